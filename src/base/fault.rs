@@ -1,0 +1,164 @@
+//! Errors and warnings as the engine passes them around, before their places are looked up.
+
+use super::{Caller, Diagnostic, Error, Sources, Span, excerpt, nearest};
+
+pub(crate) type Outcome<T = ()> = Result<T, Fault>;
+
+/// Boxed, so that a result is no larger than a value.
+#[derive(Clone, Debug)]
+pub(crate) struct Fault(Box<Details>);
+
+#[derive(Clone, Debug, Default)]
+struct Details {
+    message: String,
+    hint: Option<String>,
+    span: Option<Span>,
+    related: Option<(&'static str, Span)>,
+    /// Innermost first: each script, and where in it the run was.
+    chain: Vec<(String, Span)>,
+    warning: Option<&'static str>,
+}
+
+/// The faults of one pass over a game or a world.
+#[derive(Default)]
+pub(crate) struct Faults {
+    errors: Vec<Fault>,
+    warnings: Vec<Fault>,
+}
+
+/// Builds a [`Fault`]: `fault!(span => "message"; "hint")`. The span and the hint are optional.
+macro_rules! fault {
+    ($span:expr => $($rest:tt)+) => { $crate::base::fault!($($rest)+).at($span) };
+    ($message:literal $(, $argument:expr)* $(; $hint:literal $(, $hint_argument:expr)*)?) => {
+        $crate::base::Fault::new(format!($message $(, $argument)*))$(.hint(format!($hint $(, $hint_argument)*)))?
+    };
+}
+
+/// Returns what [`fault!`] builds as an error.
+macro_rules! bail {
+    ($($fault:tt)+) => { return Err($crate::base::fault!($($fault)+)) };
+}
+
+pub(crate) use {bail, fault};
+
+impl Fault {
+    #[cold]
+    pub fn new(message: impl Into<String>) -> Fault {
+        Fault(Box::new(Details { message: message.into(), ..Details::default() }))
+    }
+
+    /// Places the fault, unless it already has a more exact place.
+    #[cold]
+    pub fn at(mut self, span: Span) -> Fault {
+        self.0.span.get_or_insert(span);
+        self
+    }
+
+    /// Gives a hint, unless the fault already has a more exact one.
+    pub fn hint(mut self, hint: impl Into<String>) -> Fault {
+        self.0.hint.get_or_insert_with(|| hint.into());
+        self
+    }
+
+    /// Hints at the candidate that `typed` may be a slip for.
+    pub fn suggest<S: AsRef<str>>(self, typed: &str, candidates: impl IntoIterator<Item = S>) -> Fault {
+        match nearest(typed, candidates) {
+            Some(near) => self.hint(format!("did you mean `{}`?", excerpt(near.as_ref()))),
+            None => self,
+        }
+    }
+
+    pub fn related(mut self, what: &'static str, span: Span) -> Fault {
+        self.0.related = Some((what, span));
+        self
+    }
+
+    /// Makes this a warning, with the code that `# allow:` takes.
+    pub fn warning(mut self, code: &'static str) -> Fault {
+        self.0.warning = Some(code);
+        self
+    }
+
+    /// Adds the next script outward to the chain that led here.
+    pub fn within(mut self, script: &str, span: Span) -> Fault {
+        self.0.chain.push((script.to_owned(), span));
+        self
+    }
+
+    pub fn span(&self) -> Option<Span> {
+        self.0.span
+    }
+
+    pub fn code(&self) -> Option<&'static str> {
+        self.0.warning
+    }
+
+    pub fn report(self, sources: &Sources) -> Diagnostic {
+        let Details { message, hint, span, related, mut chain, warning } = *self.0;
+        // A runaway recursion would otherwise list one line a thousand times.
+        chain.dedup();
+        if chain.len() > 20 {
+            chain.drain(10..chain.len() - 10);
+        }
+        Diagnostic {
+            text: message,
+            hint,
+            is_warning: warning.is_some(),
+            code: warning.map(str::to_owned),
+            place: span.map(|span| sources.place(span)),
+            related: Vec::from_iter(related.map(|(what, span)| Fault::new(what).at(span).report(sources))),
+            chain: chain.into_iter().map(|(script, span)| Caller { script, place: sources.place(span) }).collect(),
+        }
+    }
+
+    pub fn into_error(self, sources: &Sources) -> Error {
+        Error::new(vec![self.report(sources)])
+    }
+}
+
+impl Faults {
+    /// Beyond this many, a file is not a script with mistakes but something else altogether.
+    const MOST: usize = 1000;
+
+    pub fn push(&mut self, fault: Fault) {
+        let kept = if fault.code().is_some() { &mut self.warnings } else { &mut self.errors };
+        if kept.len() < Self::MOST {
+            kept.push(fault);
+        }
+    }
+
+    /// Keeps the fault of a failed step, so that the pass can go on.
+    pub fn keep<T>(&mut self, outcome: Outcome<T>) -> Option<T> {
+        outcome.map_err(|fault| self.push(fault)).ok()
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.errors.len() >= Self::MOST
+    }
+
+    pub fn has_errors(&self) -> bool {
+        !self.errors.is_empty()
+    }
+
+    pub fn retain_warnings(&mut self, is_kept: impl Fn(Span, &str) -> bool) {
+        self.warnings
+            .retain(|warning| warning.span().zip(warning.code()).is_none_or(|(span, code)| is_kept(span, code)));
+    }
+
+    pub fn first_error(self) -> Outcome {
+        self.errors.into_iter().next().map_or(Ok(()), Err)
+    }
+
+    /// The warnings, or the errors if there are any, in the order of the files.
+    pub fn finish(self, sources: &Sources) -> Result<Vec<Diagnostic>, Error> {
+        let (failed, is_full) = (self.has_errors(), self.is_full());
+        let mut faults = if failed { self.errors } else { self.warnings };
+        faults.sort_by_key(Fault::span);
+        faults.dedup_by(|a, b| a.span() == b.span() && a.0.message == b.0.message);
+        if is_full {
+            faults.push(fault!("there are more errors than these {}", Self::MOST; "mend these, then check again"));
+        }
+        let reports = sources.reports(faults);
+        if failed { Err(Error::new(reports)) } else { Ok(reports) }
+    }
+}

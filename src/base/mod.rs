@@ -1,0 +1,46 @@
+//! What every layer needs: names, values, diagnostics, limits, events and built-in signatures.
+
+mod calendar;
+mod diagnostic;
+mod dice_text;
+mod event;
+mod fault;
+mod hash;
+mod host_value;
+mod limits;
+mod list;
+mod names;
+mod record;
+mod settings;
+mod signature;
+mod source;
+mod text;
+pub(crate) mod toml_input;
+mod value;
+
+pub(crate) use calendar::{Calendar, Date, Duration, Minutes, TimeUnit};
+pub use diagnostic::{Caller, Diagnostic, Error, Place};
+pub(crate) use dice_text::DiceText;
+pub use event::{Advice, Cue, Event, Response, ScriptKind};
+pub(crate) use fault::{Fault, Faults, Outcome, bail, fault};
+pub(crate) use hash::{hash_text, mix};
+pub use host_value::Value as HostValue;
+pub(crate) use limits::{Limit, Limits};
+pub(crate) use list::{List, Summary};
+pub(crate) use names::{Name, Names, fold, nearest, same_name};
+pub(crate) use record::Record;
+pub(crate) use settings::Settings;
+pub(crate) use signature::{Effects, Form, QuestionKind, Signature};
+pub(crate) use source::{FileId, Sources, Span};
+pub(crate) use text::{Text, counted, excerpt, series};
+pub(crate) use value::{Entity, MAX_WHOLE, ScriptId, Value};
+
+/// A map that iterates in the order of insertion, so that no result depends on a hash.
+pub(crate) type Map<K, V> = indexmap::IndexMap<K, V, rustc_hash::FxBuildHasher>;
+pub(crate) type Set<T> = indexmap::IndexSet<T, rustc_hash::FxBuildHasher>;
+
+/// Runs one level of a recursion whose depth a game decides, on more stack if it is running out.
+#[inline]
+pub(crate) fn with_stack<T>(level: impl FnOnce() -> T) -> T {
+    stacker::maybe_grow(160 << 10, 2 << 20, level)
+}

@@ -1,0 +1,135 @@
+//! Names, which ignore letter case and Unicode normal form.
+
+use std::borrow::Cow;
+
+use caseless::Caseless;
+use unicode_normalization::UnicodeNormalization;
+
+use super::{Map, Text};
+
+/// An interned name. It is also the slot of the variable that has this name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Name(u32);
+
+/// Every name met so far, each with its first spelling. A world extends its game's table.
+#[derive(Clone)]
+pub(crate) struct Names(Map<Box<str>, Text>);
+
+macro_rules! known_names {
+    ($($constant:ident $text:literal)*) => {
+        #[allow(non_camel_case_types, clippy::upper_case_acronyms)]
+        enum Known { $($constant),* }
+        impl Name { $(pub const $constant: Name = Name(LETTERS + Known::$constant as u32);)* }
+        const KNOWN: &[&str] = &[$($text),*];
+    };
+}
+
+/// The table starts with `a` to `z`, and then `newValue`, which is scratch as they are.
+const LETTERS: u32 = 26;
+
+known_names! {
+    NEW_VALUE "newValue" ID "id" KIND "kind" NAME "name" GENDER "gender" PERSON "person" SPEAKER "speaker"
+    ADVISORS "Advisors" CONTEST_SCORE "ContestScore"
+}
+
+impl Name {
+    /// Where a contest leaves its margin.
+    pub const Q: Name = Name((b'q' - b'a') as u32);
+
+    pub fn scratch() -> impl Iterator<Item = Name> {
+        (0..=Name::NEW_VALUE.0).map(Name)
+    }
+
+    pub fn is_scratch(self) -> bool {
+        self <= Name::NEW_VALUE
+    }
+
+    #[inline]
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+impl Default for Names {
+    fn default() -> Self {
+        let mut names = Names(Map::default());
+        for letter in 'a'..='z' {
+            names.intern(&letter.to_string());
+        }
+        for known in KNOWN {
+            names.intern(known);
+        }
+        names
+    }
+}
+
+impl Names {
+    pub fn intern(&mut self, spelling: &str) -> Name {
+        let folded = fold(spelling);
+        let index = match self.0.get_index_of(&*folded) {
+            Some(index) => index,
+            None => self.0.insert_full(folded.into(), spelling.into()).0,
+        };
+        Name(index as u32)
+    }
+
+    pub fn find(&self, spelling: &str) -> Option<Name> {
+        let index = self.0.get_index_of(&*fold(spelling))?;
+        Some(Name(index as u32))
+    }
+
+    /// `find`, for a text that is already folded.
+    pub fn find_text(&self, text: &Text) -> Option<Name> {
+        self.0.get_index_of(text.folded()).map(|index| Name(index as u32))
+    }
+
+    pub fn text(&self, name: Name) -> &Text {
+        &self.0[name.index()]
+    }
+
+    pub fn respell(&mut self, name: Name, spelling: &str) {
+        if *self.0[name.index()] != *spelling {
+            self.0[name.index()] = spelling.into();
+        }
+    }
+
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = Name> + use<> {
+        (0..self.len() as u32).map(Name)
+    }
+}
+
+/// The form in which names and texts are compared.
+pub(crate) fn fold(text: &str) -> Cow<'_, str> {
+    if !text.is_ascii() {
+        Cow::Owned(text.nfd().default_case_fold().nfc().collect())
+    } else if text.bytes().any(|byte| byte.is_ascii_uppercase()) {
+        Cow::Owned(text.to_ascii_lowercase())
+    } else {
+        Cow::Borrowed(text)
+    }
+}
+
+pub(crate) fn same_name(a: &str, b: &str) -> bool {
+    a.eq_ignore_ascii_case(b) || (!(a.is_ascii() && b.is_ascii()) && fold(a) == fold(b))
+}
+
+/// The candidate that `typed` is most likely a slip for.
+pub(crate) fn nearest<S: AsRef<str>>(typed: &str, candidates: impl IntoIterator<Item = S>) -> Option<S> {
+    const LONGEST_WORTH_COMPARING: usize = 100;
+    let typed = fold(typed);
+    if typed.len() > LONGEST_WORTH_COMPARING {
+        return None;
+    }
+    let allowed = (typed.chars().count() / 3).clamp(1, 3);
+    candidates
+        .into_iter()
+        .filter(|candidate| candidate.as_ref().len().abs_diff(typed.len()) <= 2 * allowed)
+        .map(|candidate| (strsim::osa_distance(&typed, &fold(candidate.as_ref())), candidate))
+        .filter(|(distance, _)| (1..=allowed).contains(distance))
+        .min_by_key(|(distance, _)| *distance)
+        .map(|(_, candidate)| candidate)
+}

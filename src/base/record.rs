@@ -1,0 +1,71 @@
+//! Records: fields by name, in the order they were first stored.
+
+use super::{Map, Summary, Text, Value};
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Record {
+    fields: Map<Text, Value>,
+    summary: Summary,
+}
+
+impl Record {
+    pub fn get(&self, key: &Text) -> Option<&Value> {
+        self.index_of(key).map(|index| &self.fields[index])
+    }
+
+    pub fn len(&self) -> usize {
+        self.fields.len()
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (&Text, &Value)> {
+        self.fields.iter()
+    }
+
+    pub fn summary(&self) -> &Summary {
+        &self.summary
+    }
+
+    /// Replaces a field by what `change` makes of it; `nothing` removes it. Returns how many
+    /// fields had to be looked at.
+    pub fn update<E>(&mut self, key: &Text, change: impl FnOnce(Value) -> Result<Value, E>) -> Result<usize, E> {
+        let Some(index) = self.index_of(key) else {
+            let new = change(Value::Nothing)?;
+            if !new.is_nothing() {
+                self.summary.add(&new);
+                self.fields.insert(key.clone(), new);
+            }
+            return Ok(1);
+        };
+        let old = std::mem::take(&mut self.fields[index]);
+        let old_depth = self.summary.subtract(&old);
+        let new = change(old)?;
+        let is_shallower = Summary::depth_of(&new) < old_depth;
+        let mut looked_at = 1;
+        if new.is_nothing() {
+            looked_at = self.len() - index;
+            self.fields.shift_remove_index(index);
+        } else {
+            self.summary.add(&new);
+            self.fields[index] = new;
+        }
+        if is_shallower {
+            self.summary = Summary::of(self.fields.values());
+            looked_at = self.len();
+        }
+        Ok(looked_at)
+    }
+
+    /// A legend's keys are single characters that keep their case, so those are tried as typed first.
+    fn index_of(&self, key: &Text) -> Option<usize> {
+        let is_capital = key.chars().nth(1).is_none() && key.folded() != &**key;
+        let exact = is_capital.then(|| self.fields.get_index_of(&Text::exact(key))).flatten();
+        exact.or_else(|| self.fields.get_index_of(key))
+    }
+}
+
+impl FromIterator<(Text, Value)> for Record {
+    fn from_iter<I: IntoIterator<Item = (Text, Value)>>(fields: I) -> Record {
+        let fields: Map<_, _> = fields.into_iter().filter(|(_, value)| !value.is_nothing()).collect();
+        Record { summary: Summary::of(fields.values()), fields }
+    }
+}

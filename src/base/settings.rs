@@ -1,0 +1,99 @@
+//! A game's `thorp.toml`.
+
+use super::toml_input::{self, Fields, Item};
+use super::{Calendar, Duration, Faults, FileId, Limit, Limits, Minutes, Outcome, Sources, Text, TimeUnit, bail};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Settings {
+    /// The variable whose property `.cattle` is.
+    pub subject: String,
+    pub calendar: Calendar,
+    pub scenes_per_season: u32,
+    repeat_after: Option<Duration>,
+    pub limits: Limits,
+}
+
+impl Default for Settings {
+    fn default() -> Settings {
+        Settings {
+            subject: "ourClan".to_owned(),
+            calendar: Calendar::default(),
+            scenes_per_season: 1,
+            repeat_after: None,
+            limits: Limits::default(),
+        }
+    }
+}
+
+impl Settings {
+    /// How long a `mayRepeat` scene stays out of the deck.
+    pub fn repeat_after(&self) -> Minutes {
+        match &self.repeat_after {
+            Some(duration) => self.calendar.minutes(duration),
+            None => 5 * self.calendar.length(TimeUnit::Year),
+        }
+    }
+
+    /// Takes what a file sets, and leaves the rest as it is.
+    pub fn read(&mut self, sources: &Sources, file: FileId, is_mod: bool, faults: &mut Faults) {
+        let Some(document) = toml_input::parse(sources, file, faults) else { return };
+        let Some(mut top) = faults.keep(Item::new(file, &document).fields()) else { return };
+        let subject = top.take("subject").map(|item| self.read_subject(item));
+        let calendar = top.take("calendar").map(|item| self.read_calendar(item.fields()?));
+        let deck = top.take("deck").map(|item| self.read_deck(item.fields()?));
+        let limits = top.take("limits").map(|item| self.read_limits(item, is_mod));
+        for outcome in [subject, calendar, deck, limits, Some(top.finish())].into_iter().flatten() {
+            faults.keep(outcome);
+        }
+    }
+
+    fn read_subject(&mut self, item: Item) -> Outcome {
+        let subject = item.text()?.trim();
+        if subject.is_empty() || !subject.chars().all(unicode_ident::is_xid_continue) {
+            bail!(item.span() => "`subject` must be the name of a variable or an entity"; "as in subject = \"ourClan\"");
+        }
+        self.subject = subject.to_owned();
+        Ok(())
+    }
+
+    fn read_calendar(&mut self, mut fields: Fields) -> Outcome {
+        if let Some(list) = fields.take("seasons") {
+            let mut seasons = Vec::new();
+            for item in list.items()? {
+                let season = Text::from(item.text()?.trim());
+                if season.is_empty() || seasons.contains(&season) || seasons.len() == 1000 {
+                    bail!(item.span() => "each season needs a name of its own, and there may be 1000 at most");
+                }
+                seasons.push(season);
+            }
+            if seasons.is_empty() {
+                bail!(list.span() => "a calendar needs at least one season");
+            }
+            self.calendar.seasons = seasons;
+        }
+        let Calendar { days_per_season, walk_minutes, .. } = &mut self.calendar;
+        *days_per_season = fields.whole_or("days_per_season", 1..=100_000, *days_per_season)?;
+        *walk_minutes = fields.whole_or("walk_minutes", 0..=1_000_000, *walk_minutes)?;
+        fields.finish()
+    }
+
+    fn read_deck(&mut self, mut fields: Fields) -> Outcome {
+        self.scenes_per_season = fields.whole_or("scenes_per_season", 0..=1000, self.scenes_per_season.into())? as u32;
+        if let Some(item) = fields.take("repeat_after") {
+            self.repeat_after = Some(item.duration()?);
+        }
+        fields.finish()
+    }
+
+    fn read_limits(&mut self, item: Item, is_mod: bool) -> Outcome {
+        if is_mod {
+            bail!(item.span() => "a mod cannot set [limits]"; "only the game's own thorp.toml can");
+        }
+        let mut fields = item.fields()?;
+        for &limit in Limit::ALL {
+            let about = limit.about();
+            self.limits[limit] = fields.whole_or(about.key, 1..=about.most as i64, self.limits[limit] as i64)? as u64;
+        }
+        fields.finish()
+    }
+}

@@ -1,0 +1,118 @@
+//! Immutable text that compares without regard to case, and small helpers for wording.
+
+use std::borrow::Cow;
+use std::fmt;
+use std::hash::{Hash, Hasher};
+use std::ops::Deref;
+use std::sync::Arc;
+
+use super::{fold, hash_text};
+
+/// Folding and hashing are done once, when the text is made.
+#[derive(Clone)]
+pub(crate) struct Text(Arc<Spellings>);
+
+struct Spellings {
+    typed: Box<str>,
+    /// `None` when folding changes nothing.
+    folded: Option<Box<str>>,
+    hash: u64,
+}
+
+impl Text {
+    /// A text that differs from its other letter cases, as the characters of a grid do.
+    pub fn exact(typed: &str) -> Text {
+        Text::with_folded(typed.into(), None)
+    }
+
+    pub fn folded(&self) -> &str {
+        self.0.folded.as_deref().unwrap_or(&self.0.typed)
+    }
+
+    fn with_folded(typed: Box<str>, folded: Option<Box<str>>) -> Text {
+        let hash = hash_text(folded.as_deref().unwrap_or(&typed));
+        Text(Arc::new(Spellings { typed, folded, hash }))
+    }
+}
+
+impl From<String> for Text {
+    fn from(typed: String) -> Text {
+        let folded = match fold(&typed) {
+            Cow::Owned(folded) if folded != typed => Some(folded.into()),
+            _ => None,
+        };
+        Text::with_folded(typed.into(), folded)
+    }
+}
+
+impl From<&str> for Text {
+    fn from(typed: &str) -> Text {
+        typed.to_owned().into()
+    }
+}
+
+impl Deref for Text {
+    type Target = str;
+    fn deref(&self) -> &str {
+        &self.0.typed
+    }
+}
+
+impl AsRef<str> for Text {
+    fn as_ref(&self) -> &str {
+        self
+    }
+}
+
+impl PartialEq for Text {
+    fn eq(&self, other: &Text) -> bool {
+        Arc::ptr_eq(&self.0, &other.0) || (self.0.hash == other.0.hash && self.folded() == other.folded())
+    }
+}
+
+impl Eq for Text {}
+
+impl Hash for Text {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write_u64(self.0.hash);
+    }
+}
+
+impl fmt::Display for Text {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(self)
+    }
+}
+
+impl fmt::Debug for Text {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.0.typed.fmt(f)
+    }
+}
+
+/// "A", "A and B", "A, B and C".
+pub(crate) fn series<S: AsRef<str>>(items: impl IntoIterator<Item = S>, last_joint: &str) -> String {
+    let mut items = items.into_iter().peekable();
+    let mut joined = items.next().map_or_else(String::new, |first| first.as_ref().to_owned());
+    while let Some(item) = items.next() {
+        match items.peek() {
+            Some(_) => joined.push_str(", "),
+            None => joined.extend([" ", last_joint, " "]),
+        }
+        joined.push_str(item.as_ref());
+    }
+    joined
+}
+
+/// "1 value", "2 values".
+pub(crate) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// As much of a user's text as fits in a message.
+pub(crate) fn excerpt(text: &str) -> Cow<'_, str> {
+    match text.char_indices().nth(60) {
+        Some((cut, _)) => format!("{}…", &text[..cut]).into(),
+        None => text.into(),
+    }
+}

@@ -1,0 +1,95 @@
+//! Finds and reads the files of a game.
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use walkdir::WalkDir;
+
+use super::Stop;
+use crate::base::{Fault, Limit, Limits, Outcome, Set, bail, fault};
+use crate::engine::{File, Game, Role};
+
+/// A file that has been found and not yet read.
+struct Found {
+    on_disk: PathBuf,
+    folder: String,
+    path: String,
+    role: Role,
+}
+
+/// Loads game folders and single files as one game.
+pub(super) fn load_game(paths: &[PathBuf]) -> Result<Game, Stop> {
+    let mut found = Vec::new();
+    for path in paths {
+        found.extend(if path.is_dir() { find_in(path)? } else { vec![single(path)?] });
+    }
+    let mut seen = Set::default();
+    found.retain(|file| seen.insert(file.on_disk.canonicalize().unwrap_or_else(|_| file.on_disk.clone())));
+    let settings = found.iter().find(|file| file.role == Role::Settings);
+    let limits = Game::limits_in(settings.map(|settings| settings.read(&Limits::default())).transpose()?);
+    Ok(Game::load(found.iter().map(|file| file.read(&limits)).collect::<Outcome<Vec<_>>>()?)?)
+}
+
+pub(super) fn read_world(path: &Path, game: &Game) -> Outcome<File> {
+    Ok(File::new(path.display().to_string(), read(path, game.program().settings.limits[Limit::WorldBytes])?))
+}
+
+/// Reads one byte more than the limit at most, which is enough for the file to be refused.
+fn read(path: &Path, limit: u64) -> Outcome<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let read = std::fs::File::open(path).and_then(|file| file.take(limit + 1).read_to_end(&mut bytes));
+    read.map(|_| bytes).map_err(|error| unreadable(path, &error))
+}
+
+fn unreadable(path: &Path, error: &std::io::Error) -> Fault {
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let neighbors = std::fs::read_dir(folder)
+        .into_iter()
+        .flatten()
+        .flatten()
+        .map(|entry| entry.file_name().to_string_lossy().into_owned());
+    fault!("cannot read {}: {error}", path.display())
+        .suggest(&path.file_name().unwrap_or_default().to_string_lossy(), neighbors)
+}
+
+fn single(path: &Path) -> Outcome<Found> {
+    path.metadata().map_err(|error| unreadable(path, &error))?;
+    let name = path.display().to_string();
+    match Role::of(&name) {
+        Some(role @ Role::Script) => Ok(Found { on_disk: path.to_owned(), folder: String::new(), path: name, role }),
+        _ if name.to_lowercase().ends_with(".toml") => {
+            bail!("{name} is not a script"; "give a world with --world, or name the game's folder")
+        }
+        _ => bail!("{name} is not a script or a game's folder"; "a script's name ends in .osl"),
+    }
+}
+
+fn find_in(folder: &Path) -> Outcome<Vec<Found>> {
+    let root = folder.canonicalize().map_err(|error| unreadable(folder, &error))?;
+    let is_visible =
+        |entry: &walkdir::DirEntry| entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with('.');
+    let mut found = Vec::new();
+    for entry in WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(is_visible) {
+        let on_disk = entry.map_err(|error| fault!("cannot read the game's folder: {error}"))?.into_path();
+        let parts = on_disk.strip_prefix(folder).unwrap_or(&on_disk).iter().map(|part| part.to_string_lossy());
+        let path = parts.collect::<Vec<_>>().join("/");
+        let Some(role) = Role::of(&path).filter(|_| !on_disk.is_dir()) else { continue };
+        if !on_disk.canonicalize().map_err(|error| unreadable(&on_disk, &error))?.starts_with(&root)
+            || !on_disk.is_file()
+        {
+            bail!("{} is not a file inside the game's folder", on_disk.display(); "a game cannot link to anything outside; copy the file in, or name it on the command line");
+        }
+        found.push(Found { on_disk, folder: folder.display().to_string(), path, role });
+    }
+    if found.is_empty() {
+        bail!("{} holds no game", folder.display(); "a game's folder has .osl files in it or below it");
+    }
+    Ok(found)
+}
+
+impl Found {
+    fn read(&self, limits: &Limits) -> Outcome<File> {
+        let limit = if self.role == Role::World { Limit::WorldBytes } else { Limit::SourceBytes };
+        Ok(File::new(&*self.path, read(&self.on_disk, limits[limit])?).in_folder(&*self.folder))
+    }
+}

@@ -1,0 +1,85 @@
+//! The command line. Nothing else in the crate touches a file or the terminal.
+
+#![allow(clippy::disallowed_methods, clippy::disallowed_types, reason = "this is where I/O belongs")]
+
+mod answers;
+mod check;
+mod files;
+mod output;
+mod run;
+mod saving;
+mod story_text;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::base::{Error, Fault, Sources};
+use output::Output;
+
+#[derive(Parser)]
+#[command(name = "thorp", version, about = "Plays story and simulation games that are written as scripts and data")]
+#[command(
+    after_help = "Exit status: 0 done; 1 the game, world or an answer is at fault; 2 bad usage; 3 stopped at a question."
+)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Subcommands,
+}
+
+#[derive(Subcommand)]
+enum Subcommands {
+    /// Run a script against a world
+    Run(run::Arguments),
+    /// Report a game's errors and warnings
+    Check(check::Arguments),
+}
+
+/// Why a command ends early.
+enum Stop {
+    Refused(Error),
+    /// What is at fault has been reported.
+    Failed,
+    AtQuestion,
+    /// Whoever was reading the output has gone.
+    PipeClosed,
+}
+
+/// The whole of the `thorp` binary. It is not part of the library's API.
+pub fn main() -> ExitCode {
+    let command = Arguments::parse().command;
+    let (ended, mut output) = match command {
+        Subcommands::Run(arguments) => with_output(arguments.json, |output| run::run(&arguments, output)),
+        Subcommands::Check(arguments) => with_output(arguments.json, |output| check::check(&arguments, output)),
+    };
+    let status = match ended.and_then(|()| output.flush()) {
+        Ok(()) | Err(Stop::PipeClosed) => 0,
+        Err(Stop::AtQuestion) => 3,
+        Err(Stop::Failed) => 1,
+        Err(Stop::Refused(error)) => {
+            output.refusal(&error);
+            1
+        }
+    };
+    // The status already says what went wrong, if the output cannot.
+    let _ = output.flush();
+    ExitCode::from(status)
+}
+
+fn with_output(is_json: bool, command: impl FnOnce(&mut Output) -> Result<(), Stop>) -> (Result<(), Stop>, Output) {
+    let mut output = Output::new(is_json);
+    (command(&mut output), output)
+}
+
+impl From<Error> for Stop {
+    fn from(error: Error) -> Stop {
+        Stop::Refused(error)
+    }
+}
+
+/// For faults that have no place in a file.
+impl From<Fault> for Stop {
+    fn from(fault: Fault) -> Stop {
+        Stop::Refused(fault.into_error(&Sources::default()))
+    }
+}

@@ -1,0 +1,169 @@
+//! Sends the story to standard output and diagnostics to standard error.
+
+use std::borrow::Cow;
+use std::fmt::Write as _;
+use std::io::{self, BufWriter, IsTerminal, StdoutLock, Write};
+
+use miette::{GraphicalReportHandler, GraphicalTheme};
+
+use super::Stop;
+use super::story_text::StoryText;
+use crate::base::{Diagnostic, Error, Event, HostValue, counted, fault};
+
+pub(super) struct Output {
+    stdout: BufWriter<StdoutLock<'static>>,
+    /// `None` for JSON.
+    story: Option<StoryText>,
+    reports: GraphicalReportHandler,
+    line: String,
+}
+
+impl Output {
+    pub fn new(is_json: bool) -> Output {
+        let has_color = std::env::var_os("NO_COLOR").is_none_or(|set| set.is_empty());
+        let width = || textwrap::termwidth().saturating_sub(1).clamp(20, 88);
+        let story = (!is_json).then(|| StoryText::new(io::stdout().is_terminal().then(width), has_color));
+        let on_terminal = io::stderr().is_terminal();
+        let theme =
+            if on_terminal && has_color { GraphicalTheme::unicode() } else { GraphicalTheme::unicode_nocolor() };
+        let reports = GraphicalReportHandler::new_themed(theme)
+            .with_links(false)
+            .with_context_lines(0)
+            .with_wrap_lines(on_terminal);
+        let reports = reports.with_width(textwrap::termwidth().max(40)).with_break_words(false);
+        Output { stdout: BufWriter::with_capacity(1 << 16, io::stdout().lock()), story, reports, line: String::new() }
+    }
+
+    pub fn event(&mut self, event: &Event) -> Result<(), Stop> {
+        self.line.clear();
+        match (event, &mut self.story) {
+            (Event::Warning(diagnostic) | Event::Error(diagnostic), story) => {
+                if story.is_none() {
+                    self.json(event)?;
+                }
+                self.diagnostic(diagnostic);
+                Ok(())
+            }
+            (_, None) => self.json(event),
+            (Event::Trace { file, line, text }, _) => {
+                self.note(&format!("{file}:{line}: {text}"));
+                Ok(())
+            }
+            (_, Some(story)) => {
+                story.word(event, &mut self.line);
+                self.write_line()
+            }
+        }
+    }
+
+    /// Shows an answer that nobody typed at the terminal, so that the story reads through.
+    pub fn echo(&mut self, answer: &HostValue) -> Result<(), Stop> {
+        self.line.clear();
+        self.story.iter_mut().for_each(|story| story.echo(answer, &mut self.line));
+        self.write_line()
+    }
+
+    pub fn refusal(&mut self, error: &Error) {
+        for diagnostic in &error.diagnostics {
+            // Standard error has it even if the pipe is closed.
+            if self.event(&Event::Error(diagnostic.clone().into())).is_err() {
+                self.diagnostic(diagnostic);
+            }
+        }
+        if error.diagnostics.len() > 1 {
+            self.note(&counted(error.diagnostics.len(), "error"));
+        }
+    }
+
+    /// An answer from the input that did not fit. The question stands, so this is no error.
+    pub fn refused_answer(&mut self, refusal: &Error) -> Result<(), Stop> {
+        for diagnostic in &refusal.diagnostics {
+            if self.story.is_none() {
+                self.line.clear();
+                let warning =
+                    Diagnostic { is_warning: true, code: Some("bad-answer".to_owned()), ..diagnostic.clone() };
+                self.json(&Event::Warning(warning.into()))?;
+            }
+        }
+        self.note(&refusal.to_string());
+        Ok(())
+    }
+
+    /// A line for standard error, after all that the story has said so far.
+    pub fn note(&mut self, text: &str) {
+        self.write_error(&format!("{}\n", printable(text)));
+    }
+
+    pub fn flush(&mut self) -> Result<(), Stop> {
+        self.stdout.flush().map_err(unwritable)
+    }
+
+    fn json(&mut self, event: &Event) -> Result<(), Stop> {
+        let json = serde_json::to_string(event).unwrap_or_default();
+        // JSON may hold these as they are, but a terminal would obey them, or a reader end the line.
+        for c in json.chars() {
+            match c {
+                '\u{7f}'..='\u{9f}' | '\u{2028}' | '\u{2029}' => drop(write!(self.line, "\\u{:04x}", u32::from(c))),
+                _ => self.line.push(c),
+            }
+        }
+        self.line.push('\n');
+        self.write_line()
+    }
+
+    fn write_line(&mut self) -> Result<(), Stop> {
+        self.stdout.write_all(self.line.as_bytes()).map_err(unwritable)
+    }
+
+    fn diagnostic(&mut self, diagnostic: &Diagnostic) {
+        let (diagnostic, mut report) = (made_printable(diagnostic.clone()), String::new());
+        let _ = self.reports.render_report(&mut report, &diagnostic);
+        // The script at fault is worth naming only as the end of a chain.
+        let is_chain = diagnostic
+            .chain
+            .iter()
+            .any(|caller| Some(caller.place.line) != diagnostic.place.as_ref().map(|place| place.line));
+        for (depth, caller) in diagnostic.chain.iter().enumerate().filter(|_| is_chain) {
+            let _ = writeln!(
+                report,
+                "  {} {} at {}",
+                if depth == 0 { "in" } else { "reached from" },
+                caller.script,
+                caller.place
+            );
+        }
+        self.write_error(&format!("{}\n\n", report.trim_matches('\n')));
+    }
+
+    fn write_error(&mut self, text: &str) {
+        let _ = self.stdout.flush();
+        let _ = io::stderr().write_all(text.as_bytes());
+    }
+}
+
+fn unwritable(error: io::Error) -> Stop {
+    if error.kind() == io::ErrorKind::BrokenPipe {
+        Stop::PipeClosed
+    } else {
+        fault!("cannot write the output: {error}").into()
+    }
+}
+
+/// Text that a terminal will show and not obey.
+pub(super) fn printable(text: &str) -> Cow<'_, str> {
+    let is_obeyed = |c: char| {
+        (c.is_control() && c != '\n' && c != '\t') || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    };
+    let is_plain = text.bytes().fold(true, |is_plain, byte| is_plain & (b' '..=b'~').contains(&byte));
+    if is_plain || !text.contains(is_obeyed) { text.into() } else { text.replace(is_obeyed, "\u{fffd}").into() }
+}
+
+fn made_printable(mut diagnostic: Diagnostic) -> Diagnostic {
+    let places = diagnostic.place.iter_mut().map(|place| &mut place.file);
+    let callers = diagnostic.chain.iter_mut().flat_map(|caller| [&mut caller.script, &mut caller.place.file]);
+    for text in [&mut diagnostic.text].into_iter().chain(&mut diagnostic.hint).chain(places).chain(callers) {
+        *text = printable(text).into_owned();
+    }
+    diagnostic.related = diagnostic.related.into_iter().map(made_printable).collect();
+    diagnostic
+}

@@ -1,0 +1,186 @@
+//! `thorp run`.
+
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+
+use super::answers::{Input, split_choices};
+use super::{Output, Stop, files, saving};
+use crate::base::{Duration, Event, Fault, HostValue, Sources, counted, excerpt, fault};
+use crate::compile::{Program, Script};
+use crate::engine::{Command, Game, Options, Playthrough};
+
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    /// Game folders or single files; a later folder is a mod
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// A save or a hand-written world to open, in place of the starting world; it is only read
+    #[arg(long, value_name = "FILE")]
+    world: Option<PathBuf>,
+    /// The script to run; without it, that of each .osl file named
+    #[arg(long, value_name = "NAME")]
+    script: Option<String>,
+    /// Time to pass afterwards, such as 3seasons or "8 hours"
+    #[arg(long, value_name = "SPAN", value_parser = span)]
+    advance: Option<String>,
+    /// Where to write the world at the end, or when stopped at a question
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+    /// The seed of the dice; on a save it reseeds them
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Set a variable or an entity.property first; may be repeated
+    #[arg(long, value_name = "NAME=EXPR", value_parser = assignment)]
+    set: Vec<String>,
+    /// The first answers; write \, for a comma within one
+    #[arg(long, value_name = "A,B…", allow_hyphen_values = true)]
+    choose: Vec<String>,
+    /// Answer at random once --choose is used up
+    #[arg(long)]
+    auto: bool,
+    /// Print events, one JSON object a line
+    #[arg(long)]
+    pub json: bool,
+    /// Print each statement, test, roll and store on standard error
+    #[arg(long)]
+    trace: bool,
+}
+
+struct Run<'a> {
+    play: Playthrough,
+    output: &'a mut Output,
+    has_shown_anything: bool,
+}
+
+pub(super) fn run(arguments: &Arguments, output: &mut Output) -> Result<(), Stop> {
+    let game = files::load_game(&arguments.paths)?;
+    arguments.save.as_deref().map_or(Ok(()), saving::check_writable)?;
+    let named_script =
+        arguments.script.as_deref().map(|name| game.program().script_called(name).map(|_| name)).transpose()?;
+    let mut run = Run { play: open(&game, arguments, output)?, output, has_shown_anything: false };
+    let scripts = match (named_script, run.play.was_saved()) {
+        (Some(name), _) => vec![name],
+        (None, (_, true)) => Vec::new(),
+        (None, _) => default_scripts(game.program(), arguments),
+    };
+
+    run.send(Command::Resume)?;
+    scripts.iter().try_for_each(|script| run.send(Command::run(*script)))?;
+    arguments.advance.iter().try_for_each(|span| run.send(Command::advance(span)))?;
+    run.answer_questions(arguments)?;
+    run.output.flush()?;
+    if let Some(path) = &arguments.save {
+        saving::write_whole(path, &run.play.save()?)?;
+    } else if !run.has_shown_anything && scripts.is_empty() && arguments.advance.is_none() {
+        run.output.note("Nothing was played. Name a script with --script, or pass time with --advance.");
+    }
+    if !run.play.is_waiting() {
+        return Ok(());
+    }
+    run.output.note(&match &arguments.save {
+        Some(path) => {
+            format!("Stopped at a question, and saved in {}. Give that file to --world to go on.", path.display())
+        }
+        None => "Stopped at a question. With --save FILE you could go on from here later.".to_owned(),
+    });
+    Err(Stop::AtQuestion)
+}
+
+fn open(game: &Game, arguments: &Arguments, output: &mut Output) -> Result<Playthrough, Stop> {
+    let world = arguments.world.as_deref().map(|path| files::read_world(path, game)).transpose()?;
+    let options = Options { world, seed: arguments.seed, assignments: arguments.set.clone(), trace: arguments.trace };
+    let mut play = Playthrough::open(game, options)?;
+    if arguments.seed.is_none() && !play.was_saved().0 {
+        let seed = rand::random::<u32>();
+        play.reseed(seed.into());
+        output.note(&format!("New world, with --seed {seed}"));
+    }
+    Ok(play)
+}
+
+/// Each named file's own statements. If none has any, and no time is to pass, each one's first script.
+fn default_scripts<'p>(program: &'p Program, arguments: &Arguments) -> Vec<&'p str> {
+    let first_in_each_file = |is_wanted: fn(&Script) -> bool| {
+        let first = |path: &PathBuf| {
+            let is_in_file = |script: &&Script| is_same_file(Path::new(program.sources.path(script.span.file)), path);
+            program.scripts.iter().filter(|script| is_wanted(script)).find(is_in_file).map(|script| &*script.key)
+        };
+        arguments.paths.iter().filter(|path| !path.is_dir()).filter_map(first).collect::<Vec<_>>()
+    };
+    match first_in_each_file(|script| script.is_headerless) {
+        own if own.is_empty() && arguments.advance.is_none() => {
+            first_in_each_file(|script| script.hooks.is_empty() && script.parameters.is_empty())
+        }
+        own => own,
+    }
+}
+
+fn is_same_file(a: &Path, b: &Path) -> bool {
+    a == b || (a.file_name() == b.file_name() && a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b)))
+}
+
+impl Run<'_> {
+    /// Shows what a command brings, up to the first error.
+    fn send(&mut self, command: Command) -> Result<(), Stop> {
+        let mut shown = Ok(());
+        self.play.stream(command, |event| {
+            if shown.is_ok() {
+                self.has_shown_anything = true;
+                shown = self.output.event(&event).and(if matches!(event, Event::Error(_)) {
+                    Err(Stop::Failed)
+                } else {
+                    Ok(())
+                });
+            }
+            if shown.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        })?;
+        shown
+    }
+
+    /// Until no question is left, or no answer.
+    fn answer_questions(&mut self, arguments: &Arguments) -> Result<(), Stop> {
+        let (mut chosen, mut input) = (split_choices(&arguments.choose), None);
+        while self.play.is_waiting() {
+            let given = chosen
+                .pop_front()
+                .map(HostValue::Text)
+                .or_else(|| arguments.auto.then(|| self.play.random_answer())?);
+            if let Some(answer) = given {
+                self.output.echo(&answer)?;
+                self.send(Command::answer(answer))?;
+                continue;
+            }
+            let input = input.get_or_insert_with(|| Input::new(!arguments.json));
+            self.output.flush()?;
+            let Some(line) = input.line()?.map(HostValue::Text) else { break };
+            if !input.is_echoed() {
+                self.output.echo(&line)?;
+            }
+            match self.send(Command::answer(line)) {
+                Err(Stop::Refused(refusal)) => self.output.refused_answer(&refusal)?,
+                other => other?,
+            }
+        }
+        if !chosen.is_empty() {
+            let unused = fault!(
+                "{} of --choose went unused: {}",
+                counted(chosen.len(), "answer"),
+                excerpt(&Vec::from(chosen).join(","))
+            );
+            self.output.event(&Event::Warning(unused.warning("unused-answers").report(&Sources::default()).into()))?;
+        }
+        Ok(())
+    }
+}
+
+fn span(text: &str) -> Result<String, String> {
+    let refusal = |fault: Fault| fault.into_error(&Sources::default()).to_string();
+    text.parse::<Duration>().map(|_| text.to_owned()).map_err(refusal)
+}
+
+fn assignment(text: &str) -> Result<String, &'static str> {
+    match text.split_once('=') {
+        Some((name, value)) if !name.trim().is_empty() && !value.trim().is_empty() => Ok(text.to_owned()),
+        _ => Err("write a name, `=` and a value, as in gold=5 or elk.mood='glad"),
+    }
+}

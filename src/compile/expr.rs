@@ -1,0 +1,135 @@
+//! Expressions as the interpreter evaluates them.
+
+use crate::base::{Name, QuestionKind, ScriptId, Span, Value};
+use crate::syntax::ast::{self, Arithmetic, Comparison};
+
+/// A position among a frame's local values.
+pub(crate) type Slot = u32;
+pub(crate) type Prose = ast::Prose<Expr>;
+pub(crate) type Key = ast::Key<Expr>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct DefineId(pub u32);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct BuiltinId(pub u32);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Variable {
+    Global(Name),
+    Local(Slot),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Expr {
+    pub node: Node,
+    pub span: Span,
+    /// Whether it holds a call or a question that must become an operation of its own.
+    pub(super) may_wait: bool,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Node {
+    Constant(Value),
+    Global(Name),
+    Local(Slot),
+    /// Reads and empties the slot in which an operand was held across a call.
+    Take(Slot),
+    /// A scratch variable in a `define`, which has none of its own.
+    CallersScratch(Name),
+    It,
+    /// The name of a built-in, unless the world has a variable or an id of that name.
+    GlobalOr(Name, Box<Expr>),
+    /// A name in the condition of an advice line.
+    AdvisorsOr(Name, Box<Expr>),
+    Path(Box<Expr>, Box<[Key]>),
+    Prose(Box<Prose>),
+    Dice {
+        count: u64,
+        sides: u64,
+    },
+    SeasonsUntil(usize),
+    Not(Box<Expr>),
+    Negate(Box<Expr>),
+    Arithmetic(Box<Expr>, Box<[(Arithmetic, Expr)]>),
+    Compare(Comparison, Box<[Expr; 2]>),
+    And(Box<[Expr]>),
+    Or(Box<[Expr]>),
+    If(Box<[Expr; 3]>),
+    Where(Box<Expr>, Box<[Expr]>),
+    Builtin(BuiltinId, Box<[Expr]>),
+    Define(DefineId, Box<[Expr]>),
+    /// Left in an expression only where nothing may ask.
+    Call(ScriptId, Box<[Expr]>),
+    /// Never left in an expression.
+    Ask(QuestionKind, Box<[Expr]>),
+    /// Who takes a contest: the person given, else the advisor best at the skill.
+    Contestant(Name, Option<Box<Expr>>),
+}
+
+impl Expr {
+    pub(super) fn new(node: Node, span: Span) -> Expr {
+        let mut expr = Expr { node, span, may_wait: false };
+        let mut may_wait = false;
+        expr.for_each_child(&mut |child| may_wait |= child.may_wait);
+        expr.may_wait = may_wait;
+        expr
+    }
+
+    pub(super) fn constant(value: impl Into<Value>, span: Span) -> Expr {
+        Expr::new(Node::Constant(value.into()), span)
+    }
+
+    pub fn variable(variable: Variable, span: Span) -> Expr {
+        Expr::new(variable.into(), span)
+    }
+
+    pub fn for_each_child<'a>(&'a self, visit: &mut dyn FnMut(&'a Expr)) {
+        match &self.node {
+            Node::GlobalOr(_, inner) | Node::AdvisorsOr(_, inner) | Node::Not(inner) | Node::Negate(inner) => {
+                visit(inner)
+            }
+            Node::Contestant(_, person) => person.iter().for_each(|person| visit(person)),
+            Node::Path(root, keys) => {
+                visit(root);
+                for key in keys {
+                    if let Key::Computed(key) = key {
+                        visit(key);
+                    }
+                }
+            }
+            Node::Prose(prose) => prose.for_each_expr(visit),
+            Node::Arithmetic(first, rest) => {
+                [&**first].into_iter().chain(rest.iter().map(|(_, term)| term)).for_each(visit)
+            }
+            Node::Where(list, filters) => [&**list].into_iter().chain(filters).for_each(visit),
+            Node::Compare(_, sides) => sides.iter().for_each(visit),
+            Node::If(parts) => parts.iter().for_each(visit),
+            Node::And(all)
+            | Node::Or(all)
+            | Node::Builtin(_, all)
+            | Node::Define(_, all)
+            | Node::Call(_, all)
+            | Node::Ask(_, all) => {
+                all.iter().for_each(visit);
+            }
+            Node::Constant(_)
+            | Node::Global(_)
+            | Node::Local(_)
+            | Node::Take(_)
+            | Node::CallersScratch(_)
+            | Node::It
+            | Node::Dice { .. }
+            | Node::SeasonsUntil(_) => {}
+        }
+    }
+}
+
+impl From<Variable> for Node {
+    fn from(variable: Variable) -> Node {
+        match variable {
+            Variable::Global(name) => Node::Global(name),
+            Variable::Local(slot) => Node::Local(slot),
+        }
+    }
+}

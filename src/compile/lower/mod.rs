@@ -1,0 +1,187 @@
+//! Lowers scripts to flat operations.
+
+mod assignment;
+mod contest;
+mod menu;
+mod statement;
+
+use super::effects::Context;
+use super::symbols::assigned_in;
+use super::{Compiler, Expr, Hook, Instruction, Loop, Op, Pc, Role, Script, Site, Slot, Stop};
+use crate::base::{Effects, Name, ScriptKind, Span, Text, Value, fault, hash_text, same_name, series, with_stack};
+use crate::syntax::ast::{self, StatementKind};
+
+/// The operations of the script being compiled, and what encloses the present statement.
+#[derive(Default)]
+pub(super) struct Code {
+    pub instructions: Vec<Instruction>,
+    pub responses: Vec<(u32, Span)>,
+    stops: Vec<Stop>,
+    sites: Vec<Site>,
+    statement: Span,
+    held: Vec<(Span, Slot)>,
+    loops: Vec<OpenLoop>,
+}
+
+struct OpenLoop {
+    /// `None` for `while`.
+    over: Option<Loop>,
+    start: Pc,
+    breaks: Vec<Pc>,
+}
+
+impl Compiler<'_> {
+    pub(super) fn script(&mut self, tree: &ast::Script, key: &Text) -> Script {
+        self.salt = hash_text(key.folded());
+        self.scope.assigned = assigned_in(tree);
+        self.scope.declare_parameters(&tree.parameters);
+        self.reserve_scratch_for_fragments(tree);
+        let condition = tree.staging.condition.as_ref().map(|condition| self.pure("a staging condition", condition));
+        let weight = tree.weight.as_ref().map(|weight| self.pure("a weight", weight));
+        let roles = self.roles(&tree.roles);
+        let hooks = self.hooks(tree);
+        let header = tree.name.map_or(tree.span, |name| name.span);
+        if hooks.iter().any(|hook| !hook.may_ask()) {
+            self.context = Context::silent("an @on… hook");
+        } else if key.folded().starts_with("fragment_") && key.folded().ends_with("willchange") {
+            self.context = Context::silent("a watcher");
+        }
+        if tree.kind == ScriptKind::Scene || hooks.contains(&Hook::Host) {
+            self.begin_statement(Span { end: header.start, ..header });
+            self.mark_stop();
+            self.emit(if tree.kind == ScriptKind::Scene { Op::BeforeScene } else { Op::OfferToHost }, header);
+        }
+        self.block(&tree.body);
+        self.begin_statement(header);
+        self.emit(Op::Return(Expr::constant(Value::Nothing, header)), header);
+        let code = std::mem::take(&mut self.code);
+        Script {
+            key: key.clone(),
+            kind: tree.kind,
+            is_headerless: tree.name.is_none(),
+            picture: tree.staging.picture.clone(),
+            side: tree.staging.side,
+            may_repeat: tree.staging.may_repeat,
+            tags: tree.tags.iter().map(|tag| self.names.text(tag.name).clone()).collect(),
+            parameters: tree.parameters.iter().map(|parameter| parameter.name).collect(),
+            scratch: std::mem::take(&mut self.scope.scratch),
+            slots: self.scope.slots,
+            code: code.instructions,
+            stops: code.stops,
+            sites: code.sites,
+            span: tree.span,
+            condition,
+            hooks,
+            weight,
+            roles,
+        }
+    }
+
+    pub(super) fn block(&mut self, block: &ast::Block) {
+        with_stack(|| block.iter().for_each(|statement| self.statement(statement)));
+    }
+
+    pub(super) fn pc(&self) -> Pc {
+        self.code.instructions.len() as Pc
+    }
+
+    pub(super) fn emit(&mut self, op: Op, span: Span) -> Pc {
+        self.code.instructions.push(Instruction { op, span });
+        self.pc() - 1
+    }
+
+    pub(super) fn jump_unless(&mut self, condition: Expr) -> Pc {
+        let (span, condition) = (condition.span, self.hoist(condition));
+        self.emit(Op::JumpUnless(condition, 0), span)
+    }
+
+    /// Makes earlier jumps lead to the next operation.
+    pub(super) fn land(&mut self, jumps: impl IntoIterator<Item = Pc>) {
+        let here = self.pc();
+        for jump in jumps {
+            match &mut self.code.instructions[jump as usize].op {
+                Op::Jump(target) | Op::JumpUnless(_, target) | Op::Next(_, target) => *target = here,
+                Op::Contest(contest) => contest.if_lost = here,
+                _ => {}
+            }
+        }
+    }
+
+    /// Ends the last statement, and frees the slots that it held.
+    pub(super) fn begin_statement(&mut self, span: Span) {
+        let Code { sites, statement, held, .. } = &mut self.code;
+        held.iter().for_each(|&(_, slot)| self.scope.release(slot));
+        let held = std::mem::take(held);
+        if let Some(site) = sites.last_mut().filter(|site| site.span == *statement && !held.is_empty()) {
+            site.held = held;
+        }
+        *statement = span;
+    }
+
+    /// A slot for the value of the code at a span, until the statement ends.
+    pub(super) fn slot_for(&mut self, span: Span) -> Slot {
+        let slot = self.scope.temporary();
+        self.code.held.push((span, slot));
+        slot
+    }
+
+    /// Notes that a frame can wait at the next operation.
+    pub(super) fn mark_stop(&mut self) {
+        let pc = self.pc();
+        let Code { stops, sites, responses, loops, statement, held, .. } = &mut self.code;
+        if sites.last().is_none_or(|site| site.span != *statement) {
+            let loops = loops.iter().filter_map(|open| open.over).collect();
+            sites.push(Site { span: *statement, responses: responses.clone(), loops, held: Vec::new() });
+        }
+        stops.push(Stop { pc, site: sites.len() - 1, held: held.len() });
+    }
+
+    /// A fragment may use any scratch variable, and hands it back to its caller.
+    fn reserve_scratch_for_fragments(&mut self, tree: &ast::Script) {
+        let mut calls_fragment = false;
+        for statement in &tree.body {
+            statement.walk(&mut |inner| calls_fragment |= matches!(inner.kind, StatementKind::Call(_)));
+        }
+        for letter in Name::scratch().filter(|_| calls_fragment) {
+            self.scope.scratch_slot(letter);
+        }
+    }
+
+    fn roles(&mut self, trees: &[ast::Role]) -> Vec<Role> {
+        let mut seen = crate::base::Map::default();
+        let roles = trees.iter().map(|ast::Role { name, from, by }| {
+            if let Some(first) = seen.insert(name.name, name.span) {
+                let twice = fault!(name.span => "this role is cast twice"; "give each role a name of its own");
+                self.faults.push(twice.related("it is first cast here", first));
+            }
+            let (from, by) = (self.pure("a casting list", from), by.as_ref().map(|by| self.pure("a casting list", by)));
+            Role { name: name.name, variable: self.variable(*name), from, by, span: name.span }
+        });
+        roles.collect()
+    }
+
+    fn hooks(&mut self, tree: &ast::Script) -> Vec<Hook> {
+        let mut hooks = Vec::new();
+        for tag in &tree.tags {
+            let typed = self.names.text(tag.name);
+            let Some(&(hook, word, allowed)) = Hook::ALL.iter().find(|(_, word, _)| same_name(word, typed)) else {
+                continue;
+            };
+            if tree.kind != ScriptKind::Code {
+                let inert = fault!(tag.span => "`@{word}` makes only a code script a hook, so here it is a plain tag";
+                    "write a `code:` script with this tag that triggers this one");
+                self.faults.push(inert.warning("hook-on-scene"));
+            } else if let Some(extra) = tree.parameters.get(allowed.len()).filter(|_| hook != Hook::Host) {
+                let given =
+                    if allowed.is_empty() { "nothing".to_owned() } else { format!("only {}", series(allowed, "and")) };
+                self.faults.push(fault!(extra.span => "a `@{word}` hook is given {given}"; "remove this parameter"));
+            } else if !hooks.contains(&hook) {
+                hooks.push(hook);
+            }
+            if hook == Hook::Host && tree.kind == ScriptKind::Code {
+                self.does(Effects::ASKS, tag.span);
+            }
+        }
+        hooks
+    }
+}

@@ -1,0 +1,139 @@
+//! Lowers branches, loops and the simple statements.
+
+use super::OpenLoop;
+use crate::base::{Cue, Effects, Name, Span, Value, fault};
+use crate::compile::effects::Unit;
+use crate::compile::{Compiler, Expr, Loop, Node, Op, Pc, Trigger};
+use crate::syntax::ast::{self, Ident, StatementKind};
+
+impl Compiler<'_> {
+    pub(super) fn statement(&mut self, &ast::Statement { ref kind, span }: &ast::Statement) {
+        self.begin_statement(span);
+        let op = match kind {
+            StatementKind::Assign { target, operator, value } => self.assignment(target, *operator, value, span),
+            StatementKind::Perform(call) => Op::Perform(self.hoisted(call)),
+            StatementKind::Say { prose, audience } => Op::Say(self.prose(prose).into(), *audience),
+            StatementKind::Expect(condition) => Op::Expect(self.hoisted(condition)),
+            StatementKind::Return(None) => Op::Return(Expr::constant(Value::Nothing, span)),
+            StatementKind::Return(Some(value)) => Op::Return(self.hoisted(value)),
+            StatementKind::Cue(cue, value) => {
+                if *cue == Cue::Speaker {
+                    self.global(Ident { name: Name::SPEAKER, span });
+                }
+                Op::Cue(*cue, self.hoisted(value))
+            }
+            StatementKind::Call(word) => {
+                let script = self.script_operand(*word);
+                if let Node::Constant(Value::Script(id)) = script.node {
+                    self.uses(Unit::Script(id), span);
+                }
+                self.mark_stop();
+                Op::Fragment(script)
+            }
+            StatementKind::Goto(word) => {
+                self.does(Effects::ASKS, span);
+                Op::Goto(self.script_operand(*word))
+            }
+            StatementKind::Trigger { script, delay, with } => {
+                let delay = delay.as_ref().map(|(delay, unit)| (self.expr(delay), *unit));
+                Op::Trigger(self.trigger(*script, delay, with))
+            }
+            StatementKind::Untrigger { script, with } => Op::Untrigger(self.trigger(*script, None, with)),
+            StatementKind::If { arms, otherwise } => return self.conditional(arms, otherwise),
+            StatementKind::While { condition, body } => return self.while_loop(condition, body, span),
+            StatementKind::Foreach { variable, list, body } => return self.foreach_loop(*variable, list, body, span),
+            StatementKind::Break | StatementKind::Continue => {
+                return self.leave_loop(matches!(kind, StatementKind::Break), span);
+            }
+            StatementKind::Contest(contest) => return self.contest(contest, span),
+            StatementKind::Menu(menu) => return self.menu(menu, span),
+            StatementKind::Block(block) => return self.block(block),
+        };
+        self.emit(op, span);
+    }
+
+    fn hoisted(&mut self, tree: &ast::Expr) -> Expr {
+        let expr = self.expr(tree);
+        self.hoist(expr)
+    }
+
+    fn script_operand(&mut self, word: Ident) -> Expr {
+        let script = self.script_word(word);
+        self.hoist(script)
+    }
+
+    fn trigger(
+        &mut self,
+        script: Ident,
+        mut delay: Option<(Expr, crate::base::TimeUnit)>,
+        with: &[Ident],
+    ) -> Box<Trigger> {
+        let mut script = self.script_word(script);
+        self.hoist_all([&mut script].into_iter().chain(delay.as_mut().map(|(delay, _)| delay)));
+        let with = with.iter().map(|variable| (variable.name, Expr::variable(self.variable(*variable), variable.span)));
+        Trigger { with: with.collect(), script, delay }.into()
+    }
+
+    fn conditional(&mut self, arms: &[(ast::Expr, ast::Block)], otherwise: &ast::Block) {
+        let mut exits = Vec::new();
+        for (position, (condition, body)) in arms.iter().enumerate() {
+            let to_next = self.test(condition);
+            self.block(body);
+            if position + 1 < arms.len() || !otherwise.is_empty() {
+                exits.push(self.emit(Op::Jump(0), condition.span));
+            }
+            self.land([to_next]);
+        }
+        self.block(otherwise);
+        self.land(exits);
+    }
+
+    /// A condition is a statement of its own to a save, so that the block after it can be edited.
+    fn test(&mut self, condition: &ast::Expr) -> Pc {
+        self.begin_statement(condition.span);
+        let condition = self.expr(condition);
+        self.jump_unless(condition)
+    }
+
+    fn while_loop(&mut self, condition: &ast::Expr, body: &ast::Block, span: Span) {
+        let start = self.pc();
+        let exit = self.test(condition);
+        self.loop_body(OpenLoop { over: None, start, breaks: vec![exit] }, body, span);
+    }
+
+    fn foreach_loop(&mut self, variable: Ident, list: &ast::Expr, body: &ast::Block, span: Span) {
+        let items = self.hoisted(list);
+        let (slot, hidden) = self.scope.declare(variable.name);
+        let over = Loop { name: variable.name, variable: slot, list: self.scope.fresh(), position: self.scope.fresh() };
+        self.emit(Op::StartLoop(over, items), span);
+        let start = self.emit(Op::Next(over, 0), span);
+        self.loop_body(OpenLoop { over: Some(over), start, breaks: vec![start] }, body, span);
+        self.scope.undeclare(variable.name, hidden);
+    }
+
+    fn loop_body(&mut self, open: OpenLoop, body: &ast::Block, span: Span) {
+        let start = open.start;
+        self.code.loops.push(open);
+        self.block(body);
+        self.emit(Op::Repeat(start), span);
+        let breaks = self.code.loops.pop().map(|open| open.breaks);
+        self.land(breaks.unwrap_or_default());
+    }
+
+    fn leave_loop(&mut self, is_break: bool, span: Span) {
+        let here = self.pc();
+        let op = match self.code.loops.last_mut() {
+            Some(open) if is_break => {
+                open.breaks.push(here);
+                Op::Jump(0)
+            }
+            Some(open) => Op::Repeat(open.start),
+            None => {
+                return self
+                    .faults
+                    .push(fault!(span => "this is not inside a loop"; "to end the script, write `return`"));
+            }
+        };
+        self.emit(op, span);
+    }
+}

@@ -1,0 +1,157 @@
+//! Syntax trees to a checked program, in which names have become slots.
+
+mod effects;
+mod expr;
+mod hoist;
+mod lower;
+mod names;
+mod op;
+mod program;
+mod resolve;
+mod scope;
+mod symbols;
+
+use crate::base::{Effects, Faults, FileId, Name, Names, Outcome, Settings, Signature, Sources, Span, bail, fault};
+use crate::syntax::{Reader, ast};
+use effects::{Context, Graph, Unit};
+pub(crate) use expr::{BuiltinId, DefineId, Expr, Key, Node, Prose, Slot, Variable};
+pub(crate) use op::{
+    Assignment, Contest, ContestRule, Instruction, Loop, Menu, Op, Pc, Response, Root, Site, Stop, Trigger,
+};
+pub(crate) use program::{Define, Hook, Program, Role, Script};
+use scope::Scope;
+pub(crate) use symbols::{Symbol, Symbols};
+
+/// A parsed `.osl` file and where it stands in its game.
+pub(crate) struct Module {
+    /// Its path within its folder.
+    pub path: String,
+    /// 0 for the game itself, and one more for each mod.
+    pub layer: usize,
+    pub tree: ast::File,
+}
+
+/// Compiles one script, `define` or typed line at a time.
+struct Compiler<'a> {
+    symbols: &'a Symbols,
+    settings: &'a Settings,
+    names: &'a Names,
+    faults: &'a mut Faults,
+    graph: &'a mut Graph,
+    unit: Unit,
+    context: Context,
+    scope: Scope,
+    code: lower::Code,
+    /// For the next set of alternatives.
+    salt: u64,
+}
+
+pub(crate) fn compile(
+    modules: &[Module],
+    (sources, mut names, settings): (Sources, Names, Settings),
+    builtins: Vec<&'static Signature>,
+    faults: &mut Faults,
+) -> Program {
+    let (mut symbols, definitions) = Symbols::gather(modules, builtins, (&sources, &settings), &mut names, faults);
+    let mut graph = Graph::default();
+    let mut compile_script = |unit, (tree, key): &(&ast::Script, _)| {
+        Compiler::new(&symbols, &settings, &names, faults, &mut graph, unit).script(tree, key)
+    };
+    let ids = (0..).map(crate::base::ScriptId);
+    let scripts: Vec<Script> =
+        ids.zip(&definitions.scripts).map(|(id, script)| compile_script(Unit::Script(id), script)).collect();
+    for script in &definitions.unusable_scripts {
+        compile_script(Unit::Loose, script);
+    }
+    let defines = (0..).map(DefineId).zip(&definitions.defines).map(|(id, tree)| {
+        Compiler::new(&symbols, &settings, &names, faults, &mut graph, Unit::Define(id)).define(tree)
+    });
+    let defines = defines.collect();
+    symbols.effects = graph.settle(faults);
+    symbols.stores.extend(graph.stores);
+    Program::new(scripts, defines, symbols, (sources, names, settings))
+}
+
+impl Program {
+    /// Compiles an expression that a host or a user typed. It must be pure.
+    pub fn typed_expression(&self, sources: &Sources, file: FileId, names: &mut Names) -> Outcome<Expr> {
+        let tree =
+            Reader::new(sources, file, names, &self.settings.limits, &mut Faults::default()).lone_expression()?;
+        self.typed(names, Context::pure("an evaluated expression"), |compiler| Ok(compiler.expr(&tree)))
+    }
+
+    /// Compiles a typed assignment to operations that need `Script::slots` slots.
+    pub fn typed_assignment(&self, sources: &Sources, file: FileId, names: &mut Names) -> Outcome<Script> {
+        let tree = Reader::new(sources, file, names, &self.settings.limits, &mut Faults::default()).lone_action()?;
+        match &tree.kind {
+            ast::StatementKind::Assign { target: ast::Expr { kind: ast::ExprKind::Name(name), span }, .. }
+                if name.is_scratch() =>
+            {
+                bail!(*span => "`{}` is a scratch variable, which each run starts without", names.text(*name); "use a longer name")
+            }
+            ast::StatementKind::Assign { .. } => {}
+            _ => bail!(tree.span => "this is not an assignment"; "write `name = value` or `entity.property = value`"),
+        }
+        let (staging, tags, weight, roles, parameters) = Default::default();
+        let kind = crate::base::ScriptKind::Code;
+        let script = ast::Script {
+            kind,
+            name: None,
+            parameters,
+            staging,
+            tags,
+            weight,
+            roles,
+            span: tree.span,
+            body: vec![tree],
+        };
+        self.typed(names, Context::silent("an assignment from outside a script"), |compiler| {
+            Ok(compiler.script(&script, &"set".into()))
+        })
+    }
+
+    fn typed<T>(&self, names: &Names, context: Context, build: impl FnOnce(&mut Compiler) -> Outcome<T>) -> Outcome<T> {
+        let (mut faults, mut graph) = (Faults::default(), Graph::default());
+        let mut compiler = Compiler::new(&self.symbols, &self.settings, names, &mut faults, &mut graph, Unit::Loose);
+        compiler.context = context;
+        compiler.scope.sees_callers_scratch = context.forbids(Effects::ROLLS);
+        let built = build(&mut compiler)?;
+        graph.check(&self.symbols.effects, &mut faults);
+        faults.first_error().map(|()| built)
+    }
+}
+
+impl<'a> Compiler<'a> {
+    fn new(
+        symbols: &'a Symbols,
+        settings: &'a Settings,
+        names: &'a Names,
+        faults: &'a mut Faults,
+        graph: &'a mut Graph,
+        unit: Unit,
+    ) -> Self {
+        let (context, scope, code) = Default::default();
+        Compiler { symbols, settings, names, faults, graph, unit, context, scope, code, salt: 0 }
+    }
+
+    fn define(&mut self, tree: &ast::Define) -> Define {
+        let name = self.names.text(tree.name.name).clone();
+        self.salt = crate::base::hash_text(name.folded());
+        self.context = Context::silent("a `define`");
+        self.scope.sees_callers_scratch = true;
+        self.scope.has_it = tree.kind.is_some();
+        self.scope.declare_parameters(&tree.parameters);
+        Define { name, body: self.expr(&tree.body) }
+    }
+
+    /// Reports that a name is not what its place needs, unless a faulty line may have defined it.
+    fn unknown(&mut self, name: Name, span: Span, what: &str, candidates: impl FnOnce(&Self) -> Vec<Name>, hint: &str) {
+        if self.symbols.doubtful.contains(&name) || self.faults.is_full() {
+            return;
+        }
+        let typed = self.names.text(name);
+        let candidates = candidates(self).into_iter().map(|candidate| self.names.text(candidate));
+        let unknown = fault!(span => "there is no {what} called `{}`", crate::base::excerpt(typed));
+        self.faults.push(unknown.suggest(typed, candidates).hint(hint));
+    }
+}

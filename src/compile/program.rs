@@ -1,0 +1,207 @@
+//! A whole compiled game. It never changes, and many worlds may share it.
+
+use super::{DefineId, Expr, Instruction, Key, Node, Site, Slot, Stop, Symbol, Symbols, Variable};
+use crate::base::{
+    Effects, Map, Name, Names, Outcome, ScriptId, ScriptKind, Set, Settings, Sources, Span, Text, excerpt, fault,
+    same_name,
+};
+
+pub(crate) struct Program {
+    /// In path order, then written order, and last the files' own scripts.
+    pub scripts: Vec<Script>,
+    pub defines: Vec<Define>,
+    pub symbols: Symbols,
+    pub sources: Sources,
+    pub names: Names,
+    pub settings: Settings,
+    hooks: Map<Hook, Vec<ScriptId>>,
+    by_key: Map<Text, ScriptId>,
+}
+
+pub(crate) struct Script {
+    /// What a save knows it by: its name, or for a file's own script the file's.
+    pub key: Text,
+    pub kind: ScriptKind,
+    pub is_headerless: bool,
+    pub picture: Option<Text>,
+    pub side: Option<&'static str>,
+    pub condition: Option<Expr>,
+    pub may_repeat: bool,
+    /// Without their `@`.
+    pub tags: Vec<Text>,
+    pub hooks: Vec<Hook>,
+    pub weight: Option<Expr>,
+    pub roles: Vec<Role>,
+    /// They are in the first slots.
+    pub parameters: Vec<Name>,
+    pub scratch: Vec<(Name, Slot)>,
+    pub slots: u32,
+    /// It always ends in a return.
+    pub code: Vec<Instruction>,
+    pub stops: Vec<Stop>,
+    pub sites: Vec<Site>,
+    pub span: Span,
+}
+
+pub(crate) struct Role {
+    pub name: Name,
+    pub variable: Variable,
+    pub from: Expr,
+    pub by: Option<Expr>,
+    pub span: Span,
+}
+
+pub(crate) struct Define {
+    pub name: Text,
+    pub body: Expr,
+}
+
+/// What an expression depends on, through any `define`.
+#[derive(Default)]
+pub(crate) struct Reads {
+    pub variables: Set<Name>,
+    pub has_locals: bool,
+    pub effects: Effects,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Hook {
+    Start,
+    BeforeScene,
+    EachSeason,
+    EachDay,
+    EachHour,
+    OnEnter,
+    OnLeave,
+    OnAttack,
+    OnDeath,
+    OnExplore,
+    Test,
+    Host,
+}
+
+impl Hook {
+    /// Each with its tag and the parameters that it may declare. `@host` may declare any.
+    pub const ALL: [(Hook, &'static str, &'static [&'static str]); 12] = [
+        (Hook::Start, "start", &[]),
+        (Hook::BeforeScene, "beforeScene", &["scene"]),
+        (Hook::EachSeason, "eachSeason", &[]),
+        (Hook::EachDay, "eachDay", &[]),
+        (Hook::EachHour, "eachHour", &[]),
+        (Hook::OnEnter, "onEnter", &["who", "place"]),
+        (Hook::OnLeave, "onLeave", &["who", "place"]),
+        (Hook::OnAttack, "onAttack", &["attacker", "victim"]),
+        (Hook::OnDeath, "onDeath", &["who"]),
+        (Hook::OnExplore, "onExplore", &["zone"]),
+        (Hook::Test, "test", &[]),
+        (Hook::Host, "host", &[]),
+    ];
+
+    /// The `@on…` hooks run in the middle of a statement, where nothing can wait.
+    pub fn may_ask(self) -> bool {
+        !matches!(self, Hook::OnEnter | Hook::OnLeave | Hook::OnAttack | Hook::OnDeath | Hook::OnExplore)
+    }
+}
+
+impl Script {
+    /// What people call it: for a file's own script, the file's stem.
+    pub fn name(&self) -> &str {
+        let file = self.key.rsplit('/').next().unwrap_or_default();
+        file.rsplit_once('.').filter(|_| self.is_headerless).map_or(&self.key, |(stem, _)| stem)
+    }
+
+    /// The name in its header, or the start of a file's own script.
+    pub fn header(&self) -> Span {
+        self.code.last().map_or(self.span, |end| end.span)
+    }
+
+    /// Where it keeps a scratch variable, if it uses that one.
+    pub fn scratch_slot(&self, name: Name) -> Option<Slot> {
+        self.scratch.iter().find(|(letter, _)| *letter == name).map(|(_, slot)| *slot)
+    }
+
+    /// Where it keeps a scratch variable or a parameter.
+    pub fn local_slot(&self, name: Name) -> Option<Slot> {
+        let parameter = self.parameters.iter().position(|parameter| *parameter == name);
+        parameter.map(|position| position as Slot).or_else(|| self.scratch_slot(name))
+    }
+}
+
+impl Program {
+    pub(super) fn new(
+        scripts: Vec<Script>,
+        defines: Vec<Define>,
+        symbols: Symbols,
+        (sources, names, settings): (Sources, Names, Settings),
+    ) -> Program {
+        let (mut hooks, mut by_key) = (Map::<_, Vec<_>>::default(), Map::default());
+        for (id, script) in (0..).map(ScriptId).zip(&scripts) {
+            script.hooks.iter().for_each(|&hook| hooks.entry(hook).or_default().push(id));
+            by_key.insert(script.key.clone(), id);
+        }
+        Program { scripts, defines, symbols, sources, names, settings, hooks, by_key }
+    }
+
+    #[inline]
+    pub fn script(&self, id: ScriptId) -> &Script {
+        &self.scripts[id.index()]
+    }
+
+    pub fn script_ids(&self) -> impl Iterator<Item = ScriptId> + use<> {
+        (0..self.scripts.len() as u32).map(ScriptId)
+    }
+
+    pub fn define(&self, id: DefineId) -> &Define {
+        &self.defines[id.0 as usize]
+    }
+
+    pub fn hooks(&self, hook: Hook) -> &[ScriptId] {
+        self.hooks.get(&hook).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn script_with_key(&self, key: &str) -> Option<ScriptId> {
+        self.by_key.get(&Text::from(key)).copied()
+    }
+
+    /// The script that a person means: by its name, else a file's own by the file's stem.
+    pub fn script_called(&self, name: &str) -> Outcome<ScriptId> {
+        let by_stem = || self.script_ids().find(|&id| same_name(self.script(id).name(), name));
+        self.script_with_key(name).or_else(by_stem).ok_or_else(|| {
+            let names = self.scripts.iter().map(Script::name);
+            fault!("there is no script called `{}`", excerpt(name)).suggest(name, names)
+        })
+    }
+
+    pub fn advisors(&self) -> Option<Symbol> {
+        self.symbols.get(Name::ADVISORS)
+    }
+
+    pub fn reads(&self, expr: &Expr) -> Reads {
+        let (mut reads, mut entered, mut unvisited) = (Reads::default(), Set::default(), vec![(expr, true)]);
+        while let Some((expr, is_outermost)) = unvisited.pop() {
+            let mut defines = Vec::new();
+            match &expr.node {
+                Node::Global(name) | Node::GlobalOr(name, _) => drop(reads.variables.insert(*name)),
+                Node::Local(_) => reads.has_locals |= is_outermost,
+                Node::CallersScratch(_) => reads.has_locals = true,
+                Node::SeasonsUntil(_) => reads.effects |= Effects::READS_CLOCK,
+                Node::Prose(_) => reads.effects |= Effects::READS_WORLD,
+                Node::Builtin(id, _) => reads.effects |= self.symbols.signature(*id).effects,
+                Node::Define(id, _) => defines.push(*id),
+                Node::Path(_, keys) => {
+                    reads.effects |= Effects::READS_WORLD;
+                    for key in keys {
+                        if let Key::Named(key) = key {
+                            defines.extend(self.symbols.derived(key.name).iter().map(|(_, id)| id));
+                        }
+                    }
+                }
+                _ => {}
+            }
+            unvisited
+                .extend(defines.into_iter().filter(|&id| entered.insert(id)).map(|id| (&self.define(id).body, false)));
+            expr.for_each_child(&mut |child| unvisited.push((child, is_outermost)));
+        }
+        reads
+    }
+}

@@ -1,0 +1,170 @@
+//! What is still to be done once the present run is over, and the loop that does it.
+//!
+//! The agenda is saved with a waiting run, so time can stop passing at a question and go on later.
+
+use std::collections::VecDeque;
+
+use super::requests::Sitting;
+use crate::base::{Event, Limit, Minutes, Name, Outcome, ScriptId, TimeUnit, Value};
+use crate::compile::Hook;
+use crate::interpreter::Entry;
+use crate::story;
+use crate::world::{Due, Ticket};
+
+#[derive(Clone, Default)]
+pub(super) struct Agenda(VecDeque<Task>);
+
+#[derive(Clone)]
+pub(super) enum Task {
+    Start(ScriptId),
+    Hook(ScriptId),
+    Run(ScriptId, Vec<Value>),
+    Assign(String),
+    /// The minutes that are still to pass.
+    Advance(Minutes),
+    DueTriggers,
+    /// The scenes that are still to be drawn this season.
+    Draw(u32),
+}
+
+const CLOCK_HOOKS: [(TimeUnit, Hook); 3] =
+    [(TimeUnit::Season, Hook::EachSeason), (TimeUnit::Day, Hook::EachDay), (TimeUnit::Hour, Hook::EachHour)];
+
+impl Agenda {
+    pub fn tasks(&self) -> impl Iterator<Item = &Task> {
+        self.0.iter()
+    }
+
+    pub fn push(&mut self, task: Task) {
+        self.0.push_back(task);
+    }
+
+    pub fn will_start(&self, script: ScriptId) -> bool {
+        self.tasks().any(|task| matches!(task, Task::Start(pending) if *pending == script))
+    }
+
+    pub fn minutes_to_pass(&self) -> Minutes {
+        self.tasks()
+            .map(|task| if let Task::Advance(minutes) = task { *minutes } else { 0 })
+            .fold(0, Minutes::saturating_add)
+    }
+}
+
+impl Sitting<'_> {
+    /// Works until a question waits, nothing is left, or the host says stop.
+    pub fn work(&mut self) {
+        while self.machine.run.question.is_none() && !self.is_stopped {
+            self.undo.trim(self.machine.world);
+            self.machine.renew_budget();
+            let next_trigger = self.machine.world.next_in_queue();
+            if !self.machine.run.frames.is_empty() {
+                self.attempt(|sitting| sitting.machine.go_on());
+            } else if let Some(ticket) = next_trigger.filter(|ticket| ticket.due == Due::AfterThisRun) {
+                self.play_triggered(ticket);
+            } else if let Some(task) = self.agenda.0.pop_front() {
+                self.perform(task, next_trigger);
+            } else {
+                break;
+            }
+            self.deliver();
+        }
+    }
+
+    fn perform(&mut self, task: Task, next_trigger: Option<Ticket>) {
+        match task {
+            Task::Start(script) => self.attempt(|sitting| {
+                sitting.machine.world.history_mut(script).has_started = true;
+                sitting.play(script, Entry::Hook, Vec::new(), &[])
+            }),
+            Task::Hook(script) => self.attempt(|sitting| sitting.play(script, Entry::Hook, Vec::new(), &[])),
+            Task::Run(script, arguments) => self.attempt(|sitting| sitting.play(script, Entry::Played, arguments, &[])),
+            Task::Assign(assignment) => {
+                let refusals =
+                    self.assign(&assignment, Value::Nothing).err().into_iter().flat_map(|error| error.diagnostics);
+                self.machine.host.events.extend(refusals.map(|refusal| Event::Error(refusal.into())));
+            }
+            Task::Advance(minutes) => self.pass_time(minutes, next_trigger),
+            Task::DueTriggers => {
+                if let Some(ticket) =
+                    next_trigger.filter(|ticket| ticket.due <= Due::At(self.machine.world.counters.now))
+                {
+                    self.agenda.0.push_front(Task::DueTriggers);
+                    self.play_triggered(ticket);
+                }
+            }
+            Task::Draw(0) => {}
+            Task::Draw(scenes) => self.draw(scenes),
+        }
+    }
+
+    /// Moves the clock to the next moment at which anything happens, and puts that on the agenda.
+    fn pass_time(&mut self, minutes: Minutes, next_trigger: Option<Ticket>) {
+        let (program, now) = (self.machine.program, self.machine.world.counters.now);
+        let calendar = &program.settings.calendar;
+        let matters = |(unit, hook): &&(TimeUnit, Hook)| *unit == TimeUnit::Season || !program.hooks(*hook).is_empty();
+        let boundaries = CLOCK_HOOKS.iter().filter(matters).map(|(unit, _)| calendar.start_of_next(*unit, now));
+        let trigger = next_trigger.and_then(|ticket| if let Due::At(due) = ticket.due { Some(due) } else { None });
+        // One that is overdue, as in a world whose clock was edited, comes a minute on.
+        let next = boundaries.chain(trigger.map(|due| due.max(now + 1))).fold(now + minutes, Minutes::min);
+        if next == now {
+            return;
+        }
+        (self.machine.world.counters.now, self.machine.scripts_in_a_row) = (next, 0);
+        let begins = |unit| calendar.start_of(unit, next) == next;
+        let hooks = CLOCK_HOOKS.iter().filter(|(unit, _)| begins(*unit)).flat_map(|(_, hook)| program.hooks(*hook));
+        let draw = begins(TimeUnit::Season).then_some(Task::Draw(program.settings.scenes_per_season));
+        let rest = Some(now + minutes - next).filter(|&rest| rest > 0).map(Task::Advance);
+        let tasks = hooks.map(|&hook| Task::Hook(hook)).chain([Task::DueTriggers]).chain(draw).chain(rest);
+        tasks.rev().for_each(|task| self.agenda.0.push_front(task));
+    }
+
+    fn draw(&mut self, scenes: u32) {
+        let (drawn, faults) = story::draw_from_deck(&mut self.machine);
+        faults.into_iter().for_each(|fault| self.machine.report(fault));
+        if let Some(scene) = drawn {
+            self.agenda.0.push_front(Task::Draw(scenes - 1));
+            self.machine.renew_budget();
+            self.attempt(|sitting| sitting.play(scene, Entry::Played, Vec::new(), &[]));
+        }
+    }
+
+    /// It leaves the queue before its run begins, so a failure does not put it back.
+    fn play_triggered(&mut self, ticket: Ticket) {
+        let Some(queued) = self.machine.world.dequeue(ticket) else { return };
+        match story::is_eligible(&mut self.machine, queued.script, &queued.with) {
+            Ok(true) => self.attempt(|sitting| sitting.play(queued.script, Entry::Played, Vec::new(), &queued.with)),
+            Ok(false) if ticket.due == Due::AfterThisRun => {}
+            Ok(false) => {
+                let next_season = self
+                    .machine
+                    .program
+                    .settings
+                    .calendar
+                    .start_of_next(TimeUnit::Season, self.machine.world.counters.now);
+                self.machine.world.enqueue_at(Ticket { due: Due::At(next_season), ..ticket }, queued);
+            }
+            Err(fault) => self.machine.report(fault),
+        }
+    }
+
+    fn play(&mut self, script: ScriptId, entry: Entry, arguments: Vec<Value>, with: &[(Name, Value)]) -> Outcome {
+        self.machine.start(script, entry, arguments, with)?;
+        self.machine.go_on()
+    }
+
+    /// Runs something, and undoes all of it if it fails.
+    fn attempt(&mut self, run: impl FnOnce(&mut Self) -> Outcome) {
+        let mark = self.machine.world.mark();
+        let Err(fault) = run(self) else { return };
+        self.machine.world.go_back_to(&mark);
+        self.machine.report(fault);
+        self.machine.end_run();
+        if self.machine.scripts_in_a_row > self.machine.limits[Limit::ScriptsInARow] {
+            self.machine.scripts_in_a_row = 0;
+            while let Some(ticket) = self.machine.world.next_in_queue().filter(|ticket| ticket.due == Due::AfterThisRun)
+            {
+                self.machine.world.dequeue(ticket);
+            }
+        }
+    }
+}

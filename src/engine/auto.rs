@@ -1,0 +1,34 @@
+//! Random answers, for playing a game unattended.
+
+#![cfg(feature = "cli")]
+
+use super::Playthrough;
+use crate::base::{HostValue, mix};
+use crate::interpreter::Question;
+use crate::world::Dice;
+
+/// Keeps these rolls apart from those that vary the wording.
+const STREAM: u64 = u64::from_be_bytes(*b"--auto--");
+
+impl Playthrough {
+    /// An answer that the waiting question takes. It follows from the seed and the occasion, so
+    /// it leaves no trace in a save, and choosing the same by hand gives the same world.
+    pub(crate) fn random_answer(&self) -> Option<HostValue> {
+        let counters = &self.state.world.counters;
+        let bits = mix(&[counters.dice.seed(), STREAM, counters.occasion]);
+        let below = |bound: usize| Dice::scale(bits, bound as u64) as usize;
+        Some(match self.state.run.question.as_ref()? {
+            Question::Menu(choices) => {
+                let open = || choices.iter().filter(|choice| choice.body.is_ok());
+                open().nth(below(open().count()))?.number.into()
+            }
+            Question::YesNo => (below(2) == 0).into(),
+            Question::Name { .. } => "".into(),
+            Question::Number { min, max } => {
+                (min + Dice::scale(bits, (max - min + 1.0) as u64) as f64).min(*max).into()
+            }
+            Question::From { values, .. } => ((below(values.len()) + 1) as f64).into(),
+            Question::HostCall => HostValue::Nothing,
+        })
+    }
+}

@@ -1,0 +1,109 @@
+//! A loaded and checked game.
+
+use std::sync::Arc;
+
+use super::save::{self, Saved, WorldFile};
+use super::{File, Role, systems};
+use crate::base::toml_input::straighten;
+use crate::base::{Diagnostic, Error, Faults, Limit, Limits, Names, Settings, Sources};
+use crate::compile::{self, Module};
+use crate::interpreter::Rules;
+use crate::syntax::{Reader, is_allowed};
+
+/// A game's scripts, settings and starting world. It never changes; a clone is cheap, and threads
+/// may share one.
+#[derive(Clone)]
+pub struct Game(pub(super) Arc<Loaded>);
+
+pub(super) struct Loaded {
+    pub rules: Rules,
+    pub starting_world: Saved,
+    warnings: Vec<Diagnostic>,
+}
+
+impl Game {
+    /// Reads and checks a game's files. The error lists every fault in all of them.
+    pub fn load(files: impl IntoIterator<Item = File>) -> Result<Game, Error> {
+        let files = in_layers(files);
+        let (mut sources, mut names, mut faults) = (Sources::default(), Names::default(), Faults::default());
+        let settings = read_settings(&files, &mut sources, &mut faults);
+        let (mut modules, mut world_files) = (Vec::new(), Vec::new());
+        for (layer, file) in files {
+            let (path, limits) = (file.full_path(), &settings.limits);
+            match Role::of(&file.path) {
+                Some(Role::Script) => {
+                    let Some(id) =
+                        faults.keep(sources.decode(&path, &file.bytes, (limits, Limit::SourceBytes), |text| text))
+                    else {
+                        continue;
+                    };
+                    let tree = Reader::new(&sources, id, &mut names, limits, &mut faults).script_file();
+                    modules.push(Module { path: file.path, layer, tree });
+                }
+                Some(Role::World) => {
+                    let decoded =
+                        faults.keep(sources.decode(&path, &file.bytes, (limits, Limit::WorldBytes), straighten));
+                    world_files.extend(decoded.map(|file| WorldFile { file, layer }));
+                }
+                Some(Role::Settings) | None => {}
+            }
+        }
+        let builtins = systems::all_builtins();
+        let signatures = builtins.iter().map(|builtin| &builtin.signature).collect();
+        let program = compile::compile(&modules, (sources, names, settings), signatures, &mut faults);
+        let starting_world = save::read(&program, &program.sources, &world_files, false, &mut faults);
+        faults.retain_warnings(|span, code| !is_allowed(&program.sources, span, code));
+        let warnings = faults.finish(&program.sources)?;
+        Ok(Game(Arc::new(Loaded { rules: Rules::new(program, builtins, systems::SYSTEMS), starting_world, warnings })))
+    }
+
+    /// What is probably a mistake in the game, though it can be played.
+    pub fn warnings(&self) -> &[Diagnostic] {
+        &self.0.warnings
+    }
+
+    /// The limits that a `thorp.toml` sets, for whoever must decide how much of the other files to read.
+    #[cfg(feature = "cli")]
+    pub(crate) fn limits_in(settings: Option<File>) -> Limits {
+        read_settings(&in_layers(settings), &mut Sources::default(), &mut Faults::default()).limits
+    }
+
+    #[cfg(feature = "cli")]
+    pub(crate) fn program(&self) -> &compile::Program {
+        &self.0.rules.program
+    }
+}
+
+impl std::fmt::Debug for Game {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.debug_struct("Game").finish_non_exhaustive()
+    }
+}
+
+/// Numbers the files by mod, and puts each folder's in path order. A file with no folder joins those before it.
+fn in_layers(files: impl IntoIterator<Item = File>) -> Vec<(usize, File)> {
+    let (mut layered, mut layer, mut folder) = (Vec::<(usize, File)>::new(), 0, String::new());
+    for file in files {
+        if !file.folder.is_empty() && file.folder != folder {
+            layer += usize::from(!layered.is_empty());
+            folder.clone_from(&file.folder);
+        }
+        layered.push((layer, file));
+    }
+    for folder in layered.chunk_by_mut(|(_, a), (_, b)| a.folder == b.folder && !a.folder.is_empty()) {
+        folder.sort_by(|(_, a), (_, b)| a.path.split('/').cmp(b.path.split('/')));
+    }
+    layered
+}
+
+fn read_settings(files: &[(usize, File)], sources: &mut Sources, faults: &mut Faults) -> Settings {
+    let mut settings = Settings::default();
+    for (layer, file) in files.iter().filter(|(_, file)| Role::of(&file.path) == Some(Role::Settings)) {
+        let decoded =
+            sources.decode(&file.full_path(), &file.bytes, (&Limits::default(), Limit::SourceBytes), straighten);
+        if let Some(id) = faults.keep(decoded) {
+            settings.read(sources, id, *layer > 0, faults);
+        }
+    }
+    settings
+}

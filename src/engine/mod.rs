@@ -1,0 +1,20 @@
+//! `Game` and `Playthrough`: wires the systems together, keeps the agenda, reads and writes saves.
+
+mod agenda;
+mod auto;
+mod command;
+mod file;
+mod game;
+mod playthrough;
+#[cfg(test)]
+mod reference;
+mod requests;
+mod save;
+mod systems;
+mod undo;
+
+pub use command::{Command, Options};
+pub use file::File;
+pub(crate) use file::Role;
+pub use game::Game;
+pub use playthrough::Playthrough;

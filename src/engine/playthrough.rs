@@ -1,0 +1,136 @@
+//! One world of a game, being played.
+
+use std::ops::ControlFlow;
+
+use super::agenda::Task;
+use super::requests::{Sitting, Subscription};
+use super::save::{self, Saved, WorldFile};
+use super::undo::UndoStack;
+use super::{Command, Game, Options};
+use crate::base::toml_input::straighten;
+use crate::base::{Error, Event, Faults, Limit};
+use crate::compile::Hook;
+use crate::interpreter::{Host, Machine};
+use crate::world::Dice;
+
+/// A world and whatever is under way in it. It can be sent to another thread.
+pub struct Playthrough {
+    game: Game,
+    pub(super) state: Saved,
+    host: Host,
+    undo: UndoStack,
+    subscriptions: Vec<Subscription>,
+}
+
+impl Playthrough {
+    /// Opens a world of a game. Nothing runs until the first command.
+    pub fn open(game: &Game, options: Options) -> Result<Playthrough, Error> {
+        let program = &game.0.rules.program;
+        let mut host = Host::default();
+        (host.sources, host.is_tracing) = (program.sources.clone(), options.trace);
+        let mut state = match &options.world {
+            None => game.0.starting_world.clone(),
+            Some(file) => {
+                let (mut sources, mut faults) = (program.sources.clone(), Faults::default());
+                let decoded = sources.decode(
+                    &file.full_path(),
+                    &file.bytes,
+                    (&program.settings.limits, Limit::WorldBytes),
+                    straighten,
+                );
+                let file = decoded.map_err(|fault| fault.into_error(&sources))?;
+                let state = save::read(program, &sources, &[WorldFile { file, layer: 0 }], true, &mut faults);
+                host.events.extend(faults.finish(&sources)?.into_iter().map(|warning| Event::Warning(warning.into())));
+                state
+            }
+        };
+        if let Some(seed) = options.seed {
+            state.world.counters.dice = Dice::new(seed);
+        }
+        let is_new = |script: &&_| !state.world.history(**script).has_started && !state.agenda.will_start(**script);
+        let starts: Vec<Task> =
+            program.hooks(Hook::Start).iter().filter(is_new).map(|&script| Task::Start(script)).collect();
+        starts.into_iter().for_each(|task| state.agenda.push(task));
+        let mut play =
+            Playthrough { game: game.clone(), state, host, undo: UndoStack::default(), subscriptions: Vec::new() };
+        let has_begun = play.state.has_begun;
+        let assigned = play.with_sitting(&mut |_| ControlFlow::Continue(()), |sitting| {
+            options.assignments.iter().try_for_each(|assignment| sitting.assign_on_opening(assignment, has_begun))
+        });
+        assigned.map(|()| play)
+    }
+
+    /// Carries out a command, and gives what happened.
+    ///
+    /// An `Err` means that the command was refused and changed nothing. A script that fails is
+    /// undone and told as an [`Event::Error`], and the rest of the command goes on.
+    pub fn send(&mut self, command: Command) -> Result<Vec<Event>, Error> {
+        let mut events = Vec::new();
+        let sent = self.stream(command, |event| {
+            events.push(event);
+            ControlFlow::Continue(())
+        });
+        match sent {
+            Ok(()) => Ok(events),
+            Err(refusal) => {
+                // What pending work gave before the refusal comes with the next command.
+                self.host.events = events;
+                Err(refusal)
+            }
+        }
+    }
+
+    /// As [`send`](Self::send), but hands over the events of each run as soon as it ends or asks.
+    ///
+    /// After a `Break` no further run starts; [`Command::Resume`] goes on with what is left.
+    pub fn stream(&mut self, command: Command, mut receive: impl FnMut(Event) -> ControlFlow<()>) -> Result<(), Error> {
+        self.with_sitting(&mut receive, |sitting| sitting.carry_out(command))
+    }
+
+    /// Whether a run waits for an answer.
+    pub fn is_waiting(&self) -> bool {
+        !self.state.run.frames.is_empty()
+    }
+
+    /// The world as TOML, to be opened again through [`Options::world`].
+    pub fn save(&self) -> Result<String, Error> {
+        let Saved { world, run, agenda, strays, .. } = &self.state;
+        save::write(&self.game.0.rules.program, (world, run, agenda), strays)
+            .map_err(|fault| fault.into_error(&self.host.sources))
+    }
+
+    /// Whether the world came from a save, and whether that save waited at a question.
+    #[cfg(feature = "cli")]
+    pub(crate) fn was_saved(&self) -> (bool, bool) {
+        (self.state.has_begun, self.state.was_interrupted)
+    }
+
+    #[cfg(feature = "cli")]
+    pub(crate) fn reseed(&mut self, seed: u64) {
+        self.state.world.counters.dice = Dice::new(seed);
+    }
+
+    fn with_sitting<T>(
+        &mut self,
+        receive: &mut dyn FnMut(Event) -> ControlFlow<()>,
+        act: impl FnOnce(&mut Sitting) -> T,
+    ) -> T {
+        let Saved { world, run, agenda, strays, .. } = &mut self.state;
+        let machine = Machine::new(&self.game.0.rules, world, run, &mut self.host);
+        act(&mut Sitting {
+            machine,
+            agenda,
+            strays,
+            undo: &mut self.undo,
+            subscriptions: &mut self.subscriptions,
+            receive,
+            is_stopped: false,
+        })
+    }
+}
+
+impl std::fmt::Debug for Playthrough {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.debug_struct("Playthrough").field("is_waiting", &self.is_waiting()).finish_non_exhaustive()
+    }
+}

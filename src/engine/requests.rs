@@ -1,0 +1,213 @@
+//! Carries out one command of a host.
+
+use std::ops::ControlFlow;
+
+use super::Command;
+use super::agenda::{Agenda, Task};
+use super::save::{self, Strays};
+use super::undo::UndoStack;
+use crate::base::{Error, Event, Fault, FileId, HostValue, Limit, Outcome, Value, bail, counted, excerpt, fault};
+use crate::compile::{Expr, Hook, Script};
+use crate::interpreter::{Answer, Machine};
+
+/// A playthrough for the length of one command.
+pub(super) struct Sitting<'a> {
+    pub machine: Machine<'a>,
+    pub agenda: &'a mut Agenda,
+    pub strays: &'a Strays,
+    pub undo: &'a mut UndoStack,
+    pub subscriptions: &'a mut Vec<Subscription>,
+    pub receive: &'a mut dyn FnMut(Event) -> ControlFlow<()>,
+    pub is_stopped: bool,
+}
+
+pub(super) struct Subscription {
+    name: String,
+    expr: Expr,
+    last_told: Option<HostValue>,
+}
+
+impl Sitting<'_> {
+    pub fn carry_out(&mut self, command: Command) -> Result<(), Error> {
+        match command {
+            Command::Evaluate { expression } => self.with_typed("expression", &expression, Self::evaluate),
+            Command::Subscribe { name } => self.subscribe(name),
+            Command::Set { name, value } => self.set(&name, &value),
+            other => self.carry_out_untyped(other).map_err(|fault| fault.into_error(&self.machine.host.sources)),
+        }?;
+        self.deliver();
+        Ok(())
+    }
+
+    /// Hands the host what has happened, with any change to what it subscribed to before a question.
+    pub fn deliver(&mut self) {
+        let question = self.machine.host.events.pop_if(|last| last.is_question());
+        for Subscription { name, expr, last_told } in self.subscriptions.iter_mut() {
+            self.machine.renew_budget();
+            let value = self.machine.look(|machine| machine.eval(expr)).unwrap_or_default();
+            let value = self.machine.for_host(&value);
+            if last_told.replace(value.clone()).as_ref() != Some(&value) {
+                self.machine.host.events.push(Event::Changed { name: name.clone(), value });
+            }
+        }
+        for event in self.machine.host.events.drain(..).chain(question) {
+            self.is_stopped |= (self.receive)(event).is_break();
+        }
+    }
+
+    pub fn assign_on_opening(&mut self, assignment: &str, has_begun: bool) -> Result<(), Error> {
+        if has_begun {
+            return self.assign(assignment, Value::Nothing);
+        }
+        self.agenda.push(Task::Assign(assignment.to_owned()));
+        self.with_typed("assignment", assignment, |sitting, file| sitting.compile_assignment(file).map(drop))
+    }
+
+    /// Makes a typed assignment, or none of it.
+    pub fn assign(&mut self, assignment: &str, new_value: Value) -> Result<(), Error> {
+        self.with_typed("assignment", assignment, |sitting, file| {
+            let script = sitting.compile_assignment(file)?;
+            let mark = sitting.machine.world.mark();
+            sitting.machine.renew_budget();
+            sitting.machine.run_assignment(&script, new_value).inspect_err(|_| sitting.machine.world.go_back_to(&mark))
+        })
+    }
+
+    fn carry_out_untyped(&mut self, command: Command) -> Outcome {
+        let program = self.machine.program;
+        match command {
+            Command::Resume => self.machine.run.question = None,
+            Command::Run { script, arguments } => {
+                let (id, given) = (program.script_called(&script)?, arguments.len());
+                let taken = program.script(id).parameters.len();
+                if given > taken {
+                    bail!("`{}` takes {}, but is given {given}", excerpt(&script), counted(taken, "value"));
+                }
+                let arguments =
+                    arguments.iter().map(|argument| self.machine.taken_from_host(argument)).collect::<Outcome<_>>()?;
+                self.remember();
+                self.agenda.push(Task::Run(id, arguments));
+            }
+            Command::Advance { span } => {
+                let calendar = &program.settings.calendar;
+                let minutes = calendar.minutes(&span.parse()?);
+                calendar
+                    .after(self.machine.world.counters.now, minutes.saturating_add(self.agenda.minutes_to_pass()))?;
+                self.remember();
+                self.agenda.push(Task::Advance(minutes));
+            }
+            Command::Answer { value } => {
+                self.work();
+                let answer = self.machine.understand(&value)?;
+                self.answer(answer);
+            }
+            Command::Abandon if self.machine.run.frames.is_empty() => {
+                bail!("no run is waiting, so there is none to abandon")
+            }
+            Command::Abandon => {
+                self.remember();
+                self.machine.end_run();
+            }
+            Command::Undo => {
+                let moment = self.undo.pop().ok_or_else(|| fault!("there is nothing to undo"))?;
+                moment.restore(&mut self.machine, self.agenda);
+            }
+            other => return self.carry_out_without_playing(other),
+        }
+        self.work();
+        Ok(())
+    }
+
+    fn carry_out_without_playing(&mut self, command: Command) -> Outcome {
+        let Machine { program, world, run, host, .. } = &mut self.machine;
+        match command {
+            Command::Save => {
+                host.events.push(Event::Saved { world: save::write(program, (world, run, self.agenda), self.strays)? })
+            }
+            Command::Claim { script } => {
+                let id = program.script_called(&script)?;
+                if !program.script(id).hooks.contains(&Hook::Host) {
+                    bail!("`{}` is not tagged @host, so a host cannot take it over", excerpt(&script));
+                }
+                host.claimed.insert(id);
+            }
+            Command::Unsubscribe { name } => self.subscriptions.retain(|subscription| subscription.name != name),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// A run that fails after an answer goes back to its question.
+    fn answer(&mut self, answer: Answer) {
+        self.remember();
+        if let Err(fault) = self.machine.answer(answer) {
+            if let Some(question) = self.undo.pop() {
+                question.restore(&mut self.machine, self.agenda);
+            }
+            self.machine.report(fault);
+        }
+        self.deliver();
+    }
+
+    fn set(&mut self, name: &str, value: &HostValue) -> Result<(), Error> {
+        self.work();
+        let value =
+            self.machine.taken_from_host(value).map_err(|fault| fault.into_error(&self.machine.host.sources))?;
+        self.remember();
+        self.assign(&format!("{name} = newValue"), value).inspect_err(|_| drop(self.undo.pop()))?;
+        self.machine.run.question = None;
+        self.work();
+        Ok(())
+    }
+
+    fn evaluate(&mut self, file: FileId) -> Outcome {
+        let expr = self.compile_expression(file)?;
+        let (value, text) = self.machine.look(|machine| {
+            let value = machine.eval(&expr)?;
+            Ok::<_, Fault>((machine.for_host(&value), machine.show(&value)?))
+        })?;
+        self.machine.host.events.push(Event::Value { value, text });
+        Ok(())
+    }
+
+    fn subscribe(&mut self, name: String) -> Result<(), Error> {
+        self.with_typed("expression", &name, |sitting, file| sitting.compile_expression(file).map(drop))?;
+        // Its text stays among the sources for as long as the playthrough lasts.
+        let file = self.machine.host.sources.add("expression", name.clone());
+        let expr = self.compile_expression(file).map_err(|fault| fault.into_error(&self.machine.host.sources))?;
+        self.subscriptions.retain(|subscription| subscription.name != name);
+        self.subscriptions.push(Subscription { name, expr, last_told: None });
+        Ok(())
+    }
+
+    fn remember(&mut self) {
+        self.undo.push(&mut self.machine, self.agenda);
+    }
+
+    fn compile_expression(&mut self, file: FileId) -> Outcome<Expr> {
+        let Machine { program, world, host, .. } = &mut self.machine;
+        world.add_names(|names| program.typed_expression(&host.sources, file, names))
+    }
+
+    fn compile_assignment(&mut self, file: FileId) -> Outcome<Script> {
+        let Machine { program, world, host, .. } = &mut self.machine;
+        world.add_names(|names| program.typed_assignment(&host.sources, file, names))
+    }
+
+    /// Makes a typed line a source file for a moment, so that errors can point into it.
+    fn with_typed<T>(
+        &mut self,
+        label: &str,
+        text: &str,
+        act: impl FnOnce(&mut Self, FileId) -> Outcome<T>,
+    ) -> Result<T, Error> {
+        self.machine
+            .limits
+            .check(Limit::SourceBytes, text.len() as u64)
+            .map_err(|fault| fault.into_error(&self.machine.host.sources))?;
+        let file = self.machine.host.sources.add(label, text.to_owned());
+        let result = act(self, file).map_err(|fault| fault.into_error(&self.machine.host.sources));
+        self.machine.host.sources.pop();
+        result
+    }
+}

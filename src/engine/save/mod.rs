@@ -1,0 +1,47 @@
+//! World files. A save and a hand-written world have one format, which docs/world.md describes.
+//!
+//! A save holds names and never positions in a table or in code, so that internals can change.
+
+mod read;
+mod read_engine;
+mod read_values;
+mod renames;
+mod waiting;
+mod write;
+mod write_engine;
+
+use super::agenda::Agenda;
+use crate::base::{FileId, Text};
+use crate::interpreter::Run;
+use crate::world::{History, World};
+pub(super) use read::read;
+pub(super) use write::write;
+
+const FORMAT: i64 = 1;
+/// A value nested more deeply than a TOML parser may allow is saved in parts, which this marks.
+const PART_MARK: &str = "@part:";
+
+/// All that a world file holds.
+#[derive(Clone)]
+pub(super) struct Saved {
+    pub world: World,
+    pub run: Run,
+    pub agenda: Agenda,
+    pub strays: Strays,
+    pub has_begun: bool,
+    /// Whether it held a waiting run, even one that could not be resumed.
+    pub was_interrupted: bool,
+}
+
+/// What a save knows of scripts and renamings that the game lacks now. They may come back with a mod.
+#[derive(Clone, Default)]
+pub(super) struct Strays {
+    histories: Vec<(Text, History)>,
+    renames: Vec<String>,
+}
+
+pub(super) struct WorldFile {
+    pub file: FileId,
+    /// A mod's entities and variables replace those of an earlier layer.
+    pub layer: usize,
+}

@@ -1,0 +1,214 @@
+//! Reads the `[engine]` table of a save.
+
+use super::read::Reader;
+use super::waiting::{self, SavedFrame, SavedLoop};
+use crate::base::toml_input::{Fields, Item};
+use crate::base::{Calendar, Fault, MAX_WHOLE, Name, Outcome, ScriptId, Text, Value, bail};
+use crate::engine::agenda::Task;
+use crate::interpreter::Run;
+use crate::world::{Dice, Due, History, Queued, SagaLine, Stream, Watched};
+
+const COUNT: std::ops::RangeInclusive<i64> = 0..=MAX_WHOLE;
+
+impl<'a> Reader<'a> {
+    /// Takes what is needed to read the rest of the file.
+    pub fn begin_engine(&mut self, engine: Item<'a>) -> Outcome<Fields<'a>> {
+        let mut fields = engine.fields()?;
+        self.saved.strays.renames = fields.texts("renamed")?;
+        self.parts = fields.list("parts")?.into_iter().map(Some).collect();
+        Ok(fields)
+    }
+
+    pub fn engine(&mut self, mut fields: Fields<'a>) -> Outcome {
+        self.counters(&mut fields)?;
+        fields.table("scripts")?.into_iter().try_for_each(|history| self.history(history))?;
+        fields.list("queue")?.into_iter().try_for_each(|queued| self.queued(queued))?;
+        fields.list("watches")?.into_iter().try_for_each(|watch| self.watch(watch))?;
+        fields.list("saga")?.into_iter().try_for_each(|line| self.saga_line(line))?;
+        fields.list("agenda")?.into_iter().try_for_each(|task| self.task(task))?;
+        fields.take("run").map_or(Ok(()), |run| self.run(run))?;
+        fields.finish()
+    }
+
+    fn counters(&mut self, fields: &mut Fields) -> Outcome {
+        let counters = &mut self.saved.world.counters;
+        // TOML's numbers are signed, so the upper half of the seeds is written below zero.
+        counters.dice = Dice::new(fields.whole_or("seed", i64::MIN..=i64::MAX, 0)? as u64);
+        if let Some(rolls) = fields.take("rolls") {
+            let mut rolls = rolls.fields()?;
+            for (stream, key) in Stream::ALL {
+                counters.dice.skip(stream, rolls.whole_or(key, 0..=i64::MAX, 0)? as u64);
+            }
+            rolls.finish()?;
+        }
+        counters.occasion = fields.whole_or("occasion", COUNT, 0)? as u64;
+        counters.serial = counters.serial.max(fields.whole_or("last_id", COUNT, 0)? as u64);
+        Ok(())
+    }
+
+    fn history(&mut self, item: Item) -> Outcome {
+        let mut fields = item.fields()?;
+        let tags = |texts: Vec<String>| texts.into_iter().map(Text::from).collect();
+        let history = History {
+            times_played: fields.whole_or("played", COUNT, 0)? as u64,
+            last_played: fields.take("last").map_or(Ok(0), |last| self.moment(last))?,
+            has_started: fields.take("started").map_or(Ok(false), Item::truth)?,
+            added_tags: tags(fields.texts("added_tags")?),
+            removed_tags: tags(fields.texts("removed_tags")?),
+        };
+        match self.program.script_with_key(self.renames.apply(item.key)) {
+            Some(script) => *self.saved.world.history_mut(script) = history,
+            None => self.saved.strays.histories.push((item.key.into(), history)),
+        }
+        fields.finish()
+    }
+
+    fn queued(&mut self, item: Item<'a>) -> Outcome {
+        let mut fields = item.fields()?;
+        let script = fields.need("script")?;
+        let due = fields.take("due").map_or(Ok(Due::AfterThisRun), |due| self.moment(due).map(Due::At))?;
+        let with = self.named_values(&mut fields, "with")?;
+        if let Some(script) = self.script(script.text()?, script.span(), "its place in the queue") {
+            self.saved.world.enqueue(due, Queued { script, with });
+        }
+        fields.finish()
+    }
+
+    fn watch(&mut self, item: Item<'a>) -> Outcome {
+        let mut fields = item.fields()?;
+        let (name, script) = (self.name(fields.need("name")?.text()?, |_| false), fields.need("script")?);
+        let watched = match fields.take("of") {
+            Some(owner) => Watched::Property(
+                self.value(owner)?.as_entity().ok_or_else(|| owner.must_be("an entity, as \"@id\""))?,
+                name,
+            ),
+            None => Watched::Variable(name),
+        };
+        let watcher = self.script(script.text()?, script.span(), "its watch");
+        self.saved.world.set_watcher(watched, watcher);
+        fields.finish()
+    }
+
+    fn saga_line(&mut self, item: Item) -> Outcome {
+        let mut fields = item.fields()?;
+        let (text, season) = (fields.need("text")?.text()?.into(), fields.need("season")?.text()?.into());
+        let year = fields.need("year")?.whole(1..=Calendar::LAST_YEAR + 1)? as u32;
+        self.saved.world.write_in_saga(SagaLine { text, year, season });
+        fields.finish()
+    }
+
+    fn task(&mut self, item: Item<'a>) -> Outcome {
+        let mut fields = item.fields()?;
+        let kind = fields.need("task")?;
+        let mut script = |reader: &mut Self| {
+            let name = fields.need("script")?;
+            Ok::<_, Fault>(reader.script(name.text()?, name.span(), "the request to run it"))
+        };
+        let task = match kind.text()? {
+            "start" => script(self)?.map(Task::Start),
+            "hook" => script(self)?.map(Task::Hook),
+            "run" => {
+                let script = script(self)?;
+                let arguments =
+                    fields.list("arguments")?.into_iter().map(|argument| self.optional_value(&mut argument.fields()?));
+                let arguments = arguments.collect::<Outcome<_>>()?;
+                script.map(|script| Task::Run(script, arguments))
+            }
+            "assign" => Some(Task::Assign(fields.need("text")?.text()?.to_owned())),
+            "advance" => {
+                let minutes = fields.need("minutes")?;
+                let all = minutes.whole(COUNT)?.saturating_add(self.saved.agenda.minutes_to_pass());
+                self.program
+                    .settings
+                    .calendar
+                    .after(self.saved.world.counters.now, all)
+                    .map_err(|fault| fault.at(minutes.span()))?;
+                Some(Task::Advance(minutes.whole(COUNT)?))
+            }
+            "triggers" => Some(Task::DueTriggers),
+            "draw" => Some(Task::Draw(fields.need("scenes")?.whole(0..=1000)? as u32)),
+            _ => {
+                bail!(kind.span() => "this is not a task"; "it is start, hook, run, assign, advance, triggers or draw")
+            }
+        };
+        task.into_iter().for_each(|task| self.saved.agenda.push(task));
+        fields.finish()
+    }
+
+    fn run(&mut self, item: Item<'a>) -> Outcome {
+        let mut fields = item.fields()?;
+        self.saved.was_interrupted = true;
+        let last_named = fields.take("last_named").map_or(Ok(Value::Nothing), |person| self.value(person))?.as_entity();
+        let is_hook = fields.take("hook").map_or(Ok(false), Item::truth)?;
+        let frames = fields.need("frames")?.items()?.map(|frame| self.frame(frame)).collect::<Outcome<Vec<_>>>()?;
+        if let Some(frames) = frames.into_iter().collect::<Option<Vec<_>>>() {
+            match waiting::resume(self.program, &frames, is_hook, &self.renames) {
+                Ok(run) => self.saved.run = Run { last_named, ..run },
+                Err(lost) => self.faults.push(lost.at(item.span()).warning("run-dropped")),
+            }
+        }
+        fields.finish()
+    }
+
+    /// `None` if its script is gone.
+    fn frame(&mut self, item: Item<'a>) -> Outcome<Option<SavedFrame>> {
+        let mut fields = item.fields()?;
+        let name = fields.need("script")?;
+        let script = self.script(name.text()?, name.span(), "the run that was waiting in it");
+        let frame = SavedFrame {
+            script: script.unwrap_or(ScriptId(0)),
+            fingerprint: fields.need("fingerprint")?.text()?.to_owned(),
+            stop: fields.need("stop")?.whole(COUNT)? as usize,
+            within: labels(fields.list("within")?)?,
+            menu: labels(fields.list("menu")?)?,
+            says: fields.take("says").map_or(Ok(""), Item::text)?.to_owned(),
+            rival: match fields.list("rival")?[..] {
+                [] => (0, 0),
+                [labels, numbers] => (labels.whole(COUNT)? as usize, numbers.whole(COUNT)? as usize),
+                [first, ..] => return Err(first.must_be("two numbers")),
+            },
+            locals: self.named_values(&mut fields, "locals")?,
+            held: fields.list("held")?.into_iter().map(|held| self.held(held)).collect::<Outcome<_>>()?,
+            loops: fields.list("loops")?.into_iter().map(|each| self.saved_loop(each)).collect::<Outcome<_>>()?,
+        };
+        fields.finish().map(|()| script.and(Some(frame)))
+    }
+
+    fn held(&mut self, item: Item<'a>) -> Outcome<(String, Value)> {
+        let mut fields = item.fields()?;
+        Ok((fields.need("of")?.text()?.to_owned(), self.optional_value(&mut fields)?))
+    }
+
+    fn saved_loop(&mut self, item: Item<'a>) -> Outcome<SavedLoop> {
+        let mut fields = item.fields()?;
+        let (name, rest) = (self.name(fields.need("name")?.text()?, |_| false), fields.need("rest")?);
+        let rest = Some(self.value(rest)?)
+            .filter(|rest| matches!(rest, Value::List(_)))
+            .ok_or_else(|| rest.must_be("a list"))?;
+        Ok(SavedLoop { name, rest, item: self.optional_value(&mut fields)? })
+    }
+
+    /// TOML has no `nothing`, so where a value may be that, it stands under a `value` that may be missing.
+    fn optional_value(&mut self, fields: &mut Fields<'a>) -> Outcome<Value> {
+        let value = fields.take("value").map_or(Ok(Value::Nothing), |value| self.value(value))?;
+        fields.finish().map(|()| value)
+    }
+
+    fn named_values(&mut self, fields: &mut Fields<'a>, key: &'static str) -> Outcome<Vec<(Name, Value)>> {
+        let named = |item: Item<'a>| {
+            let mut fields = item.fields()?;
+            Ok((self.name(fields.need("name")?.text()?, |_| false), self.optional_value(&mut fields)?))
+        };
+        fields.list(key)?.into_iter().map(named).collect()
+    }
+}
+
+fn labels(items: Vec<Item>) -> Outcome<Vec<(u32, String)>> {
+    let label = |item: Item| {
+        let mut fields = item.fields()?;
+        let label =
+            (fields.need("number")?.whole(0..=u32::MAX.into())? as u32, fields.need("label")?.text()?.to_owned());
+        fields.finish().map(|()| label)
+    };
+    items.into_iter().map(label).collect()
+}

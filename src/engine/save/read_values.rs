@@ -1,0 +1,100 @@
+//! Reads the values of a world file.
+
+use toml::de::DeValue;
+
+use super::PART_MARK;
+use super::read::Reader;
+use crate::base::toml_input::Item;
+use crate::base::{
+    Entity, HostValue, Limit, List, MAX_WHOLE, Outcome, Record, ScriptId, Set, Span, Text, Value, bail, excerpt, fault,
+    fold, with_stack,
+};
+
+impl<'a> Reader<'a> {
+    pub fn value(&mut self, item: Item<'a>) -> Outcome<Value> {
+        self.nested_value(item, 1)
+    }
+
+    pub fn entity(&self, id: &str, at: Span) -> Outcome<Entity> {
+        self.entities.get(&*fold(id)).copied().ok_or_else(|| {
+            let candidates = self.entities.keys().take(if self.faults.is_full() { 0 } else { 10_000 });
+            let dangling = fault!(at => "\"@{}\" refers to nothing: no entity has that id", excerpt(id));
+            dangling.suggest(id, candidates).hint("add the entity; for a text that starts with @, double it: \"@@\"")
+        })
+    }
+
+    /// A script that a save names, or a warning if it is gone and not `retired`.
+    pub fn script(&mut self, name: &str, at: Span, what_is_lost: &str) -> Option<ScriptId> {
+        let name = self.renames.apply(name);
+        let script = self.program.script_with_key(name);
+        let is_retired = self.program.names.find(name).is_some_and(|name| self.program.symbols.retired.contains(&name));
+        if script.is_none() && !is_retired {
+            let gone = fault!(at => "the game has no script `{}` any more, so {what_is_lost} is dropped", excerpt(name);
+                "if it has a new name, declare `renamed OLD to NEW`; if it is gone for good, `retired NAME`");
+            self.faults.push(gone.warning("script-gone"));
+        }
+        script
+    }
+
+    fn nested_value(&mut self, item: Item<'a>, depth: u64) -> Outcome<Value> {
+        let deeper = |reader: &mut Self, inner| with_stack(|| reader.nested_value(inner, depth + 1));
+        if item.raw().is_array() || item.raw().is_table() {
+            self.program.settings.limits.check(Limit::ValueDepth, depth).map_err(|fault| fault.at(item.span()))?;
+        }
+        Ok(match item.raw() {
+            DeValue::Boolean(truth) => Value::Bool(*truth),
+            DeValue::Integer(_) => Value::Whole(
+                item.whole(-MAX_WHOLE..=MAX_WHOLE)
+                    .map_err(|fault| fault.hint("a larger one would lose digits; add `.0`, or put it in quotes"))?,
+            ),
+            DeValue::Float(float) => {
+                float.as_str().parse().ok().and_then(Value::number).ok_or_else(|| item.must_be("a finite number"))?
+            }
+            DeValue::Datetime(_) => {
+                bail!(item.span() => "a world holds no dates or times of day"; "put it in quotes to keep it as text")
+            }
+            DeValue::String(string) => match string.strip_prefix(PART_MARK) {
+                Some(number) => {
+                    let part = number.parse().ok().and_then(|number: usize| self.parts.get_mut(number)?.take());
+                    let part = part
+                        .filter(|part| !part.raw().is_str())
+                        .ok_or_else(|| fault!(item.span() => "this part of a value is missing from [engine]"))?;
+                    return self.nested_value(part, depth);
+                }
+                None => self.marked(string, item.span())?,
+            },
+            DeValue::Array(_) => item.items()?.map(|inner| deeper(self, inner)).collect::<Outcome<List>>()?.into(),
+            DeValue::Table(_) => keyed(item)?
+                .into_iter()
+                .map(|(key, field)| Ok((key, deeper(self, field)?)))
+                .collect::<Outcome<Record>>()?
+                .into(),
+        })
+    }
+
+    fn marked(&mut self, string: &str, at: Span) -> Outcome<Value> {
+        Ok(match HostValue::from_marked(string) {
+            HostValue::Script(name) => self.script(&name, at, "this mention of it").into(),
+            HostValue::Entity(id)
+                if let Some(script) =
+                    self.program.script_with_key(&id).filter(|_| !self.entities.contains_key(&*fold(&id))) =>
+            {
+                script.into()
+            }
+            HostValue::Entity(id) => self.entity(&id, at)?.into(),
+            HostValue::Text(text) => text.into(),
+            _ => Value::Nothing,
+        })
+    }
+}
+
+/// A record's fields. Keys that are single characters may differ only in case, as in a grid's legend.
+fn keyed(table: Item) -> Outcome<Vec<(Text, Item)>> {
+    let twice = match table.entries() {
+        Ok(entries) => return Ok(entries.into_iter().map(|entry| (entry.key.into(), entry)).collect()),
+        Err(twice) => twice,
+    };
+    let key = |key: &str| if key.chars().count() == 1 { Text::exact(key) } else { key.into() };
+    let fields: Vec<_> = table.exact_entries()?.map(|entry| (key(entry.key), entry)).collect();
+    if fields.iter().map(|(key, _)| key).collect::<Set<_>>().len() < fields.len() { Err(twice) } else { Ok(fields) }
+}

@@ -1,0 +1,189 @@
+//! Writes the `[engine]` table of a save.
+
+use super::waiting::{self, SavedFrame};
+use super::write::{Inline, Writer, quoted};
+use super::{Strays, renames};
+use crate::base::{Name, Outcome, ScriptId, Text, Value};
+use crate::engine::agenda::{Agenda, Task};
+use crate::interpreter::{Entry, Run};
+use crate::world::{Due, History, Stream, Watched};
+
+impl Writer<'_> {
+    pub fn engine(&mut self, run: &Run, agenda: &Agenda, strays: &Strays) -> Outcome {
+        let world = self.world;
+        // Every value is worded first, because the parts of deep ones must come before any subtable.
+        let (queue, tasks) = (self.queue()?, agenda.tasks().map(|task| self.task(task)).collect::<Outcome<Vec<_>>>()?);
+        let frames =
+            waiting::describe(self.program, run).iter().map(|frame| self.frame(frame)).collect::<Outcome<Vec<_>>>()?;
+        let last_named = self.value(&run.last_named.into())?;
+
+        self.header("[engine]");
+        self.counters();
+        let mut renamed: Vec<String> =
+            renames::noted(self.program).map(|(note, ..)| note).chain(strays.renames.clone()).collect();
+        renamed.sort();
+        renamed.dedup();
+        self.array_entry("renamed", renamed.iter().map(|note| quoted(note)).collect());
+        self.array_entry("queue", queue);
+        self.array_entry("watches", self.watches());
+        let saga = world.saga().iter().map(|line| {
+            Inline::default()
+                .with("year", line.year)
+                .with("season", quoted(&line.season))
+                .with("text", quoted(&line.text))
+        });
+        self.array_entry("saga", saga.collect());
+        self.array_entry("agenda", tasks);
+        let parts = std::mem::take(&mut self.parts);
+        self.array_entry("parts", parts);
+        self.histories(strays);
+
+        let Some(first) = run.frames.first() else { return Ok(()) };
+        self.header("[engine.run]");
+        last_named.into_iter().for_each(|person| self.entry("last_named", person));
+        if first.entry == Entry::Hook {
+            self.entry("hook", true);
+        }
+        for frame in frames {
+            self.header("[[engine.run.frames]]");
+            frame.values.into_iter().for_each(|(key, value)| self.entry(key, value));
+            frame.arrays.into_iter().for_each(|(key, items)| self.array_entry(key, items));
+        }
+        Ok(())
+    }
+
+    fn counters(&mut self) {
+        let counters = &self.world.counters;
+        self.entry("seed", counters.dice.seed() as i64);
+        let rolls = Stream::ALL
+            .into_iter()
+            .map(|(stream, key)| (key, Some(counters.dice.rolls(stream)).filter(|&rolls| rolls > 0)));
+        self.entry("rolls", rolls.fold(Inline::default(), |table, (key, rolls)| table.with_any(key, rolls)));
+        self.entry("occasion", counters.occasion);
+        if counters.serial > 0 {
+            self.entry("last_id", counters.serial);
+        }
+    }
+
+    fn histories(&mut self, strays: &Strays) {
+        let (program, world) = (self.program, self.world);
+        let known = program.script_ids().map(|id| (&program.script(id).key, world.history(id)));
+        let mut all: Vec<_> = known.chain(strays.histories.iter().map(|(key, history)| (key, history))).collect();
+        all.retain(|(_, history)| **history != History::default());
+        all.sort_by_key(|(key, _)| key.folded());
+        if !all.is_empty() {
+            self.header("[engine.scripts]");
+        }
+        for (key, history) in all {
+            let tags = |tags: &[Text]| tags.iter().map(|tag| quoted(tag)).collect();
+            let has_played = history.times_played > 0;
+            let table = Inline::default()
+                .with_any("played", has_played.then_some(history.times_played))
+                .with_any("last", has_played.then(|| self.moment(history.last_played)))
+                .with_any("started", history.has_started.then_some(true))
+                .with_array("added_tags", tags(&history.added_tags))
+                .with_array("removed_tags", tags(&history.removed_tags));
+            self.entry(key, table);
+        }
+    }
+
+    /// In the order queued.
+    fn queue(&mut self) -> Outcome<Vec<Inline>> {
+        let mut queue: Vec<_> = self.world.queue().collect();
+        queue.sort_by_key(|(ticket, _)| ticket.order);
+        let entries = queue.into_iter().map(|(ticket, queued)| {
+            let due = if let Due::At(due) = ticket.due { Some(self.moment(due)) } else { None };
+            let table = Inline::default().with("script", self.script(queued.script)).with_any("due", due);
+            Ok(table.with_array("with", self.named_values(&queued.with)?))
+        });
+        entries.collect()
+    }
+
+    fn watches(&self) -> Vec<String> {
+        let watches = self.world.watches().map(|(watched, watcher)| {
+            let (owner, name) = match watched {
+                Watched::Variable(name) => (None, name),
+                Watched::Property(owner, name) => (Some(quoted(&format!("@{}", self.world.id(owner)))), name),
+            };
+            let table = Inline::default().with("name", quoted(self.world.spelling(name))).with_any("of", owner);
+            table.with("script", self.script(watcher)).to_string()
+        });
+        let mut watches: Vec<String> = watches.collect();
+        watches.sort();
+        watches
+    }
+
+    fn task(&mut self, task: &Task) -> Outcome<Inline> {
+        let kind = |kind: &str| Inline::default().with("task", quoted(kind));
+        Ok(match task {
+            Task::Start(script) => kind("start").with("script", self.script(*script)),
+            Task::Hook(script) => kind("hook").with("script", self.script(*script)),
+            Task::Run(script, arguments) => {
+                let arguments = arguments
+                    .iter()
+                    .map(|argument| self.with_value(Inline::default(), argument))
+                    .collect::<Outcome<_>>()?;
+                kind("run").with("script", self.script(*script)).with_array("arguments", arguments)
+            }
+            Task::Assign(text) => kind("assign").with("text", quoted(text)),
+            Task::Advance(minutes) => kind("advance").with("minutes", minutes),
+            Task::DueTriggers => kind("triggers"),
+            Task::Draw(scenes) => kind("draw").with("scenes", scenes),
+        })
+    }
+
+    fn frame(&mut self, frame: &SavedFrame) -> Outcome<FrameTable> {
+        let mut values = vec![
+            ("script", self.script(frame.script)),
+            ("fingerprint", quoted(&frame.fingerprint)),
+            ("stop", frame.stop.to_string()),
+        ];
+        values.extend((!frame.says.is_empty()).then(|| ("says", quoted(&frame.says))));
+        values.extend((frame.rival.0 > 0).then(|| ("rival", format!("[{}, {}]", frame.rival.0, frame.rival.1))));
+        let labels = |labels: &[(u32, String)]| {
+            labels
+                .iter()
+                .map(|(number, label)| Inline::default().with("number", number).with("label", quoted(label)))
+                .collect()
+        };
+        let set_locals: Vec<_> =
+            frame.locals.iter().filter(|(_, value)| !self.world.living(value).is_nothing()).cloned().collect();
+        let held =
+            frame.held.iter().map(|(says, value)| self.with_value(Inline::default().with("of", quoted(says)), value));
+        let held = held.collect::<Outcome<_>>()?;
+        let loops = frame.loops.iter().map(|each| {
+            let table = Inline::default().with("name", quoted(self.world.spelling(each.name)));
+            Ok(self.with_value(table, &each.item)?.with_any("rest", self.value(&each.rest)?))
+        });
+        let loops = loops.collect::<Outcome<_>>()?;
+        let locals = self.named_values(&set_locals)?;
+        let arrays = [
+            ("within", labels(&frame.within)),
+            ("menu", labels(&frame.menu)),
+            ("locals", locals),
+            ("held", held),
+            ("loops", loops),
+        ];
+        Ok(FrameTable { values, arrays })
+    }
+
+    fn named_values(&mut self, values: &[(Name, Value)]) -> Outcome<Vec<Inline>> {
+        let named = values.iter().map(|(name, value)| {
+            self.with_value(Inline::default().with("name", quoted(self.world.spelling(*name))), value)
+        });
+        named.collect()
+    }
+
+    fn with_value(&mut self, table: Inline, value: &Value) -> Outcome<Inline> {
+        Ok(table.with_any("value", self.value(value)?))
+    }
+
+    fn script(&self, script: ScriptId) -> String {
+        quoted(&self.program.script(script).key)
+    }
+}
+
+struct FrameTable {
+    values: Vec<(&'static str, String)>,
+    arrays: [(&'static str, Vec<Inline>); 5],
+}

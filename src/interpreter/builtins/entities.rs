@@ -1,0 +1,42 @@
+//! Built-ins that make and destroy entities.
+
+use crate::base::{Entity, Limit, Name, Outcome, Value, bail, excerpt};
+use crate::interpreter::{Arguments, Group, Machine, builtin};
+use crate::syntax::is_name;
+use crate::world::World;
+
+pub(super) const GROUP: Group = Group {
+    title: "Entities",
+    builtins: &[
+        builtin!(Create("kind") CHANGES, "A new entity of a kind, with an id of its own and no other properties.",
+            "Create('clan).kind" => "clan", create),
+        builtin!(Destroy("entity") CHANGES, "Removes an entity, or each in a list. It then reads as `nothing` and leaves every list.",
+            "Destroy(orm) OR Count(All('person)) = 1" => "true", destroy),
+    ],
+};
+
+impl Machine<'_> {
+    pub fn create(&mut self, kind: Name) -> Outcome<Entity> {
+        self.limits.check(Limit::Entities, self.world.entity_count() + 1)?;
+        Ok(self.world.create(kind, None))
+    }
+}
+
+fn create(machine: &mut Machine, given: &Arguments) -> Outcome<Value> {
+    let kind = given.name(machine, 0)?;
+    let spelling = machine.world.spelling(kind);
+    if !is_name(spelling) || World::NOT_KINDS.contains(&spelling.folded()) {
+        bail!(given.span_of(0) => "`{}` cannot be a kind of entity", excerpt(spelling);
+            "a kind is one word, and none of {}", crate::base::series(World::NOT_KINDS, "or"));
+    }
+    machine.create(kind).map(Value::Entity)
+}
+
+fn destroy(machine: &mut Machine, given: &Arguments) -> Outcome<Value> {
+    let doomed = if let Value::List(list) = given.get(0) { list } else { given.values };
+    for value in doomed.iter().filter(|value| !value.is_nothing()) {
+        let entity = value.as_entity().ok_or_else(|| given.mistyped(machine, 0, "an entity"))?;
+        machine.world.destroy(entity);
+    }
+    machine.visit(doomed.len()).map(|()| Value::Nothing)
+}

@@ -1,0 +1,58 @@
+//! The built-ins of the language itself. Each is declared once, and that feeds the compiler, the
+//! runtime and the reference page.
+
+mod clock;
+mod entities;
+mod lists;
+mod numbers;
+mod questions;
+mod watching;
+
+use super::{Arguments, Machine};
+use crate::base::{Outcome, Signature, Value, bail};
+
+pub(crate) const GROUPS: [Group; 6] =
+    [lists::GROUP, numbers::GROUP, entities::GROUP, clock::GROUP, questions::GROUP, watching::GROUP];
+
+pub(crate) struct Builtin {
+    pub signature: Signature,
+    pub run: fn(&mut Machine, &Arguments) -> Outcome<Value>,
+}
+
+/// The built-ins under one heading of the reference.
+#[derive(Clone, Copy)]
+pub(crate) struct Group {
+    #[cfg_attr(not(test), expect(dead_code, reason = "a test writes the reference page"))]
+    pub title: &'static str,
+    pub builtins: &'static [Builtin],
+}
+
+/// Declares a built-in: its name, parameters, effects, doc, example and function. One that the
+/// compiler lowers itself has a `Form` in place of the function.
+macro_rules! builtin {
+    ($name:ident ($($parameter:literal),*) $effects:ident, $doc:literal, $example:literal => $shown:literal, form $form:expr) => {
+        $crate::interpreter::builtin!(@ $name ($($parameter),*) $effects, $doc, $example, $shown, $form, $crate::interpreter::builtins::lowered)
+    };
+    ($name:ident ($($parameter:literal),*) $effects:ident, $doc:literal, $example:literal => $shown:literal, $run:expr) => {
+        $crate::interpreter::builtin!(@ $name ($($parameter),*) $effects, $doc, $example, $shown, $crate::base::Form::Function, $run)
+    };
+    (@ $name:ident ($($parameter:literal),*) $effects:ident, $doc:literal, $example:literal, $shown:literal, $form:expr, $run:expr) => {
+        $crate::interpreter::Builtin {
+            signature: $crate::base::Signature {
+                name: stringify!($name),
+                parameters: &[$($parameter),*],
+                effects: $crate::base::Effects::$effects,
+                form: $form,
+                doc: $doc,
+                example: ($example, $shown),
+            },
+            run: $run,
+        }
+    };
+}
+
+pub(crate) use builtin;
+
+pub(crate) fn lowered(_: &mut Machine, arguments: &Arguments) -> Outcome<Value> {
+    bail!("`{}` cannot be used here", arguments.name)
+}

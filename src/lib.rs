@@ -1,0 +1,34 @@
+//! Thorp plays story and simulation games that are written as scripts and data.
+//!
+//! Load a [`Game`] from its files, open a [`Playthrough`] of it, send it [`Command`]s and show the
+//! [`Event`]s that come back. The engine never calls out, reads a file or looks at a clock.
+//!
+//! ```
+//! use thorp::{Command, Event, File, Game, Options, Playthrough};
+//!
+//! let game = Game::load([File::new("ford.osl", "scene: ford\nResponse 1: Wade.\ntext: Wet.\n")])?;
+//! let mut play = Playthrough::open(&game, Options::default())?;
+//! play.send(Command::run("ford"))?;
+//! assert!(play.is_waiting());
+//! let events = play.send(Command::answer(1))?;
+//! assert!(matches!(&events[0], Event::Text { text, .. } if text == "Wet."));
+//! # Ok::<(), thorp::Error>(())
+//! ```
+
+#![forbid(unsafe_code)]
+#![warn(missing_docs)]
+
+mod base;
+mod compile;
+mod engine;
+mod interpreter;
+mod story;
+mod syntax;
+mod world;
+
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
+
+pub use base::{Advice, Caller, Cue, Diagnostic, Error, Event, HostValue as Value, Place, Response, ScriptKind};
+pub use engine::{Command, File, Game, Options, Playthrough};

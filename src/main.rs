@@ -1,0 +1,5 @@
+//! The `thorp` command.
+
+fn main() -> std::process::ExitCode {
+    thorp::cli::main()
+}

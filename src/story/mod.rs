@@ -1,0 +1,11 @@
+//! Which scripts can play, and with whom: the deck, casting and tags.
+
+mod builtins;
+mod casting;
+mod deck;
+mod matching;
+mod tags;
+
+pub(crate) use builtins::GROUP;
+pub(crate) use casting::cast;
+pub(crate) use deck::{draw_from_deck, is_eligible};

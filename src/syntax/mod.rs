@@ -1,0 +1,131 @@
+//! Source text to a syntax tree.
+//!
+//! A file is cut into lines (`scan`), each line is parsed alone into pieces (`pieces`), and the
+//! pieces are fitted into blocks and scripts (`blocks`, `scripts`). So one faulty line never hides
+//! the next.
+
+mod allow;
+pub(crate) mod ast;
+mod blocks;
+mod characters;
+mod expression;
+mod menus;
+mod mistakes;
+mod pieces;
+mod prose;
+mod scan;
+mod scripts;
+mod wording;
+
+use pest::Parser;
+use pest::iterators::{Pair, Pairs};
+
+use crate::base::{Faults, FileId, Limit, Limits, Name, Names, Outcome, Sources, Span, with_stack};
+pub(crate) use allow::is_allowed;
+pub(crate) use characters::is_name;
+pub(crate) use wording::{plain_code, plain_prose, words};
+
+#[derive(pest_derive::Parser)]
+#[grammar = "grammar/expression.pest"]
+#[grammar = "grammar/statement.pest"]
+#[grammar = "grammar/script.pest"]
+struct Grammar;
+
+/// Reads one file.
+pub(crate) struct Reader<'a> {
+    file: FileId,
+    text: &'a str,
+    names: &'a mut Names,
+    limits: &'a Limits,
+    faults: &'a mut Faults,
+    /// Where in the file the code that pest last saw begins.
+    offset: usize,
+    /// How deep in an expression or a placeholder the reader is.
+    nesting: u64,
+    /// Names that lines with errors may have defined.
+    doubtful: Vec<Name>,
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(
+        sources: &'a Sources,
+        file: FileId,
+        names: &'a mut Names,
+        limits: &'a Limits,
+        faults: &'a mut Faults,
+    ) -> Self {
+        Reader { file, text: sources.file(file), names, limits, faults, offset: 0, nesting: 0, doubtful: Vec::new() }
+    }
+
+    /// Reads the file as an `.osl` script.
+    pub fn script_file(mut self) -> ast::File {
+        let tokens = self.tokens();
+        let mut file = scripts::assemble(tokens, self.limits, self.faults);
+        file.doubtful = self.doubtful;
+        file
+    }
+
+    /// Reads the whole file as one expression.
+    pub fn lone_expression(mut self) -> Outcome<ast::Expr> {
+        self.expression_in(0..self.text.len())
+    }
+
+    /// Reads the whole file as one assignment or call.
+    pub fn lone_action(mut self) -> Outcome<ast::Statement> {
+        let code = self.masked(0..self.text.len())?;
+        self.parse(Rule::lone_action, &code, 0, |reader, mut pairs| {
+            let pair = reader.next(&mut pairs)?;
+            Ok(ast::Statement { span: reader.span(&pair), kind: reader.action(pair)? })
+        })
+    }
+
+    /// Parses masked code that starts at `offset`, and builds something of the result.
+    fn parse<T>(
+        &mut self,
+        rule: Rule,
+        code: &str,
+        offset: usize,
+        build: impl FnOnce(&mut Self, Pairs<Rule>) -> Outcome<T>,
+    ) -> Outcome<T> {
+        // Pest takes several native frames for each bracket.
+        let brackets = code.bytes().filter(|&byte| byte == b'(').count().min(self.limits[Limit::Nesting] as usize);
+        let needed = (128 << 10) + brackets * (32 << 10);
+        let pairs = stacker::maybe_grow(needed, 2 * needed, || Grammar::parse(rule, code));
+        let pairs = pairs.map_err(|error| {
+            mistakes::explain(&error, code, |range| self.file.span(offset + range.start..offset + range.end))
+        })?;
+        let outer = std::mem::replace(&mut self.offset, offset);
+        let built = build(self, pairs);
+        self.offset = outer;
+        built
+    }
+
+    fn nested<T>(&mut self, span: Span, read: impl FnOnce(&mut Self) -> Outcome<T>) -> Outcome<T> {
+        self.limits.check(Limit::Nesting, self.nesting + 1).map_err(|fault| fault.at(span))?;
+        self.nesting += 1;
+        let inner = with_stack(|| read(self));
+        self.nesting -= 1;
+        inner
+    }
+
+    fn span(&self, pair: &Pair<Rule>) -> Span {
+        let start = self.offset + pair.as_span().start();
+        self.file.span(start..start + pair.as_str().trim_end().len())
+    }
+
+    fn ident(&mut self, pair: &Pair<Rule>) -> ast::Ident {
+        ast::Ident { name: self.names.intern(pair.as_str()), span: self.span(pair) }
+    }
+
+    /// The next part of a rule. The grammar guarantees it, so the error only stands in for a panic.
+    fn next<'i>(&self, pairs: &mut impl Iterator<Item = Pair<'i, Rule>>) -> Outcome<Pair<'i, Rule>> {
+        pairs
+            .next()
+            .ok_or_else(|| crate::base::fault!(self.file.span(self.offset..self.offset) => "this line is incomplete"))
+    }
+
+    /// The next part that is of one rule, passing over keywords.
+    fn find<'i>(&self, pairs: &mut Pairs<'i, Rule>, rule: Rule) -> Outcome<Pair<'i, Rule>> {
+        self.next(&mut pairs.filter(|pair| pair.as_rule() == rule))
+    }
+}

@@ -1,0 +1,238 @@
+//! Cuts a file into lines of code, and sets aside their prose, strings and comments.
+//!
+//! The code is masked byte for byte, so a position in it is a position in the file.
+
+use std::ops::Range;
+
+use super::characters::{
+    first_line, is_one_of, is_space, is_word_char, opens_string, skip_spaces, split_word, string_length,
+};
+use crate::base::{Fault, FileId, Limit, Limits, fault};
+
+const PROSE_WORDS: [&str; 3] = ["text", "saga", "sagaText"];
+const CUE_WORDS: [&str; 4] = ["music", "speaker", "picture", "sound"];
+const INFIX_WORDS: [&str; 5] = ["and", "or", "not", "in", "where"];
+
+/// One statement's worth of text: a line, or several while a bracket is open.
+pub(super) struct Line {
+    pub start: usize,
+    /// Where the next line starts.
+    pub next: usize,
+    pub code: String,
+    pub prose: Option<Range<usize>>,
+    /// On an advice line, its last brackets.
+    pub recommends: Option<Range<usize>>,
+    pub fault: Option<Fault>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Expecting {
+    Anything,
+    NoAdvice,
+    /// One expression, which line ends do not stop.
+    Expression,
+}
+
+struct Scanner<'a> {
+    file: FileId,
+    text: &'a str,
+    limits: &'a Limits,
+    line: Line,
+    open_brackets: Vec<usize>,
+    /// Where to go on if a bracket turns out never to close.
+    first_swallowed: Option<usize>,
+}
+
+/// Scans the line that starts at `start` and lies within `text`.
+pub(super) fn line(file: FileId, text: &str, start: usize, limits: &Limits, expecting: Expecting) -> Line {
+    let line = Line { start, next: text.len(), code: String::new(), prose: None, recommends: None, fault: None };
+    let mut scanner = Scanner { file, text, limits, line, open_brackets: Vec::new(), first_swallowed: None };
+    scanner.scan(expecting);
+    scanner.finish()
+}
+
+impl Scanner<'_> {
+    fn scan(&mut self, mut expecting: Expecting) {
+        let text = self.text;
+        let starts_with_bracket = skip_spaces(&text[self.line.start..]).starts_with('[');
+        while let Some(c) = text[self.at()..].chars().next() {
+            let (at, rest) = (self.at(), &text[self.at()..]);
+            match c {
+                '\n' if expecting == Expecting::Expression || self.goes_on() => self.fill(' ', 1),
+                '\n' => return self.line.next = at + 1,
+                '#' => self.fill(' ', first_line(rest).len()),
+                '(' | '[' => self.open(c),
+                ')' | ']' => {
+                    self.close(c);
+                    if starts_with_bracket && expecting == Expecting::Anything && self.open_brackets.is_empty() {
+                        if self.take_advice() {
+                            return;
+                        }
+                        expecting = Expecting::NoAdvice;
+                    }
+                }
+                _ if opens_string(c) => self.string(),
+                _ if is_space(c) => self.fill(' ', c.len_utf8()),
+                _ if is_word_char(c) => match prose_head(rest).filter(|_| expecting != Expecting::Expression) {
+                    Some(prose) => return self.take_prose(text.len() - prose.len()),
+                    None => self.line.code.push_str(split_word(rest).0),
+                },
+                _ => self.line.code.push(c),
+            }
+        }
+    }
+
+    fn finish(mut self) -> Line {
+        if let Some(&at) = self.open_brackets.last().filter(|_| self.line.fault.is_none()) {
+            let (open, close) = if self.text[at..].starts_with('(') { ('(', ')') } else { ('[', ']') };
+            self.line.fault = Some(
+                fault!(self.file.span(at..at + 1) => "this `{open}` is never closed"; "add the `{close}` that ends it"),
+            );
+            if let Some(next) = self.first_swallowed.filter(|&next| next > at) {
+                self.line.code.truncate(next - self.line.start);
+                (self.line.next, self.line.prose) = (next, None);
+            }
+        }
+        self.line
+    }
+
+    fn at(&self) -> usize {
+        self.line.start + self.line.code.len()
+    }
+
+    fn fill(&mut self, filler: char, length: usize) {
+        self.line.code.extend(std::iter::repeat_n(filler, length));
+    }
+
+    fn refuse(&mut self, length: usize, fault: Fault) {
+        let span = self.file.span(self.at()..self.at() + length);
+        self.line.fault.get_or_insert(fault.at(span));
+    }
+
+    fn open(&mut self, bracket: char) {
+        self.open_brackets.push(self.at());
+        if self.open_brackets.len() as u64 > self.limits[Limit::Nesting] && self.line.fault.is_none() {
+            self.refuse(1, self.limits.exceeded(Limit::Nesting));
+        }
+        self.line.code.push(bracket);
+    }
+
+    fn close(&mut self, bracket: char) {
+        let opener = if bracket == ')' { '(' } else { '[' };
+        match self.open_brackets.last().map(|&at| self.text[at..].starts_with(opener)) {
+            Some(true) => drop(self.open_brackets.pop()),
+            _ if self.line.fault.is_some() => {}
+            // The `(` is the one at fault, and `finish` reports it.
+            Some(false) if bracket == ']' => {}
+            _ => self.refuse(
+                1,
+                fault!("this `{bracket}` closes nothing"; "remove it, or add the `{opener}` that it belongs to"),
+            ),
+        }
+        self.line.code.push(bracket);
+    }
+
+    fn string(&mut self) {
+        let rest = &self.text[self.at()..];
+        let length = string_length(rest).unwrap_or_else(|| {
+            let length = first_line(rest).len();
+            self.refuse(
+                length,
+                fault!("this string is never closed"; "end it on its line, with the kind of quote that opened it"),
+            );
+            self.open_brackets.clear();
+            length
+        });
+        self.fill('"', 1);
+        self.fill('_', length.saturating_sub(2));
+        self.fill('"', length.min(2) - 1);
+    }
+
+    /// At a line end: whether a bracket is open and the next line could go on with its expression.
+    fn goes_on(&mut self) -> bool {
+        let next_start = self.at() + 1;
+        let next = skip_spaces(&self.text[next_start..]);
+        if self.open_brackets.is_empty() || next.starts_with(['[', '{', '}', '@']) || keyword_with_colon(next).is_some()
+        {
+            return false;
+        }
+        let (word, after) = split_word(next);
+        if word.is_empty() || is_one_of(word, &INFIX_WORDS) || word.eq_ignore_ascii_case("priority") {
+            return true;
+        }
+        let code = self.line.code.trim_end();
+        let last_word = &code[code.trim_end_matches(is_word_char).len()..];
+        let wants_operand =
+            is_one_of(last_word, &INFIX_WORDS) || (last_word.is_empty() && !code.ends_with([')', ']', '"', '{', '}']));
+        if wants_operand && skip_spaces(after).trim_start_matches(['+', '-', '*', '/']).starts_with('=') {
+            self.first_swallowed.get_or_insert(next_start);
+        }
+        wants_operand
+    }
+
+    fn take_prose(&mut self, start: usize) {
+        let head = &self.text[self.at()..start];
+        head.chars().for_each(|c| if is_space(c) { self.fill(' ', c.len_utf8()) } else { self.line.code.push(c) });
+        let end = start + first_line(&self.text[start..]).len();
+        self.line.prose = Some(trimmed(self.text, start..end));
+        self.line.next = self.text.len().min(end + 1);
+    }
+
+    /// After a line's first brackets: takes the rest if it is advice.
+    fn take_advice(&mut self) -> bool {
+        let (start, rest) = (self.at(), first_line(&self.text[self.at()..]));
+        let Some(last) = recommendation(rest).filter(|_| !is_guarded_keyword(rest)) else { return false };
+        self.line.prose = Some(trimmed(self.text, start..start + last.start));
+        self.line.recommends = Some(start + last.start..start + last.end);
+        self.line.next = self.text.len().min(start + rest.len() + 1);
+        true
+    }
+}
+
+fn trimmed(text: &str, range: Range<usize>) -> Range<usize> {
+    let start = range.end - skip_spaces(&text[range.clone()]).len();
+    start..start + text[start..range.end].trim_end_matches(is_space).len()
+}
+
+/// The word before a colon that a text starts with, and what follows the colon. `Response` may
+/// have a number between.
+pub(super) fn keyword_with_colon(text: &str) -> Option<(&str, &str)> {
+    let (word, after) = split_word(text);
+    let bare = word.trim_end_matches(|c: char| c.is_ascii_digit());
+    if bare.eq_ignore_ascii_case("response") {
+        let after_number = skip_spaces(after).trim_start_matches(|c: char| c.is_ascii_digit());
+        return Some((bare, skip_spaces(after_number).strip_prefix(':')?));
+    }
+    Some((word, skip_spaces(after).strip_prefix(':')?)).filter(|_| !word.is_empty())
+}
+
+/// What follows `text:`, `Response 2:` and their like.
+fn prose_head(text: &str) -> Option<&str> {
+    let (word, after) = keyword_with_colon(text)?;
+    (is_one_of(word, &PROSE_WORDS) || word.eq_ignore_ascii_case("response")).then_some(after)
+}
+
+/// Brackets of digits and commas that end a line, but for a comment.
+fn recommendation(line: &str) -> Option<Range<usize>> {
+    line.match_indices('[').find_map(|(open, _)| {
+        let after = line[open + 1..].trim_start_matches(|c: char| c.is_ascii_digit() || c == ',' || is_space(c));
+        let after = after.strip_prefix(']')?;
+        skip_spaces(after).chars().next().is_none_or(|next| next == '#').then(|| open..line.len() - after.len())
+    })
+}
+
+/// Whether a keyword with a colon comes next, after any further guards and heads.
+fn is_guarded_keyword(mut rest: &str) -> bool {
+    loop {
+        rest = rest.trim_start_matches(|c| is_space(c) || c == '{');
+        if let Some((_, after)) = rest.strip_prefix('[').and_then(|guard| guard.split_once(']')) {
+            rest = after;
+            continue;
+        }
+        match keyword_with_colon(rest) {
+            Some((word, after)) if is_one_of(word, &["yes", "no"]) => rest = after,
+            Some((word, _)) => return is_one_of(word, &CUE_WORDS) || prose_head(rest).is_some(),
+            None => return false,
+        }
+    }
+}

@@ -1,0 +1,180 @@
+//! Entities: a table for each kind, with a row for each entity and a column for each property.
+
+use std::sync::Arc;
+
+use super::journal::Undo;
+use super::{Column, World};
+use crate::base::{Entity, List, Map, Name, Text, Value, same_name};
+
+#[derive(Clone, Default)]
+pub(crate) struct Table {
+    /// A destroyed entity keeps its row, so that no other is ever taken for it.
+    rows: Vec<Row>,
+    columns: Map<Name, Column>,
+    /// The living, if they have been listed since the last was destroyed.
+    all: Option<Arc<List>>,
+}
+
+#[derive(Clone, Copy)]
+struct Row {
+    id: Id,
+    is_alive: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Id {
+    Named(Name),
+    /// Written as `clan-12`, which no name in a script can ever be.
+    Generated(u64),
+}
+
+impl Id {
+    /// The number in an id that has the form of a generated one.
+    pub fn serial_in(id: &str, kind: &str) -> Option<u64> {
+        let (prefix, digits) = id.rsplit_once('-')?;
+        let serial = digits.parse::<u64>().ok().filter(|&serial| serial < 1 << 53 && !digits.starts_with(['0', '+']));
+        serial.filter(|_| same_name(prefix, kind))
+    }
+}
+
+impl World {
+    /// The tables of a world file that are not kinds.
+    pub const NOT_KINDS: [&'static str; 5] = ["format", "clock", "vars", "engine", "map"];
+
+    /// Makes an entity. A named id must be free.
+    pub fn create(&mut self, kind: Name, id: Option<Id>) -> Entity {
+        let id = id.unwrap_or(Id::Generated(self.counters.serial + 1));
+        let entry = self.tables.entry(kind);
+        let index = entry.index();
+        let table = entry.or_default();
+        let entity = Entity { table: index as u32, row: table.rows.len() as u32 };
+        table.rows.push(Row { id, is_alive: true });
+        if let Some(all) = table.all.as_mut().and_then(Arc::get_mut) {
+            all.push(entity.into());
+        } else {
+            table.all = None;
+        }
+        match id {
+            Id::Named(name) => self.variables.bind(name, Some(entity)),
+            Id::Generated(serial) => self.counters.serial = self.counters.serial.max(serial),
+        }
+        self.counters.entities += 1;
+        self.journal.record(Undo::Created(entity));
+        entity
+    }
+
+    pub fn destroy(&mut self, entity: Entity) {
+        if self.is_alive(entity) {
+            self.set_alive(entity, false);
+            self.counters.entities -= 1;
+            self.journal.record(Undo::Destroyed(entity));
+        }
+    }
+
+    #[inline]
+    pub fn is_alive(&self, entity: Entity) -> bool {
+        self.table(entity).rows.get(entity.row as usize).is_some_and(|row| row.is_alive)
+    }
+
+    pub fn entity_count(&self) -> u64 {
+        self.counters.entities
+    }
+
+    pub fn kinds(&self) -> impl Iterator<Item = Name> {
+        self.tables.keys().copied()
+    }
+
+    #[inline]
+    pub fn kind(&self, entity: Entity) -> Name {
+        *self.tables.as_slice().get_index(entity.table as usize).map_or(&Name::KIND, |(kind, _)| kind)
+    }
+
+    pub fn id(&self, entity: Entity) -> Text {
+        match self.table(entity).rows[entity.row as usize].id {
+            Id::Named(name) => self.spelling(name).clone(),
+            Id::Generated(serial) => format!("{}-{serial}", self.spelling(self.kind(entity)).folded()).into(),
+        }
+    }
+
+    pub fn find_by_id(&self, id: &str) -> Option<Entity> {
+        let generated = || {
+            let (kind, _) = id.rsplit_once('-')?;
+            let wanted = Id::Generated(Id::serial_in(id, kind)?);
+            self.of_kind(self.names.find(kind)?)
+                .find(|&entity| self.table(entity).rows[entity.row as usize].id == wanted)
+        };
+        let named = self.names.find(id).and_then(|name| self.entity_with_id(name));
+        named.or_else(generated).filter(|&entity| self.is_alive(entity))
+    }
+
+    /// The living of a kind, in order of creation.
+    pub fn of_kind(&self, kind: Name) -> impl Iterator<Item = Entity> {
+        self.tables.get_full(&kind).into_iter().flat_map(|(index, _, table)| {
+            let living = table.rows.iter().zip(0..).filter(|(row, _)| row.is_alive);
+            living.map(move |(_, row)| Entity { table: index as u32, row })
+        })
+    }
+
+    /// `of_kind` as a list, and how many rows had to be looked at to make it.
+    pub fn all(&mut self, kind: Name) -> (Arc<List>, usize) {
+        let Some(index) = self.tables.get_index_of(&kind) else { return Default::default() };
+        if let Some(all) = &self.tables[index].all {
+            return (all.clone(), 0);
+        }
+        let all = Arc::new(List::of_distinct(self.of_kind(kind).map(Value::Entity).collect()));
+        self.tables[index].all = Some(all.clone());
+        (all, self.tables[index].rows.len())
+    }
+
+    #[inline]
+    pub fn column(&self, entity: Entity, property: Name) -> Option<&Column> {
+        self.table(entity).columns.get(&property)
+    }
+
+    /// What the entity itself holds, with nothing derived and no type behind it.
+    #[inline]
+    pub fn own(&self, entity: Entity, property: Name) -> Value {
+        self.column(entity, property).map_or(Value::Nothing, |column| self.living(column.get(entity.row)))
+    }
+
+    pub fn own_properties(&self, entity: Entity) -> impl Iterator<Item = (Name, Value)> {
+        let all =
+            self.table(entity).columns.iter().map(move |(name, column)| (*name, self.living(column.get(entity.row))));
+        all.filter(|(_, value)| !value.is_nothing())
+    }
+
+    pub fn set_property(&mut self, entity: Entity, property: Name, value: Value) {
+        let column = self.tables[entity.table as usize].columns.entry(property).or_default();
+        let is_first_write = column.note_write(entity.row, self.journal.epoch());
+        let old = self.put_property(entity, property, value);
+        if is_first_write {
+            self.journal.record(Undo::Property(entity, property, old));
+        }
+    }
+
+    /// Stores without journaling, and returns the old value.
+    pub(super) fn put_property(&mut self, entity: Entity, property: Name, value: Value) -> Value {
+        self.tables[entity.table as usize].columns.entry(property).or_default().put(entity.row, value)
+    }
+
+    pub(super) fn set_alive(&mut self, entity: Entity, is_alive: bool) {
+        let table = &mut self.tables[entity.table as usize];
+        table.rows[entity.row as usize].is_alive = is_alive;
+        table.all = None;
+        self.begin_era();
+    }
+
+    /// Takes back the creation of a kind's newest entity.
+    pub(super) fn uncreate(&mut self, entity: Entity) {
+        let table = &mut self.tables[entity.table as usize];
+        table.all = None;
+        if let Some(Row { id: Id::Named(name), .. }) = table.rows.pop() {
+            self.variables.bind(name, None);
+        }
+    }
+
+    #[inline]
+    fn table(&self, entity: Entity) -> &Table {
+        &self.tables[entity.table as usize]
+    }
+}

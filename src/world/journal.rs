@@ -1,0 +1,91 @@
+//! The record of changes, from which they can be undone.
+
+use std::collections::VecDeque;
+
+use super::{Counters, History, Queued, Ticket, Watched, World};
+use crate::base::{Entity, Name, ScriptId, Value};
+
+#[derive(Clone, Default)]
+pub(super) struct Journal {
+    entries: VecDeque<Undo>,
+    /// How many entries have been forgotten from the front.
+    forgotten: usize,
+    /// How many marks have been made or gone back to. Nothing is recorded before the first.
+    epoch: u64,
+}
+
+/// A state that the world can be put back in.
+#[derive(Clone)]
+pub(crate) struct Mark {
+    position: usize,
+    counters: Counters,
+}
+
+/// What to put back.
+#[derive(Clone)]
+pub(super) enum Undo {
+    Variable(Name, Value),
+    Property(Entity, Name, Value),
+    Created(Entity),
+    Destroyed(Entity),
+    Queue(Ticket, Option<Box<Queued>>),
+    Watch(Watched, Option<ScriptId>),
+    History(ScriptId, Box<History>),
+    SagaLine,
+}
+
+impl Journal {
+    #[inline]
+    pub fn record(&mut self, undo: Undo) {
+        if self.epoch > 0 {
+            self.entries.push_back(undo);
+        }
+    }
+
+    pub fn epoch(&self) -> u64 {
+        self.epoch
+    }
+}
+
+impl World {
+    pub fn mark(&mut self) -> Mark {
+        self.begin_epoch();
+        Mark { position: self.journal.forgotten + self.journal.entries.len(), counters: self.counters.clone() }
+    }
+
+    /// Undoes every change since a mark.
+    pub fn go_back_to(&mut self, mark: &Mark) {
+        while self.changes_since(mark) > 0 {
+            let Some(undo) = self.journal.entries.pop_back() else { break };
+            match undo {
+                Undo::Variable(name, old) => drop(self.variables.put(name, old)),
+                Undo::Property(entity, name, old) => drop(self.put_property(entity, name, old)),
+                Undo::Created(entity) => self.uncreate(entity),
+                Undo::Destroyed(entity) => self.set_alive(entity, true),
+                Undo::Queue(ticket, Some(old)) => drop(self.queue.insert(ticket, *old)),
+                Undo::Queue(ticket, None) => drop(self.queue.remove(&ticket)),
+                Undo::Watch(watched, old) => drop(self.put_watch(watched, old)),
+                Undo::History(script, old) => self.histories[script.index()] = *old,
+                Undo::SagaLine => drop(self.saga.pop()),
+            }
+        }
+        self.counters = mark.counters.clone();
+        self.begin_epoch();
+    }
+
+    pub fn changes_since(&self, mark: &Mark) -> usize {
+        (self.journal.forgotten + self.journal.entries.len()).saturating_sub(mark.position)
+    }
+
+    /// Frees the journal up to a mark, or all of it. No earlier mark may be gone back to afterwards.
+    pub fn forget_before(&mut self, mark: Option<&Mark>) {
+        let count = self.journal.entries.len().saturating_sub(mark.map_or(0, |mark| self.changes_since(mark)));
+        self.journal.entries.drain(..count);
+        self.journal.forgotten += count;
+    }
+
+    fn begin_epoch(&mut self) {
+        self.journal.epoch += 1;
+        self.variables.rearm();
+    }
+}

@@ -1,0 +1,65 @@
+//! A destroyed entity reads as `nothing` and leaves lists.
+//!
+//! Values are filtered as they are read, so that destroying costs nothing in a large world.
+
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use super::World;
+use crate::base::{List, Record, Value};
+
+/// Worlds on other threads may share a list, so no two eras anywhere have one number. The numbers
+/// only key a cache, and never reach a result.
+static LAST_ERA: AtomicU64 = AtomicU64::new(0);
+
+impl World {
+    pub fn era(&self) -> u64 {
+        self.era
+    }
+
+    /// A copy of a value without the entities that are gone.
+    #[inline]
+    pub fn living(&self, value: &Value) -> Value {
+        match value {
+            Value::Whole(whole) => Value::Whole(*whole),
+            _ if self.era == 0 => value.clone(),
+            _ => self.without_the_destroyed(value).unwrap_or_else(|| value.clone()),
+        }
+    }
+
+    pub(super) fn begin_era(&mut self) {
+        self.era = LAST_ERA.fetch_add(1, Ordering::Relaxed) + 1;
+    }
+
+    /// `None` if nothing in the value has been destroyed.
+    fn without_the_destroyed(&self, value: &Value) -> Option<Value> {
+        if let Value::Entity(entity) = value {
+            return (!self.is_alive(*entity)).then_some(Value::Nothing);
+        }
+        let summary = value.summary().filter(|summary| !summary.is_alive_in(self.era))?;
+        let has_losses = |item: &Value| self.has_losses(item);
+        let filtered = match value {
+            Value::List(list) if list.iter().any(has_losses) => {
+                List::of_distinct(list.iter().map(|item| self.living(item)).filter(|item| !item.is_nothing()).collect())
+                    .into()
+            }
+            Value::Record(record) if record.iter().map(|(_, field)| field).any(has_losses) => {
+                record.iter().map(|(key, field)| (key.clone(), self.living(field))).collect::<Record>().into()
+            }
+            _ => {
+                summary.mark_alive_in(self.era);
+                return None;
+            }
+        };
+        Some(filtered)
+    }
+
+    fn has_losses(&self, value: &Value) -> bool {
+        match value {
+            Value::Entity(entity) => !self.is_alive(*entity),
+            _ if value.summary().is_none_or(|summary| summary.is_alive_in(self.era)) => false,
+            Value::List(list) => list.iter().any(|item| self.has_losses(item)),
+            Value::Record(record) => record.iter().any(|(_, field)| self.has_losses(field)),
+            _ => false,
+        }
+    }
+}

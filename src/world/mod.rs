@@ -1,0 +1,85 @@
+//! The state of one playthrough. It is passive: it runs no script and knows no program.
+//!
+//! Every change is journaled, so that anything since a [`Mark`] can be undone.
+
+mod column;
+mod dice;
+mod entities;
+mod journal;
+mod living;
+mod queue;
+mod story;
+mod variables;
+
+use std::collections::BTreeMap;
+
+use crate::base::{Map, Minutes, Name, Names, ScriptId, Text};
+pub(crate) use column::Column;
+pub(crate) use dice::{Dice, Stream};
+pub(crate) use entities::{Id, Table};
+pub(crate) use journal::Mark;
+pub(crate) use queue::{Due, Queued, Ticket};
+pub(crate) use story::{History, SagaLine, Watched};
+
+#[derive(Clone)]
+pub(crate) struct World {
+    names: Names,
+    variables: variables::Variables,
+    tables: Map<Name, Table>,
+    queue: BTreeMap<Ticket, Queued>,
+    watches: Map<Watched, ScriptId>,
+    saga: Vec<SagaLine>,
+    /// By script.
+    histories: Vec<History>,
+    /// The small things, which a mark copies whole and the journal so need not follow.
+    pub counters: Counters,
+    journal: journal::Journal,
+    /// Changes whenever an entity is destroyed or comes back; 0 until one has been.
+    era: u64,
+}
+
+#[derive(Clone)]
+pub(crate) struct Counters {
+    pub now: Minutes,
+    pub dice: Dice,
+    /// How many runs have started and answers been given. It varies the wording.
+    pub occasion: u64,
+    /// The last number used in a generated id.
+    pub serial: u64,
+    entities: u64,
+    triggers: u64,
+}
+
+impl World {
+    pub fn new(names: Names, scripts: usize, seed: u64) -> World {
+        let counters = Counters { now: 0, dice: Dice::new(seed), occasion: 0, serial: 0, entities: 0, triggers: 0 };
+        let (variables, tables, queue, watches, saga, journal) = Default::default();
+        let histories = vec![History::default(); scripts];
+        let mut world = World { names, variables, tables, queue, watches, saga, histories, counters, journal, era: 0 };
+        world.variables.grow(world.names.len());
+        world
+    }
+
+    pub fn names(&self) -> &Names {
+        &self.names
+    }
+
+    pub fn spelling(&self, name: Name) -> &Text {
+        self.names.text(name)
+    }
+
+    pub fn intern(&mut self, spelling: &str) -> Name {
+        self.add_names(|names| names.intern(spelling))
+    }
+
+    pub fn intern_text(&mut self, text: &Text) -> Name {
+        self.names.find_text(text).unwrap_or_else(|| self.intern(text))
+    }
+
+    /// Lends out the table of names, and gives each new name its variable.
+    pub fn add_names<T>(&mut self, add: impl FnOnce(&mut Names) -> T) -> T {
+        let result = add(&mut self.names);
+        self.variables.grow(self.names.len());
+        result
+    }
+}

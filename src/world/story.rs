@@ -1,0 +1,74 @@
+//! What a world remembers of its scripts: plays, tags, watches and the saga.
+
+use super::World;
+use super::journal::Undo;
+use crate::base::{Entity, Minutes, Name, ScriptId, Text};
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct History {
+    pub times_played: u64,
+    pub last_played: Minutes,
+    /// Whether it has run as a `@start` hook.
+    pub has_started: bool,
+    pub added_tags: Vec<Text>,
+    pub removed_tags: Vec<Text>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Watched {
+    Variable(Name),
+    Property(Entity, Name),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct SagaLine {
+    pub text: Text,
+    pub year: u32,
+    pub season: Text,
+}
+
+impl World {
+    #[inline]
+    pub fn history(&self, script: ScriptId) -> &History {
+        &self.histories[script.index()]
+    }
+
+    pub fn history_mut(&mut self, script: ScriptId) -> &mut History {
+        self.journal.record(Undo::History(script, self.history(script).clone().into()));
+        &mut self.histories[script.index()]
+    }
+
+    pub fn saga(&self) -> &[SagaLine] {
+        &self.saga
+    }
+
+    pub fn write_in_saga(&mut self, line: SagaLine) {
+        self.saga.push(line);
+        self.journal.record(Undo::SagaLine);
+    }
+
+    #[inline]
+    pub fn watcher(&self, watched: Watched) -> Option<ScriptId> {
+        if self.watches.is_empty() { None } else { self.watches.get(&watched).copied() }
+    }
+
+    pub fn watches(&self) -> impl Iterator<Item = (Watched, ScriptId)> {
+        let is_live = |watched: &Watched| !matches!(watched, Watched::Property(entity, _) if !self.is_alive(*entity));
+        self.watches.iter().filter(move |(watched, _)| is_live(watched)).map(|(watched, script)| (*watched, *script))
+    }
+
+    pub fn set_watcher(&mut self, watched: Watched, watcher: Option<ScriptId>) {
+        let old = self.put_watch(watched, watcher);
+        self.journal.record(Undo::Watch(watched, old));
+    }
+
+    pub(super) fn put_watch(&mut self, watched: Watched, watcher: Option<ScriptId>) -> Option<ScriptId> {
+        if let Watched::Variable(name) = watched {
+            self.variables.set_watched(name, watcher.is_some());
+        }
+        match watcher {
+            Some(script) => self.watches.insert(watched, script),
+            None => self.watches.swap_remove(&watched),
+        }
+    }
+}

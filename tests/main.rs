@@ -1,0 +1,14 @@
+//! Tests of the real binary and of the public API, as one program so that it is linked once.
+
+#![allow(clippy::disallowed_methods, clippy::disallowed_types, reason = "tests use files and processes")]
+
+mod api;
+mod command_line;
+mod docs;
+mod edits;
+mod file_cases;
+mod limits;
+mod properties;
+mod support;
+mod typed_files;
+mod worlds;
