@@ -30,5 +30,9 @@ mod world;
 #[doc(hidden)]
 pub mod cli;
 
+#[cfg(doctest)]
+#[doc = include_str!("../docs/embedding.md")]
+struct EmbeddingGuide;
+
 pub use base::{Advice, Caller, Cue, Diagnostic, Error, Event, HostValue as Value, Place, Response, ScriptKind};
 pub use engine::{Command, File, Game, Options, Playthrough};

@@ -33,7 +33,7 @@ fn mistakes_in_a_world_or_its_settings_are_refused_with_their_lines() {
 fn every_kind_of_value_survives_a_save() {
     let script = "code: make\nr = Record\nr.(\"odd key.\\\"\") = List(\"@elk\", \"“a”\\nb\\\\\", make, elk, 1 / 3, 3000000000 * 3000000000, false, List())\n\
                   kept = r\ndeep = List(1)\nforeach i in Range(2, 100) { deep = List(deep) }\nmade = Create('clan)\n\
-                  code: compare\nk = kept\nd = deep\ncall make\ntext: <(k = kept)> <(d = deep)> <made.id> <elk.legend.A> <elk.legend.a>\n";
+                  code: compare\nk = kept\nd = deep\ncall make\ntext: <(k = kept)> <(d = deep)> <made.id> <elk.legend.(\"A\")> <elk.legend.a>\n";
     let game = game(&[("a.osl", script), ("world.toml", "[clan.elk]\nlegend = { a = 1, A = 2 }\nunused = \"kept\"\n")]);
     let mut play = new_world(&game, u64::MAX);
     play.send(Command::run("make")).unwrap();

@@ -116,8 +116,13 @@ impl Output {
     }
 
     fn diagnostic(&mut self, diagnostic: &Diagnostic) {
-        let (diagnostic, mut report) = (made_printable(diagnostic.clone()), String::new());
+        let (mut diagnostic, mut report) = (made_printable(diagnostic.clone()), String::new());
+        // Miette would head each related place as an error of its own.
+        let related = std::mem::take(&mut diagnostic.related);
         let _ = self.reports.render_report(&mut report, &diagnostic);
+        for (note, place) in related.iter().filter_map(|related| Some((&related.text, related.place.as_ref()?))) {
+            let _ = writeln!(report, "  note: {note}, at {place}\n        {}", place.source.trim());
+        }
         // The script at fault is worth naming only as the end of a chain.
         let is_chain = diagnostic
             .chain

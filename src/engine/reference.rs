@@ -27,7 +27,7 @@ fn run_example(signature: &Signature) -> String {
     let mut play = Playthrough::open(&Game::load(files).unwrap(), Options::default()).unwrap();
     let mut events = play.send(Command::run("example")).unwrap();
     while play.is_waiting() {
-        events = ["yes", "", "2"].into_iter().find_map(|answer| play.send(Command::answer(answer)).ok()).unwrap();
+        events = ["", "yes", "2"].into_iter().find_map(|answer| play.send(Command::answer(answer)).ok()).unwrap();
     }
     let shown = events.iter().rev().find_map(|event| match event {
         Event::Text { text } => Some(text.clone()),

@@ -83,7 +83,9 @@ impl Scanner<'_> {
     }
 
     fn finish(mut self) -> Line {
-        if let Some(&at) = self.open_brackets.last().filter(|_| self.line.fault.is_none()) {
+        // Of several, blame the innermost on the first line that has one: later lines may be innocent.
+        let line_end = self.open_brackets.first().map_or(0, |&first| first + first_line(&self.text[first..]).len());
+        if let Some(&at) = self.open_brackets.iter().rfind(|&&at| at < line_end).filter(|_| self.line.fault.is_none()) {
             let (open, close) = if self.text[at..].starts_with('(') { ('(', ')') } else { ('[', ']') };
             self.line.fault = Some(
                 fault!(self.file.span(at..at + 1) => "this `{open}` is never closed"; "add the `{close}` that ends it"),

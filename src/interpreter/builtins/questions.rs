@@ -1,4 +1,4 @@
-//! Built-ins that ask the player. The examples are answered with `yes`, an empty line, `2` and `2`.
+//! Built-ins that ask the player.
 
 use crate::base::{Form, QuestionKind};
 use crate::interpreter::{Group, builtin};
