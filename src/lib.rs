@@ -24,11 +24,15 @@ mod engine;
 mod interpreter;
 mod story;
 mod syntax;
+mod things;
 mod world;
 
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
+
+#[cfg(feature = "cli")]
+mod tools;
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/embedding.md")]

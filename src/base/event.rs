@@ -27,6 +27,20 @@ pub enum Event {
     /// A paragraph for the player.
     #[non_exhaustive]
     Text { text: String },
+    /// What some people read of an action or of what goes on around them. `player` is whether the player is one.
+    #[non_exhaustive]
+    Message {
+        to: Vec<String>,
+        text: String,
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        player: bool,
+    },
+    /// Somebody came to or left a loaded location.
+    #[non_exhaustive]
+    Moved { who: String, from: Option<String>, to: Option<String> },
+    /// Whether the action that the host asked for worked.
+    #[non_exhaustive]
+    Acted { worked: bool },
     /// A line was written in the saga.
     #[non_exhaustive]
     Saga { text: String, year: u32, season: String },
@@ -79,6 +93,10 @@ pub enum Event {
     /// A step of a run, when tracing is on.
     #[non_exhaustive]
     Trace { file: String, line: usize, text: String },
+    /// Ends the reply to a command in JSON. `ok` is false if the command was refused, and `waiting` is
+    /// whether a question now waits.
+    #[non_exhaustive]
+    Ready { ok: bool, waiting: bool },
     /// Something is amiss, but play goes on.
     Warning(Box<Diagnostic>),
     /// A run failed and was undone. The world is still playable.

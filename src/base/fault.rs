@@ -145,6 +145,12 @@ impl Faults {
             .retain(|warning| warning.span().zip(warning.code()).is_none_or(|(span, code)| is_kept(span, code)));
     }
 
+    pub fn forget(&mut self, is_forgotten: impl Fn(Span) -> bool) {
+        for faults in [&mut self.errors, &mut self.warnings] {
+            faults.retain(|fault| !fault.span().is_some_and(&is_forgotten));
+        }
+    }
+
     pub fn first_error(self) -> Outcome {
         self.errors.into_iter().next().map_or(Ok(()), Err)
     }

@@ -50,6 +50,8 @@ limits! {
         "`Destroy` what is no longer needed";
     Queue "queue" 1_000_000 1_000_000_000, "triggers waiting in the queue",
         "look for a `trigger` inside a loop that never ends";
+    CatalogueEntries "catalogue_entries" 2_000_000 ANY,
+        "entries in the catalogue, counting inherited ones", "make the types that many others extend smaller";
     SourceBytes "source_bytes" 16_777_216 LARGEST_FILE, "bytes in one source file",
         "split it into several files";
     WorldBytes "world_bytes" 268_435_456 LARGEST_FILE, "bytes in one world file",

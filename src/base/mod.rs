@@ -32,7 +32,7 @@ pub(crate) use record::Record;
 pub(crate) use settings::Settings;
 pub(crate) use signature::{Effects, Form, QuestionKind, Signature};
 pub(crate) use source::{FileId, Sources, Span};
-pub(crate) use text::{Text, counted, excerpt, series};
+pub(crate) use text::{Text, capitalized, counted, excerpt, series};
 pub(crate) use value::{Entity, MAX_WHOLE, ScriptId, Value};
 
 /// A map that iterates in the order of insertion, so that no result depends on a hash.

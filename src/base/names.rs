@@ -30,11 +30,20 @@ const LETTERS: u32 = 26;
 known_names! {
     NEW_VALUE "newValue" ID "id" KIND "kind" NAME "name" GENDER "gender" PERSON "person" SPEAKER "speaker"
     ADVISORS "Advisors" CONTEST_SCORE "ContestScore"
+    SELF "self" ACTOR "actor" TARGET "target" PLAYER "player"
+    ITEM "item" PROP "prop" CREATURE "creature" LOCATION "location" TYPE "type" AT "at" PROPS "props" COMPONENTS "components" FURNISHED "furnished" LOADED "loaded"
+    SHORT "short" PLURAL "plural" WORDS "words" DESCRIPTION "description" MATERIAL "material" MATERIALS "materials" COLOR "color" INSCRIPTION "inscription" LANGUAGE "language" LANGUAGES "languages"
+    EXITS "exits" GRID "grid" LEGEND "legend" TERRAIN "terrain" LIGHT "light" WORN "worn" RANGE "range" AMOUNT "amount" CAPACITY "capacity"
+    SENTIENT "sentient" AREA "area" JOB "job" HOME "home" PARENT "parent" OWNER "owner" DEAD "dead"
 }
 
 impl Name {
     /// Where a contest leaves its margin.
     pub const Q: Name = Name((b'q' - b'a') as u32);
+
+    /// A thing's cell on a grid.
+    pub const X: Name = Name((b'x' - b'a') as u32);
+    pub const Y: Name = Name((b'y' - b'a') as u32);
 
     pub fn scratch() -> impl Iterator<Item = Name> {
         (0..=Name::NEW_VALUE.0).map(Name)

@@ -116,3 +116,8 @@ pub(crate) fn excerpt(text: &str) -> Cow<'_, str> {
         None => text.into(),
     }
 }
+
+pub(crate) fn capitalized(text: &str) -> String {
+    let mut rest = text.chars();
+    rest.next().into_iter().flat_map(char::to_uppercase).chain(rest).collect()
+}

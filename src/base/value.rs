@@ -99,6 +99,15 @@ impl Value {
         }
     }
 
+    /// The elements of a list. Any other value but `nothing` counts as a list of one.
+    pub fn items(&self) -> &[Value] {
+        match self {
+            Value::List(list) => list,
+            Value::Nothing => &[],
+            one => std::slice::from_ref(one),
+        }
+    }
+
     pub fn as_text(&self) -> Option<&Text> {
         match self {
             Value::Text(text) => Some(text),
@@ -121,6 +130,18 @@ impl Value {
         match self {
             Value::Text(text) => text.chars().count().max(1) as u64,
             other => 1 + other.summary().map_or(0, Summary::size),
+        }
+    }
+
+    /// Whether it is equal, and would also be shown alike.
+    pub fn is_same(&self, other: &Value) -> bool {
+        match (self, other) {
+            (Value::Text(a), Value::Text(b)) => **a == **b,
+            (Value::List(a), Value::List(b)) => a.len() == b.len() && a.iter().zip(b.iter()).all(|(a, b)| a.is_same(b)),
+            (Value::Record(a), Value::Record(b)) => {
+                a.len() == b.len() && a.iter().zip(b.iter()).all(|(a, b)| a.0 == b.0 && a.1.is_same(b.1))
+            }
+            _ => std::mem::discriminant(self) == std::mem::discriminant(other) && self.equals(other),
         }
     }
 

@@ -25,7 +25,7 @@ pub(super) fn check(arguments: &Arguments, output: &mut Output) -> Result<(), St
         output.event(&Event::Warning(warning.clone().into()))?;
     }
     if !arguments.json {
-        let scripts = counted(game.program().scripts.len(), "script");
+        let scripts = counted(game.program().script_ids().len(), "script");
         output.note(&format!(
             "Checked {scripts}: {}.",
             if warnings.is_empty() { "nothing is amiss".to_owned() } else { counted(warnings.len(), "warning") }

@@ -19,6 +19,11 @@ struct Found {
 
 /// Loads game folders and single files as one game.
 pub(super) fn load_game(paths: &[PathBuf]) -> Result<Game, Stop> {
+    Ok(Game::load(read_game(paths)?.into_iter().map(|(_, file)| file))?)
+}
+
+/// Each file of a game, and where it is on the disk.
+pub(super) fn read_game(paths: &[PathBuf]) -> Outcome<Vec<(PathBuf, File)>> {
     let mut found = Vec::new();
     for path in paths {
         found.extend(if path.is_dir() { find_in(path)? } else { vec![single(path)?] });
@@ -27,7 +32,7 @@ pub(super) fn load_game(paths: &[PathBuf]) -> Result<Game, Stop> {
     found.retain(|file| seen.insert(file.on_disk.canonicalize().unwrap_or_else(|_| file.on_disk.clone())));
     let settings = found.iter().find(|file| file.role == Role::Settings);
     let limits = Game::limits_in(settings.map(|settings| settings.read(&Limits::default())).transpose()?);
-    Ok(Game::load(found.iter().map(|file| file.read(&limits)).collect::<Outcome<Vec<_>>>()?)?)
+    found.iter().map(|file| Ok((file.on_disk.clone(), file.read(&limits)?))).collect()
 }
 
 pub(super) fn read_world(path: &Path, game: &Game) -> Outcome<File> {
@@ -56,11 +61,15 @@ fn single(path: &Path) -> Outcome<Found> {
     path.metadata().map_err(|error| unreadable(path, &error))?;
     let name = path.display().to_string();
     match Role::of(&name) {
-        Some(role @ Role::Script) => Ok(Found { on_disk: path.to_owned(), folder: String::new(), path: name, role }),
+        Some(role @ (Role::Script | Role::Catalogue)) => {
+            Ok(Found { on_disk: path.to_owned(), folder: String::new(), path: name, role })
+        }
         _ if name.to_lowercase().ends_with(".toml") => {
             bail!("{name} is not a script"; "give a world with --world, or name the game's folder")
         }
-        _ => bail!("{name} is not a script or a game's folder"; "a script's name ends in .osl"),
+        _ => {
+            bail!("{name} is not a script or a game's folder"; "a script's name ends in .osl, and a catalogue's in .dat")
+        }
     }
 }
 
@@ -82,7 +91,7 @@ fn find_in(folder: &Path) -> Outcome<Vec<Found>> {
         found.push(Found { on_disk, folder: folder.display().to_string(), path, role });
     }
     if found.is_empty() {
-        bail!("{} holds no game", folder.display(); "a game's folder has .osl files in it or below it");
+        bail!("{} holds no game", folder.display(); "a game's folder has .osl or .dat files in it or below it");
     }
     Ok(found)
 }

@@ -2,13 +2,16 @@
 
 #![allow(clippy::disallowed_methods, clippy::disallowed_types, reason = "this is where I/O belongs")]
 
-mod answers;
 mod check;
 mod files;
+mod input;
+mod opening;
 mod output;
+mod play;
 mod run;
 mod saving;
 mod story_text;
+mod writing;
 
 use std::process::ExitCode;
 
@@ -31,6 +34,8 @@ struct Arguments {
 enum Subcommands {
     /// Run a script against a world
     Run(run::Arguments),
+    /// Play a game at a prompt, or drive it with JSON
+    Play(play::Arguments),
     /// Report a game's errors and warnings
     Check(check::Arguments),
 }
@@ -50,6 +55,7 @@ pub fn main() -> ExitCode {
     let command = Arguments::parse().command;
     let (ended, mut output) = match command {
         Subcommands::Run(arguments) => with_output(arguments.json, |output| run::run(&arguments, output)),
+        Subcommands::Play(arguments) => with_output(arguments.json, |output| play::play(&arguments, output)),
         Subcommands::Check(arguments) => with_output(arguments.json, |output| check::check(&arguments, output)),
     };
     let status = match ended.and_then(|()| output.flush()) {

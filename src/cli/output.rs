@@ -4,11 +4,14 @@ use std::borrow::Cow;
 use std::fmt::Write as _;
 use std::io::{self, BufWriter, IsTerminal, StdoutLock, Write};
 
+use std::ops::ControlFlow;
+
 use miette::{GraphicalReportHandler, GraphicalTheme};
 
 use super::Stop;
 use super::story_text::StoryText;
 use crate::base::{Diagnostic, Error, Event, HostValue, counted, fault};
+use crate::engine::Receiver;
 
 pub(super) struct Output {
     stdout: BufWriter<StdoutLock<'static>>,
@@ -54,6 +57,18 @@ impl Output {
                 self.write_line()
             }
         }
+    }
+
+    /// Shows each event that some work gives, and stops the work if the output fails.
+    pub fn showing<T>(&mut self, work: impl FnOnce(Receiver) -> T) -> Result<T, Stop> {
+        let mut shown = Ok(());
+        let done = work(&mut |event| {
+            if shown.is_ok() {
+                shown = self.event(&event);
+            }
+            if shown.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        });
+        shown.map(|()| done)
     }
 
     /// Shows an answer that nobody typed at the terminal, so that the story reads through.

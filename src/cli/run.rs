@@ -1,22 +1,20 @@
 //! `thorp run`.
 
+use std::collections::VecDeque;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
-use super::answers::{Input, split_choices};
-use super::{Output, Stop, files, saving};
+use super::input::Input;
+use super::opening::Opening;
+use super::{Output, Stop, saving};
 use crate::base::{Duration, Event, Fault, HostValue, Sources, counted, excerpt, fault};
-use crate::compile::{Program, Script};
-use crate::engine::{Command, Game, Options, Playthrough};
+use crate::compile::{Origin, Program, Script};
+use crate::engine::{Command, Options, Playthrough};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
-    /// Game folders or single files; a later folder is a mod
-    #[arg(required = true, value_name = "PATH")]
-    paths: Vec<PathBuf>,
-    /// A save or a hand-written world to open, in place of the starting world; it is only read
-    #[arg(long, value_name = "FILE")]
-    world: Option<PathBuf>,
+    #[command(flatten)]
+    opening: Opening,
     /// The script to run; without it, that of each .osl file named
     #[arg(long, value_name = "NAME")]
     script: Option<String>,
@@ -26,9 +24,6 @@ pub(super) struct Arguments {
     /// Where to write the world at the end, or when stopped at a question
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
-    /// The seed of the dice; on a save it reseeds them
-    #[arg(long, value_name = "N")]
-    seed: Option<u64>,
     /// Set a variable or an entity.property first; may be repeated
     #[arg(long, value_name = "NAME=EXPR", value_parser = assignment)]
     set: Vec<String>,
@@ -53,11 +48,12 @@ struct Run<'a> {
 }
 
 pub(super) fn run(arguments: &Arguments, output: &mut Output) -> Result<(), Stop> {
-    let game = files::load_game(&arguments.paths)?;
+    let game = arguments.opening.game()?;
     arguments.save.as_deref().map_or(Ok(()), saving::check_writable)?;
     let named_script =
         arguments.script.as_deref().map(|name| game.program().script_called(name).map(|_| name)).transpose()?;
-    let mut run = Run { play: open(&game, arguments, output)?, output, has_shown_anything: false };
+    let options = Options { assignments: arguments.set.clone(), trace: arguments.trace, ..Options::default() };
+    let mut run = Run { play: arguments.opening.open(&game, options, output)?, output, has_shown_anything: false };
     let scripts = match (named_script, run.play.was_saved()) {
         (Some(name), _) => vec![name],
         (None, (_, true)) => Vec::new(),
@@ -86,18 +82,6 @@ pub(super) fn run(arguments: &Arguments, output: &mut Output) -> Result<(), Stop
     Err(Stop::AtQuestion)
 }
 
-fn open(game: &Game, arguments: &Arguments, output: &mut Output) -> Result<Playthrough, Stop> {
-    let world = arguments.world.as_deref().map(|path| files::read_world(path, game)).transpose()?;
-    let options = Options { world, seed: arguments.seed, assignments: arguments.set.clone(), trace: arguments.trace };
-    let mut play = Playthrough::open(game, options)?;
-    if arguments.seed.is_none() && !play.was_saved().0 {
-        let seed = rand::random::<u32>();
-        play.reseed(seed.into());
-        output.note(&format!("New world, with --seed {seed}"));
-    }
-    Ok(play)
-}
-
 /// Each named file's own statements. If none has any, and no time is to pass, each one's first script.
 fn default_scripts<'p>(program: &'p Program, arguments: &Arguments) -> Vec<&'p str> {
     let first_in_each_file = |is_wanted: fn(&Script) -> bool| {
@@ -105,12 +89,12 @@ fn default_scripts<'p>(program: &'p Program, arguments: &Arguments) -> Vec<&'p s
             let is_in_file = |script: &&Script| is_same_file(Path::new(program.sources.path(script.span.file)), path);
             program.scripts.iter().filter(|script| is_wanted(script)).find(is_in_file).map(|script| &*script.key)
         };
-        arguments.paths.iter().filter(|path| !path.is_dir()).filter_map(first).collect::<Vec<_>>()
+        arguments.opening.paths.iter().filter(|path| !path.is_dir()).filter_map(first).collect::<Vec<_>>()
     };
-    match first_in_each_file(|script| script.is_headerless) {
-        own if own.is_empty() && arguments.advance.is_none() => {
-            first_in_each_file(|script| script.hooks.is_empty() && script.parameters.is_empty())
-        }
+    match first_in_each_file(|script| script.origin == Origin::File) {
+        own if own.is_empty() && arguments.advance.is_none() => first_in_each_file(|script| {
+            script.origin == Origin::Header && script.hooks.is_empty() && script.parameters.is_empty()
+        }),
         own => own,
     }
 }
@@ -183,4 +167,20 @@ fn assignment(text: &str) -> Result<String, &'static str> {
         Some((name, value)) if !name.trim().is_empty() && !value.trim().is_empty() => Ok(text.to_owned()),
         _ => Err("write a name, `=` and a value, as in gold=5 or elk.mood='glad"),
     }
+}
+
+/// The answers in the values of `--choose`. A backslash keeps a comma in an answer.
+fn split_choices(lists: &[String]) -> VecDeque<String> {
+    let mut answers = VecDeque::new();
+    for list in lists {
+        let mut answer = String::new();
+        for piece in list.split(',') {
+            match piece.strip_suffix('\\') {
+                Some(before_comma) => answer.extend([before_comma, ","]),
+                None => answers.push_back(std::mem::take(&mut answer) + piece),
+            }
+        }
+        answers.extend(answer.strip_suffix(',').map(|last| format!("{last}\\")));
+    }
+    answers
 }

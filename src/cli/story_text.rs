@@ -29,7 +29,7 @@ impl StoryText {
     pub fn word(&mut self, event: &Event, out: &mut String) {
         match event {
             Event::Script { kind, .. } => self.is_new_scene |= *kind != ScriptKind::Code,
-            Event::Text { text } => self.paragraph(text, out),
+            Event::Text { text } | Event::Message { text, player: true, .. } => self.paragraph(text, out),
             Event::Menu { responses, advice } => self.menu(responses, advice, out),
             Event::ChooseYesNo { prompt } => self.paragraph(&format!("{prompt} (yes or no)"), out),
             Event::ChooseName { prompt, default } if default.is_empty() => self.paragraph(prompt, out),

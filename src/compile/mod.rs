@@ -1,5 +1,6 @@
 //! Syntax trees to a checked program, in which names have become slots.
 
+mod catalogue;
 mod effects;
 mod expr;
 mod hoist;
@@ -13,12 +14,13 @@ mod symbols;
 
 use crate::base::{Effects, Faults, FileId, Name, Names, Outcome, Settings, Signature, Sources, Span, bail, fault};
 use crate::syntax::{Reader, ast};
+pub(crate) use catalogue::{Action, Catalogue, CatalogueFile, Check, Condition, Drive, Feature, Test, Type, TypeKind};
 use effects::{Context, Graph, Unit};
 pub(crate) use expr::{BuiltinId, DefineId, Expr, Key, Node, Prose, Slot, Variable};
 pub(crate) use op::{
     Assignment, Contest, ContestRule, Instruction, Loop, Menu, Op, Pc, Response, Root, Site, Stop, Trigger,
 };
-pub(crate) use program::{Define, Hook, Program, Role, Script};
+pub(crate) use program::{Define, Hook, Origin, Program, Role, Script};
 use scope::Scope;
 pub(crate) use symbols::{Symbol, Symbols};
 
@@ -44,10 +46,12 @@ struct Compiler<'a> {
     code: lower::Code,
     /// For the next set of alternatives.
     salt: u64,
+    /// The base catalogue sees only the built-ins, whatever a game calls its own things.
+    is_base: bool,
 }
 
 pub(crate) fn compile(
-    modules: &[Module],
+    (modules, catalogue_files): (&[Module], &[CatalogueFile]),
     (sources, mut names, settings): (Sources, Names, Settings),
     builtins: Vec<&'static Signature>,
     faults: &mut Faults,
@@ -58,7 +62,7 @@ pub(crate) fn compile(
         Compiler::new(&symbols, &settings, &names, faults, &mut graph, unit).script(tree, key)
     };
     let ids = (0..).map(crate::base::ScriptId);
-    let scripts: Vec<Script> =
+    let mut scripts: Vec<Script> =
         ids.zip(&definitions.scripts).map(|(id, script)| compile_script(Unit::Script(id), script)).collect();
     for script in &definitions.unusable_scripts {
         compile_script(Unit::Loose, script);
@@ -67,9 +71,20 @@ pub(crate) fn compile(
         Compiler::new(&symbols, &settings, &names, faults, &mut graph, Unit::Define(id)).define(tree)
     });
     let defines = defines.collect();
+
+    let catalogue = catalogue::Builder {
+        symbols: &symbols,
+        settings: &settings,
+        names: &mut names,
+        faults,
+        graph: &mut graph,
+        scripts: &mut scripts,
+        work: Default::default(),
+    }
+    .build(catalogue_files);
     symbols.effects = graph.settle(faults);
     symbols.stores.extend(graph.stores);
-    Program::new(scripts, defines, symbols, (sources, names, settings))
+    Program::new((scripts, defines, catalogue), symbols, (sources, names, settings))
 }
 
 impl Program {
@@ -80,7 +95,7 @@ impl Program {
         self.typed(names, Context::pure("an evaluated expression"), |compiler| Ok(compiler.expr(&tree)))
     }
 
-    /// Compiles a typed assignment to operations that need `Script::slots` slots.
+    /// Compiles a typed assignment, which may read `newValue`.
     pub fn typed_assignment(&self, sources: &Sources, file: FileId, names: &mut Names) -> Outcome<Script> {
         let tree = Reader::new(sources, file, names, &self.settings.limits, &mut Faults::default()).lone_action()?;
         match &tree.kind {
@@ -89,24 +104,28 @@ impl Program {
             {
                 bail!(*span => "`{}` is a scratch variable, which each run starts without", names.text(*name); "use a longer name")
             }
-            ast::StatementKind::Assign { .. } => {}
+            ast::StatementKind::Assign { .. } => {
+                self.typed_block(&vec![tree], names, "an assignment from outside a script")
+            }
             _ => bail!(tree.span => "this is not an assignment"; "write `name = value` or `entity.property = value`"),
         }
-        let (staging, tags, weight, roles, parameters) = Default::default();
-        let kind = crate::base::ScriptKind::Code;
-        let script = ast::Script {
-            kind,
-            name: None,
-            parameters,
-            staging,
-            tags,
-            weight,
-            roles,
-            span: tree.span,
-            body: vec![tree],
-        };
-        self.typed(names, Context::silent("an assignment from outside a script"), |compiler| {
-            Ok(compiler.script(&script, &"set".into()))
+    }
+
+    /// Compiles statements that a builder typed.
+    #[cfg(feature = "cli")]
+    pub fn typed_statements(&self, sources: &Sources, file: FileId, names: &mut Names) -> Outcome<Script> {
+        let mut faults = Faults::default();
+        let tree = Reader::new(sources, file, names, &self.settings.limits, &mut faults).script_file();
+        faults.first_error()?;
+        let script = tree.headerless.filter(|_| tree.scripts.is_empty() && tree.declarations.is_empty());
+        let script = script.ok_or_else(|| fault!("this is not a statement"; "as in `do gold += 5`"))?;
+        self.typed_block(&script.body, names, "a typed statement")
+    }
+
+    fn typed_block(&self, block: &ast::Block, names: &Names, place: &'static str) -> Outcome<Script> {
+        let span = block.first().map(|first| first.span).unwrap_or_default();
+        self.typed(names, Context::silent(place), |compiler| {
+            Ok(compiler.action_script(block, &[], "typed".into(), span))
         })
     }
 
@@ -131,7 +150,7 @@ impl<'a> Compiler<'a> {
         unit: Unit,
     ) -> Self {
         let (context, scope, code) = Default::default();
-        Compiler { symbols, settings, names, faults, graph, unit, context, scope, code, salt: 0 }
+        Compiler { symbols, settings, names, faults, graph, unit, context, scope, code, salt: 0, is_base: false }
     }
 
     fn define(&mut self, tree: &ast::Define) -> Define {

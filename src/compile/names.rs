@@ -9,7 +9,10 @@ impl Compiler<'_> {
     /// A name with no parentheses.
     pub(super) fn name(&mut self, name: Name, span: Span) -> Expr {
         if let Some(slot) = self.scope.declared(name) {
+            self.scope.has_read_target |= name == Name::TARGET;
             return Expr::new(Node::Local(slot), span);
+        } else if let Some(&id) = self.symbols.builtins.get(&name).filter(|_| self.is_base) {
+            return self.call_builtin(id, &[], span);
         }
         let meaning = match self.own_symbol(name) {
             None if name.is_scratch() && self.scope.sees_callers_scratch => Expr::new(Node::CallersScratch(name), span),
@@ -29,7 +32,7 @@ impl Compiler<'_> {
     fn own_symbol(&self, name: Name) -> Option<Symbol> {
         let is_hidden =
             self.scope.declared(name).is_some() || (name.is_scratch() && self.scope.assigned.contains(&name));
-        self.symbols.get(name).filter(|_| !is_hidden)
+        self.symbols.get(name).filter(|_| !is_hidden && !self.is_base)
     }
 
     fn variable_or_builtin(&mut self, name: Name, span: Span) -> Expr {
@@ -49,8 +52,11 @@ impl Compiler<'_> {
         let takes_none = |symbol: &Symbol| {
             matches!(symbol, Symbol::Script { parameters: 0, .. } | Symbol::Define { parameters: 0, .. })
         };
-        let own =
-            self.symbols.get(callee.name).filter(|own| builtin.is_none() || arguments.is_empty() || !takes_none(own));
+        let own = self
+            .symbols
+            .get(callee.name)
+            .filter(|_| !self.is_base)
+            .filter(|own| builtin.is_none() || arguments.is_empty() || !takes_none(own));
         match (own, builtin, self.symbols.seasons.get(&callee.name)) {
             (None, Some(id), _) => self.call_builtin(id, arguments, span),
             (None, _, Some(season)) if arguments.is_empty() => Expr::new(Node::SeasonsUntil(*season), span),

@@ -1,15 +1,16 @@
 //! A whole compiled game. It never changes, and many worlds may share it.
 
-use super::{DefineId, Expr, Instruction, Key, Node, Site, Slot, Stop, Symbol, Symbols, Variable};
+use super::{Catalogue, DefineId, Expr, Instruction, Key, Node, Site, Slot, Stop, Symbol, Symbols, Variable};
 use crate::base::{
     Effects, Map, Name, Names, Outcome, ScriptId, ScriptKind, Set, Settings, Sources, Span, Text, excerpt, fault,
     same_name,
 };
 
 pub(crate) struct Program {
-    /// In path order, then written order, and last the files' own scripts.
+    /// In path order, then written order, then the files' own scripts, and last the catalogue's actions.
     pub scripts: Vec<Script>,
     pub defines: Vec<Define>,
+    pub catalogue: Catalogue,
     pub symbols: Symbols,
     pub sources: Sources,
     pub names: Names,
@@ -22,7 +23,7 @@ pub(crate) struct Script {
     /// What a save knows it by: its name, or for a file's own script the file's.
     pub key: Text,
     pub kind: ScriptKind,
-    pub is_headerless: bool,
+    pub origin: Origin,
     pub picture: Option<Text>,
     pub side: Option<&'static str>,
     pub condition: Option<Expr>,
@@ -41,6 +42,15 @@ pub(crate) struct Script {
     pub stops: Vec<Stop>,
     pub sites: Vec<Site>,
     pub span: Span,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Origin {
+    Header,
+    /// The statements before a file's first header.
+    File,
+    /// A `do` block of the catalogue. Nothing can name it.
+    Action,
 }
 
 pub(crate) struct Role {
@@ -107,7 +117,7 @@ impl Script {
     /// What people call it: for a file's own script, the file's stem.
     pub fn name(&self) -> &str {
         let file = self.key.rsplit('/').next().unwrap_or_default();
-        file.rsplit_once('.').filter(|_| self.is_headerless).map_or(&self.key, |(stem, _)| stem)
+        file.rsplit_once('.').filter(|_| self.origin == Origin::File).map_or(&self.key, |(stem, _)| stem)
     }
 
     /// The name in its header, or the start of a file's own script.
@@ -129,17 +139,16 @@ impl Script {
 
 impl Program {
     pub(super) fn new(
-        scripts: Vec<Script>,
-        defines: Vec<Define>,
+        (scripts, defines, catalogue): (Vec<Script>, Vec<Define>, Catalogue),
         symbols: Symbols,
         (sources, names, settings): (Sources, Names, Settings),
     ) -> Program {
         let (mut hooks, mut by_key) = (Map::<_, Vec<_>>::default(), Map::default());
-        for (id, script) in (0..).map(ScriptId).zip(&scripts) {
+        for (id, script) in (0..).map(ScriptId).zip(&scripts).filter(|(_, script)| script.origin != Origin::Action) {
             script.hooks.iter().for_each(|&hook| hooks.entry(hook).or_default().push(id));
             by_key.insert(script.key.clone(), id);
         }
-        Program { scripts, defines, symbols, sources, names, settings, hooks, by_key }
+        Program { scripts, defines, catalogue, symbols, sources, names, settings, hooks, by_key }
     }
 
     #[inline]
@@ -147,8 +156,9 @@ impl Program {
         &self.scripts[id.index()]
     }
 
-    pub fn script_ids(&self) -> impl Iterator<Item = ScriptId> + use<> {
-        (0..self.scripts.len() as u32).map(ScriptId)
+    /// All but the actions.
+    pub fn script_ids(&self) -> impl ExactSizeIterator<Item = ScriptId> + use<> {
+        (0..self.by_key.len() as u32).map(ScriptId)
     }
 
     pub fn define(&self, id: DefineId) -> &Define {
@@ -167,9 +177,13 @@ impl Program {
     pub fn script_called(&self, name: &str) -> Outcome<ScriptId> {
         let by_stem = || self.script_ids().find(|&id| same_name(self.script(id).name(), name));
         self.script_with_key(name).or_else(by_stem).ok_or_else(|| {
-            let names = self.scripts.iter().map(Script::name);
+            let names = self.script_ids().map(|id| self.script(id).name());
             fault!("there is no script called `{}`", excerpt(name)).suggest(name, names)
         })
+    }
+
+    pub fn is_retired(&self, name: &str) -> bool {
+        self.names.find(name).is_some_and(|name| self.symbols.retired.contains(&name))
     }
 
     pub fn advisors(&self) -> Option<Symbol> {

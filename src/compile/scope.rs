@@ -13,6 +13,7 @@ pub(super) struct Scope {
     pub sees_callers_scratch: bool,
     pub has_it: bool,
     pub is_in_advice: bool,
+    pub has_read_target: bool,
     /// Parameters and loop variables.
     declared: Map<Name, Slot>,
     spare: Vec<Slot>,
@@ -43,6 +44,14 @@ impl Scope {
     pub fn declare_parameters(&mut self, parameters: &[Ident]) {
         for parameter in parameters {
             self.declare(parameter.name);
+        }
+    }
+
+    /// Makes names local in the first slots, single letters too.
+    pub fn declare_in_order(&mut self, locals: &[Ident]) {
+        for local in locals {
+            let slot = self.fresh();
+            self.declared.insert(local.name, slot);
         }
     }
 

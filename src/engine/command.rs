@@ -30,6 +30,17 @@ pub enum Command {
     Evaluate { expression: String },
     /// Stores a value in a variable or an `entity.property`, as a script would. A waiting question is put again.
     Set { name: String, value: HostValue },
+    /// Does what a player would type. With `thing`, and perhaps `target`, the text is only the verb. Each of
+    /// those and `who` is an id; without `who` the player acts. While a question waits, only looking works.
+    Act {
+        text: String,
+        #[serde(default)]
+        who: Option<String>,
+        #[serde(default)]
+        thing: Option<String>,
+        #[serde(default)]
+        target: Option<String>,
+    },
     /// Takes back the last command that changed the world.
     Undo,
     /// Gives the world as the text of a save.
@@ -65,6 +76,11 @@ impl Command {
     /// [`Command::Answer`].
     pub fn answer(value: impl Into<HostValue>) -> Command {
         Command::Answer { value: value.into() }
+    }
+
+    /// [`Command::Act`], by the player's typed text.
+    pub fn act(text: impl Into<String>) -> Command {
+        Command::Act { text: text.into(), who: None, thing: None, target: None }
     }
 
     /// [`Command::Advance`].

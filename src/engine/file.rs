@@ -5,7 +5,7 @@
 pub struct File {
     pub(super) folder: String,
     pub(super) path: String,
-    pub(super) bytes: Vec<u8>,
+    pub(crate) bytes: Vec<u8>,
 }
 
 /// What a file is to a game, which its path decides.
@@ -13,12 +13,13 @@ pub struct File {
 pub(crate) enum Role {
     Settings,
     Script,
+    Catalogue,
     World,
 }
 
 impl File {
     /// `path` is the file's place within its game, with `/` between folders: `thorp.toml`,
-    /// `world.toml`, `world/*.toml`, or any `.osl` file. A game passes over other files.
+    /// `world.toml`, `world/*.toml`, or any `.osl` or `.dat` file. A game passes over other files.
     pub fn new(path: impl Into<String>, content: impl Into<Vec<u8>>) -> File {
         File { folder: String::new(), path: path.into(), bytes: content.into() }
     }
@@ -26,6 +27,10 @@ impl File {
     /// Names the folder that the file comes from. Each folder after a game's first is a mod.
     pub fn in_folder(self, folder: impl Into<String>) -> File {
         File { folder: folder.into(), ..self }
+    }
+
+    pub(crate) fn role(&self) -> Option<Role> {
+        Role::of(&self.path)
     }
 
     /// What messages call it.
@@ -45,6 +50,7 @@ impl Role {
             ("thorp", "toml") => Some(Role::Settings),
             (stem, "toml") if stem == "world" || is_in_world_folder => Some(Role::World),
             (_, "osl") => Some(Role::Script),
+            (_, "dat") => Some(Role::Catalogue),
             _ => None,
         }
     }

@@ -6,7 +6,7 @@ use super::save::{self, Saved, WorldFile};
 use super::{File, Role, systems};
 use crate::base::toml_input::straighten;
 use crate::base::{Diagnostic, Error, Faults, Limit, Limits, Names, Settings, Sources};
-use crate::compile::{self, Module};
+use crate::compile::{self, CatalogueFile, Module};
 use crate::interpreter::Rules;
 use crate::syntax::{Reader, is_allowed};
 
@@ -27,18 +27,25 @@ impl Game {
         let files = in_layers(files);
         let (mut sources, mut names, mut faults) = (Sources::default(), Names::default(), Faults::default());
         let settings = read_settings(&files, &mut sources, &mut faults);
-        let (mut modules, mut world_files) = (Vec::new(), Vec::new());
+        let (mut modules, mut catalogue, mut world_files) = (Vec::new(), Vec::new(), Vec::new());
         for (layer, file) in files {
             let (path, limits) = (file.full_path(), &settings.limits);
-            match Role::of(&file.path) {
-                Some(Role::Script) => {
+            match file.role() {
+                Some(role @ (Role::Script | Role::Catalogue)) => {
                     let Some(id) =
                         faults.keep(sources.decode(&path, &file.bytes, (limits, Limit::SourceBytes), |text| text))
                     else {
                         continue;
                     };
-                    let tree = Reader::new(&sources, id, &mut names, limits, &mut faults).script_file();
-                    modules.push(Module { path: file.path, layer, tree });
+                    let reader = Reader::new(&sources, id, &mut names, limits, &mut faults);
+                    match role {
+                        Role::Script => modules.push(Module { path: file.path, layer, tree: reader.script_file() }),
+                        _ => catalogue.push(CatalogueFile {
+                            file: id,
+                            layer: Some(layer),
+                            definitions: reader.catalogue_file(),
+                        }),
+                    }
                 }
                 Some(Role::World) => {
                     let decoded =
@@ -48,9 +55,19 @@ impl Game {
                 Some(Role::Settings) | None => {}
             }
         }
+        // Read last, so that names keep the game's spelling.
+        let base = systems::BASE_CATALOGUE.map(|(path, text)| {
+            let file = sources.add(path, text.to_owned());
+            CatalogueFile {
+                file,
+                layer: None,
+                definitions: Reader::new(&sources, file, &mut names, &Limits::default(), &mut faults).catalogue_file(),
+            }
+        });
+        catalogue.splice(..0, base);
         let builtins = systems::all_builtins();
         let signatures = builtins.iter().map(|builtin| &builtin.signature).collect();
-        let program = compile::compile(&modules, (sources, names, settings), signatures, &mut faults);
+        let program = compile::compile((&modules, &catalogue), (sources, names, settings), signatures, &mut faults);
         let starting_world = save::read(&program, &program.sources, &world_files, false, &mut faults);
         faults.retain_warnings(|span, code| !is_allowed(&program.sources, span, code));
         let warnings = faults.finish(&program.sources)?;
@@ -98,7 +115,7 @@ fn in_layers(files: impl IntoIterator<Item = File>) -> Vec<(usize, File)> {
 
 fn read_settings(files: &[(usize, File)], sources: &mut Sources, faults: &mut Faults) -> Settings {
     let mut settings = Settings::default();
-    for (layer, file) in files.iter().filter(|(_, file)| Role::of(&file.path) == Some(Role::Settings)) {
+    for (layer, file) in files.iter().filter(|(_, file)| file.role() == Some(Role::Settings)) {
         let decoded =
             sources.decode(&file.full_path(), &file.bytes, (&Limits::default(), Limit::SourceBytes), straighten);
         if let Some(id) = faults.keep(decoded) {

@@ -1,5 +1,6 @@
 //! `Game` and `Playthrough`: wires the systems together, keeps the agenda, reads and writes saves.
 
+mod access;
 mod agenda;
 mod auto;
 mod command;
@@ -13,6 +14,8 @@ mod save;
 mod systems;
 mod undo;
 
+#[cfg(feature = "cli")]
+pub(crate) use access::Receiver;
 pub use command::{Command, Options};
 pub use file::File;
 pub(crate) use file::Role;

@@ -15,10 +15,10 @@ use crate::world::Dice;
 
 /// A world and whatever is under way in it. It can be sent to another thread.
 pub struct Playthrough {
-    game: Game,
+    pub(super) game: Game,
     pub(super) state: Saved,
-    host: Host,
-    undo: UndoStack,
+    pub(super) host: Host,
+    pub(super) undo: UndoStack,
     subscriptions: Vec<Subscription>,
 }
 
@@ -99,18 +99,7 @@ impl Playthrough {
             .map_err(|fault| fault.into_error(&self.host.sources))
     }
 
-    /// Whether the world came from a save, and whether that save waited at a question.
-    #[cfg(feature = "cli")]
-    pub(crate) fn was_saved(&self) -> (bool, bool) {
-        (self.state.has_begun, self.state.was_interrupted)
-    }
-
-    #[cfg(feature = "cli")]
-    pub(crate) fn reseed(&mut self, seed: u64) {
-        self.state.world.counters.dice = Dice::new(seed);
-    }
-
-    fn with_sitting<T>(
+    pub(super) fn with_sitting<T>(
         &mut self,
         receive: &mut dyn FnMut(Event) -> ControlFlow<()>,
         act: impl FnOnce(&mut Sitting) -> T,

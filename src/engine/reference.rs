@@ -9,6 +9,7 @@ use crate::base::{Effects, Limit, Signature};
 use crate::{Command, Event, File, Game, Options, Playthrough};
 
 const WORLD: &str = include_str!("../../docs/examples/world.toml");
+const TYPES: &str = include_str!("../../docs/examples/types.dat");
 const SCRIPTS: &str = include_str!("../../docs/examples/scripts.osl");
 
 /// Fails if a page is out of date. With `UPDATE_DOCS` set, rewrites it.
@@ -23,7 +24,12 @@ fn keep_page(name: &str, text: &str) {
 
 fn run_example(signature: &Signature) -> String {
     let script = format!("x = {}\ntext: <x>\n", signature.example.0);
-    let files = [File::new("world.toml", WORLD), File::new("scripts.osl", SCRIPTS), File::new("example.osl", script)];
+    let files = [
+        File::new("world.toml", WORLD),
+        File::new("scripts.osl", SCRIPTS),
+        File::new("types.dat", TYPES),
+        File::new("example.osl", script),
+    ];
     let mut play = Playthrough::open(&Game::load(files).unwrap(), Options::default()).unwrap();
     let mut events = play.send(Command::run("example")).unwrap();
     while play.is_waiting() {
@@ -51,7 +57,7 @@ fn the_page_of_builtins_is_current() {
          This page is generated from the declarations in the source. A `?` marks a value that may be left out, and `…`\n\
          any number of them. Only a pure built-in may stand in a [pure place](language.md#pure-places). Picking from an\n\
          empty list gives `nothing`.\n\n\
-         The examples run in a file `example.osl`, with [this world](examples/world.toml) and\n\
+         The examples run in a file `example.osl`, with [this world](examples/world.toml), [these types](examples/types.dat) and\n\
          [these scripts](examples/scripts.osl). Questions are answered with `yes`, an empty line or `2`.\n",
     );
     for group in builtin_groups() {

@@ -5,10 +5,11 @@ use std::ops::ControlFlow;
 use super::Command;
 use super::agenda::{Agenda, Task};
 use super::save::{self, Strays};
-use super::undo::UndoStack;
+use super::undo::{Moment, UndoStack};
 use crate::base::{Error, Event, Fault, FileId, HostValue, Limit, Outcome, Value, bail, counted, excerpt, fault};
 use crate::compile::{Expr, Hook, Script};
 use crate::interpreter::{Answer, Machine};
+use crate::things::{self, Acted, Request};
 
 /// A playthrough for the length of one command.
 pub(super) struct Sitting<'a> {
@@ -101,6 +102,10 @@ impl Sitting<'_> {
                 let answer = self.machine.understand(&value)?;
                 self.answer(answer);
             }
+            Command::Act { text, who, thing, target } => {
+                self.work();
+                self.act(&text, [who, thing, target])?;
+            }
             Command::Abandon if self.machine.run.frames.is_empty() => {
                 bail!("no run is waiting, so there is none to abandon")
             }
@@ -149,6 +154,41 @@ impl Sitting<'_> {
         self.deliver();
     }
 
+    fn act(&mut self, text: &str, ids: [Option<String>; 3]) -> Outcome {
+        let find = |id: String| {
+            self.machine
+                .taken_from_host(&HostValue::Entity(id.trim_start_matches('@').to_owned()))
+                .map(|found| found.as_entity())
+        };
+        let [who, thing, target] = ids.map(|id| id.map_or(Ok(None), find));
+        let nobody =
+            || fault!("this world has no player"; "give a person the id `player`, or set the variable `player` to one");
+        let actor = who?.or(self.machine.player()).ok_or_else(nobody)?;
+        let request =
+            Request { actor, text, thing: thing?, target: target?, may_change: self.machine.run.frames.is_empty() };
+        let acted = self.undoably(|machine| things::act(machine, &request), |acted| *acted == Acted::Did);
+        let worked = acted.map_err(|fault| self.machine.report(fault)).is_ok_and(|acted| acted != Acted::Refused);
+        self.machine.host.events.push(Event::Acted { worked });
+        Ok(())
+    }
+
+    /// Makes a change that `undo` can take back, or none of it. One that `is_change` denies leaves nothing to undo.
+    pub fn undoably<T>(
+        &mut self,
+        change: impl FnOnce(&mut Machine) -> Outcome<T>,
+        is_change: impl FnOnce(&T) -> bool,
+    ) -> Outcome<T> {
+        let before = Moment::now(&mut self.machine, self.agenda);
+        self.machine.renew_budget();
+        let changed = change(&mut self.machine);
+        match &changed {
+            Ok(done) if is_change(done) => self.undo.push(before),
+            Ok(_) => {}
+            Err(_) => before.take_back(&mut self.machine),
+        }
+        changed
+    }
+
     fn set(&mut self, name: &str, value: &HostValue) -> Result<(), Error> {
         self.work();
         let value =
@@ -181,7 +221,7 @@ impl Sitting<'_> {
     }
 
     fn remember(&mut self) {
-        self.undo.push(&mut self.machine, self.agenda);
+        self.undo.push(Moment::now(&mut self.machine, self.agenda));
     }
 
     fn compile_expression(&mut self, file: FileId) -> Outcome<Expr> {
@@ -195,7 +235,7 @@ impl Sitting<'_> {
     }
 
     /// Makes a typed line a source file for a moment, so that errors can point into it.
-    fn with_typed<T>(
+    pub fn with_typed<T>(
         &mut self,
         label: &str,
         text: &str,

@@ -1,14 +1,40 @@
 //! The one place that knows every system.
 
+use crate::compile::Program;
 use crate::interpreter::{Builtin, Group, Systems, builtins};
-use crate::story;
+use crate::world::{Finding, World};
+use crate::{story, things};
 
-pub(super) const SYSTEMS: Systems = Systems { cast: story::cast };
+pub(super) const SYSTEMS: Systems = Systems {
+    cast: story::cast,
+    stored: things::stored,
+    barring_guard: |_, _, _| Ok(None),
+    moved: |_, _| Ok(()),
+    born: |_, _| Ok(()),
+};
+
+/// The base catalogue, by the names that messages give its files.
+pub(super) const BASE_CATALOGUE: [(&str, &str); 5] = [
+    ("<base>/features.dat", include_str!("../../catalogue/features.dat")),
+    ("<base>/fittings.dat", include_str!("../../catalogue/fittings.dat")),
+    ("<base>/furniture.dat", include_str!("../../catalogue/furniture.dat")),
+    ("<base>/ornaments.dat", include_str!("../../catalogue/ornaments.dat")),
+    ("<base>/phrases.dat", include_str!("../../catalogue/phrases.dat")),
+];
 
 pub(super) fn builtin_groups() -> impl Iterator<Item = Group> {
-    builtins::GROUPS.into_iter().chain([story::GROUP])
+    builtins::GROUPS.into_iter().chain([story::GROUP, things::GROUP])
 }
 
 pub(super) fn all_builtins() -> Vec<&'static Builtin> {
     builtin_groups().flat_map(|group| group.builtins).collect()
+}
+
+/// Checks a world that has just been read, and adds what the systems give every world.
+pub(super) fn prepare_world(program: &Program, world: &mut World) -> Vec<Finding> {
+    let findings = things::check_world(program, world);
+    for place in world.of_kind(crate::base::Name::LOCATION).collect::<Vec<_>>() {
+        things::furnish(&program.catalogue, world, place);
+    }
+    findings
 }

@@ -11,7 +11,11 @@ const MOST_COMMANDS: usize = 100;
 const MOST_CHANGES: usize = 1_000_000;
 
 #[derive(Default)]
-pub(super) struct UndoStack(VecDeque<Moment>);
+pub(super) struct UndoStack {
+    moments: VecDeque<Moment>,
+    /// How many have been pushed and not popped, forgotten ones too.
+    height: usize,
+}
 
 pub(super) struct Moment {
     mark: Mark,
@@ -20,30 +24,47 @@ pub(super) struct Moment {
 }
 
 impl UndoStack {
-    pub fn push(&mut self, machine: &mut Machine, agenda: &Agenda) {
-        if self.0.len() == MOST_COMMANDS {
-            self.0.pop_front();
+    pub fn push(&mut self, moment: Moment) {
+        if self.moments.len() == MOST_COMMANDS {
+            self.moments.pop_front();
         }
-        // The question is put afresh when the moment comes back.
-        let question = machine.run.question.take();
-        self.0.push_back(Moment { mark: machine.world.mark(), run: machine.run.clone(), agenda: agenda.clone() });
-        machine.run.question = question;
+        self.moments.push_back(moment);
+        self.height += 1;
     }
 
     pub fn pop(&mut self) -> Option<Moment> {
-        self.0.pop_back()
+        self.moments.pop_back().inspect(|_| self.height -= 1)
+    }
+
+    #[cfg(feature = "cli")]
+    pub fn height(&self) -> usize {
+        self.height
     }
 
     /// Frees the journal as far as it can. Only between runs, when nobody else holds a mark.
     pub fn trim(&mut self, world: &mut World) {
-        while self.0.pop_front_if(|oldest| world.changes_since(&oldest.mark) > MOST_CHANGES).is_some() {}
-        world.forget_before(self.0.front().map(|oldest| &oldest.mark));
+        while self.moments.pop_front_if(|oldest| world.changes_since(&oldest.mark) > MOST_CHANGES).is_some() {}
+        world.forget_before(self.moments.front().map(|oldest| &oldest.mark));
     }
 }
 
 impl Moment {
+    pub fn now(machine: &mut Machine, agenda: &Agenda) -> Moment {
+        // The question is put afresh when the moment comes back.
+        let question = machine.run.question.take();
+        let moment = Moment { mark: machine.world.mark(), run: machine.run.clone(), agenda: agenda.clone() };
+        machine.run.question = question;
+        moment
+    }
+
+    /// Undoes the changes to the world, for work that has left the run and the agenda alone.
+    pub fn take_back(self, machine: &mut Machine) {
+        machine.world.go_back_to(&self.mark);
+    }
+
     pub fn restore(self, machine: &mut Machine, agenda: &mut Agenda) {
         machine.world.go_back_to(&self.mark);
+        machine.host.acting_as.take_if(|person| !machine.world.is_alive(*person));
         (*machine.run, *agenda) = (self.run, self.agenda);
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Machine;
-use crate::base::{Fault, List, Name, Outcome, ScriptId, Span, Text, Value, excerpt, fault};
+use crate::base::{Entity, Fault, List, Name, Outcome, ScriptId, Span, Text, Value, excerpt, fault};
 use crate::compile::Expr;
 
 /// What a built-in was given.
@@ -38,6 +38,14 @@ impl Arguments<'_> {
 
     pub fn text(&self, machine: &Machine, position: usize) -> Outcome<&Text> {
         self.get(position).as_text().ok_or_else(|| self.mistyped(machine, position, "a text"))
+    }
+
+    pub fn entity(&self, machine: &Machine, position: usize) -> Outcome<Entity> {
+        self.get(position).as_entity().ok_or_else(|| self.mistyped(machine, position, "an entity"))
+    }
+
+    pub fn optional_entity(&self, machine: &Machine, position: usize) -> Outcome<Option<Entity>> {
+        (position < self.values.len()).then(|| self.entity(machine, position)).transpose()
     }
 
     /// A text that names a kind or a property.

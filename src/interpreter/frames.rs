@@ -68,7 +68,7 @@ impl<'a> Machine<'a> {
     }
 
     /// Runs a script to its end in the middle of an expression or a store. It cannot ask.
-    pub(super) fn run_nested(
+    pub fn run_nested(
         &mut self,
         id: ScriptId,
         arguments: Vec<Value>,
@@ -85,6 +85,24 @@ impl<'a> Machine<'a> {
             Pause::Ended(value) => Ok(value),
             Pause::Waiting => Ok(Value::Nothing),
         }
+    }
+
+    /// Runs the `@on…` hooks of one tag. One that fails is undone alone, with any hooks that it set off.
+    pub fn run_hooks(&mut self, hook: Hook, arguments: &[Value]) -> Outcome {
+        for &script in self.program.hooks(hook) {
+            let arguments = arguments.iter().take(self.program.script(script).parameters.len()).cloned().collect();
+            let (mark, last_named) = ((self.open_hooks == 0).then(|| self.world.mark()), self.run.last_named.take());
+            let ran = self.deeper_hook(|machine| machine.run_nested(script, arguments, |_| {}));
+            self.run.last_named = last_named;
+            if let Err(fault) = ran {
+                let Some(mark) = mark.filter(|_| self.step().and_then(|()| self.visit(0)).is_ok()) else {
+                    return Err(fault);
+                };
+                self.world.go_back_to(&mark);
+                self.emit(Event::Error(fault.report(&self.host.sources).into()))?;
+            }
+        }
+        Ok(())
     }
 
     /// Counts a watcher, an action or an `@on…` hook toward the limit on their depth.

@@ -15,6 +15,7 @@ mod frames;
 mod host_values;
 mod menu;
 mod operators;
+mod phrases;
 mod properties;
 mod prose;
 mod questions;
@@ -22,16 +23,18 @@ mod quick;
 mod statements;
 mod store;
 mod trace;
+mod types;
 
 use std::any::{Any, TypeId};
 use std::sync::OnceLock;
 
-use crate::base::{Entity, Event, Fault, Limit, Limits, Map, Name, Outcome, ScriptId, Set, Sources, Span, Value};
+use crate::base::{Entity, Event, Fault, Limit, Limits, Map, Name, Outcome, ScriptId, Set, Sources, Span, Text, Value};
 use crate::compile::{Pc, Program};
 use crate::world::{Mark, World};
 pub(crate) use arguments::Arguments;
 pub(crate) use builtins::{Builtin, Group, builtin};
 pub(crate) use eval::finite;
+pub(crate) use phrases::About;
 pub(crate) use questions::{Answer, Question};
 
 /// A program, and what the systems above the interpreter have lent it.
@@ -47,6 +50,14 @@ pub(crate) struct Rules {
 pub(crate) struct Systems {
     /// Fills the roles of the innermost frame's script, but for those given.
     pub cast: fn(&mut Machine, given: &[Name]) -> Outcome,
+    /// Follows up a store to `at`, `components` or an occupancy.
+    pub stored: fn(&mut Machine, Entity, Name, old: &Value) -> Outcome,
+    /// The guard, if any, who stops somebody from leaving by an exit.
+    pub barring_guard: fn(&mut Machine, who: Entity, exit: &Text) -> Outcome<Option<Entity>>,
+    /// Somebody is in another location.
+    pub moved: fn(&mut Machine, who: Entity) -> Outcome,
+    /// Gives a character that `Spawn` has made its name, level and kit.
+    pub born: fn(&mut Machine, Entity) -> Outcome,
 }
 
 /// The scripts that are under way. Between commands it is empty or waits at a question.
@@ -91,6 +102,8 @@ pub(crate) struct Host {
     pub sources: Sources,
     pub claimed: Set<ScriptId>,
     pub is_tracing: bool,
+    /// Whom a builder plays, in place of the player.
+    pub acting_as: Option<Entity>,
     /// Caches that systems keep beside the world, by their type.
     indexes: Map<TypeId, Box<dyn Any + Send>>,
 }
@@ -158,6 +171,10 @@ impl<'a> Machine<'a> {
             hook_marks: Vec::new(),
             warned_at: Set::default(),
         }
+    }
+
+    pub fn systems(&self) -> &'a Systems {
+        &self.rules.systems
     }
 
     /// Starts the count toward the limits on one run afresh.

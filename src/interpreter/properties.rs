@@ -12,7 +12,7 @@ pub(super) enum Access {
 }
 
 impl Machine<'_> {
-    /// An entity's property: derived if the game derives it, else its own.
+    /// An entity's property: derived if the game derives it, else its own, else its type's.
     #[inline]
     pub fn property(&mut self, entity: Entity, name: Name) -> Outcome<Value> {
         match name {
@@ -20,7 +20,7 @@ impl Machine<'_> {
             Name::KIND => Ok(self.world.spelling(self.world.kind(entity)).clone().into()),
             _ => match self.derivation(entity, name) {
                 Some(define) => self.derive(entity, define),
-                None => Ok(self.world.own(entity, name)),
+                None => self.own_or_typed(entity, name),
             },
         }
     }
@@ -38,7 +38,11 @@ impl Machine<'_> {
 
     /// Whether reading this property of any entity is only a look at its column.
     pub fn is_stored(&self, name: Name) -> bool {
-        !matches!(name, Name::ID | Name::KIND) && self.program.symbols.derived(name).is_empty()
+        let catalogue = &self.program.catalogue;
+        !matches!(name, Name::ID | Name::KIND | Name::LOCATION | Name::PROPS)
+            && self.program.symbols.derived(name).is_empty()
+            && !catalogue.defaulted.contains(&name)
+            && !catalogue.driven.contains(&name)
     }
 
     #[inline]

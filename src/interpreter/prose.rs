@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::Machine;
-use crate::base::{Entity, Limit, Name, Outcome, Value, fault, mix, with_stack};
+use crate::base::{Entity, Limit, Name, Outcome, Text, Value, fault, mix, with_stack};
 use crate::compile::{Expr, Prose};
 use crate::syntax::ast::Part;
 use crate::world::Dice;
@@ -80,7 +80,13 @@ impl Machine<'_> {
             Value::Script(script) => text.push_str(self.program.script(*script).name()),
             Value::Entity(entity) => {
                 self.note_named(*entity)?;
-                text.push_str(&self.name_of(*entity)?);
+                match self.own_name(*entity)? {
+                    Some(name) => text.push_str(&name),
+                    None => match self.common_name(*entity)? {
+                        Some(common) if starts_sentence(text) => text.push_str(&crate::base::capitalized(&common)),
+                        common => text.push_str(&common.unwrap_or_else(|| self.world.id(*entity))),
+                    },
+                }
             }
             Value::List(list) => self.write_series(list.iter().map(|item| ("", item)), list.len(), text)?,
             Value::Record(record) => {
@@ -114,12 +120,20 @@ impl Machine<'_> {
         Ok(())
     }
 
-    /// What a player reads for an entity: its name, else its id.
-    pub fn name_of(&mut self, entity: Entity) -> Outcome<crate::base::Text> {
+    /// What a player reads for an entity: its name, else what it is, else its id.
+    pub fn name_of(&mut self, entity: Entity) -> Outcome<Text> {
+        let name = match self.own_name(entity)? {
+            None => self.common_name(entity)?,
+            name => name,
+        };
+        Ok(name.unwrap_or_else(|| self.world.id(entity)))
+    }
+
+    fn own_name(&mut self, entity: Entity) -> Outcome<Option<Text>> {
         Ok(match self.property(entity, Name::NAME)? {
-            Value::Text(name) => name,
-            number @ (Value::Whole(_) | Value::Real(_)) => self.show(&number)?.into(),
-            _ => self.world.id(entity),
+            Value::Text(name) => Some(name),
+            number @ (Value::Whole(_) | Value::Real(_)) => Some(self.show(&number)?.into()),
+            _ => None,
         })
     }
 

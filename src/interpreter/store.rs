@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use super::Machine;
+use super::execute::Flow;
 use super::properties::Access;
-use crate::base::{Entity, Name, Outcome, Span, Value, bail, with_stack};
-use crate::compile::{Assignment, Expr, Node, Script, Variable};
+use crate::base::{Entity, Name, Outcome, Span, Value, bail, fault, with_stack};
+use crate::compile::{Assignment, Expr, Node, Op, Script, Variable};
 use crate::syntax::ast::Arithmetic;
 use crate::world::Watched;
 
@@ -52,8 +53,16 @@ impl Machine<'_> {
             let old = self.property(entity, name)?;
             self.run_watcher(Watched::Property(entity, name), old, &value)?;
         }
-        self.world.set_property(entity, name, value);
-        Ok(())
+        let state = self.type_of(entity).and_then(|known| Some((known.state(name)?, known.constant(name))));
+        // A state at its default takes no room in a save.
+        let is_default = state
+            .is_some_and(|(state, default)| if state.is_occupancy { !value.is_true() } else { value.is_same(default) });
+        let is_followed =
+            matches!(name, Name::AT | Name::COMPONENTS) || state.is_some_and(|(state, _)| state.is_occupancy);
+        let old = is_followed.then(|| self.world.own(entity, name));
+        self.world.set_property(entity, name, if is_default { Value::Nothing } else { value });
+        old.filter(|_| self.world.is_alive(entity))
+            .map_or(Ok(()), |old| (self.systems().stored)(self, entity, name, &old))
     }
 
     /// Gives a variable a value that the caller will take back. No watcher hears of it.
@@ -73,12 +82,25 @@ impl Machine<'_> {
             *self.local(slot) = new_value;
         }
         let last_named = self.run.last_named;
-        let mut operations = assignment.code.iter();
-        let done =
-            operations.try_for_each(|each| self.operate(each, false).map(drop).map_err(|fault| fault.at(each.span)));
+        let done = self.run_frameless(assignment);
         self.run.stack.truncate(base);
         (self.base, self.run.last_named) = (callers_base, last_named);
         done
+    }
+
+    fn run_frameless(&mut self, script: &Script) -> Outcome {
+        let mut pc = 0;
+        loop {
+            let instruction = &script.code[pc];
+            if matches!(instruction.op, Op::Fragment(_)) {
+                bail!(instruction.span => "`call` works only inside a script"; "call a code script as `Name()`");
+            }
+            match self.operate(instruction, false).map_err(|fault| fault.at(instruction.span))? {
+                Flow::Next => pc += 1,
+                Flow::Jump(target) => pc = target as usize,
+                _ => return Ok(()),
+            }
+        }
     }
 
     pub(super) fn check_assignable(&self, entity: Entity, name: Name) -> Outcome {
@@ -87,6 +109,11 @@ impl Machine<'_> {
         } else if self.derivation(entity, name).is_some() {
             bail!("`.{}` is derived by a `define`, so it cannot be assigned to or watched", self.world.spelling(name);
                 "change what it is worked out from");
+        } else if let Some((drive, place)) = self.driver(entity, name) {
+            let driven = fault!("`.{}` is driven by a component of `{}`, so it cannot be assigned to or watched", self.world.spelling(name), self.world.id(place); "change what it is worked out from");
+            return Err(driven.related("it is worked out here", drive.condition.span));
+        } else if self.is_positional(entity, name) {
+            bail!("`.{}` follows from where things are, so it cannot be assigned to or watched", self.world.spelling(name); "use `Move`, `Spawn` or `.at`");
         }
         Ok(())
     }

@@ -7,6 +7,7 @@
 mod allow;
 pub(crate) mod ast;
 mod blocks;
+mod catalogue;
 mod characters;
 mod expression;
 mod menus;
@@ -22,6 +23,7 @@ use pest::iterators::{Pair, Pairs};
 
 use crate::base::{Faults, FileId, Limit, Limits, Name, Names, Outcome, Sources, Span, with_stack};
 pub(crate) use allow::is_allowed;
+pub(crate) use catalogue::{DEFINITION_WORDS, Entry, Literal, LiteralKind};
 pub(crate) use characters::is_name;
 pub(crate) use wording::{plain_code, plain_prose, words};
 
@@ -29,6 +31,7 @@ pub(crate) use wording::{plain_code, plain_prose, words};
 #[grammar = "grammar/expression.pest"]
 #[grammar = "grammar/statement.pest"]
 #[grammar = "grammar/script.pest"]
+#[grammar = "grammar/catalogue.pest"]
 struct Grammar;
 
 /// Reads one file.
@@ -59,7 +62,7 @@ impl<'a> Reader<'a> {
 
     /// Reads the file as an `.osl` script.
     pub fn script_file(mut self) -> ast::File {
-        let tokens = self.tokens();
+        let tokens = self.tokens(0, scan::Expecting::Anything);
         let mut file = scripts::assemble(tokens, self.limits, self.faults);
         file.doubtful = self.doubtful;
         file

@@ -31,6 +31,12 @@ pub(super) enum Expecting {
     NoAdvice,
     /// One expression, which line ends do not stop.
     Expression,
+    /// One condition in brackets, in a catalogue.
+    Condition,
+    /// A line of a `do` block, where `//` starts a comment too.
+    Action,
+    /// The same, as far as its first `}`.
+    ClosingBrace,
 }
 
 struct Scanner<'a> {
@@ -61,9 +67,22 @@ impl Scanner<'_> {
                 '\n' if expecting == Expecting::Expression || self.goes_on() => self.fill(' ', 1),
                 '\n' => return self.line.next = at + 1,
                 '#' => self.fill(' ', first_line(rest).len()),
+                '/' if matches!(expecting, Expecting::Action | Expecting::ClosingBrace)
+                    && rest.starts_with("//")
+                    && self.open_brackets.is_empty() =>
+                {
+                    self.fill(' ', first_line(rest).len())
+                }
+                '}' if expecting == Expecting::ClosingBrace => {
+                    self.line.code.push(c);
+                    return self.line.next = at + 1;
+                }
                 '(' | '[' => self.open(c),
                 ')' | ']' => {
                     self.close(c);
+                    if expecting == Expecting::Condition && (self.open_brackets.is_empty() || c == ']') {
+                        return;
+                    }
                     if starts_with_bracket && expecting == Expecting::Anything && self.open_brackets.is_empty() {
                         if self.take_advice() {
                             return;
@@ -73,7 +92,9 @@ impl Scanner<'_> {
                 }
                 _ if opens_string(c) => self.string(),
                 _ if is_space(c) => self.fill(' ', c.len_utf8()),
-                _ if is_word_char(c) => match prose_head(rest).filter(|_| expecting != Expecting::Expression) {
+                _ if is_word_char(c) => match prose_head(rest)
+                    .filter(|_| !matches!(expecting, Expecting::Expression | Expecting::Condition))
+                {
                     Some(prose) => return self.take_prose(text.len() - prose.len()),
                     None => self.line.code.push_str(split_word(rest).0),
                 },

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::journal::Undo;
+use super::links::LINKED;
 use super::{Column, World};
 use crate::base::{Entity, List, Map, Name, Text, Value, same_name};
 
@@ -76,6 +77,14 @@ impl World {
         self.table(entity).rows.get(entity.row as usize).is_some_and(|row| row.is_alive)
     }
 
+    /// Brings a destroyed entity back until the caller goes back to a mark, so that it can be spoken of.
+    pub fn revive(&mut self, entity: Entity) {
+        if !self.is_alive(entity) {
+            self.set_alive(entity, true);
+            self.journal.record(Undo::Revived(entity));
+        }
+    }
+
     pub fn entity_count(&self) -> u64 {
         self.counters.entities
     }
@@ -137,6 +146,12 @@ impl World {
         self.column(entity, property).map_or(Value::Nothing, |column| self.living(column.get(entity.row)))
     }
 
+    /// The column's value as it is. It may hold destroyed entities; `own` leaves those out.
+    #[inline]
+    pub fn stored(&self, entity: Entity, property: Name) -> &Value {
+        self.column(entity, property).map_or(&Value::Nothing, |column| column.get(entity.row))
+    }
+
     pub fn own_properties(&self, entity: Entity) -> impl Iterator<Item = (Name, Value)> {
         let all =
             self.table(entity).columns.iter().map(move |(name, column)| (*name, self.living(column.get(entity.row))));
@@ -154,7 +169,12 @@ impl World {
 
     /// Stores without journaling, and returns the old value.
     pub(super) fn put_property(&mut self, entity: Entity, property: Name, value: Value) -> Value {
-        self.tables[entity.table as usize].columns.entry(property).or_default().put(entity.row, value)
+        let target = value.as_entity();
+        let old = self.tables[entity.table as usize].columns.entry(property).or_default().put(entity.row, value);
+        if LINKED.contains(&property) && self.is_alive(entity) {
+            self.links.relink(entity, property, old.as_entity(), target);
+        }
+        old
     }
 
     pub(super) fn set_alive(&mut self, entity: Entity, is_alive: bool) {
@@ -162,6 +182,10 @@ impl World {
         table.rows[entity.row as usize].is_alive = is_alive;
         table.all = None;
         self.begin_era();
+        for property in LINKED {
+            let target = self.stored(entity, property).as_entity();
+            self.links.relink(entity, property, target, target.filter(|_| is_alive));
+        }
     }
 
     /// Takes back the creation of a kind's newest entity.

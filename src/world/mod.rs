@@ -6,6 +6,7 @@ mod column;
 mod dice;
 mod entities;
 mod journal;
+mod links;
 mod living;
 mod queue;
 mod story;
@@ -13,7 +14,7 @@ mod variables;
 
 use std::collections::BTreeMap;
 
-use crate::base::{Map, Minutes, Name, Names, ScriptId, Text};
+use crate::base::{Entity, Fault, Map, Minutes, Name, Names, ScriptId, Text};
 pub(crate) use column::Column;
 pub(crate) use dice::{Dice, Stream};
 pub(crate) use entities::{Id, Table};
@@ -26,6 +27,7 @@ pub(crate) struct World {
     names: Names,
     variables: variables::Variables,
     tables: Map<Name, Table>,
+    links: links::Links,
     queue: BTreeMap<Ticket, Queued>,
     watches: Map<Watched, ScriptId>,
     saga: Vec<SagaLine>,
@@ -50,12 +52,26 @@ pub(crate) struct Counters {
     triggers: u64,
 }
 
+/// Something amiss with an entity's property. Whoever has the world's file can give it its line.
+pub(crate) struct Finding {
+    pub entity: Entity,
+    pub property: Name,
+    pub fault: Fault,
+}
+
+impl Finding {
+    pub fn new(entity: Entity, property: Name, fault: Fault) -> Finding {
+        Finding { entity, property, fault }
+    }
+}
+
 impl World {
     pub fn new(names: Names, scripts: usize, seed: u64) -> World {
         let counters = Counters { now: 0, dice: Dice::new(seed), occasion: 0, serial: 0, entities: 0, triggers: 0 };
-        let (variables, tables, queue, watches, saga, journal) = Default::default();
+        let (variables, tables, links, queue, watches, saga, journal) = Default::default();
         let histories = vec![History::default(); scripts];
-        let mut world = World { names, variables, tables, queue, watches, saga, histories, counters, journal, era: 0 };
+        let mut world =
+            World { names, variables, tables, links, queue, watches, saga, histories, counters, journal, era: 0 };
         world.variables.grow(world.names.len());
         world
     }

@@ -107,6 +107,11 @@ impl<'a> Item<'a> {
         }))
     }
 
+    /// One entry of a table, whatever its letter case.
+    pub fn get(self, key: &str) -> Option<Item<'a>> {
+        self.exact_entries().ok()?.find(|entry| same_name(entry.key, key))
+    }
+
     pub fn entries(self) -> Outcome<Vec<Item<'a>>> {
         let entries: Vec<Item> = self.exact_entries()?.collect();
         // Keys in lower case are already known to differ.

@@ -7,7 +7,7 @@ mod statement;
 
 use super::effects::Context;
 use super::symbols::assigned_in;
-use super::{Compiler, Expr, Hook, Instruction, Loop, Op, Pc, Role, Script, Site, Slot, Stop};
+use super::{Compiler, Expr, Hook, Instruction, Loop, Op, Origin, Pc, Role, Script, Site, Slot, Stop};
 use crate::base::{Effects, Name, ScriptKind, Span, Text, Value, fault, hash_text, same_name, series, with_stack};
 use crate::syntax::ast::{self, StatementKind};
 
@@ -35,7 +35,7 @@ impl Compiler<'_> {
         self.salt = hash_text(key.folded());
         self.scope.assigned = assigned_in(tree);
         self.scope.declare_parameters(&tree.parameters);
-        self.reserve_scratch_for_fragments(tree);
+        self.reserve_scratch_for_fragments(&tree.body);
         let condition = tree.staging.condition.as_ref().map(|condition| self.pure("a staging condition", condition));
         let weight = tree.weight.as_ref().map(|weight| self.pure("a weight", weight));
         let roles = self.roles(&tree.roles);
@@ -51,26 +51,56 @@ impl Compiler<'_> {
             self.mark_stop();
             self.emit(if tree.kind == ScriptKind::Scene { Op::BeforeScene } else { Op::OfferToHost }, header);
         }
+        let is_guarded = hooks.iter().any(|hook| !matches!(hook, Hook::Host | Hook::Test));
+        let skip = condition.clone().filter(|_| is_guarded).map(|condition| self.jump_unless(condition));
         self.block(&tree.body);
-        self.begin_statement(header);
-        self.emit(Op::Return(Expr::constant(Value::Nothing, header)), header);
-        let code = std::mem::take(&mut self.code);
+        self.land(skip);
         Script {
-            key: key.clone(),
             kind: tree.kind,
-            is_headerless: tree.name.is_none(),
+            origin: if tree.name.is_some() { Origin::Header } else { Origin::File },
             picture: tree.staging.picture.clone(),
             side: tree.staging.side,
             may_repeat: tree.staging.may_repeat,
             tags: tree.tags.iter().map(|tag| self.names.text(tag.name).clone()).collect(),
-            parameters: tree.parameters.iter().map(|parameter| parameter.name).collect(),
-            scratch: std::mem::take(&mut self.scope.scratch),
-            slots: self.scope.slots,
-            code: code.instructions,
-            stops: code.stops,
-            sites: code.sites,
             span: tree.span,
             condition,
+            hooks,
+            weight,
+            roles,
+            ..self.finish_script(key.clone(), &tree.parameters, header)
+        }
+    }
+
+    /// A block that has no header: an action's `do`, or what was typed.
+    pub(super) fn action_script(&mut self, body: &ast::Block, locals: &[ast::Ident], key: Text, at: Span) -> Script {
+        self.salt = hash_text(key.folded());
+        self.scope.declare_in_order(locals);
+        self.reserve_scratch_for_fragments(body);
+        self.block(body);
+        self.finish_script(key, locals, at)
+    }
+
+    fn finish_script(&mut self, key: Text, parameters: &[ast::Ident], header: Span) -> Script {
+        self.begin_statement(header);
+        self.emit(Op::Return(Expr::constant(Value::Nothing, header)), header);
+        let Code { instructions, stops, sites, .. } = std::mem::take(&mut self.code);
+        let (picture, side, condition, may_repeat, tags, hooks, weight, roles) = Default::default();
+        Script {
+            key,
+            kind: ScriptKind::Code,
+            origin: Origin::Action,
+            parameters: parameters.iter().map(|parameter| parameter.name).collect(),
+            scratch: std::mem::take(&mut self.scope.scratch),
+            slots: self.scope.slots,
+            code: instructions,
+            span: header,
+            stops,
+            sites,
+            picture,
+            side,
+            condition,
+            may_repeat,
+            tags,
             hooks,
             weight,
             roles,
@@ -137,9 +167,9 @@ impl Compiler<'_> {
     }
 
     /// A fragment may use any scratch variable, and hands it back to its caller.
-    fn reserve_scratch_for_fragments(&mut self, tree: &ast::Script) {
+    fn reserve_scratch_for_fragments(&mut self, body: &ast::Block) {
         let mut calls_fragment = false;
-        for statement in &tree.body {
+        for statement in body {
             statement.walk(&mut |inner| calls_fragment |= matches!(inner.kind, StatementKind::Call(_)));
         }
         for letter in Name::scratch().filter(|_| calls_fragment) {

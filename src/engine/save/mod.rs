@@ -2,6 +2,7 @@
 //!
 //! A save holds names and never positions in a table or in code, so that internals can change.
 
+mod listing;
 mod read;
 mod read_engine;
 mod read_values;
@@ -9,6 +10,7 @@ mod renames;
 mod waiting;
 mod write;
 mod write_engine;
+mod write_props;
 
 use super::agenda::Agenda;
 use crate::base::{FileId, Text};

@@ -1,15 +1,17 @@
 //! Reads world files: the clock, the variables and the entities.
 
+use super::listing::{Claim, Inline, Listed, Tables};
 use super::renames::Renames;
-use super::{FORMAT, Saved, WorldFile};
+use super::{Saved, WorldFile};
 use crate::base::toml_input::{self, Item};
 use crate::base::{
-    Calendar, Date, Entity, Faults, Limit, Map, Minutes, Name, Outcome, Sources, Span, Value, bail, excerpt, fault,
-    fold, nearest, same_name,
+    Calendar, Date, Entity, Fault, Faults, Limit, Map, Minutes, Name, Outcome, Sources, Span, Value, bail, excerpt,
+    fault, fold, same_name,
 };
 use crate::compile::{Program, Symbol};
-use crate::syntax::is_name;
-use crate::world::{Id, World};
+use crate::engine::systems;
+use crate::things::prop_id;
+use crate::world::{Finding, Id, World};
 
 pub(super) struct Reader<'a> {
     pub program: &'a Program,
@@ -20,15 +22,6 @@ pub(super) struct Reader<'a> {
     pub entities: Map<String, Entity>,
     /// The pieces of deeply nested values, until each is used.
     pub parts: Vec<Option<Item<'a>>>,
-}
-
-/// The tables of all the files, with what a mod replaces left out.
-#[derive(Default)]
-struct Tables<'a> {
-    sections: Map<&'static str, (usize, Item<'a>)>,
-    variables: Map<String, (usize, Item<'a>)>,
-    entities: Map<String, (usize, Item<'a>)>,
-    kinds: Map<String, Item<'a>>,
 }
 
 /// Reports every fault that it finds. If there is an error, what it returns is of no use.
@@ -48,7 +41,11 @@ pub(in crate::engine) fn read(
     }
     let mut world = World::new(program.names.clone(), program.scripts.len(), 0);
     program.symbols.defaults.iter().for_each(|(name, default)| world.declare(*name, default.clone()));
-    let engine = tables.sections.get("engine").map(|(_, engine)| *engine);
+    let engine = tables.sections.get("engine").map(|engine| engine.value);
+    let late = engine.and_then(|engine| engine.get("late_props")).map(|late| {
+        late.items()?.map(|position| Ok(position.whole(0..=i64::MAX)? as usize)).collect::<Outcome<Vec<_>>>()
+    });
+    tables.add_props(&late.and_then(|late| faults.keep(late)).unwrap_or_default(), faults);
     let (run, agenda, strays) = Default::default();
     let saved = Saved { world, run, agenda, strays, has_begun: engine.is_some(), was_interrupted: false };
     let mut reader =
@@ -66,141 +63,71 @@ pub(in crate::engine) fn read(
     reader.saved
 }
 
-impl<'a> Tables<'a> {
-    fn gather(&mut self, document: Item<'a>, layer: usize, faults: &mut Faults) -> Outcome {
-        let entries = document.exact_entries()?.collect::<Vec<_>>();
-        if let Some(format) = entries.iter().find(|entry| same_name(entry.key, "format")) {
-            let number = format.whole(1..=i64::MAX)?;
-            if number > FORMAT {
-                bail!(format.span() => "this save has the newer format {number}, and this Thorp reads up to {FORMAT}"; "open it with a newer Thorp");
-            }
-        }
-        let mut entities = Vec::new();
-        for entry in entries {
-            let gathered = match World::NOT_KINDS.into_iter().find(|section| same_name(section, entry.key)) {
-                Some("format") => Ok(()),
-                Some("vars") => entry.entries().map(|variables| {
-                    for variable in variables {
-                        faults.keep(claim(&mut self.variables, fold(variable.key).into_owned(), layer, variable));
-                    }
-                }),
-                Some(section) => claim(&mut self.sections, section, layer, entry),
-                None => members_of_kind(entry)
-                    .map(|members| entities.extend(members.into_iter().map(|member| (entry, member)))),
-            };
-            faults.keep(gathered);
-        }
-        // `[Person.a]` and `[person.b]` are one kind, and keep their order in the file.
-        entities.sort_by_key(|(_, entity)| entity.key_span);
-        for (kind, entity) in entities {
-            if faults.keep(claim(&mut self.entities, fold(entity.key).into_owned(), layer, entity)).is_some() {
-                self.kinds.insert(fold(entity.key).into_owned(), kind);
-            }
-        }
-        Ok(())
-    }
-}
-
-fn claim<'a, K: std::hash::Hash + Eq>(
-    claims: &mut Map<K, (usize, Item<'a>)>,
-    key: K,
-    layer: usize,
-    item: Item<'a>,
-) -> Outcome {
-    match claims.get(&key) {
-        Some((first_layer, first)) if *first_layer == layer => {
-            let twice = fault!(item.key_span => "`{}` is a duplicate: it is given twice", excerpt(item.key);
-                "an id is unique in the whole world, whatever its kind or letter case");
-            Err(twice.related("it is first given here", first.key_span))
-        }
-        _ => {
-            claims.insert(key, (layer, item));
-            Ok(())
-        }
-    }
-}
-
-fn members_of_kind(kind: Item) -> Outcome<Vec<Item>> {
-    let name = excerpt(kind.key);
-    let slip = || nearest(kind.key, World::NOT_KINDS).or(same_name(kind.key, "variables").then_some("vars"));
-    let Ok(members) = kind.exact_entries().map(Vec::from_iter) else {
-        let stray = fault!(kind.key_span => "`{name}` is not a part of a world");
-        return Err(stray
-            .suggest(kind.key, ["format"])
-            .hint("a variable stands under [vars], and an entity is a table such as [clan.elk]"));
-    };
-    match members.iter().find(|member| !member.raw().is_table()) {
-        Some(_) if let Some(meant) = slip() => {
-            bail!(kind.key_span => "[{name}] is not a part of a world"; "did you mean [{meant}]?")
-        }
-        Some(bare) => {
-            bail!(bare.key_span => "[{name}] is a kind, so it holds entities and not `{}`", excerpt(bare.key);
-            "give the entity an id, as in [{name}.some_id]")
-        }
-        None if !is_name(kind.key) => {
-            bail!(kind.key_span => "`{name}` cannot be a kind of entity"; "a kind is one word")
-        }
-        None => Ok(members),
-    }
-}
-
 impl<'a> Reader<'a> {
     fn contents(&mut self, tables: &Tables<'a>) {
-        let made: Vec<Option<Entity>> = tables
-            .entities
-            .iter()
-            .map(|(id, (_, item))| {
-                let entity = self.create(tables.kinds[id].key, *item, tables);
-                let entity = self.faults.keep(entity)?;
-                self.entities.insert(id.clone(), entity);
-                Some(entity)
-            })
-            .collect();
-        for (entity, (_, item)) in made.iter().zip(tables.entities.values()) {
-            let filled = entity.map_or(Ok(()), |entity| self.properties(entity, *item));
+        let mut made: Map<Entity, &Claim<Listed<'a>>> = Map::default();
+        for (key, listed) in &tables.entities {
+            let entity = self.create(listed, tables);
+            if let Some(entity) = self.faults.keep(entity) {
+                self.entities.insert(key.clone(), entity);
+                made.insert(entity, listed);
+            }
+        }
+        for (&entity, listed) in &made {
+            let filled = self.properties(entity, &listed.value);
             self.faults.keep(filled);
         }
-        for (_, item) in tables.variables.values() {
-            let set = self.variable(*item, |name| tables.variables.contains_key(&*fold(name)));
+        for variable in tables.variables.values() {
+            let set = self.variable(variable.value, |name| tables.variables.contains_key(&*fold(name)));
             self.faults.keep(set);
         }
         // A property may have been spelt otherwise since, and events must give an id as it was written.
-        for (_, item) in tables.entities.values() {
-            let id = self.renames.apply(item.key);
+        for listed in tables.entities.values() {
+            let id = self.renames.apply(&listed.value.id);
             self.saved.world.add_names(|names| names.find(id).inspect(|&name| names.respell(name, id)));
         }
-        if let Some((_, clock)) = tables.sections.get("clock") {
-            let now = self.moment(*clock);
+        if let Some(clock) = tables.sections.get("clock") {
+            let now = self.moment(clock.value);
             self.saved.world.counters.now = self.faults.keep(now).unwrap_or_default();
         }
-        if let Some((_, map)) = tables.sections.get("map") {
-            self.faults.push(fault!(map.key_span => "this Thorp has no maps"; "remove [map]"));
+        if let Some(map) = tables.sections.get("map") {
+            self.faults.push(fault!(map.span => "this Thorp has no maps"; "remove [map]"));
+        }
+        for Finding { entity, property, fault } in systems::prepare_world(self.program, &mut self.saved.world) {
+            let place = made.get(&entity).map(|listed| {
+                listed.value.table.get(self.saved.world.spelling(property)).map_or(listed.span, Item::span)
+            });
+            self.faults.push(place.into_iter().fold(fault, Fault::at));
         }
     }
 
-    fn create(&mut self, kind: &str, item: Item, tables: &Tables) -> Outcome<Entity> {
-        let serial = Id::serial_in(item.key, kind);
-        if item.key.trim().is_empty() || item.key.contains(['@', ':']) {
-            bail!(item.key_span => "an id cannot be empty or hold `@` or `:`"; "`@` stands only before an id that is referred to");
+    fn create(&mut self, Claim { span, value: listed, .. }: &Claim<Listed>, tables: &Tables) -> Outcome<Entity> {
+        let (kind, id) = (listed.kind, listed.id.as_str());
+        if id.trim().is_empty() || id.contains(['@', ':']) {
+            bail!(*span => "an id cannot be empty or hold `@` or `:`"; "`@` stands only before an id that is referred to");
         }
         self.program
             .settings
             .limits
             .check(Limit::Entities, self.saved.world.entity_count() + 1)
-            .map_err(|fault| fault.at(item.key_span))?;
+            .map_err(|fault| fault.at(*span))?;
         // Whatever its kind, no id that is generated later may come out the same.
         let counters = &mut self.saved.world.counters;
-        counters.serial = counters
-            .serial
-            .max(item.key.rsplit_once('-').and_then(|(word, _)| Id::serial_in(item.key, word)).unwrap_or(0));
-        let kind = self.name(kind, |_| false);
-        let id = serial.map_or_else(
-            || Id::Named(self.name(item.key, |id| tables.entities.contains_key(&*fold(id)))),
-            Id::Generated,
-        );
+        counters.serial =
+            counters.serial.max(id.rsplit_once('-').and_then(|(word, _)| Id::serial_in(id, word)).unwrap_or(0));
+        let is_also_given = |id: &str| tables.entities.contains_key(&*fold(id));
+        let id = match (&listed.inline, Id::serial_in(id, kind)) {
+            (_, Some(serial)) => Id::Generated(serial),
+            (Some(Inline { place, numbered: Some((type_name, number)) }), _) => {
+                let renamed = prop_id(self.renames.apply(place), self.renames.apply(type_name), *number);
+                Id::Named(self.saved.world.intern(if is_also_given(&renamed) { id } else { &renamed }))
+            }
+            _ => Id::Named(self.name(id, is_also_given)),
+        };
         if let Id::Named(name) = id {
-            self.check_id(name, item.key_span);
+            self.check_id(name, *span);
         }
+        let kind = self.name(kind, |_| false);
         Ok(self.saved.world.create(kind, Some(id)))
     }
 
@@ -218,11 +145,28 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn properties(&mut self, entity: Entity, table: Item<'a>) -> Outcome {
-        let entries = table.entries()?;
+    fn properties(&mut self, entity: Entity, listed: &Listed<'a>) -> Outcome {
+        let entries = listed.table.entries()?;
+        if let Some(&place) = listed.inline.as_ref().and_then(|inline| self.entities.get(&*fold(&inline.place))) {
+            self.saved.world.set_property(entity, Name::AT, place.into());
+        }
         for item in &entries {
             let name = self.name(item.key, |name| entries.iter().any(|other| same_name(other.key, name)));
-            let value = self.value(*item);
+            match name {
+                Name::PROPS if same_name(listed.kind, "location") => continue,
+                Name::ID if listed.inline.is_some() => continue,
+                Name::AT if listed.inline.is_some() => {
+                    bail!(item.key_span => "a prop is at the location that lists it"; "remove `at`")
+                }
+                _ => {}
+            }
+            let value = self.value(*item).map(|value| {
+                if matches!(name, Name::TYPE | Name::COMPONENTS | Name::FURNISHED) {
+                    self.renames.of_types(value)
+                } else {
+                    value
+                }
+            });
             let Some(value) = self.faults.keep(value) else { continue };
             let world = &mut self.saved.world;
             match name {

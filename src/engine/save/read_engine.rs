@@ -14,6 +14,7 @@ impl<'a> Reader<'a> {
     /// Takes what is needed to read the rest of the file.
     pub fn begin_engine(&mut self, engine: Item<'a>) -> Outcome<Fields<'a>> {
         let mut fields = engine.fields()?;
+        fields.take("late_props");
         self.saved.strays.renames = fields.texts("renamed")?;
         self.parts = fields.list("parts")?.into_iter().map(Some).collect();
         Ok(fields)

@@ -27,8 +27,7 @@ impl<'a> Reader<'a> {
     pub fn script(&mut self, name: &str, at: Span, what_is_lost: &str) -> Option<ScriptId> {
         let name = self.renames.apply(name);
         let script = self.program.script_with_key(name);
-        let is_retired = self.program.names.find(name).is_some_and(|name| self.program.symbols.retired.contains(&name));
-        if script.is_none() && !is_retired {
+        if script.is_none() && !self.program.is_retired(name) {
             let gone = fault!(at => "the game has no script `{}` any more, so {what_is_lost} is dropped", excerpt(name);
                 "if it has a new name, declare `renamed OLD to NEW`; if it is gone for good, `retired NAME`");
             self.faults.push(gone.warning("script-gone"));

@@ -1,6 +1,6 @@
 //! The `renamed` declarations that a save has not been through yet.
 
-use crate::base::{Map, Text};
+use crate::base::{List, Map, Record, Text, Value};
 use crate::compile::Program;
 
 #[derive(Default)]
@@ -20,6 +20,19 @@ impl Renames {
                 .map(|(_, old, new)| (old.clone(), new.clone()))
                 .collect(),
         )
+    }
+
+    /// A value that names types of the catalogue, with what they are called now.
+    pub fn of_types(&self, value: Value) -> Value {
+        match value {
+            _ if self.0.is_empty() => value,
+            Value::Text(name) => self.apply(&name).into(),
+            Value::List(names) => names.iter().map(|name| self.of_types(name.clone())).collect::<List>().into(),
+            Value::Record(shares) => {
+                shares.iter().map(|(name, share)| (self.apply(name).into(), share.clone())).collect::<Record>().into()
+            }
+            other => other,
+        }
     }
 
     /// What a name is called now.

@@ -5,6 +5,7 @@ use std::fmt::{Display, Write};
 
 use toml_writer::{ToTomlKey, ToTomlValue, TomlStringBuilder};
 
+use super::write_props::is_inline;
 use super::{FORMAT, PART_MARK, Strays};
 use crate::base::{HostValue, Limit, Minutes, Name, Outcome, Value, with_stack};
 use crate::compile::Program;
@@ -46,9 +47,12 @@ pub(in crate::engine) fn write(
     let mut kinds: Vec<Name> = world.kinds().collect();
     kinds.sort_by_key(|&kind| world.spelling(kind).folded());
     for kind in kinds {
-        for entity in world.of_kind(kind) {
+        for entity in world.of_kind(kind).filter(|&entity| kind != Name::PROP || !is_inline(world, entity)) {
             writer.header(&format!("[{}.{}]", world.spelling(kind).to_toml_key(), world.id(entity).to_toml_key()));
             writer.entries(world.own_properties(entity).collect())?;
+            if kind == Name::LOCATION {
+                writer.props(entity)?;
+            }
         }
     }
     writer.engine(run, agenda, strays)?;

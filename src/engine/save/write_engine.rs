@@ -24,6 +24,10 @@ impl Writer<'_> {
         renamed.sort();
         renamed.dedup();
         self.array_entry("renamed", renamed.iter().map(|note| quoted(note)).collect());
+        let late = super::write_props::late_props(world);
+        if !late.is_empty() {
+            self.entry("late_props", super::write::array(late));
+        }
         self.array_entry("queue", queue);
         self.array_entry("watches", self.watches());
         let saga = world.saga().iter().map(|line| {

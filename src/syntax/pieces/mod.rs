@@ -56,10 +56,10 @@ pub(super) enum Label {
 }
 
 impl Reader<'_> {
-    pub(super) fn tokens(&mut self) -> Vec<Token> {
-        let (mut tokens, mut start) = (Vec::new(), 0);
+    pub(super) fn tokens(&mut self, mut start: usize, expecting: Expecting) -> Vec<Token> {
+        let mut tokens = Vec::new();
         while start < self.text.len() && !self.faults.is_full() {
-            let mut line = self.scan(start, Expecting::Anything);
+            let mut line = self.scan(start, expecting);
             let first = tokens.len();
             if let Err(fault) = self.line(&mut line, &mut tokens) {
                 self.faults.push(fault);

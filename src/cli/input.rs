@@ -1,0 +1,81 @@
+//! Lines from a person at a terminal, with history and completion, or from a pipe.
+
+use std::io::{self, BufRead, IsTerminal, Read};
+
+use rustyline::completion::Completer;
+use rustyline::history::DefaultHistory;
+use rustyline::{CompletionType, Config, Context, Editor};
+
+use super::output::printable;
+use crate::base::{Outcome, fault, fold};
+
+/// Longer than any answer that the engine takes by default, and short enough to hold.
+const LONGEST_LINE: u64 = 16 << 20;
+
+pub(super) struct Input {
+    editor: Option<Editor<Words, DefaultHistory>>,
+}
+
+/// For a line's first word, and for the others.
+struct Words([Vec<String>; 2]);
+
+impl Input {
+    pub fn new(may_prompt: bool) -> Input {
+        let is_interactive = may_prompt && io::stdin().is_terminal() && io::stdout().is_terminal();
+        let config = Config::builder().auto_add_history(true).completion_type(CompletionType::List).build();
+        Input { editor: is_interactive.then(|| Editor::with_config(config)).and_then(Result::ok) }
+    }
+
+    /// Whether what is typed shows among the output.
+    pub fn is_echoed(&self) -> bool {
+        self.editor.is_some()
+    }
+
+    pub fn complete_with(&mut self, words: impl FnOnce() -> [Vec<String>; 2]) {
+        if let Some(editor) = &mut self.editor {
+            editor.set_helper(Some(Words(words())));
+        }
+    }
+
+    /// `None` at the end of the input, and on Ctrl-C or Ctrl-D.
+    pub fn line(&mut self) -> Outcome<Option<String>> {
+        if let Some(editor) = &mut self.editor {
+            return Ok(editor.readline("> ").ok());
+        }
+        let mut bytes = Vec::new();
+        let read = io::stdin()
+            .lock()
+            .take(LONGEST_LINE)
+            .read_until(b'\n', &mut bytes)
+            .map_err(|error| fault!("cannot read the input: {error}"))?;
+        if read as u64 == LONGEST_LINE {
+            return Err(fault!("a line of the input is over the limit of {LONGEST_LINE} bytes"));
+        }
+        let (line, _) = encoding_rs::UTF_8.decode_with_bom_removal(&bytes);
+        Ok((read > 0).then(|| line.trim_end_matches(['\n', '\r']).to_owned()))
+    }
+}
+
+impl Completer for Words {
+    type Candidate = String;
+
+    fn complete(&self, line: &str, cursor: usize, _: &Context) -> rustyline::Result<(usize, Vec<String>)> {
+        let start = line[..cursor].rfind(' ').map_or(0, |space| space + 1);
+        let (words, typed) = (&self.0[usize::from(!line[..start].trim().is_empty())], fold(&line[start..cursor]));
+        let mut fitting: Vec<String> = words
+            .iter()
+            .filter(|word| fold(word).starts_with(&*typed))
+            .map(|word| printable(word).into_owned())
+            .collect();
+        fitting.sort();
+        fitting.dedup();
+        Ok((start, fitting))
+    }
+}
+
+impl rustyline::hint::Hinter for Words {
+    type Hint = String;
+}
+impl rustyline::highlight::Highlighter for Words {}
+impl rustyline::validate::Validator for Words {}
+impl rustyline::Helper for Words {}

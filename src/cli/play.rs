@@ -1,0 +1,102 @@
+//! `thorp play`.
+
+use std::path::{Path, PathBuf};
+
+use super::input::Input;
+use super::opening::Opening;
+use super::{Output, Stop, saving, writing};
+use crate::base::{Event, fault};
+use crate::engine::{Command, Options, Playthrough};
+use crate::interpreter::About;
+use crate::tools::shell::{Errand, Shell, say};
+
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    #[command(flatten)]
+    opening: Opening,
+    /// Where `save` writes the world; it is also written on leaving
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+    /// Allow the commands that change and inspect the world; `help` lists them
+    #[arg(long, conflicts_with = "json")]
+    builder: bool,
+    /// Take one command a line and print events, as JSON
+    #[arg(long)]
+    pub json: bool,
+}
+
+pub(super) fn play(arguments: &Arguments, output: &mut Output) -> Result<(), Stop> {
+    let game = arguments.opening.game()?;
+    arguments.save.as_deref().map_or(Ok(()), saving::check_writable)?;
+    let mut shell = Shell::new(arguments.opening.open(&game, Options::default(), output)?, arguments.builder);
+    let played =
+        if arguments.json { serve_lines(&mut shell.play, output) } else { converse(&mut shell, arguments, output) };
+    if shell.builder.as_ref().is_some_and(|builder| !builder.unwritten().is_empty()) {
+        output.note("The builder's last changes were not written to the starting world.");
+    }
+    // Play that has happened is kept even if the input or the output has failed.
+    if let Some(path) = &arguments.save {
+        saving::write_whole(path, &shell.play.save()?)?;
+    }
+    played
+}
+
+fn converse(shell: &mut Shell, arguments: &Arguments, output: &mut Output) -> Result<(), Stop> {
+    let mut input = Input::new(true);
+    output.showing(|receive| shell.begin(receive))??;
+    loop {
+        output.flush()?;
+        input.complete_with(|| shell.completions());
+        let Some(line) = input.line()? else { return Ok(()) };
+        let done = match output.showing(|receive| shell.line(&line, receive))? {
+            Ok(None) => Ok(()),
+            Ok(Some(Errand::Quit)) => return Ok(()),
+            Ok(Some(Errand::Save(typed))) => {
+                save(shell, Some(Path::new(&typed)).filter(|_| !typed.is_empty()).or(arguments.save.as_deref()), output)
+            }
+            Ok(Some(Errand::Write)) => writing::write(shell, &arguments.opening.paths)
+                .and_then(|reply| output.showing(|receive| say(receive, reply))),
+            Ok(Some(Errand::Reload)) => reload(shell, arguments, output),
+            Err(refusal) => Err(refusal.into()),
+        };
+        match done {
+            Err(Stop::Refused(refusal)) => output.refusal(&refusal),
+            other => other?,
+        }
+    }
+}
+
+fn save(shell: &mut Shell, path: Option<&Path>, output: &mut Output) -> Result<(), Stop> {
+    let Some(path) = path else {
+        return Ok(output.showing(|receive| shell.reply(receive, "save_where", About::default()))??);
+    };
+    saving::write_whole(path, &shell.play.save()?)?;
+    Ok(output.showing(|receive| shell.reply(receive, "saved", About::what(path.display().to_string())))??)
+}
+
+fn reload(shell: &mut Shell, arguments: &Arguments, output: &mut Output) -> Result<(), Stop> {
+    shell.play = shell.play.reopened(&arguments.opening.game()?)?;
+    shell.builder.iter_mut().for_each(|builder| builder.outlive_undo());
+    output.showing(|receive| say(receive, "Reloaded.".to_owned()))?;
+    Ok(output.showing(|receive| shell.play.stream(Command::Resume, receive))??)
+}
+
+/// The protocol over a pipe.
+fn serve_lines(play: &mut Playthrough, output: &mut Output) -> Result<(), Stop> {
+    let mut input = Input::new(false);
+    while let Some(line) = input.line()? {
+        if line.trim().is_empty() {
+            continue;
+        }
+        let done = match serde_json::from_str::<Command>(&line) {
+            Ok(command) => output.showing(|receive| play.stream(command, receive))?.map_err(Stop::Refused),
+            Err(error) => Err(fault!("this line is not a command: {error}"; "write one JSON object, as in {{\"command\":\"resume\"}}").into()),
+        };
+        if let Err(Stop::Refused(refusal)) = &done {
+            output.refusal(refusal);
+        }
+        output.event(&Event::Ready { ok: done.is_ok(), waiting: play.is_waiting() })?;
+        output.flush()?;
+    }
+    Ok(())
+}

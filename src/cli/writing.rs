@@ -1,0 +1,72 @@
+//! The builder's `write`.
+
+use std::path::PathBuf;
+
+use toml_edit::DocumentMut;
+
+use super::{Stop, files, saving};
+use crate::base::toml_input::straighten;
+use crate::base::{Outcome, counted, fault, series};
+use crate::engine::{File, Game, Role};
+use crate::tools::builder;
+use crate::tools::shell::Shell;
+
+/// Changes no file unless the game would still load. Returns what to tell the builder.
+pub(super) fn write(shell: &mut Shell, paths: &[PathBuf]) -> Result<String, Stop> {
+    let Some(builder) = shell.builder.as_mut().filter(|builder| !builder.unwritten().is_empty()) else {
+        return Ok("There is nothing to write.".to_owned());
+    };
+    let (edits, mut game) = (builder.unwritten(), files::read_game(paths)?);
+    let mut worlds: Vec<&mut (PathBuf, File)> =
+        game.iter_mut().filter(|(_, file)| file.role() == Some(Role::World)).collect();
+    if worlds.is_empty() {
+        return Err(fault!("this game has no starting world to write to"; "put a world.toml in the game's folder, and name that folder").into());
+    }
+    let parse = |(path, file): &&mut (PathBuf, File)| {
+        let text = std::str::from_utf8(&file.bytes)
+            .map_err(|error| fault!("{} is not UTF-8 text: {error}", path.display()))?;
+        straighten(text.to_owned())
+            .parse::<DocumentMut>()
+            .map_err(|error| fault!("{} is not valid TOML: {}", path.display(), error.message()))
+    };
+    let mut documents = worlds.iter().map(parse).collect::<Outcome<Vec<_>>>()?;
+    let before: Vec<String> = documents.iter().map(DocumentMut::to_string).collect();
+    let missing = builder::apply(&mut documents, &edits);
+    let mut changed = Vec::new();
+    for (((path, file), text), _) in worlds
+        .iter_mut()
+        .map(|world| &mut **world)
+        .zip(documents.iter().map(DocumentMut::to_string))
+        .zip(before)
+        .filter(|((_, text), before)| text != before)
+    {
+        let text = in_the_style_of(&String::from_utf8_lossy(&file.bytes), &text);
+        file.bytes = text.clone().into();
+        changed.push((path.clone(), text));
+    }
+    Game::load(game.into_iter().map(|(_, file)| file))?;
+    changed.iter().try_for_each(|(path, text)| saving::write_whole(path, text))?;
+    builder.mark_written();
+    let mut reply = match changed.is_empty() {
+        true => "No file needed changing.".to_owned(),
+        false => format!(
+            "Wrote {} to {}.",
+            counted(edits.len(), "change"),
+            series(changed.iter().map(|(path, _)| path.display().to_string()), "and")
+        ),
+    };
+    if !missing.is_empty() {
+        reply += &format!(
+            "\nLeft out, because the starting world's files do not list them where they are: {}.",
+            series(missing, "and")
+        );
+    }
+    Ok(reply)
+}
+
+/// `toml_edit` drops a byte-order mark and writes plain line ends.
+fn in_the_style_of(original: &str, text: &str) -> String {
+    let mark = if original.starts_with('\u{feff}') { "\u{feff}" } else { "" };
+    let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+    format!("{mark}{}", if original.contains("\r\n") { text.replace('\n', "\r\n") } else { text })
+}

@@ -1,0 +1,79 @@
+//! What the tools can do with a playthrough, beyond the commands that any host has.
+#![cfg(feature = "cli")]
+
+use std::ops::ControlFlow;
+
+use super::{File, Game, Options, Playthrough};
+use crate::base::{Error, Event, Outcome, Value};
+use crate::interpreter::Machine;
+use crate::world::Dice;
+
+/// Takes each event as it comes.
+pub(crate) type Receiver<'r> = &'r mut dyn FnMut(Event) -> ControlFlow<()>;
+
+impl Playthrough {
+    /// The same world in another version of its game.
+    pub(crate) fn reopened(&self, game: &Game) -> Result<Playthrough, Error> {
+        let world = Some(File::new("the world in play", self.save()?));
+        let mut play = Playthrough::open(game, Options { world, ..Options::default() })?;
+        play.host.acting_as =
+            self.host.acting_as.and_then(|person| play.state.world.find_by_id(&self.state.world.id(person)));
+        Ok(play)
+    }
+
+    /// Whether the world came from a save, and whether that save waited at a question.
+    pub(crate) fn was_saved(&self) -> (bool, bool) {
+        (self.state.has_begun, self.state.was_interrupted)
+    }
+
+    pub(crate) fn reseed(&mut self, seed: u64) {
+        self.state.world.counters.dice = Dice::new(seed);
+    }
+
+    /// How many commands have changed the world and not been undone.
+    pub(crate) fn changes(&self) -> usize {
+        self.undo.height()
+    }
+
+    /// Looks at the world. Whatever that changes or says is dropped.
+    pub(crate) fn inspect<T>(&mut self, look: impl FnOnce(&mut Machine) -> Outcome<T>) -> Result<T, Error> {
+        self.with_sitting(&mut |_| ControlFlow::Continue(()), |sitting| {
+            let machine = &mut sitting.machine;
+            let (mark, events) = (machine.world.mark(), machine.host.events.len());
+            let seen = machine.look(look);
+            machine.world.go_back_to(&mark);
+            machine.host.events.truncate(events);
+            seen.map_err(|fault| fault.into_error(&machine.host.sources))
+        })
+    }
+
+    /// Changes the world as one command that can be undone, and plays what that brings.
+    pub(crate) fn edit<T>(
+        &mut self,
+        receive: Receiver,
+        change: impl FnOnce(&mut Machine) -> Outcome<T>,
+    ) -> Result<T, Error> {
+        self.with_sitting(receive, |sitting| {
+            let changed =
+                sitting.undoably(change, |_| true).map_err(|fault| fault.into_error(&sitting.machine.host.sources));
+            sitting.work();
+            sitting.deliver();
+            changed
+        })
+    }
+
+    /// Runs typed statements.
+    pub(crate) fn perform(&mut self, receive: Receiver, statements: &str) -> Result<(), Error> {
+        self.with_sitting(receive, |sitting| {
+            let done = sitting.with_typed("statement", statements, |sitting, file| {
+                let Machine { program, world, host, .. } = &mut sitting.machine;
+                let script = world.add_names(|names| program.typed_statements(&host.sources, file, names))?;
+                sitting.undoably(|machine| machine.run_assignment(&script, Value::Nothing), |()| true)
+            });
+            sitting.machine.run.question.take_if(|_| done.is_ok());
+            sitting.work();
+            sitting.deliver();
+            done
+        })
+    }
+}

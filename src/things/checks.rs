@@ -1,0 +1,98 @@
+//! What can be wrong with the things and locations of a world that has just been read.
+
+use crate::base::{Entity, Name, Value, excerpt, fault};
+use crate::compile::{Program, TypeKind};
+use crate::world::{Finding, World};
+
+pub(crate) fn check_world(program: &Program, world: &World) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    for kind in [Name::ITEM, Name::PROP, Name::PERSON, Name::CREATURE] {
+        for thing in world.of_kind(kind) {
+            findings.extend(unknown_type(program, world, thing).filter(|_| findings.len() < 1000));
+            findings.extend(wrong_holder(world, thing));
+        }
+    }
+    for place in world.of_kind(Name::LOCATION) {
+        let components = &program.catalogue.components;
+        for name in world.stored(place, Name::COMPONENTS).items().iter().filter_map(Value::as_text) {
+            if !components.contains_key(name) && !program.is_retired(name) {
+                let unknown =
+                    fault!("the catalogue has no component \"{}\"", excerpt(name)).suggest(name, components.keys());
+                findings.push(Finding::new(
+                    place,
+                    Name::COMPONENTS,
+                    unknown.hint("define it with `component_type`").warning("unknown-type"),
+                ));
+            }
+        }
+        findings.extend(wrong_exit(world, place));
+        if !world.stored(place, Name::GRID).items().iter().all(|row| row.as_text().is_some()) {
+            findings.push(Finding::new(
+                place,
+                Name::GRID,
+                fault!("a grid is a list of texts, one for each row"; "as in grid = [\"..~\", \"..~\"]"),
+            ));
+        }
+    }
+    findings
+}
+
+fn unknown_type(program: &Program, world: &World, thing: Entity) -> Option<Finding> {
+    let (catalogue, name) = (&program.catalogue, world.stored(thing, Name::TYPE).as_text()?);
+    let kind = match world.kind(thing) {
+        Name::ITEM => TypeKind::Item,
+        Name::PROP => TypeKind::Prop,
+        _ => TypeKind::Character,
+    };
+    // A game with no characters in its catalogue is free to use `type` for its own ends.
+    if catalogue.types.contains_key(name)
+        || program.is_retired(name)
+        || (kind == TypeKind::Character && catalogue.type_names(Some(kind)).next().is_none())
+    {
+        return None;
+    }
+    let unknown = fault!(
+        "the catalogue has no type \"{}\", so `{}` is kept but does nothing",
+        excerpt(name),
+        excerpt(&world.id(thing))
+    );
+    let unknown = unknown
+        .suggest(name, catalogue.type_names(Some(kind)))
+        .hint(format!("define it with `{}`, or declare it `renamed` or `retired`", kind.word()));
+    Some(Finding::new(thing, Name::TYPE, unknown.warning("unknown-type")))
+}
+
+fn wrong_holder(world: &World, thing: Entity) -> Option<Finding> {
+    let fault = match world.stored(thing, Name::AT) {
+        Value::Text(id) if world.find_by_id(id).is_some() => {
+            fault!("`at` is a text here, and not the entity of that name"; "write \"@{}\"", excerpt(id))
+                .warning("missing-at-sign")
+        }
+        Value::Entity(holder) if world.kind(*holder) == Name::LOCATION => return None,
+        Value::Entity(_) if world.kind(thing) == Name::PROP => {
+            fault!("a prop belongs to a location"; "what can be carried is an item")
+        }
+        Value::Entity(_) if world.holders(thing).count() == World::DEEPEST_HOLDING => {
+            fault!("`{}` is inside itself, or more than {} holders deep", excerpt(&world.id(thing)), World::DEEPEST_HOLDING; "follow `at` from holder to holder, and end it at a location")
+        }
+        _ => return None,
+    };
+    Some(Finding::new(thing, Name::AT, fault))
+}
+
+fn wrong_exit(world: &World, place: Entity) -> Option<Finding> {
+    let leads_nowhere = |to: &Value| to.as_entity().is_none_or(|to| world.kind(to) != Name::LOCATION);
+    let fault = match world.stored(place, Name::EXITS) {
+        Value::Nothing => return None,
+        Value::Record(exits) => fault!(
+            "the exit `{}` does not lead to a location",
+            excerpt(exits.iter().find(|(_, to)| leads_nowhere(to))?.0)
+        ),
+        _ => fault!("`exits` is not a table"),
+    };
+    Some(Finding::new(
+        place,
+        Name::EXITS,
+        fault.hint("an exit names a location with an @, as in exits = { south = \"@yard\" }").warning("bad-exit"),
+    ))
+}

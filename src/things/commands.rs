@@ -1,0 +1,345 @@
+//! Carries out what somebody types: finds the verb and the things, and picks among several.
+
+use super::actions::{self, Attempt};
+use super::matching::{self, Matches, are_fillers, words};
+use super::verbs::{Reading, readings};
+use super::{handling, inscriptions, looking, naming, places};
+use crate::base::{Entity, List, Map, Name, Outcome, Value, excerpt, nearest};
+use crate::interpreter::{About, Machine};
+
+pub(crate) struct Request<'r> {
+    pub actor: Entity,
+    pub text: &'r str,
+    /// Given by a script or a host, with only a verb as the text.
+    pub thing: Option<Entity>,
+    pub target: Option<Entity>,
+    /// While a question waits, only looking is allowed.
+    pub may_change: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Acted {
+    Refused,
+    Looked,
+    Did,
+}
+
+/// The verbs that need no catalogue, each with its list in the phrasebook and whether it takes a target.
+const COMMON: [(Common, &str, bool); 8] = [
+    (Common::Look, "look_verbs", false),
+    (Common::Inventory, "inventory_verbs", false),
+    (Common::Read, "read_verbs", false),
+    (Common::Go, "go_verbs", false),
+    (Common::Take, "take_from_verbs", true),
+    (Common::Take, "take_verbs", false),
+    (Common::Drop, "drop_verbs", false),
+    (Common::Put, "put_verbs", true),
+];
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Common {
+    Look,
+    Inventory,
+    Read,
+    Go,
+    Take,
+    Drop,
+    Put,
+}
+
+/// One command being carried out.
+pub(super) struct Turn<'t, 'a> {
+    pub machine: &'t mut Machine<'a>,
+    pub request: &'t Request<'t>,
+    pub reach: Vec<Entity>,
+}
+
+pub(crate) fn act(machine: &mut Machine, request: &Request) -> Outcome<Acted> {
+    const MOST_WORDS: usize = 100;
+    machine.visit(request.text.len())?;
+    if machine.world.stored(request.actor, Name::DEAD).is_true() {
+        return machine
+            .phrase("dead", About::default())
+            .and_then(|text| machine.tell(&[request.actor], text))
+            .map(|()| Acted::Refused);
+    }
+    let (typed, reach) = (words(request.text), places::in_reach(machine, request.actor)?);
+    Turn { machine, request, reach }.carry_out(if typed.len() > MOST_WORDS { &typed[..0] } else { &typed })
+}
+
+/// The verbs, and the words for exits and things, that somebody could type now.
+#[cfg(feature = "cli")]
+pub(crate) fn typeable_words(machine: &mut Machine, who: Entity) -> Outcome<[Vec<String>; 2]> {
+    let exits = machine.world.location_of(who).into_iter().flat_map(|place| places::exits(machine.world, place));
+    let mut nouns: Vec<String> = exits.map(|(name, _)| name.to_string()).collect();
+    let mut verbs = nouns.clone();
+    verbs.extend(
+        COMMON.iter().filter_map(|(_, list, _)| Some(machine.phrase_list(list).first()?.split(' ').next()?.to_owned())),
+    );
+    for thing in places::in_reach(machine, who)? {
+        nouns.extend(words(&naming::label(machine, thing)?.one));
+        verbs.extend(actions::verbs(machine, thing, who)?.iter().map(|verb| verb.to_string()));
+    }
+    Ok([verbs, nouns])
+}
+
+impl<'a> Turn<'_, 'a> {
+    fn carry_out(&mut self, typed: &[String]) -> Outcome<Acted> {
+        if self.request.thing.is_none() && handling::exit_called(self, typed).is_some() {
+            return handling::go(self, typed);
+        }
+        let (mut ways, mut unseen, mut lacking) = (self.ways_to_read(typed), None, None);
+        // A thing's own action comes before a common verb of the same length, but a bare `look` is always that.
+        ways.sort_by_key(|(reading, common), _| {
+            let is_bare_look = reading.thing.is_empty()
+                && self.request.thing.is_none()
+                && matches!(common, Some(Common::Look | Common::Inventory));
+            (usize::MAX - reading.length, !is_bare_look, common.is_some())
+        });
+        for ((reading, common), attempts) in &ways {
+            let (things, targets) =
+                (self.meant(reading.thing, self.request.thing)?, self.meant(reading.target, self.request.target)?);
+            let is_bare =
+                self.request.thing.is_none() && are_fillers(self.machine, reading.thing) && things.exact.is_empty();
+            match common {
+                Some(Common::Go) => return handling::go(self, reading.thing),
+                Some(Common::Inventory) => {
+                    return looking::inventory(self.machine, self.request.actor).and_then(|text| self.show(text));
+                }
+                Some(Common::Look) if is_bare || self.is_all(reading.thing, "around") => {
+                    return looking::surroundings(self.machine, self.request.actor).and_then(|text| self.show(text));
+                }
+                _ if targets.all.is_empty() && !reading.target.is_empty() => unseen = unseen.or(Some(reading.target)),
+                Some(common @ (Common::Take | Common::Drop)) if self.is_all(reading.thing, "everything") => {
+                    return handling::all(self, *common == Common::Take, &targets, reading);
+                }
+                _ if things.all.is_empty() && !is_bare => {
+                    unseen = Some(reading.thing).filter(|_| reading.target.is_empty() || unseen.is_none()).or(unseen)
+                }
+                Some(common) => return self.common(*common, reading, (&things, &targets), is_bare),
+                None => match self.attempt(attempts, &things, &targets)? {
+                    Some(acted) => return Ok(acted),
+                    None => lacking = lacking.or(things.all.first().copied()),
+                },
+            }
+        }
+        match (lacking, unseen) {
+            (Some(thing), _) => self.refuse("cannot", About::thing(thing)),
+            (_, Some(noun)) => self.refuse_unseen(noun),
+            _ => self.refuse_verb(typed),
+        }
+    }
+
+    /// Each reading of the words, with its common verb or with the actions that read so.
+    fn ways_to_read<'w>(&self, typed: &'w [String]) -> Map<(Reading<'w>, Option<Common>), Vec<Attempt<'a>>> {
+        let mut ways: Map<_, Vec<Attempt>> = Map::default();
+        for attempt in self.reach.iter().flat_map(|&thing| actions::attempts(self.machine, thing, self.request.actor)) {
+            let all = attempt
+                .action
+                .verbs
+                .iter()
+                .flat_map(|verb| readings(self.machine, verb, attempt.action.takes_target, typed));
+            all.for_each(|reading| ways.entry((reading, None)).or_default().push(attempt));
+        }
+        for (common, list, takes_target) in COMMON {
+            let all = self
+                .machine
+                .phrase_list(list)
+                .into_iter()
+                .flat_map(|verb| readings(self.machine, verb, takes_target, typed));
+            all.for_each(|reading| drop(ways.insert((reading, Some(common)), Vec::new())));
+        }
+        ways
+    }
+
+    /// With no words, anything in reach is meant.
+    fn meant(&mut self, noun: &[String], given: Option<Entity>) -> Outcome<Matches> {
+        let only = |thing: Entity| Matches { all: vec![thing], exact: Vec::new() };
+        let found = match given {
+            Some(thing) if self.reach.contains(&thing) || thing == self.request.actor => return Ok(only(thing)),
+            Some(_) => return Ok(Matches::default()),
+            None if noun.is_empty() => Matches::default(),
+            None => matching::matching(self.machine, &self.reach, noun)?,
+        };
+        Ok(match found.all.is_empty() {
+            true if self.is_all(noun, "oneself") => only(self.request.actor),
+            true if are_fillers(self.machine, noun) => Matches { all: self.reach.clone(), exact: Vec::new() },
+            _ => found,
+        })
+    }
+
+    fn is_all(&self, noun: &[String], list: &str) -> bool {
+        !noun.is_empty() && noun.iter().all(|word| matching::is_among(self.machine, word, list))
+    }
+
+    /// `None` if none of the things has such an action.
+    fn attempt(&mut self, attempts: &[Attempt<'a>], things: &Matches, targets: &Matches) -> Outcome<Option<Acted>> {
+        let (mut working, mut refusals) = (Vec::new(), Vec::new());
+        let meant: crate::base::Set<Entity> = things.all.iter().copied().collect();
+        for attempt in attempts
+            .iter()
+            .filter(|attempt| meant.contains(&attempt.thing))
+            .flat_map(|attempt| attempt.aimed_at(&targets.all))
+        {
+            match attempt.obstacle(self.machine)? {
+                None => working.push(attempt),
+                Some(obstacle) => refusals.push((attempt, obstacle)),
+            }
+        }
+        if working.is_empty() {
+            let Some((attempt, obstacle)) =
+                refusals.iter().find(|(attempt, _)| things.exact.contains(&attempt.thing)).or(refusals.first())
+            else {
+                return Ok(None);
+            };
+            let refusal = attempt.refusal(self.machine, obstacle)?;
+            return self.machine.tell(&[self.request.actor], refusal).map(|()| Some(Acted::Refused));
+        }
+        let Some(thing) = self.pick(working.iter().map(|attempt| attempt.thing).collect(), things)? else {
+            return Ok(Some(Acted::Refused));
+        };
+        working.retain(|attempt| attempt.thing == thing);
+        if working[0].target.is_some() {
+            let Some(target) = self.pick(working.iter().filter_map(|attempt| attempt.target).collect(), targets)?
+            else {
+                return Ok(Some(Acted::Refused));
+            };
+            working.retain(|attempt| attempt.target == Some(target));
+        }
+        self.change(|turn| working[0].perform(turn.machine)).map(Some)
+    }
+
+    fn common(
+        &mut self,
+        verb: Common,
+        reading: &Reading,
+        (things, targets): (&Matches, &Matches),
+        is_bare: bool,
+    ) -> Outcome<Acted> {
+        let has_target = !reading.target.is_empty() || self.request.target.is_some();
+        match verb {
+            Common::Take => handling::take(self, things, Some(targets).filter(|_| has_target), is_bare),
+            Common::Drop => handling::drop(self, things, is_bare),
+            Common::Put => handling::put(self, things, targets, has_target),
+            Common::Read => {
+                let obstacle = |turn: &mut Turn, thing| {
+                    Ok(turn.machine.wording(thing, Name::INSCRIPTION)?.is_none().then_some("nothing_to_read"))
+                };
+                let Some(thing) = self.choose(things, is_bare.then_some("nothing_here_to_read"), obstacle)? else {
+                    return Ok(Acted::Refused);
+                };
+                inscriptions::read(self.machine, thing, self.request.actor).and_then(|text| self.show(text))
+            }
+            _ => {
+                let Some(thing) = self.pick(things.all.clone(), things)? else { return Ok(Acted::Refused) };
+                looking::describe(self.machine, thing, self.request.actor).and_then(|text| self.show(text))
+            }
+        }
+    }
+
+    /// One of the things for which there is no obstacle. Otherwise the actor is told why not.
+    pub fn choose(
+        &mut self,
+        things: &Matches,
+        if_none: Option<&'static str>,
+        obstacle: impl Fn(&mut Turn, Entity) -> Outcome<Option<&'static str>>,
+    ) -> Outcome<Option<Entity>> {
+        let (mut working, mut first_refusal) = (Vec::new(), None);
+        for &thing in &things.all {
+            match obstacle(self, thing)? {
+                None => working.push(thing),
+                Some(refusal) => first_refusal = first_refusal.or(Some((refusal, About::thing(thing)))),
+            }
+        }
+        if !working.is_empty() {
+            return self.pick(working, things);
+        }
+        let (refusal, about) = if_none
+            .map(|refusal| (refusal, About::default()))
+            .or(first_refusal)
+            .unwrap_or(("cannot_here", About::default()));
+        self.refuse(refusal, about).map(|_| None)
+    }
+
+    /// The first, if all read the same. Otherwise the actor is asked which.
+    fn pick(&mut self, mut things: Vec<Entity>, typed: &Matches) -> Outcome<Option<Entity>> {
+        let exact: crate::base::Set<Entity> = typed.exact.iter().copied().collect();
+        if things.iter().any(|thing| exact.contains(thing)) {
+            things.retain(|thing| exact.contains(thing));
+        }
+        let readings = things
+            .iter()
+            .map(|&thing| naming::definite(self.machine, thing))
+            .collect::<Outcome<crate::base::Set<_>>>()?;
+        if readings.len() < 2 || self.request.thing.is_some() {
+            return Ok(things.first().copied());
+        }
+        let or = self.machine.phrase("or", About::default())?;
+        self.refuse("which", About::what(crate::base::series(readings, &or))).map(|_| None)
+    }
+
+    pub fn change(&mut self, change: impl FnOnce(&mut Self) -> Outcome) -> Outcome<Acted> {
+        if self.request.may_change {
+            change(self).map(|()| Acted::Did)
+        } else {
+            self.refuse("answer_first", About::default())
+        }
+    }
+
+    pub fn refuse(&mut self, phrase: &str, about: About) -> Outcome<Acted> {
+        let text = self.machine.phrase(phrase, about.by(self.request.actor))?;
+        self.machine.tell(&[self.request.actor], text).map(|()| Acted::Refused)
+    }
+
+    fn show(&mut self, text: String) -> Outcome<Acted> {
+        self.machine.tell(&[self.request.actor], text).map(|()| Acted::Looked)
+    }
+
+    fn refuse_unseen(&mut self, noun: &[String]) -> Outcome<Acted> {
+        let telling: Vec<&str> = noun
+            .iter()
+            .skip_while(|word| matching::is_among(self.machine, word, "fillers"))
+            .map(String::as_str)
+            .collect();
+        match self.request.thing {
+            Some(thing) if telling.is_empty() => self.refuse("out_of_reach", About::thing(thing)),
+            _ => self.refuse("not_here", About::what(&*excerpt(&telling.join(" ")))),
+        }
+    }
+
+    /// Tells a verb that is no use here from one that nothing in the game has.
+    fn refuse_verb(&mut self, typed: &[String]) -> Outcome<Acted> {
+        let Some(first) = typed.first() else { return self.refuse("say_what", About::default()) };
+        if handling::direction(self.machine, typed).is_some() {
+            return handling::go(self, typed);
+        }
+        let catalogue = &self.machine.program.catalogue;
+        let actions = catalogue
+            .types
+            .values()
+            .flat_map(|known| &known.actions)
+            .chain(catalogue.features.values().flat_map(|kind| &kind.actions));
+        let common = COMMON.iter().flat_map(|(_, list, _)| self.machine.phrase_list(list));
+        let known: crate::base::Set<String> = common
+            .chain(actions.flat_map(|action| action.verbs.iter().map(|verb| &**verb)))
+            .filter_map(|verb| words(verb).into_iter().next())
+            .collect();
+        if known.contains(first) {
+            let named =
+                if typed.len() > 1 { self.meant(&typed[1..], None)?.all } else { Vec::from_iter(self.request.thing) };
+            return match named.first().filter(|_| typed.len() == 1 || !are_fillers(self.machine, &typed[1..])) {
+                Some(&thing) => self.refuse("cannot", About::thing(thing)),
+                None => self.refuse("cannot_here", About::default()),
+            };
+        }
+        let what = Value::from(&*excerpt(first));
+        match nearest(first, known.iter().filter(|verb| verb.len() > 2)) {
+            Some(near) => self.refuse("unknown_verb_near", About { count: near.as_str().into(), ..About::what(what) }),
+            None => self.refuse("unknown_verb", About::what(what)),
+        }
+    }
+}
+
+pub(super) fn list_of(things: Vec<Entity>) -> Value {
+    List::of_distinct(things.into_iter().map(Value::Entity).collect()).into()
+}

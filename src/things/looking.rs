@@ -1,0 +1,101 @@
+//! What `look` and `inventory` say.
+
+use super::features::{self, CONTAINER};
+use super::places::{self, BEINGS};
+use super::{actions, distance, naming};
+use crate::base::{Entity, List, Name, Outcome, Set, Value};
+use crate::interpreter::{About, Machine};
+
+pub(crate) fn surroundings(machine: &mut Machine, viewer: Entity) -> Outcome<String> {
+    match machine.world.location_of(viewer) {
+        Some(place) => describe(machine, place, viewer),
+        None => machine.phrase("nowhere", About::default()),
+    }
+}
+
+pub(super) fn describe(machine: &mut Machine, thing: Entity, viewer: Entity) -> Outcome<String> {
+    let lines = if machine.world.kind(thing) == Name::LOCATION {
+        place_lines(machine, thing, viewer)?
+    } else {
+        thing_lines(machine, thing, viewer)?
+    };
+    Ok(lines.into_iter().filter(|line| !line.is_empty()).collect::<Vec<_>>().join("\n"))
+}
+
+pub(super) fn inventory(machine: &mut Machine, who: Entity) -> Outcome<String> {
+    let carried = places::at(machine, &[Name::ITEM], who)?;
+    if carried.is_empty() {
+        machine.phrase("carrying_nothing", About::default())
+    } else {
+        listing(machine, "carrying", who, &carried)
+    }
+}
+
+pub(super) fn exit_names(machine: &Machine, place: Option<Entity>) -> List {
+    place.into_iter().flat_map(|place| places::exits(machine.world, place)).map(|(name, _)| name.clone()).collect()
+}
+
+/// Empty if there is nothing to list.
+fn listing(machine: &mut Machine, phrase: &str, holder: Entity, things: &[Entity]) -> Outcome<String> {
+    if things.is_empty() {
+        return Ok(String::new());
+    }
+    let what = naming::listed(machine, things)?.into();
+    let line = machine.phrase(phrase, About { what, count: Value::count(things.len()), ..About::thing(holder) })?;
+    Ok(crate::base::capitalized(&line))
+}
+
+fn place_lines(machine: &mut Machine, place: Entity, viewer: Entity) -> Outcome<Vec<String>> {
+    let mut lines = vec![machine.name_of(place)?.to_string()];
+    lines.extend(machine.wording(place, Name::DESCRIPTION)?.map(|description| description.trim_end().to_owned()));
+    if distance::has_grid(machine, place) && machine.world.location_of(viewer) == Some(place) {
+        let cell = distance::cell_under(machine, viewer)?;
+        lines.extend(cell.is_true().then(|| machine.phrase("standing_on", About::what(cell))).transpose()?);
+    }
+    let exits = exit_names(machine, Some(place));
+    lines.push(machine.phrase(if exits.is_empty() { "no_exits" } else { "exits" }, About::what(exits))?);
+    let mut beings = places::at(machine, &BEINGS, place)?;
+    beings.retain(|&being| being != viewer);
+    lines.push(listing(machine, "people", place, &beings)?);
+    let things = places::at(machine, &[Name::PROP, Name::ITEM], place)?;
+    lines.push(listing(machine, "you_see", place, &things)?);
+    Ok(lines)
+}
+
+fn thing_lines(machine: &mut Machine, thing: Entity, viewer: Entity) -> Outcome<Vec<String>> {
+    let mut sentences = vec![match machine.wording(thing, Name::DESCRIPTION)? {
+        Some(description) => description.trim_end().to_owned(),
+        None => machine.phrase("plain", About::thing(thing))?,
+    }];
+    for state in machine.type_of(thing).into_iter().flat_map(|known| &known.states) {
+        let sentence = if machine.property(thing, state.name)?.is_true() { &state.when_set } else { &state.when_unset };
+        sentences.extend(
+            sentence
+                .as_ref()
+                .map(|prose| naming::word_state(machine, thing, state.name, prose, Some(viewer)))
+                .transpose()?,
+        );
+    }
+    sentences.retain(|sentence| !sentence.is_empty());
+    let (mut lines, held) = (vec![sentences.join(" ")], places::at(machine, &[Name::ITEM], thing)?);
+    if places::is_being(machine, thing) {
+        lines.push(listing(machine, "carries", thing, &held)?);
+    } else if features::is_active(machine, thing, CONTAINER)? {
+        lines.push(if held.is_empty() {
+            machine.phrase("empty", About::thing(thing))?
+        } else {
+            listing(machine, "holds", thing, &held)?
+        });
+    }
+    let mut active = Set::default();
+    for feature in features::all(machine, thing) {
+        if features::works(machine, thing, feature)? {
+            active.insert(machine.program.catalogue.features[feature.kind].name.to_string());
+        }
+    }
+    let verbs = actions::verbs(machine, thing, viewer)?.iter().map(|verb| verb.to_string()).collect();
+    for (phrase, words) in [("active_features", Vec::from_iter(active)), ("you_can", verbs)] {
+        lines.extend((!words.is_empty()).then(|| machine.phrase(phrase, About::what(words.join(", ")))).transpose()?);
+    }
+    Ok(lines)
+}

@@ -1,0 +1,124 @@
+//! Which things some typed words mean. Whatever a player can read, they can type.
+
+use super::{naming, places};
+use crate::base::{Entity, Name, Outcome, Set, Value, fold};
+use crate::interpreter::Machine;
+
+/// The things that some words could mean, in the order they were placed.
+#[derive(Default)]
+pub(super) struct Matches {
+    pub all: Vec<Entity>,
+    /// Those that read exactly as typed, which settles "key" against "iron key".
+    pub exact: Vec<Entity>,
+}
+
+/// The words of a text, folded and without punctuation.
+pub(crate) fn words(text: &str) -> Vec<String> {
+    let is_part = |c: char| c.is_alphanumeric() || unicode_ident::is_xid_continue(c) || c == '\'';
+    let folded = fold(text).replace(['’', '‘'], "'");
+    let words: Vec<String> = folded
+        .split(|c| !is_part(c))
+        .map(|word| word.trim_matches('\'').to_owned())
+        .filter(|word| !word.is_empty())
+        .collect();
+    // A thing may be called by signs alone.
+    if words.is_empty() { folded.split_whitespace().map(str::to_owned).collect() } else { words }
+}
+
+pub(super) fn is_among(machine: &Machine, word: &str, list: &str) -> bool {
+    machine.phrase_list(list).iter().any(|known| fold(known) == word)
+}
+
+pub(super) fn are_fillers(machine: &Machine, typed: &[String]) -> bool {
+    typed.iter().all(|word| is_among(machine, word, "fillers"))
+}
+
+/// The first thing in somebody's reach that a text means.
+pub(crate) fn find(machine: &mut Machine, who: Entity, text: &str) -> Outcome<Option<Entity>> {
+    let reach = places::in_reach(machine, who)?;
+    let found = matching(machine, &reach, &words(text))?;
+    Ok(found.exact.first().or(found.all.first()).copied())
+}
+
+pub(super) fn matching(machine: &mut Machine, among: &[Entity], typed: &[String]) -> Outcome<Matches> {
+    machine.visit(among.len().saturating_mul(typed.len()))?;
+    let fillers: Set<String> = machine.phrase_list("fillers").iter().map(|filler| fold(filler).into_owned()).collect();
+    let known = among.iter().map(|&thing| Ok((thing, Vocabulary::of(machine, thing)?))).collect::<Outcome<Vec<_>>>()?;
+    let meant = |typed: &[String]| {
+        let fitting: Vec<_> = known.iter().filter(|(_, vocabulary)| vocabulary.covers(typed, &fillers)).collect();
+        let exact = fitting.iter().filter(|(_, vocabulary)| vocabulary.reads_as(typed, &fillers));
+        Matches {
+            exact: exact.map(|(thing, _)| *thing).collect(),
+            all: fitting.iter().map(|(thing, _)| *thing).collect(),
+        }
+    };
+    let whole = meant(typed);
+    let edges =
+        [typed.iter().position(|word| !fillers.contains(word)), typed.iter().rposition(|word| !fillers.contains(word))];
+    for (edge, is_first) in edges.into_iter().flatten().zip([true, false]).filter(|_| whole.all.is_empty()) {
+        let rest = [&typed[..edge], &typed[edge + 1..]].concat();
+        let (word, found) = (&typed[edge], meant(&rest));
+        let is_count = is_first && (is_among(machine, word, "numbers") || word.parse::<u64>().is_ok());
+        let is_plural =
+            || known.iter().any(|(thing, vocabulary)| found.all.contains(thing) && vocabulary.is_plural(&rest));
+        match position(machine, word, is_first) {
+            _ if found.all.is_empty() => {}
+            _ if is_count && is_plural() => return Ok(found),
+            Some(position) => {
+                return Ok(Matches { all: Vec::from_iter(found.all.get(position).copied()), exact: Vec::new() });
+            }
+            None if is_count => return Ok(found),
+            None => {}
+        }
+    }
+    Ok(whole)
+}
+
+/// From 0, for "3", "3rd", "third", and "three" after the noun.
+fn position(machine: &Machine, word: &str, is_first: bool) -> Option<usize> {
+    let listed =
+        |list| machine.phrase_list(list).iter().position(|known| known.split('/').any(|form| fold(form) == word));
+    let digits = word.trim_end_matches(|c: char| !c.is_ascii_digit());
+    let number =
+        digits.parse::<usize>().ok().filter(|_| word.len() - digits.len() <= 2).map(|number| number.wrapping_sub(1));
+    number.or_else(|| listed("ordinals")).or_else(|| listed("numbers").filter(|_| !is_first))
+}
+
+pub(super) struct Vocabulary {
+    pub all: Set<String>,
+    /// The words of its label, for one and for several.
+    readings: [Vec<String>; 2],
+}
+
+impl Vocabulary {
+    pub fn of(machine: &mut Machine, thing: Entity) -> Outcome<Vocabulary> {
+        let label = naming::label(machine, thing)?;
+        let readings = [label.one.clone(), naming::plural(machine, thing)?].map(|noun| words(&label.tagged(noun)));
+        let mut all: Set<String> = readings.iter().flatten().cloned().collect();
+        let of_type = machine.type_of(thing).map(|known| known.constant(Name::WORDS).clone()).unwrap_or_default();
+        let material = machine.property(thing, Name::MATERIAL)?;
+        let adjective = material.as_text().map(|material| naming::adjective(machine, material)).into();
+        let (short, color) = (machine.wording(thing, Name::SHORT)?.into(), machine.property(thing, Name::COLOR)?);
+        for value in [of_type, machine.world.own(thing, Name::WORDS)] {
+            let nouns = value.items().iter().filter_map(Value::as_text);
+            all.extend(nouns.flat_map(|noun| [words(noun), words(&naming::english_plural(noun))]).flatten());
+        }
+        all.extend([short, material, adjective, color].iter().filter_map(Value::as_text).flat_map(|text| words(text)));
+        Ok(Vocabulary { all, readings })
+    }
+
+    fn covers(&self, typed: &[String], fillers: &Set<String>) -> bool {
+        let is_telling = typed.iter().any(|word| !fillers.contains(word))
+            || self.readings[0].iter().all(|word| typed.contains(word));
+        is_telling && !typed.is_empty() && typed.iter().all(|word| self.all.contains(word) || fillers.contains(word))
+    }
+
+    fn reads_as(&self, typed: &[String], fillers: &Set<String>) -> bool {
+        let is_telling = |word: &&String| !fillers.contains(*word);
+        self.readings.iter().any(|reading| reading.iter().filter(is_telling).eq(typed.iter().filter(is_telling)))
+    }
+
+    fn is_plural(&self, typed: &[String]) -> bool {
+        typed.iter().any(|word| self.readings[1].contains(word) && !self.readings[0].contains(word))
+    }
+}

@@ -1,0 +1,36 @@
+//! Items, props and locations, and what a player can type about them.
+//!
+//! Of the catalogue's features it knows only `light`, `wear`, `container` and `fixture` by name.
+
+mod actions;
+mod builtins;
+mod checks;
+mod commands;
+mod distance;
+mod features;
+mod furnishing;
+mod handling;
+mod inscriptions;
+mod looking;
+mod matching;
+mod moving;
+mod naming;
+mod places;
+mod verbs;
+
+pub(crate) use builtins::GROUP;
+pub(crate) use checks::check_world;
+pub(crate) use commands::{Acted, Request, act};
+pub(crate) use furnishing::{furnish, prop_id};
+pub(crate) use moving::stored;
+
+#[cfg(feature = "cli")]
+pub(crate) use {
+    commands::typeable_words,
+    furnishing::add_prop,
+    looking::surroundings,
+    matching::find,
+    moving::put,
+    naming::listed,
+    places::{at, is_being},
+};

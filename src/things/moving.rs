@@ -1,0 +1,138 @@
+//! What follows when something is moved or takes a seat, whether by a command or by an assignment.
+
+use super::{distance, furnish, places};
+use crate::base::{Entity, Event, List, Name, Outcome, Value, bail};
+use crate::compile::{Hook, Type};
+use crate::interpreter::Machine;
+use crate::world::World;
+
+/// Called after each store to a property that things care about.
+pub(crate) fn stored(machine: &mut Machine, entity: Entity, name: Name, old: &Value) -> Outcome {
+    match name {
+        Name::AT if machine.is_thing(entity) => moved(machine, entity, old.as_entity()),
+        Name::COMPONENTS if machine.world.kind(entity) == Name::LOCATION => {
+            furnish(&machine.program.catalogue, machine.world, entity);
+            Ok(())
+        }
+        _ if machine.type_of(entity).and_then(|known| known.state(name)).is_some_and(|state| state.is_occupancy) => {
+            seated(machine, entity, name)
+        }
+        _ => Ok(()),
+    }
+}
+
+pub(crate) fn put(machine: &mut Machine, thing: Entity, to: Entity) -> Outcome {
+    machine.store_property(thing, Name::AT, to.into())
+}
+
+/// Makes a thing of a type. Appearing is not moving, so no hook runs.
+pub(crate) fn spawn(machine: &mut Machine, of: &Type, at: Option<Entity>) -> Outcome<Entity> {
+    let thing = machine.create(of.entity_kind())?;
+    machine.world.set_property(thing, Name::TYPE, of.name.clone().into());
+    machine.world.set_property(thing, Name::AT, at.into());
+    check_holder(machine, thing)?;
+    if places::is_being(machine, thing) {
+        announce(machine, thing, None, machine.world.location_of(thing))?;
+    }
+    Ok(thing)
+}
+
+/// Tells the host of a move to or from a loaded location.
+pub(crate) fn announce(machine: &mut Machine, who: Entity, from: Option<Entity>, to: Option<Entity>) -> Outcome {
+    if machine.player() != Some(who) && ![from, to].into_iter().flatten().any(|place| places::is_loaded(machine, place))
+    {
+        return Ok(());
+    }
+    let id = |entity: Entity| machine.world.id(entity).to_string();
+    machine.emit(Event::Moved { who: id(who), from: from.map(id), to: to.map(id) })
+}
+
+fn check_holder(machine: &Machine, thing: Entity) -> Outcome {
+    let Some(holder) = machine.world.link(thing, Name::AT) else { return Ok(()) };
+    let [this, that] = [thing, holder].map(|entity| move || machine.describe(&entity.into()));
+    match (machine.world.kind(thing), machine.world.kind(holder)) {
+        (_, Name::LOCATION) => {}
+        (Name::PROP, _) => {
+            bail!("{} belongs to a location, and cannot be at {}", this(), that(); "what can be carried is an `item_type`")
+        }
+        (Name::ITEM, Name::PROP) => {
+            bail!("{} holds nothing", that(); "what holds things is an item with the features \"container\" and \"fixture\"")
+        }
+        _ if machine.world.holders(holder).any(|outer| outer == thing) => {
+            bail!("{} would be inside itself", this(); "take the other thing out of it first")
+        }
+        _ if machine.world.holders(thing).count() == World::DEEPEST_HOLDING => {
+            bail!("things can be at most {} deep inside each other", World::DEEPEST_HOLDING)
+        }
+        _ => {}
+    }
+    Ok(())
+}
+
+fn moved(machine: &mut Machine, thing: Entity, old_holder: Option<Entity>) -> Outcome {
+    if old_holder == machine.world.link(thing, Name::AT) {
+        return Ok(());
+    }
+    check_holder(machine, thing)?;
+    let (from, to) = (old_holder.and_then(|old| machine.world.location_of(old)), machine.world.location_of(thing));
+    if machine.world.stored(thing, Name::WORN).is_true() {
+        machine.store_property(thing, Name::WORN, false.into())?;
+    }
+    if from == to {
+        return Ok(());
+    }
+    let is_outside = |place| {
+        distance::has_grid(machine, place)
+            && distance::character_at(machine, place, distance::position(machine, thing)).is_none()
+    };
+    if to.is_some_and(is_outside) {
+        [Name::X, Name::Y].into_iter().for_each(|axis| machine.world.set_property(thing, axis, Value::Nothing));
+    }
+    if !places::is_being(machine, thing) {
+        return unseat(machine, thing, None, |world, occupant| world.location_of(occupant) != to);
+    }
+    from.map_or(Ok(()), |from| vacate(machine, thing, from, None))?;
+    announce(machine, thing, from, to)?;
+    (machine.systems().moved)(machine, thing)?;
+    for (hook, place) in [(Hook::OnLeave, from), (Hook::OnEnter, to)] {
+        place.map_or(Ok(()), |place| machine.run_hooks(hook, &[thing.into(), place.into()]))?;
+    }
+    Ok(())
+}
+
+/// Whoever is now in an occupancy state leaves any other thing.
+fn seated(machine: &mut Machine, seat: Entity, state: Name) -> Outcome {
+    for occupant in machine.world.own(seat, state).items().iter().filter_map(Value::as_entity) {
+        let (own, seats) = (machine.world.location_of(occupant), machine.world.location_of(seat));
+        for place in own.into_iter().chain(seats.filter(|_| seats != own)) {
+            vacate(machine, occupant, place, Some(seat))?;
+        }
+    }
+    Ok(())
+}
+
+/// Takes somebody out of all that they occupy in a location.
+pub(crate) fn vacate(machine: &mut Machine, who: Entity, place: Entity, but_for: Option<Entity>) -> Outcome {
+    let kinds = &machine.program.catalogue.occupied_kinds;
+    places::at(machine, kinds, place)?
+        .into_iter()
+        .try_for_each(|seat| unseat(machine, seat, but_for, |_, occupant| occupant == who))
+}
+
+fn unseat(
+    machine: &mut Machine,
+    seat: Entity,
+    but_for: Option<Entity>,
+    must_go: impl Fn(&World, Entity) -> bool,
+) -> Outcome {
+    let states = machine.type_of(seat).filter(|_| Some(seat) != but_for).into_iter().flat_map(|known| &known.states);
+    for state in states.filter(|state| state.is_occupancy) {
+        let held = machine.world.own(seat, state.name);
+        let stays = |occupant: &&Value| occupant.as_entity().is_none_or(|occupant| !must_go(machine.world, occupant));
+        if !held.items().iter().all(|occupant| stays(&occupant)) {
+            let rest: List = held.items().iter().filter(stays).cloned().collect();
+            machine.store_property(seat, state.name, (!rest.is_empty()).then_some(rest).into())?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,184 @@
+//! How things read in a list: "five wooden bunks", "a stone forge (lit)".
+
+use super::features;
+use crate::base::{Entity, List, Map, Name, Outcome, Text, Value, fold};
+use crate::interpreter::{About, Machine};
+
+/// A thing as a list shows it, without an article or a count.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(crate) struct Label {
+    pub one: String,
+    pub tags: Vec<String>,
+    /// It takes no article.
+    is_proper: bool,
+}
+
+pub(crate) fn label(machine: &mut Machine, thing: Entity) -> Outcome<Label> {
+    let (noun, is_proper) = noun(machine, thing)?;
+    let mut tags = Vec::new();
+    if is_proper && machine.world.kind(thing) == Name::PERSON {
+        tags.extend(machine.wording(thing, Name::SHORT)?.filter(|short| *short != noun).map(|short| short.to_string()));
+    }
+    for state in machine.type_of(thing).into_iter().flat_map(|known| &known.states) {
+        if let Some(tag) = &state.tag
+            && machine.property(thing, state.name)?.is_true()
+        {
+            tags.push(word_state(machine, thing, state.name, tag, None)?);
+        }
+    }
+    let one = if is_proper { noun.to_string() } else { described(machine, thing, noun, 1)? };
+    Ok(Label { one, tags, is_proper })
+}
+
+/// Words a state's tag or sentence, which sees the parameters of the feature that brought it.
+pub(super) fn word_state(
+    machine: &mut Machine,
+    thing: Entity,
+    state: Name,
+    prose: &crate::compile::Prose,
+    viewer: Option<Entity>,
+) -> Outcome<String> {
+    let kinds = &machine.program.catalogue.features;
+    let feature = features::all(machine, thing)
+        .iter()
+        .find(|feature| kinds[feature.kind].states.iter().any(|each| each.name == state));
+    let slots = [thing.into(), viewer.into(), Value::Nothing]
+        .into_iter()
+        .chain(feature.into_iter().flat_map(|feature| feature.values.clone()));
+    machine.look(|machine| machine.with_slots(slots, |machine| machine.word(prose)))
+}
+
+/// What a thing is called, and whether that is a name.
+fn noun(machine: &mut Machine, thing: Entity) -> Outcome<(Text, bool)> {
+    let is_person = machine.world.kind(thing) == Name::PERSON;
+    let (noun, is_name) = match (machine.wording(thing, Name::NAME)?, machine.wording(thing, Name::SHORT)?) {
+        (Some(name), _) => (name.clone(), is_person || !name.starts_with(char::is_lowercase)),
+        (None, Some(short)) => (short, false),
+        (None, None) => (
+            machine.wording(thing, Name::TYPE)?.filter(|_| !is_person).unwrap_or_else(|| machine.world.id(thing)),
+            is_person,
+        ),
+    };
+    let is_proper = is_name || machine.has_article(&noun);
+    Ok((noun, is_proper))
+}
+
+pub(super) fn plural(machine: &mut Machine, thing: Entity) -> Outcome<String> {
+    let is_own = |name| !machine.world.stored(thing, name).is_nothing();
+    let (has_own_plural, has_own_noun) = (is_own(Name::PLURAL), is_own(Name::SHORT) || is_own(Name::NAME));
+    match machine.wording(thing, Name::PLURAL)? {
+        Some(given) if has_own_plural => Ok(given.to_string()),
+        Some(of_type) if !has_own_noun => described(machine, thing, of_type, 2),
+        _ => {
+            let (noun, _) = noun(machine, thing)?;
+            let bare = noun.split_once(' ').filter(|_| machine.has_article(&noun)).map_or(&*noun, |(_, rest)| rest);
+            described(machine, thing, english_plural(bare).into(), 2)
+        }
+    }
+}
+
+/// Adds colour and material, unless the builder has given the thing words of its own.
+fn described(machine: &mut Machine, thing: Entity, noun: Text, count: usize) -> Outcome<String> {
+    if [Name::SHORT, Name::NAME].iter().any(|&name| !machine.world.stored(thing, name).is_nothing())
+        || super::places::is_being(machine, thing)
+    {
+        return Ok(noun.to_string());
+    }
+    let is_new = |word: &Text| !noun.folded().split(' ').any(|said| said == word.folded());
+    let color = machine.property(thing, Name::COLOR)?.as_text().cloned().filter(is_new);
+    let material = machine.property(thing, Name::MATERIAL)?.as_text().cloned().filter(is_new);
+    let material = material.map(|material| adjective(machine, &material)).filter(is_new);
+    let [color, material] = [color, material].map(|word| word.unwrap_or_else(|| "".into()).into());
+    let words = machine.phrase(
+        "described",
+        About { what: noun.into(), color, material, count: Value::count(count), ..About::thing(thing) },
+    )?;
+    Ok(words.split_whitespace().collect::<Vec<_>>().join(" "))
+}
+
+pub(super) fn adjective(machine: &Machine, material: &Text) -> Text {
+    machine.program.catalogue.adjectives.get(material).unwrap_or(material).clone()
+}
+
+/// Things that read the same are counted together, in order of first appearance.
+pub(crate) fn listed(machine: &mut Machine, things: &[Entity]) -> Outcome<List> {
+    let mut groups: Map<Label, Vec<Entity>> = Map::default();
+    for &thing in things {
+        groups.entry(label(machine, thing)?).or_default().push(thing);
+    }
+    groups.into_iter().map(|(label, members)| counted(machine, &label, &members).map(Value::from)).collect()
+}
+
+fn counted(machine: &mut Machine, label: &Label, members: &[Entity]) -> Outcome<String> {
+    let first = members[0];
+    let words = match members.len() {
+        1 if label.is_proper => label.one.clone(),
+        1 => machine.phrase(
+            if takes_an(&label.one) { "an" } else { "a" },
+            About { what: label.one.as_str().into(), ..About::thing(first) },
+        )?,
+        count => {
+            let number = machine.phrase_list("numbers").get(count - 1).map_or(Value::count(count), |&word| word.into());
+            let spokesman = members
+                .iter()
+                .find(|&&member| !machine.world.stored(member, Name::PLURAL).is_nothing())
+                .unwrap_or(&first);
+            let what = plural(machine, *spokesman)?.into();
+            machine.phrase("several", About { what, count: number, ..About::thing(first) })?
+        }
+    };
+    Ok(label.tagged(words))
+}
+
+/// "the wooden chair (on its side)".
+pub(super) fn definite(machine: &mut Machine, thing: Entity) -> Outcome<String> {
+    let label = label(machine, thing)?;
+    let words = if label.is_proper {
+        label.one.clone()
+    } else {
+        machine.phrase("the", About { what: label.one.as_str().into(), ..About::thing(thing) })?
+    };
+    Ok(label.tagged(words))
+}
+
+impl Label {
+    pub fn tagged(&self, words: String) -> String {
+        if self.tags.is_empty() { words } else { format!("{words} ({})", self.tags.join(", ")) }
+    }
+}
+
+fn takes_an(words: &str) -> bool {
+    let words = fold(words);
+    let starts = |beginnings: &[&str]| beginnings.iter().any(|beginning| words.starts_with(beginning));
+    starts(&["hour", "heir", "honest", "hono"])
+        || (starts(&["a", "e", "i", "o", "u", "é"])
+            && !starts(&["eu", "ew", "one ", "one-", "unic", "unif", "unio", "uniq", "unit", "use", "ute"]))
+}
+
+/// The regular rules, applied to the head of "heap of straw". `PLURAL` is for the rest.
+pub(super) fn english_plural(noun: &str) -> String {
+    const ENDINGS: [(&str, &str); 12] = [
+        ("human", "humans"),
+        ("talisman", "talismans"),
+        ("shaman", "shamans"),
+        ("man", "men"),
+        ("child", "children"),
+        ("mouse", "mice"),
+        ("goose", "geese"),
+        ("sheep", "sheep"),
+        ("lf", "lves"),
+        ("ife", "ives"),
+        ("eaf", "eaves"),
+        ("oaf", "oaves"),
+    ];
+    let (head, rest) = noun.split_at(
+        [" of ", " with ", " in ", " on "].iter().filter_map(|joint| noun.find(joint)).min().unwrap_or(noun.len()),
+    );
+    let irregular = ENDINGS.iter().find_map(|(one, many)| Some(format!("{}{many}", head.strip_suffix(one)?)));
+    let plural = irregular.unwrap_or_else(|| match head.strip_suffix('y') {
+        Some(stem) if !stem.ends_with(['a', 'e', 'i', 'o', 'u']) => format!("{stem}ies"),
+        _ if ["s", "x", "z", "ch", "sh"].iter().any(|ending| head.ends_with(ending)) => format!("{head}es"),
+        _ => format!("{head}s"),
+    });
+    plural + rest
+}

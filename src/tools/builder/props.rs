@@ -1,0 +1,174 @@
+//! The `props` commands.
+
+use super::{Bench, Change, arguments, here, player, usage};
+use crate::base::{Entity, Limit, Name, Outcome, Text, Value, bail, excerpt, fault};
+use crate::compile::TypeKind;
+use crate::interpreter::Machine;
+use crate::things;
+use crate::tools::table::table;
+
+pub(super) fn types(machine: &mut Machine) -> Outcome<String> {
+    let mut types: Vec<_> =
+        machine.program.catalogue.types.values().filter(|known| known.kind == TypeKind::Prop).collect();
+    types.sort_by_key(|known| known.name.folded());
+    let joined = |words: Vec<&str>| words.join(", ");
+    let rows = types.into_iter().map(|known| {
+        let materials =
+            known.constant(Name::MATERIALS).items().iter().filter_map(|material| Some(&**material.as_text()?));
+        [
+            known.name.to_string(),
+            joined(materials.collect()),
+            joined(known.actions.iter().map(|action| &*action.verbs[0]).collect()),
+        ]
+    });
+    Ok(table(["Type", "Materials", "Actions"], rows))
+}
+
+pub(super) fn list(machine: &mut Machine) -> Outcome<String> {
+    let mut rows = Vec::new();
+    for prop in things::at(machine, &[Name::PROP], here(machine)?)? {
+        let own = machine.world.own_properties(prop).filter(|(name, _)| !matches!(*name, Name::AT | Name::TYPE));
+        let mut own: Vec<String> =
+            own.map(|(name, value)| format!("{}={}", machine.world.spelling(name), machine.literal(&value))).collect();
+        own.sort();
+        rows.push([
+            (rows.len() + 1).to_string(),
+            machine.world.id(prop).to_string(),
+            reading(machine, prop)?,
+            own.join(" "),
+        ]);
+    }
+    Ok(if rows.is_empty() {
+        "There are no props here.".to_owned()
+    } else {
+        table(["#", "Id", "Reads as", "Overrides and state"], rows)
+    })
+}
+
+pub(super) fn add(bench: &mut Bench, line: &str) -> Outcome<String> {
+    let (place, mut given) = (here(bench.machine)?, arguments::read(bench.machine, line)?);
+    let (typed, catalogue) = (Text::from(given.words.join(" ")), &bench.machine.program.catalogue);
+    let known = catalogue.types.get(&typed).filter(|known| known.kind == TypeKind::Prop).ok_or_else(|| match typed
+        .is_empty()
+    {
+        true => usage("props add"),
+        false => fault!("there is no prop type \"{}\"", excerpt(&typed))
+            .suggest(&typed, catalogue.type_names(Some(TypeKind::Prop)))
+            .hint("`props types` lists them"),
+    })?;
+    bench.machine.limits.check(Limit::Entities, bench.machine.world.entity_count() + 1)?;
+    let id = given
+        .settings
+        .extract_if(.., |(name, _)| *name == Name::ID)
+        .last()
+        .map(|(_, id)| bench.machine.show(&id))
+        .transpose()?;
+    let prop = match id {
+        Some(id) => {
+            let prop = bench.create(Name::PROP, &id)?;
+            bench.machine.world.set_property(prop, Name::TYPE, known.name.clone().into());
+            bench.machine.world.set_property(prop, Name::AT, place.into());
+            prop
+        }
+        None => things::add_prop(bench.machine.world, place, &known.name),
+    };
+    bench.note(prop, Change::Add);
+    apply(bench, prop, given.settings)?;
+    Ok(format!("Added {}, as {}.", reading(bench.machine, prop)?, bench.machine.world.id(prop)))
+}
+
+pub(super) fn set(bench: &mut Bench, line: &str) -> Outcome<String> {
+    let given = arguments::read(bench.machine, line)?;
+    if given.settings.is_empty() {
+        return Err(usage("props set"));
+    }
+    let prop = prop_called(bench.machine, &given.words.join(" "), "props set")?;
+    apply(bench, prop, given.settings)?;
+    Ok(format!("Changed {}.", reading(bench.machine, prop)?))
+}
+
+pub(super) fn reset(bench: &mut Bench, line: &str) -> Outcome<String> {
+    let words = arguments::read(bench.machine, line)?.words;
+    // The longest run of words that names a prop is the thing, and the rest are keys.
+    let mut splits = (1..=words.len().min(20))
+        .rev()
+        .map(|length| (prop_called(bench.machine, &words[..length].join(" "), "props reset"), &words[length..]));
+    let (prop, keys) = match splits.find(|(prop, _)| prop.is_ok()) {
+        Some((prop, keys)) => (prop?, keys),
+        None => (prop_called(bench.machine, &words.join(" "), "props reset")?, &[][..]),
+    };
+    let states = bench
+        .machine
+        .type_of(prop)
+        .filter(|_| keys.is_empty())
+        .into_iter()
+        .flat_map(|known| &known.states)
+        .map(|state| state.name);
+    let names: Vec<Name> = states.chain(keys.iter().map(|key| bench.machine.world.intern(key))).collect();
+    let settings = names
+        .into_iter()
+        .filter(|&name| bench.machine.driver(prop, name).is_none())
+        .map(|name| (name, Value::Nothing))
+        .collect();
+    apply(bench, prop, settings)?;
+    Ok(format!("Reset {}.", reading(bench.machine, prop)?))
+}
+
+pub(super) fn remove(bench: &mut Bench, line: &str) -> Outcome<String> {
+    let prop = prop_called(bench.machine, line, "props remove")?;
+    let reply = format!("Removed {}.", reading(bench.machine, prop)?);
+    bench.note(prop, Change::Remove);
+    bench.machine.world.destroy(prop);
+    Ok(reply)
+}
+
+fn apply(bench: &mut Bench, prop: Entity, settings: Vec<(Name, Value)>) -> Outcome {
+    for (name, value) in settings {
+        if matches!(name, Name::TYPE | Name::AT | Name::ID) {
+            bail!("a prop's `{}` cannot be set", bench.machine.world.spelling(name); "remove it and add another");
+        }
+        bench.set(prop, name, value)?;
+    }
+    Ok(())
+}
+
+/// By its id, its number in `props list`, or the words that a player would type.
+fn prop_called(machine: &mut Machine, typed: &str, command: &str) -> Outcome<Entity> {
+    if typed.trim().is_empty() {
+        return Err(usage(command));
+    }
+    let props = things::at(machine, &[Name::PROP], here(machine)?)?;
+    let by_number = typed
+        .trim_start_matches('#')
+        .parse::<usize>()
+        .ok()
+        .and_then(|number| props.get(number.checked_sub(1)?).copied());
+    let found = [
+        machine.world.find_by_id(typed.trim_start_matches('@')),
+        by_number,
+        things::find(machine, player(machine)?, typed)?,
+    ];
+    let prop = found.into_iter().flatten().find(|&found| machine.world.kind(found) == Name::PROP);
+    prop.ok_or_else(|| fault!("there is no prop \"{}\" here", excerpt(typed); "`props list` shows those that are"))
+}
+
+fn reading(machine: &mut Machine, prop: Entity) -> Outcome<String> {
+    let listed = things::listed(machine, &[prop])?;
+    machine.show(&listed.into())
+}
+
+impl Bench<'_, '_> {
+    /// An entity with an id that the builder has chosen.
+    pub(super) fn create(&mut self, kind: Name, id: &str) -> Outcome<Entity> {
+        let (symbols, name) = (&self.machine.program.symbols, self.machine.world.intern(id));
+        let is_taken = !self.machine.world.slot(name).is_nothing()
+            || symbols.stores.contains_key(&name)
+            || symbols.get(name).is_some();
+        let is_word = id.chars().all(|c| unicode_ident::is_xid_continue(c) || c == '-')
+            && !id.ends_with(|c: char| c.is_ascii_digit() && id.contains('-'));
+        if is_taken || name.is_scratch() || id.is_empty() || !is_word {
+            bail!("`{}` cannot be a new id", excerpt(id); "use one word of two letters or more that no entity, variable or script has");
+        }
+        Ok(self.machine.world.create(kind, Some(crate::world::Id::Named(name))))
+    }
+}

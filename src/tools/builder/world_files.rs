@@ -1,0 +1,193 @@
+//! Puts a builder's edits into the text of world files, and leaves their comments and layout alone.
+
+use toml_edit::{Array, DocumentMut, InlineTable, Item, Table, TableLike};
+
+use super::{Change, Edit};
+use crate::base::{HostValue, Map, fold, same_name};
+use crate::things::prop_id;
+
+/// Applies the edits to the starting world's files, of which there must be one. Returns the ids that no file has.
+pub(crate) fn apply(documents: &mut [DocumentMut], edits: &[Edit]) -> Vec<String> {
+    let mut missing: Vec<String> =
+        edits.iter().filter(|edit| apply_one(documents, edit).is_none()).map(|edit| edit.id.clone()).collect();
+    missing.dedup();
+    missing
+}
+
+fn apply_one(documents: &mut [DocumentMut], edit: &Edit) -> Option<()> {
+    if let Some(document) = documents.iter().rposition(|document| {
+        key_in(document.as_table(), &edit.kind)
+            .and_then(|kind| key_in(document[&kind].as_table_like()?, &edit.id))
+            .is_some()
+    }) {
+        let members = child(documents[document].as_table_mut(), &edit.kind)?;
+        match &edit.change {
+            Change::Set(key, value) => set(child(members, &edit.id)?, key, value),
+            Change::Remove => drop(members.remove(&key_in(members, &edit.id)?)),
+            Change::Add => {}
+        }
+        return Some(());
+    }
+    match (&edit.listing, &edit.change) {
+        (Some(listing), _) => edit_prop(documents, edit, listing),
+        (None, Change::Add) => {
+            let document = documents
+                .iter()
+                .rposition(|document| key_in(document.as_table(), &edit.kind).is_some())
+                .unwrap_or_default();
+            let top = documents.get_mut(document)?.as_table_mut();
+            if key_in(top, &edit.kind).is_none() {
+                let mut members = Table::new();
+                members.set_implicit(true);
+                top.insert(&edit.kind, members.into());
+            }
+            child(top, &edit.kind)?.insert(&edit.id, toml_edit::table());
+            Some(())
+        }
+        _ => None,
+    }
+}
+
+fn edit_prop(documents: &mut [DocumentMut], edit: &Edit, (place, type_name): &(String, String)) -> Option<()> {
+    let location =
+        documents.iter_mut().rev().find_map(|document| child(child(document.as_table_mut(), "location")?, place))?;
+    let key = key_in(location, "props").unwrap_or_else(|| "props".to_owned());
+    let props = location.entry(&key).or_insert(toml_edit::value(Array::new()));
+    let mut ids = ids_of(props, place);
+    let position = match ids.iter().position(|id| same_name(id, &edit.id)) {
+        Some(position) => position,
+        // One that a component gave is listed once it is changed, but one that play made or brought never is.
+        None if matches!(edit.change, Change::Add)
+            || (matches!(edit.change, Change::Set(..)) && edit.id.starts_with(&format!("{place}/"))) =>
+        {
+            push(props, InlineTable::from_iter([("type", type_name.as_str())]));
+            ids.push(edit.id.clone());
+            ids.len() - 1
+        }
+        None => return None,
+    };
+    match (&edit.change, &mut *props) {
+        (Change::Set(key, value), props) => set(props.get_mut(position)?.as_table_like_mut()?, key, value),
+        (Change::Remove, Item::ArrayOfTables(tables)) => drop((tables.remove(position), ids.remove(position))),
+        (Change::Remove, Item::Value(toml_edit::Value::Array(array))) => {
+            drop((remove(array, position), ids.remove(position)))
+        }
+        _ => {}
+    }
+    // Each prop keeps its id, which saves know it by.
+    for (position, id) in ids.iter().enumerate() {
+        if !same_name(&ids_of(props, place)[position], id) {
+            let number = id.strip_prefix(place.as_str()).and_then(|rest| rest.rsplit_once('/')?.1.parse::<u32>().ok());
+            set(
+                props.get_mut(position)?.as_table_like_mut()?,
+                "id",
+                &number.map_or(id.as_str().into(), HostValue::from),
+            );
+        }
+    }
+    Some(())
+}
+
+/// The ids that the props of a list have when it is read.
+fn ids_of(props: &Item, place: &str) -> Vec<String> {
+    let mut numbers = Map::<String, u64>::default();
+    let tables = (0..).map_while(|position: usize| props.get(position)?.as_table_like());
+    let id_of = |table: &dyn TableLike| {
+        let [type_name, id] = ["type", "id"].map(|key| table.get(&key_in(table, key)?));
+        id.and_then(Item::as_str).map(str::to_owned).unwrap_or_else(|| {
+            let type_name = type_name.and_then(Item::as_str).unwrap_or_default();
+            let last = numbers.entry(fold(type_name).into_owned()).or_default();
+            *last = id.and_then(Item::as_integer).map_or(*last + 1, |number| number as u64);
+            prop_id(place, type_name, *last)
+        })
+    };
+    tables.map(id_of).collect()
+}
+
+/// A new element follows the layout of the last, and any comment after that stays with it.
+fn push(props: &mut Item, table: InlineTable) {
+    match props {
+        Item::ArrayOfTables(tables) => tables.push(table.into_table()),
+        Item::Value(toml_edit::Value::Array(array)) => {
+            let indent = array
+                .iter()
+                .filter_map(|element| Some(element.decor().prefix()?.as_str()?.rsplit_once('\n')?.1.to_owned()))
+                .last();
+            let Some(indent) = indent else { return array.push(table) };
+            let mut ending = array.trailing().as_str().unwrap_or_default().to_owned();
+            if let Some(last) = array.iter_mut().last() {
+                ending.insert_str(0, last.decor().suffix().and_then(|suffix| suffix.as_str()).unwrap_or_default());
+                last.decor_mut().set_suffix("");
+            }
+            let (comments, closing) = ending.split_at(ending.rfind('\n').unwrap_or_default());
+            array.push_formatted(toml_edit::Value::from(table).decorated(format!("{comments}\n{indent}"), ""));
+            array.set_trailing(closing);
+        }
+        _ => {}
+    }
+}
+
+/// The comments before an element may be about the one above it, so they stay.
+fn remove(array: &mut Array, position: usize) {
+    let before =
+        array.remove(position).decor().prefix().and_then(|prefix| prefix.as_str()).unwrap_or_default().to_owned();
+    let comments = &before[..before.rfind('\n').unwrap_or_default()];
+    match array.get_mut(position) {
+        Some(next) => {
+            let own = next.decor().prefix().and_then(|prefix| prefix.as_str()).unwrap_or_default();
+            let prefix = if own.contains('\n') { format!("{comments}{own}") } else { before.clone() };
+            next.decor_mut().set_prefix(prefix);
+        }
+        None => {
+            let own = array.trailing().as_str().unwrap_or_default();
+            array.set_trailing(format!(
+                "{comments}{}{own}",
+                if comments.is_empty() || own.contains('\n') { "" } else { "\n" }
+            ));
+        }
+    }
+}
+
+fn set(table: &mut dyn TableLike, key: &str, value: &HostValue) {
+    let key = key_in(table, key).unwrap_or_else(|| key.to_owned());
+    match (to_toml(value), table.get_mut(&key)) {
+        (None, _) => drop(table.remove(&key)),
+        (Some(mut new), Some(Item::Value(old))) => {
+            *new.decor_mut() = old.decor().clone();
+            *old = new;
+        }
+        (Some(new), _) => {
+            // In an inline table the space before `}` belongs to the last value.
+            if let Some(last) = table
+                .iter_mut()
+                .filter_map(|(_, item)| item.as_value_mut())
+                .last()
+                .filter(|last| last.decor().suffix().and_then(|suffix| suffix.as_str()) == Some(" "))
+            {
+                last.decor_mut().set_suffix("");
+            }
+            table.insert(&key, new.into());
+        }
+    }
+}
+
+fn to_toml(value: &HostValue) -> Option<toml_edit::Value> {
+    Some(match value {
+        HostValue::Bool(truth) => (*truth).into(),
+        HostValue::Number(number) if number.fract() == 0.0 && number.abs() < 1e15 => (*number as i64).into(),
+        HostValue::Number(number) => (*number).into(),
+        HostValue::List(items) => items.iter().filter_map(to_toml).collect(),
+        HostValue::Record(fields) => {
+            fields.iter().filter_map(|(key, field)| Some((key.as_str(), to_toml(field)?))).collect()
+        }
+        marked => marked.to_marked()?.into(),
+    })
+}
+
+fn key_in(table: &dyn TableLike, wanted: &str) -> Option<String> {
+    table.iter().map(|(key, _)| key).find(|key| same_name(key, wanted)).map(str::to_owned)
+}
+
+fn child<'t>(table: &'t mut dyn TableLike, key: &str) -> Option<&'t mut dyn TableLike> {
+    table.get_mut(&key_in(table, key)?)?.as_table_like_mut()
+}

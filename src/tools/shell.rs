@@ -1,0 +1,217 @@
+//! What a line typed in `thorp play` means.
+
+use super::builder::{self, Builder};
+use crate::base::{Error, Event, HostValue, Name, Outcome, TimeUnit, Value, same_name};
+use crate::engine::{Command, Playthrough, Receiver};
+use crate::interpreter::{About, Machine, Question};
+use crate::things;
+
+pub(crate) struct Shell {
+    pub play: Playthrough,
+    pub builder: Option<Builder>,
+}
+
+/// What only the shell's host can do.
+pub(crate) enum Errand {
+    Quit,
+    Save(String),
+    Write,
+    Reload,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Word {
+    Wait,
+    Saga,
+    Undo,
+    Save,
+    Help,
+    Quit,
+}
+
+const WORDS: [(Word, &str); 6] = [
+    (Word::Wait, "wait_verbs"),
+    (Word::Saga, "saga_verbs"),
+    (Word::Undo, "undo_verbs"),
+    (Word::Save, "save_verbs"),
+    (Word::Help, "help_verbs"),
+    (Word::Quit, "quit_verbs"),
+];
+
+/// A line from the shell itself.
+pub(crate) fn say(receive: Receiver, text: String) {
+    if !text.is_empty() {
+        let _ = receive(Event::Message { to: Vec::new(), text, player: true });
+    }
+}
+
+/// The first word of a line, and the rest.
+pub(super) fn split_command(line: &str) -> (&str, &str) {
+    let line = line.trim();
+    let (word, rest) =
+        line.split_at(if line.starts_with('=') { 1 } else { line.find(char::is_whitespace).unwrap_or(line.len()) });
+    (word, rest.trim())
+}
+
+impl Shell {
+    pub fn new(play: Playthrough, is_builder: bool) -> Shell {
+        Shell { play, builder: is_builder.then(Builder::default) }
+    }
+
+    /// Plays what is pending, and shows where the player is.
+    pub fn begin(&mut self, receive: Receiver) -> Result<(), Error> {
+        self.play.stream(Command::Resume, &mut *receive)?;
+        match self.is_placed() {
+            _ if self.play.is_waiting() => Ok(()),
+            true => self.look(receive),
+            false => self.reply(receive, "how_to_play", About::default()),
+        }
+    }
+
+    pub fn line(&mut self, line: &str, receive: Receiver) -> Result<Option<Errand>, Error> {
+        let (first, rest) = split_command(line);
+        let (word, takes_any_text) = self.play.inspect(|machine| {
+            let word =
+                WORDS.iter().find(|(_, list)| machine.phrase_list(list).iter().any(|known| same_name(known, first)));
+            Ok((word.map(|(word, _)| *word), matches!(machine.run.question, Some(Question::Name { .. }))))
+        })?;
+        // Where any text is an answer, only a lone word is a command.
+        let word =
+            word.filter(|&word| !takes_any_text || (rest.is_empty() && word != Word::Wait && word != Word::Saga));
+        let is_answer = self.play.inspect(|machine| Ok(machine.understand(&line.into()).is_ok()))?;
+        match word {
+            Some(Word::Quit) => return Ok(Some(Errand::Quit)),
+            Some(Word::Save) => return Ok(Some(Errand::Save(rest.to_owned()))),
+            Some(Word::Help) => self.help(receive)?,
+            Some(Word::Saga) => say(receive, self.play.inspect(saga)?),
+            Some(Word::Undo) => self.undo(receive)?,
+            Some(Word::Wait) if self.play.is_waiting() => self.reply(receive, "answer_first", About::default())?,
+            Some(Word::Wait) => self.wait(rest, receive)?,
+            None if is_answer => self.play.stream(Command::answer(line), receive)?,
+            None if first.is_empty() => {}
+            None if self.builder.is_some() && builder::is_command(first) => return self.build(first, rest, receive),
+            None => self.act(line, receive)?,
+        }
+        Ok(None)
+    }
+
+    /// Words to complete a line with: for its first word, and for the others.
+    pub fn completions(&mut self) -> [Vec<String>; 2] {
+        let is_builder = self.builder.is_some();
+        let listed = self.play.inspect(|machine| {
+            let [mut verbs, mut nouns] =
+                machine.player().map_or(Ok(Default::default()), |player| things::typeable_words(machine, player))?;
+            verbs.extend(
+                WORDS.iter().filter_map(|(_, list)| machine.phrase_list(list).first().map(|word| word.to_string())),
+            );
+            if is_builder {
+                verbs.extend(builder::command_words().map(str::to_owned));
+                nouns.extend(builder::nouns(machine));
+            }
+            Ok([verbs, nouns])
+        });
+        listed.unwrap_or_default()
+    }
+
+    pub fn reply(&mut self, receive: Receiver, phrase: &str, about: About) -> Result<(), Error> {
+        self.play.inspect(|machine| machine.phrase(phrase, about)).map(|text| say(receive, text))
+    }
+
+    pub(super) fn look(&mut self, receive: Receiver) -> Result<(), Error> {
+        let view = self.play.inspect(|machine| {
+            machine.player().map_or(Ok(String::new()), |player| things::surroundings(machine, player))
+        })?;
+        say(receive, view);
+        Ok(())
+    }
+
+    fn is_placed(&mut self) -> bool {
+        self.play
+            .inspect(|machine| Ok(machine.player().and_then(|player| machine.world.location_of(player))))
+            .is_ok_and(|place| place.is_some())
+    }
+
+    fn act(&mut self, line: &str, receive: Receiver) -> Result<(), Error> {
+        let has_player = self.play.inspect(|machine| Ok(machine.player().is_some()))?;
+        if !self.play.is_waiting() {
+            return if has_player {
+                self.play.stream(Command::act(line), receive)
+            } else {
+                self.reply(receive, "how_to_play", About::default())
+            };
+        }
+        // Looking around is allowed at a question. Anything else was meant as its answer.
+        let events = if has_player { self.play.send(Command::act(line))? } else { Vec::new() };
+        if events.contains(&Event::Acted { worked: true }) {
+            let _ = events.into_iter().try_for_each(receive);
+        } else if let Err(refusal) = self.play.inspect(|machine| machine.understand(&HostValue::from(line))) {
+            say(receive, refusal.to_string());
+        }
+        Ok(())
+    }
+
+    fn wait(&mut self, span: &str, receive: Receiver) -> Result<(), Error> {
+        let is_placed = self.is_placed();
+        let to_next_season = self.play.inspect(|machine| {
+            let now = machine.world.counters.now;
+            Ok(machine.program.settings.calendar.start_of_next(TimeUnit::Season, now) - now)
+        })?;
+        let span = match span.strip_prefix("for ").unwrap_or(span) {
+            "" if is_placed => "1 hour".to_owned(),
+            "" => format!("{to_next_season} minutes"),
+            span => span.to_owned(),
+        };
+        match self.play.stream(Command::advance(span), &mut *receive) {
+            Err(refusal) => say(receive, refusal.to_string()),
+            Ok(()) if self.play.is_waiting() => {}
+            Ok(()) => say(receive, self.play.inspect(|machine| date(machine, is_placed))?),
+        }
+        Ok(())
+    }
+
+    fn undo(&mut self, receive: Receiver) -> Result<(), Error> {
+        let Ok(events) = self.play.send(Command::Undo) else {
+            return self.reply(receive, "nothing_to_undo", About::default());
+        };
+        self.reply(receive, "undone", About::default())?;
+        if let Some(builder) = &mut self.builder {
+            say(receive, builder.forget_after(self.play.changes()));
+        }
+        let _ = events.into_iter().try_for_each(receive);
+        Ok(())
+    }
+
+    fn help(&mut self, receive: Receiver) -> Result<(), Error> {
+        let lists: &[&str] = if self.is_placed() { &["help_walking", "help"] } else { &["help"] };
+        let lines = self.play.inspect(|machine| {
+            Ok(lists.iter().flat_map(|list| machine.phrase_list(list)).collect::<Vec<_>>().join("\n"))
+        })?;
+        say(receive, lines);
+        self.builder.iter().for_each(|_| say(receive, builder::help()));
+        Ok(())
+    }
+}
+
+fn saga(machine: &mut Machine) -> Outcome<String> {
+    let mut lines = Vec::new();
+    for line in machine.world.saga().to_vec() {
+        let date = machine
+            .phrase("season_of_year", About { count: Value::Whole(line.year.into()), ..About::what(line.season) })?;
+        lines.push(format!("{date}: {}", line.text));
+    }
+    if lines.is_empty() { machine.phrase("empty_saga", About::default()) } else { Ok(lines.join("\n")) }
+}
+
+fn date(machine: &mut Machine, with_hour: bool) -> Outcome<String> {
+    let now = machine.date();
+    let season = machine.program.settings.calendar.seasons[now.season].clone();
+    let mut date = machine.phrase("season_of_year", About { count: Value::Whole(now.year), ..About::what(season) })?;
+    if with_hour
+        || machine.world.of_kind(Name::LOCATION).next().is_some()
+        || (now.day, now.hour, now.minute) != (1, 0, 0)
+    {
+        let day = machine.phrase("day_of_season", About { count: Value::Whole(now.day), ..About::what(date) })?;
+        date = format!("{:02}:{:02}, {day}", now.hour, now.minute);
+    }
+    machine.phrase("it_is_now", About::what(date))
+}
