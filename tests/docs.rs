@@ -46,6 +46,9 @@ fn run_transcript(folder: &Folder, transcript: &str, page: &Path) {
             .filter_map(|line| line.strip_prefix('>'))
             .map(|line| format!("{}\n", line.trim()))
             .collect();
+        // `run` echoes piped answers, and `play` does not.
+        let is_echoed = !arguments.starts_with("play ");
+        let expected: Vec<&str> = expected.into_iter().filter(|line| is_echoed || !line.starts_with('>')).collect();
         let arguments = arguments
             .replace(" scripts/", &format!(" {}/", shlex::try_quote(project("scripts").to_str().unwrap()).unwrap()));
         let ran = folder.typing(&arguments, &typed);

@@ -98,6 +98,18 @@ fn sizes_are_limited() {
 }
 
 #[test]
+fn what_a_catalogue_inherits_counts_toward_its_size() {
+    let load = |heirs: usize| {
+        let parameters: String = (0..1000).map(|n| format!("P{n} 1 ")).collect();
+        let heirs: String = (0..heirs).map(|n| format!("item_type \"t{n}\" extends \"big\" {{}}\n")).collect();
+        let types = File::new("a.dat", format!("item_type \"big\" {{ {parameters} }}\n{heirs}"));
+        Game::load([File::new("thorp.toml", "[limits]\ncatalogue_entries = 10000"), types]).map(drop)
+    };
+    load(8).unwrap();
+    assert!(load(9).unwrap_err().diagnostics[0].text.contains("limit `catalogue_entries`"));
+}
+
+#[test]
 fn more_roles_than_people_is_found_out_at_once() {
     let roles: String = (0..30).map(|role| format!("cast role{role} from All('person)\n")).collect();
     let script = format!(

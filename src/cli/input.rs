@@ -3,6 +3,7 @@
 use std::io::{self, BufRead, IsTerminal, Read};
 
 use rustyline::completion::Completer;
+use rustyline::error::ReadlineError;
 use rustyline::history::DefaultHistory;
 use rustyline::{CompletionType, Config, Context, Editor};
 
@@ -34,6 +35,17 @@ impl Input {
     pub fn complete_with(&mut self, words: impl FnOnce() -> [Vec<String>; 2]) {
         if let Some(editor) = &mut self.editor {
             editor.set_helper(Some(Words(words())));
+        }
+    }
+
+    /// As `line`, but Ctrl-C only clears what was typed, so that a slip does not end an unsaved game.
+    pub fn command(&mut self) -> Outcome<Option<String>> {
+        let Some(editor) = &mut self.editor else { return self.line() };
+        loop {
+            match editor.readline("> ") {
+                Err(ReadlineError::Interrupted) => {}
+                read => return Ok(read.ok()),
+            }
         }
     }
 

@@ -47,7 +47,7 @@ fn converse(shell: &mut Shell, arguments: &Arguments, output: &mut Output) -> Re
     loop {
         output.flush()?;
         input.complete_with(|| shell.completions());
-        let Some(line) = input.line()? else { return Ok(()) };
+        let Some(line) = input.command()? else { return Ok(()) };
         let done = match output.showing(|receive| shell.line(&line, receive))? {
             Ok(None) => Ok(()),
             Ok(Some(Errand::Quit)) => return Ok(()),

@@ -8,7 +8,9 @@ pub(crate) fn check_world(program: &Program, world: &World) -> Vec<Finding> {
     let mut findings = Vec::new();
     for kind in [Name::ITEM, Name::PROP, Name::PERSON, Name::CREATURE] {
         for thing in world.of_kind(kind) {
-            findings.extend(unknown_type(program, world, thing).filter(|_| findings.len() < 1000));
+            if findings.len() < 1000 {
+                findings.extend(unknown_type(program, world, thing));
+            }
             findings.extend(wrong_holder(world, thing));
         }
     }

@@ -138,9 +138,9 @@ pub(super) fn all(turn: &mut Turn, is_taking: bool, from: &Matches, reading: &Re
             && turn.machine.world.link(thing, Name::AT).is_some_and(|holder| holders.contains(&holder));
         if is_there && (!is_taking || against_taking(turn, thing, None)?.is_none()) {
             let only = Matches { all: vec![thing], exact: Vec::new() };
-            acted = if is_taking { take(turn, &only, None, false) } else { drop(turn, &only, false) }?;
-            if acted == Acted::Refused {
-                return Ok(acted);
+            match if is_taking { take(turn, &only, None, false) } else { drop(turn, &only, false) }? {
+                Acted::Did => acted = Acted::Did,
+                _ => return Ok(acted),
             }
         }
     }
@@ -182,6 +182,23 @@ pub(super) fn put(turn: &mut Turn, things: &Matches, targets: &Matches, has_targ
         return Ok(Acted::Refused);
     };
     turn.change(|turn| hand_over(turn, thing, container, ["put", "puts"]))
+}
+
+/// `put all in chest`: what the actor holds, until one is refused.
+pub(super) fn put_all(turn: &mut Turn, targets: &Matches, has_target: bool) -> Outcome<Acted> {
+    let mut held = places::at(turn.machine, &[Name::ITEM], turn.request.actor)?;
+    held.retain(|thing| !has_target || !targets.all.contains(thing));
+    if held.is_empty() {
+        return turn.refuse("carrying_nothing", About::default());
+    }
+    let mut acted = Acted::Refused;
+    for thing in held {
+        match put(turn, &Matches { all: vec![thing], exact: Vec::new() }, targets, has_target)? {
+            Acted::Did => acted = Acted::Did,
+            _ => break,
+        }
+    }
+    Ok(acted)
 }
 
 fn hand_over(turn: &mut Turn, thing: Entity, to: Entity, [to_actor, to_others]: [&str; 2]) -> Outcome {

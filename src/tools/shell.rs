@@ -78,6 +78,8 @@ impl Shell {
         // Where any text is an answer, only a lone word is a command.
         let word =
             word.filter(|&word| !takes_any_text || (rest.is_empty() && word != Word::Wait && word != Word::Saga));
+        let is_action = word.is_some() && self.play.inspect(|machine| is_offered(machine, first, rest))?;
+        let word = word.filter(|_| !is_action);
         let is_answer = self.play.inspect(|machine| Ok(machine.understand(&line.into()).is_ok()))?;
         match word {
             Some(Word::Quit) => return Ok(Some(Errand::Quit)),
@@ -190,6 +192,15 @@ impl Shell {
         self.builder.iter().for_each(|_| say(receive, builder::help()));
         Ok(())
     }
+}
+
+/// Whether a line such as "save princess" is an action that a thing offers, and so not the shell's own command.
+fn is_offered(machine: &mut Machine, verb: &str, noun: &str) -> Outcome<bool> {
+    let Some(player) = machine.player().filter(|_| !noun.is_empty()) else { return Ok(false) };
+    // A catalogue that fails here must not keep the player from saving.
+    let [verbs, _] = things::typeable_words(machine, player).unwrap_or_default();
+    let is_verb = verbs.iter().any(|known| same_name(split_command(known).0, verb));
+    Ok(is_verb && things::find(machine, player, noun)?.is_some())
 }
 
 fn saga(machine: &mut Machine) -> Outcome<String> {

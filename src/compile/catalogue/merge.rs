@@ -1,6 +1,6 @@
 //! Merges the files of a catalogue: later layers replace or amend earlier ones, and `extends` inherits.
 
-use super::CatalogueFile;
+use super::{CatalogueFile, MOST_CANDIDATES};
 use crate::base::{Faults, Limit, Limits, Map, Outcome, Set, Span, Text, bail, excerpt, fault, series};
 use crate::syntax::{DEFINITION_WORDS, Entry};
 
@@ -40,6 +40,9 @@ pub(super) fn merge<'a>(files: &'a [CatalogueFile], limits: &Limits, faults: &mu
     }
     let (mut all, mut size) = (Vec::new(), 0);
     for (key, list) in &versions.0 {
+        if faults.is_full() {
+            break;
+        }
         let last = list.len() - 1;
         let chain = faults.keep(versions.chain(key, last, limits)).unwrap_or_else(|| vec![list[last].head]);
         size += chain.iter().map(|head| head.entries().len() as u64).sum::<u64>();
@@ -145,7 +148,7 @@ impl<'a> Versions<'a> {
             None => {
                 let others = self.0.keys().filter(|(family, _)| *family == child.0).map(|(_, name)| name);
                 Err(fault!(at => "there is no `{}` called \"{}\" to extend", version.head.word.folded(), excerpt(name))
-                    .suggest(name, others))
+                    .suggest(name, others.take(MOST_CANDIDATES)))
             }
         }
     }

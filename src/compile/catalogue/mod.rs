@@ -16,6 +16,9 @@ use crate::syntax::{Entry, Literal, ast};
 use merge::Merged;
 pub(crate) use model::*;
 
+/// How many names are compared with an unknown one, so that a huge file of mistakes is still checked quickly.
+const MOST_CANDIDATES: usize = 5000;
+
 /// A parsed `.dat` file.
 pub(crate) struct CatalogueFile {
     pub file: FileId,
@@ -158,8 +161,9 @@ impl Builder<'_> {
                 Some(known) if known.kind == TypeKind::Item => {}
                 Some(other) => self.faults.push(fault!(span => "\"{}\" is defined by `{}`, so it is not an item", excerpt(&name), other.kind.word(); "name an `item_type`")),
                 None => {
+                    let candidates = if missing.len() < 1000 { MOST_CANDIDATES } else { 0 };
                     let unknown = fault!(span => "there is no item type \"{}\" yet", excerpt(&name))
-                        .suggest(&name, self.work.catalogue.type_names(Some(TypeKind::Item)).take(10_000))
+                        .suggest(&name, self.work.catalogue.type_names(Some(TypeKind::Item)).take(candidates))
                         .hint("until an `item_type` defines it, such an item has only its name");
                     self.faults.push(unknown.warning("unknown-item-type"));
                     missing.push(Type::new(name, TypeKind::Item, span));

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Builder, Component, Drive, Merged, NameStyle, ParameterKind, Type, TypeKind};
-use crate::base::{List, Name, Set, Span, Text, Value, excerpt, fault, nearest};
+use crate::base::{List, Name, Set, Span, Text, Value, excerpt, fault, nearest, same_name};
 use crate::compile::{Expr, Node};
 use crate::syntax::{Entry, LiteralKind};
 
@@ -89,8 +89,9 @@ impl Builder<'_> {
 
     fn default_value(&mut self, entry: &Entry) -> Option<Expr> {
         let meant = nearest(&entry.word, LONG_PARAMETERS)
-            .filter(|_| !entry.is("material"))
-            .or(entry.is("word").then_some("WORDS"));
+            .filter(|_| !entry.is("material") && !LONG_PARAMETERS.iter().any(|known| same_name(known, &entry.word)))
+            .or(entry.is("word").then_some("WORDS"))
+            .or(entry.is("colour").then_some("COLOR"));
         if let Some(meant) = meant {
             let slip = fault!(entry.span => "`{}` means nothing to the engine", excerpt(&entry.word); "did you mean `{meant}`?");
             self.faults.push(slip.warning("misspelt-parameter"));
@@ -219,7 +220,7 @@ impl Builder<'_> {
                 .map(|line| self.prose(line))
                 .collect::<Option<Vec<_>>>()
                 .filter(|lines| !lines.is_empty());
-            if !known.iter().any(|word| crate::base::same_name(word, &entry.word)) {
+            if !known.iter().any(|word| same_name(word, &entry.word)) {
                 self.refuse(
                     entry,
                     fault!(entry.span => "the engine has no phrase `{}`", excerpt(&entry.word))

@@ -56,29 +56,44 @@ impl Builder<'_> {
     }
 
     pub(super) fn value_of_kind(&mut self, entry: &Entry, literals: &[Literal], kind: ParameterKind) -> Option<Value> {
+        let value = self.read_as(literals, kind, |what, example| must_be(entry, what, example));
+        self.checked(entry, value)
+    }
+
+    /// What follows the type of a `param`.
+    fn default_of_kind(&mut self, entry: &Entry, literals: &[Literal], kind: ParameterKind) -> Option<Value> {
+        let refusal =
+            |what: &str, example: &str| fault!(literals[0].span => "this default must be {what}"; "as in `{example}`");
+        let value = self.read_as(literals, kind, refusal);
+        self.checked(entry, value)
+    }
+
+    fn read_as(
+        &mut self,
+        literals: &[Literal],
+        kind: ParameterKind,
+        refusal: impl Fn(&str, &str) -> Fault,
+    ) -> Outcome<Value> {
         let is_number = |value: &Value| matches!(value, Value::Whole(_) | Value::Real(_));
         let values: Vec<&Value> = literals.iter().map(|literal| literal.value().unwrap_or(&Value::Nothing)).collect();
-        let value = match (kind, &values[..]) {
+        match (kind, &values[..]) {
             (ParameterKind::Number | ParameterKind::Dice, [number]) if is_number(number) => Ok((*number).clone()),
-            (ParameterKind::Number, _) => Err(must_be(entry, "one number", "3")),
+            (ParameterKind::Number, _) => Err(refusal("one number", "3")),
             (ParameterKind::Dice, [Value::Text(dice)]) => self.dice(dice).map_err(|fault| fault.at(literals[0].span)),
-            (ParameterKind::Dice, _) => Err(must_be(entry, "dice in quotes", "\"2d6+1\"")),
+            (ParameterKind::Dice, _) => Err(refusal("dice in quotes", "\"2d6+1\"")),
             (ParameterKind::Color, [_, _, _]) if values.iter().all(|part| matches!(part, Value::Whole(0..=255))) => {
                 Ok(values.into_iter().cloned().collect::<List>().into())
             }
             (ParameterKind::Color, _) => {
-                Err(must_be(entry, "three numbers from 0 to 255, for red, green and blue", "255 200 0"))
+                Err(refusal("three numbers from 0 to 255, for red, green and blue", "255 200 0"))
             }
             (ParameterKind::ItemType, [Value::Text(name)]) => {
                 self.work.named_items.push((name.trim().into(), literals[0].span));
                 Ok(name.trim().into())
             }
             (ParameterKind::Text, [text @ Value::Text(_)]) => Ok((*text).clone()),
-            (ParameterKind::Text | ParameterKind::ItemType, _) => {
-                Err(must_be(entry, "one plain text in quotes", "\"word\""))
-            }
-        };
-        self.checked(entry, value)
+            (ParameterKind::Text | ParameterKind::ItemType, _) => Err(refusal("one plain text in quotes", "\"word\"")),
+        }
     }
 
     fn dice(&self, text: &Text) -> Outcome<Value> {
@@ -131,7 +146,7 @@ impl Builder<'_> {
         });
         let (name, kind) = self.checked(entry, declared)?;
         let given = &entry.literals[2..];
-        let default = (!given.is_empty()).then(|| self.value_of_kind(entry, given, kind).unwrap_or_default());
+        let default = (!given.is_empty()).then(|| self.default_of_kind(entry, given, kind).unwrap_or_default());
         Some(Parameter { name, kind, default })
     }
 

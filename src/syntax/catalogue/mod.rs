@@ -1,6 +1,7 @@
 //! Reads a `.dat` file into a tree of entries. What each entry means is the compiler's business.
 
 mod mask;
+mod slips;
 
 use pest::iterators::{Pair, Pairs};
 
@@ -8,7 +9,7 @@ use super::ast::{Block, Expr, ExprKind, Prose};
 use super::blocks::Assembler;
 use super::scan::Expecting;
 use super::{Reader, Rule};
-use crate::base::{Fault, Limit, Outcome, Span, Text, Value, excerpt, fault};
+use crate::base::{Limit, Outcome, Span, Text, Value, excerpt, fault};
 
 /// The words that start a definition.
 pub(crate) const DEFINITION_WORDS: [&str; 9] = [
@@ -91,15 +92,19 @@ impl Reader<'_> {
             }
             Rule::stray => {
                 if std::mem::replace(&mut tree.last_stray_end, span.end) != span.start {
-                    self.faults.push(stray(pair.as_str()).at(span));
+                    self.faults.push(slips::stray(pair.as_str()).at(span));
                 }
                 tree.siblings().last_mut().into_iter().for_each(|last| last.is_faulty = true);
             }
-            _ => match self.entry(pair) {
-                (entry, Some(brace)) => self.open(tree, entry, brace),
-                (entry, None) if tree.too_deep == 0 => tree.siblings().push(entry),
-                _ => {}
-            },
+            _ => {
+                let (entry, brace) = self.entry(pair);
+                let entry = if tree.too_deep == 0 { self.mended(tree.siblings(), entry) } else { entry };
+                match brace {
+                    Some(brace) => self.open(tree, entry, brace),
+                    None if tree.too_deep == 0 => tree.siblings().push(entry),
+                    None => {}
+                }
+            }
         }
     }
 
@@ -111,6 +116,7 @@ impl Reader<'_> {
             tree.too_deep += 1;
             if tree.too_deep == 1 {
                 self.faults.push(self.limits.exceeded(Limit::Nesting).at(brace));
+                tree.open.last_mut().into_iter().for_each(|(innermost, _)| innermost.is_faulty = true);
             }
         } else {
             tree.open.push((Entry { block: Some(Vec::new()), ..entry }, brace));
@@ -195,18 +201,6 @@ impl Reader<'_> {
         }
         block
     }
-}
-
-fn stray(found: &str) -> Fault {
-    let hint = match found {
-        "=" | ":" => "a parameter is its name and then its values, with no sign between, as in `RANGE 5`",
-        ";" | "," => "entries need nothing between them",
-        "(" | ")" => "a condition stands in square brackets, and a list is its values one after another",
-        "'" | "’" | "‘" => "put a text in double quotes",
-        "/" | "*" => "a comment starts with `#` or `//`",
-        _ => "a value is a number, a \"text\" in quotes, `true` or `false`",
-    };
-    fault!("`{}` was not expected here", excerpt(found); "{hint}")
 }
 
 impl Tree {

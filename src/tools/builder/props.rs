@@ -1,7 +1,8 @@
 //! The `props` commands.
 
+use super::world_files::FURNISHED;
 use super::{Bench, Change, arguments, here, player, usage};
-use crate::base::{Entity, Limit, Name, Outcome, Text, Value, bail, excerpt, fault};
+use crate::base::{Entity, HostValue, Limit, Name, Outcome, Text, Value, bail, excerpt, fault, same_name};
 use crate::compile::TypeKind;
 use crate::interpreter::Machine;
 use crate::things;
@@ -118,6 +119,13 @@ pub(super) fn remove(bench: &mut Bench, line: &str) -> Outcome<String> {
     let prop = prop_called(bench.machine, line, "props remove")?;
     let reply = format!("Removed {}.", reading(bench.machine, prop)?);
     bench.note(prop, Change::Remove);
+    // Without a note in the files, a component would put the prop back in each new world.
+    if let Some((place, known)) = bench.machine.world.link(prop, Name::AT).zip(bench.machine.type_of(prop)) {
+        let given = bench.machine.world.own(place, Name::FURNISHED);
+        for name in known.lineage.iter().filter(|&name| given.items().iter().any(|each| each.as_text() == Some(name))) {
+            bench.note(place, Change::Set(FURNISHED.to_owned(), HostValue::List(vec![(&**name).into()])));
+        }
+    }
     bench.machine.world.destroy(prop);
     Ok(reply)
 }
@@ -126,6 +134,9 @@ fn apply(bench: &mut Bench, prop: Entity, settings: Vec<(Name, Value)>) -> Outco
     for (name, value) in settings {
         if matches!(name, Name::TYPE | Name::AT | Name::ID) {
             bail!("a prop's `{}` cannot be set", bench.machine.world.spelling(name); "remove it and add another");
+        }
+        if same_name(&bench.machine.world.spelling(name), "colour") && !value.is_nothing() {
+            bail!("`colour` means nothing to the engine"; "write `color`");
         }
         bench.set(prop, name, value)?;
     }

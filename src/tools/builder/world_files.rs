@@ -1,10 +1,14 @@
 //! Puts a builder's edits into the text of world files, and leaves their comments and layout alone.
 
 use toml_edit::{Array, DocumentMut, InlineTable, Item, Table, TableLike};
+use toml_writer::{ToTomlValue, TomlStringBuilder};
 
 use super::{Change, Edit};
 use crate::base::{HostValue, Map, fold, same_name};
 use crate::things::prop_id;
+
+/// A location's list of the props that its components need not give it. An edit adds to this list.
+pub(super) const FURNISHED: &str = "furnished";
 
 /// Applies the edits to the starting world's files, of which there must be one. Returns the ids that no file has.
 pub(crate) fn apply(documents: &mut [DocumentMut], edits: &[Edit]) -> Vec<String> {
@@ -22,6 +26,7 @@ fn apply_one(documents: &mut [DocumentMut], edit: &Edit) -> Option<()> {
     }) {
         let members = child(documents[document].as_table_mut(), &edit.kind)?;
         match &edit.change {
+            Change::Set(key, HostValue::List(more)) if key == FURNISHED => extend(child(members, &edit.id)?, key, more),
             Change::Set(key, value) => set(child(members, &edit.id)?, key, value),
             Change::Remove => drop(members.remove(&key_in(members, &edit.id)?)),
             Change::Add => {}
@@ -52,19 +57,24 @@ fn edit_prop(documents: &mut [DocumentMut], edit: &Edit, (place, type_name): &(S
     let location =
         documents.iter_mut().rev().find_map(|document| child(child(document.as_table_mut(), "location")?, place))?;
     let key = key_in(location, "props").unwrap_or_else(|| "props".to_owned());
+    let is_native = edit.id.starts_with(&format!("{place}/"));
+    let is_listed =
+        location.get(&key).is_some_and(|props| ids_of(props, place).iter().any(|id| same_name(id, &edit.id)));
+    // One that a component gave is listed once it is changed, but one that play made or brought never is.
+    match edit.change {
+        Change::Remove if !is_listed => return is_native.then_some(()),
+        Change::Set(..) if !is_listed && !is_native => return None,
+        _ => {}
+    }
     let props = location.entry(&key).or_insert(toml_edit::value(Array::new()));
     let mut ids = ids_of(props, place);
     let position = match ids.iter().position(|id| same_name(id, &edit.id)) {
         Some(position) => position,
-        // One that a component gave is listed once it is changed, but one that play made or brought never is.
-        None if matches!(edit.change, Change::Add)
-            || (matches!(edit.change, Change::Set(..)) && edit.id.starts_with(&format!("{place}/"))) =>
-        {
+        None => {
             push(props, InlineTable::from_iter([("type", type_name.as_str())]));
             ids.push(edit.id.clone());
             ids.len() - 1
         }
-        None => return None,
     };
     match (&edit.change, &mut *props) {
         (Change::Set(key, value), props) => set(props.get_mut(position)?.as_table_like_mut()?, key, value),
@@ -116,7 +126,7 @@ fn push(props: &mut Item, table: InlineTable) {
             let Some(indent) = indent else { return array.push(table) };
             let mut ending = array.trailing().as_str().unwrap_or_default().to_owned();
             if let Some(last) = array.iter_mut().last() {
-                ending.insert_str(0, last.decor().suffix().and_then(|suffix| suffix.as_str()).unwrap_or_default());
+                ending.insert_str(0, suffix(last).unwrap_or_default());
                 last.decor_mut().set_suffix("");
             }
             let (comments, closing) = ending.split_at(ending.rfind('\n').unwrap_or_default());
@@ -151,7 +161,13 @@ fn remove(array: &mut Array, position: usize) {
 fn set(table: &mut dyn TableLike, key: &str, value: &HostValue) {
     let key = key_in(table, key).unwrap_or_else(|| key.to_owned());
     match (to_toml(value), table.get_mut(&key)) {
-        (None, _) => drop(table.remove(&key)),
+        (None, _) => {
+            let ending = table.remove(&key).and_then(|old| Some(suffix(old.as_value()?)? == " "));
+            let last = table.iter_mut().filter_map(|(_, item)| item.as_value_mut()).last();
+            if let Some(last) = last.filter(|last| ending == Some(true) && suffix(last).is_none_or(str::is_empty)) {
+                last.decor_mut().set_suffix(" ");
+            }
+        }
         (Some(mut new), Some(Item::Value(old))) => {
             *new.decor_mut() = old.decor().clone();
             *old = new;
@@ -162,13 +178,28 @@ fn set(table: &mut dyn TableLike, key: &str, value: &HostValue) {
                 .iter_mut()
                 .filter_map(|(_, item)| item.as_value_mut())
                 .last()
-                .filter(|last| last.decor().suffix().and_then(|suffix| suffix.as_str()) == Some(" "))
+                .filter(|last| suffix(last) == Some(" "))
             {
                 last.decor_mut().set_suffix("");
             }
             table.insert(&key, new.into());
         }
     }
+}
+
+fn extend(table: &mut dyn TableLike, key: &str, more: &[HostValue]) {
+    let key = key_in(table, key).unwrap_or_else(|| key.to_owned());
+    if let Some(list) = table.entry(&key).or_insert(toml_edit::value(Array::new())).as_array_mut() {
+        for new in more.iter().filter_map(to_toml) {
+            if list.iter().all(|old| old.as_str() != new.as_str()) {
+                list.push(new);
+            }
+        }
+    }
+}
+
+fn suffix(value: &toml_edit::Value) -> Option<&str> {
+    value.decor().suffix()?.as_str()
 }
 
 fn to_toml(value: &HostValue) -> Option<toml_edit::Value> {
@@ -180,7 +211,8 @@ fn to_toml(value: &HostValue) -> Option<toml_edit::Value> {
         HostValue::Record(fields) => {
             fields.iter().filter_map(|(key, field)| Some((key.as_str(), to_toml(field)?))).collect()
         }
-        marked => marked.to_marked()?.into(),
+        // Left to itself, `toml_edit` spreads a text with line breaks over several lines.
+        marked => TomlStringBuilder::new(&marked.to_marked()?).as_basic().to_toml_value().parse().ok()?,
     })
 }
 

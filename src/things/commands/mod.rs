@@ -1,10 +1,12 @@
 //! Carries out what somebody types: finds the verb and the things, and picks among several.
 
+mod choosing;
+
 use super::actions::{self, Attempt};
 use super::matching::{self, Matches, are_fillers, words};
 use super::verbs::{Reading, readings};
 use super::{handling, inscriptions, looking, naming, places};
-use crate::base::{Entity, List, Map, Name, Outcome, Value, excerpt, nearest};
+use crate::base::{Entity, List, Map, Name, Outcome, Value};
 use crate::interpreter::{About, Machine};
 
 pub(crate) struct Request<'r> {
@@ -113,6 +115,15 @@ impl<'a> Turn<'_, 'a> {
                 Some(common @ (Common::Take | Common::Drop)) if self.is_all(reading.thing, "everything") => {
                     return handling::all(self, *common == Common::Take, &targets, reading);
                 }
+                Some(Common::Put) if self.is_all(reading.thing, "everything") => {
+                    return handling::put_all(self, &targets, !reading.target.is_empty());
+                }
+                Some(Common::Look)
+                    if things.all.is_empty()
+                        && let Some(text) = self.place_called(reading.thing)? =>
+                {
+                    return self.show(text);
+                }
                 _ if things.all.is_empty() && !is_bare => {
                     unseen = Some(reading.thing).filter(|_| reading.target.is_empty() || unseen.is_none()).or(unseen)
                 }
@@ -166,6 +177,20 @@ impl<'a> Turn<'_, 'a> {
             true if are_fillers(self.machine, noun) => Matches { all: self.reach.clone(), exact: Vec::new() },
             _ => found,
         })
+    }
+
+    /// What there is to see of an exit, or of the location by its name.
+    fn place_called(&mut self, noun: &[String]) -> Outcome<Option<String>> {
+        let actor = self.request.actor;
+        let fillers = noun.iter().take_while(|word| matching::is_among(self.machine, word, "fillers")).count();
+        if let Some((_, to)) = (0..=fillers).find_map(|skipped| handling::exit_called(self, &noun[skipped..])) {
+            let name = self.machine.name_of(to)?;
+            return self.machine.phrase("leads_to", About::what(name)).map(Some);
+        }
+        let Some(place) = self.machine.world.location_of(actor) else { return Ok(None) };
+        let name = words(&self.machine.name_of(place)?);
+        let is_named = fillers < noun.len() && noun[fillers..].iter().all(|word| name.contains(word));
+        is_named.then(|| looking::surroundings(self.machine, actor)).transpose()
     }
 
     fn is_all(&self, noun: &[String], list: &str) -> bool {
@@ -237,47 +262,6 @@ impl<'a> Turn<'_, 'a> {
         }
     }
 
-    /// One of the things for which there is no obstacle. Otherwise the actor is told why not.
-    pub fn choose(
-        &mut self,
-        things: &Matches,
-        if_none: Option<&'static str>,
-        obstacle: impl Fn(&mut Turn, Entity) -> Outcome<Option<&'static str>>,
-    ) -> Outcome<Option<Entity>> {
-        let (mut working, mut first_refusal) = (Vec::new(), None);
-        for &thing in &things.all {
-            match obstacle(self, thing)? {
-                None => working.push(thing),
-                Some(refusal) => first_refusal = first_refusal.or(Some((refusal, About::thing(thing)))),
-            }
-        }
-        if !working.is_empty() {
-            return self.pick(working, things);
-        }
-        let (refusal, about) = if_none
-            .map(|refusal| (refusal, About::default()))
-            .or(first_refusal)
-            .unwrap_or(("cannot_here", About::default()));
-        self.refuse(refusal, about).map(|_| None)
-    }
-
-    /// The first, if all read the same. Otherwise the actor is asked which.
-    fn pick(&mut self, mut things: Vec<Entity>, typed: &Matches) -> Outcome<Option<Entity>> {
-        let exact: crate::base::Set<Entity> = typed.exact.iter().copied().collect();
-        if things.iter().any(|thing| exact.contains(thing)) {
-            things.retain(|thing| exact.contains(thing));
-        }
-        let readings = things
-            .iter()
-            .map(|&thing| naming::definite(self.machine, thing))
-            .collect::<Outcome<crate::base::Set<_>>>()?;
-        if readings.len() < 2 || self.request.thing.is_some() {
-            return Ok(things.first().copied());
-        }
-        let or = self.machine.phrase("or", About::default())?;
-        self.refuse("which", About::what(crate::base::series(readings, &or))).map(|_| None)
-    }
-
     pub fn change(&mut self, change: impl FnOnce(&mut Self) -> Outcome) -> Outcome<Acted> {
         if self.request.may_change {
             change(self).map(|()| Acted::Did)
@@ -293,50 +277,6 @@ impl<'a> Turn<'_, 'a> {
 
     fn show(&mut self, text: String) -> Outcome<Acted> {
         self.machine.tell(&[self.request.actor], text).map(|()| Acted::Looked)
-    }
-
-    fn refuse_unseen(&mut self, noun: &[String]) -> Outcome<Acted> {
-        let telling: Vec<&str> = noun
-            .iter()
-            .skip_while(|word| matching::is_among(self.machine, word, "fillers"))
-            .map(String::as_str)
-            .collect();
-        match self.request.thing {
-            Some(thing) if telling.is_empty() => self.refuse("out_of_reach", About::thing(thing)),
-            _ => self.refuse("not_here", About::what(&*excerpt(&telling.join(" ")))),
-        }
-    }
-
-    /// Tells a verb that is no use here from one that nothing in the game has.
-    fn refuse_verb(&mut self, typed: &[String]) -> Outcome<Acted> {
-        let Some(first) = typed.first() else { return self.refuse("say_what", About::default()) };
-        if handling::direction(self.machine, typed).is_some() {
-            return handling::go(self, typed);
-        }
-        let catalogue = &self.machine.program.catalogue;
-        let actions = catalogue
-            .types
-            .values()
-            .flat_map(|known| &known.actions)
-            .chain(catalogue.features.values().flat_map(|kind| &kind.actions));
-        let common = COMMON.iter().flat_map(|(_, list, _)| self.machine.phrase_list(list));
-        let known: crate::base::Set<String> = common
-            .chain(actions.flat_map(|action| action.verbs.iter().map(|verb| &**verb)))
-            .filter_map(|verb| words(verb).into_iter().next())
-            .collect();
-        if known.contains(first) {
-            let named =
-                if typed.len() > 1 { self.meant(&typed[1..], None)?.all } else { Vec::from_iter(self.request.thing) };
-            return match named.first().filter(|_| typed.len() == 1 || !are_fillers(self.machine, &typed[1..])) {
-                Some(&thing) => self.refuse("cannot", About::thing(thing)),
-                None => self.refuse("cannot_here", About::default()),
-            };
-        }
-        let what = Value::from(&*excerpt(first));
-        match nearest(first, known.iter().filter(|verb| verb.len() > 2)) {
-            Some(near) => self.refuse("unknown_verb_near", About { count: near.as_str().into(), ..About::what(what) }),
-            None => self.refuse("unknown_verb", About::what(what)),
-        }
     }
 }
 

@@ -2,15 +2,17 @@
 
 #![allow(clippy::disallowed_methods, reason = "these tests keep files under docs/")]
 
+mod base_catalogue;
+
 use std::fmt::Write;
 
 use super::systems::builtin_groups;
 use crate::base::{Effects, Limit, Signature};
 use crate::{Command, Event, File, Game, Options, Playthrough};
 
-const WORLD: &str = include_str!("../../docs/examples/world.toml");
-const TYPES: &str = include_str!("../../docs/examples/types.dat");
-const SCRIPTS: &str = include_str!("../../docs/examples/scripts.osl");
+const WORLD: &str = include_str!("../../../docs/examples/world.toml");
+const TYPES: &str = include_str!("../../../docs/examples/types.dat");
+const SCRIPTS: &str = include_str!("../../../docs/examples/scripts.osl");
 
 /// Fails if a page is out of date. With `UPDATE_DOCS` set, rewrites it.
 fn keep_page(name: &str, text: &str) {
