@@ -1,4 +1,4 @@
-//! Runs the small scripts under tests/language and tests/errors.
+//! Runs the small scripts under tests/language, tests/catalogue and tests/errors.
 //!
 //! A comment `#$ FLAGS` runs its file with those flags, and the `#>` comments after it are the lines
 //! that this must print. What an error case reports is kept as a snapshot.
@@ -25,8 +25,11 @@ fn runs(file: &Path) -> Vec<(String, Ran, String)> {
 }
 
 #[test]
-fn language_cases_print_what_their_comments_say() {
-    let all = files_in("tests/language", "osl").into_iter().flat_map(|file| runs(&file));
+fn cases_print_what_their_comments_say() {
+    let all = ["tests/language", "tests/catalogue"]
+        .into_iter()
+        .flat_map(|folder| files_in(folder, "osl"))
+        .flat_map(|file| runs(&file));
     let failures = all.filter(|(_, ran, expected)| (ran.status, &*ran.err, &ran.out) != (0, "", expected));
     let reports: Vec<_> = failures
         .map(|(arguments, ran, expected)| format!("{arguments}\n{}{}-- expected:\n{expected}", ran.out, ran.err))
@@ -36,7 +39,7 @@ fn language_cases_print_what_their_comments_say() {
 
 #[test]
 fn error_cases_report_what_their_snapshots_say() {
-    for file in files_in("tests/errors", "osl") {
+    for file in ["osl", "dat"].into_iter().flat_map(|extension| files_in("tests/errors", extension)) {
         let reports = runs(&file)
             .into_iter()
             .map(|(arguments, ran, _)| format!("$ thorp {arguments}\n{}{}status {}\n", ran.out, ran.err, ran.status));

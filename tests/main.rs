@@ -3,12 +3,15 @@
 #![allow(clippy::disallowed_methods, clippy::disallowed_types, reason = "tests use files and processes")]
 
 mod api;
+mod builder;
 mod command_line;
 mod docs;
 mod edits;
 mod file_cases;
 mod limits;
+mod play;
 mod properties;
 mod support;
 mod typed_files;
+mod walking;
 mod worlds;

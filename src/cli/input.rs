@@ -77,7 +77,7 @@ impl Completer for Words {
         let mut fitting: Vec<String> = words
             .iter()
             .filter(|word| fold(word).starts_with(&*typed))
-            .map(|word| printable(word).into_owned())
+            .map(|word| format!("{} ", printable(word)))
             .collect();
         fitting.sort();
         fitting.dedup();

@@ -6,7 +6,7 @@ use toml_edit::DocumentMut;
 
 use super::{Stop, files, saving};
 use crate::base::toml_input::straighten;
-use crate::base::{Outcome, counted, fault, series};
+use crate::base::{Outcome, fault, series};
 use crate::engine::{File, Game, Role};
 use crate::tools::builder;
 use crate::tools::shell::Shell;
@@ -50,8 +50,7 @@ pub(super) fn write(shell: &mut Shell, paths: &[PathBuf]) -> Result<String, Stop
     let mut reply = match changed.is_empty() {
         true => "No file needed changing.".to_owned(),
         false => format!(
-            "Wrote {} to {}.",
-            counted(edits.len(), "change"),
+            "Wrote the changes to {}.",
             series(changed.iter().map(|(path, _)| path.display().to_string()), "and")
         ),
     };

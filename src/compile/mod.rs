@@ -15,6 +15,8 @@ mod symbols;
 use crate::base::{Effects, Faults, FileId, Name, Names, Outcome, Settings, Signature, Sources, Span, bail, fault};
 use crate::syntax::{Reader, ast};
 pub(crate) use catalogue::{Action, Catalogue, CatalogueFile, Check, Condition, Drive, Feature, Test, Type, TypeKind};
+#[cfg(test)]
+pub(crate) use catalogue::{Parameter, ParameterKind, State};
 use effects::{Context, Graph, Unit};
 pub(crate) use expr::{BuiltinId, DefineId, Expr, Key, Node, Prose, Slot, Variable};
 pub(crate) use op::{

@@ -104,6 +104,9 @@ pub(crate) struct Host {
     pub is_tracing: bool,
     /// Whom a builder plays, in place of the player.
     pub acting_as: Option<Entity>,
+    /// The things of which the player was last asked "Which do you mean?", and those that were then named.
+    pub offered: Vec<Entity>,
+    pub chosen: Vec<Entity>,
     /// Caches that systems keep beside the world, by their type.
     indexes: Map<TypeId, Box<dyn Any + Send>>,
 }

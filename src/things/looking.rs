@@ -63,10 +63,8 @@ fn place_lines(machine: &mut Machine, place: Entity, viewer: Entity) -> Outcome<
 }
 
 fn thing_lines(machine: &mut Machine, thing: Entity, viewer: Entity) -> Outcome<Vec<String>> {
-    let mut sentences = vec![match machine.wording(thing, Name::DESCRIPTION)? {
-        Some(description) => description.trim_end().to_owned(),
-        None => machine.phrase("plain", About::thing(thing))?,
-    }];
+    let description = machine.wording(thing, Name::DESCRIPTION)?;
+    let mut sentences = Vec::from_iter(description.map(|description| description.trim_end().to_owned()));
     for state in machine.type_of(thing).into_iter().flat_map(|known| &known.states) {
         let sentence = if machine.property(thing, state.name)?.is_true() { &state.when_set } else { &state.when_unset };
         sentences.extend(
@@ -86,6 +84,9 @@ fn thing_lines(machine: &mut Machine, thing: Entity, viewer: Entity) -> Outcome<
         } else {
             listing(machine, "holds", thing, &held)?
         });
+    }
+    if lines.iter().all(String::is_empty) {
+        lines.push(machine.phrase("plain", About::thing(thing))?);
     }
     let mut active = Set::default();
     for feature in features::all(machine, thing) {

@@ -36,7 +36,11 @@ pub(super) fn are_fillers(machine: &Machine, typed: &[String]) -> bool {
 /// The first thing in somebody's reach that a text means.
 pub(crate) fn find(machine: &mut Machine, who: Entity, text: &str) -> Outcome<Option<Entity>> {
     let reach = places::in_reach(machine, who)?;
-    let found = matching(machine, &reach, &words(text))?;
+    find_among(machine, &reach, text)
+}
+
+pub(crate) fn find_among(machine: &mut Machine, things: &[Entity], text: &str) -> Outcome<Option<Entity>> {
+    let found = matching(machine, things, &words(text))?;
     Ok(found.exact.first().or(found.all.first()).copied())
 }
 

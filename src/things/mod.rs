@@ -29,7 +29,7 @@ pub(crate) use {
     commands::typeable_words,
     furnishing::add_prop,
     looking::surroundings,
-    matching::find,
+    matching::{find, find_among},
     moving::put,
     naming::listed,
     places::{at, is_being},

@@ -1,7 +1,7 @@
 //! What a line typed in `thorp play` means.
 
 use super::builder::{self, Builder};
-use crate::base::{Error, Event, HostValue, Name, Outcome, TimeUnit, Value, same_name};
+use crate::base::{Entity, Error, Event, HostValue, Name, Outcome, TimeUnit, Value, same_name};
 use crate::engine::{Command, Playthrough, Receiver};
 use crate::interpreter::{About, Machine, Question};
 use crate::things;
@@ -9,6 +9,15 @@ use crate::things;
 pub(crate) struct Shell {
     pub play: Playthrough,
     pub builder: Option<Builder>,
+    unfinished: Option<Unfinished>,
+}
+
+/// A command that was answered with "Which do you mean?".
+struct Unfinished {
+    line: String,
+    offered: Vec<Entity>,
+    /// What earlier replies have settled, when both the thing and the target were in doubt.
+    chosen: Vec<Entity>,
 }
 
 /// What only the shell's host can do.
@@ -55,7 +64,7 @@ pub(super) fn split_command(line: &str) -> (&str, &str) {
 
 impl Shell {
     pub fn new(play: Playthrough, is_builder: bool) -> Shell {
-        Shell { play, builder: is_builder.then(Builder::default) }
+        Shell { play, builder: is_builder.then(Builder::default), unfinished: None }
     }
 
     /// Plays what is pending, and shows where the player is.
@@ -69,7 +78,7 @@ impl Shell {
     }
 
     pub fn line(&mut self, line: &str, receive: Receiver) -> Result<Option<Errand>, Error> {
-        let (first, rest) = split_command(line);
+        let (unfinished, (first, rest)) = (self.unfinished.take(), split_command(line));
         let (word, takes_any_text) = self.play.inspect(|machine| {
             let word =
                 WORDS.iter().find(|(_, list)| machine.phrase_list(list).iter().any(|known| same_name(known, first)));
@@ -92,7 +101,7 @@ impl Shell {
             None if is_answer => self.play.stream(Command::answer(line), receive)?,
             None if first.is_empty() => {}
             None if self.builder.is_some() && builder::is_command(first) => return self.build(first, rest, receive),
-            None => self.act(line, receive)?,
+            None => self.act(line, unfinished, receive)?,
         }
         Ok(None)
     }
@@ -133,11 +142,11 @@ impl Shell {
             .is_ok_and(|place| place.is_some())
     }
 
-    fn act(&mut self, line: &str, receive: Receiver) -> Result<(), Error> {
+    fn act(&mut self, line: &str, unfinished: Option<Unfinished>, receive: Receiver) -> Result<(), Error> {
         let has_player = self.play.inspect(|machine| Ok(machine.player().is_some()))?;
         if !self.play.is_waiting() {
             return if has_player {
-                self.play.stream(Command::act(line), receive)
+                self.act_or_finish(line, unfinished, receive)
             } else {
                 self.reply(receive, "how_to_play", About::default())
             };
@@ -150,6 +159,24 @@ impl Shell {
             say(receive, refusal.to_string());
         }
         Ok(())
+    }
+
+    /// A line that names one of the things just offered finishes the command before it.
+    fn act_or_finish(&mut self, line: &str, unfinished: Option<Unfinished>, receive: Receiver) -> Result<(), Error> {
+        let (line, chosen) = self.play.inspect(|machine| {
+            let (line, chosen) = match unfinished {
+                Some(earlier) if let Some(named) = things::find_among(machine, &earlier.offered, line)? => {
+                    (earlier.line, [earlier.chosen, vec![named]].concat())
+                }
+                _ => (line.to_owned(), Vec::new()),
+            };
+            (machine.host.offered, machine.host.chosen) = (Vec::new(), chosen.clone());
+            Ok((line, chosen))
+        })?;
+        let acted = self.play.stream(Command::act(&*line), receive);
+        let offered = self.play.inspect(|machine| Ok(std::mem::take(&mut machine.host.offered)))?;
+        self.unfinished = (!offered.is_empty()).then_some(Unfinished { line, offered, chosen });
+        acted
     }
 
     fn wait(&mut self, span: &str, receive: Receiver) -> Result<(), Error> {

@@ -8,7 +8,9 @@ pub(super) fn table<const N: usize>(headings: [&str; N], rows: impl IntoIterator
     rows.insert(0, headings.map(str::to_owned));
     let widths: [usize; N] =
         std::array::from_fn(|column| rows.iter().map(|row| row[column].width()).max().unwrap_or_default());
-    rows.insert(1, widths.map(|width| "─".repeat(width)));
+    // A long last column may wrap on a terminal, and its rule should not.
+    let rule = |column: usize| "─".repeat(if column + 1 == N { headings[column].width() } else { widths[column] });
+    rows.insert(1, std::array::from_fn(rule));
     let line = |row: &[String; N]| {
         let cells =
             row.iter().zip(widths).map(|(cell, width)| format!("{cell}{}", " ".repeat(width + 2 - cell.width())));

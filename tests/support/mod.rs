@@ -78,6 +78,19 @@ impl Folder {
         self.typing(arguments, "")
     }
 
+    /// A session of `thorp play`, with each command set before its reply. The game must not write to its own files.
+    pub fn dialogue(&self, arguments: &str, commands: &[&str]) -> String {
+        let (mut dialogue, mut before) = (String::new(), (0, 0));
+        for count in 0..=commands.len() {
+            let ran = self.typing(&format!("play {arguments} --seed 1"), &commands[..count].join("\n")).ends(0);
+            let err = ran.err.trim_end_matches("The builder's last changes were not written to the starting world.\n");
+            dialogue.extend(commands[..count].last().map(|command| format!("> {command}\n")));
+            dialogue.extend([&ran.out[before.0..], &err[before.1..]]);
+            before = (ran.out.len(), err.len());
+        }
+        dialogue
+    }
+
     pub fn typing(&self, arguments: &str, input: &str) -> Ran {
         thorp_in(self.0.path(), arguments, input)
     }

@@ -81,7 +81,7 @@ fn page(program: &Program) -> Result<String, std::fmt::Error> {
 }
 
 fn source(program: &Program, span: crate::base::Span) -> &str {
-    &program.sources.text(span.file)[span.range()]
+    program.sources.text(span)
 }
 
 fn phrasebook() -> &'static str {
@@ -97,4 +97,27 @@ fn the_page_of_the_base_catalogue_is_current() {
 #[test]
 fn the_base_catalogue_has_no_fault() {
     assert_eq!(Game::load([]).unwrap().warnings(), []);
+}
+
+/// The phrase keys that a source file spells out in a call.
+fn keys_in(source: &str) -> Vec<&str> {
+    let after = |start: &'static str| source.split(start).skip(1);
+    let first_argument = ["phrase(", "phrase_list(", "refuse(", "then_some(", "listing(machine,", "reply(receive,"];
+    let quoted = first_argument.into_iter().flat_map(after).filter_map(|rest| rest.trim_start().strip_prefix('"'));
+    quoted.filter_map(|rest| rest.split('"').next()).collect()
+}
+
+/// A key that the phrasebook lacks would be shown to the player as it is.
+#[test]
+fn the_code_and_the_phrasebook_have_the_same_keys() {
+    let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
+    let files = walkdir::WalkDir::new(root).into_iter().flatten().filter(|entry| entry.file_type().is_file());
+    let sources = files
+        .filter(|file| file.file_name() != "base_catalogue.rs")
+        .map(|file| std::fs::read_to_string(file.path()).unwrap());
+    let code: String = sources.filter(|source| source.contains("About") || source.contains("phrase_list")).collect();
+    let keys = with_base(|program| program.catalogue.phrases.keys().cloned().collect::<Vec<_>>());
+    let missing: Vec<_> = keys_in(&code).into_iter().filter(|used| !keys.iter().any(|key| key == used)).collect();
+    let unused: Vec<_> = keys.iter().filter(|key| !code.contains(&format!("\"{key}\""))).collect();
+    assert_eq!((missing, unused), (Vec::new(), Vec::new()));
 }

@@ -33,6 +33,9 @@ impl Turn<'_, '_> {
 
     /// The first, if all read the same. Otherwise the actor is asked which.
     pub(super) fn pick(&mut self, mut things: Vec<Entity>, typed: &Matches) -> Outcome<Option<Entity>> {
+        if let Some(&chosen) = things.iter().find(|thing| self.chosen.contains(thing)) {
+            return Ok(Some(chosen));
+        }
         let exact: Set<Entity> = typed.exact.iter().copied().collect();
         if things.iter().any(|thing| exact.contains(thing)) {
             things.retain(|thing| exact.contains(thing));
@@ -41,6 +44,9 @@ impl Turn<'_, '_> {
             things.iter().map(|&thing| naming::definite(self.machine, thing)).collect::<Outcome<Set<_>>>()?;
         if readings.len() < 2 || self.request.thing.is_some() {
             return Ok(things.first().copied());
+        }
+        if self.machine.player() == Some(self.request.actor) {
+            self.machine.host.offered = things;
         }
         let or = self.machine.phrase("or", About::default())?;
         self.refuse("which", About::what(series(readings, &or))).map(|_| None)

@@ -54,10 +54,13 @@ pub(super) struct Turn<'t, 'a> {
     pub machine: &'t mut Machine<'a>,
     pub request: &'t Request<'t>,
     pub reach: Vec<Entity>,
+    /// What the actor has named in reply to "Which do you mean?".
+    chosen: Vec<Entity>,
 }
 
 pub(crate) fn act(machine: &mut Machine, request: &Request) -> Outcome<Acted> {
     const MOST_WORDS: usize = 100;
+    let chosen = std::mem::take(&mut machine.host.chosen);
     machine.visit(request.text.len())?;
     if machine.world.stored(request.actor, Name::DEAD).is_true() {
         return machine
@@ -66,7 +69,7 @@ pub(crate) fn act(machine: &mut Machine, request: &Request) -> Outcome<Acted> {
             .map(|()| Acted::Refused);
     }
     let (typed, reach) = (words(request.text), places::in_reach(machine, request.actor)?);
-    Turn { machine, request, reach }.carry_out(if typed.len() > MOST_WORDS { &typed[..0] } else { &typed })
+    Turn { machine, request, reach, chosen }.carry_out(if typed.len() > MOST_WORDS { &typed[..0] } else { &typed })
 }
 
 /// The verbs, and the words for exits and things, that somebody could type now.

@@ -72,8 +72,8 @@ fn setting(machine: &Machine, name: Name, typed: &str, is_quoted: bool) -> Outco
         "" => Value::Nothing,
         _ if LISTS.contains(&name) => listed().collect::<List>().into(),
         _ if is_quoted => typed.into(),
-        "true" => true.into(),
-        "false" => false.into(),
+        "true" | "yes" => true.into(),
+        "false" | "no" => false.into(),
         _ if let Some(id) = typed.strip_prefix('@') => {
             machine.world.find_by_id(id).ok_or_else(|| fault!("no entity has the id `{}`", excerpt(id)))?.into()
         }

@@ -18,15 +18,15 @@ const COMMANDS: &[(&str, &str)] = &[
     ("props list", "the props here, with their overrides and state"),
     ("props add TYPE [key=value…]", "adds a prop here"),
     ("props set THING key=value…", "overrides properties; key= removes one"),
-    ("props reset THING [key…]", "puts its state, or those keys, back to the type's"),
+    ("props reset THING [key…]", "resets its states, or those keys"),
     ("props remove THING", "removes a prop"),
     ("as PERSON", "plays somebody else"),
     ("teleport PLACE", "goes to a location"),
     ("run SCRIPT", "plays a script"),
     ("do STATEMENT", "runs a statement"),
     ("= EXPR", "shows a value"),
-    ("reload", "reads the game's files again, and keeps the world"),
-    ("write", "puts the builder's changes into the starting world's files"),
+    ("reload", "reads the game's files again"),
+    ("write", "puts these changes into the starting world"),
 ];
 
 #[derive(Default)]

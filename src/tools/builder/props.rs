@@ -2,7 +2,7 @@
 
 use super::world_files::FURNISHED;
 use super::{Bench, Change, arguments, here, player, usage};
-use crate::base::{Entity, HostValue, Limit, Name, Outcome, Text, Value, bail, excerpt, fault, same_name};
+use crate::base::{Entity, HostValue, Limit, Name, Outcome, Text, Value, bail, excerpt, fault, nearest, same_name};
 use crate::compile::TypeKind;
 use crate::interpreter::Machine;
 use crate::things;
@@ -74,8 +74,9 @@ pub(super) fn add(bench: &mut Bench, line: &str) -> Outcome<String> {
         None => things::add_prop(bench.machine.world, place, &known.name),
     };
     bench.note(prop, Change::Add);
+    let doubts = doubts(bench.machine, prop, &given.settings);
     apply(bench, prop, given.settings)?;
-    Ok(format!("Added {}, as {}.", reading(bench.machine, prop)?, bench.machine.world.id(prop)))
+    Ok(format!("Added {}, as {}.{doubts}", reading(bench.machine, prop)?, bench.machine.world.id(prop)))
 }
 
 pub(super) fn set(bench: &mut Bench, line: &str) -> Outcome<String> {
@@ -84,8 +85,9 @@ pub(super) fn set(bench: &mut Bench, line: &str) -> Outcome<String> {
         return Err(usage("props set"));
     }
     let prop = prop_called(bench.machine, &given.words.join(" "), "props set")?;
+    let doubts = doubts(bench.machine, prop, &given.settings);
     apply(bench, prop, given.settings)?;
-    Ok(format!("Changed {}.", reading(bench.machine, prop)?))
+    Ok(format!("Changed {}.{doubts}", reading(bench.machine, prop)?))
 }
 
 pub(super) fn reset(bench: &mut Bench, line: &str) -> Outcome<String> {
@@ -130,12 +132,38 @@ pub(super) fn remove(bench: &mut Bench, line: &str) -> Outcome<String> {
     Ok(reply)
 }
 
+/// Any key is allowed, since a script may read it. One that is nearly a known key gets a line of its own.
+fn doubts(machine: &Machine, prop: Entity, settings: &[(Name, Value)]) -> String {
+    const COMMON: [&str; 10] = [
+        "short",
+        "plural",
+        "description",
+        "material",
+        "color",
+        "depicts",
+        "words",
+        "nailed",
+        "inscription",
+        "language",
+    ];
+    let of_type = machine.type_of(prop).into_iter().flat_map(|known| known.defaults.keys());
+    let of_type = of_type.filter(|&&name| name != Name::MATERIALS).map(|&name| machine.world.spelling(name).folded());
+    let known: Vec<&str> = COMMON.into_iter().chain(of_type).collect();
+    let keys = settings
+        .iter()
+        .filter(|(_, value)| !value.is_nothing())
+        .map(|(name, _)| machine.world.spelling(*name).folded());
+    keys.filter(|key| !known.contains(key))
+        .filter_map(|key| Some(format!("\nIt now has `{key}`. Did you mean `{}`?", nearest(key, &known)?)))
+        .collect()
+}
+
 fn apply(bench: &mut Bench, prop: Entity, settings: Vec<(Name, Value)>) -> Outcome {
     for (name, value) in settings {
         if matches!(name, Name::TYPE | Name::AT | Name::ID) {
             bail!("a prop's `{}` cannot be set", bench.machine.world.spelling(name); "remove it and add another");
         }
-        if same_name(&bench.machine.world.spelling(name), "colour") && !value.is_nothing() {
+        if same_name(bench.machine.world.spelling(name), "colour") && !value.is_nothing() {
             bail!("`colour` means nothing to the engine"; "write `color`");
         }
         bench.set(prop, name, value)?;

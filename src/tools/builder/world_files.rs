@@ -123,6 +123,7 @@ fn push(props: &mut Item, table: InlineTable) {
                 .iter()
                 .filter_map(|element| Some(element.decor().prefix()?.as_str()?.rsplit_once('\n')?.1.to_owned()))
                 .last();
+            let indent = indent.or_else(|| array.is_empty().then(|| open_over_lines(array)));
             let Some(indent) = indent else { return array.push(table) };
             let mut ending = array.trailing().as_str().unwrap_or_default().to_owned();
             if let Some(last) = array.iter_mut().last() {
@@ -135,6 +136,15 @@ fn push(props: &mut Item, table: InlineTable) {
         }
         _ => {}
     }
+}
+
+/// Lays an empty list out with one element a line, and gives their indent.
+fn open_over_lines(array: &mut Array) -> String {
+    array.set_trailing_comma(true);
+    if !array.trailing().as_str().is_some_and(|ending| ending.contains('\n')) {
+        array.set_trailing("\n");
+    }
+    "  ".to_owned()
 }
 
 /// The comments before an element may be about the one above it, so they stay.
