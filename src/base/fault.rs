@@ -54,6 +54,12 @@ impl Fault {
         self
     }
 
+    /// Takes away a place that is in no file of the game.
+    pub fn unplaced(mut self) -> Fault {
+        self.0.span = None;
+        self
+    }
+
     /// Gives a hint, unless the fault already has a more exact one.
     pub fn hint(mut self, hint: impl Into<String>) -> Fault {
         self.0.hint.get_or_insert_with(|| hint.into());

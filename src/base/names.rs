@@ -35,6 +35,12 @@ known_names! {
     SHORT "short" PLURAL "plural" WORDS "words" DESCRIPTION "description" MATERIAL "material" MATERIALS "materials" COLOR "color" INSCRIPTION "inscription" LANGUAGE "language" LANGUAGES "languages"
     EXITS "exits" GRID "grid" LEGEND "legend" TERRAIN "terrain" LIGHT "light" WORN "worn" RANGE "range" AMOUNT "amount" CAPACITY "capacity"
     SENTIENT "sentient" AREA "area" JOB "job" HOME "home" PARENT "parent" OWNER "owner" DEAD "dead"
+    CLONES "clones" COUNTED "counted" WALK_TO "walk_to" WALK_DUE "walk_due" WALK_SAYS "walk_says"
+    SEATS "seats" TYPES "types" WORKPLACE "workplace" SPOTS "spots" HOUSE "house" CLASS "class" COIN "coin" KIT "kit"
+    TIMETABLE "timetable" VACANT "vacant" REPOPULATE_AFTER "repopulate_after" MAP_FINAL "map_final" RESIDENT "resident"
+    UUID "uuid" LEVEL "level" LEVEL_SWING "level_swing" LEVEL_MODIFIER "level_modifier" RACE "race" RACES "races"
+    NAMES "names" CITIZENSHIP "citizenship" ENEMIES "enemies" PURSE "purse" SPOUSE "spouse" FAMILY "family"
+    POI "poi" WATCH "watch" CITIZENS_ONLY "citizens_only"
 }
 
 impl Name {

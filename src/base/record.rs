@@ -13,6 +13,10 @@ impl Record {
         self.index_of(key).map(|index| &self.fields[index])
     }
 
+    pub fn field(&self, key: &str) -> &Value {
+        self.get(&key.into()).unwrap_or(&Value::Nothing)
+    }
+
     pub fn len(&self) -> usize {
         self.fields.len()
     }

@@ -108,6 +108,11 @@ impl Value {
         }
     }
 
+    /// The fields of a record. Any other value has none.
+    pub fn fields(&self) -> impl Iterator<Item = (&Text, &Value)> {
+        if let Value::Record(record) = self { Some(record.iter()) } else { None }.into_iter().flatten()
+    }
+
     pub fn as_text(&self) -> Option<&Text> {
         match self {
             Value::Text(text) => Some(text),

@@ -8,6 +8,7 @@ mod input;
 mod opening;
 mod output;
 mod play;
+mod progress;
 mod run;
 mod saving;
 mod story_text;

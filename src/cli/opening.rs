@@ -32,6 +32,7 @@ impl Opening {
             play.reseed(seed.into());
             output.note(&format!("New world, with --seed {seed}"));
         }
+        output.progress.follow(&mut play);
         Ok(play)
     }
 }

@@ -9,6 +9,7 @@ use std::ops::ControlFlow;
 use miette::{GraphicalReportHandler, GraphicalTheme};
 
 use super::Stop;
+use super::progress::Progress;
 use super::story_text::StoryText;
 use crate::base::{Diagnostic, Error, Event, HostValue, counted, fault};
 use crate::engine::Receiver;
@@ -19,6 +20,7 @@ pub(super) struct Output {
     story: Option<StoryText>,
     reports: GraphicalReportHandler,
     line: String,
+    pub progress: Progress,
 }
 
 impl Output {
@@ -34,7 +36,13 @@ impl Output {
             .with_context_lines(0)
             .with_wrap_lines(on_terminal);
         let reports = reports.with_width(textwrap::termwidth().max(40)).with_break_words(false);
-        Output { stdout: BufWriter::with_capacity(1 << 16, io::stdout().lock()), story, reports, line: String::new() }
+        Output {
+            stdout: BufWriter::with_capacity(1 << 16, io::stdout().lock()),
+            story,
+            reports,
+            line: String::new(),
+            progress: Progress::default(),
+        }
     }
 
     pub fn event(&mut self, event: &Event) -> Result<(), Stop> {
@@ -110,6 +118,7 @@ impl Output {
     }
 
     pub fn flush(&mut self) -> Result<(), Stop> {
+        self.progress.hide();
         self.stdout.flush().map_err(unwritable)
     }
 
@@ -127,6 +136,9 @@ impl Output {
     }
 
     fn write_line(&mut self) -> Result<(), Stop> {
+        if self.stdout.buffer().len() + self.line.len() >= self.stdout.capacity() {
+            self.progress.hide();
+        }
         self.stdout.write_all(self.line.as_bytes()).map_err(unwritable)
     }
 
@@ -156,6 +168,7 @@ impl Output {
     }
 
     fn write_error(&mut self, text: &str) {
+        self.progress.hide();
         let _ = self.stdout.flush();
         let _ = io::stderr().write_all(text.as_bytes());
     }

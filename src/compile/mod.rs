@@ -14,7 +14,7 @@ mod symbols;
 
 use crate::base::{Effects, Faults, FileId, Name, Names, Outcome, Settings, Signature, Sources, Span, bail, fault};
 use crate::syntax::{Reader, ast};
-pub(crate) use catalogue::{Action, Catalogue, CatalogueFile, Check, Condition, Drive, Feature, Test, Type, TypeKind};
+pub(crate) use catalogue::{Action, Catalogue, CatalogueFile, Check, Condition, Drive, Feature, NameStyle, Test, Type, TypeKind};
 #[cfg(test)]
 pub(crate) use catalogue::{Parameter, ParameterKind, State};
 use effects::{Context, Graph, Unit};
@@ -95,6 +95,16 @@ impl Program {
         let tree =
             Reader::new(sources, file, names, &self.settings.limits, &mut Faults::default()).lone_expression()?;
         self.typed(names, Context::pure("an evaluated expression"), |compiler| Ok(compiler.expr(&tree)))
+    }
+
+    /// Compiles wording from a world file. It sees `self`, `actor` and `target`, as the catalogue's does.
+    pub fn typed_prose(&self, sources: &Sources, file: FileId, names: &mut Names) -> Outcome<Prose> {
+        let tree = Reader::new(sources, file, names, &self.settings.limits, &mut Faults::default()).lone_prose()?;
+        self.typed(names, Context::pure("a message"), |compiler| {
+            let locals = [Name::SELF, Name::ACTOR, Name::TARGET].map(|name| ast::Ident { name, span: tree.span });
+            compiler.scope.declare_in_order(&locals);
+            Ok(compiler.prose(&tree))
+        })
     }
 
     /// Compiles a typed assignment, which may read `newValue`.

@@ -30,6 +30,10 @@ impl Playthrough {
         self.state.world.counters.dice = Dice::new(seed);
     }
 
+    pub(crate) fn report_progress_to(&mut self, report: impl FnMut(crate::base::Minutes) + Send + 'static) {
+        self.host.progress = Some(Box::new(report));
+    }
+
     /// How many commands have changed the world and not been undone.
     pub(crate) fn changes(&self) -> usize {
         self.undo.height()

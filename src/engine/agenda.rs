@@ -8,8 +8,8 @@ use super::requests::Sitting;
 use crate::base::{Event, Limit, Minutes, Name, Outcome, ScriptId, TimeUnit, Value};
 use crate::compile::Hook;
 use crate::interpreter::Entry;
-use crate::story;
 use crate::world::{Due, Ticket};
+use crate::{population, story};
 
 #[derive(Clone, Default)]
 pub(super) struct Agenda(VecDeque<Task>);
@@ -22,6 +22,8 @@ pub(super) enum Task {
     Assign(String),
     /// The minutes that are still to pass.
     Advance(Minutes),
+    /// What the population does at this minute.
+    Round,
     DueTriggers,
     /// The scenes that are still to be drawn this season.
     Draw(u32),
@@ -56,6 +58,9 @@ impl Sitting<'_> {
         while self.machine.run.question.is_none() && !self.is_stopped {
             self.undo.trim(self.machine.world);
             self.machine.renew_budget();
+            if self.machine.run.frames.is_empty() && population::is_player_unsettled(&mut self.machine) {
+                self.attempt(|sitting| population::settle_around_player(&mut sitting.machine));
+            }
             let next_trigger = self.machine.world.next_in_queue();
             if !self.machine.run.frames.is_empty() {
                 self.attempt(|sitting| sitting.machine.go_on());
@@ -84,6 +89,7 @@ impl Sitting<'_> {
                 self.machine.host.events.extend(refusals.map(|refusal| Event::Error(refusal.into())));
             }
             Task::Advance(minutes) => self.pass_time(minutes, next_trigger),
+            Task::Round => population::round(&mut self.machine),
             Task::DueTriggers => {
                 if let Some(ticket) =
                     next_trigger.filter(|ticket| ticket.due <= Due::At(self.machine.world.counters.now))
@@ -105,16 +111,18 @@ impl Sitting<'_> {
         let boundaries = CLOCK_HOOKS.iter().filter(matters).map(|(unit, _)| calendar.start_of_next(*unit, now));
         let trigger = next_trigger.and_then(|ticket| if let Due::At(due) = ticket.due { Some(due) } else { None });
         // One that is overdue, as in a world whose clock was edited, comes a minute on.
-        let next = boundaries.chain(trigger.map(|due| due.max(now + 1))).fold(now + minutes, Minutes::min);
+        let due = trigger.into_iter().chain(population::next_moment(&mut self.machine));
+        let next = boundaries.chain(due.map(|due| due.max(now + 1))).fold(now + minutes, Minutes::min);
         if next == now {
             return;
         }
         (self.machine.world.counters.now, self.machine.scripts_in_a_row) = (next, 0);
+        self.machine.host.progress.iter_mut().for_each(|report| report(now + minutes - next));
         let begins = |unit| calendar.start_of(unit, next) == next;
         let hooks = CLOCK_HOOKS.iter().filter(|(unit, _)| begins(*unit)).flat_map(|(_, hook)| program.hooks(*hook));
         let draw = begins(TimeUnit::Season).then_some(Task::Draw(program.settings.scenes_per_season));
         let rest = Some(now + minutes - next).filter(|&rest| rest > 0).map(Task::Advance);
-        let tasks = hooks.map(|&hook| Task::Hook(hook)).chain([Task::DueTriggers]).chain(draw).chain(rest);
+        let tasks = hooks.map(|&hook| Task::Hook(hook)).chain([Task::Round, Task::DueTriggers]).chain(draw).chain(rest);
         tasks.rev().for_each(|task| self.agenda.0.push_front(task));
     }
 

@@ -3,14 +3,17 @@
 use crate::compile::Program;
 use crate::interpreter::{Builtin, Group, Systems, builtins};
 use crate::world::{Finding, World};
-use crate::{story, things};
+use crate::{population, story, things};
 
 pub(super) const SYSTEMS: Systems = Systems {
     cast: story::cast,
-    stored: things::stored,
-    barring_guard: |_, _, _| Ok(None),
-    moved: |_, _| Ok(()),
-    born: |_, _| Ok(()),
+    stored: |machine, entity, name, old| {
+        things::stored(machine, entity, name, old)?;
+        population::stored(machine, entity, name)
+    },
+    barring_guard: population::barring_guard,
+    moved: population::moved,
+    born: population::spawned,
 };
 
 /// The base catalogue, by the names that messages give its files.
@@ -23,7 +26,7 @@ pub(super) const BASE_CATALOGUE: [(&str, &str); 5] = [
 ];
 
 pub(super) fn builtin_groups() -> impl Iterator<Item = Group> {
-    builtins::GROUPS.into_iter().chain([story::GROUP, things::GROUP])
+    builtins::GROUPS.into_iter().chain([story::GROUP, things::GROUP, population::GROUP])
 }
 
 pub(super) fn all_builtins() -> Vec<&'static Builtin> {
@@ -31,8 +34,12 @@ pub(super) fn all_builtins() -> Vec<&'static Builtin> {
 }
 
 /// Checks a world that has just been read, and adds what the systems give every world.
-pub(super) fn prepare_world(program: &Program, world: &mut World) -> Vec<Finding> {
-    let findings = things::check_world(program, world);
+pub(super) fn prepare_world(program: &Program, world: &mut World, has_begun: bool) -> Vec<Finding> {
+    let mut findings = things::check_world(program, world);
+    findings.extend(population::check_world(program, world, has_begun));
+    if !has_begun {
+        population::begin(program, world);
+    }
     for place in world.of_kind(crate::base::Name::LOCATION).collect::<Vec<_>>() {
         things::furnish(&program.catalogue, world, place);
     }

@@ -21,8 +21,10 @@ impl Machine<'_> {
         };
         match advisors {
             Value::Nothing => Ok(Vec::new()),
-            Value::Entity(only) => Ok(vec![only]),
-            Value::List(list) => self.visit(list.len()).map(|()| list.entities().collect()),
+            Value::Entity(only) => Ok(Vec::from_iter(Some(only).filter(|&only| !self.world.is_dead(only)))),
+            Value::List(list) => {
+                self.visit(list.len()).map(|()| self.world.without_the_dead(list).entities().collect())
+            }
             other => bail!("`Advisors` must be a list of people, but it is {}", self.describe(&other)),
         }
     }

@@ -28,7 +28,9 @@ mod types;
 use std::any::{Any, TypeId};
 use std::sync::OnceLock;
 
-use crate::base::{Entity, Event, Fault, Limit, Limits, Map, Name, Outcome, ScriptId, Set, Sources, Span, Text, Value};
+use crate::base::{
+    Entity, Event, Fault, Limit, Limits, Map, Minutes, Name, Outcome, ScriptId, Set, Sources, Span, Text, Value,
+};
 use crate::compile::{Pc, Program};
 use crate::world::{Mark, World};
 pub(crate) use arguments::Arguments;
@@ -50,12 +52,12 @@ pub(crate) struct Rules {
 pub(crate) struct Systems {
     /// Fills the roles of the innermost frame's script, but for those given.
     pub cast: fn(&mut Machine, given: &[Name]) -> Outcome,
-    /// Follows up a store to `at`, `components` or an occupancy.
+    /// Follows up a store to `at`, an occupancy, or any property of a location, an area, a job or a citizenship.
     pub stored: fn(&mut Machine, Entity, Name, old: &Value) -> Outcome,
     /// The guard, if any, who stops somebody from leaving by an exit.
     pub barring_guard: fn(&mut Machine, who: Entity, exit: &Text) -> Outcome<Option<Entity>>,
-    /// Somebody is in another location.
-    pub moved: fn(&mut Machine, who: Entity) -> Outcome,
+    /// Somebody has left a location, or come to one.
+    pub moved: fn(&mut Machine, who: Entity, from: Option<Entity>) -> Outcome,
     /// Gives a character that `Spawn` has made its name, level and kit.
     pub born: fn(&mut Machine, Entity) -> Outcome,
 }
@@ -104,9 +106,14 @@ pub(crate) struct Host {
     pub is_tracing: bool,
     /// Whom a builder plays, in place of the player.
     pub acting_as: Option<Entity>,
+<<<<<<< HEAD
     /// The things of which the player was last asked "Which do you mean?", and those that were then named.
     pub offered: Vec<Entity>,
     pub chosen: Vec<Entity>,
+=======
+    /// Is told how many minutes are still to pass, while they do.
+    pub progress: Option<Box<dyn FnMut(Minutes) + Send>>,
+>>>>>>> ac7e2a3 (Add the population: jobs, births, houses, timetables, guards and the sweep)
     /// Caches that systems keep beside the world, by their type.
     indexes: Map<TypeId, Box<dyn Any + Send>>,
 }
@@ -228,6 +235,14 @@ impl<'a> Machine<'a> {
     /// Takes a system's index out for a while. `None` if it has not been made, or is already out.
     pub fn take_index<T: Any>(&mut self) -> Option<Box<T>> {
         self.host.indexes.swap_remove(&TypeId::of::<T>())?.downcast().ok()
+    }
+
+    /// Works with a system's cache. Whatever the work sets off that needs the same cache gets an empty one.
+    pub fn with_cache<C: Any + Send + Default, T>(&mut self, work: impl FnOnce(&mut Self, &mut C) -> T) -> T {
+        let mut cache = self.take_index::<C>().unwrap_or_default();
+        let result = work(self, &mut cache);
+        self.put_index(cache);
+        result
     }
 
     pub fn put_index<T: Any + Send>(&mut self, index: Box<T>) {

@@ -50,7 +50,12 @@ impl<'a> Machine<'a> {
     }
 
     pub fn tell(&mut self, readers: &[Entity], text: String) -> Outcome {
-        if readers.is_empty() || text.is_empty() {
+        if readers.is_empty() { Ok(()) } else { self.tell_even_nobody(readers, text) }
+    }
+
+    /// For what goes on in a loaded location, which the host may be showing.
+    pub fn tell_even_nobody(&mut self, readers: &[Entity], text: String) -> Outcome {
+        if text.is_empty() {
             return Ok(());
         }
         self.visit(readers.len())?;

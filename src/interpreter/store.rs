@@ -57,8 +57,9 @@ impl Machine<'_> {
         // A state at its default takes no room in a save.
         let is_default = state
             .is_some_and(|(state, default)| if state.is_occupancy { !value.is_true() } else { value.is_same(default) });
-        let is_followed =
-            matches!(name, Name::AT | Name::COMPONENTS) || state.is_some_and(|(state, _)| state.is_occupancy);
+        let is_followed = name == Name::AT
+            || matches!(self.world.kind(entity), Name::LOCATION | Name::AREA | Name::JOB | Name::CITIZENSHIP)
+            || state.is_some_and(|(state, _)| state.is_occupancy);
         let old = is_followed.then(|| self.world.own(entity, name));
         self.world.set_property(entity, name, if is_default { Value::Nothing } else { value });
         old.filter(|_| self.world.is_alive(entity))

@@ -139,8 +139,9 @@ impl<'a> Search<'a> {
 }
 
 fn list_of(machine: &mut Machine, role: &Role) -> Outcome<Arc<List>> {
-    match machine.eval(&role.from)? {
-        only @ Value::Entity(_) => Ok(List::of_distinct(vec![only]).into()),
-        list => machine.list_in(list, role.from.span, "`cast`"),
-    }
+    let list = match machine.eval(&role.from)? {
+        only @ Value::Entity(_) => List::of_distinct(vec![only]).into(),
+        list => machine.list_in(list, role.from.span, "`cast`")?,
+    };
+    Ok(machine.world.without_the_dead(list))
 }

@@ -73,6 +73,11 @@ impl<'a> Reader<'a> {
         self.expression_in(0..self.text.len())
     }
 
+    /// Reads the whole file as one line of prose.
+    pub fn lone_prose(mut self) -> Outcome<ast::Prose<ast::Expr>> {
+        self.prose(0..self.text.len())
+    }
+
     /// Reads the whole file as one assignment or call.
     pub fn lone_action(mut self) -> Outcome<ast::Statement> {
         let code = self.masked(0..self.text.len())?;

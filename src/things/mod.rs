@@ -18,14 +18,18 @@ mod naming;
 mod places;
 mod verbs;
 
+pub(crate) use actions::attempts;
 pub(crate) use builtins::GROUP;
 pub(crate) use checks::check_world;
 pub(crate) use commands::{Acted, Request, act};
 pub(crate) use furnishing::{furnish, prop_id};
-pub(crate) use moving::stored;
+pub(crate) use handling::walk;
+pub(crate) use moving::{announce, put, spawn, stored, vacate};
+pub(crate) use places::{BEINGS, at, exits, is_being, is_loaded};
 
 #[cfg(feature = "cli")]
 pub(crate) use {
+<<<<<<< HEAD
     commands::typeable_words,
     furnishing::add_prop,
     looking::surroundings,
@@ -33,4 +37,7 @@ pub(crate) use {
     moving::put,
     naming::listed,
     places::{at, is_being},
+=======
+    commands::typeable_words, furnishing::add_prop, looking::surroundings, matching::find, naming::listed,
+>>>>>>> ac7e2a3 (Add the population: jobs, births, houses, timetables, guards and the sweep)
 };

@@ -93,7 +93,7 @@ fn moved(machine: &mut Machine, thing: Entity, old_holder: Option<Entity>) -> Ou
     }
     from.map_or(Ok(()), |from| vacate(machine, thing, from, None))?;
     announce(machine, thing, from, to)?;
-    (machine.systems().moved)(machine, thing)?;
+    (machine.systems().moved)(machine, thing, from)?;
     for (hook, place) in [(Hook::OnLeave, from), (Hook::OnEnter, to)] {
         place.map_or(Ok(()), |place| machine.run_hooks(hook, &[thing.into(), place.into()]))?;
     }

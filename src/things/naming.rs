@@ -52,6 +52,8 @@ pub(super) fn word_state(
 fn noun(machine: &mut Machine, thing: Entity) -> Outcome<(Text, bool)> {
     let is_person = machine.world.kind(thing) == Name::PERSON;
     let (noun, is_name) = match (machine.wording(thing, Name::NAME)?, machine.wording(thing, Name::SHORT)?) {
+        // Somebody born where there is no style of names is known by what they are.
+        (Some(name), Some(short)) if is_person && name == short => (short, false),
         (Some(name), _) => (name.clone(), is_person || !name.starts_with(char::is_lowercase)),
         (None, Some(short)) => (short, false),
         (None, None) => (

@@ -5,7 +5,10 @@ use crate::base::Value;
 const PAGE_ROWS: usize = 32;
 
 #[derive(Clone, Default)]
-pub(crate) struct Column(Vec<Option<Box<Page>>>);
+pub(crate) struct Column {
+    pages: Vec<Option<Box<Page>>>,
+    pub(super) writes: u64,
+}
 
 #[derive(Clone, Default)]
 struct Page {
@@ -18,7 +21,7 @@ struct Page {
 impl Column {
     #[inline]
     pub fn get(&self, row: u32) -> &Value {
-        match self.0.get(row as usize / PAGE_ROWS) {
+        match self.pages.get(row as usize / PAGE_ROWS) {
             Some(Some(page)) => &page.values[row as usize % PAGE_ROWS],
             _ => &Value::Nothing,
         }
@@ -26,6 +29,7 @@ impl Column {
 
     /// Returns the old value.
     pub(super) fn put(&mut self, row: u32, value: Value) -> Value {
+        self.writes += 1;
         std::mem::replace(&mut self.page(row).values[row as usize % PAGE_ROWS], value)
     }
 
@@ -39,9 +43,9 @@ impl Column {
 
     fn page(&mut self, row: u32) -> &mut Page {
         let index = row as usize / PAGE_ROWS;
-        if self.0.len() <= index {
-            self.0.resize(index + 1, None);
+        if self.pages.len() <= index {
+            self.pages.resize(index + 1, None);
         }
-        self.0[index].get_or_insert_default()
+        self.pages[index].get_or_insert_default()
     }
 }

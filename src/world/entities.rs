@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::journal::Undo;
 use super::links::LINKED;
 use super::{Column, World};
-use crate::base::{Entity, List, Map, Name, Text, Value, same_name};
+use crate::base::{Entity, List, Map, Minutes, Name, Text, Value, same_name};
 
 #[derive(Clone, Default)]
 pub(crate) struct Table {
@@ -14,6 +14,8 @@ pub(crate) struct Table {
     columns: Map<Name, Column>,
     /// The living, if they have been listed since the last was destroyed.
     all: Option<Arc<List>>,
+    /// How often an entity has come or gone.
+    lives: u64,
 }
 
 #[derive(Clone, Copy)]
@@ -44,12 +46,13 @@ impl World {
 
     /// Makes an entity. A named id must be free.
     pub fn create(&mut self, kind: Name, id: Option<Id>) -> Entity {
-        let id = id.unwrap_or(Id::Generated(self.counters.serial + 1));
+        let id = id.unwrap_or(Id::Generated(self.serials.get(&kind).map_or(1, |last| last + 1)));
         let entry = self.tables.entry(kind);
         let index = entry.index();
         let table = entry.or_default();
         let entity = Entity { table: index as u32, row: table.rows.len() as u32 };
         table.rows.push(Row { id, is_alive: true });
+        table.lives += 1;
         if let Some(all) = table.all.as_mut().and_then(Arc::get_mut) {
             all.push(entity.into());
         } else {
@@ -57,11 +60,35 @@ impl World {
         }
         match id {
             Id::Named(name) => self.variables.bind(name, Some(entity)),
-            Id::Generated(serial) => self.counters.serial = self.counters.serial.max(serial),
+            Id::Generated(serial) => self.reserve_serial(kind, serial),
         }
         self.counters.entities += 1;
         self.journal.record(Undo::Created(entity));
         entity
+    }
+
+    /// Makes sure that the ids generated for a kind from now on have higher numbers.
+    pub fn reserve_serial(&mut self, kind: Name, serial: u64) {
+        let last = self.serials.entry(kind).or_default();
+        let old = std::mem::replace(last, serial.max(*last));
+        self.journal.record(Undo::Serial(kind, old));
+    }
+
+    pub fn serials(&self) -> impl Iterator<Item = (Name, u64)> {
+        self.serials.iter().map(|(kind, last)| (*kind, *last)).filter(|(_, last)| *last > 0)
+    }
+
+    /// A number that grows whenever an entity of a kind comes or goes, or one of these properties of any is
+    /// written, by undo too. It tells a system whether its cache is still good.
+    pub fn revision(&self, kind: Name, properties: &[Name]) -> u64 {
+        let Some(table) = self.tables.get(&kind) else { return 0 };
+        table.lives
+            + properties.iter().filter_map(|name| table.columns.get(name)).map(|column| column.writes).sum::<u64>()
+    }
+
+    /// Who takes the next step of a walk, and when.
+    pub fn next_walker(&self) -> Option<(Minutes, Entity)> {
+        self.walkers.first().copied()
     }
 
     pub fn destroy(&mut self, entity: Entity) {
@@ -124,13 +151,14 @@ impl World {
         })
     }
 
-    /// `of_kind` as a list, and how many rows had to be looked at to make it.
+    /// `of_kind` without the dead as a list, and how many rows had to be looked at to make it.
     pub fn all(&mut self, kind: Name) -> (Arc<List>, usize) {
         let Some(index) = self.tables.get_index_of(&kind) else { return Default::default() };
         if let Some(all) = &self.tables[index].all {
             return (all.clone(), 0);
         }
-        let all = Arc::new(List::of_distinct(self.of_kind(kind).map(Value::Entity).collect()));
+        let living = self.of_kind(kind).filter(|&entity| !self.is_dead(entity));
+        let all = Arc::new(List::of_distinct(living.map(Value::Entity).collect()));
         self.tables[index].all = Some(all.clone());
         (all, self.tables[index].rows.len())
     }
@@ -169,10 +197,14 @@ impl World {
 
     /// Stores without journaling, and returns the old value.
     pub(super) fn put_property(&mut self, entity: Entity, property: Name, value: Value) -> Value {
-        let target = value.as_entity();
+        let (target, due) = (value.as_entity(), minute_in(&value));
         let old = self.tables[entity.table as usize].columns.entry(property).or_default().put(entity.row, value);
         if LINKED.contains(&property) && self.is_alive(entity) {
             self.links.relink(entity, property, old.as_entity(), target);
+        } else if property == Name::WALK_DUE && self.is_alive(entity) {
+            self.reschedule(entity, minute_in(&old), due);
+        } else if property == Name::DEAD {
+            self.tables[entity.table as usize].all = None;
         }
         old
     }
@@ -180,8 +212,11 @@ impl World {
     pub(super) fn set_alive(&mut self, entity: Entity, is_alive: bool) {
         let table = &mut self.tables[entity.table as usize];
         table.rows[entity.row as usize].is_alive = is_alive;
+        table.lives += 1;
         table.all = None;
         self.begin_era();
+        let due = minute_in(self.stored(entity, Name::WALK_DUE));
+        self.reschedule(entity, due, due.filter(|_| is_alive));
         for property in LINKED {
             let target = self.stored(entity, property).as_entity();
             self.links.relink(entity, property, target, target.filter(|_| is_alive));
@@ -191,9 +226,17 @@ impl World {
     /// Takes back the creation of a kind's newest entity.
     pub(super) fn uncreate(&mut self, entity: Entity) {
         let table = &mut self.tables[entity.table as usize];
+        table.lives += 1;
         table.all = None;
         if let Some(Row { id: Id::Named(name), .. }) = table.rows.pop() {
             self.variables.bind(name, None);
+        }
+    }
+
+    fn reschedule(&mut self, person: Entity, old: Option<Minutes>, new: Option<Minutes>) {
+        if self.kind(person) == Name::PERSON {
+            old.map(|old| self.walkers.remove(&(old, person)));
+            self.walkers.extend(new.map(|new| (new, person)));
         }
     }
 
@@ -201,4 +244,8 @@ impl World {
     fn table(&self, entity: Entity) -> &Table {
         &self.tables[entity.table as usize]
     }
+}
+
+fn minute_in(value: &Value) -> Option<Minutes> {
+    if let Value::Whole(minute) = value { Some(*minute) } else { None }
 }

@@ -3,6 +3,7 @@
 //! Every change is journaled, so that anything since a [`Mark`] can be undone.
 
 mod column;
+mod dead;
 mod dice;
 mod entities;
 mod journal;
@@ -12,7 +13,7 @@ mod queue;
 mod story;
 mod variables;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::base::{Entity, Fault, Map, Minutes, Name, Names, ScriptId, Text};
 pub(crate) use column::Column;
@@ -28,6 +29,11 @@ pub(crate) struct World {
     variables: variables::Variables,
     tables: Map<Name, Table>,
     links: links::Links,
+    /// The last number used in a generated id of each kind. Kinds count apart, so that the creatures which
+    /// loading makes do not change the ids of people.
+    serials: Map<Name, u64>,
+    /// An index of people by their `walk_due`.
+    walkers: BTreeSet<(Minutes, Entity)>,
     queue: BTreeMap<Ticket, Queued>,
     watches: Map<Watched, ScriptId>,
     saga: Vec<SagaLine>,
@@ -46,8 +52,7 @@ pub(crate) struct Counters {
     pub dice: Dice,
     /// How many runs have started and answers been given. It varies the wording.
     pub occasion: u64,
-    /// The last number used in a generated id.
-    pub serial: u64,
+
     entities: u64,
     triggers: u64,
 }
@@ -56,22 +61,37 @@ pub(crate) struct Counters {
 pub(crate) struct Finding {
     pub entity: Entity,
     pub property: Name,
+    /// The keys and positions that lead to the fault within the property.
+    pub inside: Vec<String>,
     pub fault: Fault,
 }
 
 impl Finding {
     pub fn new(entity: Entity, property: Name, fault: Fault) -> Finding {
-        Finding { entity, property, fault }
+        Finding { entity, property, inside: Vec::new(), fault }
     }
 }
 
 impl World {
     pub fn new(names: Names, scripts: usize, seed: u64) -> World {
-        let counters = Counters { now: 0, dice: Dice::new(seed), occasion: 0, serial: 0, entities: 0, triggers: 0 };
+        let counters = Counters { now: 0, dice: Dice::new(seed), occasion: 0, entities: 0, triggers: 0 };
         let (variables, tables, links, queue, watches, saga, journal) = Default::default();
         let histories = vec![History::default(); scripts];
-        let mut world =
-            World { names, variables, tables, links, queue, watches, saga, histories, counters, journal, era: 0 };
+        let mut world = World {
+            serials: Map::default(),
+            walkers: BTreeSet::new(),
+            names,
+            variables,
+            tables,
+            links,
+            queue,
+            watches,
+            saga,
+            histories,
+            counters,
+            journal,
+            era: 0,
+        };
         world.variables.grow(world.names.len());
         world
     }

@@ -112,6 +112,11 @@ impl<'a> Item<'a> {
         self.exact_entries().ok()?.find(|entry| same_name(entry.key, key))
     }
 
+    /// What stands under a key or at a position from 0, or else the whole.
+    pub fn part(self, step: &str) -> Item<'a> {
+        self.get(step).or_else(|| self.items().ok()?.nth(step.parse().ok()?)).unwrap_or(self)
+    }
+
     pub fn entries(self) -> Outcome<Vec<Item<'a>>> {
         let entries: Vec<Item> = self.exact_entries()?.collect();
         // Keys in lower case are already known to differ.

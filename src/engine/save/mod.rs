@@ -2,6 +2,7 @@
 //!
 //! A save holds names and never positions in a table or in code, so that internals can change.
 
+mod forgotten;
 mod listing;
 mod read;
 mod read_engine;

@@ -93,9 +93,11 @@ impl<'a> Reader<'a> {
         if let Some(map) = tables.sections.get("map") {
             self.faults.push(fault!(map.span => "this Thorp has no maps"; "remove [map]"));
         }
-        for Finding { entity, property, fault } in systems::prepare_world(self.program, &mut self.saved.world) {
+        let findings = systems::prepare_world(self.program, &mut self.saved.world, self.saved.has_begun);
+        for Finding { entity, property, inside, fault } in findings {
             let place = made.get(&entity).map(|listed| {
-                listed.value.table.get(self.saved.world.spelling(property)).map_or(listed.span, Item::span)
+                let item = listed.value.table.get(self.saved.world.spelling(property));
+                item.map_or(listed.span, |item| inside.iter().fold(item, |item, step| item.part(step)).span())
             });
             self.faults.push(place.into_iter().fold(fault, Fault::at));
         }
@@ -112,9 +114,10 @@ impl<'a> Reader<'a> {
             .check(Limit::Entities, self.saved.world.entity_count() + 1)
             .map_err(|fault| fault.at(*span))?;
         // Whatever its kind, no id that is generated later may come out the same.
-        let counters = &mut self.saved.world.counters;
-        counters.serial =
-            counters.serial.max(id.rsplit_once('-').and_then(|(word, _)| Id::serial_in(id, word)).unwrap_or(0));
+        if let Some((word, serial)) = id.rsplit_once('-').and_then(|(word, _)| Some((word, Id::serial_in(id, word)?))) {
+            let kind = self.saved.world.intern(self.renames.apply(word));
+            self.saved.world.reserve_serial(kind, serial);
+        }
         let is_also_given = |id: &str| tables.entities.contains_key(&*fold(id));
         let id = match (&listed.inline, Id::serial_in(id, kind)) {
             (_, Some(serial)) => Id::Generated(serial),
@@ -160,12 +163,12 @@ impl<'a> Reader<'a> {
                 }
                 _ => {}
             }
-            let value = self.value(*item).map(|value| {
-                if matches!(name, Name::TYPE | Name::COMPONENTS | Name::FURNISHED) {
+            let value = self.value(*item).map(|value| match name {
+                Name::TYPE | Name::COMPONENTS | Name::FURNISHED | Name::TYPES | Name::CLONES | Name::COUNTED => {
                     self.renames.of_types(value)
-                } else {
-                    value
                 }
+                Name::KIT => self.renames.of_kit(value),
+                _ => value,
             });
             let Some(value) = self.faults.keep(value) else { continue };
             let world = &mut self.saved.world;

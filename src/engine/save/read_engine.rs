@@ -43,7 +43,10 @@ impl<'a> Reader<'a> {
             rolls.finish()?;
         }
         counters.occasion = fields.whole_or("occasion", COUNT, 0)? as u64;
-        counters.serial = counters.serial.max(fields.whole_or("last_id", COUNT, 0)? as u64);
+        for last in fields.table("last_ids")? {
+            let kind = self.saved.world.intern(self.renames.apply(last.key));
+            self.saved.world.reserve_serial(kind, last.whole(COUNT)? as u64);
+        }
         Ok(())
     }
 
@@ -126,10 +129,11 @@ impl<'a> Reader<'a> {
                     .map_err(|fault| fault.at(minutes.span()))?;
                 Some(Task::Advance(minutes.whole(COUNT)?))
             }
+            "round" => Some(Task::Round),
             "triggers" => Some(Task::DueTriggers),
             "draw" => Some(Task::Draw(fields.need("scenes")?.whole(0..=1000)? as u32)),
             _ => {
-                bail!(kind.span() => "this is not a task"; "it is start, hook, run, assign, advance, triggers or draw")
+                bail!(kind.span() => "this is not a task"; "it is start, hook, run, assign, advance, round, triggers or draw")
             }
         };
         task.into_iter().for_each(|task| self.saved.agenda.push(task));

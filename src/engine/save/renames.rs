@@ -35,6 +35,12 @@ impl Renames {
         }
     }
 
+    /// A job's kit, whose slots keep their names.
+    pub fn of_kit(&self, kit: Value) -> Value {
+        let Value::Record(slots) = &kit else { return kit };
+        slots.iter().map(|(slot, types)| (slot.clone(), self.of_types(types.clone()))).collect::<Record>().into()
+    }
+
     /// What a name is called now.
     pub fn apply<'a>(&'a self, mut name: &'a str) -> &'a str {
         // A cycle of renamings ends where it has gone round.

@@ -7,7 +7,7 @@ use toml_writer::{ToTomlKey, ToTomlValue, TomlStringBuilder};
 
 use super::write_props::is_inline;
 use super::{FORMAT, PART_MARK, Strays};
-use crate::base::{HostValue, Limit, Minutes, Name, Outcome, Value, with_stack};
+use crate::base::{Entity, HostValue, Limit, Minutes, Name, Outcome, Set, Value, with_stack};
 use crate::compile::Program;
 use crate::engine::agenda::Agenda;
 use crate::interpreter::Run;
@@ -21,6 +21,8 @@ pub(super) struct Writer<'a> {
     pub program: &'a Program,
     pub world: &'a World,
     pub parts: Vec<String>,
+    /// The dead whom the save leaves out.
+    pub forgotten: Set<Entity>,
     text: String,
     /// The bytes of values so far, some of which may not be in `text` yet.
     size: u64,
@@ -35,7 +37,8 @@ pub(in crate::engine) fn write(
     (world, run, agenda): (&World, &Run, &Agenda),
     strays: &Strays,
 ) -> Outcome<String> {
-    let mut writer = Writer { program, world, parts: Vec::new(), text: String::new(), size: 0 };
+    let forgotten = super::forgotten::the_dead(program, (world, run, agenda));
+    let mut writer = Writer { program, world, forgotten, parts: Vec::new(), text: String::new(), size: 0 };
     writer.entry("format", FORMAT);
     writer.header("[clock]");
     writer.date(world.counters.now).into_iter().for_each(|(key, value, _)| writer.entry(key, value));
@@ -48,6 +51,9 @@ pub(in crate::engine) fn write(
     kinds.sort_by_key(|&kind| world.spelling(kind).folded());
     for kind in kinds {
         for entity in world.of_kind(kind).filter(|&entity| kind != Name::PROP || !is_inline(world, entity)) {
+            if writer.forgotten.contains(&entity) {
+                continue;
+            }
             writer.header(&format!("[{}.{}]", world.spelling(kind).to_toml_key(), world.id(entity).to_toml_key()));
             writer.entries(world.own_properties(entity).collect())?;
             if kind == Name::LOCATION {

@@ -64,8 +64,14 @@ impl Writer<'_> {
             .map(|(stream, key)| (key, Some(counters.dice.rolls(stream)).filter(|&rolls| rolls > 0)));
         self.entry("rolls", rolls.fold(Inline::default(), |table, (key, rolls)| table.with_any(key, rolls)));
         self.entry("occasion", counters.occasion);
-        if counters.serial > 0 {
-            self.entry("last_id", counters.serial);
+        let mut serials: Vec<_> =
+            self.world.serials().map(|(kind, last)| (self.world.spelling(kind).folded(), last)).collect();
+        serials.sort();
+        if !serials.is_empty() {
+            self.entry(
+                "last_ids",
+                serials.into_iter().fold(Inline::default(), |table, (kind, last)| table.with(kind, last)),
+            );
         }
     }
 
@@ -104,7 +110,8 @@ impl Writer<'_> {
     }
 
     fn watches(&self) -> Vec<String> {
-        let watches = self.world.watches().map(|(watched, watcher)| {
+        let is_kept = |(watched, _): &(Watched, ScriptId)| !matches!(watched, Watched::Property(owner, _) if self.forgotten.contains(owner));
+        let watches = self.world.watches().filter(is_kept).map(|(watched, watcher)| {
             let (owner, name) = match watched {
                 Watched::Variable(name) => (None, name),
                 Watched::Property(owner, name) => (Some(quoted(&format!("@{}", self.world.id(owner)))), name),
@@ -131,6 +138,7 @@ impl Writer<'_> {
             }
             Task::Assign(text) => kind("assign").with("text", quoted(text)),
             Task::Advance(minutes) => kind("advance").with("minutes", minutes),
+            Task::Round => kind("round"),
             Task::DueTriggers => kind("triggers"),
             Task::Draw(scenes) => kind("draw").with("scenes", scenes),
         })

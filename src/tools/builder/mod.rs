@@ -2,6 +2,8 @@
 //! into the starting world's files.
 
 mod arguments;
+mod jobs;
+mod people;
 mod props;
 mod world_files;
 
@@ -20,6 +22,18 @@ const COMMANDS: &[(&str, &str)] = &[
     ("props set THING key=value…", "overrides properties; key= removes one"),
     ("props reset THING [key…]", "resets its states, or those keys"),
     ("props remove THING", "removes a prop"),
+    ("vacancy add JOB SEATS a*6,b*3", "declares a job here, with its types by weight"),
+    ("vacancy timetable JOB HOUR DEST [message]", "sends holders to work, home or a place"),
+    ("vacancy spot JOB [PLACE]", "adds a spot where it is worked"),
+    ("vacancy kit JOB SLOT a,b", "the items that a new hire rolls among"),
+    ("vacancy house JOB [PLACE]", "lodges its holders"),
+    ("vacancy class JOB CLASS", "the class of new hires"),
+    ("vacancy remove JOB", "removes a job; `none` as a value removes one setting"),
+    ("vacancies [JOB]", "the jobs of this area, or one in full"),
+    ("poi KIND [key=value…]", "makes this location a point of interest"),
+    ("staff [AREA]", "fills the empty seats, and houses everybody"),
+    ("census [AREA]", "who belongs to this area, and where they are"),
+    ("houses [AREA]", "who lives where"),
     ("as PERSON", "plays somebody else"),
     ("teleport PLACE", "goes to a location"),
     ("run SCRIPT", "plays a script"),
@@ -131,6 +145,12 @@ impl Shell {
         match (&*fold(first), &*fold(second)) {
             ("write", "") => return Ok(Some(Errand::Write)),
             ("reload", "") => return Ok(Some(Errand::Reload)),
+            ("vacancy", _) => self.edit(receive, |bench| jobs::vacancy(bench, rest))?,
+            ("poi", _) => self.edit(receive, |bench| jobs::poi(bench, rest))?,
+            ("staff", _) => self.edit(receive, |bench| jobs::staff(bench, rest))?,
+            ("vacancies", _) => say(receive, self.play.inspect(|machine| people::vacancies(machine, rest))?),
+            ("census", _) => say(receive, self.play.inspect(|machine| people::census(machine, rest))?),
+            ("houses", _) => say(receive, self.play.inspect(|machine| people::houses(machine, rest))?),
             ("props", "types") => say(receive, self.play.inspect(props::types)?),
             ("props", "list" | "") => say(receive, self.play.inspect(props::list)?),
             ("props", "add") => self.edit(receive, |bench| props::add(bench, more))?,
@@ -180,8 +200,9 @@ fn act_as(machine: &mut Machine, typed: &str) -> Outcome {
     let nearby = machine.player().map(|player| things::find(machine, player, typed)).transpose()?.flatten();
     let nearby = nearby.filter(|&found| things::is_being(machine, found));
     let person = arguments::entity(machine, Name::PERSON, typed).or_else(|unknown| nearby.ok_or(unknown))?;
+    let from = machine.player().and_then(|player| machine.world.location_of(player));
     machine.host.acting_as = Some(person);
-    (machine.systems().moved)(machine, person)
+    (machine.systems().moved)(machine, person, from)
 }
 
 fn player(machine: &Machine) -> Outcome<Entity> {

@@ -1,0 +1,38 @@
+//! What a death does.
+
+use super::{jobs, walking};
+use crate::base::{Entity, Name, Outcome, Set, Value};
+use crate::compile::Hook;
+use crate::interpreter::Machine;
+use crate::things;
+
+/// Those whose `@onDeath` is running, so that a hook which kills them again does nothing.
+#[derive(Default)]
+struct Dying(Set<Entity>);
+
+pub(super) fn kill(machine: &mut Machine, who: Entity) -> Outcome {
+    if machine.world.is_dead(who) || !machine.with_cache(|_, Dying(dying)| dying.insert(who)) {
+        return Ok(());
+    }
+    let mourned = machine.run_hooks(Hook::OnDeath, &[who.into()]);
+    machine.with_cache(|_, Dying(dying)| dying.swap_remove(&who));
+    if mourned.is_err() || !machine.world.is_alive(who) {
+        return mourned;
+    }
+    let (place, job) = (machine.world.location_of(who), machine.world.link(who, Name::JOB));
+    for held in things::at(machine, &[Name::ITEM, Name::PERSON, Name::CREATURE], who)? {
+        machine.store_property(held, Name::AT, place.into())?;
+        for axis in [Name::X, Name::Y] {
+            machine.world.set_property(held, axis, machine.world.own(who, axis));
+        }
+    }
+    place.map_or(Ok(()), |place| things::vacate(machine, who, place, None))?;
+    machine.store_property(who, Name::DEAD, true.into())?;
+    things::announce(machine, who, place, None)?;
+    walking::stop(machine.world, who);
+    for name in [Name::AT, Name::AREA, Name::JOB, Name::WORKPLACE, Name::HOME, Name::COUNTED] {
+        machine.world.set_property(who, name, Value::Nothing);
+    }
+    job.into_iter().for_each(|job| jobs::note_vacancies(machine.program, machine.world, job));
+    super::loading::moved(machine, who, place)
+}

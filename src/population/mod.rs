@@ -1,0 +1,59 @@
+//! People and creatures: who lives in an area, what they do, and where they are at each hour.
+//!
+//! All of its state is properties of entities. Its caches are keyed by the world's revisions, so a save, an undo or a
+//! script's change can never leave one stale.
+
+mod areas;
+mod births;
+mod builtins;
+mod census;
+mod checks;
+mod death;
+mod guards;
+mod houses;
+mod jobs;
+mod loading;
+mod messages;
+mod names;
+mod round;
+mod routes;
+mod sweep;
+mod timetable;
+mod walking;
+
+use crate::base::{Entity, Name, Outcome};
+use crate::compile::Program;
+use crate::interpreter::Machine;
+use crate::world::World;
+pub(crate) use births::spawned;
+pub(crate) use builtins::GROUP;
+pub(crate) use checks::check_world;
+pub(crate) use guards::barring_guard;
+pub(crate) use loading::{is_player_unsettled, moved, settle_around_player};
+pub(crate) use round::{next_moment, round};
+#[cfg(feature = "cli")]
+pub(crate) use {
+    areas::Community,
+    census::{holders, residents},
+    checks::POINTS_OF_INTEREST,
+    jobs::{seats, staff},
+    timetable::{Destination, entries},
+};
+
+/// Gives a world that has not begun its creatures, and starts the wait of its empty seats.
+pub(crate) fn begin(program: &Program, world: &mut World) {
+    loading::fill_to_caps(&program.catalogue, world);
+    for job in world.of_kind(Name::JOB).collect::<Vec<_>>() {
+        jobs::note_vacancies(program, world, job);
+    }
+}
+
+/// Called after each store to a property of a location, an area, a job or a citizenship.
+pub(crate) fn stored(machine: &mut Machine, entity: Entity, name: Name) -> Outcome {
+    checks::check_store(machine, entity, name)?;
+    match (machine.world.kind(entity), name) {
+        (Name::LOCATION, Name::LOADED) => loading::settle(machine, entity),
+        (Name::AREA, Name::MAP_FINAL) => houses::found_families(machine, &areas::Community::of(machine.world, entity)),
+        _ => Ok(()),
+    }
+}
