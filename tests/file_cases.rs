@@ -1,4 +1,4 @@
-//! Runs the small scripts under tests/language, tests/catalogue and tests/errors.
+//! Runs the small scripts under tests/language, tests/catalogue, tests/population and tests/errors.
 //!
 //! A comment `#$ FLAGS` runs its file with those flags, and the `#>` comments after it are the lines
 //! that this must print. What an error case reports is kept as a snapshot.
@@ -26,7 +26,7 @@ fn runs(file: &Path) -> Vec<(String, Ran, String)> {
 
 #[test]
 fn cases_print_what_their_comments_say() {
-    let all = ["tests/language", "tests/catalogue"]
+    let all = ["tests/language", "tests/catalogue", "tests/population"]
         .into_iter()
         .flat_map(|folder| files_in(folder, "osl"))
         .flat_map(|file| runs(&file));

@@ -10,6 +10,7 @@ mod edits;
 mod file_cases;
 mod limits;
 mod play;
+mod population;
 mod properties;
 mod support;
 mod typed_files;

@@ -14,7 +14,9 @@ mod symbols;
 
 use crate::base::{Effects, Faults, FileId, Name, Names, Outcome, Settings, Signature, Sources, Span, bail, fault};
 use crate::syntax::{Reader, ast};
-pub(crate) use catalogue::{Action, Catalogue, CatalogueFile, Check, Condition, Drive, Feature, NameStyle, Test, Type, TypeKind};
+pub(crate) use catalogue::{
+    Action, Catalogue, CatalogueFile, Check, Condition, Drive, Feature, NameStyle, Test, Type, TypeKind,
+};
 #[cfg(test)]
 pub(crate) use catalogue::{Parameter, ParameterKind, State};
 use effects::{Context, Graph, Unit};

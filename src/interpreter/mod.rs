@@ -106,14 +106,11 @@ pub(crate) struct Host {
     pub is_tracing: bool,
     /// Whom a builder plays, in place of the player.
     pub acting_as: Option<Entity>,
-<<<<<<< HEAD
     /// The things of which the player was last asked "Which do you mean?", and those that were then named.
     pub offered: Vec<Entity>,
     pub chosen: Vec<Entity>,
-=======
     /// Is told how many minutes are still to pass, while they do.
     pub progress: Option<Box<dyn FnMut(Minutes) + Send>>,
->>>>>>> ac7e2a3 (Add the population: jobs, births, houses, timetables, guards and the sweep)
     /// Caches that systems keep beside the world, by their type.
     indexes: Map<TypeId, Box<dyn Any + Send>>,
 }

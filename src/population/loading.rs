@@ -24,7 +24,8 @@ pub(super) fn fill_to_caps(catalogue: &Catalogue, world: &mut World) {
         .collect::<Vec<_>>()
     {
         let caps = world.own(place, Name::CLONES);
-        let is_creature = |name: &Text|  catalogue.types.get(name).is_some_and(|known| known.entity_kind() == Name::CREATURE);
+        let is_creature =
+            |name: &Text| catalogue.types.get(name).is_some_and(|known| known.entity_kind() == Name::CREATURE);
         add_to_count(
             world,
             place,

@@ -29,15 +29,9 @@ pub(crate) use places::{BEINGS, at, exits, is_being, is_loaded};
 
 #[cfg(feature = "cli")]
 pub(crate) use {
-<<<<<<< HEAD
     commands::typeable_words,
     furnishing::add_prop,
     looking::surroundings,
     matching::{find, find_among},
-    moving::put,
     naming::listed,
-    places::{at, is_being},
-=======
-    commands::typeable_words, furnishing::add_prop, looking::surroundings, matching::find, naming::listed,
->>>>>>> ac7e2a3 (Add the population: jobs, births, houses, timetables, guards and the sweep)
 };
