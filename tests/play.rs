@@ -127,8 +127,9 @@ fn a_driven_state_is_never_stored_assigned_or_watched() {
 
 #[test]
 fn mistakes_in_locations_are_warned_of_with_their_lines() {
-    let more = "exits = { up = \"loft\" }\ncomponents = [\"smity\"]\n[item.cod]\ntype = \"fish\"\nat = \"hall\"\n";
-    snapshot("location_warnings", &room("{ type = \"chiar\" }", more).thorp("check g").ends(0).err);
+    let more =
+        "exits = { up = \"loft\" }\ncomponents = [\"smity\"]\n[item.cod]\ntype = \"fish\"\nat = \"hall\"\nx = \"2\"\n";
+    snapshot("location_warnings", &room("{ type = \"chiar\" }, { type = \"rod\" }", more).thorp("check g").ends(0).err);
 }
 
 #[test]

@@ -45,3 +45,10 @@ fn a_file_in_another_encoding_is_refused_at_its_first_odd_character() {
     folder.write("a.osl", b"x = 1\ntext: caf\xe9\n");
     folder.thorp("run a.osl").ends(1).reports("a.osl:2:10").reports("UTF-8");
 }
+
+#[test]
+fn what_came_along_with_pasted_text_is_named() {
+    let folder = Folder::with(&[("a.osl", "\u{1b}[32m# Green\n"), ("g/world.toml", "```toml\n[vars]\n```\n")]);
+    folder.thorp("check a.osl").ends(1).reports("a terminal's colour code");
+    folder.thorp("check g").ends(1).reports("a Markdown fence");
+}

@@ -108,9 +108,11 @@ impl Scanner<'_> {
         let line_end = self.open_brackets.first().map_or(0, |&first| first + first_line(&self.text[first..]).len());
         if let Some(&at) = self.open_brackets.iter().rfind(|&&at| at < line_end).filter(|_| self.line.fault.is_none()) {
             let (open, close) = if self.text[at..].starts_with('(') { ('(', ')') } else { ('[', ']') };
-            self.line.fault = Some(
-                fault!(self.file.span(at..at + 1) => "this `{open}` is never closed"; "add the `{close}` that ends it"),
-            );
+            let fault = match self.text[..at].ends_with('\u{1b}') {
+                true => fault!("this is a terminal's colour code"; "copy the text again without its colours"),
+                false => fault!("this `{open}` is never closed"; "add the `{close}` that ends it"),
+            };
+            self.line.fault = Some(fault.at(self.file.span(at..at + 1)));
             if let Some(next) = self.first_swallowed.filter(|&next| next > at) {
                 self.line.code.truncate(next - self.line.start);
                 (self.line.next, self.line.prose) = (next, None);

@@ -12,6 +12,7 @@ pub(crate) fn check_world(program: &Program, world: &World) -> Vec<Finding> {
                 findings.extend(unknown_type(program, world, thing));
             }
             findings.extend(wrong_holder(world, thing));
+            findings.extend([Name::X, Name::Y].into_iter().find_map(|axis| quoted_number(world, thing, axis)));
         }
     }
     for place in world.of_kind(Name::LOCATION) {
@@ -28,6 +29,7 @@ pub(crate) fn check_world(program: &Program, world: &World) -> Vec<Finding> {
             }
         }
         findings.extend(wrong_exit(world, place));
+        findings.extend(quoted_number(world, place, Name::LIGHT));
         if !world.stored(place, Name::GRID).items().iter().all(|row| row.as_text().is_some()) {
             findings.push(Finding::new(
                 place,
@@ -46,6 +48,23 @@ fn unknown_type(program: &Program, world: &World, thing: Entity) -> Option<Findi
         Name::PROP => TypeKind::Prop,
         _ => TypeKind::Character,
     };
+    if let Some(known) = catalogue.types.get(name).filter(|known| known.kind != kind) {
+        let (id, is) = (world.id(thing), world.spelling(world.kind(thing)));
+        let hint = match known.kind {
+            TypeKind::Prop => "list it among the `props` of a location".to_owned(),
+            _ => format!(
+                "give it a table of its own, such as [{}.ID], with `type` and `at`",
+                world.spelling(known.entity_kind())
+            ),
+        };
+        let wrong = fault!(
+            "\"{}\" is defined by `{}`, but the kind of `{}` is {is}",
+            excerpt(name),
+            known.kind.word(),
+            excerpt(&id)
+        );
+        return Some(Finding::new(thing, Name::TYPE, wrong.hint(hint).warning("wrong-kind")));
+    }
     // A game with no characters in its catalogue is free to use `type` for its own ends.
     if catalogue.types.contains_key(name)
         || program.is_retired(name)
@@ -80,6 +99,13 @@ fn wrong_holder(world: &World, thing: Entity) -> Option<Finding> {
         _ => return None,
     };
     Some(Finding::new(thing, Name::AT, fault))
+}
+
+fn quoted_number(world: &World, entity: Entity, name: Name) -> Option<Finding> {
+    let number =
+        world.stored(entity, name).as_text()?.trim().parse::<f64>().ok().filter(|number| number.is_finite())?;
+    let fault = fault!("`{}` is a text here, so it counts as 0", world.spelling(name); "write {number} without quotes");
+    Some(Finding::new(entity, name, fault.warning("quoted-number")))
 }
 
 fn wrong_exit(world: &World, place: Entity) -> Option<Finding> {

@@ -50,9 +50,13 @@ pub(super) fn matching(machine: &mut Machine, among: &[Entity], typed: &[String]
     let known = among.iter().map(|&thing| Ok((thing, Vocabulary::of(machine, thing)?))).collect::<Outcome<Vec<_>>>()?;
     let meant = |typed: &[String]| {
         let fitting: Vec<_> = known.iter().filter(|(_, vocabulary)| vocabulary.covers(typed, &fillers)).collect();
-        let exact = fitting.iter().filter(|(_, vocabulary)| vocabulary.reads_as(typed, &fillers));
+        let mut exact: Vec<_> = fitting.iter().filter(|(_, vocabulary)| vocabulary.reads_as(typed, &fillers)).collect();
+        // A filler may be all that tells two things apart, as in "a lamp" and "a lamp (on)".
+        if exact.iter().any(|(_, vocabulary)| vocabulary.ends(typed)) {
+            exact.retain(|(_, vocabulary)| vocabulary.ends(typed));
+        }
         Matches {
-            exact: exact.map(|(thing, _)| *thing).collect(),
+            exact: exact.iter().map(|(thing, _)| *thing).collect(),
             all: fitting.iter().map(|(thing, _)| *thing).collect(),
         }
     };
@@ -120,6 +124,10 @@ impl Vocabulary {
     fn reads_as(&self, typed: &[String], fillers: &Set<String>) -> bool {
         let is_telling = |word: &&String| !fillers.contains(*word);
         self.readings.iter().any(|reading| reading.iter().filter(is_telling).eq(typed.iter().filter(is_telling)))
+    }
+
+    fn ends(&self, typed: &[String]) -> bool {
+        self.readings.iter().any(|reading| typed.ends_with(reading))
     }
 
     fn is_plural(&self, typed: &[String]) -> bool {

@@ -48,6 +48,8 @@ pub(crate) fn parse<'a>(sources: &'a Sources, file: FileId, faults: &mut Faults)
 fn explain(message: &str, found: &str) -> Fault {
     if message.starts_with("duplicate key") {
         fault!("`{}` is a duplicate: it is given twice", excerpt(found); "an id or a key may be given only once")
+    } else if found.starts_with("```") {
+        fault!("this is a Markdown fence, which is not part of TOML"; "remove the lines that start with ```")
     } else if message.contains("must be quoted") {
         fault!("text needs quotes around it"; "write \"{}\"", excerpt(found))
     } else {
@@ -138,7 +140,12 @@ impl<'a> Item<'a> {
     }
 
     pub fn must_be(self, what: &str) -> Fault {
-        fault!(self.span() => "`{}` must be {what}", excerpt(self.key))
+        let fault = fault!(self.span() => "`{}` must be {what}", excerpt(self.key));
+        let quoted = self.raw().as_str().and_then(|text| text.trim().parse::<i64>().ok());
+        match quoted.filter(|_| what.contains("number")) {
+            Some(number) => fault.hint(format!("write {number} without quotes")),
+            None => fault,
+        }
     }
 }
 

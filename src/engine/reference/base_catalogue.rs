@@ -115,7 +115,9 @@ fn the_code_and_the_phrasebook_have_the_same_keys() {
     let sources = files
         .filter(|file| file.file_name() != "base_catalogue.rs")
         .map(|file| std::fs::read_to_string(file.path()).unwrap());
-    let code: String = sources.filter(|source| source.contains("About") || source.contains("phrase_list")).collect();
+    let code: String = sources
+        .filter(|source| ["About", "phrase_list", "is_among"].iter().any(|sign| source.contains(sign)))
+        .collect();
     let keys = with_base(|program| program.catalogue.phrases.keys().cloned().collect::<Vec<_>>());
     let missing: Vec<_> = keys_in(&code).into_iter().filter(|used| !keys.iter().any(|key| key == used)).collect();
     let unused: Vec<_> = keys.iter().filter(|key| !code.contains(&format!("\"{key}\""))).collect();

@@ -5,7 +5,7 @@ mod choosing;
 use super::actions::{self, Attempt};
 use super::matching::{self, Matches, are_fillers, words};
 use super::verbs::{Reading, readings};
-use super::{handling, inscriptions, looking, naming, places};
+use super::{handling, inscriptions, looking, places};
 use crate::base::{Entity, List, Map, Name, Outcome, Value};
 use crate::interpreter::{About, Machine};
 
@@ -82,7 +82,7 @@ pub(crate) fn typeable_words(machine: &mut Machine, who: Entity) -> Outcome<[Vec
         COMMON.iter().filter_map(|(_, list, _)| Some(machine.phrase_list(list).first()?.split(' ').next()?.to_owned())),
     );
     for thing in places::in_reach(machine, who)? {
-        nouns.extend(words(&naming::label(machine, thing)?.one));
+        nouns.extend(words(&super::naming::label(machine, thing)?.one));
         verbs.extend(actions::verbs(machine, thing, who)?.iter().map(|verb| verb.to_string()));
     }
     Ok([verbs, nouns])

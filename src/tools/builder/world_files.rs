@@ -151,19 +151,21 @@ fn open_over_lines(array: &mut Array) -> String {
 fn remove(array: &mut Array, position: usize) {
     let before =
         array.remove(position).decor().prefix().and_then(|prefix| prefix.as_str()).unwrap_or_default().to_owned();
-    let comments = &before[..before.rfind('\n').unwrap_or_default()];
+    let (comments, line_start) = before.split_at(before.rfind('\n').unwrap_or_default());
+    // One that followed the element keeps its line, and does not join the line above.
+    let joined = |after: &str| match after.trim_start_matches([' ', '\t']) {
+        comment if comment.starts_with('#') => format!("{comments}{line_start}{comment}"),
+        _ => format!("{comments}{after}"),
+    };
     match array.get_mut(position) {
         Some(next) => {
             let own = next.decor().prefix().and_then(|prefix| prefix.as_str()).unwrap_or_default();
-            let prefix = if own.contains('\n') { format!("{comments}{own}") } else { before.clone() };
+            let prefix = if own.contains('\n') { joined(own) } else { before.clone() };
             next.decor_mut().set_prefix(prefix);
         }
         None => {
             let own = array.trailing().as_str().unwrap_or_default();
-            array.set_trailing(format!(
-                "{comments}{}{own}",
-                if comments.is_empty() || own.contains('\n') { "" } else { "\n" }
-            ));
+            array.set_trailing(joined(own) + if comments.is_empty() || own.contains('\n') { "" } else { "\n" });
         }
     }
 }
