@@ -24,7 +24,7 @@ pub(crate) use checks::check_world;
 pub(crate) use commands::{Acted, Request, act};
 pub(crate) use furnishing::{furnish, prop_id};
 pub(crate) use handling::walk;
-pub(crate) use moving::{announce, put, spawn, stored, vacate};
+pub(crate) use moving::{announce, spawn, stored, vacate};
 pub(crate) use places::{BEINGS, at, exits, is_being, is_loaded};
 
 #[cfg(feature = "cli")]
@@ -33,5 +33,6 @@ pub(crate) use {
     furnishing::add_prop,
     looking::surroundings,
     matching::{find, find_among},
+    moving::put,
     naming::listed,
 };
