@@ -22,6 +22,7 @@ mod base;
 mod compile;
 mod engine;
 mod interpreter;
+mod map;
 mod population;
 mod story;
 mod syntax;

@@ -52,6 +52,8 @@ limits! {
         "look for a `trigger` inside a loop that never ends";
     CatalogueEntries "catalogue_entries" 2_000_000 ANY,
         "entries in the catalogue, counting inherited ones", "make the types that many others extend smaller";
+    PicturePixels "picture_pixels" 100_000_000 1_000_000_000, "pixels in one picture", "scale the picture down";
+    Hexes "hexes" 10_000_000 1_000_000_000, "hexes on the map", "make `hex_size` larger";
     SourceBytes "source_bytes" 16_777_216 LARGEST_FILE, "bytes in one source file",
         "split it into several files";
     WorldBytes "world_bytes" 268_435_456 LARGEST_FILE, "bytes in one world file",

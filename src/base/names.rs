@@ -41,6 +41,7 @@ known_names! {
     UUID "uuid" LEVEL "level" LEVEL_SWING "level_swing" LEVEL_MODIFIER "level_modifier" RACE "race" RACES "races"
     NAMES "names" CITIZENSHIP "citizenship" ENEMIES "enemies" PURSE "purse" SPOUSE "spouse" FAMILY "family"
     POI "poi" WATCH "watch" CITIZENS_ONLY "citizens_only"
+    ZONE "zone" ZONES "zones" KEY "key" SPARE "spare" WILD "wild" RIVER "river" SCRIPT "script" TRIBE "tribe"
 }
 
 impl Name {

@@ -74,7 +74,6 @@ fn single(path: &Path) -> Outcome<Found> {
 }
 
 fn find_in(folder: &Path) -> Outcome<Vec<Found>> {
-    let root = folder.canonicalize().map_err(|error| unreadable(folder, &error))?;
     let is_visible =
         |entry: &walkdir::DirEntry| entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with('.');
     let mut found = Vec::new();
@@ -83,21 +82,35 @@ fn find_in(folder: &Path) -> Outcome<Vec<Found>> {
         let parts = on_disk.strip_prefix(folder).unwrap_or(&on_disk).iter().map(|part| part.to_string_lossy());
         let path = parts.collect::<Vec<_>>().join("/");
         let Some(role) = Role::of(&path).filter(|_| !on_disk.is_dir()) else { continue };
-        if !on_disk.canonicalize().map_err(|error| unreadable(&on_disk, &error))?.starts_with(&root)
-            || !on_disk.is_file()
-        {
-            bail!("{} is not a file inside the game's folder", on_disk.display(); "a game cannot link to anything outside; copy the file in, or name it on the command line");
+        if role != Role::Picture {
+            check_inside(folder, &on_disk)?;
         }
         found.push(Found { on_disk, folder: folder.display().to_string(), path, role });
     }
-    if found.is_empty() {
+    if found.iter().all(|file| file.role == Role::Picture) {
         bail!("{} holds no game", folder.display(); "a game's folder has .osl or .dat files in it or below it");
     }
     Ok(found)
 }
 
+fn check_inside(folder: &Path, file: &Path) -> Outcome {
+    let [root, real] = [folder, file].map(|path| path.canonicalize().map_err(|error| unreadable(path, &error)));
+    if !real?.starts_with(root?) || !file.is_file() {
+        bail!("{} is not a file inside the game's folder", file.display(); "a game cannot link to anything outside; copy the file in, or name it on the command line");
+    }
+    Ok(())
+}
+
 impl Found {
     fn read(&self, limits: &Limits) -> Outcome<File> {
+        if self.role == Role::Picture {
+            let (on_disk, folder, limit) =
+                (self.on_disk.clone(), PathBuf::from(&self.folder), limits[Limit::PicturePixels].saturating_mul(9));
+            return Ok(File::deferred(&self.path, move || {
+                check_inside(&folder, &on_disk).and_then(|()| read(&on_disk, limit))
+            })
+            .in_folder(&*self.folder));
+        }
         let limit = if self.role == Role::World { Limit::WorldBytes } else { Limit::SourceBytes };
         Ok(File::new(&*self.path, read(&self.on_disk, limits[limit])?).in_folder(&*self.folder))
     }

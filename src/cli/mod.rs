@@ -5,6 +5,7 @@
 mod check;
 mod files;
 mod input;
+mod map;
 mod opening;
 mod output;
 mod play;
@@ -39,6 +40,8 @@ enum Subcommands {
     Play(play::Arguments),
     /// Report a game's errors and warnings
     Check(check::Arguments),
+    /// Draw the map, as PNG or SVG
+    Map(map::Arguments),
 }
 
 /// Why a command ends early.
@@ -57,6 +60,7 @@ pub fn main() -> ExitCode {
     let (ended, mut output) = match command {
         Subcommands::Run(arguments) => with_output(arguments.json, |output| run::run(&arguments, output)),
         Subcommands::Play(arguments) => with_output(arguments.json, |output| play::play(&arguments, output)),
+        Subcommands::Map(arguments) => with_output(false, |output| map::map(&arguments, output)),
         Subcommands::Check(arguments) => with_output(arguments.json, |output| check::check(&arguments, output)),
     };
     let status = match ended.and_then(|()| output.flush()) {

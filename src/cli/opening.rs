@@ -23,10 +23,15 @@ impl Opening {
         files::load_game(&self.paths)
     }
 
+    /// A new world with no seed takes 0.
+    pub fn open_as_it_is(&self, game: &Game, options: Options) -> Result<Playthrough, Stop> {
+        let world = self.world.as_deref().map(|path| files::read_world(path, game)).transpose()?;
+        Ok(Playthrough::open(game, Options { world, seed: self.seed, ..options })?)
+    }
+
     /// A new world with no seed takes a random one.
     pub fn open(&self, game: &Game, options: Options, output: &mut Output) -> Result<Playthrough, Stop> {
-        let world = self.world.as_deref().map(|path| files::read_world(path, game)).transpose()?;
-        let mut play = Playthrough::open(game, Options { world, seed: self.seed, ..options })?;
+        let mut play = self.open_as_it_is(game, options)?;
         if self.seed.is_none() && !play.was_saved().0 {
             let seed = rand::random::<u32>();
             play.reseed(seed.into());

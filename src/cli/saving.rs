@@ -13,15 +13,15 @@ pub(super) fn check_writable(path: &Path) -> Outcome {
     tried.map_err(|error| unwritable(path, &error))
 }
 
-pub(super) fn write_whole(path: &Path, text: &str) -> Outcome {
+pub(super) fn write_whole(path: &Path, text: &impl AsRef<[u8]>) -> Outcome {
     // A device or a pipe, such as /dev/stdout, must not be replaced by a file.
-    let written = if is_device(path) { std::fs::write(path, text) } else { replace(&resolved(path), text) };
+    let written = if is_device(path) { std::fs::write(path, text) } else { replace(&resolved(path), text.as_ref()) };
     written.map_err(|error| unwritable(path, &error))
 }
 
-fn replace(path: &Path, text: &str) -> io::Result<()> {
+fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let mut file = temporary_beside(path)?;
-    file.as_file_mut().write_all(text.as_bytes())?;
+    file.as_file_mut().write_all(bytes)?;
     file.as_file().sync_all()?;
     file.persist(path)?;
     // The new name lasts only once its folder is synced too. Not every system can open a folder.

@@ -1,12 +1,21 @@
 //! A file of a game, as its host hands it over.
 
+use std::sync::Arc;
+
+use crate::base::Outcome;
+
 /// The name and content of one file. The engine reads no files itself.
 #[derive(Clone, Debug)]
 pub struct File {
     pub(super) folder: String,
     pub(super) path: String,
     pub(crate) bytes: Vec<u8>,
+    pub(super) deferred: Option<Deferred>,
 }
+
+/// Reads a picture when it is asked for. A game's folder may hold a great deal of art that no map uses.
+#[derive(Clone)]
+pub(super) struct Deferred(pub Arc<dyn Fn() -> Outcome<Vec<u8>> + Send + Sync>);
 
 /// What a file is to a game, which its path decides.
 #[derive(Clone, Copy, PartialEq)]
@@ -15,13 +24,19 @@ pub(crate) enum Role {
     Script,
     Catalogue,
     World,
+    Picture,
 }
 
 impl File {
     /// `path` is the file's place within its game, with `/` between folders: `thorp.toml`,
-    /// `world.toml`, `world/*.toml`, or any `.osl` or `.dat` file. A game passes over other files.
+    /// `world.toml`, `world/*.toml`, any `.osl` or `.dat` file, or a map's `.png`. A game passes over other files.
     pub fn new(path: impl Into<String>, content: impl Into<Vec<u8>>) -> File {
-        File { folder: String::new(), path: path.into(), bytes: content.into() }
+        File { folder: String::new(), path: path.into(), bytes: content.into(), deferred: None }
+    }
+
+    #[cfg(feature = "cli")]
+    pub(crate) fn deferred(path: &str, read: impl Fn() -> Outcome<Vec<u8>> + Send + Sync + 'static) -> File {
+        File { deferred: Some(Deferred(Arc::new(read))), ..File::new(path, []) }
     }
 
     /// Names the folder that the file comes from. Each folder after a game's first is a mod.
@@ -50,8 +65,15 @@ impl Role {
             ("thorp", "toml") => Some(Role::Settings),
             (stem, "toml") if stem == "world" || is_in_world_folder => Some(Role::World),
             (_, "osl") => Some(Role::Script),
+            (_, "png") => Some(Role::Picture),
             (_, "dat") => Some(Role::Catalogue),
             _ => None,
         }
+    }
+}
+
+impl std::fmt::Debug for Deferred {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str("Deferred")
     }
 }

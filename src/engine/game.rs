@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::pictures::Album;
 use super::save::{self, Saved, WorldFile};
 use super::{File, Role, systems};
 use crate::base::toml_input::straighten;
@@ -18,6 +19,7 @@ pub struct Game(pub(super) Arc<Loaded>);
 pub(super) struct Loaded {
     pub rules: Rules,
     pub starting_world: Saved,
+    pub pictures: Album,
     warnings: Vec<Diagnostic>,
 }
 
@@ -28,6 +30,7 @@ impl Game {
         let (mut sources, mut names, mut faults) = (Sources::default(), Names::default(), Faults::default());
         let settings = read_settings(&files, &mut sources, &mut faults);
         let (mut modules, mut catalogue, mut world_files) = (Vec::new(), Vec::new(), Vec::new());
+        let mut pictures = Album::default();
         for (layer, file) in files {
             let (path, limits) = (file.full_path(), &settings.limits);
             match file.role() {
@@ -52,6 +55,7 @@ impl Game {
                         faults.keep(sources.decode(&path, &file.bytes, (limits, Limit::WorldBytes), straighten));
                     world_files.extend(decoded.map(|file| WorldFile { file, layer }));
                 }
+                Some(Role::Picture) => pictures.0.push(file),
                 Some(Role::Settings) | None => {}
             }
         }
@@ -68,10 +72,15 @@ impl Game {
         let builtins = systems::all_builtins();
         let signatures = builtins.iter().map(|builtin| &builtin.signature).collect();
         let program = compile::compile((&modules, &catalogue), (sources, names, settings), signatures, &mut faults);
-        let starting_world = save::read(&program, &program.sources, &world_files, false, &mut faults);
+        let starting_world = save::read((&program, &pictures, None), &program.sources, &world_files, &mut faults);
         faults.retain_warnings(|span, code| !is_allowed(&program.sources, span, code));
         let warnings = faults.finish(&program.sources)?;
-        Ok(Game(Arc::new(Loaded { rules: Rules::new(program, builtins, systems::SYSTEMS), starting_world, warnings })))
+        Ok(Game(Arc::new(Loaded {
+            rules: Rules::new(program, builtins, systems::SYSTEMS),
+            starting_world,
+            pictures,
+            warnings,
+        })))
     }
 
     /// What is probably a mistake in the game, though it can be played.
@@ -83,6 +92,11 @@ impl Game {
     #[cfg(feature = "cli")]
     pub(crate) fn limits_in(settings: Option<File>) -> Limits {
         read_settings(&in_layers(settings), &mut Sources::default(), &mut Faults::default()).limits
+    }
+
+    #[cfg(feature = "cli")]
+    pub(crate) fn pictures(&self) -> &Album {
+        &self.0.pictures
     }
 
     #[cfg(feature = "cli")]

@@ -6,6 +6,7 @@ mod auto;
 mod command;
 mod file;
 mod game;
+mod pictures;
 mod playthrough;
 #[cfg(test)]
 mod reference;

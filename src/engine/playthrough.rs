@@ -39,7 +39,12 @@ impl Playthrough {
                     straighten,
                 );
                 let file = decoded.map_err(|fault| fault.into_error(&sources))?;
-                let state = save::read(program, &sources, &[WorldFile { file, layer: 0 }], true, &mut faults);
+                let state = save::read(
+                    (program, &game.0.pictures, Some(&game.0.starting_world.world)),
+                    &sources,
+                    &[WorldFile { file, layer: 0 }],
+                    &mut faults,
+                );
                 host.events.extend(faults.finish(&sources)?.into_iter().map(|warning| Event::Warning(warning.into())));
                 state
             }

@@ -3,12 +3,13 @@
 use crate::compile::Program;
 use crate::interpreter::{Builtin, Group, Systems, builtins};
 use crate::world::{Finding, World};
-use crate::{population, story, things};
+use crate::{map, population, story, things};
 
 pub(super) const SYSTEMS: Systems = Systems {
     cast: story::cast,
     stored: |machine, entity, name, old| {
         things::stored(machine, entity, name, old)?;
+        map::stored(machine, entity, name, old)?;
         population::stored(machine, entity, name)
     },
     barring_guard: population::barring_guard,
@@ -26,7 +27,7 @@ pub(super) const BASE_CATALOGUE: [(&str, &str); 5] = [
 ];
 
 pub(super) fn builtin_groups() -> impl Iterator<Item = Group> {
-    builtins::GROUPS.into_iter().chain([story::GROUP, things::GROUP, population::GROUP])
+    builtins::GROUPS.into_iter().chain([story::GROUP, things::GROUP, population::GROUP, map::GROUP])
 }
 
 pub(super) fn all_builtins() -> Vec<&'static Builtin> {
@@ -39,6 +40,7 @@ pub(super) fn prepare_world(program: &Program, world: &mut World, has_begun: boo
     findings.extend(population::check_world(program, world, has_begun));
     if !has_begun {
         population::begin(program, world);
+        map::match_owners(world);
     }
     for place in world.of_kind(crate::base::Name::LOCATION).collect::<Vec<_>>() {
         things::furnish(&program.catalogue, world, place);

@@ -52,7 +52,7 @@ pub(crate) struct Rules {
 pub(crate) struct Systems {
     /// Fills the roles of the innermost frame's script, but for those given.
     pub cast: fn(&mut Machine, given: &[Name]) -> Outcome,
-    /// Follows up a store to `at`, an occupancy, or any property of a location, an area, a job or a citizenship.
+    /// Follows up a store to `at`, an occupancy, or any property of a location, an area, a job, a citizenship or a zone.
     pub stored: fn(&mut Machine, Entity, Name, old: &Value) -> Outcome,
     /// The guard, if any, who stops somebody from leaving by an exit.
     pub barring_guard: fn(&mut Machine, who: Entity, exit: &Text) -> Outcome<Option<Entity>>,

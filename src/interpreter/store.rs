@@ -58,7 +58,10 @@ impl Machine<'_> {
         let is_default = state
             .is_some_and(|(state, default)| if state.is_occupancy { !value.is_true() } else { value.is_same(default) });
         let is_followed = name == Name::AT
-            || matches!(self.world.kind(entity), Name::LOCATION | Name::AREA | Name::JOB | Name::CITIZENSHIP)
+            || matches!(
+                self.world.kind(entity),
+                Name::LOCATION | Name::AREA | Name::JOB | Name::CITIZENSHIP | Name::ZONE
+            )
             || state.is_some_and(|(state, _)| state.is_occupancy);
         let old = is_followed.then(|| self.world.own(entity, name));
         self.world.set_property(entity, name, if is_default { Value::Nothing } else { value });

@@ -89,10 +89,9 @@ fn pool(samples: &[Text]) -> Arc<[Text]> {
     }
     let lengths = || samples.iter().map(|sample| sample.chars().count());
     let fitting = lengths().min().unwrap_or_default()..=lengths().max().unwrap_or_default() + 1;
-    let joins = starts
-        .iter()
-        .take(MOST_PIECES)
-        .flat_map(|start| ends.iter().take(MOST_PIECES).map(move |end| format!("{start}{end}")));
+    let joins = starts.iter().take(MOST_PIECES).flat_map(|start| {
+        ends.iter().take(MOST_PIECES).filter(|end| !stutters(start, end)).map(move |end| format!("{start}{end}"))
+    });
     let names: Set<Text> = samples
         .iter()
         .cloned()
@@ -111,6 +110,11 @@ fn cuts(sample: &str) -> Vec<usize> {
     }
     let follows_consonant = |&at: &usize| !sample[..at].ends_with(is_vowel);
     sample.match_indices(is_vowel).map(|(at, _)| at).chain([sample.len()]).filter(follows_consonant).collect()
+}
+
+/// As "Ketil" and "il" would.
+fn stutters(start: &str, end: &str) -> bool {
+    start.to_lowercase().contains(&end.chars().take(2).collect::<String>())
 }
 
 fn lower_first(piece: &str) -> String {

@@ -28,6 +28,7 @@ pub(super) enum Undo {
     Property(Entity, Name, Value),
     Created(Entity),
     Serial(Name, u64),
+    Explored(Box<[u32]>),
     Destroyed(Entity),
     Revived(Entity),
     Queue(Ticket, Option<Box<Queued>>),
@@ -70,6 +71,7 @@ impl World {
                 Undo::Queue(ticket, None) => drop(self.queue.remove(&ticket)),
                 Undo::Watch(watched, old) => drop(self.put_watch(watched, old)),
                 Undo::History(script, old) => self.histories[script.index()] = *old,
+                Undo::Explored(hexes) => self.unexplore(&hexes),
                 Undo::SagaLine => drop(self.saga.pop()),
             }
         }

@@ -2,6 +2,7 @@
 //!
 //! Every change is journaled, so that anything since a [`Mark`] can be undone.
 
+mod atlas;
 mod column;
 mod dead;
 mod dice;
@@ -16,6 +17,7 @@ mod variables;
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::base::{Entity, Fault, Map, Minutes, Name, Names, ScriptId, Text};
+pub(crate) use atlas::{Atlas, Ground, Mark as MapMark, NO_ZONE, Plan, Shapes};
 pub(crate) use column::Column;
 pub(crate) use dice::{Dice, Stream};
 pub(crate) use entities::{Id, Table};
@@ -37,6 +39,7 @@ pub(crate) struct World {
     queue: BTreeMap<Ticket, Queued>,
     watches: Map<Watched, ScriptId>,
     saga: Vec<SagaLine>,
+    atlas: Option<Atlas>,
     /// By script.
     histories: Vec<History>,
     /// The small things, which a mark copies whole and the journal so need not follow.
@@ -78,6 +81,7 @@ impl World {
         let (variables, tables, links, queue, watches, saga, journal) = Default::default();
         let histories = vec![History::default(); scripts];
         let mut world = World {
+            atlas: None,
             serials: Map::default(),
             walkers: BTreeSet::new(),
             names,

@@ -11,6 +11,7 @@ mod renames;
 mod waiting;
 mod write;
 mod write_engine;
+mod write_map;
 mod write_props;
 
 use super::agenda::Agenda;

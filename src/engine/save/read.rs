@@ -10,8 +10,9 @@ use crate::base::{
 };
 use crate::compile::{Program, Symbol};
 use crate::engine::systems;
+use crate::map::{self, Pictures};
 use crate::things::prop_id;
-use crate::world::{Finding, Id, World};
+use crate::world::{Atlas, Finding, Id, World};
 
 pub(super) struct Reader<'a> {
     pub program: &'a Program,
@@ -25,11 +26,11 @@ pub(super) struct Reader<'a> {
 }
 
 /// Reports every fault that it finds. If there is an error, what it returns is of no use.
+/// `starting_world` is `None` while that one itself is read.
 pub(in crate::engine) fn read(
-    program: &Program,
+    (program, pictures, starting_world): (&Program, &dyn Pictures, Option<&World>),
     sources: &Sources,
     files: &[WorldFile],
-    may_be_old: bool,
     faults: &mut Faults,
 ) -> Saved {
     let documents: Vec<_> = files.iter().map(|world| toml_input::parse(sources, world.file, faults)).collect();
@@ -52,10 +53,10 @@ pub(in crate::engine) fn read(
         Reader { program, faults, saved, renames: Renames::default(), entities: Map::default(), parts: Vec::new() };
 
     let engine = engine.map(|engine| reader.begin_engine(engine)).and_then(|fields| reader.faults.keep(fields));
-    if may_be_old {
+    if starting_world.is_some() {
         reader.renames = Renames::new(program, &reader.saved.strays.renames);
     }
-    reader.contents(&tables);
+    reader.contents(&tables, (pictures, starting_world.and_then(World::atlas)));
     if let Some(engine) = engine {
         let read = reader.engine(engine);
         reader.faults.keep(read);
@@ -64,7 +65,7 @@ pub(in crate::engine) fn read(
 }
 
 impl<'a> Reader<'a> {
-    fn contents(&mut self, tables: &Tables<'a>) {
+    fn contents(&mut self, tables: &Tables<'a>, (pictures, known): (&dyn Pictures, Option<&Atlas>)) {
         let mut made: Map<Entity, &Claim<Listed<'a>>> = Map::default();
         for (key, listed) in &tables.entities {
             let entity = self.create(listed, tables);
@@ -90,10 +91,16 @@ impl<'a> Reader<'a> {
             let now = self.moment(clock.value);
             self.saved.world.counters.now = self.faults.keep(now).unwrap_or_default();
         }
-        if let Some(map) = tables.sections.get("map") {
-            self.faults.push(fault!(map.span => "this Thorp has no maps"; "remove [map]"));
+        let (world, has_begun) = (&mut self.saved.world, self.saved.has_begun);
+        let mut findings = systems::prepare_world(self.program, world, has_begun);
+        if let Some(table) = tables.sections.get("map") {
+            self.faults.keep(map::read(
+                (self.program, pictures, known),
+                (world, has_begun),
+                table.value,
+                &mut findings,
+            ));
         }
-        let findings = systems::prepare_world(self.program, &mut self.saved.world, self.saved.has_begun);
         for Finding { entity, property, inside, fault } in findings {
             let place = made.get(&entity).map(|listed| {
                 let item = listed.value.table.get(self.saved.world.spelling(property));
@@ -167,6 +174,7 @@ impl<'a> Reader<'a> {
                 Name::TYPE | Name::COMPONENTS | Name::FURNISHED | Name::TYPES | Name::CLONES | Name::COUNTED => {
                     self.renames.of_types(value)
                 }
+                Name::SCRIPT if same_name(listed.kind, "zone") => self.renames.of_types(value),
                 Name::KIT => self.renames.of_kit(value),
                 _ => value,
             });

@@ -47,6 +47,7 @@ pub(in crate::engine) fn write(
         writer.header("[vars]");
         writer.entries(variables)?;
     }
+    writer.map();
     let mut kinds: Vec<Name> = world.kinds().collect();
     kinds.sort_by_key(|&kind| world.spelling(kind).folded());
     for kind in kinds {

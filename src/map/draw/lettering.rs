@@ -1,0 +1,67 @@
+//! Words as outlines, in fonts that are built in.
+
+use std::fmt::Write;
+
+use ttf_parser::{Face, OutlineBuilder};
+use unicode_normalization::UnicodeNormalization;
+
+/// One line of words, at a size of 1, with its left end on the baseline at the origin.
+pub(super) struct Line {
+    pub outline: String,
+    pub width: f32,
+}
+
+/// How many units of an outline make the size of 1.
+pub(super) const UNITS: f32 = 100.0;
+
+struct Pen {
+    outline: String,
+    left: f32,
+    scale: f32,
+}
+
+/// `spacing` is added between letters. A letter that the font lacks comes from the plain one, which has more.
+pub(super) fn set(words: &str, font: &'static [u8], spacing: f32) -> Line {
+    let faces: Vec<Face> =
+        [font, dejavu::sans::regular()].into_iter().filter_map(|font| Face::parse(font, 0).ok()).collect();
+    let mut pen = Pen { outline: String::new(), left: 0.0, scale: 1.0 };
+    for letter in words.nfc() {
+        let found = faces.iter().find_map(|face| Some((face, face.glyph_index(letter)?)));
+        let Some((face, glyph)) = found.or(faces.first().map(|face| (face, Default::default()))) else { continue };
+        pen.scale = UNITS / f32::from(face.units_per_em());
+        face.outline_glyph(glyph, &mut pen);
+        pen.left += f32::from(face.glyph_hor_advance(glyph).unwrap_or_default()) * pen.scale + spacing * UNITS;
+    }
+    Line { outline: pen.outline, width: pen.left / UNITS - spacing }
+}
+
+impl Pen {
+    fn draw(&mut self, command: char, points: &[(f32, f32)]) {
+        self.outline.push(command);
+        for (x, y) in points {
+            let _ = write!(self.outline, "{:.1} {:.1} ", self.left + x * self.scale, -y * self.scale);
+        }
+    }
+}
+
+impl OutlineBuilder for Pen {
+    fn move_to(&mut self, x: f32, y: f32) {
+        self.draw('M', &[(x, y)]);
+    }
+
+    fn line_to(&mut self, x: f32, y: f32) {
+        self.draw('L', &[(x, y)]);
+    }
+
+    fn quad_to(&mut self, x1: f32, y1: f32, x: f32, y: f32) {
+        self.draw('Q', &[(x1, y1), (x, y)]);
+    }
+
+    fn curve_to(&mut self, x1: f32, y1: f32, x2: f32, y2: f32, x: f32, y: f32) {
+        self.draw('C', &[(x1, y1), (x2, y2), (x, y)]);
+    }
+
+    fn close(&mut self) {
+        self.draw('Z', &[]);
+    }
+}

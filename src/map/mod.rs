@@ -1,0 +1,18 @@
+//! The map: zones, who has settled them, and the hexes that have been explored.
+
+mod builtins;
+#[cfg(feature = "cli")]
+mod draw;
+mod hexes;
+mod picture;
+mod read;
+mod settling;
+mod shapes;
+
+pub(crate) use builtins::GROUP;
+#[cfg(feature = "cli")]
+pub(crate) use draw::{View, draw};
+pub(crate) use hexes::explored_rows;
+pub(crate) use picture::Pictures;
+pub(crate) use read::read;
+pub(crate) use settling::{match_owners, stored};

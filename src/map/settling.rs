@@ -1,0 +1,103 @@
+//! Who owns which zones. A zone's `owner` and its clan's `zones` are kept in step.
+
+use crate::base::{Entity, List, Name, Outcome, Set, Value};
+use crate::interpreter::Machine;
+use crate::world::{Atlas, Stream, World};
+
+impl Atlas {
+    pub(super) fn position(&self, zone: Entity) -> Option<usize> {
+        self.zones.binary_search(&zone).ok()
+    }
+}
+
+/// The zones that share an edge with one, in order of creation.
+pub(super) fn neighbors(world: &World, zone: Entity) -> impl Iterator<Item = Entity> {
+    let place = world.atlas().and_then(|atlas| Some((atlas, atlas.position(zone)?)));
+    let all = place
+        .into_iter()
+        .flat_map(|(atlas, zone)| atlas.shapes.neighbors[zone].iter().map(|&other| atlas.zones[usize::from(other)]));
+    all.filter(|&other| world.is_alive(other))
+}
+
+/// Gives a clan so many free zones that adjoin, or none. Returns whether it could.
+pub(super) fn settle(machine: &mut Machine, clan: Entity, offered: &[Entity], count: usize) -> Outcome<bool> {
+    machine.visit(offered.len())?;
+    let world = &mut *machine.world;
+    let is = |zone, flag| world.stored(zone, flag).is_true();
+    let takes_spare = offered.iter().all(|&zone| is(zone, Name::SPARE) || is(zone, Name::WILD));
+    let is_free = |&zone: &Entity| {
+        !is(zone, Name::WILD) && (takes_spare || !is(zone, Name::SPARE)) && world.link(zone, Name::OWNER).is_none()
+    };
+    let free: Set<Entity> = offered.iter().copied().filter(is_free).collect();
+    let starts: Vec<Entity> =
+        stretches(world, &free).into_iter().filter(|stretch| stretch.len() >= count).flatten().collect();
+    if count == 0 || starts.is_empty() {
+        return Ok(count == 0);
+    }
+    let first = starts[world.counters.dice.below(Stream::Scripts, starts.len() as u64) as usize];
+    // A zone is listed once for each chosen one that it touches, which keeps a clan's land compact.
+    let (mut chosen, mut frontier) = (Set::default(), vec![first]);
+    while chosen.len() < count && !frontier.is_empty() {
+        let zone = frontier.swap_remove(world.counters.dice.below(Stream::Scripts, frontier.len() as u64) as usize);
+        if chosen.insert(zone) {
+            frontier.extend(neighbors(world, zone).filter(|other| free.contains(other) && !chosen.contains(other)));
+        }
+    }
+    chosen.into_iter().try_for_each(|zone| machine.store_property(zone, Name::OWNER, clan.into())).map(|()| true)
+}
+
+/// Each group of the zones that hangs together.
+fn stretches(world: &World, zones: &Set<Entity>) -> Vec<Vec<Entity>> {
+    let (mut seen, mut all) = (Set::default(), Vec::new());
+    for &start in zones {
+        let (first, mut next) = (seen.len(), seen.len());
+        seen.insert(start);
+        while let Some(&zone) = seen.get_index(next) {
+            seen.extend(neighbors(world, zone).filter(|other| zones.contains(other)));
+            next += 1;
+        }
+        all.push(seen[first..].iter().copied().collect());
+    }
+    all
+}
+
+/// Called after each store to a zone.
+pub(crate) fn stored(machine: &mut Machine, zone: Entity, name: Name, old: &Value) -> Outcome {
+    let (old, new) = (old.as_entity(), machine.world.link(zone, Name::OWNER));
+    if name != Name::OWNER || machine.world.kind(zone) != Name::ZONE || old == new {
+        return Ok(());
+    }
+    for clan in old.into_iter().chain(new) {
+        let zones = with_zone(machine.world, clan, zone, Some(clan) == new);
+        machine.visit(zones.len())?;
+        machine.store_property(clan, Name::ZONES, zones.into())?;
+    }
+    Ok(())
+}
+
+/// A hand-written world may give either side alone.
+pub(crate) fn match_owners(world: &mut World) {
+    for clan in world
+        .kinds()
+        .flat_map(|kind| world.of_kind(kind))
+        .filter(|&clan| world.stored(clan, Name::ZONES).is_true())
+        .collect::<Vec<_>>()
+    {
+        for zone in world.own(clan, Name::ZONES).items().iter().filter_map(Value::as_entity) {
+            if world.kind(zone) == Name::ZONE && world.link(zone, Name::OWNER).is_none() {
+                world.set_property(zone, Name::OWNER, clan.into());
+            }
+        }
+    }
+    for (zone, clan) in
+        world.of_kind(Name::ZONE).filter_map(|zone| Some((zone, world.link(zone, Name::OWNER)?))).collect::<Vec<_>>()
+    {
+        world.set_property(clan, Name::ZONES, with_zone(world, clan, zone, true).into());
+    }
+}
+
+fn with_zone(world: &World, clan: Entity, zone: Entity, is_theirs: bool) -> List {
+    let zones = world.own(clan, Name::ZONES);
+    let kept = zones.items().iter().filter(|other| is_theirs || other.as_entity() != Some(zone));
+    kept.cloned().chain(is_theirs.then_some(zone.into())).collect()
+}
