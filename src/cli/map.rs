@@ -47,7 +47,7 @@ fn picture_path(text: &str) -> Result<PathBuf, &'static str> {
 }
 
 fn png(svg: &str) -> Outcome<Vec<u8>> {
-    let tree = usvg::Tree::from_str(svg, &usvg::Options::default())
+    let tree = usvg::Tree::from_str(svg, &usvg::Options::default(), &usvg::Resolvers::default())
         .map_err(|error| fault!("the map cannot be drawn: {error}"))?;
     let size = tree.size().to_int_size();
     let mut pixmap =
