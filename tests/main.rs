@@ -9,6 +9,7 @@ mod docs;
 mod edits;
 mod file_cases;
 mod limits;
+mod map;
 mod play;
 mod population;
 mod properties;

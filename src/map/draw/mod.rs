@@ -65,7 +65,8 @@ pub(crate) fn draw(machine: &mut Machine, pictures: &dyn Pictures, view: View) -
         View::Known => {
             let [sketch, detail] = scenery::draw(&sheet, &lands, &survey, &labels);
             let known = borders::known_world(&sheet);
-            let coast = borders::lines(&borders, |_, other| other == NO_ZONE);
+            let is_wet = |zone: u16| lands.get(usize::from(zone)).is_none_or(|land| land.terrain == Terrain::Water);
+            let coast = borders::lines(&borders, |zone, other| is_wet(zone) != is_wet(other));
             let unexplored = old_art?.unwrap_or_else(|| {
                 format!(r##"<path d="{coast}" fill="none" stroke="#9a8158" stroke-width="1.6" stroke-dasharray="7 5"/>{sketch}"##)
             });
@@ -141,6 +142,9 @@ fn countryside(sheet: &Sheet, borders: &[Vec<Border>], lands: &[Land], coast: &s
             r##"<path d="{coast}" fill="none" stroke="#eef5ee" stroke-width="{width}" opacity="{opacity}"/>"##
         );
     }
+    let dry = borders.iter().zip(lands).filter(|(_, land)| land.terrain != Terrain::Water);
+    let dry: String = dry.map(|(own, _)| borders::outline(own)).collect();
+    svg += &format!(r#"<clipPath id="land"><path d="{dry}"/></clipPath>"#);
     for (own, land) in borders.iter().zip(lands) {
         let (outline, color) = (borders::outline(own), land.terrain.color());
         svg += &format!(r#"<path d="{outline}" fill-rule="evenodd" fill="{color}" stroke="{color}"/>"#);

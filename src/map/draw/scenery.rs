@@ -71,7 +71,7 @@ const TERRAINS: [(Terrain, &[&str], &str, f32, &str); 7] = [
         &["water", "lake", "sea"],
         WATER,
         0.06,
-        r##"<path d="M-10 0q2.500-4 5 0t5 0t5 0t5 0" fill="none" stroke="#6f9aa3"/>"##,
+        r##"<path d="M-10 0q2.5-4 5 0t5 0t5 0t5 0" fill="none" stroke="#6f9aa3"/>"##,
     ),
 ];
 
@@ -102,7 +102,7 @@ pub(super) fn draw(sheet: &Sheet, lands: &[Land], survey: &Survey, labels: &[Pla
     let course: String = rivers.iter().map(|river| through(river.iter().copied())).collect();
     let mut sketch = format!(r##"<path d="{course}" fill="none" stroke="#a48b60" stroke-width="1.6"/>"##);
     let mut detail = format!(
-        r##"<path d="{course}" fill="none" stroke="#48656b" stroke-width="8"/><path d="{course}" fill="none" stroke="{WATER}" stroke-width="5.500"/>"##
+        r##"<path d="{course}" fill="none" stroke="#48656b" stroke-width="8" clip-path="url(#land)"/><path d="{course}" fill="none" stroke="{WATER}" stroke-width="5.5" clip-path="url(#land)"/>"##
     );
     let terrain_at = |point| lands.get(usize::from(sheet.zone_at(point))).map_or(Terrain::Water, |land| land.terrain);
     let wet: Vec<Vec2> = rivers.into_iter().flatten().step_by(2).collect();
@@ -124,7 +124,7 @@ pub(super) fn draw(sheet: &Sheet, lands: &[Land], survey: &Survey, labels: &[Pla
             let place =
                 format!(r#"transform="translate({:.0} {:.0}) scale({:.2})""#, point.x, point.y, 0.85 + growth * 0.35);
             detail += &format!(r##"<use href="#{}" {place}/>"##, words[0]);
-            if terrain == Terrain::Mountains && x % 3 == 0 && y % 2 == 0 {
+            if terrain == Terrain::Mountains && (x + y / 2) % 3 == 0 && y % 2 == 0 {
                 sketch += &format!(r##"<use href="#sketch" {place}/>"##);
             }
         }
@@ -145,10 +145,12 @@ fn rivers(sheet: &Sheet, lands: &[Land], survey: &Survey) -> Vec<Vec<Vec2>> {
     let mut mouths: Vec<(u16, Option<Vec2>)> =
         (0..lands.len() as u16).filter(has_river).map(|zone| (zone, mouth(sheet, lands, zone, ford(zone)))).collect();
     mouths.sort_by_key(|&(zone, mouth)| (mouth.is_none(), next_to(zone).count()));
-    let (mut joined, mut rivers) = (Set::default(), Vec::new());
+    let (mut joined, mut rivers) = (Set::default(), Vec::<Vec<Vec2>>::new());
     for (first, mouth) in mouths {
         let mut branches = Vec::from_iter(joined.insert(first).then_some((first, mouth)));
         while let Some((mut zone, downstream)) = branches.pop() {
+            let is_tributary =
+                downstream.is_none() && (zone != first || next_to(zone).any(|next| joined.contains(&next)));
             let mut course: Vec<Vec2> = downstream.into_iter().chain([ford(zone)]).collect();
             while let Some(next) = next_to(zone)
                 .filter(|next| !joined.contains(next))
@@ -159,7 +161,13 @@ fn rivers(sheet: &Sheet, lands: &[Land], survey: &Survey) -> Vec<Vec<Vec2>> {
                 course.push(ford(next));
                 zone = next;
             }
-            rivers.extend((course.len() > 1).then(|| meandering(course)));
+            let mut river = if course.len() > 1 { meandering(course) } else { continue };
+            // A tributary ends on the water that it runs into.
+            let nearest = rivers.iter().flatten().min_by(|a, b| a.distance(river[0]).total_cmp(&b.distance(river[0])));
+            if let Some(&meeting) = nearest.filter(|_| is_tributary) {
+                river.insert(0, meeting);
+            }
+            rivers.push(river);
         }
     }
     rivers
@@ -174,14 +182,12 @@ fn mouth(sheet: &Sheet, lands: &[Land], zone: u16, from: Vec2) -> Option<Vec2> {
         let is_water = lands
             .get(usize::from(sheet.zone_at(shore)))
             .map_or(sheet.zone_at(shore) == NO_ZONE, |land| land.terrain == Terrain::Water);
-        (is_water && shore.min_element() > 0.0 && shore.cmplt(sheet.size).all()).then_some(shore + way * 8.0)
+        (is_water && shore.min_element() > 0.0 && shore.cmplt(sheet.size).all()).then_some(shore + way * 26.0)
     });
     shores.min_by(|a, b| a.distance(from).total_cmp(&b.distance(from)))
 }
 
-/// It keeps to the given points, so that a tributary meets it.
 fn meandering(course: Vec<Vec2>) -> Vec<Vec2> {
-    let eased = course.windows(2).flat_map(|pair| [0.0, 0.12, 0.5, 0.88].map(|share| pair[0].lerp(pair[1], share)));
-    let bent = |point: Vec2| point + drift(point, 70.0) * 17.0 + drift(point, 26.0) * 6.0;
-    rounded(eased.chain(course.last().copied()).collect()).into_iter().map(bent).collect()
+    let bent = |point: Vec2| point + drift(point, 64.0) * 20.0 + drift(point, 24.0) * 6.0;
+    rounded(course).into_iter().map(bent).collect()
 }
