@@ -1,8 +1,9 @@
 //! Saves that outlive edits to their scripts.
 
-use thorp::Command;
+use proptest::prelude::*;
+use thorp::{Command, Playthrough};
 
-use crate::support::{game, new_world, reopen, said};
+use crate::support::{game, new_world, reopen, said, seeded};
 
 /// Plays `main` of one script with some answers, and goes on from its save in another.
 fn after_edit(old: &str, answers: &[&str], new: &str, answer: &str) -> Vec<String> {
@@ -72,4 +73,74 @@ fn renamed_carries_names_over_and_retired_silences_a_loss() {
 fn a_new_start_script_runs_once_after_the_waiting_run() {
     let old = "code: opening\n@start\ntext: old\ncode: main\nResponse 1: Go.\ntext: gone\n";
     assert_eq!(after_edit(old, &[], &format!("code: patch\n@start\ntext: new\n{old}"), "1"), ["gone", "new"]);
+}
+
+/// A tree of questions. Each is followed by a line that says which it was, so a run in the wrong branch shows.
+#[derive(Clone, Debug)]
+enum Step {
+    Ask(u32),
+    Menu(u32, Vec<(u8, Vec<Step>)>),
+}
+
+fn steps() -> impl Strategy<Value = Vec<Step>> {
+    let ask = any::<u32>().prop_map(Step::Ask);
+    let step = ask.prop_recursive(3, 20, 3, |inner| {
+        let responses = prop::collection::btree_map(0..5_u8, prop::collection::vec(inner, 0..3), 1..4);
+        (any::<u32>(), responses).prop_map(|(id, responses)| Step::Menu(id, responses.into_iter().collect()))
+    });
+    prop::collection::vec(step, 1..4)
+}
+
+/// With `luck`, steps and responses are dropped, moved and renumbered, and new ones are added.
+fn written(steps: &[Step], luck: &mut dyn FnMut(u8) -> bool) -> String {
+    let mut pieces = Vec::new();
+    for step in steps {
+        pieces.extend(luck(5).then(|| "[ChooseYesNo(\"New?\")] text: new\n".to_owned()));
+        pieces.push(match step {
+            _ if luck(6) => String::new(),
+            Step::Ask(id) => format!("x = ChooseYesNo(\"Sure of {}?\")\ntext: {id}\n", id % 3),
+            Step::Menu(id, responses) => {
+                let mut responses: Vec<_> =
+                    responses.iter().enumerate().filter(|(at, _)| *at == 0 || !luck(5)).map(|(_, kept)| kept).collect();
+                responses.rotate_left(usize::from(luck(3)));
+                let response = |((label, body), number): (&(u8, Vec<Step>), u32)| {
+                    format!("Response {number}: Way {label}\n{{\ntext: {id}\n{}}}\n", written(body, luck))
+                };
+                responses.into_iter().zip(1..).map(response).collect::<String>() + "x = 0\n"
+            }
+        });
+    }
+    pieces.rotate_left(usize::from(luck(4) && !steps.is_empty()));
+    pieces.concat()
+}
+
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    #[test]
+    fn an_edited_script_resumes_at_the_same_question_or_drops_the_run(
+        steps in steps(),
+        answers in 0..4_usize,
+        rolls in prop::collection::vec(any::<u8>(), 64),
+    ) {
+        let mut rolls = rolls.into_iter().cycle();
+        let [old, new] = [false, true].map(|is_edited| {
+            format!("code: main\n{}", written(&steps, &mut |odds| is_edited && rolls.next().unwrap() % odds == 0))
+        });
+        let answer = |play: &mut Playthrough| said(&play.send(Command::answer(1)).or_else(|_| play.send(Command::answer(true))).unwrap());
+        let mut play = new_world(&game(&[("a.osl", &old)]), 1);
+        play.send(Command::run("main")).unwrap();
+        for _ in 0..answers {
+            play.is_waiting().then(|| answer(&mut play));
+        }
+        if play.is_waiting() {
+            let mut edited = reopen(&game(&[("a.osl", &new)]), &play.save().unwrap());
+            let opening = said(&edited.send(Command::Resume).unwrap());
+            if edited.is_waiting() {
+                prop_assert_eq!(&answer(&mut edited)[0], &answer(&mut play)[0], "{}\n{}", old, new);
+            } else {
+                prop_assert_eq!(opening, DROPPED);
+            }
+        }
+    }
 }

@@ -15,5 +15,6 @@ mod population;
 mod properties;
 mod support;
 mod typed_files;
+mod updates;
 mod walking;
 mod worlds;

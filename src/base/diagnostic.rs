@@ -76,7 +76,7 @@ impl Error {
 }
 
 impl Diagnostic {
-    fn one_line(&self) -> String {
+    pub(crate) fn one_line(&self) -> String {
         let place = self.place.as_ref().map_or_else(String::new, |place| format!("{place}: "));
         let hint = self.hint.as_ref().map_or_else(String::new, |hint| format!(" ({hint})"));
         format!("{place}{}{hint}", self.text)

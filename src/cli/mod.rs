@@ -3,6 +3,7 @@
 #![allow(clippy::disallowed_methods, clippy::disallowed_types, reason = "this is where I/O belongs")]
 
 mod check;
+mod compat;
 mod files;
 mod input;
 mod map;
@@ -40,6 +41,8 @@ enum Subcommands {
     Play(play::Arguments),
     /// Report a game's errors and warnings
     Check(check::Arguments),
+    /// Find what an update would lose of old saves
+    Compat(compat::Arguments),
     /// Draw the map, as PNG or SVG
     Map(map::Arguments),
 }
@@ -60,6 +63,7 @@ pub fn main() -> ExitCode {
     let (ended, mut output) = match command {
         Subcommands::Run(arguments) => with_output(arguments.json, |output| run::run(&arguments, output)),
         Subcommands::Play(arguments) => with_output(arguments.json, |output| play::play(&arguments, output)),
+        Subcommands::Compat(arguments) => with_output(false, |output| compat::compat(&arguments, output)),
         Subcommands::Map(arguments) => with_output(false, |output| map::map(&arguments, output)),
         Subcommands::Check(arguments) => with_output(arguments.json, |output| check::check(&arguments, output)),
     };

@@ -112,6 +112,12 @@ impl Output {
         Ok(())
     }
 
+    /// A tool's own report, for standard output.
+    pub fn print(&mut self, text: &str) -> Result<(), Stop> {
+        self.line = printable(text).into_owned();
+        self.write_line()
+    }
+
     /// A line for standard error, after all that the story has said so far.
     pub fn note(&mut self, text: &str) {
         self.write_error(&format!("{}\n", printable(text)));

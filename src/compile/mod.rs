@@ -11,6 +11,7 @@ mod program;
 mod resolve;
 mod scope;
 mod symbols;
+mod walk;
 
 use crate::base::{Effects, Faults, FileId, Name, Names, Outcome, Settings, Signature, Sources, Span, bail, fault};
 use crate::syntax::{Reader, ast};

@@ -115,6 +115,11 @@ impl Symbols {
         self.effects.get(&Unit::Define(define)).copied().unwrap_or_default()
     }
 
+    #[cfg(feature = "cli")]
+    pub fn may_ask(&self, script: ScriptId) -> bool {
+        self.effects.get(&Unit::Script(script)).is_some_and(|effects| effects.any(Effects::ASKS))
+    }
+
     pub fn signature(&self, id: BuiltinId) -> &'static Signature {
         self.signatures[id.0 as usize]
     }

@@ -34,6 +34,11 @@ impl Playthrough {
         self.host.progress = Some(Box::new(report));
     }
 
+    /// What the next command will tell first, such as the warnings of opening.
+    pub(crate) fn pending_events(&self) -> &[Event] {
+        &self.host.events
+    }
+
     /// How many commands have changed the world and not been undone.
     pub(crate) fn changes(&self) -> usize {
         self.undo.height()

@@ -1,6 +1,6 @@
 //! A loaded and checked game.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::pictures::Album;
 use super::save::{self, Saved, WorldFile};
@@ -19,6 +19,9 @@ pub struct Game(pub(super) Arc<Loaded>);
 pub(super) struct Loaded {
     pub rules: Rules,
     pub starting_world: Saved,
+    pub has_world_files: bool,
+    /// Of the starting world, once a save has needed it.
+    pub fingerprint: OnceLock<String>,
     pub pictures: Album,
     warnings: Vec<Diagnostic>,
 }
@@ -78,6 +81,8 @@ impl Game {
         Ok(Game(Arc::new(Loaded {
             rules: Rules::new(program, builtins, systems::SYSTEMS),
             starting_world,
+            has_world_files: !world_files.is_empty(),
+            fingerprint: OnceLock::new(),
             pictures,
             warnings,
         })))
@@ -97,6 +102,16 @@ impl Game {
     #[cfg(feature = "cli")]
     pub(crate) fn pictures(&self) -> &Album {
         &self.0.pictures
+    }
+
+    #[cfg(feature = "cli")]
+    pub(crate) fn starting_world(&self) -> &crate::world::World {
+        &self.0.starting_world.world
+    }
+
+    #[cfg(feature = "cli")]
+    pub(crate) fn renames_since(&self, old: &Game) -> save::Renames {
+        save::Renames::between(old.program(), self.program())
     }
 
     #[cfg(feature = "cli")]

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use super::agenda::Task;
 use super::requests::{Sitting, Subscription};
-use super::save::{self, Saved, WorldFile};
+use super::save::{self, Origin, Saved, WorldFile};
 use super::undo::UndoStack;
 use super::{Command, Game, Options};
 use crate::base::toml_input::straighten;
@@ -29,7 +29,11 @@ impl Playthrough {
         let mut host = Host::default();
         (host.sources, host.is_tracing) = (program.sources.clone(), options.trace);
         let mut state = match &options.world {
-            None => game.0.starting_world.clone(),
+            None => {
+                let mut state = game.0.starting_world.clone();
+                state.strays.origin = Some(Origin::new(game));
+                state
+            }
             Some(file) => {
                 let (mut sources, mut faults) = (program.sources.clone(), Faults::default());
                 let decoded = sources.decode(
@@ -40,7 +44,7 @@ impl Playthrough {
                 );
                 let file = decoded.map_err(|fault| fault.into_error(&sources))?;
                 let state = save::read(
-                    (program, &game.0.pictures, Some(&game.0.starting_world.world)),
+                    (program, &game.0.pictures, Some(game)),
                     &sources,
                     &[WorldFile { file, layer: 0 }],
                     &mut faults,

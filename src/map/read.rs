@@ -1,39 +1,92 @@
 //! Reads a world's `[map]`, and finds each zone's ground on it.
 
-use std::sync::Arc;
-
 use unicode_normalization::UnicodeNormalization;
 
 use super::hexes::Hexes;
 use super::picture::{Pictures, decode};
 use super::shapes::{self, MOST_ZONES};
 use crate::base::toml_input::Item;
-use crate::base::{Entity, Limit, Map, Name, Outcome, Text, Value, bail, excerpt, fault};
+use crate::base::{Entity, Fault, Limit, Map, Name, Outcome, Text, Value, bail, excerpt, fault};
 use crate::compile::Program;
 use crate::world::{Atlas, Finding, Ground, MapMark, Plan, Shapes, World};
 
 /// In a grid these are water, or whatever else is no zone's, unless a zone has one for its key.
 const BLANK_KEYS: [char; 2] = ['.', ' '];
 
-/// `known` saves working the same shapes out twice. In a world that `has_begun`, play may have made a zone that has no
-/// ground.
+#[derive(Clone, Copy)]
+pub(crate) struct MapSources<'a> {
+    pub program: &'a Program,
+    pub pictures: &'a dyn Pictures,
+    /// The starting world's map, whose shapes need not be worked out again.
+    pub start: Option<&'a Atlas>,
+    /// Whether that map takes the place of the world's own.
+    pub is_patched: bool,
+}
+
+/// What a `[map]` says. The plan has no zones yet.
+struct Settings<'t> {
+    plan: Plan,
+    art: [Option<Text>; 2],
+    /// The `grid` or the `zones`, if they come from this file.
+    ground: Option<Item<'t>>,
+}
+
+/// In a world that `has_begun`, play may have made a zone that has no ground, or destroyed one that had.
 pub(crate) fn read(
-    (program, pictures, known): (&Program, &dyn Pictures, Option<&Atlas>),
+    sources: MapSources,
     (world, has_begun): (&mut World, bool),
-    table: Item,
+    table: Option<Item>,
     findings: &mut Vec<Finding>,
 ) -> Outcome {
+    let Settings { mut plan, art, ground } = match (sources.start.filter(|_| sources.is_patched), table) {
+        (Some(start), _) => Settings { plan: start.shapes.plan.clone(), art: start.art.clone(), ground: None },
+        (None, Some(table)) => settings(sources.pictures, table)?,
+        (None, None) => return Ok(()),
+    };
+    let at_ground = |fault: Fault| ground.iter().fold(fault, |fault, ground| fault.at(ground.span()));
+    let property = plan.ground.property();
+    let (mut faults, marked) = marked_zones(world, property);
+    if !faults.is_empty() && !has_begun {
+        findings.append(&mut faults);
+        return Ok(());
+    } else if marked.len() > MOST_ZONES {
+        return Err(at_ground(fault!("a map can have at most {MOST_ZONES} zones")));
+    }
+    let of_destroyed: Vec<_> = plan.marks.iter().filter(|&mark| !marked.contains_key(mark)).copied().collect();
+    plan.blank.extend(of_destroyed);
+    plan.marks = marked.keys().copied().collect();
+    ground.filter(|_| property == Name::KEY && !has_begun).map_or(Ok(()), |grid| check_keys(&plan, grid))?;
+    let shapes = match (sources.start.filter(|start| start.shapes.plan == plan), &plan.ground) {
+        (Some(start), _) => start.shapes.clone(),
+        (None, Ground::Grid(rows)) => shapes::of_grid(&plan, rows).into(),
+        (None, Ground::Picture(path)) => {
+            let pixels =
+                sources.pictures.bytes(path).and_then(|bytes| decode(path, &bytes, &sources.program.settings.limits));
+            shapes::of_picture(&plan, &pixels.map_err(at_ground)?).into()
+        }
+    };
+    for ((mark, &zone), _) in marked.iter().zip(&shapes.has_cells).filter(|(_, has_cells)| !**has_cells && !has_begun) {
+        let what = if property == Name::KEY { "the grid has no" } else { "no pixel of the picture is exactly" };
+        let empty = fault!("the zone `{}` has no cells: {what} \"{mark}\"", world.id(zone); "draw it on the map, or remove the zone");
+        findings.push(Finding::new(zone, property, empty));
+    }
+    findings.extend(marked.values().filter_map(|&zone| missing_script(sources.program, world, zone, has_begun)));
+    let explored =
+        read_explored(sources.program, &shapes, table.and_then(|table| table.get("explored"))).map_err(at_ground)?;
+    world.set_atlas(Atlas { shapes, zones: marked.into_values().collect(), art, explored: explored.into() });
+    Ok(())
+}
+
+fn settings<'t>(pictures: &dyn Pictures, table: Item<'t>) -> Outcome<Settings<'t>> {
     let mut fields = table.fields()?;
-    let (grid, picture, hex_size) = (fields.take("grid"), fields.take("zones"), fields.take("hex_size"));
-    let (blank, explored) = (fields.list("blank")?, fields.list("explored")?);
+    let [grid, picture, hex_size, _] = ["grid", "zones", "hex_size", "explored"].map(|key| fields.take(key));
     let [unexplored, detailed] =
         ["unexplored", "detailed"].map(|key| fields.take(key).map(|item| art(pictures, item)).transpose());
+    let blank = fields.list("blank")?;
     fields.finish()?;
-    let (source, ground) = match (grid, picture) {
-        (Some(grid), None) => {
-            (grid, Ground::Grid(rows(grid)?.into_iter().map(|(_, row)| row.into_iter().collect()).collect()))
-        }
-        (None, Some(picture)) => (picture, Ground::Picture(picture.text()?.to_owned())),
+    let ground = match (grid, picture) {
+        (Some(grid), None) => Ground::Grid(rows(grid)?.into_iter().map(|(_, row)| row.into_iter().collect()).collect()),
+        (None, Some(picture)) => Ground::Picture(picture.text()?.to_owned()),
         (Some(_), Some(picture)) => {
             bail!(picture.key_span => "a map has a `grid` or a picture of `zones`, not both"; "remove one")
         }
@@ -41,37 +94,23 @@ pub(crate) fn read(
             bail!(table.key_span => "this map has no ground"; "give it grid = [\"aab\", \"abb\"] or zones = \"zones.png\"")
         }
     };
-    let property = if grid.is_some() { Name::KEY } else { Name::COLOR };
-    let (mut faults, marked) = marked_zones(world, property);
-    let blank =
-        blank.into_iter().map(|item| mark(property, &item.text()?.into()).map_err(|fault| fault.at(item.span())));
-    let hex_size = hex_size.map(hex_width).transpose()?;
-    let plan =
-        Plan { ground, marks: marked.keys().copied().collect(), blank: blank.collect::<Outcome<_>>()?, hex_size };
-    if !faults.is_empty() && !has_begun {
-        findings.append(&mut faults);
-        return Ok(());
-    } else if plan.marks.len() > MOST_ZONES {
-        bail!(table.key_span => "a map can have at most {MOST_ZONES} zones");
-    }
-    let shapes = match known.filter(|known| known.shapes.plan == plan) {
-        Some(known) => known.shapes.clone(),
-        None => Arc::new(work_out(program, pictures, &plan, source).map_err(|fault| fault.at(source.span()))?),
+    let blank = blank
+        .into_iter()
+        .map(|item| mark(ground.property(), &item.text()?.into()).map_err(|fault| fault.at(item.span())));
+    let plan = Plan {
+        blank: blank.collect::<Outcome<_>>()?,
+        ground,
+        marks: Vec::new(),
+        hex_size: hex_size.map(hex_width).transpose()?,
     };
-    for ((mark, &zone), _) in marked.iter().zip(&shapes.has_cells).filter(|(_, has_cells)| !**has_cells && !has_begun) {
-        let what = if grid.is_some() { "the grid has no" } else { "no pixel of the picture is exactly" };
-        let empty = fault!("the zone `{}` has no cells: {what} \"{mark}\"", world.id(zone); "draw it on the map, or remove the zone");
-        findings.push(Finding::new(zone, property, empty));
+    Ok(Settings { plan, art: [unexplored?, detailed?], ground: grid.or(picture) })
+}
+
+impl Ground {
+    /// The property by which a zone says which ground is its own.
+    fn property(&self) -> Name {
+        if matches!(self, Ground::Grid(_)) { Name::KEY } else { Name::COLOR }
     }
-    findings.extend(marked.values().filter_map(|&zone| missing_script(program, world, zone, has_begun)));
-    let explored = read_explored(program, &shapes, &explored).map_err(|fault| fault.at(source.span()))?;
-    world.set_atlas(Atlas {
-        shapes,
-        zones: marked.into_values().collect(),
-        art: [unexplored?, detailed?],
-        explored: explored.into(),
-    });
-    Ok(())
 }
 
 fn art(pictures: &dyn Pictures, item: Item) -> Outcome<Text> {
@@ -101,26 +140,23 @@ fn rows(grid: Item) -> Outcome<Vec<(Item, Vec<char>)>> {
     let width = rows.first().map_or(0, |(_, row)| row.len());
     match rows.iter().zip(1..).find(|((_, row), _)| row.len() != width) {
         Some(((item, row), number)) => {
-            bail!(item.span() => "the grid is ragged: row {number} has {} cells, and the first has {width}", row.len(); "make all rows equally long")
+            bail!(item.span() => "the grid is ragged: row {number} is {} long, and the first {width}", row.len(); "make all rows equally long")
         }
         None if width == 0 => bail!(grid.span() => "the grid is empty"; "as in grid = [\"aab\", \"abb\"]"),
         None => Ok(rows),
     }
 }
 
-fn work_out(program: &Program, pictures: &dyn Pictures, plan: &Plan, source: Item) -> Outcome<Shapes> {
-    if let Ground::Picture(path) = &plan.ground {
-        return Ok(shapes::of_picture(plan, &decode(path, &pictures.bytes(path)?, &program.settings.limits)?));
-    }
+fn check_keys(plan: &Plan, grid: Item) -> Outcome {
     let marks = plan.marks.iter().chain(&plan.blank).copied().chain(BLANK_KEYS.map(MapMark::Key));
-    let (rows, marks): (_, crate::base::Set<MapMark>) = (rows(source)?, marks.collect());
+    let (rows, marks): (_, crate::base::Set<MapMark>) = (rows(grid)?, marks.collect());
     for ((item, row), number) in rows.iter().zip(1..) {
         if let Some((key, column)) = row.iter().zip(1..).find(|(key, _)| !marks.contains(&MapMark::Key(**key))) {
             bail!(item.span() => "no zone has the key \"{key}\", which is in row {number}, column {column} of the grid";
                 "add a zone with that key, or write `.` for ground of no zone; keys keep their letter case");
         }
     }
-    Ok(shapes::of_grid(plan, &rows.into_iter().map(|(_, row)| row).collect::<Vec<_>>()))
+    Ok(())
 }
 
 fn marked_zones(world: &World, property: Name) -> (Vec<Finding>, Map<MapMark, Entity>) {
@@ -176,11 +212,12 @@ fn missing_script(program: &Program, world: &World, zone: Entity, has_begun: boo
 }
 
 /// Rows and hexes that a patched map no longer has are passed over.
-fn read_explored(program: &Program, shapes: &Shapes, rows: &[Item]) -> Outcome<Vec<bool>> {
+fn read_explored(program: &Program, shapes: &Shapes, rows: Option<Item>) -> Outcome<Vec<bool>> {
     let hexes = Hexes::over(shapes);
     program.settings.limits.check(Limit::Hexes, hexes.count() as u64)?;
     let mut explored = vec![false; hexes.count()];
-    for (row, item) in explored.chunks_mut(hexes.columns).zip(rows) {
+    for (row, item) in explored.chunks_mut(hexes.columns).zip(rows.map(Item::items).transpose()?.into_iter().flatten())
+    {
         row.iter_mut().zip(item.text()?.chars()).for_each(|(hex, sign)| *hex = !BLANK_KEYS.contains(&sign));
     }
     Ok(explored)

@@ -77,12 +77,7 @@ pub(crate) fn stored(machine: &mut Machine, zone: Entity, name: Name, old: &Valu
 
 /// A hand-written world may give either side alone.
 pub(crate) fn match_owners(world: &mut World) {
-    for clan in world
-        .kinds()
-        .flat_map(|kind| world.of_kind(kind))
-        .filter(|&clan| world.stored(clan, Name::ZONES).is_true())
-        .collect::<Vec<_>>()
-    {
+    for clan in world.entities().filter(|&clan| world.stored(clan, Name::ZONES).is_true()).collect::<Vec<_>>() {
         for zone in world.own(clan, Name::ZONES).items().iter().filter_map(Value::as_entity) {
             if world.kind(zone) == Name::ZONE && world.link(zone, Name::OWNER).is_none() {
                 world.set_property(zone, Name::OWNER, clan.into());

@@ -12,10 +12,11 @@ const STRAY: u16 = NO_ZONE - 1;
 pub(super) const MOST_ZONES: usize = STRAY as usize;
 
 /// The rows must be equally long.
-pub(super) fn of_grid(plan: &Plan, rows: &[Vec<char>]) -> Shapes {
+pub(super) fn of_grid(plan: &Plan, rows: &[String]) -> Shapes {
     let zones = zones_by_mark(plan);
-    let cells = rows.iter().flatten().map(|&key| zones.get(&MapMark::Key(key)).copied().unwrap_or(NO_ZONE));
-    finish(plan, rows.first().map_or(0, Vec::len), rows.len(), cells.collect())
+    let cells =
+        rows.iter().flat_map(|row| row.chars()).map(|key| zones.get(&MapMark::Key(key)).copied().unwrap_or(NO_ZONE));
+    finish(plan, rows.first().map_or(0, |row| row.chars().count()), rows.len(), cells.collect())
 }
 
 pub(super) fn of_picture(plan: &Plan, pixels: &Pixels) -> Shapes {

@@ -1,5 +1,6 @@
 //! What writers and builders use. It touches no file; the command line hands it text.
 
 pub(crate) mod builder;
+pub(crate) mod compat;
 pub(crate) mod shell;
 mod table;

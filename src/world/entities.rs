@@ -116,6 +116,15 @@ impl World {
         self.counters.entities
     }
 
+    /// The living, kind by kind.
+    pub fn entities(&self) -> impl Iterator<Item = Entity> {
+        self.kinds().flat_map(|kind| self.of_kind(kind))
+    }
+
+    pub fn has_named_id(&self, entity: Entity) -> bool {
+        matches!(self.table(entity).rows[entity.row as usize].id, Id::Named(_))
+    }
+
     pub fn kinds(&self) -> impl Iterator<Item = Name> {
         self.tables.keys().copied()
     }

@@ -1,4 +1,4 @@
-//! Finds the dead whom nothing refers to any more, so that a save can leave them out.
+//! Finds the entities that nothing refers to any more, such as the dead whom a save can leave out.
 
 use crate::base::{Entity, Name, Set, Value};
 use crate::compile::Program;
@@ -10,24 +10,28 @@ pub(super) fn the_dead(program: &Program, (world, run, agenda): (&World, &Run, &
     let beings = [Name::PERSON, Name::CREATURE].into_iter().flat_map(|kind| world.of_kind(kind));
     // A script that has somebody's id refers to them too.
     let is_nameless = |being: Entity| program.names.find(&world.id(being)).is_none();
-    let mut dead: Set<Entity> = beings.filter(|&being| world.is_dead(being) && is_nameless(being)).collect();
-    if dead.is_empty() {
-        return dead;
+    unreferenced(beings.filter(|&being| world.is_dead(being) && is_nameless(being)).collect(), (world, run, agenda))
+}
+
+/// Those of some entities that cannot be reached from the rest of the world.
+pub(super) fn unreferenced(mut doubtful: Set<Entity>, (world, run, agenda): (&World, &Run, &Agenda)) -> Set<Entity> {
+    if doubtful.is_empty() {
+        return doubtful;
     }
     let arguments = agenda.tasks().flat_map(|task| if let Task::Run(_, given) = task { &given[..] } else { &[] });
     let carried = world.queue().flat_map(|(_, queued)| queued.with.iter().map(|(_, value)| value));
     let mut values: Vec<Value> = run.stack.iter().chain(arguments).chain(carried).cloned().collect();
     values.extend(world.set_variables().map(|(_, value)| value).chain([run.last_named.into()]));
-    let mut kept: Vec<Entity> = world.kinds().flat_map(|kind| world.of_kind(kind)).collect();
-    kept.retain(|entity| !dead.contains(entity));
+    let mut kept: Vec<Entity> = world.entities().collect();
+    kept.retain(|entity| !doubtful.contains(entity));
     loop {
         match values.pop() {
-            Some(Value::Entity(entity)) => kept.extend(dead.swap_take(&entity)),
+            Some(Value::Entity(entity)) => kept.extend(doubtful.swap_take(&entity)),
             Some(Value::List(list)) => values.extend(list.iter().cloned()),
             Some(other) => values.extend(other.fields().map(|(_, field)| field.clone())),
             None => match kept.pop() {
                 Some(entity) => values.extend(world.own_properties(entity).map(|(_, value)| value)),
-                None => return dead,
+                None => return doubtful,
             },
         }
     }

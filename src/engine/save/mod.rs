@@ -4,10 +4,12 @@
 
 mod forgotten;
 mod listing;
+mod patch;
 mod read;
 mod read_engine;
 mod read_values;
 mod renames;
+mod start;
 mod waiting;
 mod write;
 mod write_engine;
@@ -19,6 +21,8 @@ use crate::base::{FileId, Text};
 use crate::interpreter::Run;
 use crate::world::{History, World};
 pub(super) use read::read;
+pub(crate) use renames::Renames;
+pub(super) use start::Origin;
 pub(super) use write::write;
 
 const FORMAT: i64 = 1;
@@ -42,6 +46,8 @@ pub(super) struct Saved {
 pub(super) struct Strays {
     histories: Vec<(Text, History)>,
     renames: Vec<String>,
+    /// `None` for a world that follows no starting world.
+    pub origin: Option<Origin>,
 }
 
 pub(super) struct WorldFile {

@@ -9,10 +9,10 @@ use crate::base::{
     fault, fold, same_name,
 };
 use crate::compile::{Program, Symbol};
-use crate::engine::systems;
-use crate::map::{self, Pictures};
+use crate::engine::{Game, systems};
+use crate::map::{self, MapSources, Pictures};
 use crate::things::prop_id;
-use crate::world::{Atlas, Finding, Id, World};
+use crate::world::{Finding, Id, World};
 
 pub(super) struct Reader<'a> {
     pub program: &'a Program,
@@ -26,9 +26,9 @@ pub(super) struct Reader<'a> {
 }
 
 /// Reports every fault that it finds. If there is an error, what it returns is of no use.
-/// `starting_world` is `None` while that one itself is read.
+/// `game` is `None` while its own starting world is read.
 pub(in crate::engine) fn read(
-    (program, pictures, starting_world): (&Program, &dyn Pictures, Option<&World>),
+    (program, pictures, game): (&Program, &dyn Pictures, Option<&Game>),
     sources: &Sources,
     files: &[WorldFile],
     faults: &mut Faults,
@@ -52,21 +52,28 @@ pub(in crate::engine) fn read(
     let mut reader =
         Reader { program, faults, saved, renames: Renames::default(), entities: Map::default(), parts: Vec::new() };
 
+    let start = engine.and_then(|engine| engine.get("start")).zip(game);
     let engine = engine.map(|engine| reader.begin_engine(engine)).and_then(|fields| reader.faults.keep(fields));
-    if starting_world.is_some() {
+    if game.is_some() {
         reader.renames = Renames::new(program, &reader.saved.strays.renames);
     }
-    reader.contents(&tables, (pictures, starting_world.and_then(World::atlas)));
+    let made = reader.contents(&tables);
     if let Some(engine) = engine {
         let read = reader.engine(engine);
         reader.faults.keep(read);
     }
+    let is_patched = start.is_some_and(|(table, game)| {
+        let followed = reader.follow(game, table);
+        reader.faults.keep(followed).unwrap_or_default()
+    });
+    let atlas = game.and_then(|game| game.0.starting_world.world.atlas());
+    reader.prepare(&tables, &made, MapSources { program, pictures, start: atlas, is_patched });
     reader.saved
 }
 
 impl<'a> Reader<'a> {
-    fn contents(&mut self, tables: &Tables<'a>, (pictures, known): (&dyn Pictures, Option<&Atlas>)) {
-        let mut made: Map<Entity, &Claim<Listed<'a>>> = Map::default();
+    fn contents<'t>(&mut self, tables: &'t Tables<'a>) -> Map<Entity, &'t Claim<Listed<'a>>> {
+        let mut made = Map::default();
         for (key, listed) in &tables.entities {
             let entity = self.create(listed, tables);
             if let Some(entity) = self.faults.keep(entity) {
@@ -91,16 +98,19 @@ impl<'a> Reader<'a> {
             let now = self.moment(clock.value);
             self.saved.world.counters.now = self.faults.keep(now).unwrap_or_default();
         }
+        made
+    }
+
+    /// Lets the systems check the world and add to it.
+    fn prepare(&mut self, tables: &Tables, made: &Map<Entity, &Claim<Listed>>, sources: MapSources) {
         let (world, has_begun) = (&mut self.saved.world, self.saved.has_begun);
         let mut findings = systems::prepare_world(self.program, world, has_begun);
-        if let Some(table) = tables.sections.get("map") {
-            self.faults.keep(map::read(
-                (self.program, pictures, known),
-                (world, has_begun),
-                table.value,
-                &mut findings,
-            ));
-        }
+        self.faults.keep(map::read(
+            sources,
+            (world, has_begun),
+            tables.sections.get("map").map(|map| map.value),
+            &mut findings,
+        ));
         for Finding { entity, property, inside, fault } in findings {
             let place = made.get(&entity).map(|listed| {
                 let item = listed.value.table.get(self.saved.world.spelling(property));
@@ -221,12 +231,18 @@ impl<'a> Reader<'a> {
     pub fn moment(&self, table: Item) -> Outcome<Minutes> {
         let (calendar, mut fields) = (&self.program.settings.calendar, table.fields()?);
         let season = |item: Item| {
-            calendar.season_named(self.renames.apply(item.text()?.trim())).map_err(|fault| fault.at(item.span()))
+            let name = self.renames.apply(item.text()?.trim());
+            calendar
+                .season_named(name)
+                .or_else(|fault| if self.program.is_retired(name) { Ok(0) } else { Err(fault.at(item.span())) })
         };
         let date = Date {
             year: fields.whole_or("year", 1..=Calendar::LAST_YEAR + 1, 1)?,
             season: fields.take("season").map_or(Ok(0), season)?,
-            day: fields.whole_or("day", 1..=calendar.days_per_season, 1)?,
+            // An update may have made the seasons shorter.
+            day: fields
+                .whole_or("day", 1..=if self.saved.has_begun { i64::MAX } else { calendar.days_per_season }, 1)?
+                .min(calendar.days_per_season),
             hour: fields.whole_or("hour", 0..=23, 0)?,
             minute: fields.whole_or("minute", 0..=59, 0)?,
         };

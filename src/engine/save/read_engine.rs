@@ -15,6 +15,7 @@ impl<'a> Reader<'a> {
     pub fn begin_engine(&mut self, engine: Item<'a>) -> Outcome<Fields<'a>> {
         let mut fields = engine.fields()?;
         fields.take("late_props");
+        fields.take("start");
         self.saved.strays.renames = fields.texts("renamed")?;
         self.parts = fields.list("parts")?.into_iter().map(Some).collect();
         Ok(fields)

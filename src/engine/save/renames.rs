@@ -4,7 +4,7 @@ use crate::base::{List, Map, Record, Text, Value};
 use crate::compile::Program;
 
 #[derive(Default)]
-pub(super) struct Renames(Map<Text, Text>);
+pub(crate) struct Renames(Map<Text, Text>);
 
 /// How a save notes each of the game's renamings, so that a name used anew is not renamed again.
 pub(super) fn noted(program: &Program) -> impl Iterator<Item = (String, &Text, &Text)> {
@@ -39,6 +39,18 @@ impl Renames {
     pub fn of_kit(&self, kit: Value) -> Value {
         let Value::Record(slots) = &kit else { return kit };
         slots.iter().map(|(slot, types)| (slot.clone(), self.of_types(types.clone()))).collect::<Record>().into()
+    }
+
+    /// A property and the keys inside it, as in `exits.north`. Only the property is renamed.
+    pub fn of_path(&self, path: &str) -> Text {
+        let (name, inside) = path.split_at(path.find('.').unwrap_or(path.len()));
+        format!("{}{inside}", self.apply(name)).into()
+    }
+
+    /// Those of a new version of a game that an old one did not have.
+    #[cfg(feature = "cli")]
+    pub fn between(old: &Program, new: &Program) -> Renames {
+        Renames::new(new, &noted(old).map(|(note, ..)| note).collect::<Vec<_>>())
     }
 
     /// What a name is called now.

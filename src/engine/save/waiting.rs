@@ -114,6 +114,26 @@ pub(super) fn resume(program: &Program, frames: &[SavedFrame], is_hook: bool, re
     Ok(run)
 }
 
+#[cfg(feature = "cli")]
+impl Renames {
+    /// Whether a frame that waits at a stop of an old script would be resumed in the new one.
+    pub fn finds_again(
+        &self,
+        (old, script, stop): (&Program, ScriptId, &Stop),
+        (new, now): (&Program, ScriptId),
+    ) -> bool {
+        let slots = |script: &Script| vec![Value::Nothing; script.slots as usize];
+        let frame = Frame { script, pc: stop.pc, base: 0, entry: Entry::Played };
+        let Some(saved) = describe_frame(old, &frame, &slots(old.script(script))) else { return false };
+        let (mut saved, script) = (SavedFrame { script: now, ..saved }, new.script(now));
+        for each in &mut saved.loops {
+            each.name = new.names.find(self.apply(old.names.text(each.name))).unwrap_or(Name::KIND);
+        }
+        saved.locals.clear();
+        find(new, &saved, self).and_then(|stop| fill(script, stop, &saved, &mut slots(script))).is_some()
+    }
+}
+
 fn find<'p>(program: &'p Program, saved: &SavedFrame, renames: &Renames) -> Option<&'p Stop> {
     let script = program.script(saved.script);
     let likeness = |stop: &Stop| Place::of(program, script, stop).likeness(saved, renames);

@@ -41,6 +41,7 @@ impl Writer<'_> {
         let parts = std::mem::take(&mut self.parts);
         self.array_entry("parts", parts);
         self.histories(strays);
+        strays.origin.iter().for_each(|origin| self.origin(origin));
 
         let Some(first) = run.frames.first() else { return Ok(()) };
         self.header("[engine.run]");
@@ -64,15 +65,7 @@ impl Writer<'_> {
             .map(|(stream, key)| (key, Some(counters.dice.rolls(stream)).filter(|&rolls| rolls > 0)));
         self.entry("rolls", rolls.fold(Inline::default(), |table, (key, rolls)| table.with_any(key, rolls)));
         self.entry("occasion", counters.occasion);
-        let mut serials: Vec<_> =
-            self.world.serials().map(|(kind, last)| (self.world.spelling(kind).folded(), last)).collect();
-        serials.sort();
-        if !serials.is_empty() {
-            self.entry(
-                "last_ids",
-                serials.into_iter().fold(Inline::default(), |table, (kind, last)| table.with(kind, last)),
-            );
-        }
+        self.last_ids(self.world);
     }
 
     fn histories(&mut self, strays: &Strays) {

@@ -1,28 +1,39 @@
 //! Writes a save's `[map]`.
 
-use super::write::{Writer, quoted};
+use super::write::{Writer, array, quoted};
 use crate::map::explored_rows;
-use crate::world::Ground;
+use crate::world::{Atlas, Ground, World};
+
+/// The lines that say what a map is made from.
+pub(super) fn source(atlas: &Atlas, world: &World) -> Vec<String> {
+    let plan = &atlas.shapes.plan;
+    let mut lines = vec![match &plan.ground {
+        Ground::Grid(rows) => format!("grid = {}", one_to_a_line(rows)),
+        Ground::Picture(path) => format!("zones = {}", quoted(path)),
+    }];
+    lines.extend(plan.hex_size.map(|size| format!("hex_size = {size}")));
+    let art = ["unexplored", "detailed"].into_iter().zip(&atlas.art);
+    lines.extend(art.filter_map(|(key, path)| Some(format!("{key} = {}", quoted(path.as_ref()?)))));
+    let of_destroyed =
+        plan.marks.iter().zip(&atlas.zones).filter(|(_, zone)| !world.is_alive(**zone)).map(|(mark, _)| mark);
+    let mut blank: Vec<String> = plan.blank.iter().chain(of_destroyed).map(|mark| quoted(&mark.to_string())).collect();
+    blank.sort();
+    blank.dedup();
+    lines.extend((!blank.is_empty()).then(|| format!("blank = {}", array(blank))));
+    lines
+}
+
+fn one_to_a_line(rows: &[String]) -> String {
+    format!("[\n{}]", rows.iter().map(|row| format!("  {},\n", quoted(row))).collect::<String>())
+}
 
 impl Writer<'_> {
     pub fn map(&mut self) {
-        let world = self.world;
-        let Some(atlas) = world.atlas() else { return };
-        let (plan, texts) = (&atlas.shapes.plan, |texts: &[String]| texts.iter().map(|text| quoted(text)).collect());
-        self.header("[map]");
-        match &plan.ground {
-            Ground::Grid(rows) => self.array_entry("grid", texts(rows)),
-            Ground::Picture(path) => self.entry("zones", quoted(path)),
+        let Some(atlas) = self.world.atlas() else { return };
+        self.header(&format!("[map]\n{}", source(atlas, self.world).join("\n")));
+        let explored = explored_rows(atlas);
+        if !explored.is_empty() {
+            self.entry("explored", one_to_a_line(&explored));
         }
-        plan.hex_size.into_iter().for_each(|size| self.entry("hex_size", size));
-        for (key, path) in ["unexplored", "detailed"].into_iter().zip(&atlas.art) {
-            path.iter().for_each(|path| self.entry(key, quoted(path)));
-        }
-        let of_destroyed =
-            plan.marks.iter().zip(&atlas.zones).filter(|(_, zone)| !world.is_alive(**zone)).map(|(mark, _)| mark);
-        let mut blank: Vec<String> = plan.blank.iter().chain(of_destroyed).map(ToString::to_string).collect();
-        blank.sort();
-        self.array_entry("blank", texts(&blank));
-        self.array_entry("explored", texts(&explored_rows(atlas)));
     }
 }

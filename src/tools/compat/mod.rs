@@ -1,0 +1,136 @@
+//! Finds what a save from one version of a game could hold that the next cannot resolve.
+//!
+//! The report is itself a script: comments that say what is lost, each followed by the line that mends it.
+
+mod names;
+
+use crate::base::{Diagnostic, Event, Map, Set, Span, Text, nearest};
+use crate::compile::{Hook, Node, Op, Program, Script, Stop};
+use crate::engine::{File, Game, Options, Playthrough};
+use crate::syntax::{is_name, plain_code};
+use names::{Category, Inventory};
+
+/// One thing that an update would lose.
+pub(crate) struct Loss {
+    pub what: String,
+    pub mend: Option<String>,
+}
+
+pub(crate) fn compare(old: &Game, new: &Game) -> Vec<Loss> {
+    let (before, after, mut losses) = (Inventory::of(old), Inventory::of(new), Vec::new());
+    let (mut mended, renames) = (Set::<Text>::default(), new.renames_since(old));
+    for category in Category::ALL {
+        let is_lost = |name: &Text| {
+            let now = Text::from(renames.apply(name));
+            !after.knows(category, &now) && !new.program().is_retired(&now) && !new.program().is_retired(name)
+        };
+        let lost: Vec<_> = before.held(category).filter(|(name, _)| is_lost(name)).collect();
+        let targets: Set<Text> = before.held(category).map(|(name, _)| renames.apply(name).into()).collect();
+        let mut fresh: Vec<&Text> =
+            after.known(category).filter(|name| !before.knows(category, name) && !targets.contains(*name)).collect();
+        let is_only_one = lost.len() == 1 && fresh.len() == 1;
+        for (name, span) in lost {
+            let (now, place) = (
+                renames.apply(name),
+                span.map(|span| format!("{}: ", old.program().sources.place(span))).unwrap_or_default(),
+            );
+            let what = format!(
+                "{place}the {} `{name}` is gone{}",
+                category.word(),
+                if now == &**name { String::new() } else { format!(", and so is `{now}`, its new name") }
+            );
+            let heir =
+                if is_only_one { Some(0) } else { heir(category, name, (old.program(), new.program()), &fresh) };
+            let (what, mend) = match heir.map(|heir| fresh.remove(heir)) {
+                Some(heir) => (
+                    format!("{what}. If this guess is wrong, name the right one or write `retired {}`.", word(now)),
+                    format!("renamed {} to {}", word(now), word(heir)),
+                ),
+                None => (
+                    format!("{what}. If it has a new name, write `renamed {} to NEW` instead.", word(now)),
+                    format!("retired {}", word(now)),
+                ),
+            };
+            losses.push(Loss { what, mend: mended.insert(now.into()).then_some(mend) });
+        }
+    }
+    losses.extend(lost_questions(old, new));
+    losses
+}
+
+/// What opening a real save in the new version refuses or warns of.
+pub(crate) fn try_save(new: &Game, save: File) -> Vec<Loss> {
+    let reports: Vec<Diagnostic> = match Playthrough::open(new, Options { world: Some(save), ..Options::default() }) {
+        Ok(play) => play
+            .pending_events()
+            .iter()
+            .filter_map(|event| if let Event::Warning(warning) = event { Some((**warning).clone()) } else { None })
+            .collect(),
+        Err(refusal) => refusal.diagnostics,
+    };
+    let is_loss = |report: &Diagnostic| !new.warnings().iter().any(|known| known.text == report.text);
+    reports.into_iter().filter(is_loss).map(|report| Loss { what: report.one_line(), mend: None }).collect()
+}
+
+/// The position of the new name that an old one has most likely become: a script that says the same, or a name like it.
+fn heir(category: Category, name: &Text, (old, new): (&Program, &Program), fresh: &[&Text]) -> Option<usize> {
+    let body = |program: &Program, key: &str| {
+        let script = program.script(program.script_with_key(key)?);
+        Some(plain_code(&program.sources, Span { start: script.header().end, ..script.span }, &program.settings.limits))
+    };
+    let fresh = &fresh[..fresh.len().min(2000)];
+    let said = body(old, name).filter(|said| category == Category::Script && !said.is_empty());
+    let twin = said.and_then(|said| fresh.iter().position(|other| body(new, other).as_ref() == Some(&said)));
+    let contains = |a: &Text, b: &Text| b.len() > 3 && a.folded().contains(b.folded());
+    twin.or_else(|| nearest(name, fresh).and_then(|near| fresh.iter().position(|other| other == near)))
+        .or_else(|| fresh.iter().position(|other| contains(other, name) || contains(name, other)))
+}
+
+fn word(name: &str) -> String {
+    if is_name(name) {
+        name.to_owned()
+    } else if name.contains('"') {
+        format!("“{name}”")
+    } else {
+        format!("\"{name}\"")
+    }
+}
+
+fn lost_questions(old: &Game, new: &Game) -> Vec<Loss> {
+    let (before, after, renames, mut losses) = (old.program(), new.program(), new.renames_since(old), Vec::new());
+    for id in before.script_ids() {
+        let script = before.script(id);
+        let Some(now) =
+            after.script_with_key(renames.apply(&script.key)).filter(|&now| !after.is_retired(&after.script(now).key))
+        else {
+            continue;
+        };
+        let stops = script.stops.iter().filter(|stop| can_wait(before, script, stop));
+        let lost: Map<usize, Span> = stops
+            .filter(|stop| !renames.finds_again((before, id, stop), (after, now)))
+            .map(|stop| (stop.site, script.sites[stop.site].span))
+            .collect();
+        for (position, span) in lost.values().enumerate() {
+            let (place, name) = (before.sources.place(*span), word(&after.script(now).key));
+            let what = format!(
+                "{place}: a save that waits at this question of `{}` would lose its run\n    {}\nKeep its wording, or one label of a menu, and the labels around it. Or accept the loss:",
+                script.name(),
+                place.source.trim()
+            );
+            losses.push(Loss { what, mend: (position + 1 == lost.len()).then(|| format!("retired {name}")) });
+        }
+    }
+    losses
+}
+
+fn can_wait(program: &Program, script: &Script, stop: &Stop) -> bool {
+    match &script.code[stop.pc as usize].op {
+        _ if script.hooks.contains(&Hook::Test) => false,
+        Op::Call { script, .. } => program.symbols.may_ask(*script),
+        Op::Fragment(fragment) if let Node::Constant(crate::base::Value::Script(fragment)) = fragment.node => {
+            program.symbols.may_ask(fragment)
+        }
+        Op::BeforeScene => program.hooks(Hook::BeforeScene).iter().any(|&hook| program.symbols.may_ask(hook)),
+        _ => true,
+    }
+}

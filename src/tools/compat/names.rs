@@ -1,0 +1,174 @@
+//! The names that one version of a game knows, and those of them that its saves could hold.
+
+use crate::base::{Map, Name, ScriptKind, Set, Span, Text, Value};
+use crate::compile::{Hook, Key, Node, Op, Program, Variable};
+use crate::engine::Game;
+use crate::world::World;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Category {
+    Script,
+    Variable,
+    Property,
+    Entity,
+    Kind,
+    Type,
+    Season,
+}
+
+#[derive(Default)]
+pub(super) struct Inventory {
+    held: Map<(Category, Text), Option<Span>>,
+    known: Set<(Category, Text)>,
+    /// Any text in the code may name a property or a kind, as in `Best(list, 'lore)`.
+    symbols: Set<Text>,
+}
+
+impl Category {
+    pub const ALL: [Category; 7] = [
+        Category::Script,
+        Category::Variable,
+        Category::Property,
+        Category::Entity,
+        Category::Kind,
+        Category::Type,
+        Category::Season,
+    ];
+
+    pub fn word(self) -> &'static str {
+        ["script", "variable", "property", "entity", "kind", "type", "season"][self as usize]
+    }
+}
+
+impl Inventory {
+    pub fn of(game: &Game) -> Inventory {
+        let (program, mut inventory) = (game.program(), Inventory::default());
+        inventory.add_statements(program);
+        inventory.add_expressions(program, game.starting_world());
+        inventory.add_catalogue(program);
+        inventory.add_world(program, game.starting_world());
+        program.settings.calendar.seasons.iter().for_each(|season| inventory.hold(Category::Season, season, None));
+        inventory
+    }
+
+    pub fn held(&self, wanted: Category) -> impl Iterator<Item = (&Text, Option<Span>)> {
+        self.held.iter().filter(move |((category, _), _)| *category == wanted).map(|((_, name), span)| (name, *span))
+    }
+
+    pub fn known(&self, wanted: Category) -> impl Iterator<Item = &Text> {
+        self.known.iter().filter(move |(category, _)| *category == wanted).map(|(_, name)| name)
+    }
+
+    pub fn knows(&self, category: Category, name: &Text) -> bool {
+        self.known.contains(&(category, name.clone()))
+            || (matches!(category, Category::Property | Category::Kind) && self.symbols.contains(name))
+    }
+
+    fn know(&mut self, category: Category, name: &Text) {
+        self.known.insert((category, name.clone()));
+    }
+
+    fn hold(&mut self, category: Category, name: &Text, span: Option<Span>) {
+        self.know(category, name);
+        self.held.entry((category, name.clone())).or_insert(span);
+    }
+
+    fn add_statements(&mut self, program: &Program) {
+        for (id, script) in program.script_ids().zip(&program.scripts) {
+            self.know(Category::Script, &script.key);
+            // A scene or a @start script under another name would play again.
+            let is_remembered = script.kind != ScriptKind::Code || script.hooks.contains(&Hook::Start);
+            let is_watcher =
+                script.key.folded().starts_with("fragment_") && script.key.folded().ends_with("willchange");
+            if (is_remembered || is_watcher || program.symbols.may_ask(id)) && !script.hooks.contains(&Hook::Test) {
+                self.hold(Category::Script, &script.key, Some(script.header()));
+            }
+        }
+        for script in program.scripts.iter().filter(|script| !script.hooks.contains(&Hook::Test)) {
+            for role in script.roles.iter().filter(|role| matches!(role.variable, Variable::Global(_))) {
+                self.know(Category::Variable, program.names.text(role.name));
+            }
+            for instruction in &script.code {
+                let mut hold =
+                    |category, name: Name| self.hold(category, program.names.text(name), Some(instruction.span));
+                match &instruction.op {
+                    Op::Set(Variable::Global(name), _) => hold(Category::Variable, *name),
+                    Op::Trigger(trigger) => {
+                        let globals = trigger.with.iter().filter(|(_, value)| matches!(value.node, Node::Global(_)));
+                        globals.for_each(|(name, _)| hold(Category::Variable, *name));
+                    }
+                    Op::Assign(assignment) if let Some(Key::Named(key)) = assignment.keys.last() => {
+                        hold(Category::Property, key.name)
+                    }
+                    _ => {}
+                }
+            }
+        }
+    }
+
+    fn add_expressions(&mut self, program: &Program, start: &World) {
+        let instructions = program.scripts.iter().flat_map(|script| &script.code);
+        let played_at_once: Set<Span> = instructions
+            .filter_map(
+                |each| if let Op::Goto(script) | Op::Fragment(script) = &each.op { Some(script.span) } else { None },
+            )
+            .collect();
+        program.for_each_expr(&mut |expr| match &expr.node {
+            Node::Global(name) | Node::GlobalOr(name, _) if start.entity_with_id(*name).is_none() => {
+                self.know(Category::Variable, program.names.text(*name))
+            }
+            Node::AdvisorsOr(name, _) | Node::Contestant(name, _) => {
+                self.know(Category::Property, program.names.text(*name))
+            }
+            Node::Path(_, keys) => {
+                let named = keys.iter().filter_map(|key| if let Key::Named(key) = key { Some(key.name) } else { None });
+                named.for_each(|name| self.know(Category::Property, program.names.text(name)));
+            }
+            Node::Constant(Value::Script(script)) if !played_at_once.contains(&expr.span) => {
+                self.hold(Category::Script, &program.script(*script).key, Some(program.script(*script).header()));
+            }
+            Node::Constant(Value::Text(text)) => drop(self.symbols.insert(text.clone())),
+            Node::Builtin(id, arguments)
+                if let [first] = &arguments[..]
+                    && let Node::Constant(Value::Text(kind)) = &first.node =>
+            {
+                match program.symbols.signature(*id).name {
+                    "Create" => self.hold(Category::Kind, kind, Some(first.span)),
+                    "All" => self.know(Category::Kind, kind),
+                    _ => {}
+                }
+            }
+            _ => {}
+        });
+        program.symbols.stores.keys().for_each(|name| self.know(Category::Variable, program.names.text(*name)));
+    }
+
+    fn add_catalogue(&mut self, program: &Program) {
+        for known in program.catalogue.types.values() {
+            self.hold(Category::Type, &known.name, Some(known.span));
+            known
+                .states
+                .iter()
+                .for_each(|state| self.hold(Category::Property, program.names.text(state.name), Some(known.span)));
+            known.defaults.keys().for_each(|name| self.know(Category::Property, program.names.text(*name)));
+        }
+        program.catalogue.components.keys().for_each(|name| self.hold(Category::Type, name, None));
+    }
+
+    /// What only the starting world sets follows a patch, so of that only the entities themselves can be lost.
+    fn add_world(&mut self, program: &Program, start: &World) {
+        for entity in start.entities() {
+            if !start.id(entity).contains('/') {
+                self.hold(Category::Entity, &start.id(entity), None);
+            }
+            // A kind that is left with no entities is no loss of its own.
+            self.know(Category::Kind, start.spelling(start.kind(entity)));
+            start.own_properties(entity).for_each(|(name, _)| self.know(Category::Property, start.spelling(name)));
+            let script = start.stored(entity, Name::SCRIPT).as_text().and_then(|name| program.script_with_key(name));
+            script
+                .into_iter()
+                .for_each(|id| self.hold(Category::Script, &program.script(id).key, Some(program.script(id).header())));
+        }
+        start.set_variables().for_each(|(name, _)| self.know(Category::Variable, start.spelling(name)));
+    }
+}

@@ -1,0 +1,100 @@
+//! Saves under a changed starting world, and `thorp compat`.
+
+use thorp::Command;
+
+use crate::support::{Folder, game, new_world, reopen, said, snapshot};
+
+const WORLD: &str = r#"
+[vars]
+tax = 1
+rent = 1
+[location.hall]
+name = "Hal"
+exits = { south = "@yard", down = "@pit" }
+props = [{ type = "chair" }, { type = "table", id = "board" }]
+[location.yard]
+[location.pit]
+[location.shed]
+[person.asa]
+at = "@hall"
+age = 40
+lore = 1
+"#;
+
+const PLAY: &str =
+    "code: main\nrent = 5\nasa.age += 1\nhall.exits.up = yard\nDestroy(board)\nMove(asa, shed)\npet = Create('dog)\n";
+
+/// Plays in one starting world, saves under each later one, and gives what a line of prose then shows.
+fn after_patches(worlds: &[&str], prose: &str) -> String {
+    let mut play = new_world(&game(&[("world.toml", worlds[0]), ("a.osl", PLAY)]), 1);
+    play.send(Command::run("main")).unwrap();
+    for world in &worlds[1..] {
+        let game = game(&[("world.toml", world), ("a.osl", &format!("code: look\ntext: {prose}\n"))]);
+        play = reopen(&game, &play.save().unwrap());
+        assert_eq!(reopen(&game, &play.save().unwrap()).save().unwrap(), play.save().unwrap());
+    }
+    said(&play.send(Command::run("look")).unwrap()).join("\n")
+}
+
+#[test]
+fn what_play_has_not_touched_follows_the_patch() {
+    let patched = (WORLD.replace("Hal", "Hall").replace("= 1\n", "= 2\n").replace("40", "30"))
+        .replace("down = \"@pit\"", "east = \"@barn\"")
+        .replace("[location.pit]\n[location.shed]", "[location.barn]")
+        .replace("}]", "}, { type = \"bed\" }]");
+    let shown = after_patches(
+        &[WORLD, &patched],
+        "<hall>: <Keys(hall.exits)>; <PropsAt(hall)>; <tax> <rent> <asa.age> <asa.lore> <pet>; <All('location)>",
+    );
+    assert_eq!(shown, "Hall: south, east and up; the chair and the bed; 2 5 41 2 dog-1; Hall, yard, shed and barn");
+}
+
+#[test]
+fn a_change_is_still_plays_own_after_a_patch_that_agreed_with_it() {
+    let agreeing = WORLD.replace("40", "41").replace(", { type = \"table\", id = \"board\" }", "");
+    assert_eq!(after_patches(&[WORLD, &agreeing, WORLD], "<asa.age> <PropsAt(hall)>"), "41 the chair");
+}
+
+#[test]
+fn a_hand_written_world_follows_no_patch_and_bare_scripts_empty_no_world() {
+    let look = "code: look\ntext: <hall>\n";
+    let folder = Folder::with(&[("g/world.toml", WORLD), ("g/a.osl", look), ("mine.toml", WORLD)]);
+    folder.thorp("run g --world mine.toml --seed 1 --save own.toml").ends(0);
+    folder.thorp("run g --seed 1 --save started.toml").ends(0);
+    folder.write("g/world.toml", WORLD.replace("Hal", "Hall"));
+    folder.thorp("run g --world own.toml --script look").prints("Hal\n");
+    folder.thorp("run g --world started.toml --script look").prints("Hall\n");
+    folder.thorp("run g/a.osl --world started.toml").prints("Hal\n");
+}
+
+#[test]
+fn a_patched_map_keeps_what_was_explored_and_settled() {
+    let world = "[map]\ngrid = ['aaabbb']\n[zone.vale]\nkey = 'a'\n[zone.moor]\nkey = 'b'\n[clan.elk]\n";
+    let script = "code: main\nExplore(vale)\nCede(vale, elk)\ncode: look\ntext: <Neighbors(moor)> <IsExplored(vale)> <vale.owner>\n";
+    let folder = Folder::with(&[("g/world.toml", world), ("g/a.osl", script)]);
+    folder.thorp("run g --script main --seed 1 --save s.toml").ends(0);
+    folder.write("g/world.toml", format!("[zone.fen]\nkey = 'c'\n{}", world.replace("bbb", "bbbcc")));
+    folder.thorp("run g --world s.toml --script look").prints("vale and fen true elk\n");
+}
+
+#[test]
+fn compat_prints_lines_that_mend_what_it_finds() {
+    let story = "scene: scene_Ford\n[true]\n.herd += 1\nResponse 1: Wade.\nResponse 2: Wait.\nscene: scene_Gone\n[true]\ncode: helper\nreturn 1\n";
+    let folder = Folder::with(&[
+        ("old/a.osl", story),
+        ("old/a.dat", "item_type \"Moth Lamp\" {}"),
+        ("old/world.toml", "[clan.ourClan]\n[location.hal]\n"),
+        ("new/a.osl", "scene: scene_Ford\n[true]\n.herds += 1\nResponse 1: Swim.\n"),
+        ("new/a.dat", "item_type \"Moth Lantern\" {}"),
+        ("new/world.toml", "[clan.ourClan]\n[location.hall]\n"),
+        ("new/thorp.toml", "[calendar]\nseasons = ['Sea', 'Fire', 'Earth', 'Darkness']\ndays_per_season = 10\n"),
+    ]);
+    let report = folder.thorp("compat old new").ends(1).out;
+    snapshot("compat", &report);
+    folder.write("new/history.osl", report);
+    folder.write("late.toml", "[clock]\nseason = 'Storm'\nday = 50\n[engine]\n");
+    folder.thorp("compat old new late.toml").ends(0).prints("");
+    folder.thorp("compat old old").ends(0);
+    folder.thorp("run old --script scene_Ford --save s.toml").ends(3);
+    assert!(folder.thorp("compat old new s.toml").ends(1).out.contains("its run is dropped"));
+}
