@@ -7,8 +7,7 @@ use resvg::{tiny_skia, usvg};
 use super::opening::Opening;
 use super::output::Output;
 use super::{Stop, saving};
-use crate::base::{Event, Outcome, fault};
-use crate::engine::{Command, Options};
+use crate::base::{Outcome, fault};
 use crate::map::{View, draw};
 
 #[derive(clap::Args)]
@@ -25,17 +24,8 @@ pub(super) struct Arguments {
 
 pub(super) fn map(arguments: &Arguments, output: &mut Output) -> Result<(), Stop> {
     let game = arguments.opening.game()?;
-    // The same command is to give the same picture, so a new world does not get a random seed.
-    let mut play = arguments.opening.open_as_it_is(&game, Options::default())?;
-    // A new world is shown as its @start scripts leave it, or as it stands at their first question.
-    let events = if play.was_saved().0 { Vec::new() } else { play.send(Command::Resume)? };
-    for event in events.iter().filter(|event| matches!(event, Event::Error(_) | Event::Warning(_))) {
-        output.event(event)?;
-    }
-    if events.iter().any(|event| matches!(event, Event::Error(_))) {
-        return Err(Stop::Failed);
-    }
-    let svg = play
+    let mut play = arguments.opening.open_to_look_at(&game, output)?;
+let svg = play
         .inspect(|machine| draw(machine, game.pictures(), if arguments.zones { View::Zones } else { View::Known }))?;
     let is_svg = arguments.out.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("svg"));
     Ok(saving::write_whole(&arguments.out, &if is_svg { svg.into_bytes() } else { png(&svg)? })?)

@@ -14,6 +14,7 @@ mod progress;
 mod run;
 mod saving;
 mod story_text;
+mod why;
 mod writing;
 
 use std::process::ExitCode;
@@ -41,6 +42,8 @@ enum Subcommands {
     Play(play::Arguments),
     /// Report a game's errors and warnings
     Check(check::Arguments),
+/// Explain why a script can play, a thing works, or a person is where they are
+Why(why::Arguments),
     /// Find what an update would lose of old saves
     Compat(compat::Arguments),
     /// Draw the map, as PNG or SVG
@@ -64,7 +67,8 @@ pub fn main() -> ExitCode {
         Subcommands::Run(arguments) => with_output(arguments.json, |output| run::run(&arguments, output)),
         Subcommands::Play(arguments) => with_output(arguments.json, |output| play::play(&arguments, output)),
         Subcommands::Compat(arguments) => with_output(false, |output| compat::compat(&arguments, output)),
-        Subcommands::Map(arguments) => with_output(false, |output| map::map(&arguments, output)),
+        Subcommands::Why(arguments) => with_output(arguments.json, |output| why::why(&arguments, output)),
+Subcommands::Map(arguments) => with_output(false, |output| map::map(&arguments, output)),
         Subcommands::Check(arguments) => with_output(arguments.json, |output| check::check(&arguments, output)),
     };
     let status = match ended.and_then(|()| output.flush()) {

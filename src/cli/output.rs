@@ -118,7 +118,10 @@ impl Output {
         self.write_line()
     }
 
-    /// A line for standard error, after all that the story has said so far.
+    /// One line of JSON for standard output.
+pub fn data(&mut self, value: &impl serde::Serialize) -> Result<(), Stop> { self.line.clear(); self.json(value) }
+
+/// A line for standard error, after all that the story has said so far.
     pub fn note(&mut self, text: &str) {
         self.write_error(&format!("{}\n", printable(text)));
     }
@@ -128,7 +131,7 @@ impl Output {
         self.stdout.flush().map_err(unwritable)
     }
 
-    fn json(&mut self, event: &Event) -> Result<(), Stop> {
+    fn json(&mut self, event: &impl serde::Serialize) -> Result<(), Stop> {
         let json = serde_json::to_string(event).unwrap_or_default();
         // JSON may hold these as they are, but a terminal would obey them, or a reader end the line.
         for c in json.chars() {

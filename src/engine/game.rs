@@ -24,6 +24,8 @@ pub(super) struct Loaded {
     pub fingerprint: OnceLock<String>,
     pub pictures: Album,
     warnings: Vec<Diagnostic>,
+    #[cfg(feature = "cli")]
+    pub origins: super::origins::Origins,
 }
 
 impl Game {
@@ -33,7 +35,7 @@ impl Game {
         let (mut sources, mut names, mut faults) = (Sources::default(), Names::default(), Faults::default());
         let settings = read_settings(&files, &mut sources, &mut faults);
         let (mut modules, mut catalogue, mut world_files) = (Vec::new(), Vec::new(), Vec::new());
-        let mut pictures = Album::default();
+        let (mut pictures, mut loose_scripts) = (Album::default(), Vec::new());
         for (layer, file) in files {
             let (path, limits) = (file.full_path(), &settings.limits);
             match file.role() {
@@ -43,7 +45,8 @@ impl Game {
                     else {
                         continue;
                     };
-                    let reader = Reader::new(&sources, id, &mut names, limits, &mut faults);
+                    loose_scripts.extend(file.folder.is_empty().then_some(id));
+let reader = Reader::new(&sources, id, &mut names, limits, &mut faults);
                     match role {
                         Role::Script => modules.push(Module { path: file.path, layer, tree: reader.script_file() }),
                         _ => catalogue.push(CatalogueFile {
@@ -83,9 +86,9 @@ impl Game {
             starting_world,
             has_world_files: !world_files.is_empty(),
             fingerprint: OnceLock::new(),
-            pictures,
-            warnings,
-        })))
+            pictures, warnings,
+#[cfg(feature = "cli")]
+origins: super::origins::Origins::new(world_files, loose_scripts), })))
     }
 
     /// What is probably a mistake in the game, though it can be played.

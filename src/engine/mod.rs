@@ -6,6 +6,7 @@ mod auto;
 mod command;
 mod file;
 mod game;
+mod origins;
 mod pictures;
 mod playthrough;
 #[cfg(test)]

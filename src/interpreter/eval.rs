@@ -44,7 +44,7 @@ impl Machine<'_> {
     }
 
     /// Evaluates with `it` standing for a value.
-    pub(super) fn with_it<T>(&mut self, it: Value, evaluate: impl FnOnce(&mut Self) -> T) -> T {
+    pub fn with_it<T>(&mut self, it: Value, evaluate: impl FnOnce(&mut Self) -> T) -> T {
         let outer = std::mem::replace(&mut self.it, it);
         let result = evaluate(self);
         self.it = outer;

@@ -46,7 +46,7 @@ impl Machine<'_> {
     }
 
     #[inline]
-    pub(super) fn derivation(&self, entity: Entity, name: Name) -> Option<DefineId> {
+    pub fn derivation(&self, entity: Entity, name: Name) -> Option<DefineId> {
         let derivations = self.program.symbols.derived(name);
         derivations.iter().find(|(kind, _)| *kind == self.world.kind(entity)).map(|(_, define)| *define)
     }

@@ -17,7 +17,7 @@ const UNREACHED: u32 = u32::MAX;
 type Route = Arc<[u32]>;
 
 #[derive(Default)]
-pub(super) struct Routes {
+pub(crate) struct Routes {
     revision: u64,
     exits: Vec<Vec<u32>>,
     entrances: Vec<Vec<u32>>,

@@ -43,6 +43,18 @@ pub(super) fn can_cast(machine: &mut Machine, given: &[Name]) -> Outcome<bool> {
     if search.roles.is_empty() { Ok(true) } else { search.run(machine) }
 }
 
+/// Who could fill the roles of the innermost script, in order, up to the first that nobody can.
+#[cfg(feature = "cli")]
+pub(crate) fn trial_casting(machine: &mut Machine, given: &[Name]) -> Outcome<Vec<Value>> {
+    let mut search = Search::new(machine, given)?;
+    while !search.run(machine)? {
+        let roles = search.roles[..search.roles.len() - 1].to_vec();
+        search = Search::new(machine, given)?;
+        search.roles = roles;
+    }
+    Ok(search.chosen)
+}
+
 impl<'a> Search<'a> {
     fn new(machine: &mut Machine<'a>, given: &[Name]) -> Outcome<Search<'a>> {
         let all = machine.script().map_or(&[][..], |script| &script.roles);
@@ -138,7 +150,7 @@ impl<'a> Search<'a> {
     }
 }
 
-fn list_of(machine: &mut Machine, role: &Role) -> Outcome<Arc<List>> {
+pub(crate) fn list_of(machine: &mut Machine, role: &Role) -> Outcome<Arc<List>> {
     let list = match machine.eval(&role.from)? {
         only @ Value::Entity(_) => List::of_distinct(vec![only]).into(),
         list => machine.list_in(list, role.from.span, "`cast`")?,

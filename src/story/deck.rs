@@ -134,6 +134,17 @@ pub(super) fn eligible_scenes(machine: &mut Machine) -> Outcome<Vec<ScriptId>> {
     Ok(scripts)
 }
 
+/// The scripts of the deck with their weights. One whose staging fails is left out, as it is from the draw.
+#[cfg(feature = "cli")]
+pub(crate) fn weights(machine: &mut Machine) -> Map<ScriptId, f64> {
+    let mut weights = Map::default();
+    let _ = deal(machine, |script, odds| {
+        weights.extend(odds.map(|weight| (script, weight)));
+        Ok(())
+    });
+    weights
+}
+
 /// The season's draw. A script whose staging fails is left out, and its fault handed back.
 pub(crate) fn draw_from_deck(machine: &mut Machine) -> (Option<ScriptId>, Vec<Fault>) {
     let (mut scripts, mut weights, mut faults) = (Vec::new(), Vec::new(), Vec::new());
@@ -170,7 +181,7 @@ pub(crate) fn is_eligible(machine: &mut Machine, script: ScriptId, with: &[(Name
 
 /// Whether it has not played, or may again by now.
 #[inline]
-fn is_rested(machine: &Machine, script: ScriptId) -> bool {
+pub(crate) fn is_rested(machine: &Machine, script: ScriptId) -> bool {
     let history = machine.world.history(script);
     let rest = machine.world.counters.now - history.last_played;
     history.times_played == 0

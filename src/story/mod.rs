@@ -9,3 +9,9 @@ mod tags;
 pub(crate) use builtins::GROUP;
 pub(crate) use casting::cast;
 pub(crate) use deck::{draw_from_deck, is_eligible};
+#[cfg(feature = "cli")]
+pub(crate) use {
+    casting::{list_of as candidates, trial_casting},
+    deck::{is_rested, weights},
+    tags::{bare as bare_tag, has as has_tag},
+};

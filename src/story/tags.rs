@@ -4,11 +4,11 @@ use crate::base::{ScriptId, Text};
 use crate::interpreter::Machine;
 
 /// A tag as it is kept, whether or not it was typed with its `@`.
-pub(super) fn bare(tag: &Text) -> Text {
+pub(crate) fn bare(tag: &Text) -> Text {
     tag.trim().strip_prefix('@').map_or_else(|| tag.clone(), Text::from)
 }
 
-pub(super) fn has(machine: &Machine, script: ScriptId, tag: &Text) -> bool {
+pub(crate) fn has(machine: &Machine, script: ScriptId, tag: &Text) -> bool {
     let history = machine.world.history(script);
     history.added_tags.contains(tag) || (is_written(machine, script, tag) && !history.removed_tags.contains(tag))
 }

@@ -7,7 +7,7 @@ mod builtins;
 mod checks;
 mod commands;
 mod distance;
-mod features;
+pub(crate) mod features;
 mod furnishing;
 mod handling;
 mod inscriptions;
@@ -34,5 +34,5 @@ pub(crate) use {
     looking::surroundings,
     matching::{find, find_among},
     moving::put,
-    naming::listed,
+    naming::listed, actions::Attempt, places::{in_reach, within},
 };

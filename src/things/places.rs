@@ -14,7 +14,7 @@ pub(crate) fn at(machine: &mut Machine, kinds: &[Name], holder: Entity) -> Outco
 }
 
 /// All that is at a holder, and inside those of them that `is_open`.
-pub(super) fn within(
+pub(crate) fn within(
     machine: &mut Machine,
     holder: Entity,
     mut is_open: impl FnMut(&mut Machine, Entity) -> Outcome<bool>,
@@ -31,7 +31,7 @@ pub(super) fn within(
 
 /// What somebody can look at and act on: what is in their location, what they carry, and what is in
 /// any open container among those.
-pub(super) fn in_reach(machine: &mut Machine, who: Entity) -> Outcome<Vec<Entity>> {
+pub(crate) fn in_reach(machine: &mut Machine, who: Entity) -> Outcome<Vec<Entity>> {
     let around = machine.world.location_of(who).unwrap_or(who);
     let holders: Vec<Entity> = machine.world.holders(who).collect();
     let mut things = within(machine, around, |machine, inner| {

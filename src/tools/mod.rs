@@ -4,3 +4,5 @@ pub(crate) mod builder;
 pub(crate) mod compat;
 pub(crate) mod shell;
 mod table;
+mod timetables;
+pub(crate) mod why;

@@ -5,6 +5,7 @@
 mod forgotten;
 mod listing;
 mod patch;
+mod places;
 mod read;
 mod read_engine;
 mod read_values;
@@ -20,6 +21,8 @@ use super::agenda::Agenda;
 use crate::base::{FileId, Text};
 use crate::interpreter::Run;
 use crate::world::{History, World};
+#[cfg(feature = "cli")]
+pub(crate) use places::Places;
 pub(super) use read::read;
 pub(crate) use renames::Renames;
 pub(super) use start::Origin;

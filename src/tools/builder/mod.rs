@@ -9,6 +9,7 @@ mod world_files;
 
 use super::shell::{Errand, Shell, say};
 use super::table::table;
+use super::why;
 use crate::base::{Entity, Error, Event, HostValue, Name, Outcome, Value, excerpt, fault, fold};
 use crate::engine::{Command, Receiver};
 use crate::interpreter::Machine;
@@ -39,7 +40,8 @@ const COMMANDS: &[(&str, &str)] = &[
     ("run SCRIPT", "plays a script"),
     ("do STATEMENT", "runs a statement"),
     ("= EXPR", "shows a value"),
-    ("reload", "reads the game's files again"),
+    ("why SUBJECT", "explains a script, a person, THING.FEATURE, THING.VERB or THING.STATE"),
+("reload", "reads the game's files again"),
     ("write", "puts these changes into the starting world"),
 ];
 
@@ -159,7 +161,8 @@ impl Shell {
             ("props", "remove") => self.edit(receive, |bench| props::remove(bench, more))?,
             (command, _) if rest.is_empty() || command == "props" => return self.play.inspect(|_| Err(usage(command))),
             ("run", _) => self.play.stream(Command::run(rest), receive)?,
-            ("do", _) => self.play.perform(receive, rest)?,
+            ("why", _) => say(receive, why::render(&why::why(&mut self.play, rest)?)),
+("do", _) => self.play.perform(receive, rest)?,
             ("=", _) => self.play.stream(Command::Evaluate { expression: rest.to_owned() }, |event| match event {
                 Event::Value { value: HostValue::Nothing, .. } => {
                     receive(Event::Message { to: Vec::new(), text: "nothing".to_owned(), player: true })

@@ -4,7 +4,8 @@ use super::arguments;
 use super::jobs::community;
 use crate::base::{Entity, Name, Outcome, Value, counted};
 use crate::interpreter::Machine;
-use crate::population::{self, Destination};
+use crate::population;
+use crate::tools::timetables::destination;
 use crate::tools::table::table;
 
 pub(super) fn vacancies(machine: &mut Machine, typed: &str) -> Outcome<String> {
@@ -16,7 +17,7 @@ pub(super) fn vacancies(machine: &mut Machine, typed: &str) -> Outcome<String> {
         let [workplace, house] = [Name::WORKPLACE, Name::HOUSE].map(|name| cell(machine, job, name));
         let hours: Vec<_> = population::entries(machine.world, job)
             .iter()
-            .map(|entry| format!("{} {}", entry.hour, destination(machine, entry.to)))
+            .map(|entry| format!("{} {}", entry.hour, destination(machine.world, entry.to)))
             .collect();
         [
             machine.world.id(job).to_string(),
@@ -43,7 +44,7 @@ pub(super) fn job(machine: &mut Machine, job: Entity) -> Outcome<String> {
     );
     for entry in population::entries(machine.world, job) {
         let says = entry.says.map(|says| format!(": {says}")).unwrap_or_default();
-        rows.push([format!("at {:02}:00", entry.hour), format!("{}{says}", destination(machine, entry.to))]);
+        rows.push([format!("at {:02}:00", entry.hour), format!("{}{says}", destination(machine.world, entry.to))]);
     }
     rows.push(["holders".to_owned(), names(machine, population::holders(machine.world, job).collect())?]);
     Ok(table(["Job", &machine.world.id(job)], rows.into_iter().filter(|[_, value]| !value.is_empty())))
@@ -113,14 +114,6 @@ fn types(machine: &Machine, job: Entity) -> String {
         Some((only, _)) if weighed.len() == 1 => only.to_string(),
         Some(_) => weighed.join(", "),
         None => plain(machine, &table),
-    }
-}
-
-fn destination(machine: &Machine, to: Destination) -> String {
-    match to {
-        Destination::Work => "work".to_owned(),
-        Destination::Home => "home".to_owned(),
-        Destination::Place(place) => machine.world.id(place).to_string(),
     }
 }
 

@@ -1,0 +1,41 @@
+//! What the tools can ask of a game about where its parts came from.
+#![cfg(feature = "cli")]
+
+use std::sync::OnceLock;
+
+use super::Game;
+use super::save::{Places, WorldFile};
+use crate::base::FileId;
+use crate::world::World;
+
+pub(super) struct Origins {
+    world_files: Vec<WorldFile>,
+    loose_scripts: Vec<FileId>,
+    /// Read when first asked for, so that playing never pays for them.
+    places: OnceLock<Places>,
+}
+
+impl Origins {
+    pub fn new(world_files: Vec<WorldFile>, loose_scripts: Vec<FileId>) -> Origins {
+        Origins { world_files, loose_scripts, places: OnceLock::new() }
+    }
+}
+
+impl Game {
+    pub(crate) fn starting_world(&self) -> &World {
+        &self.0.starting_world.world
+    }
+
+    pub(crate) fn has_world_files(&self) -> bool {
+        !self.0.origins.world_files.is_empty()
+    }
+
+    /// The files that were named by themselves, and not found in a folder.
+    pub(crate) fn loose_scripts(&self) -> &[FileId] {
+        &self.0.origins.loose_scripts
+    }
+
+    pub(crate) fn places(&self) -> &Places {
+        self.0.origins.places.get_or_init(|| Places::read(&self.program().sources, &self.0.origins.world_files))
+    }
+}
