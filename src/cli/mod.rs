@@ -42,8 +42,8 @@ enum Subcommands {
     Play(play::Arguments),
     /// Report a game's errors and warnings
     Check(check::Arguments),
-/// Explain why a script can play, a thing works, or a person is where they are
-Why(why::Arguments),
+    /// Explain why a script can play, a thing works, or a person is where they are
+    Why(why::Arguments),
     /// Find what an update would lose of old saves
     Compat(compat::Arguments),
     /// Draw the map, as PNG or SVG
@@ -68,7 +68,7 @@ pub fn main() -> ExitCode {
         Subcommands::Play(arguments) => with_output(arguments.json, |output| play::play(&arguments, output)),
         Subcommands::Compat(arguments) => with_output(false, |output| compat::compat(&arguments, output)),
         Subcommands::Why(arguments) => with_output(arguments.json, |output| why::why(&arguments, output)),
-Subcommands::Map(arguments) => with_output(false, |output| map::map(&arguments, output)),
+        Subcommands::Map(arguments) => with_output(false, |output| map::map(&arguments, output)),
         Subcommands::Check(arguments) => with_output(arguments.json, |output| check::check(&arguments, output)),
     };
     let status = match ended.and_then(|()| output.flush()) {

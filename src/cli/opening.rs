@@ -31,17 +31,17 @@ impl Opening {
     }
 
     /// A new world is as its @start scripts leave it, or as it stands at their first question. The same command is to
-/// show the same, so it does not get a random seed.
-pub fn open_to_look_at(&self, game: &Game, output: &mut Output) -> Result<Playthrough, Stop> {
-let mut play = self.open_as_it_is(game, Options::default())?;
-let events = if play.was_saved().0 { Vec::new() } else { play.send(Command::Resume)? };
-for event in events.iter().filter(|event| matches!(event, Event::Error(_) | Event::Warning(_))) {
-output.event(event)?;
-}
-if events.iter().any(|event| matches!(event, Event::Error(_))) { Err(Stop::Failed) } else { Ok(play) }
-}
+    /// show the same, so it does not get a random seed.
+    pub fn open_to_look_at(&self, game: &Game, output: &mut Output) -> Result<Playthrough, Stop> {
+        let mut play = self.open_as_it_is(game, Options::default())?;
+        let events = if play.was_saved().0 { Vec::new() } else { play.send(Command::Resume)? };
+        for event in events.iter().filter(|event| matches!(event, Event::Error(_) | Event::Warning(_))) {
+            output.event(event)?;
+        }
+        if events.iter().any(|event| matches!(event, Event::Error(_))) { Err(Stop::Failed) } else { Ok(play) }
+    }
 
-/// A new world with no seed takes a random one.
+    /// A new world with no seed takes a random one.
     pub fn open(&self, game: &Game, options: Options, output: &mut Output) -> Result<Playthrough, Stop> {
         let mut play = self.open_as_it_is(game, options)?;
         if self.seed.is_none() && !play.was_saved().0 {

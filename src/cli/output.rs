@@ -119,9 +119,12 @@ impl Output {
     }
 
     /// One line of JSON for standard output.
-pub fn data(&mut self, value: &impl serde::Serialize) -> Result<(), Stop> { self.line.clear(); self.json(value) }
+    pub fn data(&mut self, value: &impl serde::Serialize) -> Result<(), Stop> {
+        self.line.clear();
+        self.json(value)
+    }
 
-/// A line for standard error, after all that the story has said so far.
+    /// A line for standard error, after all that the story has said so far.
     pub fn note(&mut self, text: &str) {
         self.write_error(&format!("{}\n", printable(text)));
     }

@@ -21,9 +21,11 @@ impl Playthrough {
         Ok(play)
     }
 
-    pub(crate) fn game(&self) -> &Game { &self.game }
+    pub(crate) fn game(&self) -> &Game {
+        &self.game
+    }
 
-/// Whether the world came from a save, and whether that save waited at a question.
+    /// Whether the world came from a save, and whether that save waited at a question.
     pub(crate) fn was_saved(&self) -> (bool, bool) {
         (self.state.has_begun, self.state.was_interrupted)
     }

@@ -46,7 +46,7 @@ impl Game {
                         continue;
                     };
                     loose_scripts.extend(file.folder.is_empty().then_some(id));
-let reader = Reader::new(&sources, id, &mut names, limits, &mut faults);
+                    let reader = Reader::new(&sources, id, &mut names, limits, &mut faults);
                     match role {
                         Role::Script => modules.push(Module { path: file.path, layer, tree: reader.script_file() }),
                         _ => catalogue.push(CatalogueFile {
@@ -86,9 +86,11 @@ let reader = Reader::new(&sources, id, &mut names, limits, &mut faults);
             starting_world,
             has_world_files: !world_files.is_empty(),
             fingerprint: OnceLock::new(),
-            pictures, warnings,
-#[cfg(feature = "cli")]
-origins: super::origins::Origins::new(world_files, loose_scripts), })))
+            pictures,
+            warnings,
+            #[cfg(feature = "cli")]
+            origins: super::origins::Origins::new(world_files, loose_scripts),
+        })))
     }
 
     /// What is probably a mistake in the game, though it can be played.

@@ -6,7 +6,6 @@ use std::sync::OnceLock;
 use super::Game;
 use super::save::{Places, WorldFile};
 use crate::base::FileId;
-use crate::world::World;
 
 pub(super) struct Origins {
     world_files: Vec<WorldFile>,
@@ -22,10 +21,6 @@ impl Origins {
 }
 
 impl Game {
-    pub(crate) fn starting_world(&self) -> &World {
-        &self.0.starting_world.world
-    }
-
     pub(crate) fn has_world_files(&self) -> bool {
         !self.0.origins.world_files.is_empty()
     }

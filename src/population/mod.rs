@@ -37,7 +37,8 @@ pub(crate) use {
     census::{holders, residents},
     checks::POINTS_OF_INTEREST,
     jobs::{seats, staff},
-    routes::Routes, timetable::{Destination, Entry, entries, in_force},
+    routes::Routes,
+    timetable::{Destination, Entry, entries, in_force},
 };
 
 /// Gives a world that has not begun its creatures, and starts the wait of its empty seats.

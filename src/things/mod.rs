@@ -29,10 +29,12 @@ pub(crate) use places::{BEINGS, at, exits, is_being, is_loaded};
 
 #[cfg(feature = "cli")]
 pub(crate) use {
+    actions::Attempt,
     commands::typeable_words,
     furnishing::add_prop,
     looking::surroundings,
     matching::{find, find_among},
     moving::put,
-    naming::listed, actions::Attempt, places::{in_reach, within},
+    naming::listed,
+    places::{in_reach, within},
 };

@@ -41,7 +41,7 @@ const COMMANDS: &[(&str, &str)] = &[
     ("do STATEMENT", "runs a statement"),
     ("= EXPR", "shows a value"),
     ("why SUBJECT", "explains a script, a person, THING.FEATURE, THING.VERB or THING.STATE"),
-("reload", "reads the game's files again"),
+    ("reload", "reads the game's files again"),
     ("write", "puts these changes into the starting world"),
 ];
 
@@ -162,7 +162,7 @@ impl Shell {
             (command, _) if rest.is_empty() || command == "props" => return self.play.inspect(|_| Err(usage(command))),
             ("run", _) => self.play.stream(Command::run(rest), receive)?,
             ("why", _) => say(receive, why::render(&why::why(&mut self.play, rest)?)),
-("do", _) => self.play.perform(receive, rest)?,
+            ("do", _) => self.play.perform(receive, rest)?,
             ("=", _) => self.play.stream(Command::Evaluate { expression: rest.to_owned() }, |event| match event {
                 Event::Value { value: HostValue::Nothing, .. } => {
                     receive(Event::Message { to: Vec::new(), text: "nothing".to_owned(), player: true })

@@ -5,8 +5,8 @@ use super::jobs::community;
 use crate::base::{Entity, Name, Outcome, Value, counted};
 use crate::interpreter::Machine;
 use crate::population;
-use crate::tools::timetables::destination;
 use crate::tools::table::table;
+use crate::tools::timetables::destination;
 
 pub(super) fn vacancies(machine: &mut Machine, typed: &str) -> Outcome<String> {
     if !typed.is_empty() {

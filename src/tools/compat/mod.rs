@@ -39,8 +39,7 @@ pub(crate) fn compare(old: &Game, new: &Game) -> Vec<Loss> {
                 category.word(),
                 if now == &**name { String::new() } else { format!(", and so is `{now}`, its new name") }
             );
-            let heir =
-                if is_only_one { Some(0) } else { heir(category, name, (old.program(), new.program()), &fresh) };
+            let heir = if is_only_one { Some(0) } else { heir(category, name, (old.program(), new.program()), &fresh) };
             let (what, mend) = match heir.map(|heir| fresh.remove(heir)) {
                 Some(heir) => (
                     format!("{what}. If this guess is wrong, name the right one or write `retired {}`.", word(now)),

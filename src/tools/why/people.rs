@@ -14,8 +14,12 @@ impl Inquiry<'_> {
             return Reason::fact(format!("{name} is dead"));
         }
         let text = match world.location_of(person) {
-            Some(here) if world.link(person, Name::HOME) == Some(here) => format!("{name} is home, at {}", world.id(here)),
-            Some(here) if Destination::Work.of(world, person) == Some(here) => format!("{name} is at work, at {}", world.id(here)),
+            Some(here) if world.link(person, Name::HOME) == Some(here) => {
+                format!("{name} is home, at {}", world.id(here))
+            }
+            Some(here) if Destination::Work.of(world, person) == Some(here) => {
+                format!("{name} is at work, at {}", world.id(here))
+            }
             Some(here) => format!("{name} is at {}", world.id(here)),
             None => format!("{name} is in no location"),
         };
@@ -42,7 +46,8 @@ impl Inquiry<'_> {
     pub fn attendance(&self, machine: &mut Machine, place: Entity) -> Vec<Reason> {
         let world = &*machine.world;
         let workers = world.of_kind(Name::PERSON).filter(|&person| Destination::Work.of(world, person) == Some(place));
-        let visitors = world.linked(Name::PERSON, Name::AT, place).filter(|&person| world.link(person, Name::JOB).is_some());
+        let visitors =
+            world.linked(Name::PERSON, Name::AT, place).filter(|&person| world.link(person, Name::JOB).is_some());
         let people: crate::base::Set<Entity> = workers.chain(visitors).collect();
         let is_vacant = |&job: &Entity| {
             let mut spots = world.stored(job, Name::SPOTS).items().iter().filter_map(Value::as_entity);
@@ -56,14 +61,27 @@ impl Inquiry<'_> {
     fn timetable(&self, machine: &mut Machine, person: Entity, job: Entity) -> Reason {
         let (id, now) = (machine.world.id(job), machine.date());
         let Some(entry) = population::in_force(machine.world, job, now.hour) else {
-            return Reason::fact(format!("their job, {id}, has no timetable")).at(machine, self.game.places().entity(&id));
+            return Reason::fact(format!("their job, {id}, has no timetable"))
+                .at(machine, self.game.places().entity(&id));
         };
-        let shown = |entry: &Entry| format!("hour = {}, to = \"{}\"", entry.hour, timetables::destination(machine.world, entry.to));
+        let shown = |entry: &Entry| {
+            format!("hour = {}, to = \"{}\"", entry.hour, timetables::destination(machine.world, entry.to))
+        };
         let written_at = |entry: &Entry| timetables::written_at(self.game, machine.world, job, entry);
         let entries = population::entries(machine.world, job);
-        let next = entries.iter().find(|later| later.hour > now.hour).or(entries.first()).filter(|next| next.hour != entry.hour);
-        let next = next.map(|next| Reason::fact(format!("the next entry is {}", shown(next))).at(machine, written_at(next)));
-        let text = format!("at {:02}:{:02} the timetable of {id} has this entry in force: {}", now.hour, now.minute, shown(&entry));
+        let next = entries
+            .iter()
+            .find(|later| later.hour > now.hour)
+            .or(entries.first())
+            .filter(|next| next.hour != entry.hour);
+        let next =
+            next.map(|next| Reason::fact(format!("the next entry is {}", shown(next))).at(machine, written_at(next)));
+        let text = format!(
+            "at {:02}:{:02} the timetable of {id} has this entry in force: {}",
+            now.hour,
+            now.minute,
+            shown(&entry)
+        );
         Reason::fact(text).at(machine, written_at(&entry)).because(progress(machine, person, &entry)).because(next)
     }
 }
@@ -75,7 +93,9 @@ fn progress(machine: &mut Machine, person: Entity, entry: &Entry) -> Option<Reas
         let lack = if matches!(entry.to, Destination::Home) { "home" } else { "workplace" };
         return hindered(format!("they have no {lack}, so they stay where they are"));
     };
-    let Some(here) = world.location_of(person) else { return hindered("they have no location to set off from".to_owned()) };
+    let Some(here) = world.location_of(person) else {
+        return hindered("they have no location to set off from".to_owned());
+    };
     if here == goal {
         return None;
     }
@@ -86,7 +106,9 @@ fn progress(machine: &mut Machine, person: Entity, entry: &Entry) -> Option<Reas
     };
     let (exit, next, due) = (exit.clone(), world.id(next), world.own(person, Name::WALK_DUE));
     match (population::barring_guard(machine, person, &exit).ok().flatten(), due) {
-        (Some(guard), _) => hindered(format!("the way to {to} is {exit}, where the guard {} stops them", called(machine, guard))),
+        (Some(guard), _) => {
+            hindered(format!("the way to {to} is {exit}, where the guard {} stops them", called(machine, guard)))
+        }
         (None, Value::Whole(due)) => {
             let due = date(machine, due.clamp(0, machine.world.counters.now + (1 << 30)));
             Some(Reason::fact(format!("they are walking to {to}; the next step, {exit} to {next}, is due at {due}")))

@@ -31,7 +31,8 @@ impl Inquiry<'_> {
             let weighed = machine.consider(id, &[], |machine| {
                 let number = machine.eval_number(weight, "a weight")?;
                 let text = format!("its weight is {number}{}", if number > 0.0 { "" } else { ", and must be above 0" });
-                let parts = Some(self.value(machine, weight)).filter(|_| super::code(machine, weight.span) != number.to_string());
+                let parts = Some(self.value(machine, weight))
+                    .filter(|_| super::code(machine, weight.span) != number.to_string());
                 Ok(vec![Reason::verdict(number > 0.0, text).at(machine, weight.span).because(parts)])
             });
             causes.extend(or_failure(machine, weighed));
@@ -45,14 +46,21 @@ impl Inquiry<'_> {
         let script = machine.program.script(id);
         let can_play = story::is_eligible(machine, id, &[]).unwrap_or_default();
         machine.renew_budget();
-        let tags = Hook::ALL.iter().filter(|(hook, ..)| script.hooks.contains(hook)).map(|(_, tag, _)| format!("@{tag}"));
+        let tags =
+            Hook::ALL.iter().filter(|(hook, ..)| script.hooks.contains(hook)).map(|(_, tag, _)| format!("@{tag}"));
         let (occasion, standing) = match script.kind {
-            ScriptKind::Code if script.hooks.is_empty() => ("triggered", "it is code, so it is never in the deck".into()),
+            ScriptKind::Code if script.hooks.is_empty() => {
+                ("triggered", "it is code, so it is never in the deck".into())
+            }
             ScriptKind::Code => ("its time came", format!("it is a hook: {}", series(tags, "and"))),
-            _ => ("triggered", "it has no staging condition, so it is not in the deck; `[true]` would put it there".into()),
+            _ => (
+                "triggered",
+                "it has no staging condition, so it is not in the deck; `[true]` would put it there".into(),
+            ),
         };
         let text = format!("{} would {}play if {occasion} now", script.name(), if can_play { "" } else { "not " });
-        let played = Some(machine.world.history(id).times_played).filter(|&times| times > 0).map(|_| played(machine, id));
+        let played =
+            Some(machine.world.history(id).times_played).filter(|&times| times > 0).map(|_| played(machine, id));
         Reason::verdict(can_play, text)
             .because([Reason::fact(standing)])
             .because(self.staging(machine, id, &[]))
@@ -94,7 +102,11 @@ impl Inquiry<'_> {
                     Reason::verdict(true, format!("{name} is cast from {}", machine.literal(&list.into())))
                 }
                 None => {
-                    let lack = if list.is_empty() { "nobody living is on its list" } else { "other roles take all on its list" };
+                    let lack = if list.is_empty() {
+                        "nobody living is on its list"
+                    } else {
+                        "other roles take all on its list"
+                    };
                     Reason::verdict(false, format!("the role {name} cannot be filled: {lack}"))
                         .because([self.value(machine, &role.from)])
                 }
@@ -109,14 +121,21 @@ impl Inquiry<'_> {
     fn queued(&mut self, machine: &mut Machine, id: ScriptId) -> Vec<Reason> {
         let length = machine.world.queue().len();
         let own = (1..).zip(machine.world.queue()).filter(|(_, (_, queued))| queued.script == id);
-        let own: Vec<(usize, Due, Queued)> = own.map(|(place, (ticket, queued))| (place, ticket.due, queued.clone())).collect();
+        let own: Vec<(usize, Due, Queued)> =
+            own.map(|(place, (ticket, queued))| (place, ticket.due, queued.clone())).collect();
         some_of(own, |(place, due, Queued { with, .. })| {
             let (when, otherwise) = match due {
                 Due::AfterThisRun => ("when the present run ends".to_owned(), "be dropped"),
-                Due::At(moment) => (format!("at {}", date(machine, moment)), "wait, and be tried as each season begins"),
+                Due::At(moment) => {
+                    (format!("at {}", date(machine, moment)), "wait, and be tried as each season begins")
+                }
             };
             let carried = with.iter().map(|(name, value)| {
-                Reason::fact(format!("it carries {} = {}", machine.world.spelling(*name), machine.literal(&machine.world.living(value))))
+                Reason::fact(format!(
+                    "it carries {} = {}",
+                    machine.world.spelling(*name),
+                    machine.literal(&machine.world.living(value))
+                ))
             });
             let carried: Vec<Reason> = carried.collect();
             let can_play = story::is_eligible(machine, id, &with).unwrap_or_default();
@@ -142,7 +161,11 @@ fn odds(machine: &Machine, deck: &Map<ScriptId, f64>, id: ScriptId) -> Option<Re
 
 fn played(machine: &Machine, id: ScriptId) -> String {
     let history = machine.world.history(id);
-    format!("it has played {}, last at {}", counted(history.times_played as usize, "time"), date(machine, history.last_played))
+    format!(
+        "it has played {}, last at {}",
+        counted(history.times_played as usize, "time"),
+        date(machine, history.last_played)
+    )
 }
 
 fn rest(machine: &Machine, id: ScriptId) -> Reason {
@@ -153,7 +176,9 @@ fn rest(machine: &Machine, id: ScriptId) -> Reason {
         _ if history.times_played == 0 => "it has not played".to_owned(),
         _ if is_rested => format!("{}, and may repeat by now", played(machine, id)),
         _ if !machine.program.script(id).may_repeat => format!("{}, and is not `mayRepeat`", played(machine, id)),
-        Ok(until) => format!("{}, and its cool-down (`repeat_after`) lasts until {}", played(machine, id), date(machine, until)),
+        Ok(until) => {
+            format!("{}, and its cool-down (`repeat_after`) lasts until {}", played(machine, id), date(machine, until))
+        }
         Err(_) => format!("{}, and its cool-down (`repeat_after`) outlasts the calendar", played(machine, id)),
     };
     Reason::verdict(is_rested, text)

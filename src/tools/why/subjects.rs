@@ -75,7 +75,9 @@ impl Inquiry<'_> {
                 for state in states.filter(|state| machine.driver(entity, state.name).is_some()).collect::<Vec<_>>() {
                     reasons.push(self.state(machine, entity, state.name)?);
                 }
-                reasons.extend(features::all(machine, entity).iter().map(|feature| self.feature(machine, entity, feature)));
+                reasons.extend(
+                    features::all(machine, entity).iter().map(|feature| self.feature(machine, entity, feature)),
+                );
             }
         }
         if reasons.is_empty() {
@@ -93,16 +95,21 @@ impl Inquiry<'_> {
         let (actor, verb) = (actor(machine, thing), member.replace('_', " "));
         let mut attempts = things::attempts(machine, thing, actor.unwrap_or(thing));
         attempts.retain(|attempt| {
-            attempt.action.name == *member || attempt.action.verbs.iter().any(|known| known == member || same_name(known, &verb))
+            attempt.action.name == *member
+                || attempt.action.verbs.iter().any(|known| known == member || same_name(known, &verb))
         });
         let is_common = attempts.is_empty()
             && machine.is_thing(thing)
             && COMMON_VERBS.iter().flat_map(|list| machine.phrase_list(list)).any(|known| same_name(known, &verb));
         match actor {
             Some(actor) if is_common => reasons.push(common_verb(machine, actor, &verb, thing)?),
-            Some(_) => attempts.into_iter().try_for_each(|attempt| self.action(machine, attempt).map(|tree| reasons.push(tree)))?,
+            Some(_) => attempts
+                .into_iter()
+                .try_for_each(|attempt| self.action(machine, attempt).map(|tree| reasons.push(tree)))?,
             None if reasons.is_empty() && (is_common || !attempts.is_empty()) => {
-                return Err(fault!("this world has nobody to try `{}`", excerpt(&verb); "give a person the id `player`"));
+                return Err(
+                    fault!("this world has nobody to try `{}`", excerpt(&verb); "give a person the id `player`"),
+                );
             }
             None => {}
         }
@@ -115,7 +122,8 @@ impl Inquiry<'_> {
 
     fn state(&mut self, machine: &mut Machine, owner: Entity, name: Name) -> Outcome<Reason> {
         let value = machine.property(owner, name)?;
-        let text = format!("{}.{} is {}", machine.world.id(owner), machine.world.spelling(name), machine.literal(&value));
+        let text =
+            format!("{}.{} is {}", machine.world.id(owner), machine.world.spelling(name), machine.literal(&value));
         let holds = if let Value::Bool(truth) = value { Some(truth) } else { None };
         Ok(Reason { holds, ..Reason::fact(text) }.because(self.property(machine, owner, name)))
     }

@@ -11,8 +11,9 @@ use crate::things::{self, Acted, Attempt, Request, features};
 impl Inquiry<'_> {
     /// Each of a thing's features of one kind.
     pub fn features(&mut self, machine: &mut Machine, thing: Entity, kind: &Text) -> Vec<Reason> {
-        let mut reasons: Vec<Reason> =
-            features::called(machine, thing, kind.folded()).map(|feature| self.feature(machine, thing, feature)).collect();
+        let mut reasons: Vec<Reason> = features::called(machine, thing, kind.folded())
+            .map(|feature| self.feature(machine, thing, feature))
+            .collect();
         if reasons.is_empty() {
             reasons.push(Reason::verdict(false, format!("{} has no feature \"{kind}\"", called(machine, thing))));
         }
@@ -37,7 +38,9 @@ impl Inquiry<'_> {
     pub fn lights(&mut self, machine: &mut Machine, spot: Entity) -> Vec<Reason> {
         let Some(place) = machine.world.location_of(spot) else { return Vec::new() };
         let present = things::within(machine, place, |_, _| Ok(true)).unwrap_or_default();
-        let lights = present.iter().flat_map(|&thing| features::called(machine, thing, "light").map(move |light| (thing, light)));
+        let lights = present
+            .iter()
+            .flat_map(|&thing| features::called(machine, thing, "light").map(move |light| (thing, light)));
         some_of(lights.collect::<Vec<_>>(), |(thing, light)| self.feature(machine, thing, light))
     }
 
@@ -62,10 +65,14 @@ impl Inquiry<'_> {
         let works = working.is_some() && causes.is_empty();
         causes.extend(attempt.feature.map(|feature| self.feature(machine, thing, feature)));
         match attempt.target {
-            None if action.takes_target => causes.push(Reason::verdict(false, "it takes a second thing, and none is in reach")),
+            None if action.takes_target => {
+                causes.push(Reason::verdict(false, "it takes a second thing, and none is in reach"))
+            }
             target => {
                 let others = if works { "" } else { "; nothing else in reach does better" };
-                causes.extend(target.map(|target| Reason::fact(format!("the target is {}{others}", called(machine, target)))));
+                causes.extend(
+                    target.map(|target| Reason::fact(format!("the target is {}{others}", called(machine, target)))),
+                );
                 causes.extend(action.checks.iter().map(|check| self.check(machine, &attempt, check)));
             }
         }
@@ -81,7 +88,8 @@ impl Inquiry<'_> {
         let tree = machine.with_slots(attempt.slots(), |machine| Ok(vec![self.condition(machine, &check.condition)]));
         let word = if check.must_hold { "needs" } else { "blocked_by" };
         let passes = holds.is_ok_and(|holds| holds == check.must_hold);
-        let text = format!("{word} [{}] {}", code(machine, check.condition.span), if passes { "passes" } else { "stops it" });
+        let text =
+            format!("{word} [{}] {}", code(machine, check.condition.span), if passes { "passes" } else { "stops it" });
         Reason::verdict(passes, text).at(machine, check.condition.span).because(or_failure(machine, tree))
     }
 
@@ -116,7 +124,8 @@ impl Inquiry<'_> {
 /// A verb such as `take` has no conditions to show, so it is tried and taken back.
 pub(super) fn common_verb(machine: &mut Machine, actor: Entity, verb: &str, thing: Entity) -> Outcome<Reason> {
     let (mark, events) = (machine.world.mark(), machine.host.events.len());
-    let acted = things::act(machine, &Request { actor, text: verb, thing: Some(thing), target: None, may_change: true });
+    let acted =
+        things::act(machine, &Request { actor, text: verb, thing: Some(thing), target: None, may_change: true });
     machine.world.go_back_to(&mark);
     let (works, id) = (acted? != Acted::Refused, machine.world.id(actor).to_string());
     let reply = machine.host.events.drain(events..).find_map(|event| match event {
@@ -131,7 +140,12 @@ fn hindrance(machine: &Machine, actor: Entity, thing: Entity, reach: &[Entity]) 
     let text = if machine.world.is_dead(actor) {
         format!("{} is dead", called(machine, actor))
     } else if !reach.contains(&thing) {
-        format!("it is out of reach: it is at {}, and {} is at {}", holder(thing), called(machine, actor), holder(actor))
+        format!(
+            "it is out of reach: it is at {}, and {} is at {}",
+            holder(thing),
+            called(machine, actor),
+            holder(actor)
+        )
     } else {
         return None;
     };
