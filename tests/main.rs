@@ -16,5 +16,6 @@ mod properties;
 mod support;
 mod typed_files;
 mod updates;
+mod valley;
 mod walking;
 mod worlds;

@@ -181,14 +181,15 @@ impl Shell {
 
     fn wait(&mut self, span: &str, receive: Receiver) -> Result<(), Error> {
         let is_placed = self.is_placed();
-        let to_next_season = self.play.inspect(|machine| {
-            let now = machine.world.counters.now;
-            Ok(machine.program.settings.calendar.start_of_next(TimeUnit::Season, now) - now)
-        })?;
-        let span = match span.strip_prefix("for ").unwrap_or(span) {
-            "" if is_placed => "1 hour".to_owned(),
-            "" => format!("{to_next_season} minutes"),
-            span => span.to_owned(),
+        let span = span.strip_prefix("for ").unwrap_or(span);
+        let until_next = if span.is_empty() && !is_placed { Some(TimeUnit::Season) } else { TimeUnit::named(span) };
+        let span = match until_next {
+            Some(unit) => self.play.inspect(|machine| {
+                let now = machine.world.counters.now;
+                Ok(format!("{} minutes", machine.program.settings.calendar.start_of_next(unit, now) - now))
+            })?,
+            None if span.is_empty() => "1 hour".to_owned(),
+            None => span.to_owned(),
         };
         match self.play.stream(Command::advance(span), &mut *receive) {
             Err(refusal) => say(receive, refusal.to_string()),
