@@ -56,6 +56,17 @@ impl Name {
         (0..=Name::NEW_VALUE.0).map(Name)
     }
 
+    /// The names that mean something to the engine.
+    #[cfg(feature = "cli")]
+    pub fn known() -> impl Iterator<Item = Name> {
+        (LETTERS..LETTERS + KNOWN.len() as u32).map(Name)
+    }
+
+    #[cfg(feature = "cli")]
+    pub fn is_known(self) -> bool {
+        self.index() < LETTERS as usize + KNOWN.len()
+    }
+
     pub fn is_scratch(self) -> bool {
         self <= Name::NEW_VALUE
     }

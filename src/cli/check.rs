@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use super::{Output, Stop, files};
 use crate::base::{Event, counted};
+use crate::tools::lints;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -20,8 +21,8 @@ pub(super) struct Arguments {
 
 pub(super) fn check(arguments: &Arguments, output: &mut Output) -> Result<(), Stop> {
     let game = files::load_game(&arguments.paths)?;
-    let warnings = game.warnings();
-    for warning in warnings {
+    let warnings = lints::warnings(&game);
+    for warning in &warnings {
         output.event(&Event::Warning(warning.clone().into()))?;
     }
     if !arguments.json {

@@ -21,6 +21,6 @@ pub(super) fn why(arguments: &Arguments, output: &mut Output) -> Result<(), Stop
     if arguments.json {
         trees.iter().try_for_each(|tree| output.data(tree))
     } else {
-        output.print(&why::render(&trees))
+        output.print(&(why::render(&trees) + "\n"))
     }
 }

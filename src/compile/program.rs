@@ -170,7 +170,11 @@ impl Program {
     }
 
     pub fn script_with_key(&self, key: &str) -> Option<ScriptId> {
-        self.by_key.get(&Text::from(key)).copied()
+        self.script_with_text(&key.into())
+    }
+
+    pub fn script_with_text(&self, key: &Text) -> Option<ScriptId> {
+        self.by_key.get(key).copied()
     }
 
     /// The script that a person means: by its name, else a file's own by the file's stem.

@@ -120,6 +120,11 @@ impl Symbols {
         self.effects.get(&Unit::Script(script)).is_some_and(|effects| effects.any(Effects::ASKS))
     }
 
+    #[cfg(feature = "cli")]
+    pub fn builtin_names(&self) -> impl Iterator<Item = Name> {
+        self.builtins.keys().chain(self.seasons.keys()).copied()
+    }
+
     pub fn signature(&self, id: BuiltinId) -> &'static Signature {
         self.signatures[id.0 as usize]
     }

@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 
 use super::Game;
 use super::save::{Places, WorldFile};
+use super::systems::BASE_CATALOGUE;
 use crate::base::FileId;
 
 pub(super) struct Origins {
@@ -21,6 +22,10 @@ impl Origins {
 }
 
 impl Game {
+    pub(crate) fn is_base(&self, file: FileId) -> bool {
+        BASE_CATALOGUE.iter().any(|(path, _)| *path == self.program().sources.path(file))
+    }
+
     pub(crate) fn has_world_files(&self) -> bool {
         !self.0.origins.world_files.is_empty()
     }

@@ -54,6 +54,12 @@ impl Routes {
         Some(Entity { row, ..from })
     }
 
+    #[cfg(feature = "cli")]
+    pub fn exists(&mut self, world: &World, from: Entity, to: Entity) -> bool {
+        self.catch_up(world);
+        self.route(from.row, to.row).is_some()
+    }
+
     fn catch_up(&mut self, world: &World) {
         let revision = world.revision(Name::LOCATION, &[Name::EXITS]);
         if self.revision == revision {

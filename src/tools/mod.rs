@@ -2,6 +2,7 @@
 
 pub(crate) mod builder;
 pub(crate) mod compat;
+pub(crate) mod lints;
 pub(crate) mod shell;
 mod table;
 mod timetables;

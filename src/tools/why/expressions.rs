@@ -104,6 +104,7 @@ impl Inquiry<'_> {
         for operand in operands {
             let is_plain = match &operand.node {
                 Node::Constant(_) | Node::It => true,
+                Node::Local(_) => code(machine, operand.span) == "self",
                 Node::Negate(inner) => matches!(inner.node, Node::Constant(_)),
                 Node::Global(name) => machine.world.entity_with_id(*name).is_some(),
                 _ => false,

@@ -1,0 +1,67 @@
+//! The warnings that take a look at the whole game. Loading does not pay for them.
+//!
+//! A false alarm is worse than a miss, so whatever might be reached, set or read in a way that cannot be followed
+//! counts as if it were.
+
+mod contests;
+mod dictionary;
+mod names;
+mod places;
+mod reach;
+mod survey;
+mod symbols;
+mod tags;
+mod world_survey;
+
+use crate::base::{Diagnostic, Fault, Faults, Span};
+use crate::compile::Program;
+use crate::engine::Game;
+use crate::syntax::is_allowed;
+use crate::world::World;
+use survey::Survey;
+
+/// All that is probably a mistake in a game, with what loading it found, in the order of the files.
+pub(crate) fn warnings(game: &Game) -> Vec<Diagnostic> {
+    let survey = &Survey::of(game);
+    let mut lints =
+        Lints { game, program: game.program(), world: game.starting_world(), survey, faults: Faults::default() };
+    lints.variables();
+    lints.properties();
+    lints.scratch_variables();
+    lints.arguments();
+    lints.comparisons();
+    lints.seasons_of_conditions();
+    lints.reach();
+    lints.tags();
+    lints.contests();
+    lints.entrances();
+    lints.routes();
+    let mut all = lints.faults.finish(&game.program().sources).unwrap_or_else(|error| error.diagnostics);
+    all.extend_from_slice(game.warnings());
+    all.sort_by_cached_key(|warning| {
+        warning.place.as_ref().map(|place| (place.file.clone(), place.line, place.column))
+    });
+    all
+}
+
+struct Lints<'g> {
+    game: &'g Game,
+    program: &'g Program,
+    /// The starting world. Its names are the program's and some more.
+    world: &'g World,
+    survey: &'g Survey<'g>,
+    faults: Faults,
+}
+
+impl Lints<'_> {
+    fn warn(&mut self, code: &'static str, fault: Fault) {
+        if !fault.span().is_some_and(|span| self.is_silenced(span, code)) {
+            self.faults.push(fault.warning(code));
+        }
+    }
+
+    /// The base catalogue reads much that a game may never set.
+    fn is_silenced(&self, span: Span, code: &str) -> bool {
+        self.game.is_base(span.file) || is_allowed(&self.program.sources, span, code)
+    }
+}
