@@ -79,6 +79,12 @@ impl Limits {
         if amount > self[limit] { Err(self.exceeded(limit)) } else { Ok(()) }
     }
 
+    /// Whether an error's text is one that `exceeded` gives.
+    #[cfg(feature = "cli")]
+    pub fn is_passed_in(error: &str) -> bool {
+        error.starts_with("the limit `")
+    }
+
     #[cold]
     pub fn exceeded(&self, limit: Limit) -> Fault {
         let About { key, what, advice, .. } = limit.about();

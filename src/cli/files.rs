@@ -39,6 +39,23 @@ pub(super) fn read_world(path: &Path, game: &Game) -> Outcome<File> {
     Ok(File::new(path.display().to_string(), read(path, game.program().settings.limits[Limit::WorldBytes])?))
 }
 
+/// The files `tests/*.play` of a game's folders, in order.
+pub(super) fn read_transcripts(paths: &[PathBuf], game: &Game) -> Outcome<Vec<(PathBuf, Vec<u8>)>> {
+    let mut transcripts = Vec::new();
+    for folder in paths.iter().filter(|folder| folder.join("tests").is_dir()) {
+        for entry in WalkDir::new(folder.join("tests")).sort_by_file_name() {
+            let path = entry.map_err(|error| fault!("cannot read the game's tests: {error}"))?.into_path();
+            let is_hidden = path.file_name().is_some_and(|name| name.to_string_lossy().starts_with('.'));
+            if !is_hidden && path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("play")) {
+                check_inside(folder, &path)?;
+                let bytes = read(&path, game.program().settings.limits[Limit::SourceBytes])?;
+                transcripts.push((path, bytes));
+            }
+        }
+    }
+    Ok(transcripts)
+}
+
 /// Reads one byte more than the limit at most, which is enough for the file to be refused.
 fn read(path: &Path, limit: u64) -> Outcome<Vec<u8>> {
     let mut bytes = Vec::new();

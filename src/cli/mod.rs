@@ -7,13 +7,16 @@ mod compat;
 mod files;
 mod input;
 mod map;
+mod new;
 mod opening;
 mod output;
 mod play;
 mod progress;
 mod run;
 mod saving;
+mod shell_words;
 mod story_text;
+mod test;
 mod why;
 mod writing;
 
@@ -36,12 +39,16 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Subcommands {
+    /// Make a small game to start from
+    New(new::Arguments),
     /// Run a script against a world
     Run(run::Arguments),
     /// Play a game at a prompt, or drive it with JSON
     Play(play::Arguments),
     /// Report a game's errors and warnings
     Check(check::Arguments),
+    /// Run a game's tests, play it at random, and try every response
+    Test(test::Arguments),
     /// Explain why a script can play, a thing works, or a person is where they are
     Why(why::Arguments),
     /// Find what an update would lose of old saves
@@ -68,6 +75,8 @@ pub fn main() -> ExitCode {
         Subcommands::Play(arguments) => with_output(arguments.json, |output| play::play(&arguments, output)),
         Subcommands::Compat(arguments) => with_output(false, |output| compat::compat(&arguments, output)),
         Subcommands::Why(arguments) => with_output(arguments.json, |output| why::why(&arguments, output)),
+        Subcommands::New(arguments) => with_output(false, |output| new::new(&arguments, output)),
+        Subcommands::Test(arguments) => with_output(false, |output| test::test(&arguments, output)),
         Subcommands::Map(arguments) => with_output(false, |output| map::map(&arguments, output)),
         Subcommands::Check(arguments) => with_output(arguments.json, |output| check::check(&arguments, output)),
     };

@@ -154,7 +154,16 @@ impl Output {
         self.stdout.write_all(self.line.as_bytes()).map_err(unwritable)
     }
 
+    /// An error, and under it how it came about.
+    pub fn failure(&mut self, error: &Diagnostic, account: &str) {
+        self.write_error(&format!("{}\n{}\n\n", self.drawn(error), printable(account)));
+    }
+
     fn diagnostic(&mut self, diagnostic: &Diagnostic) {
+        self.write_error(&format!("{}\n\n", self.drawn(diagnostic)));
+    }
+
+    fn drawn(&self, diagnostic: &Diagnostic) -> String {
         let (mut diagnostic, mut report) = (made_printable(diagnostic.clone()), String::new());
         // Miette would head each related place as an error of its own.
         let related = std::mem::take(&mut diagnostic.related);
@@ -176,7 +185,7 @@ impl Output {
                 caller.place
             );
         }
-        self.write_error(&format!("{}\n\n", report.trim_matches('\n')));
+        report.trim_matches('\n').to_owned()
     }
 
     fn write_error(&mut self, text: &str) {

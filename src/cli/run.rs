@@ -33,12 +33,24 @@ pub(super) struct Arguments {
     /// Answer at random once --choose is used up
     #[arg(long)]
     auto: bool,
+    /// How the first contests come out, whatever the dice say
+    #[arg(long, value_name = "win,lose…", value_delimiter = ',', ignore_case = true, hide_possible_values = true)]
+    force: Vec<Verdict>,
+    /// A line for the player to type first, as in `thorp play`
+    #[arg(long, value_name = "LINE", allow_hyphen_values = true)]
+    act: Option<String>,
     /// Print events, one JSON object a line
     #[arg(long)]
     pub json: bool,
     /// Print each statement, test, roll and store on standard error
     #[arg(long)]
     trace: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Verdict {
+    Win,
+    Lose,
 }
 
 struct Run<'a> {
@@ -60,7 +72,9 @@ pub(super) fn run(arguments: &Arguments, output: &mut Output) -> Result<(), Stop
         (None, _) => default_scripts(game.program(), arguments),
     };
 
+    run.play.force_contests(arguments.force.iter().map(|&verdict| verdict == Verdict::Win));
     run.send(Command::Resume)?;
+    arguments.act.iter().try_for_each(|line| run.send(Command::act(line)))?;
     scripts.iter().try_for_each(|script| run.send(Command::run(*script)))?;
     arguments.advance.iter().try_for_each(|span| run.send(Command::advance(span)))?;
     run.answer_questions(arguments)?;

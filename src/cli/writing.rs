@@ -64,7 +64,7 @@ pub(super) fn write(shell: &mut Shell, paths: &[PathBuf]) -> Result<String, Stop
 }
 
 /// `toml_edit` drops a byte-order mark and writes plain line ends.
-fn in_the_style_of(original: &str, text: &str) -> String {
+pub(super) fn in_the_style_of(original: &str, text: &str) -> String {
     let mark = if original.starts_with('\u{feff}') { "\u{feff}" } else { "" };
     let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
     format!("{mark}{}", if original.contains("\r\n") { text.replace('\n', "\r\n") } else { text })

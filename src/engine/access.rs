@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 
 use super::{File, Game, Options, Playthrough};
 use crate::base::{Error, Event, Outcome, Value};
-use crate::interpreter::Machine;
+use crate::interpreter::{Machine, Probe};
 use crate::world::Dice;
 
 /// Takes each event as it comes.
@@ -32,6 +32,15 @@ impl Playthrough {
 
     pub(crate) fn reseed(&mut self, seed: u64) {
         self.state.world.counters.dice = Dice::new(seed);
+    }
+
+    pub(crate) fn force_contests(&mut self, wins: impl IntoIterator<Item = bool>) {
+        self.host.forced = wins.into_iter().collect();
+    }
+
+    /// Notes from now on what is reached, and gives what has been noted so far.
+    pub(crate) fn swap_probe(&mut self, probe: Probe) -> Probe {
+        self.host.probe.replace(probe).unwrap_or_default()
     }
 
     pub(crate) fn report_progress_to(&mut self, report: impl FnMut(crate::base::Minutes) + Send + 'static) {

@@ -57,22 +57,30 @@ impl Sitting<'_> {
     pub fn work(&mut self) {
         while self.machine.run.question.is_none() && !self.is_stopped {
             self.undo.trim(self.machine.world);
-            self.machine.renew_budget();
-            if self.machine.run.frames.is_empty() && population::is_player_unsettled(&mut self.machine) {
-                self.attempt(|sitting| population::settle_around_player(&mut sitting.machine));
-            }
-            let next_trigger = self.machine.world.next_in_queue();
-            if !self.machine.run.frames.is_empty() {
-                self.attempt(|sitting| sitting.machine.go_on());
-            } else if let Some(ticket) = next_trigger.filter(|ticket| ticket.due == Due::AfterThisRun) {
-                self.play_triggered(ticket);
-            } else if let Some(task) = self.agenda.0.pop_front() {
-                self.perform(task, next_trigger);
-            } else {
+            if !self.work_once() {
                 break;
             }
             self.deliver();
         }
+    }
+
+    /// Does the next thing, and returns whether there was any.
+    pub fn work_once(&mut self) -> bool {
+        self.machine.renew_budget();
+        if self.machine.run.frames.is_empty() && population::is_player_unsettled(&mut self.machine) {
+            self.attempt(|sitting| population::settle_around_player(&mut sitting.machine));
+        }
+        let next_trigger = self.machine.world.next_in_queue();
+        if !self.machine.run.frames.is_empty() {
+            self.attempt(|sitting| sitting.machine.go_on());
+        } else if let Some(ticket) = next_trigger.filter(|ticket| ticket.due == Due::AfterThisRun) {
+            self.play_triggered(ticket);
+        } else if let Some(task) = self.agenda.0.pop_front() {
+            self.perform(task, next_trigger);
+        } else {
+            return false;
+        }
+        true
     }
 
     fn perform(&mut self, task: Task, next_trigger: Option<Ticket>) {

@@ -13,6 +13,8 @@ mod playthrough;
 mod reference;
 mod requests;
 mod save;
+#[cfg(feature = "cli")]
+mod stage;
 mod systems;
 mod undo;
 
@@ -23,3 +25,5 @@ pub use file::File;
 pub(crate) use file::Role;
 pub use game::Game;
 pub use playthrough::Playthrough;
+#[cfg(feature = "cli")]
+pub(crate) use stage::{Stage, Turn};

@@ -108,6 +108,20 @@ impl Playthrough {
             .map_err(|fault| fault.into_error(&self.host.sources))
     }
 
+    /// The same world, with nothing of the host's and nothing to undo.
+    #[cfg(feature = "cli")]
+    pub(super) fn copy(&self) -> Playthrough {
+        let mut host = Host::default();
+        host.sources = self.host.sources.clone();
+        Playthrough {
+            game: self.game.clone(),
+            state: self.state.clone(),
+            host,
+            undo: UndoStack::default(),
+            subscriptions: Vec::new(),
+        }
+    }
+
     pub(super) fn with_sitting<T>(
         &mut self,
         receive: &mut dyn FnMut(Event) -> ControlFlow<()>,

@@ -144,6 +144,12 @@ impl Sitting<'_> {
 
     /// A run that fails after an answer goes back to its question.
     fn answer(&mut self, answer: Answer) {
+        self.answer_quietly(answer);
+        self.deliver();
+    }
+
+    /// As `answer`, but the events stay with the host.
+    pub fn answer_quietly(&mut self, answer: Answer) {
         self.remember();
         if let Err(fault) = self.machine.answer(answer) {
             if let Some(question) = self.undo.pop() {
@@ -151,10 +157,9 @@ impl Sitting<'_> {
             }
             self.machine.report(fault);
         }
-        self.deliver();
     }
 
-    fn act(&mut self, text: &str, ids: [Option<String>; 3]) -> Outcome {
+    pub fn act(&mut self, text: &str, ids: [Option<String>; 3]) -> Outcome {
         let find = |id: String| {
             self.machine
                 .taken_from_host(&HostValue::Entity(id.trim_start_matches('@').to_owned()))

@@ -17,6 +17,7 @@ pub(super) struct UndoStack {
     height: usize,
 }
 
+#[derive(Clone)]
 pub(super) struct Moment {
     mark: Mark,
     run: Run,

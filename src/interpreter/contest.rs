@@ -41,6 +41,7 @@ impl Machine<'_> {
             }
         };
         *self.local(contest.person) = Value::Nothing;
+        let score = self.forced_score(score, span);
         let (won, margin) = (score >= 0.0, score.abs());
         self.store(Variable::Local(contest.margin), finite(margin)?)?;
         let [skill, opposition] = [contest.skill, contest.opposition].map(|name| self.world.spelling(name).to_string());

@@ -61,11 +61,11 @@ impl Machine<'_> {
     /// Runs the innermost frame until control leaves it.
     fn run_frame(&mut self, may_ask: bool) -> Outcome<Flow> {
         let (id, depth, mut pc) = (self.frame().script, self.run.frames.len() - 1, self.frame().pc);
-        let (script, is_tracing) = (self.program.script(id), self.host.is_tracing);
+        let (script, is_followed) = (self.program.script(id), self.host.is_tracing || self.host.probe.is_some());
         let quick = self.rules.quick[id.index()].get_or_init(|| quick::Code::new(script));
         loop {
-            if is_tracing {
-                self.trace_statement(&script.code[pc as usize]);
+            if is_followed {
+                self.follow_operation(id, pc);
             } else if let Some(entry) = quick.entry(pc) {
                 pc = self.run_quickly(quick, entry);
             }

@@ -16,6 +16,7 @@ mod host_values;
 mod menu;
 mod operators;
 mod phrases;
+mod probe;
 mod properties;
 mod prose;
 mod questions;
@@ -37,6 +38,7 @@ pub(crate) use arguments::Arguments;
 pub(crate) use builtins::{Builtin, Group, builtin};
 pub(crate) use eval::finite;
 pub(crate) use phrases::About;
+pub(crate) use probe::Probe;
 pub(crate) use questions::{Answer, Question};
 
 /// A program, and what the systems above the interpreter have lent it.
@@ -104,6 +106,9 @@ pub(crate) struct Host {
     pub sources: Sources,
     pub claimed: Set<ScriptId>,
     pub is_tracing: bool,
+    pub probe: Option<Probe>,
+    /// Whether each of the next contests is to be won, whatever the dice say.
+    pub forced: std::collections::VecDeque<bool>,
     /// Whom a builder plays, in place of the player.
     pub acting_as: Option<Entity>,
     /// The things of which the player was last asked "Which do you mean?", and those that were then named.

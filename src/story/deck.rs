@@ -179,6 +179,13 @@ pub(crate) fn is_eligible(machine: &mut Machine, script: ScriptId, with: &[(Name
     machine.consider(script, with, |machine| Ok(condition_holds(machine)? && casting::can_cast(machine, &given)?))
 }
 
+/// Whether the season's draw could bring a script that has a staging condition.
+#[cfg(feature = "cli")]
+pub(crate) fn is_in_deck(machine: &mut Machine, script: ScriptId, manual: &Text) -> Outcome<bool> {
+    let has_odds = |machine: &mut Machine| Ok(condition_holds(machine)? && weight_if_cast(machine)? > 0.0);
+    Ok(is_rested(machine, script) && !tags::has(machine, script, manual) && machine.consider(script, &[], has_odds)?)
+}
+
 /// Whether it has not played, or may again by now.
 #[inline]
 pub(crate) fn is_rested(machine: &Machine, script: ScriptId) -> bool {

@@ -8,6 +8,8 @@ mod tags;
 
 pub(crate) use builtins::GROUP;
 pub(crate) use casting::cast;
+#[cfg(feature = "cli")]
+pub(crate) use deck::is_in_deck;
 pub(crate) use deck::{draw_from_deck, is_eligible};
 #[cfg(feature = "cli")]
 pub(crate) use {

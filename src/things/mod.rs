@@ -30,7 +30,7 @@ pub(crate) use places::{BEINGS, at, exits, is_being, is_loaded};
 #[cfg(feature = "cli")]
 pub(crate) use {
     actions::Attempt,
-    commands::typeable_words,
+    commands::{sample_lines, typeable_words},
     furnishing::add_prop,
     looking::surroundings,
     matching::{find, find_among},

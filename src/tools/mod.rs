@@ -5,5 +5,6 @@ pub(crate) mod compat;
 pub(crate) mod lints;
 pub(crate) mod shell;
 mod table;
+pub(crate) mod test;
 mod timetables;
 pub(crate) mod why;

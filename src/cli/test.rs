@@ -1,0 +1,196 @@
+//! `thorp test`.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use super::output::Output;
+use super::story_text::StoryText;
+use super::{Stop, files, progress, saving, shell_words, writing};
+use crate::base::{Event, Outcome, counted, fault, hash_text, series};
+use crate::tools::test::{self, Coverage, Failure, Findings, Job, Plan, Repeat, Report, Transcript};
+
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    /// Game folders or single files; a later folder is a mod
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// The seed of the @test scripts and the playthroughs
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+    /// How many random playthroughs to make
+    #[arg(long, value_name = "N", default_value_t = 20, value_parser = clap::value_parser!(u32).range(..=1_000_000))]
+    runs: u32,
+    /// How long each playthrough lasts
+    #[arg(long, value_name = "N", default_value_t = 10, value_parser = clap::value_parser!(u32).range(..=10_000))]
+    years: u32,
+    /// Do only the Ith of N shares of the work
+    #[arg(long, value_name = "I/N", default_value = "1/1", value_parser = shard)]
+    shard: (usize, usize),
+    /// Rewrite each transcript with what the game prints now
+    #[arg(long)]
+    update: bool,
+    /// Write a page of what was reached, how often each scene came, and plots
+    #[arg(long, value_name = "FILE.html")]
+    report: Option<PathBuf>,
+    /// What the report plots, in place of what the scripts change most; may be repeated
+    #[arg(long, value_name = "EXPR", requires = "report", allow_hyphen_values = true)]
+    plot: Vec<String>,
+    /// Write the results as JUnit XML
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+    /// Where to write each failure's world [default: .thorp/failures in the game's folder]
+    #[arg(long, value_name = "DIR")]
+    failures: Option<PathBuf>,
+}
+
+pub(super) fn test(arguments: &Arguments, output: &mut Output) -> Result<(), Stop> {
+    let game = files::load_game(&arguments.paths)?;
+    arguments.report.iter().chain(&arguments.junit).try_for_each(|path| saving::check_writable(path))?;
+    let (program, transcripts) = (game.program(), files::read_transcripts(&arguments.paths, &game)?);
+    let read = |(path, bytes): &(PathBuf, Vec<u8>)| {
+        Transcript::read(&path.display().to_string(), bytes, &program.settings.limits)
+    };
+    let plan = Plan {
+        seed: arguments.seed,
+        runs: arguments.runs,
+        years: arguments.years,
+        shard: arguments.shard,
+        plots: if arguments.report.is_some() && arguments.plot.is_empty() {
+            test::likely_plots(&game)
+        } else {
+            arguments.plot.clone()
+        },
+        transcripts: transcripts.iter().map(read).collect::<Result<_, _>>()?,
+        is_updating: arguments.update,
+        word: |event, text| StoryText::new(None, false).word(event, text),
+    };
+    plan.check_plots(&game)?;
+    let bar = progress::bar("Testing", plan.jobs(&game).len() as u64);
+    bar.tick();
+    let findings = test::run(&game, &plan, || bar.inc(1));
+    bar.finish_and_clear();
+    let findings = findings?;
+
+    findings.warnings.values().try_for_each(|warning| output.event(&Event::Warning(warning.clone().into())))?;
+    let told: Vec<String> = findings.failures.values().map(|failure| arguments.tell(failure, output)).collect();
+    for (index, text) in &findings.rewritten {
+        let (path, old) = &transcripts[*index];
+        saving::write_whole(path, &writing::in_the_style_of(&String::from_utf8_lossy(old), text))?;
+        output.note(&format!("Rewrote {}.", path.display()));
+    }
+    let coverage = Coverage::new(program, &findings);
+    output.note(&summary(&plan, &findings, &coverage));
+    if let Some(path) = &arguments.junit {
+        saving::write_whole(path, &test::junit(&game, &plan, &findings, &told))?;
+    }
+    if let Some(path) = &arguments.report {
+        let (title, are_plots_chosen) = (&arguments.title(), !arguments.plot.is_empty());
+        let report = Report {
+            title,
+            program,
+            plan: &plan,
+            findings: &findings,
+            coverage: &coverage,
+            told: &told,
+            are_plots_chosen,
+        };
+        saving::write_whole(path, &report.page())?;
+        output.note(&format!("The report is in {}.", path.display()));
+    }
+    if told.is_empty() { Ok(()) } else { Err(Stop::Failed) }
+}
+
+fn summary(plan: &Plan, findings: &Findings, coverage: &Coverage) -> String {
+    let count = |is_counted: fn(&Job) -> bool| findings.jobs.iter().filter(|(job, _)| is_counted(job)).count();
+    let tests = counted(count(|job| matches!(job, Job::Script(_))), "test");
+    let transcripts = counted(count(|job| matches!(job, Job::Transcript(_))), "transcript");
+    let runs = counted(count(|job| matches!(job, Job::Playthrough(_))), "playthrough");
+    let reached = coverage.totals().map(|(noun, reached, all)| format!("{reached} of {}", counted(all, noun)));
+    let verdict = if findings.failures.is_empty() {
+        "Nothing failed".to_owned()
+    } else {
+        counted(findings.failures.len(), "failure")
+    };
+    format!(
+        "Ran {tests}, {transcripts} and {runs} of {}.\nReached {}.\n{verdict}.",
+        counted(plan.years as usize, "year"),
+        series(reached, "and")
+    )
+}
+
+impl Arguments {
+    /// Reports a failure, and returns it as plain text.
+    fn tell(&self, failure: &Failure, output: &mut Output) -> String {
+        let repeat = match self.command_for(&failure.repeat) {
+            Ok(Some(command)) => format!("\nTo see it again:\n  {command}"),
+            Ok(None) => String::new(),
+            Err(unwritten) => format!("\n{}", unwritten.into_error(&Default::default())),
+        };
+        let account = format!("{}{repeat}", failure.account);
+        output.failure(&failure.error, &format!("  {}", account.replace('\n', "\n  ")));
+        let source =
+            failure.error.place.as_ref().map_or_else(String::new, |place| format!("\n    {}", place.source.trim()));
+        format!("{}{source}\n{account}", failure.error.one_line())
+    }
+
+    fn command_for(&self, repeat: &Repeat) -> Outcome<Option<String>> {
+        let paths = self.paths.iter().map(|path| shell_words::path(path)).collect::<Vec<_>>().join(" ");
+        Ok(Some(match repeat {
+            Repeat::Needless => return Ok(None),
+            Repeat::Play { seed, is_builder, typed } => {
+                let lines: String = typed.iter().map(|line| format!(" {}", shell_words::quoted(line))).collect();
+                format!(
+                    "printf '%s\\n'{lines} | thorp play {paths} --seed {seed}{}",
+                    if *is_builder { " --builder" } else { "" }
+                )
+            }
+            Repeat::Run(rerun) => {
+                let list = |words: Vec<&str>| (!words.is_empty()).then(|| words.join(","));
+                let options = [
+                    ("script", rerun.script.clone()),
+                    ("act", rerun.act.clone()),
+                    ("choose", list(rerun.answers.iter().map(String::as_str).collect())),
+                    ("force", list(rerun.wins.iter().map(|&is_won| if is_won { "win" } else { "lose" }).collect())),
+                ];
+                let options = options
+                    .iter()
+                    .filter_map(|(name, value)| Some(format!(" --{name} {}", shell_words::quoted(value.as_ref()?))));
+                format!(
+                    "thorp run {paths} --world {}{}",
+                    shell_words::path(&self.write_world(&rerun.world)?),
+                    options.collect::<String>()
+                )
+            }
+        }))
+    }
+
+    /// It is named by its content, so that shards and later runs never change what a printed command means.
+    fn write_world(&self, world: &str) -> Outcome<PathBuf> {
+        let game = self.paths.first().map(|path| if path.is_dir() { path } else { path.parent().unwrap_or(path) });
+        let hidden = game.unwrap_or(Path::new("")).join(".thorp");
+        let folder = self.failures.clone().unwrap_or_else(|| hidden.join("failures"));
+        let unmade = |error| fault!("cannot make {} for this failure's world: {error}", folder.display(); "name another folder with --failures");
+        std::fs::create_dir_all(&folder).map_err(unmade)?;
+        if self.failures.is_none()
+            && let Ok(mut ignore) = std::fs::File::create_new(hidden.join(".gitignore"))
+        {
+            ignore.write_all(b"*\n").map_err(unmade)?;
+        }
+        let path = folder.join(format!("{:012x}.toml", hash_text(world) >> 16));
+        saving::write_whole(&path, &world).map(|()| path)
+    }
+
+    fn title(&self) -> String {
+        let name = |path: &PathBuf| {
+            let whole = path.canonicalize().unwrap_or_else(|_| path.clone());
+            whole.file_name().unwrap_or_default().to_string_lossy().into_owned()
+        };
+        series(self.paths.iter().map(name), "and")
+    }
+}
+
+fn shard(text: &str) -> Result<(usize, usize), &'static str> {
+    let numbers = text.split_once('/').and_then(|(share, all)| share.trim().parse().ok().zip(all.trim().parse().ok()));
+    let fitting = numbers.filter(|(share, all)| (1..=*all).contains(share));
+    fitting.map(|(share, all)| (share - 1, all)).ok_or("write which share of how many, counting from 1, as in 2/4")
+}

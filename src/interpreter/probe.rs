@@ -1,0 +1,40 @@
+//! What `thorp test` learns of a run, and the contests that it decides. Without a probe none of this is on the hot path.
+
+use super::Machine;
+use crate::base::{Map, ScriptId, Span};
+use crate::compile::Pc;
+
+#[derive(Default)]
+pub(crate) struct Probe {
+    /// For each script that has begun, which of its operations have.
+    pub reached: Map<ScriptId, Vec<bool>>,
+    /// Each contest since this was emptied: its place, whether it was won, and whether against the dice.
+    pub contests: Vec<(Span, bool, bool)>,
+}
+
+impl Machine<'_> {
+    #[cold]
+    pub(super) fn follow_operation(&mut self, script: ScriptId, pc: Pc) {
+        let code = &self.program.script(script).code;
+        if let Some(probe) = &mut self.host.probe {
+            probe.reached.entry(script).or_insert_with(|| vec![false; code.len()])[pc as usize] = true;
+        }
+        if self.host.is_tracing {
+            self.trace_statement(&code[pc as usize]);
+        }
+    }
+
+    /// The score as rolled, or else the nearest one that has the outcome which the host asked for.
+    pub(super) fn forced_score(&mut self, rolled: f64, span: Span) -> f64 {
+        let score = match self.host.forced.pop_front() {
+            Some(true) if rolled < 0.0 => 0.0,
+            Some(false) if rolled >= 0.0 => -1.0,
+            _ => rolled,
+        };
+        if score != rolled {
+            self.trace(span, |_| format!("the score of {rolled} is forced to {score}"));
+        }
+        self.host.probe.iter_mut().for_each(|probe| probe.contests.push((span, score >= 0.0, score != rolled)));
+        score
+    }
+}

@@ -1,0 +1,119 @@
+//! What the jobs found, with each fault kept once.
+
+use super::Job;
+use crate::base::{Diagnostic, Map, ScriptId, Set};
+use crate::interpreter::Probe;
+
+#[derive(Default)]
+pub(crate) struct Findings {
+    /// Each job that was done, and the faults that it met.
+    pub jobs: Vec<(Job, Set<FaultKey>)>,
+    pub failures: Map<FaultKey, Failure>,
+    /// Only from worlds that play reached.
+    pub warnings: Map<FaultKey, Diagnostic>,
+    /// The new text of each transcript that has changed.
+    pub rewritten: Vec<(usize, String)>,
+    pub(super) reached: Map<ScriptId, Vec<bool>>,
+    /// How often random play brought each script, and in how many playthroughs.
+    pub(super) plays: Map<ScriptId, (u64, u64)>,
+    /// For each playthrough and each plot, its value as each season began.
+    pub(super) samples: Vec<Vec<Vec<Option<f64>>>>,
+    pub tries: u64,
+}
+
+/// Faults at one place are the same, whatever values their messages name.
+#[derive(Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) enum FaultKey {
+    At(String, usize, usize),
+    Unplaced(String),
+}
+
+pub(crate) struct Failure {
+    pub error: Diagnostic,
+    
+    /// What led to it, or how a transcript differs.
+    pub account: String,
+    pub is_lean: bool,
+    pub repeat: Repeat,
+}
+
+/// How to see a failure again.
+pub(crate) enum Repeat {
+    Run(Rerun),
+    Play {
+        seed: u64,
+        is_builder: bool,
+        typed: Vec<String>,
+    },
+    /// The error says it all.
+    Needless,
+}
+
+/// The world and the options for `thorp run`.
+#[derive(Default)]
+pub(crate) struct Rerun {
+    pub world: String,
+    pub script: Option<String>,
+    pub act: Option<String>,
+    pub answers: Vec<String>,
+    pub wins: Vec<bool>,
+}
+
+impl FaultKey {
+    pub fn of(diagnostic: &Diagnostic) -> FaultKey {
+        match &diagnostic.place {
+            Some(place) => FaultKey::At(place.file.clone(), place.line, place.column),
+            None => FaultKey::Unplaced(diagnostic.text.clone()),
+        }
+    }
+}
+
+impl Findings {
+    pub(super) fn of(job: Job) -> Findings {
+        Findings { jobs: vec![(job, Set::default())], ..Findings::default() }
+    }
+
+    /// A fault that play can reach says more than the same one in a lean world.
+    pub(super) fn is_news(&self, error: &Diagnostic, is_lean: bool) -> bool {
+        self.failures.get(&FaultKey::of(error)).is_none_or(|known| known.is_lean && !is_lean)
+    }
+
+    pub(super) fn fail(&mut self, failure: Failure) {
+        self.jobs.last_mut().map(|(_, met)| met.insert(FaultKey::of(&failure.error)));
+        self.keep(failure);
+    }
+
+    pub(super) fn warn(&mut self, warning: Diagnostic) {
+        self.warnings.entry(FaultKey::of(&warning)).or_insert(warning);
+    }
+
+    pub(super) fn with_reach(self, probe: Probe) -> Findings {
+        Findings { reached: probe.reached, ..self }
+    }
+
+    pub(super) fn join(mut self, later: Findings) -> Findings {
+        self.jobs.extend(later.jobs);
+        self.rewritten.extend(later.rewritten);
+        self.samples.extend(later.samples);
+        self.tries += later.tries;
+        later.failures.into_values().for_each(|failure| self.keep(failure));
+        later.warnings.into_values().for_each(|warning| self.warn(warning));
+        for (script, theirs) in later.reached {
+            let ours = self.reached.entry(script).or_insert_with(|| vec![false; theirs.len()]);
+            ours.iter_mut().zip(theirs).for_each(|(ours, theirs)| *ours |= theirs);
+        }
+        for (script, (times, runs)) in later.plays {
+            let ours = self.plays.entry(script).or_default();
+            *ours = (ours.0 + times, ours.1 + runs);
+        }
+        self.failures.sort_keys();
+        self.warnings.sort_keys();
+        self
+    }
+
+    fn keep(&mut self, failure: Failure) {
+        if self.is_news(&failure.error, failure.is_lean) {
+            self.failures.insert(FaultKey::of(&failure.error), failure);
+        }
+    }
+}

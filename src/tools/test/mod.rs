@@ -1,0 +1,99 @@
+//! `thorp test`: a game's own tests, random playthroughs, and the sweep of every response.
+//!
+//! The work is a list of jobs. Each depends only on the game and the plan, and their results are joined in order, so
+//! nothing depends on how many run at once.
+
+mod attempt;
+mod coverage;
+mod findings;
+mod junit;
+mod lean;
+mod markup;
+mod plot;
+mod random_play;
+mod reads;
+mod report;
+mod survey;
+mod sweep;
+mod transcript;
+
+use rayon::prelude::*;
+
+use crate::base::{Error, Event, ScriptId, mix};
+use crate::compile::Hook;
+use crate::engine::{Command, Game, Options, Playthrough};
+pub(crate) use coverage::Coverage;
+pub(crate) use findings::{Failure, Findings, Repeat};
+pub(crate) use junit::junit;
+pub(crate) use report::Report;
+use survey::Survey;
+pub(crate) use transcript::Transcript;
+
+pub(crate) struct Plan {
+    pub seed: u64,
+    pub runs: u32,
+    pub years: u32,
+    /// Which share of the jobs to do, from 0, and of how many.
+    pub shard: (usize, usize),
+    /// The expressions to follow over the years.
+    pub plots: Vec<String>,
+    pub transcripts: Vec<Transcript>,
+    pub is_updating: bool,
+    /// Words an event as `thorp play` prints it into a pipe.
+    pub word: fn(&Event, &mut String),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Job {
+    Script(ScriptId),
+    Transcript(usize),
+    Playthrough(u32),
+}
+
+impl Plan {
+    pub fn jobs(&self, game: &Game) -> Vec<Job> {
+        let scripts = game.program().hooks(Hook::Test).iter().copied().map(Job::Script);
+        let all = scripts.chain((0..self.transcripts.len()).map(Job::Transcript));
+        all.chain((0..self.runs).map(Job::Playthrough)).skip(self.shard.0).step_by(self.shard.1).collect()
+    }
+
+    /// Refuses a plot that is not a pure expression, before any time is spent.
+    pub fn check_plots(&self, game: &Game) -> Result<(), Error> {
+        let mut play = Playthrough::open(game, Options::default())?;
+        self.plots.iter().try_for_each(|plot| play.send(Command::Subscribe { name: plot.clone() }).map(drop))
+    }
+
+    pub fn name_of(&self, game: &Game, job: Job) -> String {
+        match job {
+            Job::Script(script) => game.program().script(script).name().to_owned(),
+            Job::Transcript(index) => self.transcripts[index].path.clone(),
+            Job::Playthrough(run) => format!("playthrough {}", run + 1),
+        }
+    }
+}
+
+/// What the scripts assign that may be worth a plot.
+pub(crate) fn likely_plots(game: &Game) -> Vec<String> {
+    plot::likely(game.program())
+}
+
+pub(crate) fn run(game: &Game, plan: &Plan, job_done: impl Fn() + Sync) -> Result<Findings, Error> {
+    let survey = Survey::new(game)?;
+    let carry_out = |job| {
+        let findings = match job {
+            Job::Script(script) => random_play::Player::new(&survey, plan, job, plan.seed)?.run_test(script),
+            Job::Transcript(index) => plan.transcripts[index].play(game, plan, index)?,
+            Job::Playthrough(run) => {
+                // Short, so that it is easy to read in a world file.
+                let seed = mix(&[plan.seed, run.into()]) >> 32;
+                random_play::Player::new(&survey, plan, job, seed)?.play_through()
+            }
+        };
+        job_done();
+        Ok(findings)
+    };
+    plan.jobs(game)
+        .into_par_iter()
+        .map(carry_out)
+        .try_reduce(Findings::default, |earlier, later| Ok(earlier.join(later)))
+}

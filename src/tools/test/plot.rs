@@ -1,0 +1,118 @@
+//! One value over the years, as an SVG: its median across the playthroughs, their middle half, and their range.
+
+use super::markup::Escaped;
+use crate::base::{Map, Value};
+use crate::compile::{Hook, Key, Node, Op, Program, Variable};
+
+const LEFT: f64 = 46.0;
+const RIGHT: f64 = 350.0;
+const TOP: f64 = 8.0;
+const BOTTOM: f64 = 148.0;
+
+/// For each season, the least value, the three quartiles and the greatest.
+pub(super) struct Plot(Vec<(usize, [f64; 5])>);
+
+/// The subject's properties and then the variables that scripts assign, those assigned most often first.
+pub(super) fn likely(program: &Program) -> Vec<String> {
+    const MOST: usize = 40;
+    let mut counts = Map::<String, usize>::default();
+    let scripts = program.scripts.iter().filter(|script| !script.hooks.contains(&Hook::Test));
+    for instruction in scripts.flat_map(|script| &script.code) {
+        let name = match &instruction.op {
+            // One that is only ever set afresh is a script's working, and not the story's state.
+            Op::Set(Variable::Global(name), value) if program.reads(value).variables.contains(name) => {
+                program.names.text(*name).to_string()
+            }
+            Op::Assign(assignment) => match (&assignment.root.expr.node, &*assignment.keys) {
+                (Node::Global(root), [Key::Named(key)]) if *root == program.symbols.subject => {
+                    format!(".{}", program.names.text(key.name))
+                }
+                _ => continue,
+            },
+            _ => continue,
+        };
+        *counts.entry(name).or_default() += 1;
+    }
+    counts.sort_by_cached_key(|name, count| (!name.starts_with('.'), usize::MAX - count));
+    counts.into_keys().take(MOST).collect()
+}
+
+impl Plot {
+    pub fn new(runs: &[&[Option<f64>]]) -> Plot {
+        let seasons = runs.iter().map(|run| run.len()).max().unwrap_or_default();
+        let spread = |season: usize| {
+            let mut values: Vec<f64> = runs.iter().filter_map(|run| *run.get(season)?).collect();
+            values.sort_by(f64::total_cmp);
+            let last = values.len().checked_sub(1)?;
+            Some((season, [0, 1, 2, 3, 4].map(|quarter| values[(last * quarter + 2) / 4])))
+        };
+        Plot((0..seasons).filter_map(spread).collect())
+    }
+
+    pub fn varies(&self) -> bool {
+        self.0
+            .first()
+            .is_some_and(|(_, first)| self.0.iter().flat_map(|(_, spread)| spread).any(|value| *value != first[0]))
+    }
+
+    pub fn figure(&self, title: &str, seasons_in_a_year: usize) -> String {
+        let title = Escaped(title);
+        let Some(&(last_season, [least, _, median, _, greatest])) = self.0.last() else {
+            return format!(
+                "<figure><figcaption><code>{title}</code><span>was never a number</span></figcaption></figure>"
+            );
+        };
+        let all = || self.0.iter().flat_map(|(_, spread)| *spread);
+        let (low, high) = (all().fold(0.0, f64::min), all().fold(0.0, f64::max));
+        let step = round_step((high / 4.0 - low / 4.0).max(0.25));
+        let (low, high) = ((low / step).floor(), (high / step).ceil().max((low / step).floor() + 1.0));
+        let x = |season: usize| LEFT + (RIGHT - LEFT) * season as f64 / last_season.max(1) as f64;
+        let y = |value: f64| BOTTOM - (BOTTOM - TOP) * (value / step - low) / (high - low);
+        let mut svg = String::new();
+        for value in (low as i64..=high as i64).map(|tick| tick as f64 * step) {
+            let (at, label) = (y(value), short(value));
+            svg += &format!(
+                "<path class=\"grid\" d=\"M{LEFT} {at:.1}H{RIGHT}\"/><text x=\"{}\" y=\"{:.1}\" text-anchor=\"end\">{label}</text>",
+                LEFT - 6.0,
+                at + 3.5
+            );
+        }
+        let years = last_season / seasons_in_a_year;
+        for year in (0..=years).step_by(round_step((years as f64 / 6.0).max(1.0)) as usize) {
+            svg += &format!(
+                "<text x=\"{:.1}\" y=\"{}\" text-anchor=\"middle\">{year}</text>",
+                x(year * seasons_in_a_year),
+                BOTTOM + 16.0
+            );
+        }
+        let points = |which: usize| {
+            self.0.iter().map(move |(season, spread)| format!("{:.1},{:.1} ", x(*season), y(spread[which])))
+        };
+        for (class, lower, upper) in [("range", 0, 4), ("middle", 1, 3)] {
+            svg += &format!(
+                "<polygon class=\"{class}\" points=\"{}\"/>",
+                points(upper).chain(points(lower).rev()).collect::<String>()
+            );
+        }
+        let ([least, median, greatest], line) = ([least, median, greatest].map(short), points(2).collect::<String>());
+        format!(
+            "<figure><figcaption><code>{title}</code><span>ends at {median} ({least} to {greatest})</span></figcaption>\
+             <svg viewBox=\"0 0 360 170\" role=\"img\" aria-label=\"{title} over the years\">{svg}<polyline points=\"{line}\"/></svg></figure>"
+        )
+    }
+}
+
+/// The least of 1, 2, 5, 10, 20 and so on that is no less.
+fn round_step(least: f64) -> f64 {
+    let power = 10_f64.powf(least.log10().floor());
+    [1.0, 2.0, 5.0].map(|digit| digit * power).into_iter().find(|&step| step >= least).unwrap_or(10.0 * power)
+}
+
+fn short(number: f64) -> String {
+    if number.abs() >= 1e6 {
+        return format!("{number:.1e}");
+    }
+    let mut text = String::new();
+    Value::write_number(number, &mut text);
+    text
+}

@@ -1,0 +1,299 @@
+//! Plays one world: a `@test` script, or years of random answers and random walks, with a sweep before each run.
+
+use super::attempt::Attempt;
+use super::findings::{Findings, Rerun};
+use super::survey::Survey;
+use super::sweep::FollowUp;
+use super::{Job, Plan};
+use crate::base::{Diagnostic, Error, Event, HostValue, Limits, Minutes, ScriptId, Set, TimeUnit};
+use crate::engine::{Command, Stage, Turn};
+use crate::interpreter::Probe;
+use crate::things;
+use crate::world::{Dice, Stream};
+
+/// A game that asks this often with no time passing has a main loop of its own, and has been seen.
+const MOST_ANSWERS_IN_A_ROW: u32 = 2000;
+/// A player who has a location goes out at this many random hours of each season, and types so many lines.
+const OUTINGS: i64 = 2;
+const LINES_IN_AN_OUTING: u32 = 10;
+/// Following a trigger costs a copy of the world. The first playthrough follows all, and each other one in this many.
+const SHARES: u32 = 4;
+
+pub(super) struct Player<'p> {
+    pub survey: &'p Survey<'p>,
+    pub job: Job,
+    pub stage: Stage,
+    pub findings: Findings,
+    pub swept: Set<ScriptId>,
+    pub swept_when_due: Set<ScriptId>,
+    pub followed: Set<ScriptId>,
+    pub follow_ups: Vec<FollowUp>,
+    /// The stage is a copy that follows a trigger, and no part of the playthrough.
+    pub is_aside: bool,
+    pub has_just_acted: bool,
+    pub is_over: bool,
+    plan: &'p Plan,
+    /// The player's own, apart from the world's.
+    whims: Dice,
+    year: u32,
+}
+
+enum Move {
+    Step,
+    Answer(String),
+    Act(String),
+}
+
+impl<'p> Player<'p> {
+    pub fn new(survey: &'p Survey<'p>, plan: &'p Plan, job: Job, seed: u64) -> Result<Player<'p>, Error> {
+        let (swept, swept_when_due, followed, follow_ups, is_aside, has_just_acted, is_over, year) = Default::default();
+        let (stage, findings, whims) = (Stage::new(survey.game, seed)?, Findings::of(job), Dice::new(!seed));
+        Ok(Player {
+            survey,
+            job,
+            stage,
+            findings,
+            swept,
+            swept_when_due,
+            followed,
+            follow_ups,
+            is_aside,
+            has_just_acted,
+            is_over,
+            plan,
+            whims,
+            year,
+        })
+    }
+
+    /// Each question takes its first answer, so that a test's path does not hang on the seed.
+    pub fn run_test(mut self, script: ScriptId) -> Findings {
+        let start = self.stage.bookmark();
+        let mut attempt = Attempt::make(&mut self.stage, Turn::Named(script), &[], |_| 0);
+        if self.stage.play.is_waiting() && attempt.error.is_none() {
+            let endless = crate::base::fault!(self.survey.program.script(script).header() => "this test does not end";
+                "a test gives each question its first answer, and here that leads back to the question");
+            attempt.error = Some(endless.report(&self.survey.program.sources));
+        }
+        self.stage.go_back(&start);
+        self.judge(attempt, Turn::Named(script), None);
+        self.finish()
+    }
+
+    pub fn play_through(mut self) -> Findings {
+        let (calendar, mut samples) = (&self.survey.program.settings.calendar, vec![Vec::new(); self.plan.plots.len()]);
+        self.settle();
+        if !self.is_over {
+            self.sweep_entries();
+        }
+        self.sample(&mut samples);
+        for year in 0..self.plan.years {
+            self.year = year;
+            // The world has changed by now, so everything is worth another try.
+            if year > 0 && year == self.plan.years.div_ceil(2) {
+                self.swept.clear();
+                self.swept_when_due.clear();
+            }
+            for _ in &calendar.seasons {
+                self.play_season();
+                self.sample(&mut samples);
+            }
+        }
+        self.findings.samples.push(samples);
+        self.finish()
+    }
+
+    /// The playthroughs share out the years in which scripts that cannot play are looked at in lean worlds.
+    pub fn is_lean_year(&self) -> bool {
+        self.run().checked_rem(self.plan.years).is_none_or(|year| year == self.year)
+    }
+
+    pub fn is_share_of_this_run(&self, script: ScriptId) -> bool {
+        self.run() == 0 || script.0 % SHARES == self.run() % SHARES
+    }
+
+    /// Plays each kept copy until its trigger has been swept, or has waited a year.
+    pub fn follow_up(&mut self) {
+        if self.is_aside {
+            return;
+        }
+        let calendar = &self.survey.program.settings.calendar;
+        let (year, has_just_acted) = (calendar.length(TimeUnit::Year), std::mem::take(&mut self.has_just_acted));
+        while let Some(FollowUp { mut stage, script, due }) = self.follow_ups.pop() {
+            if due - self.now() > year * i64::from(self.plan.years) {
+                continue;
+            }
+            self.swap_stage(&mut stage);
+            self.pass_until(due);
+            while !self.is_over && !self.swept_when_due.contains(&script) && self.now() < due + year {
+                self.pass_until(calendar.start_of_next(TimeUnit::Season, self.now()));
+            }
+            self.swap_stage(&mut stage);
+        }
+        self.has_just_acted = has_just_acted;
+    }
+
+    fn swap_stage(&mut self, other: &mut Stage) {
+        other.play.swap_probe(self.stage.play.swap_probe(Probe::default()));
+        std::mem::swap(&mut self.stage, other);
+        self.is_aside = !self.is_aside;
+    }
+
+    fn run(&self) -> u32 {
+        if let Job::Playthrough(run) = self.job { run } else { 0 }
+    }
+
+    fn now(&self) -> Minutes {
+        self.stage.world().counters.now
+    }
+
+    fn finish(mut self) -> Findings {
+        self.findings.with_reach(self.stage.play.swap_probe(Probe::default()))
+    }
+
+    fn below(&mut self, bound: usize) -> usize {
+        self.whims.below(Stream::Scripts, bound as u64) as usize
+    }
+
+    fn play_season(&mut self) {
+        let end = self.survey.program.settings.calendar.start_of_next(TimeUnit::Season, self.now());
+        for outings_left in (1..=OUTINGS).rev() {
+            if self.random_line().is_none() {
+                break;
+            }
+            let delay = self.below(((end - self.now()) / outings_left) as usize) as Minutes;
+            self.pass_until(self.now() + delay);
+            for _ in 0..LINES_IN_AN_OUTING {
+                let Some(line) = self.random_line() else { break };
+                self.make(&Move::Act(line));
+                self.has_just_acted = true;
+                self.settle();
+            }
+        }
+        self.pass_until(end);
+    }
+
+    /// `None` if there is no player with anything to do.
+    fn random_line(&mut self) -> Option<String> {
+        let lines = self.stage.with_machine(|machine| {
+            let player = machine.player().filter(|&player| machine.world.location_of(player).is_some())?;
+            // If naming a thing fails, then so will looking, and that can be repeated.
+            let look = machine.phrase_list("look_verbs").first().map(|verb| verb.to_string());
+            let [walks, mut deeds] = machine.look(|machine| things::sample_lines(machine, player)).unwrap_or_default();
+            deeds.extend(look);
+            Some([walks, deeds])
+        });
+        let [walks, deeds] = lines.filter(|_| !self.is_over)?;
+        let lines = if walks.is_empty() || self.below(3) > 0 { deeds } else { walks };
+        lines.get(self.below(lines.len())).cloned()
+    }
+
+    fn pass_until(&mut self, moment: Minutes) {
+        let minutes = (moment - self.now()).max(0);
+        self.is_over |= self.survey.program.settings.calendar.after(self.now(), minutes).is_err();
+        if !self.is_over {
+            self.stage.ask_to_pass(minutes);
+            self.settle();
+        }
+    }
+
+    /// Plays until nothing is left to do.
+    fn settle(&mut self) {
+        let (mut answers, mut since) = (0, self.now());
+        while !self.is_over {
+            self.stage.next_turn().into_iter().for_each(|turn| self.sweep_before(turn));
+            self.has_just_acted = false;
+            let next = match self.stage.play.random_answer() {
+                Some(HostValue::Bool(truth)) => Move::Answer(if truth { "yes" } else { "no" }.to_owned()),
+                Some(HostValue::Number(number)) => Move::Answer(number.to_string()),
+                Some(_) => Move::Answer(String::new()),
+                None => Move::Step,
+            };
+            answers = if self.now() == since { answers + u32::from(matches!(next, Move::Answer(_))) } else { 0 };
+            (since, self.is_over) = (self.now(), self.is_over || answers > MOST_ANSWERS_IN_A_ROW);
+            if self.is_over || !self.make(&next) {
+                break;
+            }
+        }
+    }
+
+    /// Makes a move of the playthrough itself, and returns whether there was one to make.
+    fn make(&mut self, next: &Move) -> bool {
+        self.stage.forget();
+        let before = self.stage.bookmark();
+        let (has_moved, mut errors) = (self.carry_out(next), Vec::<Diagnostic>::new());
+        for event in self.stage.take_events() {
+            match event {
+                Event::Script { name, .. } if !self.is_aside => {
+                    if let Ok(script) = self.survey.program.script_called(&name) {
+                        let (times, runs) = self.findings.plays.entry(script).or_default();
+                        (*times, *runs) = (*times + 1, 1);
+                    }
+                }
+                Event::Warning(warning) => self.findings.warn(*warning),
+                Event::Error(error) => errors.push(*error),
+                _ => {}
+            }
+        }
+        // `thorp run` stops at the first, so it could not repeat the others.
+        let Some(error) = errors.into_iter().next() else { return has_moved };
+        self.is_over |= Limits::is_passed_in(&error.text);
+        if self.findings.is_news(&error, false) {
+            self.stage.go_back(&before);
+            self.fail_at(error, next);
+            if matches!(next, Move::Answer(_)) {
+                self.stage.step();
+            }
+            self.carry_out(next);
+            self.stage.take_events();
+        }
+        if matches!(next, Move::Answer(_)) {
+            // Every answer may fail, so the question is not put again.
+            self.stage.with_machine(|machine| machine.end_run());
+        }
+        has_moved
+    }
+
+    fn carry_out(&mut self, next: &Move) -> bool {
+        let has_moved = match next {
+            Move::Step => self.stage.step(),
+            Move::Answer(answer) => self.stage.answer(answer).is_ok(),
+            Move::Act(line) => self.stage.act(line).is_ok(),
+        };
+        self.stage.take_contests();
+        has_moved
+    }
+
+    fn fail_at(&mut self, error: Diagnostic, next: &Move) {
+        let calendar = &self.survey.program.settings.calendar;
+        let date = calendar.date(self.now());
+        let (after, rerun) = match next {
+            Move::Step => (String::new(), Rerun::default()),
+            Move::Answer(answer) => {
+                (format!(", after answering {answer}"), Rerun { answers: vec![answer.clone()], ..Rerun::default() })
+            }
+            Move::Act(line) => {
+                (format!(", after typing `{line}`"), Rerun { act: Some(line.clone()), ..Rerun::default() })
+            }
+        };
+        self.fail(
+            error,
+            format!("in random play, in {} of year {}{after}", calendar.seasons[date.season], date.year),
+            false,
+            rerun,
+        );
+    }
+
+    fn sample(&mut self, samples: &mut [Vec<Option<f64>>]) {
+        for (plot, series) in self.plan.plots.iter().zip(samples).filter(|_| !self.is_over) {
+            let events = self.stage.play.send(Command::Evaluate { expression: plot.clone() }).unwrap_or_default();
+            series.push(events.into_iter().find_map(|event| match event {
+                Event::Value { value: HostValue::Number(number), .. } => Some(number),
+                Event::Value { value: HostValue::Bool(truth), .. } => Some(u8::from(truth).into()),
+                Event::Value { value: HostValue::List(items), .. } => Some(items.len() as f64),
+                Event::Value { value: HostValue::Nothing, .. } => Some(0.0),
+                _ => None,
+            }));
+        }
+    }
+}
