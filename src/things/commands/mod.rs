@@ -94,24 +94,24 @@ pub(crate) fn sample_lines(machine: &mut Machine, who: Entity) -> Outcome<[Vec<S
     let exits = machine.world.location_of(who).into_iter().flat_map(|place| places::exits(machine.world, place));
     let (walks, mut deeds) = (exits.map(|(name, _)| name.to_string()).collect(), Vec::new());
     let reach = places::in_reach(machine, who)?;
-for &thing in &reach {
-let handling = if places::carrier(machine, thing) == Some(who) { "drop_verbs" } else { "take_verbs" };
-let common = ["look_verbs", handling].map(|list| machine.phrase_list(list).first().copied());
-let noun = super::naming::label(machine, thing)?.one;
-deeds.extend(common.into_iter().flatten().map(|verb| format!("{verb} {noun}")));
-for attempt in actions::attempts(machine, thing, who).into_iter().flat_map(|attempt| attempt.aimed_at(&reach)) {
-// One whose condition fails to be worked out is worth typing too.
-if !matches!(attempt.obstacle(machine), Ok(Some(_))) {
-let verb = &attempt.action.verbs[0];
-let (head, joint) = verb.rsplit_once(' ').unwrap_or((verb, "with"));
-deeds.push(match attempt.target {
-Some(target) => format!("{head} {noun} {joint} {}", super::naming::label(machine, target)?.one),
-None => format!("{verb} {noun}"),
-});
-}
-}
-}
-Ok([walks, deeds])
+    for &thing in &reach {
+        let handling = if places::carrier(machine, thing) == Some(who) { "drop_verbs" } else { "take_verbs" };
+        let common = ["look_verbs", handling].map(|list| machine.phrase_list(list).first().copied());
+        let noun = super::naming::label(machine, thing)?.one;
+        deeds.extend(common.into_iter().flatten().map(|verb| format!("{verb} {noun}")));
+        for attempt in actions::attempts(machine, thing, who).into_iter().flat_map(|attempt| attempt.aimed_at(&reach)) {
+            // One whose condition fails to be worked out is worth typing too.
+            if !matches!(attempt.obstacle(machine), Ok(Some(_))) {
+                let verb = &attempt.action.verbs[0];
+                let (head, joint) = verb.rsplit_once(' ').unwrap_or((verb, "with"));
+                deeds.push(match attempt.target {
+                    Some(target) => format!("{head} {noun} {joint} {}", super::naming::label(machine, target)?.one),
+                    None => format!("{verb} {noun}"),
+                });
+            }
+        }
+    }
+    Ok([walks, deeds])
 }
 
 impl<'a> Turn<'_, 'a> {

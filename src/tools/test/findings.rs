@@ -30,7 +30,7 @@ pub(crate) enum FaultKey {
 
 pub(crate) struct Failure {
     pub error: Diagnostic,
-    
+
     /// What led to it, or how a transcript differs.
     pub account: String,
     pub is_lean: bool,

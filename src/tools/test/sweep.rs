@@ -210,7 +210,7 @@ impl Player<'_> {
             Ok(world) => (format!("Found {account}."), Repeat::Run(Rerun { world, ..rerun })),
             Err(refusal) => (format!("Found {account}. Its world cannot be saved: {refusal}"), Repeat::Needless),
         };
-        self.findings.fail(Failure { error,  account, is_lean, repeat });
+        self.findings.fail(Failure { error, account, is_lean, repeat });
     }
 
     /// Whether the writer has marked the faulty line, or a line that led to it, with `# allow: lean-world`.
