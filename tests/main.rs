@@ -18,4 +18,6 @@ mod typed_files;
 mod updates;
 mod valley;
 mod walking;
+mod warnings;
+mod why;
 mod worlds;

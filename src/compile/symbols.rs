@@ -120,9 +120,11 @@ impl Symbols {
         self.effects.get(&Unit::Script(script)).is_some_and(|effects| effects.any(Effects::ASKS))
     }
 
+    /// Those that need no parentheses.
     #[cfg(feature = "cli")]
     pub fn builtin_names(&self) -> impl Iterator<Item = Name> {
-        self.builtins.keys().chain(self.seasons.keys()).copied()
+        let bare = self.builtins.iter().filter(|(_, id)| self.signature(**id).parameters.is_empty());
+        bare.map(|(name, _)| name).chain(self.seasons.keys()).copied()
     }
 
     pub fn signature(&self, id: BuiltinId) -> &'static Signature {

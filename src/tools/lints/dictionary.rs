@@ -4,6 +4,8 @@ use std::cell::Cell;
 
 use crate::base::{Fault, Text, excerpt, nearest};
 
+/// Shorter words are too often one letter apart by chance.
+pub(super) const SHORTEST_SLIP: usize = 5;
 /// After so many searches, or so many words compared in full, nothing more is found.
 const MOST_SEARCHES: usize = 1000;
 const MOST_COMPARISONS: usize = 50_000;

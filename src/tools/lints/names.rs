@@ -1,7 +1,7 @@
 //! Variables and properties that are read but never set, or set but never read.
 
 use super::Lints;
-use super::dictionary::{Dictionary, suggesting};
+use super::dictionary::{Dictionary, SHORTEST_SLIP, suggesting};
 use super::survey::{Holder, text_in};
 use crate::base::{Map, Name, ScriptId, Set, Span, Text, Value, excerpt, fault, with_stack};
 use crate::compile::{Expr, Node, Op, Script, Slot, Variable};
@@ -25,10 +25,12 @@ impl<'g> Lints<'g> {
                 self.warn("never-set", unset.hint(format!("add {typed} = \"@id\" under [vars] in the world")));
             } else if name != symbols.subject && (self.game.has_world_files() || !may_be_entity || near.is_some()) {
                 let unset = suggesting(fault!(span => "`{typed}` is read, but nothing sets it"), near);
-                self.warn(
-                    "never-set",
-                    unset.hint(format!("assign it, or declare `var {typed} = 0`; for a text, write '{typed}")),
-                );
+                let otherwise = if self.game.has_world_files() {
+                    format!("for a text, write '{typed}")
+                } else {
+                    "check does not see a --world".to_owned()
+                };
+                self.warn("never-set", unset.hint(format!("assign it, or declare `var {typed} = 0`; {otherwise}")));
             }
         }
         let read =
@@ -48,9 +50,7 @@ impl<'g> Lints<'g> {
 
     pub(super) fn properties(&mut self) {
         let (survey, world) = (self.survey, self.world);
-        let set = survey.stores.keys().chain(&survey.given).filter_map(|holder| holder.property());
-        // The engine's own are many and short, and would be near to anything.
-        let known = self.dictionary(set.filter(|name| !name.is_known() || world.spelling(*name).len() > 4));
+        let known = self.dictionary(self.own_properties().into_iter());
         let reads = survey.reads.iter().filter_map(|(holder, span)| Some((world.spelling(holder.property()?), *span)));
         let roles = self.program.scripts.iter().flat_map(|script| &script.roles).filter_map(|role| role.by.as_ref());
         let symbols = survey.arguments("property").map(|(_, given)| given).chain(roles);
@@ -63,7 +63,7 @@ impl<'g> Lints<'g> {
                 continue;
             }
             let near = known.near(typed);
-            if self.is_sure_of_properties() || near.is_some() {
+            if self.is_worth_telling(typed, near) {
                 let unset = suggesting(
                     fault!(span => "the property `{}` is read, but nothing has it or sets it", excerpt(typed)),
                     near,
@@ -75,7 +75,7 @@ impl<'g> Lints<'g> {
             let typed = world.spelling(name);
             if !survey.is_set(Holder::Variable(name)) && !self.may_be_set(typed) {
                 let near = known.near(typed);
-                if self.is_sure_of_properties() || near.is_some() {
+                if self.is_worth_telling(typed, near) {
                     let unset =
                         suggesting(fault!(span => "no advisor has `{}`, and it is no variable", excerpt(typed)), near);
                     self.warn("never-set", unset.hint("give the property to a person in the world"));
@@ -88,15 +88,15 @@ impl<'g> Lints<'g> {
     /// A host or a whole record's placeholder may read any property, so only a slip for another is reported.
     fn unread_properties(&mut self) {
         let (survey, world) = (self.survey, self.world);
-        let used = survey.reads.keys().chain(&survey.given).filter_map(|holder| holder.property());
-        let used = self.dictionary(used.filter(|&name| world.spelling(name).len() > 3));
+        let mut used = self.own_properties();
+        used.retain(|&name| survey.given.contains(&Holder::Property(name)) || self.is_read(Holder::Property(name)));
+        let used = self.dictionary(used.into_iter());
         for (name, &span) in survey.stores.iter().filter_map(|(holder, span)| Some((holder.property()?, span))) {
             let (holder, typed) = (Holder::Property(name), world.spelling(name));
             if !self.is_read(holder)
                 && !survey.given.contains(&holder)
-                && typed.len() > 3
-                && let Some(near) =
-                    used.near(typed).filter(|near| !world.names().find_text(near).is_some_and(Name::is_known))
+                && typed.len() >= SHORTEST_SLIP
+                && let Some(near) = used.near(typed)
             {
                 let unread = fault!(span => "the property `{}` is set, but nothing reads it", excerpt(typed));
                 self.warn("never-read", suggesting(unread, Some(near)));
@@ -148,8 +148,22 @@ impl<'g> Lints<'g> {
             || (survey.has_computed_stores && is_key())
     }
 
-    fn is_sure_of_properties(&self) -> bool {
-        self.game.has_world_files() && !self.survey.has_computed_stores
+    /// Where a property might come from elsewhere, only a likely slip is.
+    fn is_worth_telling(&self, typed: &Text, near: Option<&Text>) -> bool {
+        (self.game.has_world_files() && !self.survey.has_computed_stores)
+            || (near.is_some() && typed.len() >= SHORTEST_SLIP)
+    }
+
+    /// The properties that the game itself sets. The engine's and the base catalogue's would be near to anything.
+    fn own_properties(&self) -> Set<Name> {
+        let stores = self.survey.stores.iter().filter(|(_, span)| !self.game.is_base(span.file));
+        let types = self.program.catalogue.types.values().filter(|known| !self.game.is_base(known.span.file));
+        let derived = self.program.names.all().filter(|&name| !self.program.symbols.derived(name).is_empty());
+        (stores.filter_map(|(holder, _)| holder.property()))
+            .chain(self.survey.in_world.iter().copied())
+            .chain(types.flat_map(|known| known.defaults.keys().copied()))
+            .chain(derived)
+            .collect()
     }
 }
 

@@ -23,6 +23,8 @@ pub(super) struct Survey<'g> {
     pub stores: Map<Holder, Span>,
     /// What the starting world or the catalogue gives a value.
     pub given: Set<Holder>,
+    /// The properties of the starting world's entities.
+    pub in_world: Set<Name>,
     /// The variables that are read only as the owner of a property, or as that too.
     pub owners: Set<Name>,
     /// Bare names in the conditions of advice, which may be variables or properties.

@@ -1,15 +1,13 @@
 //! Tags that are asked for and never given, and tags that are nearly one that means something.
 
 use super::Lints;
-use super::dictionary::Dictionary;
+use super::dictionary::{Dictionary, SHORTEST_SLIP};
 use super::survey::text_in;
 use crate::base::{Map, ScriptKind, Set, Span, Text, excerpt, fault, nearest, same_name};
 use crate::compile::{Hook, Script};
 use crate::story::bare_tag;
 
 pub(super) const MANUAL: &str = "manual";
-/// Shorter words are too often one letter apart by chance.
-const SHORTEST_SLIP: usize = 5;
 
 impl Lints<'_> {
     pub(super) fn tags(&mut self) {

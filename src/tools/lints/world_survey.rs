@@ -38,7 +38,10 @@ impl Survey<'_> {
         let ids = world.names().all().filter(|&name| world.entity_with_id(name).is_some());
         self.given.extend(ids.map(Holder::Variable));
         for entity in world.entities() {
-            world.own_properties(entity).for_each(|(name, value)| self.give(context, Holder::Property(name), &value));
+            for (name, value) in world.own_properties(entity) {
+                self.in_world.insert(name);
+                self.give(context, Holder::Property(name), &value);
+            }
         }
         let waiting = world.queue().map(|(_, queued)| queued.script).chain(world.watches().map(|(_, watcher)| watcher));
         self.mentions.extend(waiting.map(|script| (None, script)));
