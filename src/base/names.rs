@@ -62,6 +62,11 @@ impl Name {
         (LETTERS..LETTERS + KNOWN.len() as u32).map(Name)
     }
 
+    #[cfg(feature = "cli")]
+    pub fn is_known(self) -> bool {
+        self.index() < LETTERS as usize + KNOWN.len()
+    }
+
     pub fn is_scratch(self) -> bool {
         self <= Name::NEW_VALUE
     }
