@@ -14,6 +14,7 @@ mod play;
 mod population;
 mod properties;
 mod support;
+mod testing;
 mod typed_files;
 mod updates;
 mod valley;

@@ -37,7 +37,14 @@ impl Machine<'_> {
                 let Some(skill) = skill.as_number() else {
                     bail!(span => "a skill must be a number, but `{}.{}` is {}", self.world.id(person), self.world.spelling(contest.skill), self.describe(&skill));
                 };
-                skill + bonus + self.roll(Stream::Scripts, 1, 6)? - self.roll(Stream::Scripts, 1, 6)? - difficulty
+                let (luck, mishap) = (self.roll(Stream::Scripts, 1, 6)?, self.roll(Stream::Scripts, 1, 6)?);
+                let score = skill + bonus + luck - mishap - difficulty;
+                self.trace(span, |_| {
+                    format!(
+                        "skill {skill} + bonus {bonus} + {luck} - {mishap} - difficulty {difficulty} scores {score}"
+                    )
+                });
+                score
             }
         };
         *self.local(contest.person) = Value::Nothing;

@@ -55,8 +55,11 @@ impl Machine<'_> {
         }
         let (label, mut locked) = (self.word(&response.label)?, None);
         for (condition, reason) in &response.needs {
-            if locked.is_none() && !self.holds(condition)? {
+            let holds = self.holds(condition)?;
+            self.trace_test(condition, holds);
+            if !holds {
                 locked = Some(self.word(reason)?);
+                break;
             }
         }
         Ok(Some(base::Response { number: response.number, label, locked }))

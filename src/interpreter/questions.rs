@@ -152,12 +152,15 @@ impl Machine<'_> {
         self.base = frame.base;
         match (answer, &self.program.script(frame.script).code[frame.pc as usize].op) {
             (Answer::Returned(value), _) => return self.go_on_with(Flow::Return(value)),
-            (Answer::Response(body), _) => self.frame().pc = body,
+            (Answer::Response(body), Op::Menu(menu)) => {
+                self.trace_choice(menu, body);
+                self.frame().pc = body;
+            }
             (Answer::Value(value), Op::Ask { arguments, result, .. }) => {
                 self.give_result(arguments, *result, value);
                 self.frame().pc += 1;
             }
-            (Answer::Value(_), _) => {}
+            (Answer::Value(_) | Answer::Response(_), _) => {}
         }
         self.go_on()
     }

@@ -68,6 +68,7 @@ impl Machine<'_> {
         };
         let with = self.carried(trigger)?;
         self.limits.check(Limit::Queue, self.world.queue().len() as u64 + 1)?;
+        self.trace_queued(script, due);
         self.world.enqueue(due, Queued { script, with });
         Ok(())
     }

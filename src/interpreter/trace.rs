@@ -1,8 +1,9 @@
 //! Tells a host that asked for it of each statement, test, roll and store.
 
 use super::Machine;
-use crate::base::{Event, Span, Value, excerpt};
-use crate::compile::{Expr, Instruction, Node, Op, Script, Slot};
+use crate::base::{Date, Effects, Event, ScriptId, Set, Span, Value, excerpt};
+use crate::compile::{Expr, Instruction, Menu, Node, Op, Pc, Script, Slot};
+use crate::world::Due;
 
 impl Machine<'_> {
     #[inline]
@@ -23,6 +24,7 @@ impl Machine<'_> {
             | Op::JumpUnless(..)
             | Op::Repeat(_)
             | Op::Next(..)
+            | Op::Menu(_)
             | Op::BeforeScene
             | Op::OfferToHost => false,
             Op::Perform(Expr { node: Node::Take(_), .. }) => false,
@@ -36,17 +38,43 @@ impl Machine<'_> {
 
     #[inline]
     pub fn trace_test(&mut self, condition: &Expr, holds: bool) {
-        self.trace(condition.span, |machine| {
-            let mut values = Vec::new();
-            machine.variables_in(condition, &mut values);
-            let values = if values.is_empty() { String::new() } else { format!(" ({})", values.join(", ")) };
-            format!("[{}] is {holds}{values}", excerpt(machine.host.sources.text(condition.span)))
-        });
+        if self.host.is_tracing {
+            let mut values = Set::default();
+            self.variables_in(condition, &mut values);
+            let values =
+                if values.is_empty() { String::new() } else { format!(" ({})", Vec::from_iter(values).join(", ")) };
+            self.write_trace(
+                condition.span,
+                &format!("[{}] is {holds}{values}", excerpt(self.host.sources.text(condition.span))),
+            );
+        }
     }
 
     #[inline]
     pub(super) fn trace_store(&mut self, target: impl FnOnce(&Self) -> String, value: &Value) {
         self.trace_here(|machine| format!("{} becomes {}", target(machine), machine.literal(value)));
+    }
+
+    pub(super) fn trace_choice(&mut self, menu: &Menu, body: Pc) {
+        if let Some(chosen) =
+            menu.responses.iter().filter(|_| self.host.is_tracing).find(|response| response.body == body)
+        {
+            self.write_trace(chosen.span, &format!("response {} is chosen", chosen.number));
+        }
+    }
+
+    pub(super) fn trace_queued(&mut self, script: ScriptId, due: Due) {
+        self.trace_here(|machine| {
+            let (name, calendar) = (machine.program.script(script).name(), &machine.program.settings.calendar);
+            let Due::At(moment) = due else { return format!("{name} is due when this run ends") };
+            let Date { year, season, day, hour, minute } = calendar.date(moment);
+            let time = if (day, hour, minute) == (1, 0, 0) {
+                String::new()
+            } else {
+                format!(", day {day}, {hour:02}:{minute:02}")
+            };
+            format!("{name} is due in {} of year {year}{time}", calendar.seasons[season])
+        });
     }
 
     pub(super) fn trace_roll(&mut self, count: u64, sides: u64, total: f64) {
@@ -82,11 +110,11 @@ impl Machine<'_> {
         }
     }
 
-    /// The variables and stored properties that a condition names, with their values.
-    fn variables_in(&self, expr: &Expr, values: &mut Vec<String>) {
+    /// The variables, stored properties and parts of the date that a condition names, with their values.
+    fn variables_in(&mut self, expr: &Expr, values: &mut Set<String>) {
         match self.peek(expr) {
             Some(value) if values.len() < 12 => {
-                values.push(format!("{} = {}", excerpt(self.host.sources.text(expr.span)), self.literal(&value)))
+                values.insert(format!("{} = {}", excerpt(self.host.sources.text(expr.span)), self.literal(&value)));
             }
             None if !matches!(expr.node, Node::Path(..)) => {
                 expr.for_each_child(&mut |child| self.variables_in(child, values))
@@ -96,8 +124,16 @@ impl Machine<'_> {
     }
 
     /// A value that can be read without running anything.
-    fn peek(&self, expr: &Expr) -> Option<Value> {
+    fn peek(&mut self, expr: &Expr) -> Option<Value> {
         match &expr.node {
+            Node::GlobalOr(name, builtin) if self.world.slot(*name).is_nothing() => self.peek(builtin),
+            Node::GlobalOr(name, _) => Some(self.world.variable(*name)),
+            Node::SeasonsUntil(_) => self.eval(expr).ok(),
+            Node::Builtin(id, given)
+                if given.is_empty() && self.program.symbols.signature(*id).effects == Effects::READS_CLOCK =>
+            {
+                self.eval(expr).ok()
+            }
             Node::Global(name) => Some(self.world.variable(*name)),
             Node::Local(slot) => Some(self.world.living(&self.run.stack[self.base + *slot as usize])),
             Node::Path(root, keys) => keys.iter().try_fold(self.peek(root)?, |owner, key| match key {
