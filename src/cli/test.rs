@@ -56,7 +56,7 @@ pub(super) fn test(arguments: &Arguments, output: &mut Output) -> Result<(), Sto
         years: arguments.years,
         shard: arguments.shard,
         plots: if arguments.report.is_some() && arguments.plot.is_empty() {
-            test::likely_plots(&game)
+            test::likely_plots(&game)?
         } else {
             arguments.plot.clone()
         },

@@ -21,7 +21,7 @@ use rayon::prelude::*;
 
 use crate::base::{Error, Event, ScriptId, mix};
 use crate::compile::Hook;
-use crate::engine::{Command, Game, Options, Playthrough};
+use crate::engine::{Command, Game, Options, Playthrough, Stage};
 pub(crate) use coverage::Coverage;
 pub(crate) use findings::{Failure, Findings, Repeat};
 pub(crate) use junit::junit;
@@ -72,9 +72,9 @@ impl Plan {
     }
 }
 
-/// What the scripts assign that may be worth a plot.
-pub(crate) fn likely_plots(game: &Game) -> Vec<String> {
-    plot::likely(game.program())
+/// What to plot when nobody has chosen.
+pub(crate) fn likely_plots(game: &Game) -> Result<Vec<String>, Error> {
+    Ok(plot::likely(game.program(), Stage::new(game, 0)?.world()))
 }
 
 pub(crate) fn run(game: &Game, plan: &Plan, job_done: impl Fn() + Sync) -> Result<Findings, Error> {

@@ -3,6 +3,7 @@
 use super::markup::Escaped;
 use crate::base::{Map, Value};
 use crate::compile::{Hook, Key, Node, Op, Program, Variable};
+use crate::world::World;
 
 const LEFT: f64 = 46.0;
 const RIGHT: f64 = 350.0;
@@ -12,10 +13,13 @@ const BOTTOM: f64 = 148.0;
 /// For each season, the least value, the three quartiles and the greatest.
 pub(super) struct Plot(Vec<(usize, [f64; 5])>);
 
-/// The subject's properties and then the variables that scripts assign, those assigned most often first.
-pub(super) fn likely(program: &Program) -> Vec<String> {
+/// The subject's amounts and then the variables that scripts count with, those assigned most often first.
+pub(super) fn likely(program: &Program, start: &World) -> Vec<String> {
     const MOST: usize = 40;
-    let mut counts = Map::<String, usize>::default();
+    let subject = start.variable(program.symbols.subject).as_entity();
+    let amounts = subject.into_iter().flat_map(|subject| start.own_properties(subject));
+    let amounts = amounts.filter(|(_, value)| matches!(value, Value::Whole(_) | Value::Real(_)));
+    let mut counts: Map<String, usize> = amounts.map(|(name, _)| (format!(".{}", start.spelling(name)), 0)).collect();
     let scripts = program.scripts.iter().filter(|script| !script.hooks.contains(&Hook::Test));
     for instruction in scripts.flat_map(|script| &script.code) {
         let name = match &instruction.op {
