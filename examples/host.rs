@@ -10,20 +10,18 @@ fn main() -> Result<(), thorp::Error> {
         File::new("world.toml", include_str!("../scripts/ford/world.toml")),
     ])?;
 
-    let mut options = Options::default();
-    options.seed = Some(7);
+    let options = Options::default().with_seed(7);
     let mut play = Playthrough::open(&game, options)?;
     show(play.send(Command::run("scene_Ford"))?);
 
     // The save holds the waiting question.
-    let mut options = Options::default();
-    options.world = Some(File::new("save.toml", play.save()?));
+    let options = Options::default().with_world(File::new("save.toml", play.save()?));
     let mut play = Playthrough::open(&game, options)?;
-    play.send(Command::Resume)?;
+    play.send(Command::resume())?;
 
     show(play.send(Command::answer(1))?);
     show(play.send(Command::advance("1 season"))?);
-    show(play.send(Command::Evaluate { expression: ".cattle".into() })?);
+    show(play.send(Command::evaluate(".cattle"))?);
     Ok(())
 }
 

@@ -41,4 +41,4 @@ mod tools;
 struct EmbeddingGuide;
 
 pub use base::{Advice, Caller, Cue, Diagnostic, Error, Event, HostValue as Value, Place, Response, ScriptKind};
-pub use engine::{Command, File, Game, Options, Playthrough};
+pub use engine::{Action, Command, File, Game, Options, Playthrough};

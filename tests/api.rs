@@ -73,14 +73,14 @@ fn a_host_evaluates_sets_and_subscribes_at_a_question() {
     assert!(
         json(&mut play, r#"{"command":"answer","value":2}"#).contains(r#"{"event":"changed","name":"gold","value":1}"#)
     );
-    let impure = play.send(Command::Evaluate { expression: "d6".into() }).unwrap_err();
+    let impure = play.send(Command::evaluate("d6")).unwrap_err();
     assert_eq!(impure.diagnostics[0].text, "an evaluated expression must be pure, but this rolls dice");
 }
 
 #[test]
 fn a_claimed_script_is_answered_by_the_host_now_or_after_a_save() {
     let game = game(&[("a.osl", "x = 1 + Battle(3)\ntext: <x>\ncode: Battle(foes)\n@host\nreturn foes\n")]);
-    let claim = Command::Claim { script: "Battle".into() };
+    let claim = Command::claim("Battle");
     let mut play = new_world(&game, 1);
     play.send(claim.clone()).unwrap();
     let call = play.send(Command::run("a")).unwrap().pop().unwrap();
@@ -88,7 +88,7 @@ fn a_claimed_script_is_answered_by_the_host_now_or_after_a_save() {
         matches!(call, Event::HostCall { script, arguments, .. } if script == "Battle" && arguments == [Value::Number(3.0)])
     );
     let save = play.save().unwrap();
-    assert_eq!(said(&reopen(&game, &save).send(Command::Resume).unwrap()), ["4"]);
+    assert_eq!(said(&reopen(&game, &save).send(Command::resume()).unwrap()), ["4"]);
     let mut later = reopen(&game, &save);
     later.send(claim).unwrap();
     assert_eq!(said(&later.send(Command::answer(10)).unwrap()), ["11"]);
@@ -98,7 +98,7 @@ fn a_claimed_script_is_answered_by_the_host_now_or_after_a_save() {
 fn abandoning_keeps_what_the_run_changed_and_goes_on_with_the_agenda() {
     let mut play = new_world(&game(&[("a.osl", "gold = 2\nResponse 1: Go.\ncode: Show(n)\ntext: <gold> <n>\n")]), 1);
     play.send(Command::run("a")).unwrap();
-    assert_eq!(play.send(Command::Run { script: "show".into(), arguments: vec!["x".into()] }).unwrap(), []);
-    assert_eq!(said(&play.send(Command::Abandon).unwrap()), ["2 x"]);
-    assert!(play.send(Command::Undo).unwrap().last().is_some_and(Event::is_question));
+    assert_eq!(play.send(Command::run_with("show", ["x"])).unwrap(), []);
+    assert_eq!(said(&play.send(Command::abandon()).unwrap()), ["2 x"]);
+    assert!(play.send(Command::undo()).unwrap().last().is_some_and(Event::is_question));
 }

@@ -11,7 +11,7 @@ fn after_edit(old: &str, answers: &[&str], new: &str, answer: &str) -> Vec<Strin
     play.send(Command::run("main")).unwrap();
     answers.iter().for_each(|answer| drop(play.send(Command::answer(*answer)).unwrap()));
     let mut play = reopen(&game(&[("a.osl", new)]), &play.save().unwrap());
-    let mut events = play.send(Command::Resume).unwrap();
+    let mut events = play.send(Command::resume()).unwrap();
     if play.is_waiting() {
         events.extend(play.send(Command::answer(answer)).unwrap());
     }
@@ -135,7 +135,7 @@ proptest! {
         }
         if play.is_waiting() {
             let mut edited = reopen(&game(&[("a.osl", &new)]), &play.save().unwrap());
-            let opening = said(&edited.send(Command::Resume).unwrap());
+            let opening = said(&edited.send(Command::resume()).unwrap());
             if edited.is_waiting() {
                 prop_assert_eq!(&answer(&mut edited)[0], &answer(&mut play)[0], "{}\n{}", old, new);
             } else {

@@ -13,6 +13,7 @@ mod map;
 mod play;
 mod population;
 mod properties;
+mod protocol;
 mod support;
 mod testing;
 mod typed_files;

@@ -81,7 +81,7 @@ fn undo_takes_back_an_expedition_and_a_destroyed_zone_survives_a_save() {
         ),
     ]);
     let mut play = new_world(&game, 1);
-    for command in [Command::run("go"), Command::Undo, Command::run("sink")] {
+    for command in [Command::run("go"), Command::undo(), Command::run("sink")] {
         play.send(command).unwrap();
     }
     let save = play.save().unwrap();

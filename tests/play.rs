@@ -137,7 +137,7 @@ fn a_thing_whose_type_is_gone_is_kept_until_the_type_comes_back() {
     let world = ("world.toml", "[location.hall]\nprops = [{ type = \"gong\", dents = 2 }]\n");
     let save = new_world(&game(&[world, ("a.dat", "prop_type \"gong\" {}")]), 1).save().unwrap();
     let mut play = reopen(&game(&[world]), &save);
-    assert_eq!(said(&play.send(Command::Resume).unwrap()), ["warning: unknown-type"]);
+    assert_eq!(said(&play.send(Command::resume()).unwrap()), ["warning: unknown-type"]);
     assert_eq!(play.save().unwrap(), save);
 }
 

@@ -94,7 +94,7 @@ fn send(play: &mut Playthrough, command: Command) -> Vec<String> {
 }
 
 fn call(script: &str, arguments: &[u32]) -> Command {
-    Command::Run { script: script.to_owned(), arguments: arguments.iter().map(|&number| number.into()).collect() }
+    Command::run_with(script, arguments.iter().copied())
 }
 
 proptest! {

@@ -60,7 +60,7 @@ proptest! {
                 break;
             }
             broken = reopen(&game, &save);
-            prop_assert_eq!(broken.send(Command::Resume).unwrap().pop(), question);
+            prop_assert_eq!(broken.send(Command::resume()).unwrap().pop(), question);
             let mut events = answer(&mut straight, pick);
             prop_assert_eq!(&events, &answer(&mut broken, pick));
             question = events.pop();
@@ -103,7 +103,7 @@ proptest! {
         play.send(Command::run("main")).unwrap();
         let before = play.save().unwrap();
         if play.is_waiting() { answer(&mut play, pick) } else { play.send(Command::advance("2 seasons")).unwrap() };
-        play.send(Command::Undo).unwrap();
+        play.send(Command::undo()).unwrap();
         prop_assert_eq!(play.save().unwrap(), before);
     }
 
@@ -137,7 +137,7 @@ proptest! {
         let text = format!("var gold = 2\ndefine Rich = gold > mood + 2\n{}", scenes.chain(scripts).collect::<String>());
         let game = game(&[("a.osl", &text), ("world.toml", WORLD)]);
         let mut play = new_world(&game, 1);
-        let deck = |play: &mut Playthrough| play.send(Command::Evaluate { expression: "EligibleScenes".into() }).unwrap();
+        let deck = |play: &mut Playthrough| play.send(Command::evaluate("EligibleScenes")).unwrap();
         for number in 0..changes.len() {
             play.send(Command::run(format!("c{number}"))).unwrap();
             play.send(Command::advance("1 hour")).unwrap();
@@ -157,7 +157,7 @@ proptest! {
         play.send(Command::run("main")).unwrap();
         let mut options = Options::default();
         options.world = Some(File::new("save.toml", damage(&play.save().unwrap())));
-        let opened = Playthrough::open(&game, options).and_then(|mut play| play.send(Command::Resume));
+        let opened = Playthrough::open(&game, options).and_then(|mut play| play.send(Command::resume()));
         let loaded = Game::load([File::new("a.osl", damage(&text))]);
         for diagnostic in opened.err().into_iter().chain(loaded.err()).flat_map(|error| error.diagnostics) {
             prop_assert!(diagnostic.place.is_some(), "{:?}", diagnostic);

@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
-use thorp::{Command, Event, Game, Playthrough, Value};
+use thorp::{Action, Command, Event, Game, Playthrough, Value};
 
 use crate::support::{game, new_world, reopen, seeded};
 
@@ -87,7 +87,7 @@ fn walk() -> impl Strategy<Value = Vec<Command>> {
 }
 
 fn act(who: &str, text: &str, thing: Option<&str>) -> Command {
-    Command::Act { text: text.into(), who: Some(who.into()), thing: thing.map(str::to_owned), target: None }
+    Command::act(thing.into_iter().fold(Action::new(text).by(who), Action::on))
 }
 
 fn load(world: &str) -> Game {
@@ -115,8 +115,7 @@ fn send(play: &mut Playthrough, command: Command) -> (bool, String) {
 }
 
 fn ids(play: &mut Playthrough, list: &str) -> Vec<String> {
-    let Some(Event::Value { value: Value::List(things), .. }) =
-        play.send(Command::Evaluate { expression: list.into() }).unwrap().pop()
+    let Some(Event::Value { value: Value::List(things), .. }) = play.send(Command::evaluate(list)).unwrap().pop()
     else {
         panic!("{list} is no list")
     };
@@ -141,7 +140,7 @@ proptest! {
                 let (worked, said) = send(&mut play, act("player", &verb, Some(&thing)));
                 prop_assert!(worked, "{} {}: {}", verb, thing, said);
                 if verb != "read" {
-                    play.send(Command::Undo).unwrap();
+                    play.send(Command::undo()).unwrap();
                 }
             }
         }
@@ -174,14 +173,14 @@ proptest! {
     fn a_refusal_says_why_and_changes_nothing_and_undo_takes_back_the_rest(world in world(), walk in walk(), undone in any::<Index>()) {
         let (mut play, mut saves) = (after(&world, Vec::new()), Vec::new());
         for command in walk {
-            let (before, is_looking) = (play.save().unwrap(), matches!(&command, Command::Act { text, .. } if text == "read"));
+            let (before, is_looking) = (play.save().unwrap(), matches!(&command, Command::Act(action) if action.text == "read"));
             match send(&mut play, command) {
                 (true, _) if !is_looking => saves.push(before),
                 (_, said) => prop_assert_eq!((said.is_empty(), play.save().unwrap()), (false, before)),
             }
         }
         for before in saves.iter().rev().take(undone.index(saves.len() + 1)) {
-            play.send(Command::Undo).unwrap();
+            play.send(Command::undo()).unwrap();
             prop_assert_eq!(&play.save().unwrap(), before);
         }
     }

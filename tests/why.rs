@@ -190,7 +190,7 @@ proptest! {
         let fails = |cause: &&Json| cause["holds"] == false;
         prop_assert_eq!(verdict, !causes.iter().any(|cause| fails(&cause)), "{}", tree);
 
-        let deck = play.send(Command::Evaluate { expression: "scene_One in EligibleScenes".to_owned() });
+        let deck = play.send(Command::evaluate("scene_One in EligibleScenes"));
         let is_dealt = deck.is_ok_and(|events| matches!(events[..], [Event::Value { value: Value::Bool(true), .. }]));
         prop_assert_eq!(verdict, is_dealt, "{}", tree);
 

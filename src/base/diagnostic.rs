@@ -16,6 +16,8 @@ pub struct Error {
 
 /// One error or warning. It implements [`miette::Diagnostic`], which can draw it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, thiserror::Error)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(test, schemars(description = "One error or warning."))]
 #[error("{text}")]
 #[non_exhaustive]
 pub struct Diagnostic {
@@ -43,6 +45,7 @@ pub struct Diagnostic {
 
 /// A script that was under way when an error came.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Caller {
     /// Its name.
@@ -54,6 +57,7 @@ pub struct Caller {
 
 /// A place in a file.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Place {
     /// The file's path.

@@ -7,6 +7,7 @@ use super::{Diagnostic, HostValue};
 
 /// Something that happened, or a question that now waits. Entities are named by id.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(tag = "event", rename_all = "snake_case")]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each variant's doc covers its fields")]
@@ -81,7 +82,7 @@ pub enum Event {
     /// A question: a claimed `@host` script was called. Answer with what it returns.
     #[non_exhaustive]
     HostCall { script: String, arguments: Vec<HostValue> },
-    /// A variable, or an `id.property`, that the host subscribed to has a new value.
+    /// An expression that the host subscribed to has a new value.
     #[non_exhaustive]
     Changed { name: String, value: HostValue },
     /// The value of an evaluated expression, and how prose would show it.
@@ -105,6 +106,7 @@ pub enum Event {
 
 /// The header that a script has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum ScriptKind {
@@ -120,6 +122,7 @@ pub enum ScriptKind {
 
 /// The statement that gave a cue.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Cue {
@@ -135,6 +138,7 @@ pub enum Cue {
 
 /// One visible response of a menu.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Response {
     /// What to answer in order to choose it.
@@ -148,6 +152,7 @@ pub struct Response {
 
 /// What one advisor says of a menu.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Advice {
     /// The advisor's id.

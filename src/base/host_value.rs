@@ -118,6 +118,24 @@ impl From<u32> for Value {
     }
 }
 
+impl From<i32> for Value {
+    fn from(number: i32) -> Value {
+        Value::Number(number.into())
+    }
+}
+
+impl From<String> for Value {
+    fn from(text: String) -> Value {
+        Value::Text(text)
+    }
+}
+
+impl<Item: Into<Value>> FromIterator<Item> for Value {
+    fn from_iter<Items: IntoIterator<Item = Item>>(items: Items) -> Value {
+        Value::List(items.into_iter().map(Into::into).collect())
+    }
+}
+
 impl From<&str> for Value {
     fn from(text: &str) -> Value {
         Value::Text(text.to_owned())

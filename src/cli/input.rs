@@ -8,7 +8,7 @@ use rustyline::history::DefaultHistory;
 use rustyline::{CompletionType, Config, Context, Editor};
 
 use super::output::printable;
-use crate::base::{Outcome, fault, fold};
+use crate::base::{Fault, Outcome, fault, fold};
 
 /// Longer than any answer that the engine takes by default, and short enough to hold.
 const LONGEST_LINE: u64 = 16 << 20;
@@ -54,18 +54,28 @@ impl Input {
         if let Some(editor) = &mut self.editor {
             return Ok(editor.readline("> ").ok());
         }
-        let mut bytes = Vec::new();
-        let read = io::stdin()
-            .lock()
-            .take(LONGEST_LINE)
-            .read_until(b'\n', &mut bytes)
-            .map_err(|error| fault!("cannot read the input: {error}"))?;
-        if read as u64 == LONGEST_LINE {
-            return Err(fault!("a line of the input is over the limit of {LONGEST_LINE} bytes"));
-        }
-        let (line, _) = encoding_rs::UTF_8.decode_with_bom_removal(&bytes);
-        Ok((read > 0).then(|| line.trim_end_matches(['\n', '\r']).to_owned()))
+        let text = |bytes: Vec<u8>| String::from_utf8_lossy(&bytes).trim_end_matches(['\n', '\r']).to_owned();
+        Ok(piped_line()?.transpose()?.map(text))
     }
+}
+
+/// The next line of standard input, with no byte order mark. The inner fault is of that line alone.
+pub(super) fn piped_line() -> Outcome<Option<Outcome<Vec<u8>>>> {
+    let mut bytes = Vec::new();
+    let read = io::stdin().lock().take(LONGEST_LINE).read_until(b'\n', &mut bytes).map_err(unreadable)?;
+    if read as u64 == LONGEST_LINE && !bytes.ends_with(b"\n") {
+        return Ok(Some(Err(fault!("a line of the input is over the limit of {LONGEST_LINE} bytes"))));
+    }
+    Ok((read > 0).then(|| Ok(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes).to_vec())))
+}
+
+/// Passes over what is left of a line that was too long.
+pub(super) fn skip_line() -> Outcome {
+    io::stdin().lock().skip_until(b'\n').map(drop).map_err(unreadable)
+}
+
+fn unreadable(error: io::Error) -> Fault {
+    fault!("cannot read the input: {error}")
 }
 
 impl Completer for Words {

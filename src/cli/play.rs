@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use super::input::Input;
+use super::input::{self, Input};
 use super::opening::Opening;
 use super::{Output, Stop, saving, writing};
-use crate::base::{Event, fault};
+
 use crate::engine::{Command, Options, Playthrough};
 use crate::interpreter::About;
 use crate::tools::shell::{Errand, Shell, say};
@@ -84,19 +84,13 @@ fn reload(shell: &mut Shell, arguments: &Arguments, output: &mut Output) -> Resu
 
 /// The protocol over a pipe.
 fn serve_lines(play: &mut Playthrough, output: &mut Output) -> Result<(), Stop> {
-    let mut input = Input::new(false);
-    while let Some(line) = input.line()? {
-        if line.trim().is_empty() {
-            continue;
+    while let Some(line) = input::piped_line()? {
+        match &line {
+            Ok(line) if line.trim_ascii().is_empty() => continue,
+            Ok(_) => {}
+            Err(_) => input::skip_line()?,
         }
-        let done = match serde_json::from_str::<Command>(&line) {
-            Ok(command) => output.showing(|receive| play.stream(command, receive))?.map_err(Stop::Refused),
-            Err(error) => Err(fault!("this line is not a command: {error}"; "write one JSON object, as in {{\"command\":\"resume\"}}").into()),
-        };
-        if let Err(Stop::Refused(refusal)) = &done {
-            output.refusal(refusal);
-        }
-        output.event(&Event::Ready { ok: done.is_ok(), waiting: play.is_waiting() })?;
+        output.showing(|receive| play.stream_json(line, receive))?;
         output.flush()?;
     }
     Ok(())

@@ -1,76 +1,100 @@
 //! What a host can ask of a playthrough.
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
-use super::File;
 use crate::base::HostValue;
 
-/// A request to a [`Playthrough`](super::Playthrough). In JSON it is tagged by `command`.
+/// A request to a playthrough. In JSON it is tagged by `command`.
+///
+/// Any command may gain optional fields, so Rust makes each with the function of the same name.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(tag = "command", rename_all = "snake_case", deny_unknown_fields)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each variant's doc covers its fields")]
 pub enum Command {
     /// Does what is pending: `@start` scripts, the question that a save waits at, time still to
     /// pass. Every command that changes the world does this first.
+    #[non_exhaustive]
+    #[serde(deserialize_with = "no_fields")]
     Resume,
     /// Plays a script, whatever its condition. If a question waits, the script waits its turn.
+    #[non_exhaustive]
     Run {
         script: String,
         #[serde(default)]
         arguments: Vec<HostValue>,
     },
     /// Answers the waiting question. A text is read as a player would type it.
+    #[non_exhaustive]
     Answer { value: HostValue },
     /// Drops the waiting run. What it has changed stays.
+    #[non_exhaustive]
+    #[serde(deserialize_with = "no_fields")]
     Abandon,
     /// Passes a span of time, such as `"3 seasons"`. If a question waits, the time waits its turn.
+    #[non_exhaustive]
     Advance { span: String },
     /// Gives the value of a pure expression, at a question too.
+    #[non_exhaustive]
     Evaluate { expression: String },
     /// Stores a value in a variable or an `entity.property`, as a script would. A waiting question is put again.
+    #[non_exhaustive]
     Set { name: String, value: HostValue },
-    /// Does what a player would type. With `thing`, and perhaps `target`, the text is only the verb. Each of
-    /// those and `who` is an id; without `who` the player acts. While a question waits, only looking works.
-    Act {
-        text: String,
-        #[serde(default)]
-        who: Option<String>,
-        #[serde(default)]
-        thing: Option<String>,
-        #[serde(default)]
-        target: Option<String>,
-    },
+    /// Does what a player would type. While a question waits, only looking works.
+    Act(Action),
     /// Takes back the last command that changed the world.
+    #[non_exhaustive]
+    #[serde(deserialize_with = "no_fields")]
     Undo,
     /// Gives the world as the text of a save.
+    #[non_exhaustive]
+    #[serde(deserialize_with = "no_fields")]
     Save,
     /// Takes over a `@host` script: from now on its calls come as questions.
+    #[non_exhaustive]
     Claim { script: String },
     /// Asks to be told the value of a pure expression, now and whenever it has changed.
+    #[non_exhaustive]
     Subscribe { name: String },
     /// Ends a subscription.
+    #[non_exhaustive]
     Unsubscribe { name: String },
 }
 
-/// How to open a [`Playthrough`](super::Playthrough).
-#[derive(Clone, Debug, Default)]
+/// Something for a person to do: a typed line, or a verb and the ids of what it is done to.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
 #[non_exhaustive]
-pub struct Options {
-    /// A save or a hand-written world, in place of the game's starting world.
-    pub world: Option<File>,
-    /// The seed of the dice. Without one, a save keeps its own and a new world takes 0.
-    pub seed: Option<u64>,
-    /// Assignments such as `"elk.cattle = 40"`: made first in a world that has begun, else after `@start`.
-    pub assignments: Vec<String>,
-    /// Whether each statement, test, roll and store is told as an [`Event::Trace`](crate::Event::Trace).
-    pub trace: bool,
+pub struct Action {
+    /// What a player would type. With `thing`, it is only the verb.
+    pub text: String,
+    /// The id of who acts, if not the player.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub who: Option<String>,
+    /// The id of what the verb is done to.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub thing: Option<String>,
+    /// The id of a second thing or person, such as where `thing` is put.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub target: Option<String>,
 }
 
 impl Command {
+    /// [`Command::Resume`].
+    pub fn resume() -> Command {
+        Command::Resume
+    }
+
     /// [`Command::Run`] with no arguments.
     pub fn run(script: impl Into<String>) -> Command {
         Command::Run { script: script.into(), arguments: Vec::new() }
+    }
+
+    /// [`Command::Run`] with arguments.
+    pub fn run_with(script: impl Into<String>, arguments: impl IntoIterator<Item: Into<HostValue>>) -> Command {
+        Command::Run { script: script.into(), arguments: arguments.into_iter().map(Into::into).collect() }
     }
 
     /// [`Command::Answer`].
@@ -78,13 +102,92 @@ impl Command {
         Command::Answer { value: value.into() }
     }
 
-    /// [`Command::Act`], by the player's typed text.
-    pub fn act(text: impl Into<String>) -> Command {
-        Command::Act { text: text.into(), who: None, thing: None, target: None }
+    /// [`Command::Abandon`].
+    pub fn abandon() -> Command {
+        Command::Abandon
     }
 
     /// [`Command::Advance`].
     pub fn advance(span: impl Into<String>) -> Command {
         Command::Advance { span: span.into() }
     }
+
+    /// [`Command::Evaluate`].
+    pub fn evaluate(expression: impl Into<String>) -> Command {
+        Command::Evaluate { expression: expression.into() }
+    }
+
+    /// [`Command::Set`].
+    pub fn set(name: impl Into<String>, value: impl Into<HostValue>) -> Command {
+        Command::Set { name: name.into(), value: value.into() }
+    }
+
+    /// [`Command::Act`], from the player's typed text or an [`Action`].
+    pub fn act(action: impl Into<Action>) -> Command {
+        Command::Act(action.into())
+    }
+
+    /// [`Command::Undo`].
+    pub fn undo() -> Command {
+        Command::Undo
+    }
+
+    /// [`Command::Save`].
+    pub fn save() -> Command {
+        Command::Save
+    }
+
+    /// [`Command::Claim`].
+    pub fn claim(script: impl Into<String>) -> Command {
+        Command::Claim { script: script.into() }
+    }
+
+    /// [`Command::Subscribe`].
+    pub fn subscribe(name: impl Into<String>) -> Command {
+        Command::Subscribe { name: name.into() }
+    }
+
+    /// [`Command::Unsubscribe`].
+    pub fn unsubscribe(name: impl Into<String>) -> Command {
+        Command::Unsubscribe { name: name.into() }
+    }
+}
+
+impl Action {
+    /// The player does what a typed line, or a verb, says.
+    pub fn new(text: impl Into<String>) -> Action {
+        Action { text: text.into(), who: None, thing: None, target: None }
+    }
+
+    /// Sets [`who`](Self::who).
+    #[must_use]
+    pub fn by(self, who: impl Into<String>) -> Action {
+        Action { who: Some(who.into()), ..self }
+    }
+
+    /// Sets [`thing`](Self::thing).
+    #[must_use]
+    pub fn on(self, thing: impl Into<String>) -> Action {
+        Action { thing: Some(thing.into()), ..self }
+    }
+
+    /// Sets [`target`](Self::target).
+    #[must_use]
+    pub fn to(self, target: impl Into<String>) -> Action {
+        Action { target: Some(target.into()), ..self }
+    }
+}
+
+impl<Text: Into<String>> From<Text> for Action {
+    fn from(text: Text) -> Action {
+        Action::new(text)
+    }
+}
+
+/// Serde would pass over the fields of a unit variant, and `{"command":"undo","steps":3}` would take back one.
+fn no_fields<'de, D: Deserializer<'de>>(deserializer: D) -> Result<(), D::Error> {
+    #[derive(Deserialize)]
+    #[serde(deny_unknown_fields)]
+    struct NoFields {}
+    NoFields::deserialize(deserializer).map(|NoFields {}| ())
 }

@@ -28,10 +28,10 @@ pub(crate) enum Role {
 }
 
 impl File {
-    /// `path` is the file's place within its game, with `/` between folders: `thorp.toml`,
-    /// `world.toml`, `world/*.toml`, any `.osl` or `.dat` file, or a map's `.png`. A game passes over other files.
+    /// `path` is the file's place within its game's folder: `thorp.toml`, `world.toml`, `world/*.toml`, any `.osl`
+    /// or `.dat` file, or a map's `.png`. A game passes over other files.
     pub fn new(path: impl Into<String>, content: impl Into<Vec<u8>>) -> File {
-        File { folder: String::new(), path: path.into(), bytes: content.into(), deferred: None }
+        File { folder: String::new(), path: path.into().replace('\\', "/"), bytes: content.into(), deferred: None }
     }
 
     #[cfg(feature = "cli")]
@@ -40,6 +40,7 @@ impl File {
     }
 
     /// Names the folder that the file comes from. Each folder after a game's first is a mod.
+    #[must_use]
     pub fn in_folder(self, folder: impl Into<String>) -> File {
         File { folder: folder.into(), ..self }
     }
@@ -59,7 +60,7 @@ impl File {
 
 impl Role {
     pub fn of(path: &str) -> Option<Role> {
-        let path = path.to_lowercase();
+        let path = path.trim_start_matches("./").to_lowercase();
         let is_in_world_folder = path.strip_prefix("world/").is_some_and(|name| !name.contains('/'));
         match path.rsplit_once('.')? {
             ("thorp", "toml") => Some(Role::Settings),

@@ -6,6 +6,9 @@ mod auto;
 mod command;
 mod file;
 mod game;
+#[cfg(feature = "json")]
+mod json;
+mod options;
 mod origins;
 mod pictures;
 mod playthrough;
@@ -20,10 +23,11 @@ mod undo;
 
 #[cfg(feature = "cli")]
 pub(crate) use access::Receiver;
-pub use command::{Command, Options};
+pub use command::{Action, Command};
 pub use file::File;
 pub(crate) use file::Role;
 pub use game::Game;
+pub use options::Options;
 pub use playthrough::Playthrough;
 #[cfg(feature = "cli")]
 pub(crate) use stage::{Stage, Turn};

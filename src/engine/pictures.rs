@@ -18,7 +18,9 @@ impl Pictures for Album {
             bail!("\"{}\" is outside the game's folder", excerpt(path); "copy the picture in, and name it from there");
         }
         let exact = self.0.iter().rfind(|file| file.path == plain);
-        let file = exact.or_else(|| self.0.iter().rfind(|file| same_name(&file.path, plain))).ok_or_else(|| {
+        let file = exact
+            .or_else(|| self.0.iter().rfind(|file| same_name(file.path.trim_start_matches("./"), plain)))
+            .ok_or_else(|| {
             fault!("the picture \"{}\" is missing from the game's folder", excerpt(path))
                 .suggest(plain, self.0.iter().map(|file| &file.path))
                 .hint("a picture is a .png file, named by its path from the game's folder")

@@ -2,10 +2,10 @@
 
 use std::ops::ControlFlow;
 
-use super::Command;
 use super::agenda::{Agenda, Task};
 use super::save::{self, Strays};
 use super::undo::{Moment, UndoStack};
+use super::{Action, Command};
 use crate::base::{Error, Event, Fault, FileId, HostValue, Limit, Outcome, Value, bail, counted, excerpt, fault};
 use crate::compile::{Expr, Hook, Script};
 use crate::interpreter::{Answer, Machine};
@@ -102,7 +102,10 @@ impl Sitting<'_> {
                 let answer = self.machine.understand(&value)?;
                 self.answer(answer);
             }
-            Command::Act { text, who, thing, target } => {
+            Command::Act(Action { thing: None, target: Some(_), .. }) => {
+                bail!("this action has a `target` but no `thing`"; "give the id of what the verb is done to as `thing`")
+            }
+            Command::Act(Action { text, who, thing, target }) => {
                 self.work();
                 self.act(&text, [who, thing, target])?;
             }
@@ -136,7 +139,12 @@ impl Sitting<'_> {
                 }
                 host.claimed.insert(id);
             }
-            Command::Unsubscribe { name } => self.subscriptions.retain(|subscription| subscription.name != name),
+            Command::Unsubscribe { name } => {
+                let names = || self.subscriptions.iter().map(|subscription| &subscription.name);
+                let unknown = || fault!("there is no subscription to `{}`", excerpt(&name)).suggest(&name, names());
+                let position = names().position(|known| *known == name).ok_or_else(unknown)?;
+                self.subscriptions.remove(position);
+            }
             _ => {}
         }
         Ok(())

@@ -121,14 +121,11 @@ pub fn game(files: &[(&str, &str)]) -> Game {
 }
 
 pub fn new_world(game: &Game, seed: u64) -> Playthrough {
-    let mut options = Options::default();
-    options.seed = Some(seed);
-    Playthrough::open(game, options).unwrap()
+    Playthrough::open(game, Options::default().with_seed(seed)).unwrap()
 }
 
 pub fn reopen(game: &Game, save: &str) -> Playthrough {
-    let mut options = Options::default();
-    options.world = Some(File::new("save.toml", save));
+    let options = Options::default().with_world(File::new("save.toml", save));
     Playthrough::open(game, options).unwrap_or_else(|error| panic!("{error}\n{save}"))
 }
 

@@ -3,6 +3,7 @@
 #![allow(clippy::disallowed_methods, reason = "these tests keep files under docs/")]
 
 mod base_catalogue;
+mod schema;
 
 use std::fmt::Write;
 
