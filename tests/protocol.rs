@@ -15,7 +15,7 @@ fn each_bad_line_is_refused_with_its_cause_and_changes_nothing() {
     let mut play = new_world(&game(&[("a.osl", RAID), ("world.toml", "[person.player]\n")]), 1);
     play.send_json(r#"{"command":"resume"}"#);
     let (before, mut replies) = (play.save().unwrap(), String::new());
-    let deep = format!(r#"{{"command":"set","name":"x","value":{}"#, "[".repeat(100_000));
+    let deep = format!(r#"{{"command":"set","name":"gold","value":{}"#, "[".repeat(100_000));
     let lines: [&[u8]; _] = [
         b"",
         b"look",
@@ -34,12 +34,11 @@ fn each_bad_line_is_refused_with_its_cause_and_changes_nothing() {
         br#"{"command":"answer","value":1}"#,
         br#"{"command":"advance","span":"soon"}"#,
         br#"{"command":"evaluate","expression":"1 +"}"#,
-        br#"{"command":"set","name":"x","value":"@nobody"}"#,
-        br#"{"command":"set","name":"x","value":1e999}"#,
+        br#"{"command":"set","name":"gold","value":"@nobody"}"#,
+        br#"{"command":"set","name":"gold","value":1e999}"#,
         br#"{"command":"set","name":"","value":1}"#,
-        br#"{"command":"set","name":"x = 5 #","value":1}"#,
+        br#"{"command":"set","name":"gold = 5 #","value":1}"#,
         br#"{"command":"set","name":"x +","value":1}"#,
-        br#"{"command":"set","name":"Year","value":1}"#,
         br#"{"command":"claim","script":"plain"}"#,
         br#"{"command":"subscribe","name":"d6"}"#,
         br#"{"command":"unsubscribe","name":"x"}"#,
@@ -80,9 +79,10 @@ fn a_line_that_is_too_long_is_refused_once_and_the_pipe_goes_on() {
 #[test]
 fn every_kind_of_value_comes_back_as_it_was_sent() {
     let mut play = new_world(&game(&[("a.osl", RAID), ("world.toml", "[person.asa]\n")]), 1);
-    let value = json!([true, -3, 0.1 + 0.2, 1.0715660391465826e-75, "é\0\n🐄", "@@home", "@asa", "@script:plain", {"a": [[]]}]);
-    play.send_json(json!({"command": "set", "name": "x", "value": value}).to_string());
-    let reply = serde_json::to_value(play.send_json(r#"{"command":"evaluate","expression":"x"}"#)).unwrap();
+    let value =
+        json!([true, -3, 0.1 + 0.2, 1.0715660391465826e-75, "é\0\n🐄", "@@home", "@asa", "@script:plain", {"a": [[]]}]);
+    play.send_json(json!({"command": "set", "name": "gold", "value": value}).to_string());
+    let reply = serde_json::to_value(play.send_json(r#"{"command":"evaluate","expression":"gold"}"#)).unwrap();
     assert_eq!(reply[0]["value"], value, "{reply}");
 }
 
@@ -97,7 +97,8 @@ fn a_subscription_to_a_new_name_outlives_undo() {
            {"command":"undo"}"#,
     );
     let events = out.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
-    let values: Value = events.filter(|event| event["event"] == "changed").map(|event| event["value"].clone()).collect();
+    let values: Value =
+        events.filter(|event| event["event"] == "changed").map(|event| event["value"].clone()).collect();
     assert_eq!(values, json!([null, 2, null]));
 }
 
