@@ -2,7 +2,7 @@
 
 use thorp::{Command, File, Game, Options, Playthrough};
 
-use crate::support::said;
+use crate::support::{game, new_world, said};
 
 /// The first error from loading and running a script, on a thread with a small stack.
 fn first_error(settings: &str, script: String) -> Option<String> {
@@ -116,4 +116,71 @@ fn more_roles_than_people_is_found_out_at_once() {
         "foreach i in Range(1, 29) {{ Create('person) }}\nexpect [NOT EligibleScenes]\nscene: crowd\n[true]\n{roles}"
     );
     assert_eq!(first_error("steps = 2000", script), None);
+}
+
+#[track_caller]
+fn check_refused(key: &str, settings: &str, script: &str) {
+    let error = first_error(settings, script.to_owned()).unwrap_or_default();
+    assert!(error.contains(&format!("limit `{key}`")), "{error}");
+}
+
+const LONG_TEXT: &str = "t = \"a\"\nforeach i in Range(1, 16) { t = \"<t><t>\" }\n";
+
+#[test]
+fn memory_is_limited_wherever_values_are_kept() {
+    let keepers = [
+        "while [true] {\ne = Create('k)\ne.text = \"<t>\"\n}\n",
+        "while [true] {\nu = \"<t>\"\ntrigger later 1 with u\n}\ncode: later\n",
+        "Down(t)\ncode: Down(u)\nDown(\"<u>\")\n",
+        "e = Create('k)\nwhile [true] {\nn += 1\ne[\"<t><n>\"] = 1\n}\n",
+    ];
+    keepers.iter().for_each(|keeper| check_refused("memory", "memory = 4000000", &format!("{LONG_TEXT}{keeper}")));
+    let sharer = "foreach i in Range(1, 200) {\ne = Create('k)\ne.text = t\nu = \"<t>\"\n}\n";
+    assert_eq!(first_error("memory = 4000000", format!("{LONG_TEXT}{sharer}")), None);
+}
+
+#[test]
+fn work_that_one_step_hides_counts_as_visits() {
+    let workers = [
+        "while [t <= t] {}\n",
+        "e = Create('k)\nl = Range(1, 5000) + e\nDestroy(e)\nwhile [true] { x = l }\n",
+        "e = Create('k)\ne.name = t\nforeach i in Range(1, 99) { l += List(List(e)) }\nx = ChooseFrom(\"?\", l)\n",
+    ];
+    for worker in workers {
+        check_refused("visits", "visits = 500000\nsteps = 1000", &format!("{LONG_TEXT}{worker}"));
+    }
+}
+
+#[test]
+fn a_span_that_would_take_hours_is_refused_early() {
+    let game = game(&[("a.osl", "code: hourly\n@eachHour\nhours += 1\n")]);
+    let mut play = new_world(&game, 1);
+    assert!(said(&play.send(Command::advance("999999 years")).unwrap())[0].contains("limit `clock_stops`"));
+    assert!(play.save().unwrap().contains("hours = 99999\n"));
+}
+
+#[test]
+fn the_clock_may_stop_as_often_as_its_limit_says() {
+    let game = game(&[("a.osl", "code: hourly\n@eachHour\n"), ("thorp.toml", "[limits]\nclock_stops = 24")]);
+    let mut play = new_world(&game, 1);
+    assert_eq!(said(&play.send(Command::advance("24 hours")).unwrap()), [""; 0]);
+    assert!(said(&play.send(Command::advance("25 hours")).unwrap())[0].contains("limit `clock_stops`"));
+}
+
+#[test]
+fn undo_lets_go_of_large_old_values() {
+    let script = format!("code: hourly\n@eachHour\n{LONG_TEXT}kept = t\n");
+    let game = game(&[("a.osl", &script), ("thorp.toml", "[limits]\nmemory = 15000000")]);
+    assert_eq!(said(&new_world(&game, 1).send(Command::advance("300 hours")).unwrap()), [""; 0]);
+}
+
+#[test]
+fn a_world_file_is_refused_at_the_value_that_passes_a_limit() {
+    let (deep, long) = (format!("[vars]\nlist = {}", "[".repeat(9999)), format!("[vars]\ntext = '{:101}'", ""));
+    let crowded = "[location.yard]\nclones = { rat = 999999999 }".to_owned();
+    for (world, limit) in [(deep, "80 levels"), (long, "limit `value_size`"), (crowded, "limit `entities`")] {
+        let files = [File::new("thorp.toml", "[limits]\nvalue_size = 100"), File::new("world.toml", world)];
+        let error = Game::load(files).unwrap_err().to_string();
+        assert!(error.starts_with("world.toml:2:") && error.contains(limit), "{error}");
+    }
 }

@@ -7,6 +7,7 @@ mod builder;
 mod command_line;
 mod docs;
 mod edits;
+mod failed_saves;
 mod file_cases;
 mod limits;
 mod map;

@@ -1,6 +1,6 @@
 //! Files as people really save and type them give the same play and the same save as clean ones.
 
-use crate::support::Folder;
+use crate::support::{Folder, game, new_world};
 
 const SCRIPT: &str = "scene: scene_Ford\nford, left, [.cattle >= 5 AND Season <> 'Storm]\nx = .cattle - 1\nwho = \"café\"\n\
                       text: <who>:<x>:<.chief>\nResponse 1: Wade.\n{\n    [ChooseYesNo(\"Sure?\")] x = 1\n}\n";
@@ -51,4 +51,31 @@ fn what_came_along_with_pasted_text_is_named() {
     let folder = Folder::with(&[("a.osl", "\u{1b}[32m# Green\n"), ("g/world.toml", "```toml\n[vars]\n```\n")]);
     folder.thorp("check a.osl").ends(1).reports("a terminal's colour code");
     folder.thorp("check g").ends(1).reports("a Markdown fence");
+}
+
+#[test]
+fn a_world_may_be_typed_loosely() {
+    let save = |world: &str| new_world(&game(&[("world.toml", world)]), 1).save().unwrap();
+    let clean =
+        "# Hers.\n[clock]\nhour = 7\nday = 2\n[person.\"Åsa\"]\nat = \"@hall\"\n\"mód\" = 0.05\n[location.hall]\n";
+    let slips = [
+        ("= 7", "= 07"),
+        ("= 2", "= 2.0"),
+        ("\"Åsa\"", "Åsa"),
+        ("\"mód\"", "mód"),
+        ("@hall", " @hall "),
+        ("[person", "\u{feff}[person"),
+        ("]\n", "]\u{200b}\n"),
+        ("\n", "\u{2028}"),
+    ];
+    for (tidy, typed) in slips {
+        assert_eq!(save(&clean.replace(tidy, typed)), save(clean), "{typed}");
+    }
+}
+
+#[test]
+fn quotes_that_do_not_match_are_named() {
+    for world in ["[vars]\nmotto = “Onward\"\n", "[vars]\nmotto = \"Onward”\n"] {
+        Folder::with(&[("g/world.toml", world)]).thorp("check g").ends(1).reports("a curly one");
+    }
 }

@@ -63,11 +63,11 @@ impl Session {
         match question {
             Event::Menu { responses, .. } => {
                 let open: Vec<_> = responses.iter().filter(|response| response.locked.is_none()).collect();
-                open[self.turn % open.len()].number.to_string().into()
+                open[self.turn % open.len()].number.into()
             }
             Event::ChooseYesNo { .. } => self.turn.is_multiple_of(2).into(),
             Event::ChooseNumber { max, .. } => (*max).into(),
-            Event::ChooseFrom { options, .. } => (self.turn % options.len() + 1).to_string().into(),
+            Event::ChooseFrom { options, .. } => ((self.turn % options.len() + 1) as f64).into(),
             _ => "@Asa \"<x>\"".into(),
         }
     }

@@ -38,12 +38,16 @@ limits! {
         "look for a long list that is searched or copied inside a loop";
     ScriptsInARow "scripts_in_a_row" 10_000 ANY, "scripts in a row with no answer and no time passing",
         "look for scripts that `trigger` or `goto` each other without end";
+    ClockStops "clock_stops" 20_000_000 ANY, "stops of the clock with no answer, at the pace so far",
+        "pass less time at once";
     Events "events" 100_000 ANY, "events from one run between answers",
         "look for text inside a loop that never ends";
     ValueSize "value_size" 1_000_000 1_000_000_000, "items and characters in one text, list or record",
         "look for a value that is added to itself";
     ValueDepth "value_depth" 100 250, "levels of lists and records inside each other",
         "look for a value that is stored inside itself";
+    Memory "memory" 1_000_000_000 ANY, "bytes of values in a world and its run, by an estimate",
+        "look for a loop that keeps more and more";
     Dice "dice" 10_000 1_000_000, "dice in one roll",
         "roll fewer dice and multiply";
     Entities "entities" 10_000_000 1_000_000_000, "entities in a world",

@@ -59,6 +59,9 @@ impl Sources {
         }
         let (text, _, is_damaged) = encoding_rs::UTF_8.decode(bytes);
         let text = if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into_owned() };
+        // Where a file has ordinary line ends, Unicode's own may be part of a text.
+        let text =
+            if text.trim_end().contains('\n') { text } else { text.replace(['\u{85}', '\u{2028}', '\u{2029}'], "\n") };
         let file = self.add(path, tidy(text));
         let damage = if is_damaged { char::REPLACEMENT_CHARACTER } else { '\0' };
         if let Some(at) = self.file(file).find(damage) {

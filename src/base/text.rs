@@ -17,6 +17,7 @@ struct Spellings {
     /// `None` when folding changes nothing.
     folded: Option<Box<str>>,
     hash: u64,
+    characters: usize,
 }
 
 impl Text {
@@ -29,9 +30,21 @@ impl Text {
         self.0.folded.as_deref().unwrap_or(&self.0.typed)
     }
 
+    pub fn characters(&self) -> usize {
+        self.0.characters
+    }
+
+    pub fn bytes_held(&self) -> u64 {
+        (self.0.typed.len() + self.0.folded.as_deref().map_or(0, str::len)) as u64
+    }
+
+    pub fn is_shared(&self) -> bool {
+        Arc::strong_count(&self.0) > 1
+    }
+
     fn with_folded(typed: Box<str>, folded: Option<Box<str>>) -> Text {
         let hash = hash_text(folded.as_deref().unwrap_or(&typed));
-        Text(Arc::new(Spellings { typed, folded, hash }))
+        Text(Arc::new(Spellings { characters: typed.chars().count(), typed, folded, hash }))
     }
 }
 

@@ -133,7 +133,7 @@ impl Value {
     #[inline]
     pub fn size(&self) -> u64 {
         match self {
-            Value::Text(text) => text.chars().count().max(1) as u64,
+            Value::Text(text) => text.characters().max(1) as u64,
             other => 1 + other.summary().map_or(0, Summary::size),
         }
     }

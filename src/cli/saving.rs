@@ -20,12 +20,19 @@ pub(super) fn write_whole(path: &Path, text: &impl AsRef<[u8]>) -> Outcome {
 }
 
 fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    // Unless this signal is caught, a quota on the size of files ends the program without a word.
+    #[cfg(unix)]
+    signal_hook::flag::register(
+        signal_hook::consts::SIGXFSZ,
+        std::sync::Arc::new(std::sync::atomic::AtomicBool::new(false)),
+    )?;
     let mut file = temporary_beside(path)?;
     file.as_file_mut().write_all(bytes)?;
     file.as_file().sync_all()?;
     file.persist(path)?;
-    // The new name lasts only once its folder is synced too. Not every system can open a folder.
-    std::fs::File::open(folder_of(path)).map_or(Ok(()), |folder| folder.sync_all())
+    // The new name lasts only once its folder is synced too. Not every system can do that.
+    let _ = std::fs::File::open(folder_of(path)).and_then(|folder| folder.sync_all());
+    Ok(())
 }
 
 fn temporary_beside(path: &Path) -> io::Result<NamedTempFile> {

@@ -5,7 +5,7 @@
 use std::collections::VecDeque;
 
 use super::requests::Sitting;
-use crate::base::{Event, Limit, Minutes, Name, Outcome, ScriptId, TimeUnit, Value};
+use crate::base::{Event, Limit, Limits, Minutes, Name, Outcome, ScriptId, TimeUnit, Value};
 use crate::compile::Hook;
 use crate::interpreter::Entry;
 use crate::world::{Due, Ticket};
@@ -27,6 +27,24 @@ pub(super) enum Task {
     DueTriggers,
     /// The scenes that are still to be drawn this season.
     Draw(u32),
+}
+
+/// How often the clock has stopped in one command, and over how long.
+#[derive(Default)]
+pub(super) struct Pace {
+    stops: u64,
+    passed: Minutes,
+}
+
+impl Pace {
+    /// Enough stops to judge the rest by, so that a span which would take hours is refused in a moment.
+    const SAMPLE: u64 = 100_000;
+
+    fn note(&mut self, stride: Minutes, to_pass: Minutes, limits: &Limits) -> Outcome {
+        (self.stops, self.passed) = (self.stops + 1, self.passed + stride);
+        let rest = if self.stops < Self::SAMPLE { 0.0 } else { (to_pass - stride) as f64 / self.passed as f64 };
+        limits.check(Limit::ClockStops, (self.stops as f64 * (1.0 + rest)) as u64)
+    }
 }
 
 const CLOCK_HOOKS: [(TimeUnit, Hook); 3] =
@@ -123,6 +141,9 @@ impl Sitting<'_> {
         let next = boundaries.chain(due.map(|due| due.max(now + 1))).fold(now + minutes, Minutes::min);
         if next == now {
             return;
+        }
+        if let Err(fault) = self.pace.note(next - now, minutes, self.machine.limits) {
+            return self.machine.report(fault);
         }
         (self.machine.world.counters.now, self.machine.scripts_in_a_row) = (next, 0);
         self.machine.host.progress.iter_mut().for_each(|report| report(now + minutes - next));

@@ -137,6 +137,7 @@ impl Playthrough {
             subscriptions: &mut self.subscriptions,
             receive,
             is_stopped: false,
+            pace: Default::default(),
         })
     }
 }

@@ -20,6 +20,7 @@ pub(super) struct Sitting<'a> {
     pub subscriptions: &'a mut Vec<Subscription>,
     pub receive: &'a mut dyn FnMut(Event) -> ControlFlow<()>,
     pub is_stopped: bool,
+    pub pace: super::agenda::Pace,
 }
 
 pub(super) struct Subscription {

@@ -8,7 +8,7 @@ use crate::world::{Mark, World};
 
 const MOST_COMMANDS: usize = 100;
 /// Passing years in a large world would otherwise keep every change in memory.
-const MOST_CHANGES: usize = 1_000_000;
+const MOST_KEPT: u64 = 10_000_000;
 
 #[derive(Default)]
 pub(super) struct UndoStack {
@@ -44,7 +44,7 @@ impl UndoStack {
 
     /// Frees the journal as far as it can. Only between runs, when nobody else holds a mark.
     pub fn trim(&mut self, world: &mut World) {
-        while self.moments.pop_front_if(|oldest| world.changes_since(&oldest.mark) > MOST_CHANGES).is_some() {}
+        while self.moments.pop_front_if(|oldest| world.kept_since(&oldest.mark) > MOST_KEPT).is_some() {}
         world.forget_before(self.moments.front().map(|oldest| &oldest.mark));
     }
 }

@@ -41,6 +41,9 @@ pub(crate) use phrases::About;
 pub(crate) use probe::Probe;
 pub(crate) use questions::{Answer, Question};
 
+/// Whatever makes a value counts visits, so the memory can grow only so far in this many.
+const WEIGHED_EVERY: usize = 8_000_000;
+
 /// A program, and what the systems above the interpreter have lent it.
 pub(crate) struct Rules {
     pub program: Program,
@@ -116,6 +119,8 @@ pub(crate) struct Host {
     pub chosen: Vec<Entity>,
     /// Is told how many minutes are still to pass, while they do.
     pub progress: Option<Box<dyn FnMut(Minutes) + Send>>,
+    /// The visits since the memory was last weighed.
+    unweighed: usize,
     /// Caches that systems keep beside the world, by their type.
     indexes: Map<TypeId, Box<dyn Any + Send>>,
 }
@@ -192,19 +197,34 @@ impl<'a> Machine<'a> {
     /// Starts the count toward the limits on one run afresh.
     pub fn renew_budget(&mut self) {
         self.spent = Spent::default();
+        self.world.take_sifted();
     }
 
     /// Counts a loop turn or a call.
     #[inline]
     pub fn step(&mut self) -> Outcome {
         self.spent.steps += 1;
+        if self.spent.steps.is_multiple_of(256) {
+            let sifted = self.world.take_sifted();
+            self.visit(sifted as usize)?;
+        }
         self.limits.check(Limit::Steps, self.spent.steps)
     }
 
     #[inline]
     pub fn visit(&mut self, elements: usize) -> Outcome {
         self.spent.visits = self.spent.visits.saturating_add(elements as u64);
+        self.host.unweighed = self.host.unweighed.saturating_add(elements);
+        if self.host.unweighed > WEIGHED_EVERY {
+            self.check_memory()?;
+        }
         self.limits.check(Limit::Visits, self.spent.visits)
+    }
+
+    #[cold]
+    fn check_memory(&mut self) -> Outcome {
+        self.host.unweighed = 0;
+        self.limits.check(Limit::Memory, self.world.memory(&self.run.stack))
     }
 
     pub fn emit(&mut self, event: Event) -> Outcome {

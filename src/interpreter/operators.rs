@@ -140,8 +140,8 @@ impl Machine<'_> {
         right: &Value,
         right_span: Span,
     ) -> Outcome<bool> {
-        if let Some(summary) = right.summary() {
-            self.visit(summary.size() as usize)?;
+        if matches!(right, Value::Text(_) | Value::List(_) | Value::Record(_)) {
+            self.visit(right.size() as usize)?;
         }
         Ok(match (comparison, right) {
             (Comparison::Equal, _) => left.equals(right),

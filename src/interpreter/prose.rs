@@ -33,7 +33,7 @@ impl Machine<'_> {
     pub fn show(&mut self, value: &Value) -> Outcome<String> {
         let mut text = String::new();
         self.write_value(value, &mut text)?;
-        Ok(text)
+        self.visit(text.len()).map(|()| text)
     }
 
     fn write_prose(&mut self, prose: &Prose, text: &mut String) -> Outcome {

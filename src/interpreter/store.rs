@@ -154,6 +154,10 @@ impl Machine<'_> {
                 }
                 (Value::Entity(entity), _) => {
                     let key = self.field_key(&access).map_err(|fault| blame(self, fault))?;
+                    if self.world.names().find_text(&key).is_none() {
+                        // A new column has a page, and a place for each page before it.
+                        self.visit(64 + entity.row as usize / 32)?;
+                    }
                     (cell, inside) = (Some(Cell::Property(*entity, self.world.intern_text(&key))), Vec::new());
                 }
                 (Value::List(_) | Value::Record(_), _) => inside.push(access.clone()),

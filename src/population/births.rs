@@ -9,6 +9,9 @@ use crate::interpreter::{Machine, finite};
 use crate::things;
 use crate::world::{Stream, World};
 
+/// About the values that a person takes up, so that the limit on memory sees a crowd coming.
+const VISITS_A_BIRTH: usize = 64;
+
 /// Gives births in one community, and remembers the names that it has used.
 pub(super) struct Nursery {
     community: Option<Entity>,
@@ -74,6 +77,7 @@ impl Nursery {
         area: Option<Entity>,
         job: Option<Entity>,
     ) -> Outcome {
+        machine.visit(VISITS_A_BIRTH)?;
         let gender = match template.constant(Name::GENDER) {
             Value::Nothing => ["male", "female"][self.below(machine, 2)].into(),
             given => given.clone(),

@@ -263,6 +263,8 @@ impl Check<'_> {
         }
         for (name, share) in table.fields() {
             self.count(share, &[name]);
+            let wanted = share.as_whole().unwrap_or_default().max(0) as u64;
+            self.keep(self.program.settings.limits.check(crate::base::Limit::Entities, wanted).err(), &[name]);
             self.keep(self.type_called(name, TypeKind::Character).map(|fault| fault.warning("unknown-type")), &[name]);
         }
     }

@@ -1,5 +1,6 @@
 //! One property of all entities of one kind. Pages keep a scan fast and a rare property small.
 
+use super::memory::{Scales, VALUE_BYTES};
 use crate::base::Value;
 
 const PAGE_ROWS: usize = 32;
@@ -39,6 +40,14 @@ impl Column {
         let journaled = if page.epoch == epoch { page.journaled } else { 0 };
         (page.epoch, page.journaled) = (epoch, journaled | bit);
         journaled & bit == 0
+    }
+
+    pub(super) fn weigh(&self, scales: &mut Scales) {
+        scales.bytes += 8 * self.pages.len() as u64;
+        for page in self.pages.iter().flatten() {
+            scales.bytes += VALUE_BYTES * PAGE_ROWS as u64;
+            page.values.iter().for_each(|value| scales.add(value));
+        }
     }
 
     fn page(&mut self, row: u32) -> &mut Page {

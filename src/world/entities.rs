@@ -31,6 +31,12 @@ pub(crate) enum Id {
     Generated(u64),
 }
 
+impl Table {
+    pub(super) fn columns(&self) -> impl Iterator<Item = &Column> {
+        self.columns.values()
+    }
+}
+
 impl Id {
     /// The number in an id that has the form of a generated one.
     pub fn serial_in(id: &str, kind: &str) -> Option<u64> {

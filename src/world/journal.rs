@@ -10,6 +10,8 @@ pub(super) struct Journal {
     entries: VecDeque<Undo>,
     /// How many entries have been forgotten from the front.
     forgotten: usize,
+    /// The size of all that has been recorded and not undone, forgotten entries too.
+    size: u64,
     /// How many marks have been made or gone back to. Nothing is recorded before the first.
     epoch: u64,
 }
@@ -18,6 +20,7 @@ pub(super) struct Journal {
 #[derive(Clone)]
 pub(crate) struct Mark {
     position: usize,
+    size: u64,
     counters: Counters,
 }
 
@@ -37,10 +40,26 @@ pub(super) enum Undo {
     SagaLine,
 }
 
+/// What an entry counts as beside its value, in items.
+const ENTRY_SIZE: u64 = 8;
+
+impl Undo {
+    fn value(&self) -> Option<&Value> {
+        if let Undo::Variable(_, old) | Undo::Property(_, _, old) = self { Some(old) } else { None }
+    }
+}
+
 impl Journal {
+    pub fn values(&self) -> impl Iterator<Item = &Value> {
+        let dequeued =
+            self.entries.iter().filter_map(|undo| if let Undo::Queue(_, old) = undo { old.as_ref() } else { None });
+        self.entries.iter().filter_map(Undo::value).chain(dequeued.flat_map(|old| &old.with).map(|(_, value)| value))
+    }
+
     #[inline]
     pub fn record(&mut self, undo: Undo) {
         if self.epoch > 0 {
+            self.size += ENTRY_SIZE + undo.value().map_or(0, Value::size);
             self.entries.push_back(undo);
         }
     }
@@ -53,7 +72,11 @@ impl Journal {
 impl World {
     pub fn mark(&mut self) -> Mark {
         self.begin_epoch();
-        Mark { position: self.journal.forgotten + self.journal.entries.len(), counters: self.counters.clone() }
+        Mark {
+            position: self.journal.forgotten + self.journal.entries.len(),
+            size: self.journal.size,
+            counters: self.counters.clone(),
+        }
     }
 
     /// Undoes every change since a mark.
@@ -75,11 +98,16 @@ impl World {
                 Undo::SagaLine => drop(self.saga.pop()),
             }
         }
-        self.counters = mark.counters.clone();
+        (self.counters, self.journal.size) = (mark.counters.clone(), mark.size);
         self.begin_epoch();
     }
 
-    pub fn changes_since(&self, mark: &Mark) -> usize {
+    /// How much the journal must keep for the sake of a mark, in items and characters.
+    pub fn kept_since(&self, mark: &Mark) -> u64 {
+        self.journal.size.saturating_sub(mark.size)
+    }
+
+    fn changes_since(&self, mark: &Mark) -> usize {
         (self.journal.forgotten + self.journal.entries.len()).saturating_sub(mark.position)
     }
 

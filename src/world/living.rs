@@ -11,7 +11,22 @@ use crate::base::{List, Record, Value};
 /// only key a cache, and never reach a result.
 static LAST_ERA: AtomicU64 = AtomicU64::new(0);
 
+/// A count that reading can add to.
+#[derive(Default)]
+pub(super) struct Tally(AtomicU64);
+
+impl Clone for Tally {
+    fn clone(&self) -> Tally {
+        Tally::default()
+    }
+}
+
 impl World {
+    /// How many items have been searched for the destroyed since this was last asked.
+    pub fn take_sifted(&mut self) -> u64 {
+        std::mem::take(self.sifted.0.get_mut())
+    }
+
     pub fn era(&self) -> u64 {
         self.era
     }
@@ -36,6 +51,7 @@ impl World {
             return (!self.is_alive(*entity)).then_some(Value::Nothing);
         }
         let summary = value.summary().filter(|summary| !summary.is_alive_in(self.era))?;
+        self.sifted.0.fetch_add(summary.size(), Ordering::Relaxed);
         let has_losses = |item: &Value| self.has_losses(item);
         let filtered = match value {
             Value::List(list) if list.iter().any(has_losses) => {

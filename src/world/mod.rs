@@ -10,6 +10,7 @@ mod entities;
 mod journal;
 mod links;
 mod living;
+mod memory;
 mod queue;
 mod story;
 mod variables;
@@ -42,11 +43,14 @@ pub(crate) struct World {
     atlas: Option<Atlas>,
     /// By script.
     histories: Vec<History>,
+    /// The epoch of the journal in which each of those was last recorded.
+    history_epochs: Vec<u64>,
     /// The small things, which a mark copies whole and the journal so need not follow.
     pub counters: Counters,
     journal: journal::Journal,
     /// Changes whenever an entity is destroyed or comes back; 0 until one has been.
     era: u64,
+    sifted: living::Tally,
 }
 
 #[derive(Clone)]
@@ -82,6 +86,8 @@ impl World {
         let histories = vec![History::default(); scripts];
         let mut world = World {
             atlas: None,
+            history_epochs: vec![0; scripts],
+            sifted: Default::default(),
             serials: Map::default(),
             walkers: BTreeSet::new(),
             names,

@@ -34,7 +34,9 @@ impl World {
     }
 
     pub fn history_mut(&mut self, script: ScriptId) -> &mut History {
-        self.journal.record(Undo::History(script, self.history(script).clone().into()));
+        if std::mem::replace(&mut self.history_epochs[script.index()], self.journal.epoch()) != self.journal.epoch() {
+            self.journal.record(Undo::History(script, self.history(script).clone().into()));
+        }
         &mut self.histories[script.index()]
     }
 

@@ -35,21 +35,26 @@ pub(crate) fn parse<'a>(sources: &'a Sources, file: FileId, faults: &mut Faults)
         return Some(Spanned::new(0..0, DeValue::Table(table.into_inner())));
     }
     let mut last_line = 0;
-    for error in errors {
+    for error in errors.into_iter().take(100_000) {
         let span = file.span(error.span().unwrap_or_default());
         // One slip often confuses the rest of its line.
         if std::mem::replace(&mut last_line, sources.line(span).0) != last_line {
-            faults.push(explain(error.message(), sources.text(span)).at(span));
+            let line = &sources.file(file)[sources.line(span).1];
+            faults.push(explain(error.message(), sources.text(span), line).at(span));
         }
     }
     None
 }
 
-fn explain(message: &str, found: &str) -> Fault {
+fn explain(message: &str, found: &str, line: &str) -> Fault {
     if message.starts_with("duplicate key") {
         fault!("`{}` is a duplicate: it is given twice", excerpt(found); "an id or a key may be given only once")
     } else if found.starts_with("```") {
         fault!("this is a Markdown fence, which is not part of TOML"; "remove the lines that start with ```")
+    } else if message.contains("recursion") {
+        fault!("this is past the limit of TOML: more than 80 levels of brackets or dotted keys"; "keep it flatter")
+    } else if message.contains("expected `\"`") && line.contains(['“', '”']) {
+        fault!("this text has a straight quote at one end and a curly one at the other"; "write \" at both ends")
     } else if message.contains("must be quoted") {
         fault!("text needs quotes around it"; "write \"{}\"", excerpt(found))
     } else {
@@ -80,6 +85,8 @@ impl<'a> Item<'a> {
 
     pub fn whole(self, range: RangeInclusive<i64>) -> Outcome<i64> {
         let whole = self.raw().as_integer().and_then(|whole| i64::from_str_radix(whole.as_str(), whole.radix()).ok());
+        let exact = |float: &f64| float.fract() == 0.0 && float.abs() < super::MAX_WHOLE as f64;
+        let whole = whole.or_else(|| Some(self.raw().as_float()?.as_str().parse().ok().filter(exact)? as i64));
         whole.filter(|whole| range.contains(whole)).ok_or_else(|| match (*range.start(), *range.end()) {
             (i64::MIN, i64::MAX) => self.must_be("a whole number"),
             (least, i64::MAX) => self.must_be(&format!("a whole number, {least} or more")),

@@ -1,6 +1,8 @@
 //! Makes TOML out of what a word processor does to it. The insides of strings are left alone.
 
-/// Straightens curly quotes around strings, no-break spaces, dashes for minus, and `True`.
+use unicode_ident::is_xid_continue;
+
+/// Straightens curly quotes around strings, odd spaces, dashes for minus, `True`, `07`, and bare keys with accents.
 pub(crate) fn straighten(text: String) -> String {
     let mut plain = String::with_capacity(text.len());
     let mut rest = text.as_str();
@@ -11,8 +13,9 @@ pub(crate) fn straighten(text: String) -> String {
             '“' | '”' | '„' => curly_string(&mut plain, rest, &['”', '“']),
             '‘' | '’' => curly_string(&mut plain, rest, &['’', '‘']),
             '–' | '−' => replace(&mut plain, first, '-'),
+            '\u{c}' | '\u{200b}' | '\u{2060}' | '\u{feff}' => replace(&mut plain, first, ' '),
             space if space.is_whitespace() && !space.is_ascii() => replace(&mut plain, space, ' '),
-            letter if letter.is_ascii_alphanumeric() => word(&mut plain, rest),
+            letter if is_xid_continue(letter) => word(&mut plain, rest),
             other => keep(&mut plain, rest, other.len_utf8()),
         };
         rest = &rest[length..];
@@ -31,11 +34,18 @@ fn replace(plain: &mut String, typed: char, meant: char) -> usize {
 }
 
 fn word(plain: &mut String, rest: &str) -> usize {
-    let length = rest.find(|c: char| !c.is_ascii_alphanumeric() && c != '_' && c != '-').unwrap_or(rest.len());
+    let length = rest.find(|c: char| !is_xid_continue(c) && c != '-').unwrap_or(rest.len());
     let (word, after) = rest.split_at(length);
     let is_key = || after.trim_start_matches(' ').starts_with(['=', '.']) || plain.ends_with('.');
-    let truth = ["true", "false"].into_iter().find(|truth| word.eq_ignore_ascii_case(truth) && !is_key());
-    plain.push_str(truth.unwrap_or(word));
+    let is_padded = word.starts_with('0') && word.bytes().all(|byte| byte.is_ascii_digit()) && !after.starts_with(':');
+    if !word.is_ascii() && is_key() {
+        plain.extend(["\"", word, "\""]);
+    } else if is_padded && plain.trim_end_matches(' ').ends_with('=') {
+        plain.extend([word[..length - 1].trim_start_matches('0'), &word[length - 1..]]);
+    } else {
+        let truth = ["true", "false"].into_iter().find(|truth| word.eq_ignore_ascii_case(truth) && !is_key());
+        plain.push_str(truth.unwrap_or(word));
+    }
     length
 }
 

@@ -99,7 +99,7 @@ fn the_page_of_limits_is_current() {
         writeln!(page, "| `{}` | {} | {} | {most} |", about.key, about.what, about.default).unwrap();
     }
     page.push_str(
-        "\nChains that stay flat (`1 + 1 + …`, `a.b.c…`, guards, `else if`) do not count as nesting. Characters of prose and\n\
+        "\nChains that stay flat (`1 + 1 + …`, `a.b.c…`, guards, `else if`) do not count as nesting. Characters of texts and\n\
          dice count as visits. The calendar ends with the year 1,000,000, and one pass reports at most 1,000 errors.\n",
     );
     keep_page("limits.md", &page);

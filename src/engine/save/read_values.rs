@@ -12,7 +12,15 @@ use crate::base::{
 
 impl<'a> Reader<'a> {
     pub fn value(&mut self, item: Item<'a>) -> Outcome<Value> {
-        self.nested_value(item, 1)
+        let value = self.nested_value(item, 1)?;
+        // Play can come by a longer list through `All`, and its save must open.
+        let size = if self.saved.has_begun { 0 } else { value.size().saturating_sub(value.summary().is_some().into()) };
+        self.program
+            .settings
+            .limits
+            .check(Limit::ValueSize, size)
+            .map(|()| value)
+            .map_err(|fault| fault.at(item.span()))
     }
 
     pub fn entity(&self, id: &str, at: Span) -> Outcome<Entity> {
@@ -72,6 +80,9 @@ impl<'a> Reader<'a> {
     }
 
     fn marked(&mut self, string: &str, at: Span) -> Outcome<Value> {
+        // A stray space in a hand-written reference would otherwise make a text of it.
+        let is_reference = |id: &str| !self.saved.has_begun && self.entities.contains_key(&*fold(id));
+        let string = if string.trim().strip_prefix('@').is_some_and(is_reference) { string.trim() } else { string };
         Ok(match HostValue::from_marked(string) {
             HostValue::Script(name) => self.script(&name, at, "this mention of it").into(),
             HostValue::Entity(id)
