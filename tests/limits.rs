@@ -110,6 +110,24 @@ fn what_a_catalogue_inherits_counts_toward_its_size() {
 }
 
 #[test]
+fn the_values_and_features_that_a_type_takes_over_count_too() {
+    let parameters: String = (0..1000).map(|n| format!("param \"P{n}\" number 1 ")).collect();
+    for content in [format!("WORDS {}", "\"word\" ".repeat(1000)), "feature \"wide\" {}".to_owned()] {
+        let heirs: String = (0..10).map(|n| format!("item_type \"t{n}\" extends \"big\" {{}}\n")).collect();
+        let types = format!("feature_type \"wide\" {{ {parameters} }}\nitem_type \"big\" {{ {content} }}\n{heirs}");
+        let files = [File::new("thorp.toml", "[limits]\ncatalogue_entries = 10000"), File::new("a.dat", types)];
+        assert!(Game::load(files).unwrap_err().diagnostics[0].text.contains("limit `catalogue_entries`"));
+    }
+}
+
+#[test]
+fn one_command_gives_a_thousand_warnings_at_most() {
+    let game = game(&[("a.osl", &format!("text: {}\n", "<unset> ".repeat(1500)))]);
+    let said = said(&new_world(&game, 1).send(Command::run("a")).unwrap());
+    assert_eq!(said.iter().filter(|line| line.starts_with("warning")).count(), 1000);
+}
+
+#[test]
 fn more_roles_than_people_is_found_out_at_once() {
     let roles: String = (0..30).map(|role| format!("cast role{role} from All('person)\n")).collect();
     let script = format!(
@@ -132,7 +150,7 @@ fn memory_is_limited_wherever_values_are_kept() {
         "while [true] {\ne = Create('k)\ne.text = \"<t>\"\n}\n",
         "while [true] {\nu = \"<t>\"\ntrigger later 1 with u\n}\ncode: later\n",
         "Down(t)\ncode: Down(u)\nDown(\"<u>\")\n",
-        "e = Create('k)\nwhile [true] {\nn += 1\ne[\"<t><n>\"] = 1\n}\n",
+        "e = Create('k)\nwhile [true] {\nn += 1\ne.(\"<t><n>\") = 1\n}\n",
     ];
     keepers.iter().for_each(|keeper| check_refused("memory", "memory = 4000000", &format!("{LONG_TEXT}{keeper}")));
     let sharer = "foreach i in Range(1, 200) {\ne = Create('k)\ne.text = t\nu = \"<t>\"\n}\n";

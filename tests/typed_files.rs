@@ -79,3 +79,10 @@ fn quotes_that_do_not_match_are_named() {
         Folder::with(&[("g/world.toml", world)]).thorp("check g").ends(1).reports("a curly one");
     }
 }
+
+#[test]
+fn a_capital_does_not_change_a_plural() {
+    let world = "[person.player]\nat = \"@yard\"\n[location.yard]\nclones = { goose = 2 }\n";
+    let folder = Folder::with(&[("g/a.dat", "npc_type \"Goose\" {}"), ("g/world.toml", world)]);
+    assert!(folder.typing("play g", "").ends(0).out.contains("Two Geese"));
+}

@@ -124,7 +124,7 @@ impl Fault {
 
 impl Faults {
     /// Beyond this many, a file is not a script with mistakes but something else altogether.
-    const MOST: usize = 1000;
+    pub const MOST: usize = 1000;
 
     pub fn push(&mut self, fault: Fault) {
         let kept = if fault.code().is_some() { &mut self.warnings } else { &mut self.errors };
@@ -140,6 +140,11 @@ impl Faults {
 
     pub fn is_full(&self) -> bool {
         self.errors.len() >= Self::MOST
+    }
+
+    /// Whether so few errors have been found that a long search for a hint is worth its time.
+    pub fn has_few(&self) -> bool {
+        self.errors.len() < 50
     }
 
     pub fn has_errors(&self) -> bool {

@@ -70,6 +70,7 @@ impl Machine<'_> {
                 pc = self.run_quickly(quick, entry);
             }
             self.run.frames[depth].pc = pc;
+            self.count_sifting()?;
             match self.operate(&script.code[pc as usize], may_ask)? {
                 Flow::Next => pc += 1,
                 Flow::Jump(target) => pc = target,

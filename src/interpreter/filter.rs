@@ -32,6 +32,7 @@ impl Machine<'_> {
     fn filter_one_by_one(&mut self, list: &List, filter: &Expr) -> Outcome<Vec<Value>> {
         let mut kept = Vec::new();
         for element in list.iter() {
+            self.count_sifting()?;
             if self.with_it(element.clone(), |machine| machine.holds(filter))? {
                 kept.push(element.clone());
             }

@@ -30,7 +30,7 @@ use std::any::{Any, TypeId};
 use std::sync::OnceLock;
 
 use crate::base::{
-    Entity, Event, Fault, Limit, Limits, Map, Minutes, Name, Outcome, ScriptId, Set, Sources, Span, Text, Value,
+    Entity, Event, Fault, Faults, Limit, Limits, Map, Minutes, Name, Outcome, ScriptId, Set, Sources, Span, Text, Value,
 };
 use crate::compile::{Pc, Program};
 use crate::world::{Mark, World};
@@ -204,10 +204,7 @@ impl<'a> Machine<'a> {
     #[inline]
     pub fn step(&mut self) -> Outcome {
         self.spent.steps += 1;
-        if self.spent.steps.is_multiple_of(256) {
-            let sifted = self.world.take_sifted();
-            self.visit(sifted as usize)?;
-        }
+        self.count_sifting()?;
         self.limits.check(Limit::Steps, self.spent.steps)
     }
 
@@ -219,6 +216,15 @@ impl<'a> Machine<'a> {
             self.check_memory()?;
         }
         self.limits.check(Limit::Visits, self.spent.visits)
+    }
+
+    /// Reading a list leaves out its destroyed entities, where no limit can be checked.
+    #[inline]
+    fn count_sifting(&mut self) -> Outcome {
+        match self.world.take_sifted() {
+            0 => Ok(()),
+            items => self.visit(items as usize),
+        }
     }
 
     #[cold]
@@ -236,7 +242,7 @@ impl<'a> Machine<'a> {
 
     /// Warns once a command for each place.
     pub fn warn(&mut self, code: &'static str, fault: Fault) {
-        if self.warned_at.insert(fault.span()) || fault.span().is_none() {
+        if self.warned_at.len() < Faults::MOST && (self.warned_at.insert(fault.span()) || fault.span().is_none()) {
             self.host.events.push(Event::Warning(fault.warning(code).report(&self.host.sources).into()));
         }
     }

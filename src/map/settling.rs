@@ -84,10 +84,11 @@ pub(crate) fn match_owners(world: &mut World) {
             }
         }
     }
-    for (zone, clan) in
-        world.of_kind(Name::ZONE).filter_map(|zone| Some((zone, world.link(zone, Name::OWNER)?))).collect::<Vec<_>>()
-    {
-        world.set_property(clan, Name::ZONES, with_zone(world, clan, zone, true).into());
+    let clans: Set<Entity> = world.of_kind(Name::ZONE).filter_map(|zone| world.link(zone, Name::OWNER)).collect();
+    for clan in clans {
+        let owned = world.linked(Name::ZONE, Name::OWNER, clan).map(Value::Entity);
+        let zones: List = world.own(clan, Name::ZONES).items().iter().cloned().chain(owned).collect();
+        world.set_property(clan, Name::ZONES, zones.into());
     }
 }
 

@@ -176,10 +176,14 @@ pub(super) fn english_plural(noun: &str) -> String {
     let (head, rest) = noun.split_at(
         [" of ", " with ", " in ", " on "].iter().filter_map(|joint| noun.find(joint)).min().unwrap_or(noun.len()),
     );
-    let irregular = ENDINGS.iter().find_map(|(one, many)| Some(format!("{}{many}", head.strip_suffix(one)?)));
+    let lower = head.to_ascii_lowercase();
+    // Each ending keeps its first letter, which may be a capital.
+    let irregular = ENDINGS
+        .iter()
+        .find_map(|(one, many)| Some(format!("{}{}", &head[..=lower.strip_suffix(one)?.len()], &many[1..])));
     let plural = irregular.unwrap_or_else(|| match head.strip_suffix('y') {
         Some(stem) if !stem.ends_with(['a', 'e', 'i', 'o', 'u']) => format!("{stem}ies"),
-        _ if ["s", "x", "z", "ch", "sh"].iter().any(|ending| head.ends_with(ending)) => format!("{head}es"),
+        _ if ["s", "x", "z", "ch", "sh"].iter().any(|ending| lower.ends_with(ending)) => format!("{head}es"),
         _ => format!("{head}s"),
     });
     plural + rest

@@ -23,6 +23,7 @@ impl Clone for Tally {
 
 impl World {
     /// How many items have been searched for the destroyed since this was last asked.
+    #[inline]
     pub fn take_sifted(&mut self) -> u64 {
         std::mem::take(self.sifted.0.get_mut())
     }

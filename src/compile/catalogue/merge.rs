@@ -45,7 +45,7 @@ pub(super) fn merge<'a>(files: &'a [CatalogueFile], limits: &Limits, faults: &mu
         }
         let last = list.len() - 1;
         let chain = faults.keep(versions.chain(key, last, limits)).unwrap_or_else(|| vec![list[last].head]);
-        size += chain.iter().map(|head| head.entries().len() as u64).sum::<u64>();
+        size += chain.iter().flat_map(|head| head.entries()).map(|entry| versions.size(entry) as u64).sum::<u64>();
         if faults.keep(limits.check(Limit::CatalogueEntries, size).map_err(|fault| fault.at(chain[0].span))).is_none() {
             break;
         }
@@ -73,6 +73,14 @@ fn family(head: &Entry) -> Option<&'static str> {
 }
 
 impl<'a> Versions<'a> {
+    /// Each value of an entry counts, and all that a feature brings with it.
+    fn size(&self, entry: &Entry) -> usize {
+        let feature =
+            trimmed_name(entry).filter(|_| entry.is("feature")).and_then(|name| self.0.get(&("feature_type", name)));
+        entry.literals.len().max(1)
+            + feature.into_iter().flatten().map(|version| version.head.entries().len()).sum::<usize>()
+    }
+
     fn add(&mut self, version: Version<'a>) -> Outcome {
         let head = version.head;
         let Some(family) = family(head) else {

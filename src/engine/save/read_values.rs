@@ -25,7 +25,7 @@ impl<'a> Reader<'a> {
 
     pub fn entity(&self, id: &str, at: Span) -> Outcome<Entity> {
         self.entities.get(&*fold(id)).copied().ok_or_else(|| {
-            let candidates = self.entities.keys().take(if self.faults.is_full() { 0 } else { 10_000 });
+            let candidates = self.entities.keys().take(if self.faults.has_few() { 10_000 } else { 0 });
             let dangling = fault!(at => "\"@{}\" refers to nothing: no entity has that id", excerpt(id));
             dangling.suggest(id, candidates).hint("add the entity; for a text that starts with @, double it: \"@@\"")
         })
