@@ -2,7 +2,9 @@
 
 #![allow(clippy::disallowed_methods, clippy::disallowed_types, clippy::disallowed_macros, reason = "it times things")]
 
-use std::time::Instant;
+mod measuring;
+
+use measuring::best_time;
 
 use thorp::{File, Game, Options, Playthrough};
 
@@ -13,12 +15,12 @@ fn main() {
     let zones = (0..ZONES).map(|zone| format!("[zone.zone{zone}]\ncolor = {:?}\n", color(zone)));
     let world = format!("[map]\nzones = 'zones.png'\n{}", zones.collect::<String>());
     let picture = paint();
-    let decoding = best_time(|| {
+    let decoding = best_time(15, || {
         let mut reader = png::Decoder::new(std::io::Cursor::new(&picture)).read_info().expect("a picture");
         let mut pixels = vec![0; reader.output_buffer_size().expect("a size")];
         reader.next_frame(&mut pixels).expect("a frame");
     });
-    let loading = best_time(|| {
+    let loading = best_time(15, || {
         let game =
             Game::load([File::new("world.toml", &*world), File::new("zones.png", &*picture)]).expect("the game loads");
         Playthrough::open(&game, Options::default()).expect("the world opens");
@@ -29,15 +31,6 @@ fn main() {
         loading * 1e3,
         loading / decoding
     );
-}
-
-fn best_time(mut work: impl FnMut()) -> f64 {
-    let time = |_| {
-        let start = Instant::now();
-        work();
-        start.elapsed().as_secs_f64()
-    };
-    (0..15).map(time).fold(f64::MAX, f64::min)
 }
 
 fn color(zone: usize) -> [u8; 3] {

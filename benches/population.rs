@@ -2,6 +2,8 @@
 
 #![allow(clippy::disallowed_methods, clippy::disallowed_types, clippy::disallowed_macros, reason = "it times things")]
 
+mod measuring;
+
 use std::fmt::Write;
 use std::time::Instant;
 
@@ -27,11 +29,11 @@ fn main() {
         let runs: Vec<_> = (0..3).map(|_| measure(game.as_ref().expect("the game loads"))).collect();
         let [busy, quiet] = [0, 1].map(|figure| runs.iter().map(|run| run[figure]).fold(f64::MAX, f64::min));
         println!(
-            "| {} | {} | {busy:.2} s | {:.1} µs | {} |",
+            "| {} | {} | {busy:.2} s | {:.1} µs | {:.0} MB |",
             towns * 1000,
             towns * SIDE * SIDE,
             quiet * 1e6,
-            peak_memory()
+            measuring::peak_megabytes()
         );
         busy
     });
@@ -78,11 +80,4 @@ fn world(towns: usize) -> String {
         }
     }
     text
-}
-
-fn peak_memory() -> String {
-    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
-    let kilobytes =
-        status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.trim_end_matches("kB").trim().parse::<u64>().ok());
-    kilobytes.map_or("not known here".to_owned(), |kilobytes| format!("{} MB", kilobytes / 1024))
 }

@@ -11,6 +11,7 @@ mod failed_saves;
 mod file_cases;
 mod limits;
 mod map;
+mod planted;
 mod play;
 mod population;
 mod properties;

@@ -119,20 +119,24 @@ proptest! {
 
     #[test]
     fn filtering_by_columns_agrees_with_plain_evaluation(
-        values in prop::collection::vec(select(&["0", "1", "2", "3", "3", "-1", "nothing", "true", "1.5"][..]), 2..40),
-        terms in prop::collection::vec(select(&["it.a > 1", "it.b <= t", "it.a = 0", "it.b <> 3", "it.b", "NOT it.a", "it.c < 1"][..]), 1..4),
+        values in prop::collection::vec(select(&["0", "1", "2", "3", "3", "-1", "nothing", "true", "1.5", "9999999999"][..]), 2..8),
+        wholes in prop::collection::vec(select(&["0", "1", "2", "3", "-1", "nothing", "true"][..]), 2..150),
+        is_mixed: bool,
+        source in select(&["All('cow)", "Shuffle(All('cow))", "(All('cow) + Create('hen))", "(All('cow) - First(All('cow)))"][..]),
+        terms in prop::collection::vec(select(&["it.a > 1", "it.b <= t", "it.a = 0", "it.b <> 3", "it.b", "NOT it.a", "it.c < 1", "it.a >= 3000000000", "it.a < 3000000000"][..]), 1..4),
     ) {
+        let values = if is_mixed { [wholes, values].concat() } else { wholes };
         let herd: String = values.chunks_exact(2).map(|pair| format!("c = Create('cow)\nc.a = {}\nc.b = {}\n", pair[0], pair[1])).collect();
-        let game = game(&[("a.osl", &format!("code: main\n{herd}t = 2\nkept = All('cow) where {}\n", terms.join(" AND ")))]);
+        let game = game(&[("a.osl", &format!("code: main\n{herd}t = 2\nkept = {source} where {}\nmost = Best(kept, 'b)\nleast = Worst(kept, 'a)\n", terms.join(" AND ")))]);
         prop_assert_eq!(outcome(&game, false), outcome(&game, true));
     }
 
     #[test]
     fn the_index_of_the_deck_agrees_with_looking_afresh(
-        conditions in prop::collection::vec(select(&["gold > 3", "mood = 2 OR Hour = 5", "Rich", "pet", "Count(herd) > 1", ".cattle > gold"][..]), 1..6),
-        changes in prop::collection::vec(select(&["gold += 1", "gold = nothing", "mood = d3", "pet = Create('cow)", "herd += Create('cow)", "Destroy(All('cow))", "gold = 9\nexpect [EligibleScenes = 7]", ""][..]), 1..12),
+        conditions in prop::collection::vec(select(&["gold > 3", "gold <> 2 AND mood <= 1", "NOT mood AND gold", "mood = 2 OR Hour = 5", "Rich", "pet", "Count(herd) > 1", ".cattle > gold"][..]), 1..6),
+        changes in prop::collection::vec(select(&["gold += 1", "gold = nothing", "gold = 3.5", "goto s0", "AddSceneTag(s0, 'manual)", "mood = d3", "pet = Create('cow)", "herd += Create('cow)", "Destroy(All('cow))", "gold = 9\nexpect [EligibleScenes = 7]", ""][..]), 1..12),
     ) {
-        let scenes = conditions.iter().enumerate().map(|(number, condition)| format!("scene: s{number}\n[{condition}]\n@card\nweight: 1\nreturn\n"));
+        let scenes = conditions.iter().enumerate().map(|(number, condition)| format!("scene: s{number}\n[{condition}]\n{}return\n", ["", "@card\nweight: 1\n"][number % 2]));
         let scripts = changes.iter().enumerate().map(|(number, change)| format!("code: c{number}\n{change}\n"));
         let text = format!("var gold = 2\ndefine Rich = gold > mood + 2\n{}", scenes.chain(scripts).collect::<String>());
         let game = game(&[("a.osl", &text), ("world.toml", WORLD)]);
@@ -141,7 +145,10 @@ proptest! {
         for number in 0..changes.len() {
             play.send(Command::run(format!("c{number}"))).unwrap();
             play.send(Command::advance("1 hour")).unwrap();
-            prop_assert_eq!(deck(&mut reopen(&game, &play.save().unwrap())), deck(&mut play));
+            // Tracing turns the quick tests off.
+            let mut options = Options::default();
+            (options.world, options.trace) = (Some(File::new("save.toml", play.save().unwrap())), true);
+            prop_assert_eq!(deck(&mut Playthrough::open(&game, options).unwrap()).pop(), deck(&mut play).pop());
         }
     }
 

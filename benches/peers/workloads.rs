@@ -1,4 +1,4 @@
-//! The same programs in OSL and in Lua. Each prints one number.
+//! The same programs in OSL and in Lua, where each prints one number, or in ink.
 
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
@@ -6,7 +6,7 @@ use rand_pcg::Pcg64;
 pub struct Workload {
     pub name: &'static str,
     pub osl: String,
-    pub lua: String,
+    pub peer: String,
 }
 
 /// A line that both languages read alike.
@@ -26,7 +26,7 @@ pub fn rules() -> Workload {
          elseif omen > 40000 and gold > 50 then gold = gold - 5; mood = mood + 1\nelse calm = calm + 1 end\n{settle}end\n\
          print(gold + mood + debt + calm)\n"
     );
-    Workload { name: "rules", osl, lua }
+    Workload { name: "rules", osl, peer: lua }
 }
 
 /// Which of 2,000 scenes are eligible, 10,000 times, with five of 500 variables changed each time.
@@ -53,7 +53,7 @@ pub fn pick() -> Workload {
         each(&|scene, test| format!("if {test} then n = n + 1; out[n] = {scene} end\n")),
         rounds("#eligible()"),
     );
-    Workload { name: "pick", osl, lua }
+    Workload { name: "pick", osl, peer: lua }
 }
 
 /// The richest of 1,000 clans that meet a condition, 20,000 times.
@@ -78,5 +78,41 @@ pub fn cast() -> Workload {
          for r = 1, 20000 do\nlocal t, c, most = r % 90, nil, -1\nfor i = 1, #clans do\nlocal e = clans[i]\n\
          if e.strength > t and e.attitude < 60 and e.wealth > most then c, most = e, e.wealth end\nend\n{spend}end\nprint(tally)\n"
     );
-    Workload { name: "cast", osl, lua }
+    Workload { name: "cast", osl, peer: lua }
+}
+
+/// 1,000 scenes, each with three lines, two assignments and four responses, two of them guarded.
+pub fn story() -> Workload {
+    const WORDS: [&str; 12] =
+        ["ford", "elders", "cattle", "winter", "harvest", "the", "feud", "omen", "river", "hills", "oath", "gift"];
+    let mut random = Pcg64::seed_from_u64(1);
+    let mut below = |bound: usize| random.random_range(0..bound);
+    let declared =
+        |word: &str| (0..50).map(|variable| format!("{word} v{variable} = {}\n", variable * 2)).collect::<String>();
+    let (mut osl, mut ink) = (declared("var"), declared("VAR") + "VAR made = 0\n-> s0\n");
+    for scene in 0..1000 {
+        osl += &format!("scene: s{scene}\nmade += 1\n[made > 500000] return\n");
+        ink += &format!("=== s{scene} ===\n~ made = made + 1\n{{made > 500000: -> END}}\n");
+        let [first, second, third, fourth, fifth, sixth, labels @ ..] = [6, 5, 6, 5, 6, 5, 4, 4, 4, 4]
+            .map(|length| (0..length).map(|_| WORDS[below(WORDS.len())]).collect::<Vec<_>>().join(" "));
+        for (before, after) in [(first, second), (third, fourth), (fifth, sixth)] {
+            let variable = below(50);
+            osl += &format!("text: {before} <v{variable}> {after}.\n");
+            ink += &format!("{before} {{v{variable}}} {after}.\n");
+        }
+        for _ in 0..2 {
+            let assignment = format!("v{} = (v{} + {}) % 100\n", below(50), below(50), 1 + below(49));
+            osl += &assignment;
+            ink += &format!("~ {assignment}");
+        }
+        for (label, number) in labels.iter().zip(1..) {
+            let to = if number == 1 { (scene + 1) % 1000 } else { below(1000) };
+            let guard = (number > 2).then(|| format!("v{} > {}", below(50), 20 + below(60)));
+            let [ours, theirs] =
+                guard.map(|guard| [format!("[{guard}] "), format!("{{{guard}}} ")]).unwrap_or_default();
+            osl += &format!("{ours}Response {number}: {label}\n{{ goto s{to} }}\n");
+            ink += &format!("+ {theirs}[{label}] -> s{to}\n");
+        }
+    }
+    Workload { name: "story", osl, peer: ink }
 }

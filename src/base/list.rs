@@ -3,7 +3,7 @@
 use std::ops::Deref;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use super::{Entity, Set, Value};
+use super::{Entity, ScriptId, Set, Value};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct List {
@@ -31,6 +31,23 @@ impl List {
         List { summary: Summary::of(&items), items, latest }
     }
 
+    /// For entities that are known to differ.
+    pub fn of_entities(entities: Vec<Entity>) -> List {
+        let summary = Summary { size: entities.len() as u64, may_hold_entities: true, ..Summary::default() };
+        let items = entities.iter().map(|&entity| Value::Entity(entity)).collect();
+        // Any entity at least as late as the latest will do, and finding that one is not worth a pass.
+        List {
+            summary,
+            latest: Some(Entity { table: u32::MAX, row: u32::MAX }).filter(|_| !entities.is_empty()),
+            items,
+        }
+    }
+
+    pub fn of_scripts(scripts: Vec<ScriptId>) -> List {
+        let summary = Summary { size: scripts.len() as u64, ..Summary::default() };
+        List { summary, latest: None, items: scripts.into_iter().map(Value::Script).collect() }
+    }
+
     pub fn summary(&self) -> &Summary {
         &self.summary
     }
@@ -42,7 +59,7 @@ impl List {
             Value::Nothing => return 0,
             Value::Entity(entity) if Some(entity) > self.latest => self.latest = Some(entity),
             Value::Entity(entity) if self.entities().any(|held| held == entity) => return self.len(),
-            Value::Entity(_) => searched = self.len(),
+            Value::Entity(entity) => (searched, self.latest) = (self.len(), self.entities().chain([entity]).max()),
             _ => {}
         }
         self.summary.add(&value);

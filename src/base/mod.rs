@@ -17,6 +17,7 @@ mod source;
 mod text;
 pub(crate) mod toml_input;
 mod value;
+mod whole_test;
 
 pub(crate) use calendar::{Calendar, Date, Duration, Minutes, TimeUnit};
 pub use diagnostic::{Caller, Diagnostic, Error, Place};
@@ -34,6 +35,8 @@ pub(crate) use signature::{Effects, Form, QuestionKind, Signature};
 pub(crate) use source::{FileId, Sources, Span};
 pub(crate) use text::{Text, capitalized, counted, excerpt, series};
 pub(crate) use value::{Entity, MAX_WHOLE, ScriptId, Value};
+
+pub(crate) use whole_test::WholeTest;
 
 /// A map that iterates in the order of insertion, so that no result depends on a hash.
 pub(crate) type Map<K, V> = indexmap::IndexMap<K, V, rustc_hash::FxBuildHasher>;

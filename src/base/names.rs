@@ -19,7 +19,7 @@ macro_rules! known_names {
     ($($constant:ident $text:literal)*) => {
         #[allow(non_camel_case_types, clippy::upper_case_acronyms)]
         enum Known { $($constant),* }
-        impl Name { $(pub const $constant: Name = Name(LETTERS + Known::$constant as u32);)* }
+        impl Name { $(#[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only the tools use some"))] pub const $constant: Name = Name(LETTERS + Known::$constant as u32);)* }
         const KNOWN: &[&str] = &[$($text),*];
     };
 }

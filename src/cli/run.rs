@@ -84,7 +84,10 @@ pub(super) fn run(arguments: &Arguments, output: &mut Output) -> Result<(), Stop
     } else if !run.has_shown_anything && scripts.is_empty() && arguments.advance.is_none() {
         run.output.note("Nothing was played. Name a script with --script, or pass time with --advance.");
     }
-    if !run.play.is_waiting() {
+    let is_waiting = run.play.is_waiting();
+    // The process is about to end, which frees a large game faster than taking it apart would.
+    std::mem::forget(run.play);
+    if !is_waiting {
         return Ok(());
     }
     run.output.note(&match &arguments.save {

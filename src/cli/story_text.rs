@@ -48,7 +48,9 @@ impl StoryText {
     pub fn echo(&mut self, answer: &HostValue, out: &mut String) {
         let typed = match answer {
             HostValue::Bool(truth) => if *truth { "yes" } else { "no" }.to_owned(),
-            HostValue::Number(number) if number.fract() == 0.0 && number.abs() < 1e15 => (*number as i64).to_string(),
+            HostValue::Number(number) if number.fract() == 0.0 && number.abs() < 1e15 => {
+                itoa::Buffer::new().format(*number as i64).to_owned()
+            }
             HostValue::Number(number) => number.to_string(),
             HostValue::Text(text) => text.clone(),
             _ => String::new(),
@@ -76,7 +78,7 @@ impl StoryText {
 
     fn numbered(&self, number: u32, label: &str, style: Style, out: &mut String) {
         if self.width.is_none() {
-            let _ = writeln!(out, "  {number}. {}", printable(label));
+            out.extend(["  ", itoa::Buffer::new().format(number), ". ", &printable(label), "\n"]);
         } else {
             self.line((&format!("  {number}. "), if style == PLAIN { STRONG } else { style }), (label, style), out);
         }

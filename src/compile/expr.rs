@@ -1,6 +1,6 @@
 //! Expressions as the interpreter evaluates them.
 
-use crate::base::{Name, QuestionKind, ScriptId, Span, Value};
+use crate::base::{Name, QuestionKind, ScriptId, Span, Value, WholeTest};
 use crate::syntax::ast::{self, Arithmetic, Comparison};
 
 /// A position among a frame's local values.
@@ -82,6 +82,22 @@ impl Expr {
 
     pub fn variable(variable: Variable, span: Span) -> Expr {
         Expr::new(variable.into(), span)
+    }
+
+    /// The terms of an `AND`, or else the whole.
+    pub fn terms(&self) -> &[Expr] {
+        if let Node::And(terms) = &self.node { terms } else { std::slice::from_ref(self) }
+    }
+
+    /// A condition as a test of one subject, which is right whenever that subject acts as a whole number.
+    pub fn as_whole_test(&self, bound_of: impl Fn(&Expr) -> Option<i64>) -> Option<(&Expr, WholeTest)> {
+        let (comparison, subject, bound) = match &self.node {
+            Node::Compare(comparison, sides) => (*comparison, &sides[0], bound_of(&sides[1])?),
+            Node::Not(inner) => (Comparison::Equal, &**inner, 0),
+            _ => (Comparison::Unequal, self, 0),
+        };
+        let [below, at, above] = [-1, 0, 1].map(|side: i8| comparison.decides(side.cmp(&0)));
+        Some((subject, WholeTest::new([below?, at?, above?], bound)))
     }
 
     pub fn for_each_child<'a>(&'a self, visit: &mut dyn FnMut(&'a Expr)) {

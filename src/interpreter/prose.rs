@@ -1,7 +1,5 @@
 //! Words prose: fills placeholders, picks alternatives and follows pronouns.
 
-use std::fmt::Write;
-
 use super::Machine;
 use crate::base::{Entity, Limit, Name, Outcome, Text, Value, fault, mix, with_stack};
 use crate::compile::{Expr, Prose};
@@ -74,7 +72,7 @@ impl Machine<'_> {
         match value {
             Value::Nothing => text.push('0'),
             Value::Bool(truth) => text.push_str(if *truth { "true" } else { "false" }),
-            Value::Whole(whole) => drop(write!(text, "{whole}")),
+            Value::Whole(whole) => text.push_str(itoa::Buffer::new().format(*whole)),
             Value::Real(real) => Value::write_number(*real, text),
             Value::Text(plain) => text.push_str(plain),
             Value::Script(script) => text.push_str(self.program.script(*script).name()),

@@ -60,7 +60,7 @@ fn community(machine: &Machine, given: &Arguments) -> Outcome<Community> {
 }
 
 fn listed(machine: &mut Machine, people: Vec<Entity>) -> Outcome<Value> {
-    machine.visit(people.len()).map(|()| List::of_distinct(people.into_iter().map(Value::Entity).collect()).into())
+    machine.visit(people.len()).map(|()| List::of_entities(people).into())
 }
 
 fn set_loaded(machine: &mut Machine, given: &Arguments, is_loaded: bool) -> Outcome<Value> {

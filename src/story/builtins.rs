@@ -30,7 +30,7 @@ pub(crate) const GROUP: Group = Group {
 };
 
 fn list_of(scripts: Vec<ScriptId>) -> Value {
-    List::of_distinct(scripts.into_iter().map(Value::Script).collect()).into()
+    List::of_scripts(scripts).into()
 }
 
 fn draw(machine: &mut Machine, given: &Arguments) -> Outcome<Value> {

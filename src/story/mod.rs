@@ -3,6 +3,7 @@
 mod builtins;
 mod casting;
 mod deck;
+mod index;
 mod matching;
 mod tags;
 

@@ -6,6 +6,7 @@ use std::ops::Range;
 use pest::iterators::{Pair, Pairs};
 
 use super::ast::{Arithmetic, Comparison, Expr, ExprKind, Key, Prose};
+use super::characters::{RESERVED, is_name, is_one_of};
 use super::scan::{self, Expecting};
 use super::{Reader, Rule};
 use crate::base::{Outcome, Span, Value, bail, fault};
@@ -33,6 +34,13 @@ impl Reader<'_> {
     }
 
     pub(super) fn expression_in(&mut self, range: Range<usize>) -> Outcome<Expr> {
+        // Most placeholders are a single name.
+        let text = &self.text[range.clone()];
+        let is_dice =
+            text.strip_prefix(['d', 'D']).is_some_and(|sides| sides.starts_with(|c: char| c.is_ascii_digit()));
+        if text.is_ascii() && is_name(text) && !is_dice && !is_one_of(text, &RESERVED) {
+            return Ok(Expr { kind: ExprKind::Name(self.names.intern(text)), span: self.file.span(range) });
+        }
         let code = self.masked(range.clone())?;
         self.parse(Rule::lone_expression, &code, range.start, |reader, mut pairs| reader.expression_among(&mut pairs))
     }

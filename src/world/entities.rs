@@ -173,9 +173,18 @@ impl World {
             return (all.clone(), 0);
         }
         let living = self.of_kind(kind).filter(|&entity| !self.is_dead(entity));
-        let all = Arc::new(List::of_distinct(living.map(Value::Entity).collect()));
+        let all = Arc::new(List::of_entities(living.collect()));
         self.tables[index].all = Some(all.clone());
         (all, self.tables[index].rows.len())
+    }
+
+    /// How many rows an entity's kind has, and whether a list is exactly those.
+    pub fn rows_of_kind(&self, member: Entity, list: &Arc<List>) -> (usize, bool) {
+        let table = self.table(member);
+        (
+            table.rows.len(),
+            list.len() == table.rows.len() && table.all.as_ref().is_some_and(|all| Arc::ptr_eq(all, list)),
+        )
     }
 
     #[inline]

@@ -93,7 +93,9 @@ impl World {
                 Undo::Queue(ticket, Some(old)) => drop(self.queue.insert(ticket, *old)),
                 Undo::Queue(ticket, None) => drop(self.queue.remove(&ticket)),
                 Undo::Watch(watched, old) => drop(self.put_watch(watched, old)),
-                Undo::History(script, old) => self.histories[script.index()] = *old,
+                Undo::History(script, old) => {
+                    (self.histories[script.index()], self.history_writes) = (*old, self.history_writes + 1)
+                }
                 Undo::Explored(hexes) => self.unexplore(&hexes),
                 Undo::SagaLine => drop(self.saga.pop()),
             }

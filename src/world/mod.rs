@@ -19,7 +19,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::base::{Entity, Fault, Map, Minutes, Name, Names, ScriptId, Text};
 pub(crate) use atlas::{Atlas, Ground, Mark as MapMark, NO_ZONE, Plan, Shapes};
-pub(crate) use column::Column;
+pub(crate) use column::{Column, PAGE_ROWS};
 pub(crate) use dice::{Dice, Stream};
 pub(crate) use entities::{Id, Table};
 pub(crate) use journal::Mark;
@@ -45,6 +45,7 @@ pub(crate) struct World {
     histories: Vec<History>,
     /// The epoch of the journal in which each of those was last recorded.
     history_epochs: Vec<u64>,
+    history_writes: u64,
     /// The small things, which a mark copies whole and the journal so need not follow.
     pub counters: Counters,
     journal: journal::Journal,
@@ -88,6 +89,7 @@ impl World {
             atlas: None,
             history_epochs: vec![0; scripts],
             sifted: Default::default(),
+            history_writes: 0,
             serials: Map::default(),
             walkers: BTreeSet::new(),
             names,

@@ -37,7 +37,13 @@ impl World {
         if std::mem::replace(&mut self.history_epochs[script.index()], self.journal.epoch()) != self.journal.epoch() {
             self.journal.record(Undo::History(script, self.history(script).clone().into()));
         }
+        self.history_writes += 1;
         &mut self.histories[script.index()]
+    }
+
+    /// It grows whenever any script's history changes, by undo too.
+    pub fn history_revision(&self) -> u64 {
+        self.history_writes
     }
 
     pub fn saga(&self) -> &[SagaLine] {

@@ -24,6 +24,7 @@ use crate::world::{History, World};
 #[cfg(feature = "cli")]
 pub(crate) use places::Places;
 pub(super) use read::read;
+#[cfg(feature = "cli")]
 pub(crate) use renames::Renames;
 pub(super) use start::Origin;
 pub(super) use write::write;

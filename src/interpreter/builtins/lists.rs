@@ -44,6 +44,9 @@ impl Machine<'_> {
     /// The first element whose property, or which itself, is not passed in one direction by any other.
     pub fn extreme(&mut self, list: &[Value], property: Option<Name>, direction: Ordering) -> Outcome<Value> {
         self.visit(list.len())?;
+        if let Some(best) = property.and_then(|property| self.extreme_in_column(list, property, direction)) {
+            return Ok(best.clone());
+        }
         let mut best: Option<(&Value, Value)> = None;
         for element in list {
             let score = self.score(element, property)?;
@@ -57,6 +60,20 @@ impl Machine<'_> {
             }
         }
         Ok(best.map(|(element, _)| element.clone()).into())
+    }
+
+    /// The same straight from a column, for entities of one kind whose property is a stored whole number.
+    fn extreme_in_column<'l>(&self, list: &'l [Value], property: Name, direction: Ordering) -> Option<&'l Value> {
+        let first = list.first()?.as_entity().filter(|_| !self.host.is_tracing && self.is_stored(property))?;
+        let (column, mut best) = (self.world.column(first, property)?, (i64::MIN, None));
+        for item in list {
+            let score = i64::from(column.small(item.as_entity().filter(|entity| entity.table == first.table)?.row)?)
+                * direction as i64;
+            if score > best.0 {
+                best = (score, Some(item));
+            }
+        }
+        best.1
     }
 
     /// A stable sort by a property, with the lowest first or last.

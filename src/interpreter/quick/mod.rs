@@ -121,7 +121,14 @@ impl Machine<'_> {
                 Step::Apply(operator, operand) => value = or_leave!(whole_arithmetic(operator, value, read!(operand))),
                 Step::Difference(operand) => value -= read!(operand),
                 Step::SetAside(spare) => spares[spare as usize % SPARES] = value,
-                Step::StoreGlobal(name) => *or_leave!(whole_mut(globals.unguarded(name))) = value,
+                Step::StoreGlobal(name) => match whole_mut(globals.unguarded(name)) {
+                    Some(slot) => *slot = value,
+                    None => {
+                        let is_stored = store_flagged(self.world, name, value);
+                        globals = self.world.whole_variables();
+                        or_leave!(is_stored.then_some(()));
+                    }
+                },
                 Step::StoreLocal(slot) => *or_leave!(locals.get_mut(slot as usize)) = Value::Whole(value),
                 Step::Jump(target) => next = target as usize,
                 Step::JumpIfEqual(constant, target) => jump_if(value == constant, target, &mut next),
@@ -135,6 +142,17 @@ impl Machine<'_> {
         self.spent.steps = turns;
         code.owners[next - 1]
     }
+}
+
+/// For a variable that must be journaled or reported first, or that holds no number yet.
+#[cold]
+#[inline(never)]
+fn store_flagged(world: &mut crate::world::World, name: Name, value: i64) -> bool {
+    let is_free = !world.is_watched_or_id(name);
+    if is_free {
+        world.set_variable(name, Value::Whole(value));
+    }
+    is_free
 }
 
 #[inline(always)]

@@ -7,8 +7,8 @@ use std::ops::Range;
 
 use pest::iterators::{Pair, Pairs};
 
-use super::ast::{Advice, Contest, Declaration, Expr, Ident, Prose, Role, Staging, StatementKind};
-use super::characters::{is_name, is_space, is_word_char};
+use super::ast::{Advice, Audience, Contest, Declaration, Expr, Ident, Prose, Role, Staging, StatementKind};
+use super::characters::{is_name, is_space, is_word_char, split_word};
 use super::scan::{self, Expecting, Line, keyword_with_colon};
 use super::{Reader, Rule, mistakes};
 use crate::base::{Outcome, ScriptKind, Span, bail, fault};
@@ -102,7 +102,15 @@ impl Reader<'_> {
         if line.code.trim_start().is_empty() {
             return Ok(());
         }
-        let parsed = self.parse(Rule::line, &line.code, line.start, |reader, pairs| {
+        if let Some(token) = self.plain_line(line)? {
+            tokens.push(token);
+            return Ok(());
+        }
+        // Most other lines are assignments, which need not be tried against every keyword first.
+        let is_assignment =
+            split_word(line.code.trim_start()).1.trim_start().trim_start_matches(['+', '-']).starts_with('=');
+        let rule = if is_assignment && !line.code.contains(['{', '}']) { Rule::lone_action } else { Rule::line };
+        let parsed = self.parse(rule, &line.code, line.start, |reader, pairs| {
             for pair in pairs.filter(|pair| pair.as_rule() != Rule::EOI) {
                 let mut span = reader.span(&pair);
                 if pair.as_rule() == Rule::say {
@@ -113,6 +121,34 @@ impl Reader<'_> {
             Ok(())
         });
         parsed.map_err(|fault| mistakes::stray_prose(self.file, self.text, line).unwrap_or(fault))
+    }
+
+    /// A lone brace, or prose after `text:` or `Response N:`. Half of a story's lines are these, and the scanner has
+    /// already found all that there is to them.
+    fn plain_line(&mut self, line: &Line) -> Outcome<Option<Token>> {
+        let code = line.code.trim_matches(' ');
+        let start = line.start + line.code.len() - line.code.trim_start_matches(' ').len();
+        let mut span = self.file.span(start..start + code.len());
+        let number = code
+            .strip_prefix("Response ")
+            .and_then(|rest| rest.strip_suffix(':'))
+            .filter(|digits| !digits.starts_with('+'));
+        let piece = match (code, &line.prose) {
+            ("{", _) => Piece::Open,
+            ("}", _) => Piece::Close,
+            ("text:", Some(prose)) => {
+                span.end = prose.end as u32;
+                Piece::Statement(StatementKind::Say { prose: self.prose_of(line)?, audience: Audience::Player })
+            }
+            (_, Some(prose))
+                if !prose.is_empty()
+                    && let Some(Ok(number)) = number.map(str::parse) =>
+            {
+                Piece::Response(number, self.prose_of(line)?)
+            }
+            _ => return Ok(None),
+        };
+        Ok(Some(Token { piece, span, starts_line: false }))
     }
 
     fn piece(&mut self, pair: Pair<Rule>, line: &Line) -> Outcome<Piece> {

@@ -310,5 +310,5 @@ impl<'a> Turn<'_, 'a> {
 }
 
 pub(super) fn list_of(things: Vec<Entity>) -> Value {
-    List::of_distinct(things.into_iter().map(Value::Entity).collect()).into()
+    List::of_entities(things).into()
 }

@@ -1,0 +1,183 @@
+//! Which conditions of the deck hold.
+//!
+//! A condition that reads only variables and the clock is looked at again only when one of those has
+//! changed. The rest are evaluated afresh.
+
+use super::deck::{condition_holds, is_rested, weight_if_cast};
+use super::tags;
+use crate::base::{Effects, Minutes, Name, Outcome, ScriptId, ScriptKind, Text, WholeTest};
+use crate::compile::{Expr, Node};
+use crate::interpreter::Machine;
+
+pub(super) struct Index {
+    /// Every scene, news and quest that has a staging condition.
+    cards: Vec<Card>,
+    /// What is known of the cards, 64 to an element.
+    hands: Vec<Hand>,
+    /// By variable.
+    readers: Vec<Vec<u32>>,
+    clock_readers: Vec<u32>,
+    seen_at: Minutes,
+    seen_in_era: u64,
+    seen_history: Option<u64>,
+    manual: Text,
+}
+
+/// One bit for each card.
+#[derive(Clone, Default)]
+struct Hand {
+    /// Its condition has not been looked at since what it reads changed.
+    unknown: u64,
+    holding: u64,
+    /// It has no tags, weight, roles or plays, so its condition is all that matters.
+    plain: u64,
+}
+
+struct Card {
+    script: ScriptId,
+    is_indexed: bool,
+    is_simple: bool,
+    /// Its condition, if that only compares variables with whole numbers.
+    tests: Option<Box<[(Name, WholeTest)]>>,
+}
+
+impl Index {
+    pub fn new(machine: &mut Machine) -> Index {
+        let (mut cards, mut readers, mut clock_readers) =
+            (Vec::new(), vec![Vec::new(); machine.program.names.len()], Vec::new());
+        for (id, script) in machine.program.script_ids().zip(&machine.program.scripts) {
+            let Some(condition) = script.condition.as_ref().filter(|_| script.kind != ScriptKind::Code) else {
+                continue;
+            };
+            let (reads, position) = (machine.program.reads(condition), cards.len() as u32);
+            let is_indexed = !reads.effects.any(Effects::READS_WORLD) && !reads.has_locals;
+            for &name in reads.variables.iter().filter(|_| is_indexed) {
+                readers[name.index()].push(position);
+                machine.world.observe(name);
+            }
+            clock_readers.extend(reads.effects.any(Effects::READS_CLOCK).then_some(position));
+            let is_simple = script.tags.is_empty() && script.weight.is_none() && script.roles.is_empty();
+            cards.push(Card {
+                script: id,
+                is_indexed,
+                is_simple,
+                tests: condition.terms().iter().map(variable_test).collect(),
+            });
+        }
+        let mut hands = vec![Hand::default(); cards.len().div_ceil(64)];
+        forget(&mut hands, 0..cards.len() as u32);
+        let (seen_at, seen_in_era) = (machine.world.counters.now, machine.world.era());
+        Index {
+            cards,
+            hands,
+            readers,
+            clock_readers,
+            seen_at,
+            seen_in_era,
+            seen_history: None,
+            manual: "manual".into(),
+        }
+    }
+
+    /// Hands over each script of the deck with its weight, or the fault in its staging.
+    pub fn deal(&mut self, machine: &mut Machine, take: &mut impl FnMut(ScriptId, Outcome<f64>) -> Outcome) -> Outcome {
+        self.catch_up(machine);
+        for hand in 0..self.hands.len() {
+            if !machine.host.is_tracing {
+                self.test_quickly(machine, hand);
+            }
+            let Hand { unknown, holding, plain } = self.hands[hand];
+            machine.visit((unknown | holding).count_ones() as usize)?;
+            for bit in ones(unknown | holding) {
+                let script = self.cards[hand * 64 + bit].script;
+                match if (plain & !unknown) >> bit & 1 == 1 { Ok(1.0) } else { self.odds(machine, hand, bit) } {
+                    Ok(odds) if odds <= 0.0 => {}
+                    odds => take(script, odds)?,
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Forgets what is known of each card whose inputs have changed.
+    fn catch_up(&mut self, machine: &mut Machine) {
+        let (world, hands) = (&mut *machine.world, &mut self.hands);
+        while let Some(name) = world.take_changed() {
+            world.observe(name);
+            forget(hands, self.readers.get(name.index()).into_iter().flatten().copied());
+        }
+        if std::mem::replace(&mut self.seen_at, world.counters.now) != self.seen_at {
+            forget(hands, self.clock_readers.iter().copied());
+        }
+        // A variable that held a destroyed entity has changed without being written.
+        if std::mem::replace(&mut self.seen_in_era, world.era()) != self.seen_in_era {
+            forget(hands, 0..self.cards.len() as u32);
+        }
+        if self.seen_history.replace(world.history_revision()) != self.seen_history {
+            let is_plain = |card: &Card| {
+                card.is_simple
+                    && world.history(card.script).times_played == 0
+                    && world.history(card.script).added_tags.is_empty()
+            };
+            for (hand, cards) in hands.iter_mut().zip(self.cards.chunks(64)) {
+                hand.plain = cards.iter().rfold(0, |bits, card| bits << 1 | u64::from(is_plain(card)));
+            }
+        }
+    }
+
+    /// Settles the conditions that need no evaluator.
+    fn test_quickly(&mut self, machine: &Machine, hand: usize) {
+        let (cards, hand) = (&self.cards[hand * 64..], &mut self.hands[hand]);
+        for bit in ones(hand.unknown) {
+            // Every term is tested, since stopping early would be a branch that is often mispredicted.
+            let holds =
+                |all, (name, test): &(Name, WholeTest)| Some(all & test.holds(machine.world.slot(*name).as_whole()?));
+            if let Some(holds) = cards[bit].tests.as_ref().and_then(|tests| tests.iter().try_fold(true, holds)) {
+                hand.learn(bit, holds);
+            }
+        }
+    }
+
+    fn odds(&mut self, machine: &mut Machine, hand: usize, bit: usize) -> Outcome<f64> {
+        let (card, hand) = (&self.cards[hand * 64 + bit], &mut self.hands[hand]);
+        if !is_rested(machine, card.script) || tags::has(machine, card.script, &self.manual) {
+            return Ok(0.0);
+        }
+        if hand.unknown >> bit & 1 == 1 {
+            let holds = machine.consider(card.script, &[], condition_holds)?;
+            if card.is_indexed {
+                hand.learn(bit, holds);
+            }
+            if !holds {
+                return Ok(0.0);
+            }
+        }
+        if card.is_simple { Ok(1.0) } else { machine.consider(card.script, &[], weight_if_cast) }
+    }
+}
+
+impl Hand {
+    fn learn(&mut self, bit: usize, holds: bool) {
+        self.unknown &= !(1 << bit);
+        self.holding = self.holding & !(1 << bit) | u64::from(holds) << bit;
+    }
+}
+
+fn variable_test(term: &Expr) -> Option<(Name, WholeTest)> {
+    let constant = |bound: &Expr| if let Node::Constant(value) = &bound.node { value.as_whole() } else { None };
+    let (subject, test) = term.as_whole_test(constant)?;
+    if let Node::Global(name) = subject.node { Some((name, test)) } else { None }
+}
+
+fn forget(hands: &mut [Hand], positions: impl Iterator<Item = u32>) {
+    positions.for_each(|position| hands[position as usize / 64].unknown |= 1 << (position % 64));
+}
+
+/// The positions of the bits that are set, lowest first.
+fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize);
+        bits &= bits.wrapping_sub(1);
+        lowest
+    })
+}
