@@ -4,6 +4,7 @@
 
 mod check;
 mod compat;
+mod completions;
 mod files;
 mod input;
 mod map;
@@ -55,6 +56,8 @@ enum Subcommands {
     Compat(compat::Arguments),
     /// Draw the map, as PNG or SVG
     Map(map::Arguments),
+    /// Print completions for a shell
+    Completions(completions::Arguments),
 }
 
 /// Why a command ends early.
@@ -77,6 +80,9 @@ pub fn main() -> ExitCode {
         Subcommands::Why(arguments) => with_output(arguments.json, |output| why::why(&arguments, output)),
         Subcommands::New(arguments) => with_output(false, |output| new::new(&arguments, output)),
         Subcommands::Test(arguments) => with_output(false, |output| test::test(&arguments, output)),
+        Subcommands::Completions(arguments) => {
+            with_output(false, |output| completions::completions(&arguments, output))
+        }
         Subcommands::Map(arguments) => with_output(false, |output| map::map(&arguments, output)),
         Subcommands::Check(arguments) => with_output(arguments.json, |output| check::check(&arguments, output)),
     };
