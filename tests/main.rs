@@ -16,6 +16,7 @@ mod play;
 mod population;
 mod properties;
 mod protocol;
+mod serve;
 mod support;
 mod testing;
 mod typed_files;

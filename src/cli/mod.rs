@@ -15,6 +15,7 @@ mod play;
 mod progress;
 mod run;
 mod saving;
+mod serve;
 mod shell_words;
 mod story_text;
 mod test;
@@ -58,6 +59,8 @@ enum Subcommands {
     Map(map::Arguments),
     /// Print completions for a shell
     Completions(completions::Arguments),
+    /// Open the workbench: play and inspect a game in a browser, as its files change
+    Serve(serve::Arguments),
 }
 
 /// Why a command ends early.
@@ -83,6 +86,7 @@ pub fn main() -> ExitCode {
         Subcommands::Completions(arguments) => {
             with_output(false, |output| completions::completions(&arguments, output))
         }
+        Subcommands::Serve(arguments) => with_output(false, |output| serve::serve(&arguments, output)),
         Subcommands::Map(arguments) => with_output(false, |output| map::map(&arguments, output)),
         Subcommands::Check(arguments) => with_output(arguments.json, |output| check::check(&arguments, output)),
     };

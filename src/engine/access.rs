@@ -84,6 +84,17 @@ impl Playthrough {
         })
     }
 
+    /// Plays a script at once, as one command that can be undone. A run that waits is dropped.
+    pub(crate) fn start_now(&mut self, receive: Receiver, script: &str) -> Result<(), Error> {
+        let script = self.inspect(|machine| machine.program.script_called(script))?;
+        self.with_sitting(receive, |sitting| {
+            sitting.interrupt_with(script);
+            sitting.work();
+            sitting.deliver();
+        });
+        Ok(())
+    }
+
     /// Runs typed statements.
     pub(crate) fn perform(&mut self, receive: Receiver, statements: &str) -> Result<(), Error> {
         self.with_sitting(receive, |sitting| {

@@ -129,6 +129,15 @@ impl Sitting<'_> {
         }
     }
 
+    /// Plays a script in place of the run that waits, and ahead of all that is pending.
+    #[cfg(feature = "cli")]
+    pub fn interrupt_with(&mut self, script: ScriptId) {
+        self.undo.push(super::undo::Moment::now(&mut self.machine, self.agenda));
+        self.machine.end_run();
+        self.machine.renew_budget();
+        self.perform(Task::Run(script, Vec::new()), None);
+    }
+
     /// Moves the clock to the next moment at which anything happens, and puts that on the agenda.
     fn pass_time(&mut self, minutes: Minutes, next_trigger: Option<Ticket>) {
         let (program, now) = (self.machine.program, self.machine.world.counters.now);

@@ -8,3 +8,4 @@ mod table;
 pub(crate) mod test;
 mod timetables;
 pub(crate) mod why;
+pub(crate) mod workbench;

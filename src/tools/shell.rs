@@ -179,7 +179,7 @@ impl Shell {
         acted
     }
 
-    fn wait(&mut self, span: &str, receive: Receiver) -> Result<(), Error> {
+    pub(super) fn wait(&mut self, span: &str, receive: Receiver) -> Result<(), Error> {
         let is_placed = self.is_placed();
         let span = span.strip_prefix("for ").unwrap_or(span);
         let until_next = if span.is_empty() && !is_placed { Some(TimeUnit::Season) } else { TimeUnit::named(span) };
@@ -199,7 +199,7 @@ impl Shell {
         Ok(())
     }
 
-    fn undo(&mut self, receive: Receiver) -> Result<(), Error> {
+    pub(super) fn undo(&mut self, receive: Receiver) -> Result<(), Error> {
         let Ok(events) = self.play.send(Command::Undo) else {
             return self.reply(receive, "nothing_to_undo", About::default());
         };

@@ -98,7 +98,7 @@ fn called(machine: &Machine, entity: Entity) -> String {
     }
 }
 
-fn date(machine: &Machine, moment: Minutes) -> String {
+pub(super) fn date(machine: &Machine, moment: Minutes) -> String {
     let calendar = &machine.program.settings.calendar;
     let date = calendar.date(moment);
     let season = format!("{} of year {}", calendar.seasons[date.season], date.year);

@@ -1,0 +1,43 @@
+//! Notices that a game's files have changed.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::PathBuf;
+use std::sync::mpsc::Sender;
+
+use notify::{Config, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
+
+use super::Message;
+use crate::base::{Outcome, fault};
+use crate::cli::files;
+use crate::engine::Role;
+
+/// Watches for as long as the result is kept.
+pub(super) fn watch(paths: &[PathBuf], sender: Sender<Message>) -> Outcome<RecommendedWatcher> {
+    let start = || {
+        let config = Config::default().with_event_kinds(EventKindMask::CORE).with_follow_symlinks(false);
+        let mut watcher = RecommendedWatcher::new(move |_| drop(sender.send(Message::FilesChanged)), config)?;
+        // A folder comes after the single files, since it may hold one and the later watch of a path wins.
+        let (folders, files): (Vec<_>, Vec<_>) = paths.iter().partition(|path| path.is_dir());
+        for file in files {
+            // An editor often saves by putting a new file in place of the old, which only the folder sees.
+            let file = file.canonicalize()?;
+            watcher.watch(file.parent().unwrap_or(&file), RecursiveMode::NonRecursive)?;
+        }
+        for folder in folders {
+            watcher.watch(&folder.canonicalize()?, RecursiveMode::Recursive)?;
+        }
+        notify::Result::Ok(watcher)
+    };
+    start().map_err(|error| fault!("cannot watch the game's files: {error}"))
+}
+
+/// `None` if the files cannot be read.
+pub(super) fn fingerprint(paths: &[PathBuf]) -> Option<u64> {
+    let mut hasher = DefaultHasher::new();
+    for (path, file) in files::read_game(paths).ok()? {
+        // A picture is not read until it is needed.
+        let modified = (file.role() == Some(Role::Picture)).then(|| path.metadata().ok()?.modified().ok());
+        (path, file.bytes, modified).hash(&mut hasher);
+    }
+    Some(hasher.finish())
+}

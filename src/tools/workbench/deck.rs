@@ -1,0 +1,104 @@
+//! Every script with its standing in the deck, and the queue.
+
+use serde::{Deserialize, Serialize};
+
+use super::views::{Filter, Page};
+use crate::base::{Error, ScriptId, ScriptKind};
+use crate::engine::Playthrough;
+use crate::interpreter::Machine;
+use crate::story;
+use crate::tools::why::{self, Reason};
+use crate::world::Due;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Standing {
+    In,
+    Out,
+    /// It has no staging condition, and plays only when something calls for it.
+    Called,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Deck {
+    /// How many of the game's scripts have each standing.
+    counts: [usize; 3],
+    #[serde(flatten)]
+    cards: Page<Card>,
+}
+
+#[derive(Serialize)]
+struct Card {
+    key: String,
+    name: String,
+    kind: ScriptKind,
+    standing: Standing,
+    /// Of being the next draw, from 0 to 1.
+    odds: f64,
+    why: Option<Reason>,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Trigger {
+    order: u64,
+    key: String,
+    name: String,
+    due: String,
+    with: Vec<String>,
+}
+
+pub(super) fn deck(play: &mut Playthrough, wanted: Option<Standing>, filter: &Filter) -> Result<Deck, Error> {
+    let mut deck = play.inspect(|machine| Ok(cards(machine, wanted, filter)))?;
+    let reasons = why::why_each(play, deck.cards.rows.iter().map(|card| &*card.key))?;
+    deck.cards.rows.iter_mut().zip(reasons).for_each(|(card, reason)| card.why = Some(reason));
+    Ok(deck)
+}
+
+/// The likeliest first, and otherwise as they are written.
+fn cards(machine: &mut Machine, wanted: Option<Standing>, filter: &Filter) -> Deck {
+    machine.renew_budget();
+    let (program, weights) = (machine.program, story::weights(machine));
+    let (total, weight) = (weights.values().sum::<f64>(), |id: &ScriptId| weights.get(id).copied().unwrap_or_default());
+    let standing = |id: &ScriptId| match program.script(*id) {
+        _ if weights.contains_key(id) => Standing::In,
+        script if script.kind != ScriptKind::Code && script.condition.is_some() => Standing::Out,
+        _ => Standing::Called,
+    };
+    let (mut ids, mut counts) = (program.script_ids().collect::<Vec<_>>(), [0; 3]);
+    ids.iter().for_each(|id| counts[standing(id) as usize] += 1);
+    ids.retain(|id| wanted.is_none_or(|wanted| standing(id) == wanted));
+    let rank = |id: &ScriptId| (standing(id), program.script(*id).kind == ScriptKind::Code);
+    ids.sort_by(|a, b| rank(a).cmp(&rank(b)).then(weight(b).total_cmp(&weight(a))));
+    let page = filter.page(ids, |&id| {
+        let script = program.script(id);
+        let tags: String = script.tags.iter().map(|tag| format!(" @{tag}")).collect();
+        format!("{} {}{tags}", script.key, program.sources.path(script.span.file))
+    });
+    let cards = page.map(|id| Card {
+        key: program.script(id).key.to_string(),
+        name: program.script(id).name().to_owned(),
+        kind: program.script(id).kind,
+        standing: standing(&id),
+        odds: weights.get(&id).map_or(0.0, |weight| weight / total),
+        why: None,
+    });
+    Deck { counts, cards }
+}
+
+pub(super) fn queue(machine: &Machine, filter: &Filter) -> Page<Trigger> {
+    let (program, world) = (machine.program, &*machine.world);
+    filter.page(world.queue(), |(_, queued)| program.script(queued.script).key.to_string()).map(|(ticket, queued)| {
+        let carried =
+            |(name, value): &_| format!("{} = {}", world.spelling(*name), machine.literal(&world.living(value)));
+        Trigger {
+            order: ticket.order,
+            key: program.script(queued.script).key.to_string(),
+            name: program.script(queued.script).name().to_owned(),
+            due: match ticket.due {
+                Due::AfterThisRun => "when the present run ends".to_owned(),
+                Due::At(moment) => format!("at {}", why::date(machine, moment)),
+            },
+            with: queued.with.iter().map(carried).collect(),
+        }
+    })
+}

@@ -1,0 +1,128 @@
+//! What the page can ask to see. A list is searched and cut here, so that a large game sends no more than a small one.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Workbench, deck, people, variables};
+use crate::base::{Diagnostic, Error, fold};
+use crate::map;
+use crate::tools::why::{self, Reason};
+
+#[derive(Deserialize)]
+#[serde(tag = "view", rename_all = "snake_case")]
+pub(crate) enum Query {
+    Deck {
+        standing: Option<deck::Standing>,
+        #[serde(flatten)]
+        filter: Filter,
+    },
+    Queue(Filter),
+    Variables(Filter),
+    Entities(Filter),
+    Properties {
+        id: String,
+    },
+    People(Filter),
+    Saga(Filter),
+    Problems(Filter),
+    Why {
+        subject: String,
+    },
+    Map {
+        zones: bool,
+    },
+    Save,
+}
+
+#[derive(Deserialize)]
+pub(crate) struct Filter {
+    search: String,
+    limit: usize,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+pub(crate) enum View {
+    Deck(deck::Deck),
+    Queue(Page<deck::Trigger>),
+    Variables(Page<variables::Variable>),
+    Entities(Page<variables::Holder>),
+    People(Page<people::Person>),
+    Saga(Page<SagaLine>),
+    Problems(Page<Diagnostic>),
+    Why(Vec<Reason>),
+    /// `None` for the map of a world that has none.
+    File(Option<String>),
+}
+
+#[derive(Serialize)]
+pub(crate) struct Page<T> {
+    /// How many rows fit the search, shown or not.
+    pub total: usize,
+    pub rows: Vec<T>,
+}
+
+#[derive(Serialize)]
+pub(crate) struct SagaLine {
+    text: String,
+    year: u32,
+    season: String,
+}
+
+impl Workbench {
+    pub fn view(&mut self, query: &Query) -> Result<View, Error> {
+        let play = &mut self.shell.play;
+        Ok(match query {
+            Query::Deck { standing, filter } => View::Deck(deck::deck(play, *standing, filter)?),
+            Query::Queue(filter) => View::Queue(play.inspect(|machine| Ok(deck::queue(machine, filter)))?),
+            Query::Variables(filter) => View::Variables(play.inspect(|machine| Ok(variables::all(machine, filter)))?),
+            Query::Entities(filter) => View::Entities(play.inspect(|machine| Ok(variables::holders(machine, filter)))?),
+            Query::Properties { id } => View::Variables(play.inspect(|machine| variables::properties(machine, id))?),
+            Query::People(filter) => View::People(play.inspect(|machine| Ok(people::whereabouts(machine, filter)))?),
+            Query::Saga(filter) => View::Saga(play.inspect(|machine| {
+                let lines = machine.world.saga().iter().rev();
+                Ok(filter.page(lines, |line| format!("{} {}", line.text, line.season)).map(|line| SagaLine {
+                    text: line.text.to_string(),
+                    year: line.year,
+                    season: line.season.to_string(),
+                }))
+            })?),
+            Query::Problems(filter) => {
+                let problems = self.errors.iter().chain(&self.warnings);
+                View::Problems(filter.page(problems, |problem| problem.one_line()).map(Clone::clone))
+            }
+            Query::Why { subject } => View::Why(why::why(play, subject)?),
+            Query::Map { zones } => {
+                let (game, view) = (play.game().clone(), if *zones { map::View::Zones } else { map::View::Known });
+                View::File(play.inspect(|machine| {
+                    machine.world.atlas().is_some().then(|| map::draw(machine, game.pictures(), view)).transpose()
+                })?)
+            }
+            Query::Save => View::File(Some(play.save()?)),
+        })
+    }
+}
+
+impl Filter {
+    /// The first rows whose words hold every word of the search.
+    pub(super) fn page<T>(&self, rows: impl IntoIterator<Item = T>, mut words: impl FnMut(&T) -> String) -> Page<T> {
+        let search = fold(self.search.trim());
+        let mut found = rows
+            .into_iter()
+            .filter(|row| {
+                search.is_empty() || {
+                    let words = words(row);
+                    let words = fold(&words);
+                    search.split_whitespace().all(|wanted| words.contains(wanted))
+                }
+            })
+            .fuse();
+        let rows: Vec<T> = found.by_ref().take(self.limit).collect();
+        Page { total: rows.len() + found.count(), rows }
+    }
+}
+
+impl<T> Page<T> {
+    pub(super) fn map<U>(self, convert: impl FnMut(T) -> U) -> Page<U> {
+        Page { total: self.total, rows: self.rows.into_iter().map(convert).collect() }
+    }
+}
