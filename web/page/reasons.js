@@ -33,11 +33,9 @@ export function tree(reasons, outer) {
  * @param {Reason} reason
  * @returns {string | undefined}
  */
-export function obstacle({ text, children }) {
+export function obstacle({ children }) {
   const failed = children?.find(({ holds }) => holds === false);
-  return (
-    failed && (text.startsWith("its condition") ? `needs ${deepest(failed).text}` : (obstacle(failed) ?? failed.text))
-  );
+  return failed && `✗ ${deepest(failed).text}`;
 }
 
 /**

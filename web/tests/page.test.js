@@ -78,7 +78,7 @@ test("the valley is played, walked and inspected by keyboard", async (t) => {
   await page.getByRole("button", { name: /^Out/ }).click();
   await page.locator("summary", { hasText: "scene_Wolves" }).click();
   await sees(".tree", "its condition does not hold");
-  await sees(".detail", "needs Year > 1");
+  await sees(".detail", "✗ Year > 1");
   await shoot("workbench");
   await press("?");
   await sees("dialog[open]", "Choose a response");
