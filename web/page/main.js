@@ -6,7 +6,7 @@ import { listenForKeys } from "./keys.js";
 import { focusSearch, openPanel, PANELS, showPanels } from "./panels.js";
 import { pressAnswerKey, showQuestion } from "./question.js";
 import { problem } from "./reasons.js";
-import { listenForCommands, showLines, showPlace } from "./story.js";
+import { holdLastLines, listenForCommands, showLines, showPlace } from "./story.js";
 
 /** @param {import("./api.js").State} state */
 function showState(state) {
@@ -65,6 +65,7 @@ part("save").addEventListener("click", download);
 part("theme").addEventListener("click", switchTheme);
 part("help").addEventListener("click", opener("shortcuts"));
 
+holdLastLines();
 listenForCommands();
 listenForKeys([
   { keys: "0123456789", shown: "1–9", does: "Choose a response", press: pressAnswerKey },

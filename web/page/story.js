@@ -48,8 +48,7 @@ function draw(line, isInSaga) {
     case "saga":
       return make("p", { class: "aside" }, span("kind", "saga"), line.text);
     case "message":
-      // The builder's tables and trees are laid out with spaces.
-      return make("p", { class: /\S {2}|^[✓✗└├]/m.test(line.text) ? "table" : "prose message" }, line.text);
+      return make("p", { class: styleOf(line.text) }, line.text);
     case "echo":
     case "note":
       return make("p", { class: line.event }, line.text);
@@ -68,6 +67,23 @@ function draw(line, isInSaga) {
     default:
       return problem(line);
   }
+}
+
+/** @param {string} message */
+function styleOf(message) {
+  // The builder's tables and trees are laid out with spaces, and a location's description starts with its name.
+  if (/\S {2}|^[✓✗└├]/m.test(message)) return "table";
+  return /^[^.!?:\n]{1,50}\n/.test(message) ? "prose message located" : "prose message";
+}
+
+/** Keeps the last lines in sight when the dock or the window takes some of their room. */
+export function holdLastLines() {
+  const scroller = part("scroller");
+  let height = scroller.clientHeight;
+  new ResizeObserver(() => {
+    if (scroller.scrollHeight - scroller.scrollTop - height < 8) scroller.scrollTop = scroller.scrollHeight;
+    height = scroller.clientHeight;
+  }).observe(scroller);
 }
 
 /** @param {import("./api.js").Surroundings | null} place */

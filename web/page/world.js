@@ -78,8 +78,9 @@ export function mapPanel() {
     zones = position === 1;
     refresh();
   });
-  const zoom = segments("Size of the map", ["Fit", "Large"], (position) =>
-    box.classList.toggle("large", position === 1),
-  );
+  const zoom = segments("Size of the map", ["Fit", "Large"], (position) => {
+    box.classList.toggle("large", position === 1);
+    picture.scrollIntoView({ block: "center", inline: "center" });
+  });
   return { parts: [make("div", { class: "controls" }, layers, zoom), box], refresh };
 }

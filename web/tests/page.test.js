@@ -79,6 +79,7 @@ test("the valley is played, walked and inspected by keyboard", async (t) => {
   await page.locator("summary", { hasText: "scene_Wolves" }).click();
   await sees(".tree", "its condition does not hold");
   await sees(".detail", "✗ Year > 1");
+  await page.locator("summary", { hasText: "scene_Wolves" }).evaluate((row) => row.scrollIntoView({ block: "center" }));
   await shoot("workbench");
   await press("?");
   await sees("dialog[open]", "Choose a response");

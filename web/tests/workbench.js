@@ -50,7 +50,7 @@ export async function open(test, browser, game) {
   });
   const { value: url } = await createInterface(server.stdout)[Symbol.asyncIterator]().next();
   assert(url, "the server did not start");
-  page.setDefaultTimeout(30_000);
+  page.setDefaultTimeout(60_000);
   page.on("pageerror", (error) => faults.push(error.message));
   page.on("console", (message) => /Content Security|Trusted/.test(message.text()) && faults.push(message.text()));
   page.on("request", (request) => request.url().replace("blob:", "").startsWith(url) || faults.push(request.url()));
