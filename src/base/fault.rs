@@ -138,6 +138,10 @@ impl Faults {
         outcome.map_err(|fault| self.push(fault)).ok()
     }
 
+    pub fn iter(&self) -> impl Iterator<Item = &Fault> {
+        self.errors.iter().chain(&self.warnings)
+    }
+
     pub fn is_full(&self) -> bool {
         self.errors.len() >= Self::MOST
     }

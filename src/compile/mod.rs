@@ -35,7 +35,7 @@ pub(crate) struct Module {
     pub path: String,
     /// 0 for the game itself, and one more for each mod.
     pub layer: usize,
-    pub tree: ast::File,
+    pub tree: std::rc::Rc<ast::File>,
 }
 
 /// Compiles one script, `define` or typed line at a time.

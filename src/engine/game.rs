@@ -4,12 +4,12 @@ use std::sync::{Arc, OnceLock};
 
 use super::pictures::Album;
 use super::save::{self, Saved, WorldFile};
-use super::{File, Role, systems};
+use super::{File, Role, Trees, systems};
 use crate::base::toml_input::straighten;
-use crate::base::{Diagnostic, Error, Faults, Limit, Limits, Names, Settings, Sources};
+use crate::base::{Diagnostic, Error, Faults, Limit, Limits, Settings, Sources};
 use crate::compile::{self, CatalogueFile, Module};
 use crate::interpreter::Rules;
-use crate::syntax::{Reader, is_allowed};
+use crate::syntax::is_allowed;
 
 /// A game's scripts, settings and starting world. It never changes; a clone is cheap, and threads
 /// may share one.
@@ -31,8 +31,13 @@ pub(super) struct Loaded {
 impl Game {
     /// Reads and checks a game's files. The error lists every fault in all of them.
     pub fn load(files: impl IntoIterator<Item = File>) -> Result<Game, Error> {
+        Game::load_with(files, &mut Trees::default())
+    }
+
+    /// Parses only the files that `trees` does not have as they are now.
+    pub(crate) fn load_with(files: impl IntoIterator<Item = File>, trees: &mut Trees) -> Result<Game, Error> {
         let files = in_layers(files);
-        let (mut sources, mut names, mut faults) = (Sources::default(), Names::default(), Faults::default());
+        let (mut sources, mut faults) = (Sources::default(), Faults::default());
         let settings = read_settings(&files, &mut sources, &mut faults);
         let (mut modules, mut catalogue, mut world_files) = (Vec::new(), Vec::new(), Vec::new());
         let (mut pictures, mut loose_scripts) = (Album::default(), Vec::new());
@@ -46,13 +51,15 @@ impl Game {
                         continue;
                     };
                     loose_scripts.extend(file.folder.is_empty().then_some(id));
-                    let reader = Reader::new(&sources, id, &mut names, limits, &mut faults);
+                    let input = (&sources, id, limits);
                     match role {
-                        Role::Script => modules.push(Module { path: file.path, layer, tree: reader.script_file() }),
+                        Role::Script => {
+                            modules.push(Module { path: file.path, layer, tree: trees.script(input, &mut faults) })
+                        }
                         _ => catalogue.push(CatalogueFile {
                             file: id,
                             layer: Some(layer),
-                            definitions: reader.catalogue_file(),
+                            definitions: trees.catalogue(input, &mut faults),
                         }),
                     }
                 }
@@ -71,10 +78,11 @@ impl Game {
             CatalogueFile {
                 file,
                 layer: None,
-                definitions: Reader::new(&sources, file, &mut names, &Limits::default(), &mut faults).catalogue_file(),
+                definitions: trees.catalogue((&sources, file, &Limits::default()), &mut faults),
             }
         });
         catalogue.splice(..0, base);
+        let names = trees.finish(&sources, &settings);
         let builtins = systems::all_builtins();
         let signatures = builtins.iter().map(|builtin| &builtin.signature).collect();
         let program = compile::compile((&modules, &catalogue), (sources, names, settings), signatures, &mut faults);

@@ -19,6 +19,7 @@ mod save;
 #[cfg(feature = "cli")]
 mod stage;
 mod systems;
+mod trees;
 mod undo;
 
 #[cfg(feature = "cli")]
@@ -31,3 +32,4 @@ pub use options::Options;
 pub use playthrough::Playthrough;
 #[cfg(feature = "cli")]
 pub(crate) use stage::{Stage, Turn};
+pub(crate) use trees::Trees;

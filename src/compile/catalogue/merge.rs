@@ -31,7 +31,7 @@ struct Versions<'a>(Map<Key, Vec<Version<'a>>>);
 pub(super) fn merge<'a>(files: &'a [CatalogueFile], limits: &Limits, faults: &mut Faults) -> Vec<Merged<'a>> {
     let mut versions = Versions(Map::default());
     for file in files {
-        for head in &file.definitions {
+        for head in file.definitions.iter() {
             let added = versions.add(Version { head, layer: file.layer });
             if !head.is_faulty {
                 faults.keep(added);

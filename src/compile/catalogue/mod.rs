@@ -24,7 +24,7 @@ pub(crate) struct CatalogueFile {
     pub file: FileId,
     /// `None` for the base catalogue, 0 for the game itself, and one more for each mod.
     pub layer: Option<usize>,
-    pub definitions: Vec<Entry>,
+    pub definitions: std::rc::Rc<Vec<Entry>>,
 }
 
 pub(super) struct Builder<'a> {
