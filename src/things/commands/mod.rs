@@ -89,8 +89,9 @@ pub(crate) fn typeable_words(machine: &mut Machine, who: Entity) -> Outcome<[Vec
 }
 
 /// Lines that somebody could type now: those that take an exit, and those that do something to a thing.
+/// With `takes_anything` they try to take people and props too.
 #[cfg(feature = "cli")]
-pub(crate) fn sample_lines(machine: &mut Machine, who: Entity) -> Outcome<[Vec<String>; 2]> {
+pub(crate) fn sample_lines(machine: &mut Machine, who: Entity, takes_anything: bool) -> Outcome<[Vec<String>; 2]> {
     let exits = machine.world.location_of(who).into_iter().flat_map(|place| places::exits(machine.world, place));
     let (walks, mut deeds) = (exits.map(|(name, _)| name.to_string()).collect(), Vec::new());
     let reach = places::in_reach(machine, who)?;
@@ -98,7 +99,8 @@ pub(crate) fn sample_lines(machine: &mut Machine, who: Entity) -> Outcome<[Vec<S
         let handling = if places::carrier(machine, thing) == Some(who) { "drop_verbs" } else { "take_verbs" };
         let common = ["look_verbs", handling].map(|list| machine.phrase_list(list).first().copied());
         let noun = super::naming::label(machine, thing)?.one;
-        deeds.extend(common.into_iter().flatten().map(|verb| format!("{verb} {noun}")));
+        let offered = if takes_anything || machine.world.kind(thing) == Name::ITEM { 2 } else { 1 };
+        deeds.extend(common.into_iter().take(offered).flatten().map(|verb| format!("{verb} {noun}")));
         for attempt in actions::attempts(machine, thing, who).into_iter().flat_map(|attempt| attempt.aimed_at(&reach)) {
             // One whose condition fails to be worked out is worth typing too.
             if !matches!(attempt.obstacle(machine), Ok(Some(_))) {

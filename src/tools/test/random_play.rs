@@ -179,7 +179,8 @@ impl<'p> Player<'p> {
             let player = machine.player().filter(|&player| machine.world.location_of(player).is_some())?;
             // If naming a thing fails, then so will looking, and that can be repeated.
             let look = machine.phrase_list("look_verbs").first().map(|verb| verb.to_string());
-            let [walks, mut deeds] = machine.look(|machine| things::sample_lines(machine, player)).unwrap_or_default();
+            let [walks, mut deeds] =
+                machine.look(|machine| things::sample_lines(machine, player, true)).unwrap_or_default();
             deeds.extend(look);
             Some([walks, deeds])
         });

@@ -14,7 +14,7 @@ pub(crate) use views::Query;
 
 use super::lints;
 use super::shell::Shell;
-use crate::base::{Diagnostic, Error, Name, Outcome};
+use crate::base::{Diagnostic, Entity, Error, Name, Outcome, Set};
 use crate::engine::{Command, Game, Playthrough};
 use crate::interpreter::Machine;
 use crate::things;
@@ -137,13 +137,13 @@ fn surroundings(machine: &mut Machine) -> Outcome<Option<Surroundings>> {
     let ways: Vec<_> = things::exits(machine.world, place).map(|(name, to)| (name.to_string(), to)).collect();
     let exits = ways.into_iter().map(|(name, to)| Ok(Exit { name, to: machine.name_of(to)?.to_string() }));
     let exits = exits.collect::<Outcome<_>>()?;
-    let [_, deeds] = things::sample_lines(machine, player)?;
-    let deeds = deeds.into_iter().collect::<crate::base::Set<_>>().into_iter().take(MOST_DEEDS).collect();
+    let [_, deeds] = things::sample_lines(machine, player, false)?;
+    let deeds = deeds.into_iter().collect::<Set<_>>().into_iter().take(MOST_DEEDS).collect();
     Ok(Some(Surroundings { name: machine.name_of(place)?.to_string(), exits, deeds }))
 }
 
 /// An entity's name, or its id if it has none or the name cannot be worded.
-fn name_or_id(machine: &mut Machine, entity: crate::base::Entity) -> String {
+fn name_or_id(machine: &mut Machine, entity: Entity) -> String {
     machine.renew_budget();
     let is_named = machine.is_thing(entity) || machine.world.stored(entity, Name::NAME).is_true();
     let name = is_named.then(|| machine.name_of(entity).ok()).flatten();

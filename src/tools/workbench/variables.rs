@@ -77,7 +77,7 @@ pub(super) fn entity(machine: &Machine, id: &str) -> Outcome<Entity> {
 
 fn sorted(machine: &Machine, owner: Option<Entity>, values: impl Iterator<Item = (Name, Value)>) -> Vec<Variable> {
     let mut values: Vec<_> = values.map(|(name, value)| (machine.world.spelling(name), value)).collect();
-    values.sort_by(|(a, _), (b, _)| a.folded().cmp(b.folded()));
+    values.sort_by_key(|&(name, ref value)| (value.is_nothing(), name.folded()));
     let rows = values.into_iter().map(|(name, value)| {
         let literal = machine.literal(&value);
         let (value, form) = match value.as_text() {
