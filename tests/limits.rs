@@ -6,7 +6,11 @@ use crate::support::{game, new_world, said};
 
 /// The first error from loading and running a script, on a thread with a small stack.
 fn first_error(settings: &str, script: String) -> Option<String> {
-    let files = [File::new("thorp.toml", format!("[limits]\n{settings}")), File::new("a.osl", script)];
+    first_error_in(settings, File::new("a.osl", script))
+}
+
+fn first_error_in(settings: &str, file: File) -> Option<String> {
+    let files = [File::new("thorp.toml", format!("[limits]\n{settings}")), file];
     let run = || match Game::load(files) {
         Err(error) => Some(error.diagnostics[0].text.clone()),
         Ok(game) => {
@@ -201,4 +205,27 @@ fn a_world_file_is_refused_at_the_value_that_passes_a_limit() {
         let error = Game::load(files).unwrap_err().to_string();
         assert!(error.starts_with("world.toml:2:") && error.contains(limit), "{error}");
     }
+}
+
+#[test]
+fn the_highest_settings_fit_a_small_stack() {
+    check("nesting", "nesting = 250", 250, |n| format!("x = {}1{}\n", "Abs(".repeat(n), ")".repeat(n)));
+    check("nesting", "nesting = 250", 250, |n| format!("{}x = 1\n{}", "while [NOT x] {\n".repeat(n), "}\n".repeat(n)));
+    check("value_depth", "value_depth = 250", 250, |n| {
+        format!(
+            "e = Create('k)\ndeep = e\nforeach i in Range(1, {n}) {{ deep = List(deep) }}\nDestroy(e)\ntext: <deep>\nmusic: deep\nx = deep = deep\n"
+        )
+    });
+    check("call_depth", "call_depth = 100000", 100_000, |n| {
+        format!("x = Down({n})\ndefine Down(n) = If(n > 1, Down(n - 1), 0)\n")
+    });
+}
+
+#[test]
+fn deep_worlds_and_catalogues_are_refused_on_a_small_stack() {
+    let (keys, nots) = ("a.".repeat(78), "not { ".repeat(9999) + &"}".repeat(9999));
+    let world = format!("[vars]\ndeep = {}1{}", format!("{{{keys}a=").repeat(78), "}".repeat(78));
+    assert!(first_error_in("", File::new("world.toml", world)).unwrap().contains("limit `value_depth`"));
+    let types = format!("item_type \"lamp\" {{ feature \"light\" {{ {nots} }} }}");
+    assert!(first_error_in("", File::new("a.dat", types)).unwrap().contains("limit `nesting`"));
 }
