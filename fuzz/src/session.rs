@@ -34,19 +34,19 @@ impl Session {
             }
             command = Command::answer(self.answer(question));
         }
-        shown(self.play.send(Command::Abandon));
+        shown(self.play.send(Command::abandon()));
     }
 
     /// Walks about, lets time pass, and takes the last step back.
     pub fn wander(&mut self) {
-        self.send(Command::Resume);
+        self.send(Command::resume());
         for typed in ["look", "take all", "inventory", "north", "east", "drop all"] {
             self.send(Command::act(typed));
         }
         for span in ["90 minutes", "26 hours", "1 hour"] {
             self.send(Command::advance(span));
         }
-        self.send(Command::Undo);
+        self.send(Command::undo());
     }
 
     /// A save opens, and saves to the same bytes.

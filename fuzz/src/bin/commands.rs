@@ -2,7 +2,7 @@
 
 #![no_main]
 
-use thorp::Command;
+use thorp::{Command, Value};
 use thorp_fuzz::{Session, Stage};
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
@@ -12,13 +12,13 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         session.send(match line.split_once(' ').unwrap_or((line, "")) {
             // Years of a town's life are rightly slow.
             ("wait", span) if !span.contains(['y', 'Y', 'a', 'A']) && span.len() < 10 => Command::advance(span),
-            ("undo", _) => Command::Undo,
+            ("undo", _) => Command::undo(),
             ("run", script) => Command::run(script),
-            ("=", expression) => Command::Evaluate { expression: expression.to_owned() },
-            ("watch", name) => Command::Subscribe { name: name.to_owned() },
+            ("=", expression) => Command::evaluate(expression),
+            ("watch", name) => Command::subscribe(name),
             ("set", rest) => {
                 let (name, value) = rest.split_once('=').unwrap_or((rest, ""));
-                Command::Set { name: name.to_owned(), value: value.parse::<f64>().map_or(value.into(), Into::into) }
+                Command::set(name, value.parse::<f64>().map_or(Value::from(value), Value::from))
             }
             _ => Command::act(line),
         });
