@@ -1,0 +1,43 @@
+//! The usable entries of one language's PO files.
+
+use super::{Line, Use};
+use crate::base::{FileId, Map, Outcome, Sources, Span, po};
+
+#[derive(Default)]
+pub(crate) struct Book(Map<String, (String, Span)>);
+
+impl Book {
+    /// Adds a file's entries over those of the files before it.
+    pub fn read(&mut self, sources: &Sources, file: FileId) -> Outcome {
+        let (po, places) = po::read(sources, file)?;
+        for (entry, place) in po.items.iter().zip(places).filter(|(entry, _)| !entry.obsolete && !po::is_fuzzy(entry)) {
+            self.0.extend(po::translation(entry).map(|text| (po::key_of(entry), (text.to_owned(), place))));
+        }
+        Ok(())
+    }
+
+    pub fn get(&self, context: &str, text: &str) -> Option<(&str, Span)> {
+        self.0.get(&po::key(context, text)).map(|(text, place)| (&**text, *place))
+    }
+
+    pub(super) fn keys(&self) -> impl Iterator<Item = &str> {
+        self.0.keys().map(String::as_str)
+    }
+
+    /// An entry written by hand may leave out the context, and may give one word of a list. A later file's wins.
+    pub fn find(&self, line: &Line) -> Option<(String, Span)> {
+        let found = [self.get("", &line.text), self.get(&line.context, &line.text)];
+        let whole = found.into_iter().flatten().max_by_key(|(_, place)| place.file);
+        let word_by_word = || {
+            let words: Vec<_> = line.text.split(',').filter_map(|word| self.get("", word)).collect();
+            let text = words.iter().filter_map(|(text, _)| text.split('|').next()).collect::<Vec<_>>().join(",");
+            Some((text, words.first()?.1))
+        };
+        match (whole, &line.usage) {
+            (_, Use::Words) => {
+                self.get(&line.context, &line.text).map(|(text, place)| (text.to_owned(), place)).or_else(word_by_word)
+            }
+            (whole, _) => whole.map(|(text, place)| (text.to_owned(), place)),
+        }
+    }
+}

@@ -1,0 +1,153 @@
+//! A game's wording in another language, compiled from PO files.
+
+mod book;
+mod grammar;
+mod lines;
+mod placeholders;
+
+pub(crate) use book::Book;
+pub(crate) use grammar::Grammar;
+pub(crate) use lines::{Line, Lines, Use, context};
+
+use super::{Program, Prose};
+use crate::base::{Faults, Map, Name, Set, Sources, Span, fault, po};
+use placeholders::Checker;
+
+pub(crate) struct Language {
+    /// The game's files, then the PO files, then each translation that has placeholders.
+    pub sources: Sources,
+    pub grammar: Grammar,
+    /// By the place of the source line.
+    pub prose: Map<Span, Translation>,
+    /// A timetable's `says`, by its text.
+    pub sayings: Map<String, Translation>,
+    /// By the place of the selector's subject.
+    pub selectors: Map<Span, Selection>,
+    terms: Map<String, Term>,
+    lists: Map<String, Vec<String>>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Translation {
+    pub prose: Prose,
+    /// Its line in the PO file.
+    pub place: Span,
+}
+
+/// A text that the world holds as a value, such as a name. Its forms see `self` and `count`.
+#[derive(Clone)]
+pub(crate) struct Term {
+    /// The singular, and then any plurals. Never empty.
+    pub forms: Vec<Translation>,
+    pub gender: Option<usize>,
+}
+
+/// What a selector in a translation goes by.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Selection {
+    /// The source line has it too, so a thing or a text counts as true.
+    AsInSource,
+    /// A thing or a text counts by its grammatical gender.
+    Agreement,
+    /// It has no subject, and goes by the person last named.
+    Pronoun,
+}
+
+impl Language {
+    /// A translation that cannot be used is left out, with a warning.
+    pub fn new(
+        (program, lines): (&Program, &[Line]),
+        (code, book, sources): (&str, &Book, Sources),
+        is_in_world: &dyn Fn(Name) -> bool,
+        faults: &mut Faults,
+    ) -> Language {
+        let (prose, sayings, selectors, terms, lists) = Default::default();
+        let grammar = Grammar::new(code, book, faults);
+        let language = Language { sources, grammar, prose, sayings, selectors, terms, lists };
+        let mut checker = Checker { program, names: program.names.clone(), is_in_world, language };
+        let mut unclaimed: Set<&str> = book.keys().collect();
+        for line in lines {
+            unclaimed.swap_remove(&*po::key(&line.context, &line.text));
+            match book.find(line).map(|(text, place)| (checker.add(line, &text, place), place)) {
+                Some((Ok(()), _)) => continue,
+                Some((Err(fault), place)) => faults.push(fault.unplaced().at(place).warning("translation")),
+                None => {}
+            }
+            // The values in a phrase, or in a line with no words of its own, are translated all the same.
+            if let Use::Prose(prose, _) = line.usage
+                && (!line.context.is_empty() || !line.has_words())
+            {
+                checker.language.prose.insert(prose.span, Translation { prose: prose.clone(), place: prose.span });
+            }
+        }
+        // A save or a script may hold a text that the game's files do not list.
+        for key in unclaimed.into_iter().filter(|key| !key.contains(['<', '\u{4}'])) {
+            let term = book.get("", key).and_then(|(text, place)| checker.term(key, text, place).ok());
+            checker.language.terms.extend(term.map(|term| (key.to_owned(), term)));
+        }
+        checker.language.name_directions(program);
+        checker.language
+    }
+
+    pub fn term(&self, context: &str, text: &str) -> Option<&Term> {
+        self.terms.get(&po::key(context, text))
+    }
+
+    /// A list of the phrasebook, by its folded name.
+    pub fn phrase_list(&self, key: &str) -> Option<&[String]> {
+        self.lists.get(&key.to_uppercase()).map(Vec::as_slice)
+    }
+
+    /// An action's verbs, or the words that a thing answers to.
+    pub fn list<S: AsRef<str>>(&self, context: &str, source: impl IntoIterator<Item = S>) -> &[String] {
+        self.lists.get(&po::key(context, &lines::joined(source))).map_or(&[], Vec::as_slice)
+    }
+
+    /// An exit that is a direction needs no entry of its own.
+    fn name_directions(&mut self, program: &Program) {
+        let source = program.catalogue.phrases.get("directions").into_iter().flatten();
+        for (source, text) in source.zip(self.lists.get("DIRECTIONS").into_iter().flatten()) {
+            let forms = vec![Translation::plain(text, source.span)];
+            self.terms.entry(source.as_plain().unwrap_or_default().to_owned()).or_insert(Term { forms, gender: None });
+        }
+    }
+}
+
+impl Checker<'_> {
+    fn add(&mut self, line: &Line, text: &str, place: Span) -> crate::base::Outcome {
+        let key = po::key(&line.context, &line.text);
+        match &line.usage {
+            Use::Prose(source, locals) => {
+                let prose = self.prose(text, place, Some(source), locals)?;
+                if !line.context.is_empty() {
+                    self.language.lists.insert(line.context.clone(), split(&line.text, text));
+                }
+                self.language.prose.insert(source.span, prose);
+            }
+            Use::Saying => {
+                let prose = self.saying(&line.text, text, place)?;
+                self.language.sayings.insert(key, prose);
+            }
+            Use::Text => {
+                let term = self.term(&line.text, text, place)?;
+                self.language.terms.insert(key, term);
+            }
+            Use::Words => drop(self.language.lists.insert(key, split(&line.text, text))),
+            Use::PhraseList => {
+                let (wanted, given) = (split(&line.text, &line.text).len(), split(&line.text, text));
+                if ["DIRECTIONS", "SHORT_DIRECTIONS", "TIME_UNITS"].contains(&&*line.context) && given.len() != wanted {
+                    return Err(fault!("this list has {} words, and its source has {wanted}", given.len();
+                        "give one for each, in the same order, with commas between"));
+                }
+                self.language.lists.insert(line.context.clone(), given);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The items of a list, which are one to a line if its source's are.
+fn split(source: &str, text: &str) -> Vec<String> {
+    let separators: &[char] = if source.contains('\n') { &['\n'] } else { &[',', '、', '，', '،'] };
+    text.split(separators).map(str::trim).filter(|item| !item.is_empty()).map(str::to_owned).collect()
+}

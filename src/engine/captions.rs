@@ -1,0 +1,62 @@
+//! The words that stand around a question when it is shown as plain text.
+
+#![cfg(feature = "cli")]
+
+use super::Playthrough;
+use crate::base::Value;
+use crate::interpreter::About;
+
+/// Stand where a phrase has `what` and `count`.
+const MARKS: [char; 2] = ['\u{1}', '\u{2}'];
+
+/// Phrases of the phrasebook, in the reader's language.
+#[derive(Clone, Default)]
+pub(crate) struct Captions {
+    pub yes_or_no: Caption,
+    pub name_default: Caption,
+    pub number_range: Caption,
+    pub locked: Caption,
+    pub advises: Caption,
+    pub or: String,
+    pub yes: String,
+    pub no: String,
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Caption(String);
+
+impl Caption {
+    /// Adds it to a line, with its `what` and its `count`.
+    pub fn after(&self, line: &str, values: [&str; 2]) -> String {
+        let mut text = format!("{line} ");
+        for c in self.0.chars() {
+            match MARKS.iter().position(|&mark| mark == c) {
+                Some(position) => text.push_str(values[position]),
+                None => text.push(c),
+            }
+        }
+        text
+    }
+}
+
+impl Playthrough {
+    pub(crate) fn captions(&mut self) -> Captions {
+        let captions = self.inspect_for_reader(|machine| {
+            let [what, count] = MARKS.map(|mark| Value::from(mark.to_string()));
+            let about = About { count, ..About::what(what) };
+            let [yes, no] = [machine.phrase_list("yes_words"), machine.phrase_list("no_words")]
+                .map(|words| words.first().map_or_else(String::new, |word| (*word).to_owned()));
+            Ok(Captions {
+                yes_or_no: Caption(machine.phrase("yes_or_no", about.clone())?),
+                name_default: Caption(machine.phrase("name_default", about.clone())?),
+                number_range: Caption(machine.phrase("number_range", about.clone())?),
+                locked: Caption(machine.phrase("locked", about.clone())?),
+                advises: Caption(machine.phrase("advises", about.clone())?),
+                or: machine.phrase("or", about)?,
+                yes,
+                no,
+            })
+        });
+        captions.unwrap_or_default()
+    }
+}

@@ -1,0 +1,134 @@
+//! `thorp strings`: a game's lines as a PO file for translators, or as bare prose for a spell checker.
+
+mod merge;
+mod plain;
+
+use ferrocat_po::{Header, PoFile, PoItem, SerializeOptions};
+
+pub(crate) use plain::plain;
+
+use crate::base::{Entity, Error, Limit, Map, Name, Sources, po};
+use crate::compile::{Book, Line};
+use crate::engine::{File, Game, plain_code};
+
+/// A line that stands in a great many places lists only its first.
+const MOST_PLACES: usize = 5;
+
+/// A PO file to write or update.
+pub(crate) struct Target<'t> {
+    /// Empty for a template.
+    pub language: &'t str,
+    pub project: &'t str,
+    pub old: Option<&'t File>,
+    /// The game's folders. A place is given from the folder that it is in.
+    pub folders: &'t [String],
+}
+
+pub(crate) struct Updated {
+    pub text: String,
+    pub lines: usize,
+    pub untranslated: usize,
+    pub fuzzy: usize,
+}
+
+pub(crate) fn update(game: &Game, target: &Target) -> Result<Updated, Error> {
+    let (mut sources, limits) = (Sources::default(), (&game.program().settings.limits, Limit::SourceBytes));
+    let mut read = || {
+        let is_other = |file: &File| target.old.is_none_or(|old| old.full_path() != file.full_path());
+        let inherited = game.book(&plain_code(target.language), &mut sources, is_other)?;
+        let Some(old) = target.old else { return Ok((inherited, PoFile::default())) };
+        let file = sources.decode(&old.full_path(), &old.bytes, limits, |text| text)?;
+        po::read(&sources, file).map(|(old, _)| (inherited, old))
+    };
+    let (inherited, mut file) = read().map_err(|fault| fault.into_error(&sources))?;
+    let entries = entries(game, target, &inherited, &file);
+    file.items = merge::merge(entries, std::mem::take(&mut file.items));
+    complete_header(&mut file.headers, target);
+    let live = || file.items.iter().filter(|entry| !entry.obsolete);
+    let is_missing = |entry: &&PoItem| {
+        po::translation(entry).is_none() && inherited.get(entry.msgctxt.as_deref().unwrap_or_default(), &entry.msgid).is_none()
+    };
+    Ok(Updated {
+        text: ferrocat_po::stringify_po(&file, &SerializeOptions::default().with_fold_length(0).with_compact_multiline(false)),
+        lines: live().count(),
+        untranslated: live().filter(is_missing).count(),
+        fuzzy: live().filter(|entry| po::is_fuzzy(entry)).count(),
+    })
+}
+
+/// The game's own lines in the order of its files, and then the base's.
+fn lines(game: &Game) -> Vec<Line<'_>> {
+    let (world, places) = (game.starting_world(), game.places());
+    let locate = |entity: Entity, name: Name| {
+        let id = world.id(entity);
+        let in_holder = || places.element(&world.id(world.link(entity, Name::AT)?), "props", usize::MAX);
+        places.element(&id, world.spelling(name), usize::MAX).or_else(in_holder).or_else(|| places.entity(&id))
+    };
+    let mut lines = game.lines(&locate);
+    // A PO file cannot hold the other control characters.
+    let is_writable = |line: &Line| !line.text.contains(|c: char| c.is_control() && !c.is_whitespace());
+    lines.retain(|line| (line.has_words() || is_phrase(line)) && is_writable(line));
+    lines.sort_by_key(|line| (is_base(game, line), line.span.is_none(), line.span));
+    lines
+}
+
+/// Even one of placeholders alone has a word order.
+fn is_phrase(line: &Line) -> bool {
+    !line.context.is_empty() && line.text.contains('<')
+}
+
+fn is_base(game: &Game, line: &Line) -> bool {
+    line.span.is_some_and(|span| game.is_base(span.file))
+}
+
+fn entries(game: &Game, target: &Target, inherited: &Book, old: &PoFile) -> Vec<PoItem> {
+    let (sources, mut entries) = (&game.program().sources, Map::<String, PoItem>::default());
+    let overridden: crate::base::Set<String> = old.items.iter().map(po::key_of).collect();
+    let one_line = |text: &str| text.replace(char::is_control, " ");
+    for line in lines(game) {
+        let (key, given) = (po::key(&line.context, &line.text), inherited.find(&line));
+        let is_direction = || game.program().catalogue.phrases["directions"].iter().any(|way| way.as_plain() == Some(&line.text));
+        let is_settled = if is_base(game, &line) { given.is_some() } else { line.context.is_empty() && is_direction() };
+        if is_settled && !overridden.contains(&key) {
+            continue;
+        }
+        let entry = entries.entry(key).or_insert_with(|| PoItem {
+            msgctxt: Some(line.context.clone()).filter(|context| !context.is_empty()),
+            msgid: line.text.clone(),
+            extracted_comments: given.iter().map(|(text, _)| one_line(&format!("Left empty, it reads: {text}"))).collect(),
+            ..PoItem::default()
+        });
+        let place = line.span.map(|span| {
+            let path = sources.path(span.file);
+            let within = target.folders.iter().find_map(|folder| path.strip_prefix(folder.trim_end_matches('/'))?.strip_prefix('/'));
+            format!("{}:{}", within.unwrap_or(path), sources.line(span).0)
+        });
+        for (list, comment) in [(&mut entry.extracted_comments, Some(line.about)), (&mut entry.references, place)] {
+            let comment = comment.map(|comment| one_line(&comment));
+            list.extend(comment.filter(|comment| list.len() < MOST_PLACES && !list.contains(comment)));
+        }
+    }
+    entries.into_values().collect()
+}
+
+/// Adds the fields that `msgfmt --check` asks for. A translator's editor fills the empty ones.
+fn complete_header(headers: &mut Vec<Header>, target: &Target) {
+    const CONTENT_TYPE: (&str, &str) = ("Content-Type", "text/plain; charset=UTF-8");
+    let fields = [
+        ("Project-Id-Version", target.project),
+        ("PO-Revision-Date", ""),
+        ("Last-Translator", ""),
+        ("Language-Team", ""),
+        ("Language", target.language),
+        ("MIME-Version", "1.0"),
+        CONTENT_TYPE,
+        ("Content-Transfer-Encoding", "8bit"),
+    ];
+    for (key, value) in fields {
+        match headers.iter_mut().find(|header| header.key.eq_ignore_ascii_case(key)) {
+            Some(header) if key == CONTENT_TYPE.0 => header.value = value.to_owned(),
+            Some(_) => {}
+            None => headers.push(Header { key: key.to_owned(), value: value.replace(char::is_control, " ") }),
+        }
+    }
+}
