@@ -79,7 +79,6 @@ impl Sources {
         &self.0[file.0 as usize].text
     }
 
-    #[cfg(feature = "cli")]
     pub fn path(&self, file: FileId) -> &str {
         &self.0[file.0 as usize].path
     }

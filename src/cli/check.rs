@@ -1,5 +1,6 @@
 //! `thorp check`.
 
+use crate::base::Error;
 use std::path::PathBuf;
 
 use super::{Output, Stop, files};
@@ -22,6 +23,9 @@ pub(super) struct Arguments {
 pub(super) fn check(arguments: &Arguments, output: &mut Output) -> Result<(), Stop> {
     let game = files::load_game(&arguments.paths)?;
     let warnings = lints::warnings(&game);
+    if warnings.iter().any(|warning| !warning.is_warning) {
+        return Err(Error::new(warnings.into_iter().filter(|warning| !warning.is_warning).collect()).into());
+    }
     for warning in &warnings {
         output.event(&Event::Warning(warning.clone().into()))?;
     }

@@ -26,7 +26,11 @@ pub(super) fn load_game(paths: &[PathBuf]) -> Result<Game, Stop> {
 pub(super) fn read_game(paths: &[PathBuf]) -> Outcome<Vec<(PathBuf, File)>> {
     let mut found = Vec::new();
     for path in paths {
-        found.extend(if path.is_dir() { find_in(path)? } else { vec![single(path)?] });
+        found.extend(if path.is_dir() {
+            find_in(path)?
+        } else {
+            [single(path)?].into_iter().chain(locales_beside(path)?).collect()
+        });
     }
     let mut seen = Set::default();
     found.retain(|file| seen.insert(file.on_disk.canonicalize().unwrap_or_else(|_| file.on_disk.clone())));
@@ -90,6 +94,24 @@ fn single(path: &Path) -> Outcome<Found> {
     }
 }
 
+/// The folder that holds a path's `locale` folder.
+pub(super) fn home(path: &Path) -> &Path {
+    if path.is_dir() { path } else { path.parent().unwrap_or(path) }
+}
+
+/// The translations of a file that is named by itself.
+fn locales_beside(file: &Path) -> Outcome<Vec<Found>> {
+    let mut found = Vec::new();
+    for entry in WalkDir::new(home(file).join("locale")).max_depth(1).sort_by_file_name().into_iter().flatten() {
+        let path = entry.path().display().to_string().replace(std::path::MAIN_SEPARATOR, "/");
+        if Role::of(&path) == Some(Role::Locale) && !entry.file_name().to_string_lossy().starts_with('.') {
+            check_inside(&home(file).join("."), entry.path())?;
+            found.push(Found { on_disk: entry.into_path(), folder: String::new(), path, role: Role::Locale });
+        }
+    }
+    Ok(found)
+}
+
 fn find_in(folder: &Path) -> Outcome<Vec<Found>> {
     let is_visible =
         |entry: &walkdir::DirEntry| entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with('.');
@@ -104,7 +126,7 @@ fn find_in(folder: &Path) -> Outcome<Vec<Found>> {
         }
         found.push(Found { on_disk, folder: folder.display().to_string(), path, role });
     }
-    if found.iter().all(|file| file.role == Role::Picture) {
+    if found.iter().all(|file| matches!(file.role, Role::Picture | Role::Locale)) {
         bail!("{} holds no game", folder.display(); "a game's folder has .osl or .dat files in it or below it");
     }
     Ok(found)

@@ -25,8 +25,9 @@ pub(super) struct Arguments {
 pub(super) fn map(arguments: &Arguments, output: &mut Output) -> Result<(), Stop> {
     let game = arguments.opening.game()?;
     let mut play = arguments.opening.open_to_look_at(&game, output)?;
-    let svg = play
-        .inspect(|machine| draw(machine, game.pictures(), if arguments.zones { View::Zones } else { View::Known }))?;
+    let svg = play.inspect_for_reader(|machine| {
+        draw(machine, game.pictures(), if arguments.zones { View::Zones } else { View::Known })
+    })?;
     let is_svg = arguments.out.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("svg"));
     Ok(saving::write_whole(&arguments.out, &if is_svg { svg.into_bytes() } else { png(&svg)? })?)
 }

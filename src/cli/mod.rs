@@ -18,6 +18,7 @@ mod saving;
 mod serve;
 mod shell_words;
 mod story_text;
+mod strings;
 mod test;
 mod why;
 mod writing;
@@ -55,6 +56,8 @@ enum Subcommands {
     Why(why::Arguments),
     /// Find what an update would lose of old saves
     Compat(compat::Arguments),
+    /// Write or update the PO files that translators fill in
+    Strings(strings::Arguments),
     /// Draw the map, as PNG or SVG
     Map(map::Arguments),
     /// Print completions for a shell
@@ -87,6 +90,7 @@ pub fn main() -> ExitCode {
             with_output(false, |output| completions::completions(&arguments, output))
         }
         Subcommands::Serve(arguments) => with_output(false, |output| serve::serve(&arguments, output)),
+        Subcommands::Strings(arguments) => with_output(false, |output| strings::strings(&arguments, output)),
         Subcommands::Map(arguments) => with_output(false, |output| map::map(&arguments, output)),
         Subcommands::Check(arguments) => with_output(arguments.json, |output| check::check(&arguments, output)),
     };

@@ -12,8 +12,8 @@ macro_rules! starter {
     ($($path:literal),*) => { [$(($path, include_str!(concat!("../../scripts/starter/", $path)))),*] };
 }
 
-const FILES: [(&str, &str); 5] =
-    starter!["story.osl", "things.dat", "world.toml", "tests/rules.osl", "tests/first_day.play"];
+const FILES: [(&str, &str); 6] =
+    starter!["story.osl", "things.dat", "world.toml", "locale/es.po", "tests/rules.osl", "tests/first_day.play"];
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -40,6 +40,6 @@ pub(super) fn new(Arguments { folder }: &Arguments, output: &mut Output) -> Resu
 }
 
 fn write_files(folder: &Path) -> io::Result<()> {
-    std::fs::create_dir_all(folder.join("tests"))?;
+    ["locale", "tests"].iter().try_for_each(|inner| std::fs::create_dir_all(folder.join(inner)))?;
     FILES.iter().try_for_each(|(path, text)| std::fs::File::create_new(folder.join(path))?.write_all(text.as_bytes()))
 }

@@ -17,6 +17,9 @@ pub(super) struct Opening {
     /// The seed of the dice; on a save it reseeds them
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
+    /// The language to read and type in, such as es; it changes no roll
+    #[arg(long, value_name = "L", value_parser = super::strings::language)]
+    pub language: Option<String>,
 }
 
 impl Opening {
@@ -27,7 +30,7 @@ impl Opening {
     /// A new world with no seed takes 0.
     pub fn open_as_it_is(&self, game: &Game, options: Options) -> Result<Playthrough, Stop> {
         let world = self.world.as_deref().map(|path| files::read_world(path, game)).transpose()?;
-        Ok(Playthrough::open(game, Options { world, seed: self.seed, ..options })?)
+        Ok(Playthrough::open(game, Options { world, seed: self.seed, language: self.language.clone(), ..options })?)
     }
 
     /// A new world is as its @start scripts leave it, or as it stands at their first question. The same command is to
@@ -50,6 +53,7 @@ impl Opening {
             output.note(&format!("New world, with --seed {seed}"));
         }
         output.progress.follow(&mut play);
+        output.captions = play.captions();
         Ok(play)
     }
 }

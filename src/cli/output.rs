@@ -12,7 +12,7 @@ use super::Stop;
 use super::progress::Progress;
 use super::story_text::StoryText;
 use crate::base::{Diagnostic, Error, Event, HostValue, counted, fault};
-use crate::engine::Receiver;
+use crate::engine::{Captions, Receiver};
 
 pub(super) struct Output {
     stdout: BufWriter<StdoutLock<'static>>,
@@ -21,6 +21,7 @@ pub(super) struct Output {
     reports: GraphicalReportHandler,
     line: String,
     pub progress: Progress,
+    pub captions: Captions,
 }
 
 impl Output {
@@ -42,6 +43,7 @@ impl Output {
             reports,
             line: String::new(),
             progress: Progress::default(),
+            captions: Captions::default(),
         }
     }
 
@@ -61,7 +63,7 @@ impl Output {
                 Ok(())
             }
             (_, Some(story)) => {
-                story.word(event, &mut self.line);
+                story.word(event, &self.captions, &mut self.line);
                 self.write_line()
             }
         }
@@ -82,7 +84,7 @@ impl Output {
     /// Shows an answer that nobody typed at the terminal, so that the story reads through.
     pub fn echo(&mut self, answer: &HostValue) -> Result<(), Stop> {
         self.line.clear();
-        self.story.iter_mut().for_each(|story| story.echo(answer, &mut self.line));
+        self.story.iter_mut().for_each(|story| story.echo(answer, &self.captions, &mut self.line));
         self.write_line()
     }
 

@@ -77,6 +77,7 @@ fn save(shell: &mut Shell, path: Option<&Path>, output: &mut Output) -> Result<(
 fn reload(shell: &mut Shell, arguments: &Arguments, output: &mut Output) -> Result<(), Stop> {
     shell.play = shell.play.reopened(&arguments.opening.game()?)?;
     output.progress.follow(&mut shell.play);
+    output.captions = shell.play.captions();
     shell.builder.iter_mut().for_each(|builder| builder.outlive_undo());
     output.showing(|receive| say(receive, "Reloaded.".to_owned()))?;
     Ok(output.showing(|receive| shell.play.stream(Command::Resume, receive))??)

@@ -6,6 +6,7 @@ use anstyle::{AnsiColor, Style};
 
 use super::output::printable;
 use crate::base::{Advice, Event, HostValue, Response, ScriptKind, series};
+use crate::engine::Captions;
 
 const PLAIN: Style = Style::new();
 const FAINT: Style = Style::new().dimmed();
@@ -26,17 +27,19 @@ impl StoryText {
         StoryText { width, has_color: has_color && width.is_some(), has_begun: false, is_new_scene: false }
     }
 
-    pub fn word(&mut self, event: &Event, out: &mut String) {
+    pub fn word(&mut self, event: &Event, captions: &Captions, out: &mut String) {
         match event {
             Event::Script { kind, .. } => self.is_new_scene |= *kind != ScriptKind::Code,
             Event::Text { text } | Event::Message { text, player: true, .. } => self.paragraph(text, out),
-            Event::Menu { responses, advice } => self.menu(responses, advice, out),
-            Event::ChooseYesNo { prompt } => self.paragraph(&format!("{prompt} (yes or no)"), out),
+            Event::Menu { responses, advice } => self.menu(responses, advice, captions, out),
+            Event::ChooseYesNo { prompt } => self.paragraph(&captions.yes_or_no.after(prompt, ["", ""]), out),
             Event::ChooseName { prompt, default } if default.is_empty() => self.paragraph(prompt, out),
             Event::ChooseName { prompt, default } => {
-                self.paragraph(&format!("{prompt} (an empty line for {default})"), out)
+                self.paragraph(&captions.name_default.after(prompt, [default, ""]), out)
             }
-            Event::ChooseNumber { prompt, min, max } => self.paragraph(&format!("{prompt} ({min} to {max})"), out),
+            Event::ChooseNumber { prompt, min, max } => {
+                self.paragraph(&captions.number_range.after(prompt, [&min.to_string(), &max.to_string()]), out)
+            }
             Event::ChooseFrom { prompt, options, .. } => {
                 self.paragraph(prompt, out);
                 (1..).zip(options).for_each(|(position, option)| self.numbered(position, option, PLAIN, out));
@@ -45,9 +48,9 @@ impl StoryText {
         }
     }
 
-    pub fn echo(&mut self, answer: &HostValue, out: &mut String) {
+    pub fn echo(&mut self, answer: &HostValue, captions: &Captions, out: &mut String) {
         let typed = match answer {
-            HostValue::Bool(truth) => if *truth { "yes" } else { "no" }.to_owned(),
+            HostValue::Bool(truth) => if *truth { &captions.yes } else { &captions.no }.clone(),
             HostValue::Number(number) if number.fract() == 0.0 && number.abs() < 1e15 => {
                 itoa::Buffer::new().format(*number as i64).to_owned()
             }
@@ -58,20 +61,21 @@ impl StoryText {
         self.line(("> ", FAINT), (&typed, FAINT), out);
     }
 
-    fn menu(&mut self, responses: &[Response], advice: &[Advice], out: &mut String) {
+    fn menu(&mut self, responses: &[Response], advice: &[Advice], captions: &Captions, out: &mut String) {
         self.gap(out);
         for Response { number, label, locked } in responses {
             match locked {
                 None => self.numbered(*number, label, PLAIN, out),
-                Some(reason) => self.numbered(*number, &format!("{label} (locked: {reason})"), FAINT, out),
+                Some(reason) => self.numbered(*number, &captions.locked.after(label, [reason, ""]), FAINT, out),
             }
         }
         if !advice.is_empty() {
             self.gap(out);
         }
         for Advice { name, text, recommends, .. } in advice {
-            let numbers = series(recommends.iter().map(u32::to_string), "or");
-            let advises = if recommends.is_empty() { String::new() } else { format!(" (advises {numbers})") };
+            let numbers = series(recommends.iter().map(u32::to_string), &captions.or);
+            let advises =
+                if recommends.is_empty() { String::new() } else { captions.advises.after("", [&numbers, ""]) };
             self.line(("  ", PLAIN), (&format!("{name}: {text}{advises}"), ADVICE), out);
         }
     }

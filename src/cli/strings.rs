@@ -35,20 +35,24 @@ pub(super) fn strings(arguments: &Arguments, output: &mut Output) -> Result<(), 
             && path.parent().and_then(Path::parent) == Some(home)
             && arguments.language.as_ref().is_none_or(|code| plain_code(code) == file.language())
     };
-    let mut targets: Vec<_> = found.iter().filter(is_wanted).map(|(path, file)| (path.clone(), file.language(), Some(file))).collect();
+    let mut targets: Vec<_> =
+        found.iter().filter(is_wanted).map(|(path, file)| (path.clone(), file.language(), Some(file))).collect();
     if targets.is_empty() {
         let name = arguments.language.as_ref().map_or("template.pot".to_owned(), |code| format!("{code}.po"));
         targets.push((home.join("locale").join(name), arguments.language.clone().unwrap_or_default(), None));
     }
     let folders: Vec<String> = homes.iter().map(|home| home.display().to_string()).collect();
-    let project = home.join(".").canonicalize().ok().and_then(|home| Some(home.file_name()?.to_string_lossy().into_owned()));
+    let project =
+        home.join(".").canonicalize().ok().and_then(|home| Some(home.file_name()?.to_string_lossy().into_owned()));
     for (path, language, old) in targets {
-        let target = Target { language: &language, project: project.as_deref().unwrap_or("game"), old, folders: &folders };
+        let target =
+            Target { language: &language, project: project.as_deref().unwrap_or("game"), old, folders: &folders };
         let updated = strings::update(&game, &target)?;
         let folder = path.parent().unwrap_or(home);
         if old.is_none() && (folder.is_symlink() || path.is_symlink()) {
             return Err(fault!("{} is behind a link, so nothing was written", path.display();
-                "a game cannot link to anything outside; make `locale` a folder of its own").into());
+                "a game cannot link to anything outside; make `locale` a folder of its own")
+            .into());
         }
         std::fs::create_dir_all(folder).map_err(|error| fault!("cannot make {}: {error}", folder.display()))?;
         // gettext refuses a byte-order mark.
@@ -66,6 +70,7 @@ pub(super) fn strings(arguments: &Arguments, output: &mut Output) -> Result<(), 
 }
 
 pub(super) fn language(code: &str) -> Result<String, &'static str> {
-    let is_code = code.split(['-', '_']).all(|part| !part.is_empty() && part.chars().all(|c| c.is_ascii_alphanumeric()));
+    let is_code =
+        code.split(['-', '_']).all(|part| !part.is_empty() && part.chars().all(|c| c.is_ascii_alphanumeric()));
     is_code.then(|| code.to_owned()).ok_or("write a language's code, such as es or pt_BR")
 }

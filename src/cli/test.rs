@@ -62,7 +62,7 @@ pub(super) fn test(arguments: &Arguments, output: &mut Output) -> Result<(), Sto
         },
         transcripts: transcripts.iter().map(read).collect::<Result<_, _>>()?,
         is_updating: arguments.update,
-        word: |event, text| StoryText::new(None, false).word(event, text),
+        word: |event, captions, text| StoryText::new(None, false).word(event, captions, text),
     };
     plan.check_plots(&game)?;
     let bar = progress::bar("Testing", plan.jobs(&game).len() as u64);

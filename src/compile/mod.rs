@@ -11,6 +11,7 @@ mod program;
 mod resolve;
 mod scope;
 mod symbols;
+mod translation;
 mod walk;
 
 use crate::base::{Effects, Faults, FileId, Name, Names, Outcome, Settings, Signature, Sources, Span, bail, fault};
@@ -28,6 +29,7 @@ pub(crate) use op::{
 pub(crate) use program::{Define, Hook, Origin, Program, Role, Script};
 use scope::Scope;
 pub(crate) use symbols::{Symbol, Symbols};
+pub(crate) use translation::{Book, Language, Line, Lines, Selection, Term, Translation, Use, context};
 
 /// A parsed `.osl` file and where it stands in its game.
 pub(crate) struct Module {

@@ -55,6 +55,11 @@ impl Scope {
         }
     }
 
+    /// Makes a name stand for a slot that other code has been given.
+    pub fn see(&mut self, name: Name, slot: Slot) {
+        self.declared.insert(name, slot);
+    }
+
     pub fn undeclare(&mut self, name: Name, hidden: Option<Slot>) {
         match hidden {
             Some(slot) => self.declared.insert(name, slot),

@@ -15,7 +15,8 @@ impl Playthrough {
     /// The same world in another version of its game.
     pub(crate) fn reopened(&self, game: &Game) -> Result<Playthrough, Error> {
         let world = Some(File::new("the world in play", self.save()?));
-        let mut play = Playthrough::open(game, Options { world, ..Options::default() })?;
+        let language = self.language.as_ref().map(|language| language.code.clone());
+        let mut play = Playthrough::open(game, Options { world, language, ..Options::default() })?;
         play.host.acting_as =
             self.host.acting_as.and_then(|person| play.state.world.find_by_id(&self.state.world.id(person)));
         Ok(play)
@@ -67,6 +68,11 @@ impl Playthrough {
             machine.host.events.truncate(events);
             seen.map_err(|fault| fault.into_error(&machine.host.sources))
         })
+    }
+
+    /// As `inspect`, in the reader's language.
+    pub(crate) fn inspect_for_reader<T>(&mut self, look: impl FnOnce(&mut Machine) -> Outcome<T>) -> Result<T, Error> {
+        self.inspect(|machine| machine.for_reader(look))
     }
 
     /// Changes the world as one command that can be undone, and plays what that brings.

@@ -25,11 +25,12 @@ pub(crate) enum Role {
     Catalogue,
     World,
     Picture,
+    Locale,
 }
 
 impl File {
     /// `path` is the file's place within its game's folder: `thorp.toml`, `world.toml`, `world/*.toml`, any `.osl`
-    /// or `.dat` file, or a map's `.png`. A game passes over other files.
+    /// or `.dat` file, `locale/*.po`, or a map's `.png`. A game passes over other files.
     pub fn new(path: impl Into<String>, content: impl Into<Vec<u8>>) -> File {
         File { folder: String::new(), path: path.into().replace('\\', "/"), bytes: content.into(), deferred: None }
     }
@@ -50,7 +51,7 @@ impl File {
     }
 
     /// What messages call it.
-    pub(super) fn full_path(&self) -> String {
+    pub(crate) fn full_path(&self) -> String {
         match self.folder.as_str() {
             "" | "." | "./" => self.path.clone(),
             folder => format!("{}/{}", folder.trim_end_matches('/'), self.path),
@@ -67,6 +68,7 @@ impl Role {
             (stem, "toml") if stem == "world" || is_in_world_folder => Some(Role::World),
             (_, "osl") => Some(Role::Script),
             (_, "png") => Some(Role::Picture),
+            (stem, "po") if stem.rsplit('/').nth(1) == Some("locale") => Some(Role::Locale),
             (_, "dat") => Some(Role::Catalogue),
             _ => None,
         }

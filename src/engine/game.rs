@@ -23,6 +23,8 @@ pub(super) struct Loaded {
     /// Of the starting world, once a save has needed it.
     pub fingerprint: OnceLock<String>,
     pub pictures: Album,
+    /// PO files, which are read only when their language is asked for.
+    pub locales: Vec<File>,
     warnings: Vec<Diagnostic>,
     #[cfg(feature = "cli")]
     pub origins: super::origins::Origins,
@@ -41,6 +43,7 @@ impl Game {
         let settings = read_settings(&files, &mut sources, &mut faults);
         let (mut modules, mut catalogue, mut world_files) = (Vec::new(), Vec::new(), Vec::new());
         let (mut pictures, mut loose_scripts) = (Album::default(), Vec::new());
+        let mut locales = Vec::new();
         for (layer, file) in files {
             let (path, limits) = (file.full_path(), &settings.limits);
             match file.role() {
@@ -68,6 +71,7 @@ impl Game {
                         faults.keep(sources.decode(&path, &file.bytes, (limits, Limit::WorldBytes), straighten));
                     world_files.extend(decoded.map(|file| WorldFile { file, layer }));
                 }
+                Some(Role::Locale) => locales.push(file),
                 Some(Role::Picture) => pictures.0.push(file),
                 Some(Role::Settings) | None => {}
             }
@@ -95,6 +99,7 @@ impl Game {
             has_world_files: !world_files.is_empty(),
             fingerprint: OnceLock::new(),
             pictures,
+            locales,
             warnings,
             #[cfg(feature = "cli")]
             origins: super::origins::Origins::new(world_files, loose_scripts),

@@ -21,7 +21,7 @@ pub(crate) fn plain_code(code: &str) -> String {
 impl File {
     /// The language of a PO file, by its name.
     pub(crate) fn language(&self) -> String {
-        let name = self.path.rsplit(['/', '\\']).next().unwrap_or_default();
+        let name = self.path.rsplit('/').next().unwrap_or_default();
         plain_code(name.rsplit_once('.').map_or(name, |(stem, _)| stem))
     }
 }
@@ -41,13 +41,18 @@ impl Game {
             known.insert(SOURCE.to_owned());
             let unknown = fault!("this game has no translation for the language \"{}\"", excerpt(&code);
                 "it can be played in {}; `thorp strings` starts a translation", series(&known, "or"));
-            return if serves(SOURCE, &code) { Ok((None, Vec::new())) } else { Err(unknown.into_error(&program.sources)) };
+            return if serves(SOURCE, &code) {
+                Ok((None, Vec::new()))
+            } else {
+                Err(unknown.into_error(&program.sources))
+            };
         }
         let (mut sources, mut faults) = (program.sources.clone(), Faults::default());
         let book = self.book(&code, &mut sources, |_| true).map_err(|fault| fault.into_error(&sources))?;
         let world = &self.0.starting_world.world;
         let is_in_world = |name| !world.slot(name).is_nothing();
-        let language = Language::new((program, &self.lines(&|_, _| None)), (&code, &book, sources), &is_in_world, &mut faults);
+        let language =
+            Language::new((program, &self.lines(&|_, _| None)), (&code, &book, sources), &is_in_world, &mut faults);
         let warnings = faults.finish(&language.sources)?;
         Ok((Some(language), warnings))
     }
@@ -59,7 +64,8 @@ impl Game {
             let file = sources.add(path, text.to_owned());
             book.read(sources, file)?;
         }
-        let mut files: Vec<_> = self.0.locales.iter().filter(|file| serves(&file.language(), code) && is_wanted(file)).collect();
+        let mut files: Vec<_> =
+            self.0.locales.iter().filter(|file| serves(&file.language(), code) && is_wanted(file)).collect();
         files.sort_by_key(|file| file.language().len());
         for file in files {
             let limits = (&self.0.rules.program.settings.limits, Limit::SourceBytes);
@@ -74,7 +80,9 @@ impl Game {
         let (program, world) = (&self.0.rules.program, &self.0.starting_world.world);
         let mut lines = Lines::of(program);
         lines.owner = "a variable".to_owned();
-        for (name, value) in program.symbols.defaults.iter().map(|(name, value)| (*name, value.clone())).chain(world.set_variables()) {
+        for (name, value) in
+            program.symbols.defaults.iter().map(|(name, value)| (*name, value.clone())).chain(world.set_variables())
+        {
             lines.value_of(name, &value, program.symbols.stores.get(&name).copied());
         }
         world.entities().for_each(|entity| add_entity(&mut lines, world, entity, locate));
@@ -96,7 +104,9 @@ fn add_entity(lines: &mut Lines, world: &World, entity: Entity, locate: Locate) 
                 let cells = value.fields().filter_map(|(_, cell)| cell.as_text());
                 cells.for_each(|cell| lines.add("", cell, Use::Text, "a cell of the grid", span));
             }
-            Name::TRIBE => value.as_text().into_iter().for_each(|tribe| lines.add("", tribe, Use::Text, "a tribe", span)),
+            Name::TRIBE => {
+                value.as_text().into_iter().for_each(|tribe| lines.add("", tribe, Use::Text, "a tribe", span))
+            }
             Name::TIMETABLE => {
                 let fields = value.items().iter().flat_map(Value::fields).filter(|(key, _)| key.folded() == "says");
                 let sayings = fields.filter_map(|(_, says)| says.as_text());

@@ -3,12 +3,14 @@
 mod access;
 mod agenda;
 mod auto;
+mod captions;
 mod command;
 mod file;
 mod game;
 #[cfg(feature = "json")]
 mod json;
 mod options;
+mod locales;
 mod origins;
 mod pictures;
 mod playthrough;
@@ -33,3 +35,5 @@ pub use playthrough::Playthrough;
 #[cfg(feature = "cli")]
 pub(crate) use stage::{Stage, Turn};
 pub(crate) use trees::Trees;
+#[cfg(feature = "cli")]
+pub(crate) use {captions::Captions, locales::plain_code};

@@ -19,6 +19,8 @@ pub struct Options {
     pub assignments: Vec<String>,
     /// Whether each statement, test, roll and store is told as a `trace` event.
     pub trace: bool,
+    /// The language that the player reads and types, if not the source's.
+    pub language: Option<String>,
 }
 
 impl Options {
@@ -45,5 +47,10 @@ impl Options {
     #[must_use]
     pub fn with_trace(self, trace: bool) -> Options {
         Options { trace, ..self }
+    }
+
+    /// Chooses the language that the player reads and types, such as `"es"`. It changes no roll.
+    pub fn language(self, code: impl Into<String>) -> Options {
+        Options { language: Some(code.into()), ..self }
     }
 }

@@ -1,6 +1,7 @@
 //! One world of a game, being played.
 
 use std::ops::ControlFlow;
+use std::sync::Arc;
 
 use super::agenda::Task;
 use super::requests::{Sitting, Subscription};
@@ -10,7 +11,8 @@ use super::{Command, Game, Options};
 use crate::base::toml_input::straighten;
 use crate::base::{Error, Event, Faults, Limit};
 use crate::compile::Hook;
-use crate::interpreter::{Host, Machine};
+use crate::compile::Language;
+use crate::interpreter::{Host, Machine, Voice};
 use crate::world::Dice;
 
 /// A world and whatever is under way in it. It can be sent to another thread.
@@ -20,6 +22,8 @@ pub struct Playthrough {
     pub(super) host: Host,
     pub(super) undo: UndoStack,
     subscriptions: Vec<Subscription>,
+    /// The reader's language, unless it is the source's.
+    pub(super) language: Option<Arc<Language>>,
 }
 
 impl Playthrough {
@@ -28,6 +32,11 @@ impl Playthrough {
         let program = &game.0.rules.program;
         let mut host = Host::default();
         (host.sources, host.is_tracing) = (program.sources.clone(), options.trace);
+        let (language, warnings) =
+            options.language.as_deref().map(|code| game.language(code)).transpose()?.unwrap_or_default();
+        language.iter().for_each(|language| host.sources = language.sources.clone());
+        host.events.extend(warnings.into_iter().map(|warning| Event::Warning(warning.into())));
+        let language = language.map(Arc::new);
         let mut state = match &options.world {
             None => {
                 let mut state = game.0.starting_world.clone();
@@ -60,8 +69,14 @@ impl Playthrough {
         let starts: Vec<Task> =
             program.hooks(Hook::Start).iter().filter(is_new).map(|&script| Task::Start(script)).collect();
         starts.into_iter().for_each(|task| state.agenda.push(task));
-        let mut play =
-            Playthrough { game: game.clone(), state, host, undo: UndoStack::default(), subscriptions: Vec::new() };
+        let mut play = Playthrough {
+            game: game.clone(),
+            state,
+            host,
+            undo: UndoStack::default(),
+            subscriptions: Vec::new(),
+            language,
+        };
         let has_begun = play.state.has_begun;
         let assigned = play.with_sitting(&mut |_| ControlFlow::Continue(()), |sitting| {
             options.assignments.iter().try_for_each(|assignment| sitting.assign_on_opening(assignment, has_begun))
@@ -119,6 +134,7 @@ impl Playthrough {
             host,
             undo: UndoStack::default(),
             subscriptions: Vec::new(),
+            language: self.language.clone(),
         }
     }
 
@@ -128,7 +144,8 @@ impl Playthrough {
         act: impl FnOnce(&mut Sitting) -> T,
     ) -> T {
         let Saved { world, run, agenda, strays, .. } = &mut self.state;
-        let machine = Machine::new(&self.game.0.rules, world, run, &mut self.host);
+        let mut machine = Machine::new(&self.game.0.rules, world, run, &mut self.host);
+        machine.voice = Voice::of(self.language.as_deref());
         act(&mut Sitting {
             machine,
             agenda,

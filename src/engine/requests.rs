@@ -181,7 +181,10 @@ impl Sitting<'_> {
         let actor = who?.or(self.machine.player()).ok_or_else(nobody)?;
         let request =
             Request { actor, text, thing: thing?, target: target?, may_change: self.machine.run.frames.is_empty() };
-        let acted = self.undoably(|machine| things::act(machine, &request), |acted| *acted == Acted::Did);
+        let acted = self.undoably(
+            |machine| machine.for_reader(|machine| things::act(machine, &request)),
+            |acted| *acted == Acted::Did,
+        );
         let worked = acted.map_err(|fault| self.machine.report(fault)).is_ok_and(|acted| acted != Acted::Refused);
         self.machine.host.events.push(Event::Acted { worked });
         Ok(())
@@ -219,7 +222,7 @@ impl Sitting<'_> {
         let expr = self.compile_expression(file)?;
         let (value, text) = self.machine.look(|machine| {
             let value = machine.eval(&expr)?;
-            Ok::<_, Fault>((machine.for_host(&value), machine.show(&value)?))
+            Ok::<_, Fault>((machine.for_host(&value), machine.for_reader(|machine| machine.show(&value))?))
         })?;
         self.machine.host.events.push(Event::Value { value, text });
         Ok(())

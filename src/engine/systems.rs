@@ -26,6 +26,10 @@ pub(super) const BASE_CATALOGUE: [(&str, &str); 5] = [
     ("<base>/phrases.dat", include_str!("../../catalogue/phrases.dat")),
 ];
 
+/// Its translations: each one's language, the name that messages give its file, and its text.
+pub(super) const BASE_LOCALES: [(&str, &str, &str); 1] =
+    [("es", "<base>/es.po", include_str!("../../catalogue/es.po"))];
+
 pub(super) fn builtin_groups() -> impl Iterator<Item = Group> {
     builtins::GROUPS.into_iter().chain([story::GROUP, things::GROUP, population::GROUP, map::GROUP])
 }

@@ -63,10 +63,11 @@ impl Machine<'_> {
         self.suppose(Variable::Global(Name::SPEAKER), advisor.into());
         let text = self.look(|machine| machine.word(&line.prose));
         self.world.go_back_to(&mark);
+        let name = self.twinned(|machine| Ok(machine.name_of(advisor)?.to_string()))?;
         Ok(base::Advice {
             who: self.world.id(advisor).to_string(),
-            name: self.name_of(advisor)?.to_string(),
-            text: text?,
+            name: self.shown(name),
+            text: self.shown(text?),
             recommends,
         })
     }

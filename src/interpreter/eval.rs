@@ -94,7 +94,7 @@ impl Machine<'_> {
                 }
             }
             Node::Path(root, keys) => return self.follow(root, keys),
-            Node::Prose(prose) => self.word(prose)?.into(),
+            Node::Prose(prose) => self.in_source(|machine| machine.word(prose))?.into(),
             &Node::Dice { count, sides } => finite(self.roll(Stream::Scripts, count, sides)?)?,
             Node::SeasonsUntil(season) => {
                 let calendar = &self.program.settings.calendar;

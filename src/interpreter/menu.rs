@@ -53,12 +53,12 @@ impl Machine<'_> {
                 return Ok(None);
             }
         }
-        let (label, mut locked) = (self.word(&response.label)?, None);
+        let (label, mut locked) = (self.word(&response.label).map(|label| self.shown(label))?, None);
         for (condition, reason) in &response.needs {
             let holds = self.holds(condition)?;
             self.trace_test(condition, holds);
             if !holds {
-                locked = Some(self.word(reason)?);
+                locked = Some(self.word(reason).map(|reason| self.shown(reason))?);
                 break;
             }
         }

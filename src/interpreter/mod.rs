@@ -4,6 +4,7 @@
 //! watchers, `@on…` hooks) nests on the native stack.
 
 mod advice;
+mod answers;
 mod arguments;
 pub(crate) mod builtins;
 mod contest;
@@ -24,6 +25,7 @@ mod quick;
 mod statements;
 mod store;
 mod trace;
+mod translation;
 mod types;
 
 use std::any::{Any, TypeId};
@@ -40,6 +42,7 @@ pub(crate) use eval::finite;
 pub(crate) use phrases::About;
 pub(crate) use probe::Probe;
 pub(crate) use questions::{Answer, Question};
+pub(crate) use translation::Voice;
 
 /// Whatever makes a value counts visits, so the memory can grow only so far in this many.
 const WEIGHED_EVERY: usize = 8_000_000;
@@ -121,6 +124,7 @@ pub(crate) struct Host {
     pub progress: Option<Box<dyn FnMut(Minutes) + Send>>,
     /// The visits since the memory was last weighed.
     unweighed: usize,
+    twins: translation::Twins,
     /// Caches that systems keep beside the world, by their type.
     indexes: Map<TypeId, Box<dyn Any + Send>>,
 }
@@ -133,6 +137,7 @@ pub(crate) struct Machine<'a> {
     pub run: &'a mut Run,
     pub host: &'a mut Host,
     pub scripts_in_a_row: u64,
+    pub voice: Voice<'a>,
     rules: &'a Rules,
     /// Where the slots of the code being evaluated start.
     base: usize,
@@ -177,6 +182,7 @@ impl<'a> Machine<'a> {
             host,
             rules,
             scripts_in_a_row: 0,
+            voice: Voice::default(),
             it: Value::Nothing,
             advisor: None,
             is_pure: false,
@@ -198,6 +204,11 @@ impl<'a> Machine<'a> {
     pub fn renew_budget(&mut self) {
         self.spent = Spent::default();
         self.world.take_sifted();
+    }
+
+    /// Forgets the steps that understanding a typed line took, which differ from one language to another.
+    pub fn renew_steps(&mut self) {
+        self.spent.steps = 0;
     }
 
     /// Counts a loop turn or a call.

@@ -1,7 +1,7 @@
 //! The engine's own words for a player, which stand in the catalogue's phrasebook.
 
 use super::Machine;
-use crate::base::{Entity, Event, Name, Outcome, Text, Value};
+use crate::base::{Entity, Event, Name, Outcome, Text, Value, typed_form};
 
 /// What a phrase can speak of.
 #[derive(Clone, Default)]
@@ -36,12 +36,33 @@ impl<'a> Machine<'a> {
         };
         let About { thing, actor, target, what, count, color, material } = about;
         let slots = [thing.into(), actor.into(), target.into(), what, count, color, material];
-        self.look(|machine| machine.with_slots(slots, |machine| machine.word(prose)))
+        self.with_voice(self.voice.for_phrase(), |machine| {
+            machine.look(|machine| machine.with_slots(slots, |machine| machine.word(prose)))
+        })
     }
 
-    /// A list of the phrasebook, such as the verbs for looking.
+    /// A list of the phrasebook, such as the verbs for looking: in the reader's language, and then in the source's.
     pub fn phrase_list(&self, key: &str) -> Vec<&'a str> {
-        self.program.catalogue.phrases.get(key).into_iter().flatten().filter_map(|word| word.as_plain()).collect()
+        let translated = self.translating().and_then(|language| language.phrase_list(key)).unwrap_or_default();
+        let source = self.program.catalogue.phrases.get(key).into_iter().flatten().filter_map(|word| word.as_plain());
+        translated.iter().map(String::as_str).chain(source).collect()
+    }
+
+    /// A list of the phrasebook in one language alone.
+    pub fn own_phrase_list(&self, key: &str) -> Vec<&'a str> {
+        let translated = self.translating().and_then(|language| language.phrase_list(key));
+        translated.map_or_else(|| self.phrase_list(key), |list| list.iter().map(String::as_str).collect())
+    }
+
+    /// Whether a typed word is in a list, where `/` stands between the forms of one item.
+    pub fn is_among(&self, word: &str, list: &str) -> bool {
+        self.phrase_list(list).iter().flat_map(|forms| forms.split('/')).any(|known| typed_form(known) == word)
+    }
+
+    /// The word before the last item of a series.
+    pub(super) fn last_joint(&self) -> &'a str {
+        let translated = || Some(self.translating()?.phrase_list("and")?.first()?.as_str());
+        translated().or_else(|| self.program.catalogue.phrases.get("and")?.first()?.as_plain()).unwrap_or_default()
     }
 
     /// Whoever types the commands.
@@ -59,6 +80,7 @@ impl<'a> Machine<'a> {
             return Ok(());
         }
         self.visit(readers.len())?;
+        let text = self.shown(text);
         let to = readers.iter().map(|&reader| self.world.id(reader).to_string()).collect();
         self.emit(Event::Message { to, text, player: self.player().is_some_and(|player| readers.contains(&player)) })
     }
@@ -66,7 +88,9 @@ impl<'a> Machine<'a> {
     /// A property that is wording, if it is set.
     pub fn wording(&mut self, entity: Entity, name: Name) -> Outcome<Option<Text>> {
         Ok(match self.property(entity, name)? {
-            Value::Text(text) => Some(text).filter(|text| !text.trim().is_empty()),
+            Value::Text(text) if text.trim().is_empty() => None,
+            Value::Text(text) if self.voice.is_translating => Some(self.translated(&text, Some(entity))),
+            Value::Text(text) => Some(text),
             Value::Nothing | Value::Bool(false) => None,
             other => Some(
                 self.look(|machine| {
@@ -82,6 +106,10 @@ impl<'a> Machine<'a> {
         let first = words.split_whitespace().next().unwrap_or_default();
         first.len() < words.len()
             && self.phrase_list("articles").iter().any(|article| crate::base::same_name(article, first))
+    }
+
+    pub fn without_article<'w>(&self, words: &'w str) -> &'w str {
+        words.split_once(' ').filter(|_| self.has_article(words)).map_or(words, |(_, rest)| rest)
     }
 
     /// "the stool", for a thing that has no name of its own.

@@ -8,14 +8,14 @@ use crate::world::Dice;
 
 /// In the order of the choices of a pronoun or a selector.
 #[derive(Clone, Copy)]
-enum Gender {
+pub(super) enum Gender {
     Male,
     Female,
     Other,
 }
 
 impl Machine<'_> {
-    pub fn word(&mut self, prose: &Prose) -> Outcome<String> {
+    pub(super) fn word_as_written(&mut self, prose: &Prose) -> Outcome<String> {
         let mut text = String::with_capacity(prose.span.range().len());
         let was_pure = std::mem::replace(&mut self.is_pure, true);
         let worded = self.write_prose(prose, &mut text);
@@ -34,7 +34,7 @@ impl Machine<'_> {
         self.visit(text.len()).map(|()| text)
     }
 
-    fn write_prose(&mut self, prose: &Prose, text: &mut String) -> Outcome {
+    pub(super) fn write_prose(&mut self, prose: &Prose, text: &mut String) -> Outcome {
         for part in &prose.parts {
             let chosen = match part {
                 Part::Plain(plain) => {
@@ -43,6 +43,9 @@ impl Machine<'_> {
                 }
                 Part::Value(expr) => self.write_placeholder(expr, text).map(|()| None)?,
                 Part::Pronoun { forms, is_capital } => self.write_pronoun(forms, *is_capital, text).map(|()| None)?,
+                Part::Selector(subject, choices) if self.voice.is_translating => {
+                    self.write_agreeing(subject, choices, text).map(|()| None)?
+                }
                 Part::Selector(subject, choices) => choices.get(self.select(subject, choices.len())?),
                 Part::Alternatives { choices, salt } => {
                     // A menu must read the same after a save, which does not hold the steps.
@@ -74,6 +77,7 @@ impl Machine<'_> {
             Value::Bool(truth) => text.push_str(if *truth { "true" } else { "false" }),
             Value::Whole(whole) => text.push_str(itoa::Buffer::new().format(*whole)),
             Value::Real(real) => Value::write_number(*real, text),
+            Value::Text(plain) if self.voice.translates_values => text.push_str(&self.translated(plain, None)),
             Value::Text(plain) => text.push_str(plain),
             Value::Script(script) => text.push_str(self.program.script(*script).name()),
             Value::Entity(entity) => {
@@ -103,13 +107,11 @@ impl Machine<'_> {
     ) -> Outcome {
         self.visit(count)?;
         for (index, (key, item)) in items.enumerate() {
-            text.push_str(if index == 0 {
-                ""
-            } else if index + 1 == count {
-                " and "
-            } else {
-                ", "
-            });
+            match index {
+                0 => {}
+                _ if index + 1 == count => text.extend([" ", self.last_joint(), " "]),
+                _ => text.push_str(", "),
+            }
             if !key.is_empty() {
                 text.extend([key, ": "]);
             }
@@ -129,6 +131,7 @@ impl Machine<'_> {
 
     fn own_name(&mut self, entity: Entity) -> Outcome<Option<Text>> {
         Ok(match self.property(entity, Name::NAME)? {
+            Value::Text(name) if self.voice.is_translating => Some(self.translated(&name, Some(entity))),
             Value::Text(name) => Some(name),
             number @ (Value::Whole(_) | Value::Real(_)) => Some(self.show(&number)?.into()),
             _ => None,
@@ -147,7 +150,7 @@ impl Machine<'_> {
     }
 
     /// The position of a selector's choice. It may be past the last, for a selector with one.
-    fn select(&mut self, subject: &Expr, choices: usize) -> Outcome<usize> {
+    pub(super) fn select(&mut self, subject: &Expr, choices: usize) -> Outcome<usize> {
         let is_first = match self.eval(subject)? {
             Value::Entity(entity) if self.note_named(entity)? => {
                 let position = self.gender(entity)? as usize;
@@ -165,7 +168,7 @@ impl Machine<'_> {
     }
 
     /// Makes a person the one that pronouns mean, and returns whether the entity is one.
-    fn note_named(&mut self, entity: Entity) -> Outcome<bool> {
+    pub(super) fn note_named(&mut self, entity: Entity) -> Outcome<bool> {
         let is_person = self.world.kind(entity) == Name::PERSON || !self.property(entity, Name::GENDER)?.is_nothing();
         if is_person {
             self.run.last_named = Some(entity);
@@ -173,7 +176,7 @@ impl Machine<'_> {
         Ok(is_person)
     }
 
-    fn gender(&mut self, entity: Entity) -> Outcome<Gender> {
+    pub(super) fn gender(&mut self, entity: Entity) -> Outcome<Gender> {
         Ok(match self.property(entity, Name::GENDER)?.as_text().map(|gender| gender.folded().trim()) {
             Some("male") => Gender::Male,
             Some("female") => Gender::Female,
@@ -191,7 +194,7 @@ impl Machine<'_> {
     }
 }
 
-fn starts_sentence(before: &str) -> bool {
+pub(super) fn starts_sentence(before: &str) -> bool {
     let is_opener = |c: char| matches!(c, '"' | '\'' | '“' | '‘' | '„' | '«' | '(' | '[' | '¿' | '¡');
     let is_closer = |c: char| matches!(c, '"' | '\'' | '”' | '’' | '»' | ')' | ']');
     let before_spaces = before.trim_end_matches(is_opener);

@@ -1,14 +1,12 @@
-//! Asking, and taking answers.
+//! Asking, and going on from an answer.
 
 use std::sync::Arc;
 
 use super::Machine;
 use super::execute::Flow;
 use super::menu::Choice;
-use crate::base::{
-    Event, HostValue, Limit, List, Outcome, QuestionKind, Span, Value, bail, excerpt, fault, fold, same_name, series,
-};
-use crate::compile::{Op, Pc, Slot};
+use crate::base::{Event, List, Outcome, QuestionKind, Span, Value, bail};
+use crate::compile::{Node, Op, Pc, Slot};
 
 /// What an answer must be.
 #[derive(Clone)]
@@ -45,11 +43,16 @@ impl Machine<'_> {
             value => machine.look(|machine| machine.show(&value)),
         };
         let prompt = text(self, 0)?;
+        let prompt = arguments.first().and_then(|&held| self.translated_argument(held)).unwrap_or(prompt);
         Ok(match kind {
             QuestionKind::YesNo => self.put_question(Question::YesNo, Event::ChooseYesNo { prompt }),
             QuestionKind::Name => {
                 let default = text(self, 1)?;
-                self.put_question(Question::Name { default: default.clone() }, Event::ChooseName { prompt, default })
+                let shown = arguments
+                    .get(1)
+                    .and_then(|&held| self.translated_argument(held))
+                    .unwrap_or_else(|| default.clone());
+                self.put_question(Question::Name { default }, Event::ChooseName { prompt, default: shown })
             }
             QuestionKind::Number => {
                 let [min, max] = [1, 2]
@@ -68,8 +71,10 @@ impl Machine<'_> {
                     self.give_result(arguments, result, Value::Nothing);
                     return Ok(Flow::Next);
                 }
-                let options =
-                    self.look(|machine| list.iter().map(|value| machine.show(value)).collect::<Outcome<Vec<_>>>())?;
+                let options = self.look(|machine| {
+                    let option = |value| machine.twinned(|machine| machine.show(value)).map(|text| machine.shown(text));
+                    list.iter().map(option).collect::<Outcome<Vec<_>>>()
+                })?;
                 let event = Event::ChooseFrom {
                     prompt,
                     options: options.clone(),
@@ -80,73 +85,34 @@ impl Machine<'_> {
         })
     }
 
+    /// `None` if no language is chosen.
+    fn translated_argument(&mut self, (slot, span): (Slot, Span)) -> Option<String> {
+        self.aside(|machine| {
+            let value = machine.world.living(&machine.run.stack[machine.base + slot as usize]);
+            // A save holds the text as it was worded, and not its twin.
+            let code = machine.run.frames.last().map_or(&[][..], |frame| &machine.program.script(frame.script).code);
+            let written = code.iter().find_map(|instruction| match &instruction.op {
+                Op::Hold(_, expr)
+                    if let Node::Prose(prose) = &expr.node
+                        && expr.span == span =>
+                {
+                    Some(prose)
+                }
+                _ => None,
+            });
+            match (written, &value) {
+                (_, Value::Nothing) => Ok(String::new()),
+                (Some(prose), Value::Text(text)) => machine.twin(text).map_or_else(|| machine.word(prose), Ok),
+                _ => machine.show(&value),
+            }
+        })
+    }
+
     pub(super) fn offer_to_host(&mut self) -> Outcome<Flow> {
         let script = self.program.script(self.frame().script);
         let arguments =
             self.run.stack[self.base..][..script.parameters.len()].iter().map(|value| self.for_host(value)).collect();
         Ok(self.put_question(Question::HostCall, Event::HostCall { script: script.name().to_owned(), arguments }))
-    }
-
-    /// Checks an answer against the waiting question, and changes nothing.
-    pub fn understand(&self, answer: &HostValue) -> Outcome<Answer> {
-        if let (Some(Question::Menu(choices)), HostValue::Number(number)) = (&self.run.question, answer)
-            && let Some(Choice { body: Ok(body), .. }) =
-                choices.iter().find(|choice| f64::from(choice.number) == *number)
-        {
-            return Ok(Answer::Response(*body));
-        }
-        let typed = match answer {
-            HostValue::Text(text) => text.trim().to_owned(),
-            HostValue::Number(number) => number.to_string(),
-            HostValue::Bool(truth) => if *truth { "yes" } else { "no" }.to_owned(),
-            other => other.to_marked().unwrap_or_default(),
-        };
-        let refusal = |hint: String| fault!("\"{}\" is not an answer to this question", excerpt(&typed)).hint(hint);
-        let number = typed.replace(['–', '−'], "-").parse::<f64>().ok();
-        Ok(Answer::Value(match &self.run.question {
-            None => bail!("no question is waiting for an answer"),
-            Some(Question::HostCall) => return self.taken_from_host(answer).map(Answer::Returned),
-            Some(Question::Menu(choices)) => {
-                let open =
-                    || choices.iter().filter(|choice| choice.body.is_ok()).map(|choice| choice.number.to_string());
-                let hint = || format!("answer {}", series(open(), "or"));
-                return match choices.iter().find(|choice| Some(f64::from(choice.number)) == number) {
-                    Some(Choice { body: Ok(body), .. }) => Ok(Answer::Response(*body)),
-                    Some(Choice { body: Err(reason), number }) => {
-                        Err(fault!("response {number} is locked: {reason}").hint(hint()))
-                    }
-                    None => Err(refusal(hint())),
-                };
-            }
-            Some(Question::YesNo) => match &*fold(&typed) {
-                "yes" | "y" | "true" => true.into(),
-                "no" | "n" | "false" => false.into(),
-                _ => return Err(refusal("answer yes or no".to_owned())),
-            },
-            Some(Question::Name { default }) => {
-                self.limits.check(Limit::ValueSize, typed.chars().count() as u64)?;
-                if typed.is_empty() { default.as_str().into() } else { typed.as_str().into() }
-            }
-            &Some(Question::Number { min, max }) => {
-                let is_whole = min.fract() == 0.0 && max.fract() == 0.0;
-                let fitting =
-                    number.filter(|number| (min..=max).contains(number) && (!is_whole || number.fract() == 0.0));
-                let hint =
-                    || format!("answer with a {}number from {min} to {max}", if is_whole { "whole " } else { "" });
-                fitting.and_then(Value::number).ok_or_else(|| refusal(hint()))?
-            }
-            Some(Question::From { values, options }) => {
-                let is_meant = |index: &usize| match number {
-                    Some(position) => (index + 1) as f64 == position,
-                    None => same_name(&options[*index], &typed) || self.for_host(&values[*index]) == *answer,
-                };
-                let mut meant = (0..values.len()).filter(is_meant);
-                match (meant.next(), meant.next()) {
-                    (Some(index), None) => values[index].clone(),
-                    _ => return Err(refusal(format!("answer with a position from 1 to {}", values.len()))),
-                }
-            }
-        }))
     }
 
     /// Goes on with the run from an answer.

@@ -30,7 +30,7 @@ impl Machine<'_> {
     }
 
     pub(super) fn say(&mut self, prose: &Prose, audience: Audience) -> Outcome {
-        let text = self.word(prose)?;
+        let text = self.word(prose).map(|text| self.shown(text))?;
         if audience == Audience::Player {
             return self.emit(Event::Text { text });
         } else if audience == Audience::Both {
@@ -43,7 +43,8 @@ impl Machine<'_> {
             year: date.year as u32,
             season: calendar.seasons[date.season].clone(),
         };
-        self.emit(Event::Saga { text, year: line.year, season: line.season.to_string() })?;
+        let season = self.shown_text(&line.season);
+        self.emit(Event::Saga { text, year: line.year, season })?;
         self.world.write_in_saga(line);
         Ok(())
     }

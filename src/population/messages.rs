@@ -33,7 +33,9 @@ pub(super) fn say_on_leaving(machine: &mut Machine, walker: Entity, place: Entit
         Outcome::Ok(known[says].clone())
     });
     // Where people are must not depend on what is loaded, so faulty wording cannot be allowed to end the walk.
-    if let Err(fault) = prose.and_then(|prose| show(machine, walker, place, &prose)) {
+    if let Err(fault) =
+        prose.and_then(|prose| show(machine, walker, place, |machine| machine.word_saying(&prose, says)))
+    {
         machine.report(fault);
     }
     Ok(())
@@ -62,7 +64,8 @@ pub(super) fn chatter(machine: &mut Machine) -> Outcome {
         let bits = mix(&[counters.dice.seed(), counters.now as u64, hash_text(machine.world.id(place).folded())]);
         let talkers: Vec<_> = talkers(machine, place).collect();
         let (talker, lines) = talkers[Dice::scale(bits, talkers.len() as u64) as usize];
-        show(machine, talker, place, &lines[Dice::scale(mix(&[bits]), lines.len() as u64) as usize])?;
+        let line = &lines[Dice::scale(mix(&[bits]), lines.len() as u64) as usize];
+        show(machine, talker, place, |machine| machine.word(line))?;
     }
     Ok(())
 }
@@ -75,12 +78,14 @@ fn talkers<'a>(machine: &Machine<'a>, place: Entity) -> impl Iterator<Item = (En
         .filter(|(_, lines)| !lines.is_empty())
 }
 
-fn show(machine: &mut Machine, who: Entity, place: Entity, prose: &Prose) -> Outcome {
+fn show(machine: &mut Machine, who: Entity, place: Entity, word: impl Fn(&mut Machine) -> Outcome<String>) -> Outcome {
     let text = machine.look(|machine| {
         machine.run.last_named = Some(who);
-        machine.with_slots([who.into(), who.into(), Value::Nothing], |machine| machine.word(prose))
+        machine.with_slots([who.into(), who.into(), Value::Nothing], |machine| {
+            machine.twinned(|machine| Ok(capitalized(&word(machine)?)))
+        })
     })?;
     let mut onlookers = things::at(machine, &[Name::PERSON], place)?;
     onlookers.retain(|&onlooker| onlooker != who);
-    machine.tell_even_nobody(&onlookers, capitalized(&text))
+    machine.tell_even_nobody(&onlookers, text)
 }

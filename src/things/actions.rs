@@ -43,7 +43,7 @@ pub(super) fn verbs(machine: &mut Machine, thing: Entity, who: Entity) -> Outcom
     for attempt in attempts(machine, thing, who) {
         for aimed in attempt.aimed_at(&reach) {
             if aimed.obstacle(machine)?.is_none() {
-                verbs.insert(attempt.action.verbs[0].clone());
+                verbs.extend(machine.verbs_of(attempt.action).next().map(Text::from));
                 break;
             }
         }
@@ -84,8 +84,9 @@ impl<'a> Attempt<'a> {
         Ok(None)
     }
 
-    pub fn refusal(&self, machine: &mut Machine, obstacle: &Obstacle) -> Outcome<String> {
-        let about = About { what: self.action.verbs[0].clone().into(), ..About::thing(self.thing) }.by(self.actor);
+    pub fn refusal(&self, machine: &mut Machine<'a>, obstacle: &Obstacle) -> Outcome<String> {
+        let about =
+            About { what: machine.verbs_of(self.action).next().into(), ..About::thing(self.thing) }.by(self.actor);
         match obstacle {
             Obstacle::Check(Check { refusal: Some(refusal), .. }) => self.word(machine, refusal),
             Obstacle::Check(_) => machine.phrase("cannot_now", about),

@@ -22,11 +22,11 @@ pub(crate) const GROUP: Group = Group {
         builtin!(CellUnder("thing") READS_WORLD, "On a grid, the legend of the cell under a thing or its holder; elsewhere the location's `terrain`.",
             "CellUnder(lamp)" => "floor", |machine, given| distance::cell_under(machine, given.entity(machine, 0)?)),
         builtin!(Find("who", "words") READS_WORLD, "The thing that somebody would mean by some words, else `nothing`.", "Find(asa, \"second bunk\").id" => "hall/bunk/2",
-            |machine, given| Ok(matching::find(machine, given.entity(machine, 0)?, given.text(machine, 1)?)?.into())),
+            |machine, given| machine.in_source(|machine| Ok(matching::find(machine, given.entity(machine, 0)?, given.text(machine, 1)?)?.into()))),
         builtin!(Verbs("thing", "who") READS_WORLD, "The first verb of each action of a thing that would work now for somebody.", "Verbs(lamp, asa)" => "switch off",
-            |machine, given| Ok(actions::verbs(machine, given.entity(machine, 0)?, given.entity(machine, 1)?)?.into_iter().collect::<List>().into())),
+            |machine, given| machine.in_source(|machine| Ok(actions::verbs(machine, given.entity(machine, 0)?, given.entity(machine, 1)?)?.into_iter().collect::<List>().into()))),
         builtin!(Describe("thing", "who") READS_WORLD, "What `look` would tell somebody of a thing or a location.", "Describe(orm, asa)" => "You see nothing special about Orm.",
-            |machine, given| Ok(looking::describe(machine, given.entity(machine, 0)?, given.entity(machine, 1)?)?.into())),
+            |machine, given| machine.in_source(|machine| Ok(looking::describe(machine, given.entity(machine, 0)?, given.entity(machine, 1)?)?.into()))),
         builtin!(HasFeature("thing", "feature") READS_WORLD, "Whether a thing has a feature, active or not.", "HasFeature(lamp, \"wear\")" => "false",
             |machine, given| Ok(features::called(machine, given.entity(machine, 0)?, feature(machine, given)?.folded()).next().is_some().into())),
         builtin!(IsActive("thing", "feature") READS_WORLD, "Whether a thing has a feature whose conditions all hold.", "IsActive(lamp, \"light\")" => "true",
@@ -76,7 +76,7 @@ fn perform(machine: &mut Machine, given: &Arguments) -> Outcome<Value> {
 fn tell(machine: &mut Machine, given: &Arguments) -> Outcome<Value> {
     let readers = given.get(0).items().iter().map(Value::as_entity).collect::<Option<Vec<_>>>();
     let readers = readers.ok_or_else(|| given.mistyped(machine, 0, "a person or a list of people"))?;
-    let text = machine.show(given.get(1))?;
+    let text = machine.twinned(|machine| machine.show(given.get(1)))?;
     machine.tell(&readers, text).map(|()| Value::Nothing)
 }
 

@@ -15,16 +15,20 @@ const STEPS: [(i64, i64); 8] = [(0, -1), (0, 1), (1, 0), (-1, 0), (1, -1), (-1, 
 /// Its position among the phrasebook's directions.
 pub(super) fn direction(machine: &Machine, typed: &[String]) -> Option<usize> {
     let typed = typed.concat();
-    ["directions", "short_directions"]
-        .iter()
-        .find_map(|list| machine.phrase_list(list).iter().position(|known| words(known).concat() == typed))
+    ["directions", "short_directions"].iter().find_map(|list| {
+        let position = machine.phrase_list(list).iter().position(|known| words(known).concat() == typed)?;
+        // A translation's list stands before the source's, and is as long.
+        position.checked_rem(machine.own_phrase_list(list).len())
+    })
 }
 
 pub(super) fn exit_called(turn: &Turn, typed: &[String]) -> Option<(Text, Entity)> {
     let machine = &*turn.machine;
     let exits: Vec<_> = places::exits(machine.world, machine.world.location_of(turn.request.actor)?).collect();
     let meant = direction(machine, typed);
-    let by_name = exits.iter().find(|(name, _)| words(name) == typed);
+    let translated = |name: &str| Some(words(machine.translating()?.term("", name)?.forms[0].prose.as_plain()?));
+    let by_name =
+        exits.iter().find(|(name, _)| words(name) == typed || translated(name).is_some_and(|name| name == typed));
     let by_direction = || exits.iter().find(|(name, _)| meant.is_some() && direction(machine, &words(name)) == meant);
     by_name.or_else(by_direction).map(|&(name, to)| (name.clone(), to))
 }
@@ -79,7 +83,7 @@ fn step(turn: &mut Turn, typed: &[String]) -> Outcome<Acted> {
             turn.machine.tell(&[actor], text)
         }),
         None => {
-            let exits = looking::exit_names(machine, machine.world.location_of(actor));
+            let exits = looking::exit_names(turn.machine, turn.machine.world.location_of(actor));
             turn.refuse(if exits.is_empty() { "no_way_out" } else { "no_such_exit" }, About::what(exits))
         }
     }

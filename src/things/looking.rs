@@ -4,6 +4,7 @@ use super::features::{self, CONTAINER};
 use super::places::{self, BEINGS};
 use super::{actions, distance, naming};
 use crate::base::{Entity, List, Name, Outcome, Set, Value};
+use crate::compile::context;
 use crate::interpreter::{About, Machine};
 
 pub(crate) fn surroundings(machine: &mut Machine, viewer: Entity) -> Outcome<String> {
@@ -14,12 +15,14 @@ pub(crate) fn surroundings(machine: &mut Machine, viewer: Entity) -> Outcome<Str
 }
 
 pub(super) fn describe(machine: &mut Machine, thing: Entity, viewer: Entity) -> Outcome<String> {
-    let lines = if machine.world.kind(thing) == Name::LOCATION {
-        place_lines(machine, thing, viewer)?
-    } else {
-        thing_lines(machine, thing, viewer)?
-    };
-    Ok(lines.into_iter().filter(|line| !line.is_empty()).collect::<Vec<_>>().join("\n"))
+    machine.twinned(|machine| {
+        let lines = if machine.world.kind(thing) == Name::LOCATION {
+            place_lines(machine, thing, viewer)?
+        } else {
+            thing_lines(machine, thing, viewer)?
+        };
+        Ok(lines.into_iter().filter(|line| !line.is_empty()).collect::<Vec<_>>().join("\n"))
+    })
 }
 
 pub(super) fn inventory(machine: &mut Machine, who: Entity) -> Outcome<String> {
@@ -27,12 +30,14 @@ pub(super) fn inventory(machine: &mut Machine, who: Entity) -> Outcome<String> {
     if carried.is_empty() {
         machine.phrase("carrying_nothing", About::default())
     } else {
-        listing(machine, "carrying", who, &carried)
+        machine.twinned(|machine| listing(machine, "carrying", who, &carried))
     }
 }
 
-pub(super) fn exit_names(machine: &Machine, place: Option<Entity>) -> List {
-    place.into_iter().flat_map(|place| places::exits(machine.world, place)).map(|(name, _)| name.clone()).collect()
+pub(super) fn exit_names(machine: &mut Machine, place: Option<Entity>) -> List {
+    let names: Vec<_> =
+        place.into_iter().flat_map(|place| places::exits(machine.world, place)).map(|(name, _)| name.clone()).collect();
+    names.iter().map(|name| machine.translated(name, None)).collect()
 }
 
 /// Empty if there is nothing to list.
@@ -50,6 +55,7 @@ fn place_lines(machine: &mut Machine, place: Entity, viewer: Entity) -> Outcome<
     lines.extend(machine.wording(place, Name::DESCRIPTION)?.map(|description| description.trim_end().to_owned()));
     if distance::has_grid(machine, place) && machine.world.location_of(viewer) == Some(place) {
         let cell = distance::cell_under(machine, viewer)?;
+        let cell = cell.as_text().map_or(cell.clone(), |cell| machine.translated(cell, None).into());
         lines.extend(cell.is_true().then(|| machine.phrase("standing_on", About::what(cell))).transpose()?);
     }
     let exits = exit_names(machine, Some(place));
@@ -91,7 +97,8 @@ fn thing_lines(machine: &mut Machine, thing: Entity, viewer: Entity) -> Outcome<
     let mut active = Set::default();
     for feature in features::all(machine, thing) {
         if features::works(machine, thing, feature)? {
-            active.insert(machine.program.catalogue.features[feature.kind].name.to_string());
+            let name = &machine.program.catalogue.features[feature.kind].name;
+            active.insert(machine.translated_as(context::FEATURE, name, thing, 1).as_ref().unwrap_or(name).to_string());
         }
     }
     let verbs = actions::verbs(machine, thing, viewer)?.iter().map(|verb| verb.to_string()).collect();

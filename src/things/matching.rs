@@ -1,7 +1,8 @@
 //! Which things some typed words mean. Whatever a player can read, they can type.
 
 use super::{naming, places};
-use crate::base::{Entity, Name, Outcome, Set, Value, fold};
+use crate::base::{Entity, Name, Outcome, Set, Value, typed_form};
+use crate::compile::context;
 use crate::interpreter::Machine;
 
 /// The things that some words could mean, in the order they were placed.
@@ -12,10 +13,10 @@ pub(super) struct Matches {
     pub exact: Vec<Entity>,
 }
 
-/// The words of a text, folded and without punctuation.
+/// The words of a text, folded and without accents or punctuation.
 pub(crate) fn words(text: &str) -> Vec<String> {
     let is_part = |c: char| c.is_alphanumeric() || unicode_ident::is_xid_continue(c) || c == '\'';
-    let folded = fold(text).replace(['’', '‘'], "'");
+    let folded = typed_form(text).replace(['’', '‘'], "'");
     let words: Vec<String> = folded
         .split(|c| !is_part(c))
         .map(|word| word.trim_matches('\'').to_owned())
@@ -26,7 +27,7 @@ pub(crate) fn words(text: &str) -> Vec<String> {
 }
 
 pub(super) fn is_among(machine: &Machine, word: &str, list: &str) -> bool {
-    machine.phrase_list(list).iter().any(|known| fold(known) == word)
+    machine.is_among(word, list)
 }
 
 pub(super) fn are_fillers(machine: &Machine, typed: &[String]) -> bool {
@@ -46,7 +47,8 @@ pub(crate) fn find_among(machine: &mut Machine, things: &[Entity], text: &str) -
 
 pub(super) fn matching(machine: &mut Machine, among: &[Entity], typed: &[String]) -> Outcome<Matches> {
     machine.visit(among.len().saturating_mul(typed.len()))?;
-    let fillers: Set<String> = machine.phrase_list("fillers").iter().map(|filler| fold(filler).into_owned()).collect();
+    let fillers: Set<String> =
+        machine.phrase_list("fillers").iter().map(|filler| typed_form(filler).into_owned()).collect();
     let known = among.iter().map(|&thing| Ok((thing, Vocabulary::of(machine, thing)?))).collect::<Outcome<Vec<_>>>()?;
     let meant = |typed: &[String]| {
         let fitting: Vec<_> = known.iter().filter(|(_, vocabulary)| vocabulary.covers(typed, &fillers)).collect();
@@ -84,8 +86,9 @@ pub(super) fn matching(machine: &mut Machine, among: &[Entity], typed: &[String]
 
 /// From 0, for "3", "3rd", "third", and "three" after the noun.
 fn position(machine: &Machine, word: &str, is_first: bool) -> Option<usize> {
-    let listed =
-        |list| machine.phrase_list(list).iter().position(|known| known.split('/').any(|form| fold(form) == word));
+    let listed = |list| {
+        machine.own_phrase_list(list).iter().position(|known| known.split('/').any(|form| typed_form(form) == word))
+    };
     let digits = word.trim_end_matches(|c: char| !c.is_ascii_digit());
     let number =
         digits.parse::<usize>().ok().filter(|_| word.len() - digits.len() <= 2).map(|number| number.wrapping_sub(1));
@@ -101,17 +104,28 @@ pub(super) struct Vocabulary {
 impl Vocabulary {
     pub fn of(machine: &mut Machine, thing: Entity) -> Outcome<Vocabulary> {
         let label = naming::label(machine, thing)?;
-        let readings = [label.one.clone(), naming::plural(machine, thing)?].map(|noun| words(&label.tagged(noun)));
+        let readings = [label.one.clone(), naming::plural(machine, thing, 2)?].map(|noun| words(&label.tagged(noun)));
         let mut all: Set<String> = readings.iter().flatten().cloned().collect();
         let of_type = machine.type_of(thing).map(|known| known.constant(Name::WORDS).clone()).unwrap_or_default();
         let material = machine.property(thing, Name::MATERIAL)?;
-        let adjective = material.as_text().map(|material| naming::adjective(machine, material)).into();
-        let (short, color) = (machine.wording(thing, Name::SHORT)?.into(), machine.property(thing, Name::COLOR)?);
+        let adjective = material.as_text().map(|material| naming::adjective(machine, material, thing, 1)).into();
+        let (short, color) = (machine.wording(thing, Name::SHORT)?.into(), naming::color(machine, thing, 1)?.into());
         for value in [of_type, machine.world.own(thing, Name::WORDS)] {
             let nouns = value.items().iter().filter_map(Value::as_text);
+            if let Some(language) = machine.translating() {
+                let translated = language.list(context::WORDS, nouns.clone()).iter();
+                all.extend(translated.flat_map(|noun| [words(noun), words(&language.grammar.plural(noun))]).flatten());
+            }
             all.extend(nouns.flat_map(|noun| [words(noun), words(&naming::english_plural(noun))]).flatten());
         }
         all.extend([short, material, adjective, color].iter().filter_map(Value::as_text).flat_map(|text| words(text)));
+        if let Some(language) = machine.translating() {
+            for count in language.grammar.sample_counts() {
+                all.extend(words(&naming::plural(machine, thing, count)?));
+            }
+            // A line that is not translated speaks of the thing in the source's words.
+            all.extend(machine.in_source(|machine| Vocabulary::of(machine, thing))?.all);
+        }
         Ok(Vocabulary { all, readings })
     }
 

@@ -2,6 +2,7 @@
 
 use super::features;
 use crate::base::{Entity, List, Map, Name, Outcome, Text, Value, fold};
+use crate::compile::context;
 use crate::interpreter::{About, Machine};
 
 /// A thing as a list shows it, without an article or a count.
@@ -65,16 +66,18 @@ fn noun(machine: &mut Machine, thing: Entity) -> Outcome<(Text, bool)> {
     Ok((noun, is_proper))
 }
 
-pub(super) fn plural(machine: &mut Machine, thing: Entity) -> Outcome<String> {
+pub(super) fn plural(machine: &mut Machine, thing: Entity, count: usize) -> Outcome<String> {
     let is_own = |name| !machine.world.stored(thing, name).is_nothing();
     let (has_own_plural, has_own_noun) = (is_own(Name::PLURAL), is_own(Name::SHORT) || is_own(Name::NAME));
+    if let Some(plural) = machine.translated_plural(thing, count)? {
+        return if has_own_plural { Ok(plural) } else { described(machine, thing, plural.into(), count) };
+    }
     match machine.wording(thing, Name::PLURAL)? {
         Some(given) if has_own_plural => Ok(given.to_string()),
-        Some(of_type) if !has_own_noun => described(machine, thing, of_type, 2),
+        Some(of_type) if !has_own_noun => described(machine, thing, of_type, count),
         _ => {
             let (noun, _) = noun(machine, thing)?;
-            let bare = noun.split_once(' ').filter(|_| machine.has_article(&noun)).map_or(&*noun, |(_, rest)| rest);
-            described(machine, thing, english_plural(bare).into(), 2)
+            described(machine, thing, english_plural(machine.without_article(&noun)).into(), count)
         }
     }
 }
@@ -87,9 +90,9 @@ fn described(machine: &mut Machine, thing: Entity, noun: Text, count: usize) -> 
         return Ok(noun.to_string());
     }
     let is_new = |word: &Text| !noun.folded().split(' ').any(|said| said == word.folded());
-    let color = machine.property(thing, Name::COLOR)?.as_text().cloned().filter(is_new);
+    let color = color(machine, thing, count)?.filter(is_new);
     let material = machine.property(thing, Name::MATERIAL)?.as_text().cloned().filter(is_new);
-    let material = material.map(|material| adjective(machine, &material)).filter(is_new);
+    let material = material.map(|material| adjective(machine, &material, thing, count)).filter(is_new);
     let [color, material] = [color, material].map(|word| word.unwrap_or_else(|| "".into()).into());
     let words = machine.phrase(
         "described",
@@ -98,8 +101,15 @@ fn described(machine: &mut Machine, thing: Entity, noun: Text, count: usize) -> 
     Ok(words.split_whitespace().collect::<Vec<_>>().join(" "))
 }
 
-pub(super) fn adjective(machine: &Machine, material: &Text) -> Text {
-    machine.program.catalogue.adjectives.get(material).unwrap_or(material).clone()
+pub(super) fn adjective(machine: &mut Machine, material: &Text, thing: Entity, count: usize) -> Text {
+    let source = machine.program.catalogue.adjectives.get(material).unwrap_or(material);
+    let translated = machine.translated_as(context::ADJECTIVE, source, thing, count);
+    translated.or_else(|| machine.translated_as("", material, thing, count)).unwrap_or_else(|| source.clone())
+}
+
+pub(super) fn color(machine: &mut Machine, thing: Entity, count: usize) -> Outcome<Option<Text>> {
+    let source = machine.property(thing, Name::COLOR)?;
+    Ok(source.as_text().map(|source| machine.translated_as("", source, thing, count).unwrap_or_else(|| source.clone())))
 }
 
 /// Things that read the same are counted together, in order of first appearance.
@@ -120,12 +130,14 @@ fn counted(machine: &mut Machine, label: &Label, members: &[Entity]) -> Outcome<
             About { what: label.one.as_str().into(), ..About::thing(first) },
         )?,
         count => {
-            let number = machine.phrase_list("numbers").get(count - 1).map_or(Value::count(count), |&word| word.into());
+            let gender = if machine.translating().is_some() { machine.grammatical_gender(first)? } else { 0 };
+            let agreeing = |forms: &&str| forms.split('/').nth(gender).or(forms.split('/').next()).into();
+            let number = machine.own_phrase_list("numbers").get(count - 1).map_or(Value::count(count), agreeing);
             let spokesman = members
                 .iter()
                 .find(|&&member| !machine.world.stored(member, Name::PLURAL).is_nothing())
                 .unwrap_or(&first);
-            let what = plural(machine, *spokesman)?.into();
+            let what = plural(machine, *spokesman, count)?.into();
             machine.phrase("several", About { what, count: number, ..About::thing(first) })?
         }
     };

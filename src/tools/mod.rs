@@ -4,6 +4,7 @@ pub(crate) mod builder;
 pub(crate) mod compat;
 pub(crate) mod lints;
 pub(crate) mod shell;
+pub(crate) mod strings;
 mod table;
 pub(crate) mod test;
 mod timetables;

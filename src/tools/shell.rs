@@ -1,7 +1,7 @@
 //! What a line typed in `thorp play` means.
 
 use super::builder::{self, Builder};
-use crate::base::{Entity, Error, Event, HostValue, Name, Outcome, TimeUnit, Value, same_name};
+use crate::base::{Duration, Entity, Error, Event, HostValue, Name, Outcome, TimeUnit, Value, excerpt, typed_form};
 use crate::engine::{Command, Playthrough, Receiver};
 use crate::interpreter::{About, Machine, Question};
 use crate::things;
@@ -79,22 +79,21 @@ impl Shell {
 
     pub fn line(&mut self, line: &str, receive: Receiver) -> Result<Option<Errand>, Error> {
         let (unfinished, (first, rest)) = (self.unfinished.take(), split_command(line));
-        let (word, takes_any_text) = self.play.inspect(|machine| {
-            let word =
-                WORDS.iter().find(|(_, list)| machine.phrase_list(list).iter().any(|known| same_name(known, first)));
+        let (word, takes_any_text) = self.play.inspect_for_reader(|machine| {
+            let word = WORDS.iter().find(|(_, list)| machine.is_among(&typed_form(first), list));
             Ok((word.map(|(word, _)| *word), matches!(machine.run.question, Some(Question::Name { .. }))))
         })?;
         // Where any text is an answer, only a lone word is a command.
         let word =
             word.filter(|&word| !takes_any_text || (rest.is_empty() && word != Word::Wait && word != Word::Saga));
-        let is_action = word.is_some() && self.play.inspect(|machine| is_offered(machine, first, rest))?;
+        let is_action = word.is_some() && self.play.inspect_for_reader(|machine| is_offered(machine, first, rest))?;
         let word = word.filter(|_| !is_action);
-        let is_answer = self.play.inspect(|machine| Ok(machine.understand(&line.into()).is_ok()))?;
+        let is_answer = self.play.inspect_for_reader(|machine| Ok(machine.understand(&line.into()).is_ok()))?;
         match word {
             Some(Word::Quit) => return Ok(Some(Errand::Quit)),
             Some(Word::Save) => return Ok(Some(Errand::Save(rest.to_owned()))),
             Some(Word::Help) => self.help(receive)?,
-            Some(Word::Saga) => say(receive, self.play.inspect(saga)?),
+            Some(Word::Saga) => say(receive, self.play.inspect_for_reader(saga)?),
             Some(Word::Undo) => self.undo(receive)?,
             Some(Word::Wait) if self.play.is_waiting() => self.reply(receive, "answer_first", About::default())?,
             Some(Word::Wait) => self.wait(rest, receive)?,
@@ -109,7 +108,7 @@ impl Shell {
     /// Words to complete a line with: for its first word, and for the others.
     pub fn completions(&mut self) -> [Vec<String>; 2] {
         let is_builder = self.builder.is_some();
-        let listed = self.play.inspect(|machine| {
+        let listed = self.play.inspect_for_reader(|machine| {
             let [mut verbs, mut nouns] =
                 machine.player().map_or(Ok(Default::default()), |player| things::typeable_words(machine, player))?;
             verbs.extend(
@@ -125,11 +124,11 @@ impl Shell {
     }
 
     pub fn reply(&mut self, receive: Receiver, phrase: &str, about: About) -> Result<(), Error> {
-        self.play.inspect(|machine| machine.phrase(phrase, about)).map(|text| say(receive, text))
+        self.play.inspect_for_reader(|machine| machine.phrase(phrase, about)).map(|text| say(receive, text))
     }
 
     pub(super) fn look(&mut self, receive: Receiver) -> Result<(), Error> {
-        let view = self.play.inspect(|machine| {
+        let view = self.play.inspect_for_reader(|machine| {
             machine.player().map_or(Ok(String::new()), |player| things::surroundings(machine, player))
         })?;
         say(receive, view);
@@ -138,12 +137,12 @@ impl Shell {
 
     fn is_placed(&mut self) -> bool {
         self.play
-            .inspect(|machine| Ok(machine.player().and_then(|player| machine.world.location_of(player))))
+            .inspect_for_reader(|machine| Ok(machine.player().and_then(|player| machine.world.location_of(player))))
             .is_ok_and(|place| place.is_some())
     }
 
     fn act(&mut self, line: &str, unfinished: Option<Unfinished>, receive: Receiver) -> Result<(), Error> {
-        let has_player = self.play.inspect(|machine| Ok(machine.player().is_some()))?;
+        let has_player = self.play.inspect_for_reader(|machine| Ok(machine.player().is_some()))?;
         if !self.play.is_waiting() {
             return if has_player {
                 self.act_or_finish(line, unfinished, receive)
@@ -155,7 +154,8 @@ impl Shell {
         let events = if has_player { self.play.send(Command::act(line))? } else { Vec::new() };
         if events.contains(&Event::Acted { worked: true }) {
             let _ = events.into_iter().try_for_each(receive);
-        } else if let Err(refusal) = self.play.inspect(|machine| machine.understand(&HostValue::from(line))) {
+        } else if let Err(refusal) = self.play.inspect_for_reader(|machine| machine.understand(&HostValue::from(line)))
+        {
             say(receive, refusal.to_string());
         }
         Ok(())
@@ -163,7 +163,7 @@ impl Shell {
 
     /// A line that names one of the things just offered finishes the command before it.
     fn act_or_finish(&mut self, line: &str, unfinished: Option<Unfinished>, receive: Receiver) -> Result<(), Error> {
-        let (line, chosen) = self.play.inspect(|machine| {
+        let (line, chosen) = self.play.inspect_for_reader(|machine| {
             let (line, chosen) = match unfinished {
                 Some(earlier) if let Some(named) = things::find_among(machine, &earlier.offered, line)? => {
                     (earlier.line, [earlier.chosen, vec![named]].concat())
@@ -174,27 +174,30 @@ impl Shell {
             Ok((line, chosen))
         })?;
         let acted = self.play.stream(Command::act(&*line), receive);
-        let offered = self.play.inspect(|machine| Ok(std::mem::take(&mut machine.host.offered)))?;
+        let offered = self.play.inspect_for_reader(|machine| Ok(std::mem::take(&mut machine.host.offered)))?;
         self.unfinished = (!offered.is_empty()).then_some(Unfinished { line, offered, chosen });
         acted
     }
 
     pub(super) fn wait(&mut self, span: &str, receive: Receiver) -> Result<(), Error> {
         let is_placed = self.is_placed();
-        let span = span.strip_prefix("for ").unwrap_or(span);
+        let (typed, span) = (span, &*self.play.inspect_for_reader(|machine| Ok(plain_span(machine, span)))?);
         let until_next = if span.is_empty() && !is_placed { Some(TimeUnit::Season) } else { TimeUnit::named(span) };
         let span = match until_next {
-            Some(unit) => self.play.inspect(|machine| {
+            Some(unit) => self.play.inspect_for_reader(|machine| {
                 let now = machine.world.counters.now;
                 Ok(format!("{} minutes", machine.program.settings.calendar.start_of_next(unit, now) - now))
             })?,
             None if span.is_empty() => "1 hour".to_owned(),
+            None if span.parse::<Duration>().is_err() => {
+                return self.reply(receive, "no_span", About::what(&*excerpt(typed)));
+            }
             None => span.to_owned(),
         };
         match self.play.stream(Command::advance(span), &mut *receive) {
             Err(refusal) => say(receive, refusal.to_string()),
             Ok(()) if self.play.is_waiting() => {}
-            Ok(()) => say(receive, self.play.inspect(|machine| date(machine, is_placed))?),
+            Ok(()) => say(receive, self.play.inspect_for_reader(|machine| date(machine, is_placed))?),
         }
         Ok(())
     }
@@ -213,8 +216,8 @@ impl Shell {
 
     fn help(&mut self, receive: Receiver) -> Result<(), Error> {
         let lists: &[&str] = if self.is_placed() { &["help_walking", "help"] } else { &["help"] };
-        let lines = self.play.inspect(|machine| {
-            Ok(lists.iter().flat_map(|list| machine.phrase_list(list)).collect::<Vec<_>>().join("\n"))
+        let lines = self.play.inspect_for_reader(|machine| {
+            Ok(lists.iter().flat_map(|list| machine.own_phrase_list(list)).collect::<Vec<_>>().join("\n"))
         })?;
         say(receive, lines);
         self.builder.iter().for_each(|_| say(receive, builder::help()));
@@ -227,15 +230,33 @@ fn is_offered(machine: &mut Machine, verb: &str, noun: &str) -> Outcome<bool> {
     let Some(player) = machine.player().filter(|_| !noun.is_empty()) else { return Ok(false) };
     // A catalogue that fails here must not keep the player from saving.
     let [verbs, _] = things::typeable_words(machine, player).unwrap_or_default();
-    let is_verb = verbs.iter().any(|known| same_name(split_command(known).0, verb));
+    let is_verb = verbs.iter().any(|known| typed_form(split_command(known).0) == typed_form(verb));
     Ok(is_verb && things::find(machine, player, noun)?.is_some())
+}
+
+/// A span in the player's words, as the calendar reads it.
+fn plain_span(machine: &Machine, typed: &str) -> String {
+    const UNITS: [&str; 5] = ["minutes", "hours", "days", "seasons", "years"];
+    let typed = typed_form(typed);
+    let words = typed.split_whitespace().filter(|word| !machine.is_among(word, "span_fillers"));
+    let plain = words.map(|word| {
+        let (digits, rest) = word.split_at(word.find(|c: char| !c.is_ascii_digit()).unwrap_or(word.len()));
+        let position = |list| {
+            machine.own_phrase_list(list).iter().position(|forms| forms.split('/').any(|form| typed_form(form) == rest))
+        };
+        let unit = position("time_units").and_then(|unit| UNITS.get(unit)).map(|unit| format!("{digits} {unit}"));
+        unit.or_else(|| position("numbers").filter(|_| digits.is_empty()).map(|index| (index + 1).to_string()))
+            .unwrap_or_else(|| word.to_owned())
+    });
+    plain.collect::<Vec<_>>().join(" ").trim().to_owned()
 }
 
 fn saga(machine: &mut Machine) -> Outcome<String> {
     let mut lines = Vec::new();
     for line in machine.world.saga().to_vec() {
-        let date = machine
-            .phrase("season_of_year", About { count: Value::Whole(line.year.into()), ..About::what(line.season) })?;
+        let season = machine.translated(&line.season, None);
+        let date =
+            machine.phrase("season_of_year", About { count: Value::Whole(line.year.into()), ..About::what(season) })?;
         lines.push(format!("{date}: {}", line.text));
     }
     if lines.is_empty() { machine.phrase("empty_saga", About::default()) } else { Ok(lines.join("\n")) }
@@ -243,7 +264,7 @@ fn saga(machine: &mut Machine) -> Outcome<String> {
 
 fn date(machine: &mut Machine, with_hour: bool) -> Outcome<String> {
     let now = machine.date();
-    let season = machine.program.settings.calendar.seasons[now.season].clone();
+    let season = machine.translated(&machine.program.settings.calendar.seasons[now.season], None);
     let mut date = machine.phrase("season_of_year", About { count: Value::Whole(now.year), ..About::what(season) })?;
     if with_hour
         || machine.world.of_kind(Name::LOCATION).next().is_some()

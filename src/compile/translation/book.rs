@@ -29,7 +29,12 @@ impl Book {
         let found = [self.get("", &line.text), self.get(&line.context, &line.text)];
         let whole = found.into_iter().flatten().max_by_key(|(_, place)| place.file);
         let word_by_word = || {
-            let words: Vec<_> = line.text.split(',').filter_map(|word| self.get("", word)).collect();
+            let words: Vec<_> = line
+                .text
+                .split(',')
+                .filter_map(|word| self.get("", word))
+                .filter(|(text, _)| !text.contains('<'))
+                .collect();
             let text = words.iter().filter_map(|(text, _)| text.split('|').next()).collect::<Vec<_>>().join(",");
             Some((text, words.first()?.1))
         };

@@ -42,9 +42,11 @@ impl Grammar {
     pub(super) fn new(code: &str, book: &Book, faults: &mut Faults) -> Grammar {
         let [contractions, plurals, genders, joints, pronouns] = Self::ENTRIES.map(|[context, example, _]| {
             let entry = book.get(context, example);
-            Vec::from_iter(entry.into_iter().flat_map(|(text, place)| {
-                super::split(example, text).into_iter().map(move |item| (item, place))
-            }))
+            Vec::from_iter(
+                entry
+                    .into_iter()
+                    .flat_map(|(text, place)| super::split(example, text).into_iter().map(move |item| (item, place))),
+            )
         });
         let [contractions, plural_endings, gender_endings] = [contractions, plurals, genders].map(|items| {
             let mut pairs = Vec::new();

@@ -20,7 +20,7 @@ pub(crate) mod context {
 pub(super) const CATALOGUE_LOCALS: [(Name, Slot); 3] = [(Name::SELF, 0), (Name::ACTOR, 1), (Name::TARGET, 2)];
 
 /// The parameters of built-ins whose text may come to be shown.
-const SHOWN_PARAMETERS: [&str; 6] = ["text", "value", "values", "item", "items", "list"];
+const SHOWN_PARAMETERS: [&str; 3] = ["text", "value", "list"];
 
 pub(crate) struct Line<'p> {
     pub context: String,
@@ -251,20 +251,31 @@ impl<'p> Lines<'p> {
             }
         }
         self.owner = "the catalogue".to_owned();
-        features.into_iter().for_each(|(name, span)| self.add(context::FEATURE, name, Use::Text, "a feature", Some(span)));
+        features
+            .into_iter()
+            .for_each(|(name, span)| self.add(context::FEATURE, name, Use::Text, "a feature", Some(span)));
     }
 
     fn behavior(&mut self, states: &'p [Arc<State>], actions: &'p [Arc<Action>], span: Option<Span>) {
         for state in states {
             let what = format!("state \"{}\"", self.program.names.text(state.name));
-            [&state.tag, &state.when_set, &state.when_unset].into_iter().flatten().for_each(|line| self.prose("", line, &what));
+            [&state.tag, &state.when_set, &state.when_unset]
+                .into_iter()
+                .flatten()
+                .for_each(|line| self.prose("", line, &what));
         }
         for action in actions {
             let refusals = action.checks.iter().map(|check| &check.refusal);
             let wording: Vec<&Prose> = refusals.chain([&action.to_actor, &action.to_others]).flatten().collect();
             let what = format!("action \"{}\"", action.name);
             let span = wording.first().map(|first| first.span).or(span);
-            self.add(context::VERBS, &joined(&action.verbs), Use::Words, &format!("any number of verbs for {what}"), span);
+            self.add(
+                context::VERBS,
+                &joined(&action.verbs),
+                Use::Words,
+                &format!("any number of verbs for {what}"),
+                span,
+            );
             wording.into_iter().for_each(|line| self.prose("", line, &what));
         }
     }
@@ -278,11 +289,19 @@ impl<'p> Lines<'p> {
             let (context, span) = (key.to_uppercase(), lines.first().map(|first| first.span));
             match &lines[..] {
                 [only] => self.prose(&context, only, "a phrase"),
-                _ => self.add(&context, &joined(lines.iter().filter_map(Prose::as_plain)), Use::PhraseList, "a list", span),
+                _ => self.add(
+                    &context,
+                    &joined(lines.iter().filter_map(Prose::as_plain)),
+                    Use::PhraseList,
+                    "a list",
+                    span,
+                ),
             }
         }
         self.owner = "the grammar".to_owned();
         let span = program.catalogue.phrases.values().flatten().map(|line| line.span).max();
-        Grammar::ENTRIES.iter().for_each(|[context, example, what]| self.add(context, example, Use::PhraseList, what, span));
+        Grammar::ENTRIES
+            .iter()
+            .for_each(|[context, example, what]| self.add(context, example, Use::PhraseList, what, span));
     }
 }

@@ -14,6 +14,8 @@ use crate::base::{Faults, Map, Name, Set, Sources, Span, fault, po};
 use placeholders::Checker;
 
 pub(crate) struct Language {
+    #[cfg(feature = "cli")]
+    pub code: String,
     /// The game's files, then the PO files, then each translation that has placeholders.
     pub sources: Sources,
     pub grammar: Grammar,
@@ -63,7 +65,17 @@ impl Language {
     ) -> Language {
         let (prose, sayings, selectors, terms, lists) = Default::default();
         let grammar = Grammar::new(code, book, faults);
-        let language = Language { sources, grammar, prose, sayings, selectors, terms, lists };
+        let language = Language {
+            #[cfg(feature = "cli")]
+            code: code.to_owned(),
+            sources,
+            grammar,
+            prose,
+            sayings,
+            selectors,
+            terms,
+            lists,
+        };
         let mut checker = Checker { program, names: program.names.clone(), is_in_world, language };
         let mut unclaimed: Set<&str> = book.keys().collect();
         for line in lines {

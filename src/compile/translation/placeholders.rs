@@ -82,7 +82,9 @@ impl Checker<'_> {
         for expr in expressions(prose) {
             match expr.node {
                 Node::Global(name) | Node::CallersScratch(name) => drop(source.variables.insert(name)),
-                Node::Local(slot) => source.locals.extend(self.names.find(sources.text(expr.span)).map(|name| (name, slot))),
+                Node::Local(slot) => {
+                    source.locals.extend(self.names.find(sources.text(expr.span)).map(|name| (name, slot)))
+                }
                 Node::It => source.has_it = true,
                 _ => {}
             }
@@ -118,7 +120,8 @@ impl Checker<'_> {
             &Node::Global(name) if is_new(name) || !(source.variables.contains(&name) || is_set(name)) => name,
             &Node::CallersScratch(name) if !source.variables.contains(&name) => name,
             Node::Path(_, keys) => {
-                let mut names = keys.iter().filter_map(|key| if let Key::Named(key) = key { Some(key.name) } else { None });
+                let mut names =
+                    keys.iter().filter_map(|key| if let Key::Named(key) = key { Some(key.name) } else { None });
                 let Some(name) = names.find(|&name| is_new(name)) else { return Ok(()) };
                 name
             }
@@ -133,32 +136,36 @@ impl Checker<'_> {
 
     /// Decides what each selector goes by, and tells pronouns from alternatives.
     fn settle_choices(&mut self, prose: &mut Prose, source: &mut Source) -> Outcome {
-        for (position, part) in prose.parts.iter_mut().enumerate() {
+        for part in &mut prose.parts {
             if let Part::Selector(subject, _) = part {
                 let is_kept = source.subjects.contains(&self.spelling(subject));
                 let selection = if is_kept { Selection::AsInSource } else { Selection::Agreement };
                 self.language.selectors.insert(subject.span, selection);
             } else if let Part::Alternatives { choices, salt } = part {
                 let span = choices.first().map_or(prose.span, |first| first.span);
-                match self.pronoun(choices).or_else(|| (source.has_pronoun && source.salts.is_empty()).then(|| choices.clone())) {
+                match self
+                    .pronoun(choices)
+                    .or_else(|| (source.has_pronoun && source.salts.is_empty()).then(|| choices.clone()))
+                {
                     Some(forms) => {
                         self.language.selectors.insert(span, Selection::Pronoun);
                         *part = Part::Selector(Expr::constant(Value::Nothing, span), forms);
                     }
-                    None if source.salts.is_empty() => bail!("this translation picks a wording at random, and its source does not";
-                        "to agree with somebody or something, name it before a colon, as in <envoy: his/her>"),
+                    None if source.salts.is_empty() => {
+                        bail!("this translation picks a wording at random, and its source does not";
+                        "to agree with somebody or something, name it before a colon, as in <envoy: his/her>")
+                    }
                     // With the source's salts, the same alternative is picked in each language.
                     None => {
-                        *salt = crate::base::mix(&[position as u64]);
-                        if let Some(&first) = source.salts.first() {
-                            *salt = first;
-                            source.salts.rotate_left(1);
-                        }
+                        *salt = source.salts[0];
+                        source.salts.rotate_left(1);
                     }
                 }
             }
             if let Part::Selector(_, choices) | Part::Alternatives { choices, .. } = part {
-                crate::base::with_stack(|| choices.iter_mut().try_for_each(|choice| self.settle_choices(choice, source)))?;
+                crate::base::with_stack(|| {
+                    choices.iter_mut().try_for_each(|choice| self.settle_choices(choice, source))
+                })?;
             }
         }
         Ok(())
@@ -167,7 +174,8 @@ impl Checker<'_> {
     fn pronoun(&self, choices: &[Prose]) -> Option<Vec<Prose>> {
         let [first, second] = choices else { return None };
         let typed = [first.as_plain()?.trim(), second.as_plain()?.trim()];
-        let cased = |form: &str| if typed[0].starts_with(char::is_uppercase) { capitalized(form) } else { form.to_owned() };
+        let cased =
+            |form: &str| if typed[0].starts_with(char::is_uppercase) { capitalized(form) } else { form.to_owned() };
         let forms = self.language.grammar.pronoun(typed)?;
         Some(forms.into_iter().map(|form| Translation::plain(&cased(form), first.span).prose).collect())
     }

@@ -6,7 +6,12 @@ use crate::interpreter::Machine;
 use crate::interpreter::prose::starts_sentence;
 
 impl Machine<'_> {
-    pub(in crate::interpreter) fn write_agreeing(&mut self, subject: &Expr, choices: &[Prose], text: &mut String) -> Outcome {
+    pub(in crate::interpreter) fn write_agreeing(
+        &mut self,
+        subject: &Expr,
+        choices: &[Prose],
+        text: &mut String,
+    ) -> Outcome {
         let selection = self.translating().and_then(|language| language.selectors.get(&subject.span).copied());
         let position = match selection {
             Some(selection) if choices.len() > 1 => self.agree(selection, subject, choices.len())?,

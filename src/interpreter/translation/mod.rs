@@ -30,6 +30,10 @@ impl<'a> Voice<'a> {
     pub fn of(language: Option<&'a Language>) -> Voice<'a> {
         Voice { language, ..Voice::default() }
     }
+
+    pub(super) fn for_phrase(self) -> Voice<'a> {
+        Voice { translates_values: false, ..self }
+    }
 }
 
 impl Twins {
@@ -134,14 +138,18 @@ impl<'a> Machine<'a> {
         let (language, events) = (self.translating()?, self.host.events.len());
         let worded = self.word_as_written(&translation.prose);
         // The source line has warned of whatever is unset.
-        let is_ours = |event: &Event| matches!(event, Event::Warning(warning) if warning.code.as_deref() == Some("translation"));
+        let is_ours =
+            |event: &Event| matches!(event, Event::Warning(warning) if warning.code.as_deref() == Some("translation"));
         let kept: Vec<Event> = self.host.events.drain(events..).filter(is_ours).collect();
         self.host.events.extend(kept);
         match worded {
             Ok(text) => return Some(language.grammar.contracted(&text)),
             Err(fault) => {
                 let cause = fault.report(&self.host.sources).text;
-                self.warn("translation", fault!(translation.place => "this translation fails, so its source is shown: {cause}"));
+                self.warn(
+                    "translation",
+                    fault!(translation.place => "this translation fails, so its source is shown: {cause}"),
+                );
             }
         }
         None

@@ -31,7 +31,11 @@ impl<'a> Machine<'a> {
         let Some(noun) = self.source_noun(thing)? else { return Ok(None) };
         let is_own = |name| !self.world.stored(thing, name).is_nothing();
         let has_fitting_plural = is_own(Name::PLURAL) || !(is_own(Name::SHORT) || is_own(Name::NAME));
-        let given = self.property(thing, Name::PLURAL)?.as_text().filter(|given| has_fitting_plural && **given != noun).cloned();
+        let given = self
+            .property(thing, Name::PLURAL)?
+            .as_text()
+            .filter(|given| has_fitting_plural && **given != noun)
+            .cloned();
         if let Some(plural) = given.and_then(|given| self.translated_as("", &given, thing, count)) {
             return Ok(Some(plural.to_string()));
         }
@@ -59,7 +63,8 @@ impl<'a> Machine<'a> {
 
     /// "well" is one word as what a thing is called, and may be another as a value.
     pub(super) fn term_for(&self, text: &str, is_noun: bool) -> Option<&'a Term> {
-        let (language, contexts) = (self.translating()?, if is_noun { [context::NOUN, ""] } else { ["", context::NOUN] });
+        let (language, contexts) =
+            (self.translating()?, if is_noun { [context::NOUN, ""] } else { ["", context::NOUN] });
         contexts.into_iter().find_map(|context| language.term(context, text))
     }
 
@@ -69,6 +74,9 @@ impl<'a> Machine<'a> {
         }
         // With nothing to agree with, a selector on `self` gives its first choice.
         let slots = [of.map_or(Value::Bool(true), Value::from), Value::count(count)];
-        self.look(|machine| machine.with_slots(slots, |machine| Ok(machine.word_translation(form)))).ok()?
+        self.for_reader(|machine| {
+            machine.look(|machine| machine.with_slots(slots, |machine| Ok(machine.word_translation(form))))
+        })
+        .ok()?
     }
 }

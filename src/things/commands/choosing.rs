@@ -1,7 +1,7 @@
 //! Picks one of several things that a command could mean, or says why it means none.
 
 use super::{Acted, COMMON, Turn};
-use crate::base::{Entity, Outcome, Set, Value, excerpt, nearest, series};
+use crate::base::{Entity, Name, Outcome, Set, Value, excerpt, nearest, series, typed_form};
 use crate::interpreter::About;
 use crate::things::matching::{self, Matches, are_fillers, words};
 use crate::things::{handling, naming};
@@ -53,15 +53,29 @@ impl Turn<'_, '_> {
     }
 
     pub(super) fn refuse_unseen(&mut self, noun: &[String]) -> Outcome<Acted> {
-        let telling: Vec<&str> = noun
+        let telling: Vec<String> = noun
             .iter()
             .skip_while(|word| matching::is_among(self.machine, word, "fillers"))
-            .map(String::as_str)
+            .map(|word| self.as_typed(word))
             .collect();
         match self.request.thing {
             Some(thing) if telling.is_empty() => self.refuse("out_of_reach", About::thing(thing)),
             _ => self.refuse("not_here", About::what(&*excerpt(&telling.join(" ")))),
         }
+    }
+
+    /// Whether the words for a holder fit one of the things themselves, and nothing that holds one.
+    pub(super) fn describes(&self, holders: &Matches, things: &Matches) -> bool {
+        let holders: Set<Entity> = holders.all.iter().copied().collect();
+        let is_held =
+            |&thing: &Entity| self.machine.world.link(thing, Name::AT).is_some_and(|holder| holders.contains(&holder));
+        things.all.iter().any(|thing| holders.contains(thing)) && !things.all.iter().any(is_held)
+    }
+
+    /// A word of the command with its accents, for a reply to quote.
+    fn as_typed(&self, word: &str) -> String {
+        let mut typed = self.request.text.split(|c: char| !c.is_alphanumeric());
+        typed.find(|typed| typed_form(typed) == word).map_or_else(|| word.to_owned(), str::to_lowercase)
     }
 
     /// Tells a verb that is no use here from one that nothing in the game has.
@@ -78,7 +92,7 @@ impl Turn<'_, '_> {
             .chain(catalogue.features.values().flat_map(|kind| &kind.actions));
         let common = COMMON.iter().flat_map(|(_, list, _)| self.machine.phrase_list(list));
         let known: Set<String> = common
-            .chain(actions.flat_map(|action| action.verbs.iter().map(|verb| &**verb)))
+            .chain(actions.flat_map(|action| self.machine.verbs_of(action)))
             .filter_map(|verb| words(verb).into_iter().next())
             .collect();
         if known.contains(first) {
@@ -93,7 +107,7 @@ impl Turn<'_, '_> {
             let label = naming::label(self.machine, thing)?;
             return self.refuse("no_verb", About::what(label.one));
         }
-        let what = Value::from(&*excerpt(first));
+        let what = Value::from(&*excerpt(&self.as_typed(first)));
         match nearest(first, known.iter().filter(|verb| verb.len() > 2)) {
             Some(near) => self.refuse("unknown_verb_near", About { count: near.as_str().into(), ..About::what(what) }),
             None => self.refuse("unknown_verb", About::what(what)),

@@ -76,7 +76,8 @@ pub(crate) fn act(machine: &mut Machine, request: &Request) -> Outcome<Acted> {
 #[cfg(feature = "cli")]
 pub(crate) fn typeable_words(machine: &mut Machine, who: Entity) -> Outcome<[Vec<String>; 2]> {
     let exits = machine.world.location_of(who).into_iter().flat_map(|place| places::exits(machine.world, place));
-    let mut nouns: Vec<String> = exits.map(|(name, _)| name.to_string()).collect();
+    let exits: Vec<_> = exits.map(|(name, _)| name.clone()).collect();
+    let mut nouns: Vec<String> = exits.iter().map(|name| machine.translated(name, None).to_string()).collect();
     let mut verbs = nouns.clone();
     verbs.extend(
         COMMON.iter().filter_map(|(_, list, _)| Some(machine.phrase_list(list).first()?.split(' ').next()?.to_owned())),
@@ -146,6 +147,8 @@ impl<'a> Turn<'_, 'a> {
                 Some(common @ (Common::Take | Common::Drop)) if self.is_all(reading.thing, "everything") => {
                     return handling::all(self, *common == Common::Take, &targets, reading);
                 }
+                // In some languages "key of iron" is typed as "key from iron" would be.
+                Some(Common::Take) if !reading.target.is_empty() && self.describes(&targets, &things) => {}
                 Some(Common::Put) if self.is_all(reading.thing, "everything") => {
                     return handling::put_all(self, &targets, !reading.target.is_empty());
                 }
@@ -176,10 +179,9 @@ impl<'a> Turn<'_, 'a> {
     fn ways_to_read<'w>(&self, typed: &'w [String]) -> Map<(Reading<'w>, Option<Common>), Vec<Attempt<'a>>> {
         let mut ways: Map<_, Vec<Attempt>> = Map::default();
         for attempt in self.reach.iter().flat_map(|&thing| actions::attempts(self.machine, thing, self.request.actor)) {
-            let all = attempt
-                .action
-                .verbs
-                .iter()
+            let all = self
+                .machine
+                .verbs_of(attempt.action)
                 .flat_map(|verb| readings(self.machine, verb, attempt.action.takes_target, typed));
             all.for_each(|reading| ways.entry((reading, None)).or_default().push(attempt));
         }
@@ -284,7 +286,10 @@ impl<'a> Turn<'_, 'a> {
                 let Some(thing) = self.choose(things, is_bare.then_some("nothing_here_to_read"), obstacle)? else {
                     return Ok(Acted::Refused);
                 };
-                inscriptions::read(self.machine, thing, self.request.actor).and_then(|text| self.show(text))
+                let reader = self.request.actor;
+                self.machine
+                    .twinned(|machine| inscriptions::read(machine, thing, reader))
+                    .and_then(|text| self.show(text))
             }
             _ => {
                 let Some(thing) = self.pick(things.all.clone(), things)? else { return Ok(Acted::Refused) };
@@ -293,12 +298,15 @@ impl<'a> Turn<'_, 'a> {
         }
     }
 
-    pub fn change(&mut self, change: impl FnOnce(&mut Self) -> Outcome) -> Outcome<Acted> {
-        if self.request.may_change {
-            change(self).map(|()| Acted::Did)
-        } else {
-            self.refuse("answer_first", About::default())
+    pub fn change(&mut self, change: impl FnOnce(&mut Turn<'_, 'a>) -> Outcome) -> Outcome<Acted> {
+        if !self.request.may_change {
+            return self.refuse("answer_first", About::default());
         }
+        if self.machine.run.frames.is_empty() {
+            self.machine.renew_steps();
+        }
+        let (request, reach, chosen) = (self.request, self.reach.clone(), self.chosen.clone());
+        self.machine.in_source(|machine| change(&mut Turn { machine, request, reach, chosen })).map(|()| Acted::Did)
     }
 
     pub fn refuse(&mut self, phrase: &str, about: About) -> Outcome<Acted> {

@@ -38,6 +38,9 @@ pub(crate) fn warnings(game: &Game) -> Vec<Diagnostic> {
     lints.routes();
     let mut all = lints.faults.finish(&game.program().sources).unwrap_or_else(|error| error.diagnostics);
     all.extend_from_slice(game.warnings());
+    for code in game.languages() {
+        all.extend(game.language(&code).map_or_else(|error| error.diagnostics, |(_, warnings)| warnings));
+    }
     all.sort_by_cached_key(|warning| {
         warning.place.as_ref().map(|place| (place.file.clone(), place.line, place.column))
     });

@@ -25,12 +25,17 @@ pub(super) fn merge(mut entries: Vec<PoItem>, old: Vec<PoItem>) -> Vec<PoItem> {
             None => new.push(entry),
         }
     }
-    let mut gone: Vec<PoItem> = by_key.into_values().filter(|old| po::translation(old).is_some() || !old.comments.is_empty()).collect();
+    let mut gone: Vec<PoItem> =
+        by_key.into_values().filter(|old| po::translation(old).is_some() || !old.comments.is_empty()).collect();
     let (mut pairs, mut is_taken) = (Vec::new(), vec![false; new.len()]);
     let is_small = new.len().saturating_mul(gone.len()) <= MOST_COMPARISONS;
     for (position, entry) in new.iter().enumerate() {
-        let candidates = gone.iter().enumerate().filter(|(_, old)| old.msgctxt == entry.msgctxt && (is_small || has_same_owner(entry, old)));
-        let scored = candidates.take(MOST_COMPARISONS / new.len()).map(|(index, old)| (likeness(entry, old), position, index));
+        let candidates = gone
+            .iter()
+            .enumerate()
+            .filter(|(_, old)| old.msgctxt == entry.msgctxt && (is_small || has_same_owner(entry, old)));
+        let scored =
+            candidates.take(MOST_COMPARISONS / new.len()).map(|(index, old)| (likeness(entry, old), position, index));
         pairs.extend(scored.filter(|(likeness, ..)| *likeness >= 0.6));
     }
     pairs.sort_by(|a, b| b.0.total_cmp(&a.0));
@@ -42,7 +47,8 @@ pub(super) fn merge(mut entries: Vec<PoItem>, old: Vec<PoItem>) -> Vec<PoItem> {
         let mut old = std::mem::take(&mut gone[index]);
         if !po::is_fuzzy(&old) {
             old.flags.push("fuzzy".to_owned());
-            old.extracted_comments = vec![format!("{EARLIER_SOURCE}{}", old.msgid.replace(char::is_control, " "))].into();
+            old.extracted_comments =
+                vec![format!("{EARLIER_SOURCE}{}", old.msgid.replace(char::is_control, " "))].into();
         }
         take_over(new[position], old);
     }
@@ -53,7 +59,8 @@ pub(super) fn merge(mut entries: Vec<PoItem>, old: Vec<PoItem>) -> Vec<PoItem> {
 }
 
 fn take_over(entry: &mut PoItem, old: PoItem) {
-    let earlier = old.extracted_comments.iter().filter(|comment| po::is_fuzzy(&old) && comment.starts_with(EARLIER_SOURCE));
+    let earlier =
+        old.extracted_comments.iter().filter(|comment| po::is_fuzzy(&old) && comment.starts_with(EARLIER_SOURCE));
     entry.extracted_comments.extend(earlier.cloned());
     (entry.msgstr, entry.comments, entry.flags, entry.metadata) = (old.msgstr, old.comments, old.flags, old.metadata);
 }

@@ -46,10 +46,14 @@ pub(crate) fn update(game: &Game, target: &Target) -> Result<Updated, Error> {
     complete_header(&mut file.headers, target);
     let live = || file.items.iter().filter(|entry| !entry.obsolete);
     let is_missing = |entry: &&PoItem| {
-        po::translation(entry).is_none() && inherited.get(entry.msgctxt.as_deref().unwrap_or_default(), &entry.msgid).is_none()
+        po::translation(entry).is_none()
+            && inherited.get(entry.msgctxt.as_deref().unwrap_or_default(), &entry.msgid).is_none()
     };
     Ok(Updated {
-        text: ferrocat_po::stringify_po(&file, &SerializeOptions::default().with_fold_length(0).with_compact_multiline(false)),
+        text: ferrocat_po::stringify_po(
+            &file,
+            &SerializeOptions::default().with_fold_length(0).with_compact_multiline(false),
+        ),
         lines: live().count(),
         untranslated: live().filter(is_missing).count(),
         fuzzy: live().filter(|entry| po::is_fuzzy(entry)).count(),
@@ -87,7 +91,8 @@ fn entries(game: &Game, target: &Target, inherited: &Book, old: &PoFile) -> Vec<
     let one_line = |text: &str| text.replace(char::is_control, " ");
     for line in lines(game) {
         let (key, given) = (po::key(&line.context, &line.text), inherited.find(&line));
-        let is_direction = || game.program().catalogue.phrases["directions"].iter().any(|way| way.as_plain() == Some(&line.text));
+        let is_direction =
+            || game.program().catalogue.phrases["directions"].iter().any(|way| way.as_plain() == Some(&line.text));
         let is_settled = if is_base(game, &line) { given.is_some() } else { line.context.is_empty() && is_direction() };
         if is_settled && !overridden.contains(&key) {
             continue;
@@ -95,12 +100,18 @@ fn entries(game: &Game, target: &Target, inherited: &Book, old: &PoFile) -> Vec<
         let entry = entries.entry(key).or_insert_with(|| PoItem {
             msgctxt: Some(line.context.clone()).filter(|context| !context.is_empty()),
             msgid: line.text.clone(),
-            extracted_comments: given.iter().map(|(text, _)| one_line(&format!("Left empty, it reads: {text}"))).collect(),
+            extracted_comments: given
+                .iter()
+                .map(|(text, _)| one_line(&format!("Left empty, it reads: {text}")))
+                .collect(),
             ..PoItem::default()
         });
         let place = line.span.map(|span| {
             let path = sources.path(span.file);
-            let within = target.folders.iter().find_map(|folder| path.strip_prefix(folder.trim_end_matches('/'))?.strip_prefix('/'));
+            let within = target
+                .folders
+                .iter()
+                .find_map(|folder| path.strip_prefix(folder.trim_end_matches('/'))?.strip_prefix('/'));
             format!("{}:{}", within.unwrap_or(path), sources.line(span).0)
         });
         for (list, comment) in [(&mut entry.extracted_comments, Some(line.about)), (&mut entry.references, place)] {

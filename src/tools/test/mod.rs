@@ -17,6 +17,7 @@ mod survey;
 mod sweep;
 mod transcript;
 
+use crate::engine::Captions;
 use rayon::prelude::*;
 
 use crate::base::{Error, Event, ScriptId, mix};
@@ -40,7 +41,7 @@ pub(crate) struct Plan {
     pub transcripts: Vec<Transcript>,
     pub is_updating: bool,
     /// Words an event as `thorp play` prints it into a pipe.
-    pub word: fn(&Event, &mut String),
+    pub word: fn(&Event, &Captions, &mut String),
 }
 
 #[derive(Clone, Copy, PartialEq)]

@@ -153,12 +153,12 @@ fn reply(
     plan: &Plan,
     findings: &mut Findings,
 ) -> (String, Vec<Diagnostic>, bool) {
-    let (mut text, mut errors) = (String::new(), Vec::new());
+    let (mut text, mut errors, captions) = (String::new(), Vec::new(), shell.play.captions());
     let receive = &mut |event| {
         match event {
             Event::Error(error) => errors.push(*error),
             Event::Warning(warning) => findings.warn(*warning),
-            event => (plan.word)(&event, &mut text),
+            event => (plan.word)(&event, &captions, &mut text),
         }
         ControlFlow::Continue(())
     };
