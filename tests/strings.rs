@@ -16,7 +16,7 @@ Response 1: Wade across.
     gift = ChooseYesNo("Give \"<n>\" cows?")
 }
 Response 2: Wait for the ferry.
-needs [gift] We have nothing to pay with.
+needs [gift] "We have nothing to pay with."
 [Default] Keep your feet dry. [2]
 "#;
 
@@ -151,9 +151,7 @@ proptest! {
     #[test]
     fn any_file_is_used_or_refused_with_a_place(lines in prop::collection::vec(r##"(msgid "Hi <n>\."|(#~ |#~\| |#, |#: |#)?(msgid |msgstr |msgctxt )?"([<>/:|né ]|\\[é"\\x0n]){0,8}"?)"##, 0..6)) {
         let game = Game::load([File::new("a.osl", "n = 1\ntext: Hi <n>.\n"), File::new("locale/fr.po", lines.join("\n"))]).unwrap();
-        let mut options = Options::default();
-        options.language = Some("fr".to_owned());
-        match Playthrough::open(&game, options) {
+        match Playthrough::open(&game, Options::default().with_language("fr")) {
             Ok(mut play) => prop_assert!(play.send(thorp::Command::run("a")).unwrap().iter().any(|event| matches!(event, thorp::Event::Text { .. })), "no text"),
             Err(error) => prop_assert_eq!(&error.diagnostics[0].place.as_ref().unwrap().file, "locale/fr.po"),
         }

@@ -130,6 +130,10 @@ msgctxt "CONTRACTIONS"
 msgid "can not=cannot, a e*=an e"
 msgstr "la e*=l'e"
 
+msgctxt "FILLERS"
+msgid "the, a, an, some, my, on, onto, upon, at, in, into, to, up, down, of, from, with, by, over"
+msgstr "le, la, l"
+
 msgctxt "DESCRIBED"
 msgid "<color> <material> <what>"
 msgstr "<what> <material: en <material>>"

@@ -9,8 +9,8 @@ mod file;
 mod game;
 #[cfg(feature = "json")]
 mod json;
-mod options;
 mod locales;
+mod options;
 mod origins;
 mod pictures;
 mod playthrough;

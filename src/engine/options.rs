@@ -19,7 +19,7 @@ pub struct Options {
     pub assignments: Vec<String>,
     /// Whether each statement, test, roll and store is told as a `trace` event.
     pub trace: bool,
-    /// The language that the player reads and types, if not the source's.
+    /// The language that the player reads and types, such as `"es"`. It changes no roll.
     pub language: Option<String>,
 }
 
@@ -49,8 +49,9 @@ impl Options {
         Options { trace, ..self }
     }
 
-    /// Chooses the language that the player reads and types, such as `"es"`. It changes no roll.
-    pub fn language(self, code: impl Into<String>) -> Options {
+    /// Sets [`language`](Self::language).
+    #[must_use]
+    pub fn with_language(self, code: impl Into<String>) -> Options {
         Options { language: Some(code.into()), ..self }
     }
 }

@@ -26,6 +26,15 @@ pub(crate) fn words(text: &str) -> Vec<String> {
     if words.is_empty() { folded.split_whitespace().map(str::to_owned).collect() } else { words }
 }
 
+/// As `words`, but a filler that an apostrophe joins to the next word is a word of its own.
+pub(super) fn typed_words(machine: &Machine, text: &str) -> Vec<String> {
+    let parted = |word: String| match word.split_once('\'').filter(|_| machine.translating().is_some()) {
+        Some((filler, rest)) if is_among(machine, filler, "fillers") => vec![filler.to_owned(), rest.to_owned()],
+        _ => vec![word],
+    };
+    words(text).into_iter().flat_map(parted).collect()
+}
+
 pub(super) fn is_among(machine: &Machine, word: &str, list: &str) -> bool {
     machine.is_among(word, list)
 }

@@ -126,7 +126,12 @@ fn counted(machine: &mut Machine, label: &Label, members: &[Entity]) -> Outcome<
     let words = match members.len() {
         1 if label.is_proper => label.one.clone(),
         1 => machine.phrase(
-            if takes_an(&label.one) { "an" } else { "a" },
+            if takes_an(&label.one) && machine.translating().is_none_or(|language| language.phrase_list("a").is_none())
+            {
+                "an"
+            } else {
+                "a"
+            },
             About { what: label.one.as_str().into(), ..About::thing(first) },
         )?,
         count => {

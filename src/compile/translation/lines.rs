@@ -288,6 +288,8 @@ impl<'p> Lines<'p> {
         for (key, lines) in &program.catalogue.phrases {
             let (context, span) = (key.to_uppercase(), lines.first().map(|first| first.span));
             match &lines[..] {
+                // A translation has the one phrase `A`, and contractions for the rest.
+                _ if key == "an" => {}
                 [only] => self.prose(&context, only, "a phrase"),
                 _ => self.add(
                     &context,

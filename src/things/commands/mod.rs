@@ -68,7 +68,7 @@ pub(crate) fn act(machine: &mut Machine, request: &Request) -> Outcome<Acted> {
             .and_then(|text| machine.tell(&[request.actor], text))
             .map(|()| Acted::Refused);
     }
-    let (typed, reach) = (words(request.text), places::in_reach(machine, request.actor)?);
+    let (typed, reach) = (matching::typed_words(machine, request.text), places::in_reach(machine, request.actor)?);
     Turn { machine, request, reach, chosen }.carry_out(if typed.len() > MOST_WORDS { &typed[..0] } else { &typed })
 }
 
