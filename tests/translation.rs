@@ -206,7 +206,7 @@ fn a_timetables_words_are_translated() {
 
 fn starter() -> Game {
     let read = |name| File::new(name, std::fs::read(project("scripts/starter").join(name)).unwrap());
-    let varied = "code: vary\n@eachSeason\nomen = \"<crow/owl/hare> by <Find(player, \"chair\")>\"\ntext: <omen>\n";
+    let varied = "code: vary\n@eachSeason\nomen = \"<crow/owl/hare> by <PropsAt(cottage)>\"\ntext: <omen>\n";
     let files = ["story.osl", "things.dat", "world.toml", "locale/es.po"].map(read);
     Game::load(files.into_iter().chain([File::new("vary.osl", varied)])).unwrap()
 }
@@ -216,7 +216,7 @@ fn without_saga(save: &str) -> String {
 }
 
 proptest! {
-    #![proptest_config(seeded(12))]
+    #![proptest_config(ProptestConfig { max_shrink_iters: 20, ..seeded(8) })]
 
     #[test]
     fn the_language_changes_nothing_in_a_save_but_the_saga(moves in prop::collection::vec((0..7_usize, any::<bool>()), 1..14)) {

@@ -16,9 +16,12 @@ impl Machine<'_> {
     /// Checks an answer against the waiting question, and changes nothing.
     pub fn understand(&mut self, answer: &HostValue) -> Outcome<Answer> {
         if let (Some(Question::Menu(choices)), HostValue::Number(number)) = (&self.run.question, answer)
-&& let Some(Choice { body: Ok(body), .. }) = choices.iter().find(|choice| f64::from(choice.number) == *number)
-{ return Ok(Answer::Response(*body)); }
-let typed = match answer {
+            && let Some(Choice { body: Ok(body), .. }) =
+                choices.iter().find(|choice| f64::from(choice.number) == *number)
+        {
+            return Ok(Answer::Response(*body));
+        }
+        let typed = match answer {
             HostValue::Text(text) => text.trim().to_owned(),
             HostValue::Number(number) => number.to_string(),
             HostValue::Bool(truth) => if *truth { "yes" } else { "no" }.to_owned(),
