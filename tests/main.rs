@@ -9,6 +9,7 @@ mod docs;
 mod edits;
 mod failed_saves;
 mod file_cases;
+mod import;
 mod limits;
 mod map;
 mod planted;

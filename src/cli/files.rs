@@ -26,17 +26,26 @@ pub(super) fn load_game(paths: &[PathBuf]) -> Result<Game, Stop> {
 pub(super) fn read_game(paths: &[PathBuf]) -> Outcome<Vec<(PathBuf, File)>> {
     let mut found = Vec::new();
     for path in paths {
-        found.extend(if path.is_dir() {
-            find_in(path)?
-        } else {
-            [single(path)?].into_iter().chain(locales_beside(path)?).collect()
-        });
+        let more = if path.is_dir() { find_in(path)? } else { [single(path)?].into_iter().chain(locales_beside(path)?).collect() };
+        if more.iter().all(|file| matches!(file.role, Role::Picture | Role::Locale)) {
+            bail!("{} holds no game", path.display(); "a game's folder has .osl or .dat files in it or below it");
+        }
+        found.extend(more);
     }
+    Ok(read_all(found)?.into_iter().map(|(found, file)| (found.on_disk, file)).collect())
+}
+
+/// Whatever a folder has of a game, even if that is nothing, by the paths within it.
+pub(super) fn read_any(folder: &Path) -> Outcome<Vec<(String, File)>> {
+    Ok(read_all(find_in(folder)?)?.into_iter().map(|(found, file)| (found.path, file)).collect())
+}
+
+fn read_all(mut found: Vec<Found>) -> Outcome<Vec<(Found, File)>> {
     let mut seen = Set::default();
     found.retain(|file| seen.insert(file.on_disk.canonicalize().unwrap_or_else(|_| file.on_disk.clone())));
     let settings = found.iter().find(|file| file.role == Role::Settings);
     let limits = Game::limits_in(settings.map(|settings| settings.read(&Limits::default())).transpose()?);
-    found.iter().map(|file| Ok((file.on_disk.clone(), file.read(&limits)?))).collect()
+    found.into_iter().map(|found| found.read(&limits).map(|file| (found, file))).collect()
 }
 
 pub(super) fn read_world(path: &Path, game: &Game) -> Outcome<File> {
@@ -60,14 +69,17 @@ pub(super) fn read_transcripts(paths: &[PathBuf], game: &Game) -> Outcome<Vec<(P
     Ok(transcripts)
 }
 
-/// Reads one byte more than the limit at most, which is enough for the file to be refused.
-fn read(path: &Path, limit: u64) -> Outcome<Vec<u8>> {
-    let mut bytes = Vec::new();
-    let read = std::fs::File::open(path).and_then(|file| file.take(limit + 1).read_to_end(&mut bytes));
-    read.map(|_| bytes).map_err(|error| unreadable(path, &error))
+pub(super) fn read(path: &Path, limit: u64) -> Outcome<Vec<u8>> {
+    read_up_to(path, limit).map_err(|error| unreadable(path, &error))
 }
 
-fn unreadable(path: &Path, error: &std::io::Error) -> Fault {
+/// Reads one byte more than the limit at most, which is enough for the file to be refused.
+pub(super) fn read_up_to(path: &Path, limit: u64) -> std::io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    std::fs::File::open(path)?.take(limit + 1).read_to_end(&mut bytes).map(|_| bytes)
+}
+
+pub(super) fn unreadable(path: &Path, error: &std::io::Error) -> Fault {
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     let neighbors = std::fs::read_dir(folder)
         .into_iter()
@@ -125,9 +137,6 @@ fn find_in(folder: &Path) -> Outcome<Vec<Found>> {
             check_inside(folder, &on_disk)?;
         }
         found.push(Found { on_disk, folder: folder.display().to_string(), path, role });
-    }
-    if found.iter().all(|file| matches!(file.role, Role::Picture | Role::Locale)) {
-        bail!("{} holds no game", folder.display(); "a game's folder has .osl or .dat files in it or below it");
     }
     Ok(found)
 }

@@ -6,6 +6,7 @@ mod check;
 mod compat;
 mod completions;
 mod files;
+mod import;
 mod input;
 mod map;
 mod new;
@@ -64,6 +65,8 @@ enum Subcommands {
     Completions(completions::Arguments),
     /// Open the workbench: play and inspect a game in a browser, as its files change
     Serve(serve::Arguments),
+    /// Bring in the rooms of an old MUD
+    Import(import::Arguments),
 }
 
 /// Why a command ends early.
@@ -91,6 +94,7 @@ pub fn main() -> ExitCode {
         }
         Subcommands::Serve(arguments) => with_output(false, |output| serve::serve(&arguments, output)),
         Subcommands::Strings(arguments) => with_output(false, |output| strings::strings(&arguments, output)),
+        Subcommands::Import(arguments) => with_output(false, |output| import::import(&arguments, output)),
         Subcommands::Map(arguments) => with_output(false, |output| map::map(&arguments, output)),
         Subcommands::Check(arguments) => with_output(arguments.json, |output| check::check(&arguments, output)),
     };

@@ -1,6 +1,6 @@
 //! The builder's `write`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use toml_edit::DocumentMut;
 
@@ -22,14 +22,7 @@ pub(super) fn write(shell: &mut Shell, paths: &[PathBuf]) -> Result<String, Stop
     if worlds.is_empty() {
         return Err(fault!("this game has no starting world to write to"; "put a world.toml in the game's folder, and name that folder").into());
     }
-    let parse = |(path, file): &&mut (PathBuf, File)| {
-        let text = std::str::from_utf8(&file.bytes)
-            .map_err(|error| fault!("{} is not UTF-8 text: {error}", path.display()))?;
-        straighten(text.to_owned())
-            .parse::<DocumentMut>()
-            .map_err(|error| fault!("{} is not valid TOML: {}", path.display(), error.message()))
-    };
-    let mut documents = worlds.iter().map(parse).collect::<Outcome<Vec<_>>>()?;
+    let mut documents = worlds.iter().map(|(path, file)| document(path, &file.bytes)).collect::<Outcome<Vec<_>>>()?;
     let before: Vec<String> = documents.iter().map(DocumentMut::to_string).collect();
     let missing = builder::apply(&mut documents, &edits);
     let mut changed = Vec::new();
@@ -68,4 +61,11 @@ pub(super) fn in_the_style_of(original: &str, text: &str) -> String {
     let mark = if original.starts_with('\u{feff}') { "\u{feff}" } else { "" };
     let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
     format!("{mark}{}", if original.contains("\r\n") { text.replace('\n', "\r\n") } else { text })
+}
+
+/// A TOML file, with its comments and layout.
+pub(super) fn document(path: &Path, bytes: &[u8]) -> Outcome<DocumentMut> {
+    let text = std::str::from_utf8(bytes).map_err(|error| fault!("{} is not UTF-8 text: {error}", path.display()))?;
+    let parsed = straighten(text.to_owned()).parse::<DocumentMut>();
+    parsed.map_err(|error| fault!("{} is not valid TOML: {}", path.display(), error.message()))
 }

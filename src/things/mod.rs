@@ -33,8 +33,8 @@ pub(crate) use {
     commands::{sample_lines, typeable_words},
     furnishing::add_prop,
     looking::surroundings,
-    matching::{find, find_among},
+    matching::{find, find_among, words},
     moving::put,
-    naming::listed,
+    naming::{english_plural, listed},
     places::{in_reach, within},
 };

@@ -175,7 +175,7 @@ fn takes_an(words: &str) -> bool {
 }
 
 /// The regular rules, applied to the head of "heap of straw". `PLURAL` is for the rest.
-pub(super) fn english_plural(noun: &str) -> String {
+pub(crate) fn english_plural(noun: &str) -> String {
     const ENDINGS: [(&str, &str); 12] = [
         ("human", "humans"),
         ("talisman", "talismans"),

@@ -5,7 +5,7 @@ mod arguments;
 mod jobs;
 mod people;
 mod props;
-mod world_files;
+pub(super) mod world_files;
 
 use super::shell::{Errand, Shell, say};
 use super::table::table;

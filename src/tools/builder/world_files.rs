@@ -115,7 +115,7 @@ fn ids_of(props: &Item, place: &str) -> Vec<String> {
 }
 
 /// A new element follows the layout of the last, and any comment after that stays with it.
-fn push(props: &mut Item, table: InlineTable) {
+pub(crate) fn push(props: &mut Item, table: InlineTable) {
     match props {
         Item::ArrayOfTables(tables) => tables.push(table.into_table()),
         Item::Value(toml_edit::Value::Array(array)) => {
@@ -170,7 +170,7 @@ fn remove(array: &mut Array, position: usize) {
     }
 }
 
-fn set(table: &mut dyn TableLike, key: &str, value: &HostValue) {
+pub(crate) fn set(table: &mut dyn TableLike, key: &str, value: &HostValue) {
     let key = key_in(table, key).unwrap_or_else(|| key.to_owned());
     match (to_toml(value), table.get_mut(&key)) {
         (None, _) => {
@@ -214,7 +214,7 @@ fn suffix(value: &toml_edit::Value) -> Option<&str> {
     value.decor().suffix()?.as_str()
 }
 
-fn to_toml(value: &HostValue) -> Option<toml_edit::Value> {
+pub(crate) fn to_toml(value: &HostValue) -> Option<toml_edit::Value> {
     Some(match value {
         HostValue::Bool(truth) => (*truth).into(),
         HostValue::Number(number) if number.fract() == 0.0 && number.abs() < 1e15 => (*number as i64).into(),
@@ -228,10 +228,10 @@ fn to_toml(value: &HostValue) -> Option<toml_edit::Value> {
     })
 }
 
-fn key_in(table: &dyn TableLike, wanted: &str) -> Option<String> {
+pub(crate) fn key_in(table: &dyn TableLike, wanted: &str) -> Option<String> {
     table.iter().map(|(key, _)| key).find(|key| same_name(key, wanted)).map(str::to_owned)
 }
 
-fn child<'t>(table: &'t mut dyn TableLike, key: &str) -> Option<&'t mut dyn TableLike> {
+pub(crate) fn child<'t>(table: &'t mut dyn TableLike, key: &str) -> Option<&'t mut dyn TableLike> {
     table.get_mut(&key_in(table, key)?)?.as_table_like_mut()
 }

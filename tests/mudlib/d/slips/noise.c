@@ -1,0 +1,2 @@
+inherit "/std/room";
+void setup() { ]] what ?? }

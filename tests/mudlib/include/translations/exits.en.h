@@ -1,0 +1,3 @@
+#define DIR_NORTH "north"
+#define DIR_SOUTH "south"
+#define DIR_EAST "east"
