@@ -26,7 +26,11 @@ pub(super) fn load_game(paths: &[PathBuf]) -> Result<Game, Stop> {
 pub(super) fn read_game(paths: &[PathBuf]) -> Outcome<Vec<(PathBuf, File)>> {
     let mut found = Vec::new();
     for path in paths {
-        let more = if path.is_dir() { find_in(path)? } else { [single(path)?].into_iter().chain(locales_beside(path)?).collect() };
+        let more = if path.is_dir() {
+            find_in(path)?
+        } else {
+            [single(path)?].into_iter().chain(locales_beside(path)?).collect()
+        };
         if more.iter().all(|file| matches!(file.role, Role::Picture | Role::Locale)) {
             bail!("{} holds no game", path.display(); "a game's folder has .osl or .dat files in it or below it");
         }

@@ -109,8 +109,8 @@ impl<'t> Spelt<'t> {
                 Kind::Word => write!(text, "{} ", token.text),
                 Kind::Text | Kind::Number | Kind::Broken => write!(text, "\"{position} "),
                 Kind::Sign => {
-                    depth = (depth + usize::from(token.is_any(&["(", "["])))
-                        .saturating_sub(token.is_any(&[")", "]"]).into());
+                    depth = (depth + usize::from(token.is_any(&["(", "[", "{"])))
+                        .saturating_sub(token.is_any(&[")", "]", "}"]).into());
                     choices += usize::from(
                         token.is("?") || token.text.ends_with('=') && !token.is_any(&["==", "!=", "<=", ">="]),
                     );
@@ -179,7 +179,7 @@ impl<'t> Spelt<'t> {
                 };
                 Expression::Mapping(inner.filter_map(entry).collect())
             }
-            Rule::closure | Rule::pointer => Expression::Constant(match inner.next() {
+            Rule::closure | Rule::pointer | Rule::inline => Expression::Constant(match inner.next() {
                 Some(name) if !pair.as_str().starts_with('&') => Value::Function(name.as_str().into()),
                 _ => Value::Unknown("a closure works it out in play".into()),
             }),

@@ -25,6 +25,7 @@ struct Preprocessor<'p, 'm> {
     open: Vec<Rc<Source>>,
     only_once: Set<PathBuf>,
     includes: usize,
+    includes_too_much: bool,
     tokens_read: usize,
     unexpanded: Vec<Token>,
     output: Vec<Token>,
@@ -46,9 +47,19 @@ pub(super) fn preprocess(mudlib: &mut Mudlib, source: &Rc<Source>, notes: &mut N
         let body = format!("create() {{ set_short(sh); set_long(lo); set_light(li); {} }}", calls.concat());
         macros.define(&tokens::read(&format!("{name}({parameters}sh, lo, li) {body}"), &source.start, None).0);
     }
-    let (open, only_once, includes, tokens_read, unexpanded, output) = Default::default();
-    let mut preprocessor =
-        Preprocessor { mudlib, notes, macros, open, only_once, includes, tokens_read, unexpanded, output };
+    let (open, only_once, includes, includes_too_much, tokens_read, unexpanded, output) = Default::default();
+    let mut preprocessor = Preprocessor {
+        mudlib,
+        notes,
+        macros,
+        open,
+        only_once,
+        includes,
+        includes_too_much,
+        tokens_read,
+        unexpanded,
+        output,
+    };
     preprocessor.file(source);
     preprocessor.output
 }
@@ -185,7 +196,12 @@ impl Preprocessor<'_, '_> {
         }
         self.includes += 1;
         if self.open.len() > DEEPEST_INCLUDE || self.includes > MOST_INCLUDES || self.tokens_read > MOST_TOKENS {
-            return Err(format!("the header {shown} is refused, because one room includes too much"));
+            let is_first = !std::mem::replace(&mut self.includes_too_much, true);
+            return if is_first {
+                Err(format!("the header {shown} is refused, with any after it: one room includes too much"))
+            } else {
+                Ok(())
+            };
         }
         self.file(&source);
         Ok(())

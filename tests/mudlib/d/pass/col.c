@@ -8,7 +8,7 @@ create_room()
     set_long("@@weather@@");
     add_item(({"cairn","stones"}), BS("Each traveller adds one."));
     foreach (string way in ({ "east", "down" }))
-        add_exit("/d/pass/bothy", way, 0, 2);
+        add_exit("/d/pass/bothy", way, function() { if (1) { return 0; } }, 2);
 }
 
 string weather() { return "Wind, always.\n"; }
