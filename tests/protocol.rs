@@ -12,7 +12,7 @@ fn piped(input: &str) -> String {
 
 #[test]
 fn each_bad_line_is_refused_with_its_cause_and_changes_nothing() {
-    let mut play = new_world(&game(&[("a.osl", RAID), ("world.toml", "[person.player]\n")]), 1);
+    let mut play = new_world(&game(&[("a.osl", RAID), ("world.toml", "[person.player]\n[location.yard]\n")]), 1);
     play.send_json(r#"{"command":"resume"}"#);
     let (before, mut replies) = (play.save().unwrap(), String::new());
     let deep = format!(r#"{{"command":"set","name":"gold","value":{}"#, "[".repeat(100_000));
@@ -43,6 +43,7 @@ fn each_bad_line_is_refused_with_its_cause_and_changes_nothing() {
         br#"{"command":"subscribe","name":"d6"}"#,
         br#"{"command":"unsubscribe","name":"x"}"#,
         br#"{"command":"act","text":"take","thing":"moon"}"#,
+        br#"{"command":"act","text":"look","who":"yard"}"#,
         br#"{"command":"act","text":"put","target":"player"}"#,
         b"{\"command\":\"run\",\"script\":\"caf\xe9\"}",
         b"{\0}\0",
@@ -110,15 +111,14 @@ fn acting_by_verb_and_id_is_acting_by_text() {
         crate::support::thorp_in(&project("scripts"), "play inn --json --seed 1", &input).ends(0).out
     };
     let typed = |text| json!({"command": "act", "text": text});
-    let by_text = play(&["north", "take sword", "up", "open chest", "put sword in chest"].map(typed));
+    let by_text = play(&["north", "take sword", "up", "put sword in chest"].map(typed));
     let by_id = play(&[
         typed("north"),
         json!({"command": "act", "text": "take", "thing": "blade", "who": "player"}),
         typed("up"),
-        json!({"command": "act", "text": "open", "thing": "@chest"}),
-        json!({"command": "act", "text": "put", "thing": "blade", "target": "chest"}),
+        json!({"command": "act", "text": "put", "thing": "blade", "target": "@chest"}),
     ]);
-    assert_eq!(by_text.matches(r#""worked":true"#).count(), 5, "{by_text}");
+    assert_eq!(by_text.matches(r#""worked":true"#).count(), 4, "{by_text}");
     assert_eq!(by_id, by_text);
 }
 

@@ -102,6 +102,16 @@ impl Program {
         self.typed(names, Context::pure("an evaluated expression"), |compiler| Ok(compiler.expr(&tree)))
     }
 
+    /// Checks that what a host wants to set is a name or a property, and nothing more.
+    pub fn check_settable(&self, sources: &Sources, file: FileId, names: &mut Names) -> Outcome {
+        let tree =
+            Reader::new(sources, file, names, &self.settings.limits, &mut Faults::default()).lone_expression()?;
+        match tree.kind {
+            ast::ExprKind::Name(_) | ast::ExprKind::Path(..) => Ok(()),
+            _ => bail!(tree.span => "this cannot be set"; "name a variable or an `entity.property`"),
+        }
+    }
+
     /// Compiles wording from a world file. It sees `self`, `actor` and `target`, as the catalogue's does.
     pub fn typed_prose(&self, sources: &Sources, file: FileId, names: &mut Names) -> Outcome<Prose> {
         let tree = Reader::new(sources, file, names, &self.settings.limits, &mut Faults::default()).lone_prose()?;

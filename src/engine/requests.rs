@@ -178,7 +178,14 @@ impl Sitting<'_> {
         let [who, thing, target] = ids.map(|id| id.map_or(Ok(None), find));
         let nobody =
             || fault!("this world has no player"; "give a person the id `player`, or set the variable `player` to one");
-        let actor = who?.or(self.machine.player()).ok_or_else(nobody)?;
+        let who = who?;
+        if let Some(thing) = who.filter(|&who| !things::is_being(&self.machine, who)) {
+            bail!(
+                "`{}` is not a person or a creature, so it cannot act",
+                excerpt(&self.machine.world.id(thing).to_string())
+            );
+        }
+        let actor = who.or(self.machine.player()).ok_or_else(nobody)?;
         let request =
             Request { actor, text, thing: thing?, target: target?, may_change: self.machine.run.frames.is_empty() };
         let acted = self.undoably(
@@ -208,6 +215,10 @@ impl Sitting<'_> {
     }
 
     fn set(&mut self, name: &str, value: &HostValue) -> Result<(), Error> {
+        self.with_typed("name", name, |sitting, file| {
+            let Machine { program, world, host, .. } = &mut sitting.machine;
+            world.add_names(|names| program.check_settable(&host.sources, file, names))
+        })?;
         self.work();
         let value =
             self.machine.taken_from_host(value).map_err(|fault| fault.into_error(&self.machine.host.sources))?;
