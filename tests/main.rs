@@ -15,6 +15,7 @@ mod map;
 mod planted;
 mod play;
 mod population;
+mod promises;
 mod properties;
 mod protocol;
 mod serve;
