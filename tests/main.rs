@@ -11,6 +11,7 @@ mod failed_saves;
 mod file_cases;
 mod import;
 mod limits;
+mod lsp;
 mod map;
 mod planted;
 mod play;

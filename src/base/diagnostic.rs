@@ -88,6 +88,11 @@ impl Diagnostic {
 }
 
 impl Place {
+    #[cfg(feature = "cli")]
+    pub(crate) fn marked_text(&self) -> &str {
+        self.source.get(self.marked.0..self.marked.0 + self.marked.1).unwrap_or_default()
+    }
+
     /// From the parts of a line before, at and after a fault.
     pub(super) fn new(file: &str, line: usize, [before, marked, after]: [&str; 3]) -> Place {
         const SHOWN: usize = 70;

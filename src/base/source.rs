@@ -83,6 +83,11 @@ impl Sources {
         &self.0[file.0 as usize].path
     }
 
+    #[cfg(feature = "cli")]
+    pub fn files(&self) -> impl Iterator<Item = FileId> {
+        (0..self.0.len() as u32).map(FileId)
+    }
+
     pub fn text(&self, span: Span) -> &str {
         self.file(span.file).get(span.range()).unwrap_or_default()
     }

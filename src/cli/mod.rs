@@ -8,6 +8,7 @@ mod completions;
 mod files;
 mod import;
 mod input;
+mod lsp;
 mod map;
 mod new;
 mod opening;
@@ -61,6 +62,8 @@ enum Subcommands {
     Strings(strings::Arguments),
     /// Draw the map, as PNG or SVG
     Map(map::Arguments),
+    /// Serve an editor: errors as you type, completion, references and renaming
+    Lsp(lsp::Arguments),
     /// Print completions for a shell
     Completions(completions::Arguments),
     /// Open the workbench: play and inspect a game in a browser, as its files change
@@ -95,6 +98,7 @@ pub fn main() -> ExitCode {
         Subcommands::Serve(arguments) => with_output(false, |output| serve::serve(&arguments, output)),
         Subcommands::Strings(arguments) => with_output(false, |output| strings::strings(&arguments, output)),
         Subcommands::Import(arguments) => with_output(false, |output| import::import(&arguments, output)),
+        Subcommands::Lsp(_) => with_output(false, |_| lsp::lsp()),
         Subcommands::Map(arguments) => with_output(false, |output| map::map(&arguments, output)),
         Subcommands::Check(arguments) => with_output(arguments.json, |output| check::check(&arguments, output)),
     };

@@ -16,11 +16,13 @@ mod walk;
 
 use crate::base::{Effects, Faults, FileId, Name, Names, Outcome, Settings, Signature, Sources, Span, bail, fault};
 use crate::syntax::{Reader, ast};
+#[cfg(any(test, feature = "cli"))]
+pub(crate) use catalogue::ParameterKind;
 pub(crate) use catalogue::{
     Action, Catalogue, CatalogueFile, Check, Condition, Drive, Feature, NameStyle, Test, Type, TypeKind,
 };
 #[cfg(test)]
-pub(crate) use catalogue::{Parameter, ParameterKind, State};
+pub(crate) use catalogue::{Parameter, State};
 use effects::{Context, Graph, Unit};
 pub(crate) use expr::{BuiltinId, DefineId, Expr, Key, Node, Prose, Slot, Variable};
 pub(crate) use op::{

@@ -31,6 +31,8 @@ pub use file::File;
 pub(crate) use file::Role;
 pub use game::Game;
 pub use options::Options;
+#[cfg(feature = "cli")]
+pub(crate) use origins::{builtin_called, builtin_signatures, is_base_path};
 pub use playthrough::Playthrough;
 #[cfg(feature = "cli")]
 pub(crate) use stage::{Stage, Turn};

@@ -5,8 +5,8 @@ use std::sync::OnceLock;
 
 use super::Game;
 use super::save::{Places, WorldFile};
-use super::systems::BASE_CATALOGUE;
-use crate::base::FileId;
+use super::systems::{BASE_CATALOGUE, builtin_groups};
+use crate::base::{FileId, Signature, same_name};
 
 pub(super) struct Origins {
     world_files: Vec<WorldFile>,
@@ -23,7 +23,7 @@ impl Origins {
 
 impl Game {
     pub(crate) fn is_base(&self, file: FileId) -> bool {
-        BASE_CATALOGUE.iter().any(|(path, _)| *path == self.program().sources.path(file))
+        is_base_path(self.program().sources.path(file))
     }
 
     pub(crate) fn has_world_files(&self) -> bool {
@@ -38,4 +38,16 @@ impl Game {
     pub(crate) fn places(&self) -> &Places {
         self.0.origins.places.get_or_init(|| Places::read(&self.program().sources, &self.0.origins.world_files))
     }
+}
+
+pub(crate) fn is_base_path(path: &str) -> bool {
+    BASE_CATALOGUE.iter().any(|(base, _)| *base == path)
+}
+
+pub(crate) fn builtin_signatures() -> impl Iterator<Item = &'static Signature> {
+    builtin_groups().flat_map(|group| group.builtins).map(|builtin| &builtin.signature)
+}
+
+pub(crate) fn builtin_called(name: &str) -> Option<&'static Signature> {
+    builtin_signatures().find(|builtin| same_name(builtin.name, name))
 }

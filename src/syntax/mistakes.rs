@@ -9,13 +9,13 @@ use super::characters::{RESERVED, first_line, is_name, is_one_of, is_word_char, 
 use super::scan::{Line, keyword_with_colon};
 use crate::base::{Fault, FileId, Span, excerpt, fault, nearest};
 
-const COLON_WORDS: [&str; 17] = [
+pub(super) const COLON_WORDS: [&str; 17] = [
     "text", "saga", "sagaText", "scene", "news", "quest", "code", "music", "speaker", "picture", "sound", "weight",
     "yes", "no", "win", "lose", "Response",
 ];
 
 /// How each statement that starts with a keyword is written.
-const FORMS: [(&str, &str); 24] = [
+pub(super) const FORMS: [(&str, &str); 24] = [
     ("if", "if [condition] then { … }"),
     ("else", "else { … }` or `else if [condition] then { … }"),
     ("while", "while [condition] { … }"),

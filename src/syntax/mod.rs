@@ -14,6 +14,7 @@ mod menus;
 mod mistakes;
 mod pieces;
 mod prose;
+mod regions;
 mod scan;
 mod scripts;
 mod wording;
@@ -25,6 +26,8 @@ use crate::base::{Faults, FileId, Limit, Limits, Name, Names, Outcome, Sources, 
 pub(crate) use allow::is_allowed;
 pub(crate) use catalogue::{DEFINITION_WORDS, Entry, Literal, LiteralKind};
 pub(crate) use characters::is_name;
+#[cfg(feature = "cli")]
+pub(crate) use regions::{Region, Regions, is_reserved, keywords};
 pub(crate) use wording::{plain_code, plain_prose, words};
 
 #[derive(pest_derive::Parser)]

@@ -1,5 +1,6 @@
 //! What the tests share: a scratch folder to run the binary in, and short ways to use the API.
 
+pub mod editor;
 pub mod games;
 
 use std::io::Write;

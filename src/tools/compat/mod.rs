@@ -43,7 +43,7 @@ pub(crate) fn compare(old: &Game, new: &Game) -> Vec<Loss> {
             let (what, mend) = match heir.map(|heir| fresh.remove(heir)) {
                 Some(heir) => (
                     format!("{what}. If this guess is wrong, name the right one or write `retired {}`.", word(now)),
-                    format!("renamed {} to {}", word(now), word(heir)),
+                    renamed_line(now, heir),
                 ),
                 None => (
                     format!("{what}. If it has a new name, write `renamed {} to NEW` instead.", word(now)),
@@ -83,6 +83,10 @@ fn heir(category: Category, name: &Text, (old, new): (&Program, &Program), fresh
     let contains = |a: &Text, b: &Text| b.len() > 3 && a.folded().contains(b.folded());
     twin.or_else(|| nearest(name, fresh).and_then(|near| fresh.iter().position(|other| other == near)))
         .or_else(|| fresh.iter().position(|other| contains(other, name) || contains(name, other)))
+}
+
+pub(crate) fn renamed_line(old: &str, new: &str) -> String {
+    format!("renamed {} to {}", word(old), word(new))
 }
 
 fn word(name: &str) -> String {

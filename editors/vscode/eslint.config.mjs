@@ -1,0 +1,9 @@
+import js from "@eslint/js";
+import typescript from "typescript-eslint";
+
+export default [
+  { ignores: ["out"] },
+  js.configs.recommended,
+  ...typescript.configs.strict,
+  { files: ["**/*.ts"], rules: { "@typescript-eslint/explicit-function-return-type": "error" } },
+];
