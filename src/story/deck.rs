@@ -1,8 +1,8 @@
 //! The deck: the scripts that the season's draw may bring.
 
 use super::index::Index;
-use super::{casting, tags};
-use crate::base::{Fault, Name, Outcome, ScriptId, Text, Value, bail};
+use super::casting;
+use crate::base::{Fault, Name, Outcome, ScriptId, Value, bail};
 use crate::compile::Script;
 use crate::interpreter::Machine;
 use crate::world::Stream;
@@ -77,9 +77,9 @@ pub(crate) fn is_eligible(machine: &mut Machine, script: ScriptId, with: &[(Name
 
 /// Whether the season's draw could bring a script that has a staging condition.
 #[cfg(feature = "cli")]
-pub(crate) fn is_in_deck(machine: &mut Machine, script: ScriptId, manual: &Text) -> Outcome<bool> {
+pub(crate) fn is_in_deck(machine: &mut Machine, script: ScriptId, manual: &crate::base::Text) -> Outcome<bool> {
     let has_odds = |machine: &mut Machine| Ok(condition_holds(machine)? && weight_if_cast(machine)? > 0.0);
-    Ok(is_rested(machine, script) && !tags::has(machine, script, manual) && machine.consider(script, &[], has_odds)?)
+    Ok(is_rested(machine, script) && !super::tags::has(machine, script, manual) && machine.consider(script, &[], has_odds)?)
 }
 
 /// Whether it has not played, or may again by now.
