@@ -56,20 +56,20 @@ enum Subcommands {
     Test(test::Arguments),
     /// Explain why a script can play, a thing works, or a person is where they are
     Why(why::Arguments),
+    /// Open the workbench: play and inspect a game in a browser, as its files change
+    Serve(serve::Arguments),
     /// Find what an update would lose of old saves
     Compat(compat::Arguments),
     /// Write or update the PO files that translators fill in
     Strings(strings::Arguments),
     /// Draw the map, as PNG or SVG
     Map(map::Arguments),
+    /// Bring in the rooms of an old MUD
+    Import(import::Arguments),
     /// Serve an editor: errors as you type, completion, references and renaming
     Lsp(lsp::Arguments),
     /// Print completions for a shell
     Completions(completions::Arguments),
-    /// Open the workbench: play and inspect a game in a browser, as its files change
-    Serve(serve::Arguments),
-    /// Bring in the rooms of an old MUD
-    Import(import::Arguments),
 }
 
 /// Why a command ends early.
@@ -85,24 +85,8 @@ enum Stop {
 /// The whole of the `thorp` binary. It is not part of the library's API.
 pub fn main() -> ExitCode {
     let command = Arguments::parse().command;
-    let (ended, mut output) = match command {
-        Subcommands::Run(arguments) => with_output(arguments.json, |output| run::run(&arguments, output)),
-        Subcommands::Play(arguments) => with_output(arguments.json, |output| play::play(&arguments, output)),
-        Subcommands::Compat(arguments) => with_output(false, |output| compat::compat(&arguments, output)),
-        Subcommands::Why(arguments) => with_output(arguments.json, |output| why::why(&arguments, output)),
-        Subcommands::New(arguments) => with_output(false, |output| new::new(&arguments, output)),
-        Subcommands::Test(arguments) => with_output(false, |output| test::test(&arguments, output)),
-        Subcommands::Completions(arguments) => {
-            with_output(false, |output| completions::completions(&arguments, output))
-        }
-        Subcommands::Serve(arguments) => with_output(false, |output| serve::serve(&arguments, output)),
-        Subcommands::Strings(arguments) => with_output(false, |output| strings::strings(&arguments, output)),
-        Subcommands::Import(arguments) => with_output(false, |output| import::import(&arguments, output)),
-        Subcommands::Lsp(_) => with_output(false, |_| lsp::lsp()),
-        Subcommands::Map(arguments) => with_output(false, |output| map::map(&arguments, output)),
-        Subcommands::Check(arguments) => with_output(arguments.json, |output| check::check(&arguments, output)),
-    };
-    let status = match ended.and_then(|()| output.flush()) {
+    let mut output = Output::new(command.prints_json());
+    let status = match command.carry_out(&mut output).and_then(|()| output.flush()) {
         Ok(()) | Err(Stop::PipeClosed) => 0,
         Err(Stop::AtQuestion) => 3,
         Err(Stop::Failed) => 1,
@@ -116,9 +100,34 @@ pub fn main() -> ExitCode {
     ExitCode::from(status)
 }
 
-fn with_output(is_json: bool, command: impl FnOnce(&mut Output) -> Result<(), Stop>) -> (Result<(), Stop>, Output) {
-    let mut output = Output::new(is_json);
-    (command(&mut output), output)
+impl Subcommands {
+    fn prints_json(&self) -> bool {
+        match self {
+            Subcommands::Run(arguments) => arguments.json,
+            Subcommands::Play(arguments) => arguments.json,
+            Subcommands::Check(arguments) => arguments.json,
+            Subcommands::Why(arguments) => arguments.json,
+            _ => false,
+        }
+    }
+
+    fn carry_out(&self, output: &mut Output) -> Result<(), Stop> {
+        match self {
+            Subcommands::New(arguments) => new::new(arguments, output),
+            Subcommands::Run(arguments) => run::run(arguments, output),
+            Subcommands::Play(arguments) => play::play(arguments, output),
+            Subcommands::Check(arguments) => check::check(arguments, output),
+            Subcommands::Test(arguments) => test::test(arguments, output),
+            Subcommands::Why(arguments) => why::why(arguments, output),
+            Subcommands::Serve(arguments) => serve::serve(arguments, output),
+            Subcommands::Compat(arguments) => compat::compat(arguments, output),
+            Subcommands::Strings(arguments) => strings::strings(arguments, output),
+            Subcommands::Map(arguments) => map::map(arguments, output),
+            Subcommands::Import(arguments) => import::import(arguments, output),
+            Subcommands::Completions(arguments) => completions::completions(arguments, output),
+            Subcommands::Lsp(_) => lsp::lsp(),
+        }
+    }
 }
 
 impl From<Error> for Stop {

@@ -66,6 +66,6 @@ pub(super) fn in_the_style_of(original: &str, text: &str) -> String {
 /// A TOML file, with its comments and layout.
 pub(super) fn document(path: &Path, bytes: &[u8]) -> Outcome<DocumentMut> {
     let text = std::str::from_utf8(bytes).map_err(|error| fault!("{} is not UTF-8 text: {error}", path.display()))?;
-    let parsed = straighten(text.to_owned()).parse::<DocumentMut>();
+    let parsed = straighten(text.trim_start_matches('\u{feff}').to_owned()).parse::<DocumentMut>();
     parsed.map_err(|error| fault!("{} is not valid TOML: {}", path.display(), error.message()))
 }

@@ -16,6 +16,7 @@ use crate::syntax::is_allowed;
 #[derive(Clone)]
 pub struct Game(pub(super) Arc<Loaded>);
 
+/// What every playthrough of a game shares.
 pub(super) struct Loaded {
     pub rules: Rules,
     pub starting_world: Saved,

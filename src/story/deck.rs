@@ -1,7 +1,7 @@
 //! The deck: the scripts that the season's draw may bring.
 
-use super::index::Index;
 use super::casting;
+use super::index::Index;
 use crate::base::{Fault, Name, Outcome, ScriptId, Value, bail};
 use crate::compile::Script;
 use crate::interpreter::Machine;
@@ -79,7 +79,9 @@ pub(crate) fn is_eligible(machine: &mut Machine, script: ScriptId, with: &[(Name
 #[cfg(feature = "cli")]
 pub(crate) fn is_in_deck(machine: &mut Machine, script: ScriptId, manual: &crate::base::Text) -> Outcome<bool> {
     let has_odds = |machine: &mut Machine| Ok(condition_holds(machine)? && weight_if_cast(machine)? > 0.0);
-    Ok(is_rested(machine, script) && !super::tags::has(machine, script, manual) && machine.consider(script, &[], has_odds)?)
+    Ok(is_rested(machine, script)
+        && !super::tags::has(machine, script, manual)
+        && machine.consider(script, &[], has_odds)?)
 }
 
 /// Whether it has not played, or may again by now.

@@ -2,8 +2,8 @@
 
 pub(crate) mod builder;
 pub(crate) mod compat;
-pub(crate) mod import;
 pub(crate) mod editor;
+pub(crate) mod import;
 pub(crate) mod lints;
 pub(crate) mod shell;
 pub(crate) mod strings;

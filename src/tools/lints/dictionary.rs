@@ -42,6 +42,11 @@ pub(super) fn suggesting(fault: Fault, near: Option<&Text>) -> Fault {
     near.into_iter().fold(fault, |fault, near| fault.hint(format!("did you mean `{}`?", excerpt(near))))
 }
 
+/// A short word counts only if its letters are the other's, out of order.
+pub(super) fn is_likely_slip(typed: &Text, meant: &Text) -> bool {
+    typed.len() >= SHORTEST_SLIP || (typed.len() == SHORTEST_SLIP - 1 && letters(typed) == letters(meant))
+}
+
 fn letters(word: &Text) -> u32 {
     word.folded().chars().fold(0, |set, letter| set | 1 << (letter as u32 % 32))
 }

@@ -1,7 +1,7 @@
 //! Variables and properties that are read but never set, or set but never read.
 
 use super::Lints;
-use super::dictionary::{Dictionary, SHORTEST_SLIP, suggesting};
+use super::dictionary::{Dictionary, is_likely_slip, suggesting};
 use super::survey::{Holder, text_in};
 use crate::base::{Map, Name, ScriptId, Set, Span, Text, Value, excerpt, fault, with_stack};
 use crate::compile::{Expr, Node, Op, Script, Slot, Variable};
@@ -95,8 +95,7 @@ impl<'g> Lints<'g> {
             let (holder, typed) = (Holder::Property(name), world.spelling(name));
             if !self.is_read(holder)
                 && !survey.given.contains(&holder)
-                && typed.len() >= SHORTEST_SLIP
-                && let Some(near) = used.near(typed)
+                && let Some(near) = used.near(typed).filter(|near| is_likely_slip(typed, near))
             {
                 let unread = fault!(span => "the property `{}` is set, but nothing reads it", excerpt(typed));
                 self.warn("never-read", suggesting(unread, Some(near)));
@@ -151,7 +150,7 @@ impl<'g> Lints<'g> {
     /// Where a property might come from elsewhere, only a likely slip is.
     fn is_worth_telling(&self, typed: &Text, near: Option<&Text>) -> bool {
         (self.game.has_world_files() && !self.survey.has_computed_stores)
-            || (near.is_some() && typed.len() >= SHORTEST_SLIP)
+            || near.is_some_and(|near| is_likely_slip(typed, near))
     }
 
     /// The properties that the game itself sets. The engine's and the base catalogue's would be near to anything.

@@ -26,6 +26,8 @@ pub(super) struct Player<'p> {
     pub findings: Findings,
     pub swept: Set<ScriptId>,
     pub swept_when_due: Set<ScriptId>,
+    /// Each hook, with a script that it has been seen to trigger at once.
+    pub led_to: Set<(ScriptId, ScriptId)>,
     pub followed: Set<ScriptId>,
     pub follow_ups: Vec<FollowUp>,
     /// The stage is a copy that follows a trigger, and no part of the playthrough.
@@ -55,6 +57,7 @@ impl<'p> Player<'p> {
             findings,
             swept,
             swept_when_due,
+            led_to: Set::default(),
             followed,
             follow_ups,
             is_aside,
@@ -93,6 +96,7 @@ impl<'p> Player<'p> {
             if year > 0 && year == self.plan.years.div_ceil(2) {
                 self.swept.clear();
                 self.swept_when_due.clear();
+                self.led_to.clear();
             }
             for _ in &calendar.seasons {
                 self.play_season();

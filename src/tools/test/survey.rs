@@ -85,6 +85,10 @@ impl<'g> Survey<'g> {
         self.starters(script).flat_map(|uses| uses.reads.iter().cloned()).collect()
     }
 
+    pub fn started_by(&self, script: ScriptId) -> impl Iterator<Item = ScriptId> {
+        self.uses[script.index()].starts.iter().copied()
+    }
+
     fn starters(&self, script: ScriptId) -> impl Iterator<Item = &Uses> {
         self.uses.iter().filter(move |uses| uses.starts.contains(&script))
     }

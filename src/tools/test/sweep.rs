@@ -66,7 +66,7 @@ impl Player<'_> {
                 self.sweep_entries();
             }
             Turn::Opening(script) if self.swept.insert(script) => self.try_every_way(turn, None),
-            Turn::Hook(script) if !self.is_aside && self.swept.insert(script) => {
+            Turn::Hook(script) if !self.is_aside && (self.leads_somewhere_new(script) | self.swept.insert(script)) => {
                 self.sweep(turn, &self.survey.reads(script), &Given::default());
             }
             Turn::Trigger(script, ticket) if !self.swept_when_due.contains(&script) => {
@@ -89,6 +89,21 @@ impl Player<'_> {
             _ => {}
         }
         self.follow_up();
+    }
+
+    /// Whether a hook is about to trigger, at once, a script that no sweep of it has come to.
+    fn leads_somewhere_new(&mut self, hook: ScriptId) -> bool {
+        if self.survey.started_by(hook).all(|script| self.led_to.contains(&(hook, script))) {
+            return false;
+        }
+        let (before, known) = (self.stage.bookmark(), self.led_to.len());
+        self.stage.isolate(Turn::Hook(hook));
+        self.stage.step();
+        let triggered = self.stage.world().queue().filter(|(ticket, _)| ticket.due == Due::AfterThisRun);
+        self.led_to.extend(triggered.map(|(_, queued)| (hook, queued.script)));
+        drop((self.stage.take_events(), self.stage.take_contests()));
+        self.stage.go_back(&before);
+        self.led_to.len() > known
     }
 
     pub fn sweep_entries(&mut self) {
