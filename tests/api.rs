@@ -102,3 +102,14 @@ fn abandoning_keeps_what_the_run_changed_and_goes_on_with_the_agenda() {
     assert_eq!(said(&play.send(Command::abandon()).unwrap()), ["2 x"]);
     assert!(play.send(Command::undo()).unwrap().last().is_some_and(Event::is_question));
 }
+
+#[test]
+fn a_saved_host_call_takes_its_answer_without_a_new_claim() {
+    let script = "foreach n in Range(1, 2) {\nwon = Battle()\ntext: <won>\n}\n\ncode: Battle()\n@host\nreturn false\n";
+    let game = game(&[("raid.osl", script)]);
+    let mut play = new_world(&game, 1);
+    play.send(Command::claim("Battle")).unwrap();
+    play.send(Command::run("raid")).unwrap();
+    let events = reopen(&game, &play.save().unwrap()).send(Command::answer(true)).unwrap();
+    assert_eq!(said(&events), ["true", "false"]);
+}

@@ -132,3 +132,21 @@ fn a_closed_pipe_ends_quietly() {
     let output = child.wait_with_output().unwrap();
     assert_eq!((output.status.code(), &output.stderr[..]), (Some(0), &b""[..]));
 }
+
+#[test]
+fn a_save_never_replaces_a_file_of_the_game() {
+    let files = [("g/a.osl", "code: opening\n@start\ngold = 1\n"), ("g/world.toml", "# Mine.\n")];
+    let folder = Folder::with(&files);
+    for (path, text) in files {
+        folder.thorp(&format!("run g --save {path}")).ends(1).reports("the game's own files");
+        folder.typing("play g", &format!("save {path}\n")).ends(0).reports("the game's own files");
+        assert_eq!(folder.read(path), text);
+    }
+}
+
+#[test]
+fn a_script_named_as_a_path_or_by_half_its_name_gets_a_hint() {
+    let folder = Folder::with(&[("g/a.osl", "scene: scene_Wreck\ntext: Planks.\n")]);
+    folder.thorp("run g scene_Wreck").ends(1).reports("`--script scene_Wreck`");
+    folder.thorp("why g Wreck").ends(1).reports("did you mean `scene_Wreck`?");
+}

@@ -20,7 +20,7 @@ fn run_page(page: &Path) {
             // Shell commands that build or test are run by .ci/run, and Rust by `cargo test --doc`.
             ("sh" | "rust" | "text", "") => {}
             (_, "") => panic!("{}: a block of {fence} names no file", page.display()),
-            (_, name) if let Some(name) = name.strip_prefix('=') => {
+            (_, name) if let Some(name) = name.trim_matches('"').strip_prefix('=') => {
                 let whole = std::fs::read_to_string(project(name)).unwrap_or_else(|_| folder.read(name));
                 assert!(whole.contains(body), "{}: {name} is now:\n{whole}", page.display());
             }

@@ -26,7 +26,7 @@ const FOR_CHECK: [Fault; 11] = [
 
 /// None of these stops another from being reached, so one copy holds them all.
 const FOR_TEST: [Fault; 4] = [
-    ("rules/year.osl", "3 + Floor(.cattle / 20)", "3 + Floor(200 / .cattle)", "division by zero"),
+    ("rules/year.osl", "Gain('silver, 1 + Count(Friends))", "Gain('silver, 200 / .cattle)", "division by zero"),
     (
         "rules/year.osl",
         "[Fierce AND Enemies] The <First(Enemies)>",

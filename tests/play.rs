@@ -156,3 +156,16 @@ fn a_plain_prop_takes_at_most_60_bytes_of_a_save() {
     let each = [size(PROPS, used), size(0, &spawned)].map(|whole| (whole - size(0, used)) / PROPS);
     assert!(each.iter().all(|&bytes| bytes <= 60), "{each:?}");
 }
+
+#[test]
+fn several_things_are_handled_at_once_and_it_is_the_last_one_named() {
+    let items = ["apple", "apple", "apple", "apple", "cap", "sack"].iter().zip(1..);
+    let items: String = items.map(|(kind, id)| format!("[item.item{id}]\ntype = '{kind}'\nat = '@hall'\n")).collect();
+    let folder = room("", &items);
+    let types = r#"item_type "apple" {} item_type "cap" { feature "wear" { BODY_PART "head" } }
+        item_type "sack" { feature "container" { CAPACITY 2 } }"#;
+    folder.write("g/types.dat", types);
+    let typed = "wear it\ntake two apples\ntake all apples\ntake all apples\ntake cap and the sack\nput 3 apples in sack\n\
+        look cap\nwear it\ndrop cap and moon\ndrop all apples\nexits\nwait an hour\ntalk\n";
+    snapshot("several", &folder.typing("play g --seed 1", typed).ends(0).out);
+}

@@ -65,7 +65,7 @@ fn each_fault_is_found_and_its_command_repeats_it() {
         ),
         ("scene: s1\n[true]\nx = share(gold)\ncode: share(n)\nreturn 9 / n\n", "in s1, in a lean world"),
         ("code: upkeep\n@eachSeason\nx = 9 / gold\n", "in upkeep, in a lean world"),
-        ("code: upkeep\n@eachSeason\nturn += 1\nx = 9 / (turn - 3.5 - 0.5 * (Year = 1))\n", "in random play"),
+        ("code: upkeep\n@eachDay\nx = 9 / (Day - 30)\n", "in random play"),
         ("code: opening\n@start\n[NOT ChooseYesNo(\"?\")] x = nobody.lore\n", "in opening, after answering no"),
         ("code: sums\n@test\nexpect [gold = 8]\n", "in sums."),
         (
@@ -198,4 +198,12 @@ fn the_examples_give_no_alarm() {
         let ran = crate::support::thorp_in(&project("scripts"), &format!("test {example} {options}"), "").ends(0);
         assert!(ran.err.starts_with("Ran "), "{}", ran.err);
     }
+}
+
+#[test]
+fn a_hook_is_made_lean_in_each_season_and_with_what_it_comes_to_trigger() {
+    let seasonal = "code: year\n@eachSeason\n[Season = 'Darkness] gold = 100 / .farmers\n";
+    assert_one_repeatable_failure(&game(seasonal), "`elk.farmers` is 0");
+    let late = "code: days\n@eachDay\n[Day = 9 AND .farmers >= 0] trigger levy\n\nnews: levy\ngold = 100 / .farmers\n";
+    assert_one_repeatable_failure(&game(late), "`elk.farmers` is 0");
 }

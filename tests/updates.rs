@@ -98,3 +98,36 @@ fn compat_prints_lines_that_mend_what_it_finds() {
     folder.thorp("run old --script scene_Ford --save s.toml").ends(3);
     assert!(folder.thorp("compat old new s.toml").ends(1).out.contains("its run is dropped"));
 }
+
+#[test]
+fn a_variable_and_a_property_of_one_name_are_renamed_apart() {
+    let script = |variable: &str, property: &str| {
+        format!("code: earn\n{variable} += 1\n.{property} += 7\ntext: <{variable}> <.{property}>\n")
+    };
+    for (variable, property) in [("silver", "gold"), ("gold", "silver"), ("silver", "silver")] {
+        let (world, new) =
+            ("[vars]\nourClan = '@elk'\n[clan.elk]\n", script(variable, property) + "renamed gold to silver\n");
+        let folder =
+            Folder::with(&[("old/a.osl", &script("gold", "gold")), ("old/world.toml", world), ("new/a.osl", &new)]);
+        folder.write("new/world.toml", format!("{world}name = 'Elk'\n"));
+        folder.thorp("run old --script earn --save save.toml").ends(0);
+        folder.thorp("compat old new save.toml").ends(0);
+        assert_eq!(folder.thorp("run new --world save.toml --script earn").ends(0).out, "2 14\n");
+    }
+}
+
+#[test]
+fn a_reworded_label_is_renamed_or_its_loss_is_accepted_once() {
+    let raid = |label: &str, more: &str| {
+        format!("{more}\nscene: raid\nResponse 1: {label}\n[ChooseYesNo(\"Now?\")] text: Ride.\n")
+    };
+    let folder = Folder::with(&[("v1/a.osl", &raid("Fight them.", "")), ("v2/a.osl", &raid("Fight!", "retired raid"))]);
+    folder.thorp("run v1 --script raid --choose 1 --save save.toml").ends(3);
+    folder.thorp("compat v1 v2 save.toml").ends(0);
+    folder.write("v3/a.osl", raid("To arms!", "retired raid"));
+    folder.write("v3/history.osl", folder.thorp("compat v2 v3").ends(1).out);
+    folder.thorp("compat v2 v3").ends(0);
+    folder.write("v2/a.osl", raid("Fight!", "renamed \"Fight them.\" to \"Fight!\""));
+    folder.thorp("compat v1 v2 save.toml").ends(0);
+    assert!(folder.thorp("run v2 --world save.toml --choose yes").ends(0).out.ends_with("Ride.\n"));
+}

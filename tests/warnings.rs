@@ -222,3 +222,25 @@ fn a_long_chain_of_scripts_is_one_warning() {
     let report = checked(&[("g/a.osl", &format!("text: Begin.\n{}", links.collect::<String>()))]);
     assert!(report.contains("and 2996 more") && report.contains(": 1 warning."), "{report}");
 }
+
+#[test]
+fn habits_that_would_reach_the_player() {
+    let script = "scene: scene_Boy
+[true]
+cast rower from All('person)
+text: <rower> has <cattle> cows, or {cattle}, and <he's/she's> <b>glad</b>. <he/she/they> rows.
+trigger scene_Prince 3
+trigger scene_Prince 4 with rower
+trigger scene_Prince
+Response 1: [.cattle > 3] Feast.
+Response 2: [Lie] Deny it {twice}.
+
+scene: scene_Race
+[true]
+cast rower from All('person)
+
+scene: scene_Prince
+text: He asks for <rower>.
+";
+    snapshot("warnings_habits", &checked(&[("g/a.osl", script), ("g/world.toml", WORLD)]));
+}

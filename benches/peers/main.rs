@@ -53,7 +53,11 @@ fn main() {
         let (prose, made) = as_ink_prints(&ours.output);
         write("choices", &made);
         let theirs = best_of(rounds[1], &ink_peer, &format!("work.ink{choices}")).expect("the ink peer runs");
-        assert!(theirs.output == prose, "bladeink tells another story");
+        // It ends each choice with an empty line.
+        assert!(
+            theirs.output.lines().filter(|line| !line.is_empty()).eq(prose.lines()),
+            "bladeink tells another story"
+        );
         row(name, &ours, &format!("bladeink: {:.1}", theirs.seconds / ours.seconds));
     }
 }

@@ -68,7 +68,11 @@ impl Fault {
 
     /// Hints at the candidate that `typed` may be a slip for.
     pub fn suggest<S: AsRef<str>>(self, typed: &str, candidates: impl IntoIterator<Item = S>) -> Fault {
-        match nearest(typed, candidates) {
+        let candidates: Vec<S> = candidates.into_iter().collect();
+        // `Wreck` is short for `scene_Wreck`.
+        let is_ending =
+            |known: &&S| known.as_ref().split_once('_').is_some_and(|(_, end)| super::same_name(end, typed));
+        match nearest(typed, &candidates).or_else(|| candidates.iter().find(is_ending)) {
             Some(near) => self.hint(format!("did you mean `{}`?", excerpt(near.as_ref()))),
             None => self,
         }

@@ -23,7 +23,7 @@ pub(super) fn compat(arguments: &Arguments, output: &mut Output) -> Result<(), S
     let (old, new) = (old?, new?);
     let mut losses = compat::compare(&old, &new);
     for save in &arguments.saves {
-        losses.extend(compat::try_save(&new, files::read_world(save, &new)?));
+        losses.extend(compat::try_save(&old, &new, files::read_world(save, &new)?));
     }
     for loss in &losses {
         let comments = loss.what.lines().map(|line| format!("# {line}\n"));

@@ -110,6 +110,10 @@ fn single(path: &Path) -> Outcome<Found> {
     }
 }
 
+pub(super) fn is_same(a: &Path, b: &Path) -> bool {
+    a == b || (a.file_name() == b.file_name() && a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b)))
+}
+
 /// The folder that holds a path's `locale` folder.
 pub(super) fn home(path: &Path) -> &Path {
     if path.is_dir() { path } else { path.parent().unwrap_or(path) }

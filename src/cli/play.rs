@@ -1,10 +1,12 @@
 //! `thorp play`.
 
+use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 
 use super::input::{self, Input};
 use super::opening::Opening;
-use super::{Output, Stop, saving, writing};
+use super::{Output, Stop, saving, shell_words, writing};
+use crate::base::fault;
 
 use crate::engine::{Command, Options, Playthrough};
 use crate::interpreter::About;
@@ -27,7 +29,14 @@ pub(super) struct Arguments {
 
 pub(super) fn play(arguments: &Arguments, output: &mut Output) -> Result<(), Stop> {
     let game = arguments.opening.game()?;
-    arguments.save.as_deref().map_or(Ok(()), saving::check_writable)?;
+    if let Some(save) = &arguments.save {
+        arguments.opening.check_save(save)?;
+        // Leaving writes the save, so a player who forgot --world could not back out.
+        if std::io::stdin().is_terminal() && arguments.opening.world.is_none() && save.is_file() {
+            let (shown, typed) = (save.display(), shell_words::path(save));
+            return Err(fault!("{shown} is there already, and a new game would replace it"; "to go on from it, add `--world {typed}`; or name another file").into());
+        }
+    }
     let mut shell = Shell::new(arguments.opening.open(&game, Options::default(), output)?, arguments.builder);
     let played =
         if arguments.json { serve_lines(&mut shell.play, output) } else { converse(&mut shell, arguments, output) };
@@ -51,9 +60,7 @@ fn converse(shell: &mut Shell, arguments: &Arguments, output: &mut Output) -> Re
         let done = match output.showing(|receive| shell.line(&line, receive))? {
             Ok(None) => Ok(()),
             Ok(Some(Errand::Quit)) => return Ok(()),
-            Ok(Some(Errand::Save(typed))) => {
-                save(shell, Some(Path::new(&typed)).filter(|_| !typed.is_empty()).or(arguments.save.as_deref()), output)
-            }
+            Ok(Some(Errand::Save(typed))) => save(shell, &typed, arguments, output),
             Ok(Some(Errand::Write)) => writing::write(shell, &arguments.opening.paths)
                 .and_then(|reply| output.showing(|receive| say(receive, reply))),
             Ok(Some(Errand::Reload)) => reload(shell, arguments, output),
@@ -66,10 +73,11 @@ fn converse(shell: &mut Shell, arguments: &Arguments, output: &mut Output) -> Re
     }
 }
 
-fn save(shell: &mut Shell, path: Option<&Path>, output: &mut Output) -> Result<(), Stop> {
-    let Some(path) = path else {
+fn save(shell: &mut Shell, typed: &str, arguments: &Arguments, output: &mut Output) -> Result<(), Stop> {
+    let Some(path) = Some(Path::new(typed)).filter(|_| !typed.is_empty()).or(arguments.save.as_deref()) else {
         return Ok(output.showing(|receive| shell.reply(receive, "save_where", About::default()))??);
     };
+    arguments.opening.check_save(path)?;
     saving::write_whole(path, &shell.play.save()?)?;
     Ok(output.showing(|receive| shell.reply(receive, "saved", About::what(path.display().to_string())))??)
 }

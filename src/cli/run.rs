@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::input::Input;
 use super::opening::Opening;
-use super::{Output, Stop, saving};
+use super::{Output, Stop, files, saving};
 use crate::base::{Duration, Event, Fault, HostValue, Sources, counted, excerpt, fault};
 use crate::compile::{Origin, Program, Script};
 use crate::engine::{Command, Options, Playthrough};
@@ -60,8 +60,12 @@ struct Run<'a> {
 }
 
 pub(super) fn run(arguments: &Arguments, output: &mut Output) -> Result<(), Stop> {
+    let is_word = |path: &&PathBuf| !path.exists() && path.to_str().is_some_and(crate::syntax::is_name);
+    if let Some(word) = arguments.opening.paths.iter().skip(1).find(is_word).map(|word| word.display()) {
+        return Err(fault!("there is no file or folder `{word}`"; "to run a script, write `--script {word}`").into());
+    }
     let game = arguments.opening.game()?;
-    arguments.save.as_deref().map_or(Ok(()), saving::check_writable)?;
+    arguments.save.iter().try_for_each(|save| arguments.opening.check_save(save))?;
     let named_script =
         arguments.script.as_deref().map(|name| game.program().script_called(name).map(|_| name)).transpose()?;
     let options = Options { assignments: arguments.set.clone(), trace: arguments.trace, ..Options::default() };
@@ -103,7 +107,7 @@ pub(super) fn run(arguments: &Arguments, output: &mut Output) -> Result<(), Stop
 fn default_scripts<'p>(program: &'p Program, arguments: &Arguments) -> Vec<&'p str> {
     let first_in_each_file = |is_wanted: fn(&Script) -> bool| {
         let first = |path: &PathBuf| {
-            let is_in_file = |script: &&Script| is_same_file(Path::new(program.sources.path(script.span.file)), path);
+            let is_in_file = |script: &&Script| files::is_same(Path::new(program.sources.path(script.span.file)), path);
             program.scripts.iter().filter(|script| is_wanted(script)).find(is_in_file).map(|script| &*script.key)
         };
         arguments.opening.paths.iter().filter(|path| !path.is_dir()).filter_map(first).collect::<Vec<_>>()
@@ -114,10 +118,6 @@ fn default_scripts<'p>(program: &'p Program, arguments: &Arguments) -> Vec<&'p s
         }),
         own => own,
     }
-}
-
-fn is_same_file(a: &Path, b: &Path) -> bool {
-    a == b || (a.file_name() == b.file_name() && a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b)))
 }
 
 impl Run<'_> {

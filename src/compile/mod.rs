@@ -12,7 +12,10 @@ mod resolve;
 mod scope;
 mod symbols;
 mod translation;
+mod usage;
 mod walk;
+
+pub(crate) use usage::Usage;
 
 use crate::base::{Effects, Faults, FileId, Name, Names, Outcome, Settings, Signature, Sources, Span, bail, fault};
 use crate::syntax::{Reader, ast};

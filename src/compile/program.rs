@@ -187,7 +187,11 @@ impl Program {
     }
 
     pub fn is_retired(&self, name: &str) -> bool {
-        self.names.find(name).is_some_and(|name| self.symbols.retired.contains(&name))
+        self.times_retired(name) > 0
+    }
+
+    pub fn times_retired(&self, name: &str) -> usize {
+        self.names.find(name).and_then(|name| self.symbols.retired.get(&name).copied()).unwrap_or_default()
     }
 
     pub fn advisors(&self) -> Option<Symbol> {

@@ -16,7 +16,8 @@ pub(crate) struct Symbols {
     /// Each variable that the game assigns or declares, with the first place where it does.
     pub stores: Map<Name, Span>,
     pub renamed: Map<Name, Name>,
-    pub retired: Set<Name>,
+    /// How many lines retire each name.
+    pub retired: Map<Name, usize>,
     own: Map<Name, Symbol>,
     derived: Map<Name, Vec<(Name, DefineId)>>,
     signatures: Vec<&'static Signature>,
@@ -75,7 +76,7 @@ impl Symbols {
             defaults: Map::default(),
             stores: Map::default(),
             renamed: Map::default(),
-            retired: Set::default(),
+            retired: Map::default(),
             own: Map::default(),
             derived: Map::default(),
             assigned: Set::from_iter([Name::SPEAKER]),
@@ -167,7 +168,7 @@ impl Symbols {
                 Declaration::Var { name, value } => drop(claim(None, *name, Definition::Var(value), faults)),
                 Declaration::Define(define) => drop(claim(define.kind, define.name, Definition::Define(define), faults)),
                 Declaration::Renamed { old, new } => drop(self.renamed.insert(old.name, new.name)),
-                Declaration::Retired(name) => drop(self.retired.insert(name.name)),
+                Declaration::Retired(name) => *self.retired.entry(name.name).or_default() += 1,
             }
         }
     }

@@ -1,5 +1,4 @@
-//! Visits all of a program's code, for the tools that study it.
-#![cfg(feature = "cli")]
+//! Visits all of a program's code.
 
 use super::{Condition, ContestRule, Expr, Key, Op, Program, Prose, Script, Test};
 

@@ -99,7 +99,10 @@ impl Sitting<'_> {
                 self.agenda.push(Task::Advance(minutes));
             }
             Command::Answer { value } => {
+                // An answer to a saved host call is the host's, even if it has not claimed the script again.
+                let lent = self.machine.offered_script().filter(|&script| self.machine.host.claimed.insert(script));
                 self.work();
+                self.machine.host.claimed.retain(|&script| Some(script) != lent);
                 let answer = self.machine.understand(&value)?;
                 self.answer(answer);
             }
@@ -180,10 +183,7 @@ impl Sitting<'_> {
             || fault!("this world has no player"; "give a person the id `player`, or set the variable `player` to one");
         let who = who?;
         if let Some(thing) = who.filter(|&who| !things::is_being(&self.machine, who)) {
-            bail!(
-                "`{}` is not a person or a creature, so it cannot act",
-                excerpt(&self.machine.world.id(thing).to_string())
-            );
+            bail!("`{}` is not a person or a creature, so it cannot act", excerpt(&self.machine.world.id(thing)));
         }
         let actor = who.or(self.machine.player()).ok_or_else(nobody)?;
         let request =

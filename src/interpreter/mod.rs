@@ -120,6 +120,9 @@ pub(crate) struct Host {
     /// The things of which the player was last asked "Which do you mean?", and those that were then named.
     pub offered: Vec<Entity>,
     pub chosen: Vec<Entity>,
+    /// What "it" means in the next command, and the first thing that a command has picked. A shell keeps these.
+    pub antecedent: Option<Entity>,
+    pub picked: Option<Entity>,
     /// Is told how many minutes are still to pass, while they do.
     pub progress: Option<Box<dyn FnMut(Minutes) + Send>>,
     /// The visits since the memory was last weighed.

@@ -59,6 +59,11 @@ impl<'a> Machine<'a> {
         self.phrase_list(list).iter().flat_map(|forms| forms.split('/')).any(|known| typed_form(known) == word)
     }
 
+    /// Where such a word stands in the reader's own list.
+    pub fn position_in(&self, word: &str, list: &str) -> Option<usize> {
+        self.own_phrase_list(list).iter().position(|forms| forms.split('/').any(|known| typed_form(known) == word))
+    }
+
     /// The word before the last item of a series.
     pub(super) fn last_joint(&self) -> &'a str {
         let translated = || Some(self.translating()?.phrase_list("and")?.first()?.as_str());

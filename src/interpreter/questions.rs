@@ -115,6 +115,12 @@ impl Machine<'_> {
         Ok(self.put_question(Question::HostCall, Event::HostCall { script: script.name().to_owned(), arguments }))
     }
 
+    /// The `@host` script at whose start the run stands.
+    pub fn offered_script(&self) -> Option<crate::base::ScriptId> {
+        let frame = self.run.frames.last()?;
+        matches!(self.program.script(frame.script).code[frame.pc as usize].op, Op::OfferToHost).then_some(frame.script)
+    }
+
     /// Goes on with the run from an answer.
     pub fn answer(&mut self, answer: Answer) -> Outcome {
         self.renew_budget();

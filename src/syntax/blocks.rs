@@ -144,7 +144,7 @@ impl<'a> Assembler<'a> {
             self.deeper(head, |assembler| Vec::from_iter(assembler.statement()))
         } else {
             if !matches!(self.peek(0), Some(Piece::Faulty)) {
-                self.faults.push(fault!(head => "nothing follows this, so it has no effect";
+                self.faults.push(fault!(head => "nothing follows this on its line, so it has no effect";
                     "put a statement on the same line, or a block in {{ }} after it"));
             }
             Vec::new()
@@ -163,7 +163,8 @@ impl<'a> Assembler<'a> {
 
     pub fn close(&mut self, open: Span) {
         if self.take_if(|next| matches!(next, Piece::Close)).is_none() {
-            let unclosed = fault!(open => "this `{{` is never closed"; "add the `}}` that ends its block");
+            let unclosed =
+                fault!(open => "this `{{` is never closed"; "end its block with a `}}` on a line of its own");
             self.faults.push(match self.tokens.front() {
                 Some(Token { piece: Piece::Declaration(_), span, .. }) => {
                     unclosed.related("a declaration ends the script here", *span)

@@ -58,7 +58,23 @@ const FOREIGN_SIGNS: [(&str, &str); 12] = [
     ("?", "write `If(condition, a, b)`"),
 ];
 
-const FOREIGN_WORDS: [(&str, &str); 11] = [
+const RESPONSE_FORM: &str = "a choice is written `Response 1: what the player reads`";
+
+/// How lines start in other tools for stories.
+const FOREIGN_STARTS: [(&str, &str); 8] = [
+    ("*", RESPONSE_FORM),
+    ("+", RESPONSE_FORM),
+    ("[[", RESPONSE_FORM),
+    ("<<", "write a statement bare, as in `gold = 5`, and a condition in square brackets"),
+    ("~", "write a statement bare, as in `gold = 5`"),
+    ("$", "a variable has no sign before it, as in `gold = 5`"),
+    ("==", "a scene starts with `scene: one_word`"),
+    ("::", "a scene starts with `scene: one_word`"),
+];
+
+const FOREIGN_WORDS: [(&str, &str); 13] = [
+    ("choice", RESPONSE_FORM),
+    ("option", RESPONSE_FORM),
     ("elif", "write `else if [condition]`"),
     ("elseif", "write `else if [condition]`"),
     ("for", "write `foreach name in LIST { … }`"),
@@ -80,7 +96,8 @@ pub(super) fn explain(error: &Error<Rule>, code: &str, span: impl Fn(Range<usize
         ErrorVariant::ParsingError { positives, .. } => positives.as_slice(),
         ErrorVariant::CustomError { .. } => &[],
     };
-    let (range, fault) = foreign_sign(code)
+    let (range, fault) = foreign_start(code)
+        .or_else(|| foreign_sign(code))
         .or_else(|| first_word(code))
         .or_else(|| at_the_error(code, at))
         .unwrap_or_else(|| unexpected(code, at, expected));
@@ -110,7 +127,8 @@ pub(super) fn stray_prose(file: FileId, text: &str, line: &Line) -> Option<Fault
         || line.prose.is_some()
         || keyword_with_colon(typed).is_some()
         || misspelt_keyword(first, rest).is_some();
-    let is_labelled = is_one_of(first, &["response", "text", "saga", "sagaText"]);
+    let is_labelled = is_one_of(first, &["response", "text", "saga", "sagaText"])
+        || (is_one_of(first, &["choice", "option"]) && skip_spaces(rest).starts_with(|c: char| c.is_ascii_digit()));
     if !reads_as_prose || is_code || is_labelled || (first.is_empty() && !typed.starts_with('<')) {
         return None;
     }
@@ -145,6 +163,12 @@ fn after_guards(code: &str) -> &str {
         rest = after.trim_start_matches([' ', '{']);
     }
     rest
+}
+
+fn foreign_start(code: &str) -> Finding {
+    let at = code.len() - code.trim_start().len();
+    let (sign, hint) = FOREIGN_STARTS.iter().find(|(sign, _)| code[at..].starts_with(sign))?;
+    Some((at..at + sign.len(), fault!("a line cannot start with `{sign}`"; "{hint}")))
 }
 
 fn foreign_sign(code: &str) -> Finding {

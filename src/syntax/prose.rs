@@ -6,7 +6,8 @@ use std::ops::Range;
 use super::Reader;
 use super::ast::{Expr, ExprKind, Part, Prose};
 use super::characters::{
-    is_escapable, is_name, is_space, is_word_char, opens_placeholder, opens_string, skip_spaces, string_length,
+    is_escapable, is_name, is_one_of, is_space, is_word_char, opens_placeholder, opens_string, skip_spaces,
+    string_length,
 };
 use crate::base::{Fault, Outcome, Span, fault};
 
@@ -75,8 +76,11 @@ impl Reader<'_> {
             }
         }
         let choices = self.choices(open, rest)?;
-        self.warn_of_division(open, head, &choices);
-        Ok(pronoun(&choices).unwrap_or(Part::Alternatives { choices, salt: 0 }))
+        Ok(pronoun(&choices).unwrap_or_else(|| {
+            self.warn_of_division(open, head, &choices);
+            self.warn_of_habits(open, &choices);
+            Part::Alternatives { choices, salt: 0 }
+        }))
     }
 
     fn choices(&mut self, open: Span, rest: &mut Range<usize>) -> Outcome<Vec<Prose<Expr>>> {
@@ -108,6 +112,20 @@ impl Reader<'_> {
     fn warn_of_comparison(&mut self, open: Span, head: &str, after: &str) {
         if head.ends_with(is_space) && after.split('<').next().is_some_and(|tail| tail.contains('>')) {
             self.warn(open, fault!("this placeholder ends at its first `>`"; "put a comparison in parentheses, as in <(n > 1): a/b>"));
+        }
+    }
+
+    fn warn_of_habits(&mut self, open: Span, choices: &[Prose<Expr>]) {
+        let [first, second, ..] = choices else { return };
+        let typed = [first, second].map(|choice| choice.as_plain().unwrap_or("…").trim_matches(is_space));
+        if typed[0].is_empty() && choices.len() == 2 && is_one_of(typed[1], &["i", "b", "u", "em", "strong"]) {
+            self.warn(
+                open,
+                fault!("this is a placeholder, and no tag of HTML"; "to hand a tag to a host, write \\<i>word\\</i>"),
+            );
+        } else if pronoun_forms(typed.map(|choice| choice.split([' ', '\'', '’']).next().unwrap_or(choice))).is_some()
+        {
+            self.warn(open, fault!("this picks one wording at random, whoever is meant"; "name the person first, as in <envoy: he's/she's/they're>"));
         }
     }
 
@@ -173,9 +191,13 @@ fn looks_like_choices(after: &str) -> bool {
 }
 
 fn pronoun(choices: &[Prose<Expr>]) -> Option<Part<Expr>> {
-    let [first, second] = choices else { return None };
-    let typed = [first.as_plain()?, second.as_plain()?].map(|word| word.trim_matches(is_space));
+    let typed = |position: usize| Some(choices.get(position)?.as_plain()?.trim_matches(is_space));
+    let forms = pronoun_forms([typed(0)?, typed(1)?])?;
+    let is_whole = choices.len() == 2 || (choices.len() == 3 && typed(2)?.eq_ignore_ascii_case(forms[2]));
+    is_whole.then_some(Part::Pronoun { forms, is_capital: typed(0)?.starts_with(char::is_uppercase) })
+}
+
+fn pronoun_forms(typed: [&str; 2]) -> Option<&'static [&'static str; 3]> {
     let is_pair = |a: &str, b: &str| typed[0].eq_ignore_ascii_case(a) && typed[1].eq_ignore_ascii_case(b);
-    let forms = PRONOUNS.iter().find(|[male, female, _]| is_pair(male, female) || is_pair(female, male))?;
-    Some(Part::Pronoun { forms, is_capital: typed[0].starts_with(char::is_uppercase) })
+    PRONOUNS.iter().find(|[male, female, _]| is_pair(male, female) || is_pair(female, male))
 }

@@ -93,11 +93,14 @@ pub(super) fn matching(machine: &mut Machine, among: &[Entity], typed: &[String]
     Ok(whole)
 }
 
+/// For "3" and "three".
+pub(super) fn count(machine: &Machine, word: &str) -> Option<usize> {
+    word.parse().ok().or_else(|| Some(machine.position_in(word, "numbers")? + 1))
+}
+
 /// From 0, for "3", "3rd", "third", and "three" after the noun.
 fn position(machine: &Machine, word: &str, is_first: bool) -> Option<usize> {
-    let listed = |list| {
-        machine.own_phrase_list(list).iter().position(|known| known.split('/').any(|form| typed_form(form) == word))
-    };
+    let listed = |list| machine.position_in(word, list);
     let digits = word.trim_end_matches(|c: char| !c.is_ascii_digit());
     let number =
         digits.parse::<usize>().ok().filter(|_| word.len() - digits.len() <= 2).map(|number| number.wrapping_sub(1));

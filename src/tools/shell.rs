@@ -10,6 +10,8 @@ pub(crate) struct Shell {
     pub play: Playthrough,
     pub builder: Option<Builder>,
     unfinished: Option<Unfinished>,
+    /// What "it" means.
+    last_thing: Option<Entity>,
 }
 
 /// A command that was answered with "Which do you mean?".
@@ -64,7 +66,7 @@ pub(super) fn split_command(line: &str) -> (&str, &str) {
 
 impl Shell {
     pub fn new(play: Playthrough, is_builder: bool) -> Shell {
-        Shell { play, builder: is_builder.then(Builder::default), unfinished: None }
+        Shell { play, builder: is_builder.then(Builder::default), unfinished: None, last_thing: None }
     }
 
     /// Plays what is pending, and shows where the player is.
@@ -171,10 +173,14 @@ impl Shell {
                 _ => (line.to_owned(), Vec::new()),
             };
             (machine.host.offered, machine.host.chosen) = (Vec::new(), chosen.clone());
+            (machine.host.antecedent, machine.host.picked) = (self.last_thing, None);
             Ok((line, chosen))
         })?;
         let acted = self.play.stream(Command::act(&*line), receive);
-        let offered = self.play.inspect_for_reader(|machine| Ok(std::mem::take(&mut machine.host.offered)))?;
+        let (offered, picked) = self
+            .play
+            .inspect_for_reader(|machine| Ok((std::mem::take(&mut machine.host.offered), machine.host.picked)))?;
+        self.last_thing = picked.or(self.last_thing);
         self.unfinished = (!offered.is_empty()).then_some(Unfinished { line, offered, chosen });
         acted
     }
@@ -241,12 +247,10 @@ fn plain_span(machine: &Machine, typed: &str) -> String {
     let words = typed.split_whitespace().filter(|word| !machine.is_among(word, "span_fillers"));
     let plain = words.map(|word| {
         let (digits, rest) = word.split_at(word.find(|c: char| !c.is_ascii_digit()).unwrap_or(word.len()));
-        let position = |list| {
-            machine.own_phrase_list(list).iter().position(|forms| forms.split('/').any(|form| typed_form(form) == rest))
-        };
+        let position = |list| machine.position_in(rest, list);
         let unit = position("time_units").and_then(|unit| UNITS.get(unit)).map(|unit| format!("{digits} {unit}"));
         unit.or_else(|| position("numbers").filter(|_| digits.is_empty()).map(|index| (index + 1).to_string()))
-            .unwrap_or_else(|| word.to_owned())
+            .unwrap_or_else(|| if machine.is_among(word, "articles") { "1" } else { word }.to_owned())
     });
     plain.collect::<Vec<_>>().join(" ").trim().to_owned()
 }

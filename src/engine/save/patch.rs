@@ -5,6 +5,7 @@ use super::start::{Counterparts, Notes, Origin, id_in, named};
 use super::{Saved, forgotten};
 use crate::base::toml_input::Item;
 use crate::base::{Entity, MAX_WHOLE, Map, Name, Outcome, Record, Set, Text, Value, with_stack};
+use crate::compile::Usage;
 use crate::engine::Game;
 use crate::world::{Id, World};
 
@@ -16,13 +17,13 @@ impl Reader<'_> {
         // A prop's id is made of its location's and its type.
         let renamed =
             |id: &str| Text::from(id.split('/').map(|part| self.renames.apply(part)).collect::<Vec<_>>().join("/"));
-        let keys = |paths: Vec<String>| paths.iter().map(|path| self.renames.of_path(path)).collect();
-        let mut notes = Notes { variables: keys(fields.texts("vars")?), ..Notes::default() };
+        let keys = |usage, paths: Vec<String>| paths.iter().map(|path| self.renames.of_path(usage, path)).collect();
+        let mut notes = Notes { variables: keys(Usage::Variable, fields.texts("vars")?), ..Notes::default() };
         notes.added = fields.texts("added")?.iter().map(|id| renamed(id)).collect();
         notes.destroyed = fields.texts("destroyed")?.iter().map(|id| renamed(id)).collect();
         for entity in fields.table("changed")? {
             let paths = entity.items()?.map(|path| path.text().map(str::to_owned)).collect::<Outcome<_>>()?;
-            notes.changed.insert(renamed(entity.key), keys(paths));
+            notes.changed.insert(renamed(entity.key), keys(Usage::Property, paths));
         }
         let serials = fields
             .table("last_ids")?

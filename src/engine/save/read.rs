@@ -8,7 +8,7 @@ use crate::base::{
     Calendar, Date, Entity, Fault, Faults, Limit, Map, Minutes, Name, Outcome, Sources, Span, Value, bail, excerpt,
     fault, fold, same_name,
 };
-use crate::compile::{Program, Symbol};
+use crate::compile::{Program, Symbol, Usage};
 use crate::engine::{Game, systems};
 use crate::map::{self, MapSources, Pictures};
 use crate::things::prop_id;
@@ -142,12 +142,12 @@ impl<'a> Reader<'a> {
                 let renamed = prop_id(self.renames.apply(place), self.renames.apply(type_name), *number);
                 Id::Named(self.saved.world.intern(if is_also_given(&renamed) { id } else { &renamed }))
             }
-            _ => Id::Named(self.name(id, is_also_given)),
+            _ => Id::Named(self.name(None, id, is_also_given)),
         };
         if let Id::Named(name) = id {
             self.check_id(name, *span);
         }
-        let kind = self.name(kind, |_| false);
+        let kind = self.name(None, kind, |_| false);
         Ok(self.saved.world.create(kind, Some(id)))
     }
 
@@ -171,7 +171,8 @@ impl<'a> Reader<'a> {
             self.saved.world.set_property(entity, Name::AT, place.into());
         }
         for item in &entries {
-            let name = self.name(item.key, |name| entries.iter().any(|other| same_name(other.key, name)));
+            let name = self
+                .name(Some(Usage::Property), item.key, |name| entries.iter().any(|other| same_name(other.key, name)));
             match name {
                 Name::PROPS if same_name(listed.kind, "location") => continue,
                 Name::ID if listed.inline.is_some() => continue,
@@ -204,7 +205,7 @@ impl<'a> Reader<'a> {
     }
 
     fn variable(&mut self, item: Item<'a>, is_also_given: impl Fn(&str) -> bool) -> Outcome {
-        let (name, value) = (self.name(item.key, is_also_given), self.value(item)?);
+        let (name, value) = (self.name(Some(Usage::Variable), item.key, is_also_given), self.value(item)?);
         match self.saved.world.entity_with_id(name) {
             Some(entity) if value.equals(&Value::Entity(entity)) => {}
             Some(_) => {
@@ -219,8 +220,9 @@ impl<'a> Reader<'a> {
     }
 
     /// The name that a key has now. It is not renamed to one that is also given, which would lose a value.
-    pub fn name(&mut self, key: &str, is_also_given: impl Fn(&str) -> bool) -> Name {
-        let present = Some(self.renames.apply(key)).filter(|&new| new == key || !is_also_given(new)).unwrap_or(key);
+    pub fn name(&mut self, usage: Option<Usage>, key: &str, is_also_given: impl Fn(&str) -> bool) -> Name {
+        let renamed = usage.map_or_else(|| self.renames.apply(key), |usage| self.renames.of(usage, key));
+        let present = Some(renamed).filter(|&new| new == key || !is_also_given(new)).unwrap_or(key);
         self.saved.world.add_names(|names| {
             let name = names.intern(present);
             names.respell(name, present);

@@ -4,6 +4,7 @@ use super::read::Reader;
 use super::waiting::{self, SavedFrame, SavedLoop};
 use crate::base::toml_input::{Fields, Item};
 use crate::base::{Calendar, Fault, MAX_WHOLE, Name, Outcome, ScriptId, Text, Value, bail};
+use crate::compile::Usage;
 use crate::engine::agenda::Task;
 use crate::interpreter::Run;
 use crate::world::{Dice, Due, History, Queued, SagaLine, Stream, Watched};
@@ -81,7 +82,8 @@ impl<'a> Reader<'a> {
 
     fn watch(&mut self, item: Item<'a>) -> Outcome {
         let mut fields = item.fields()?;
-        let (name, script) = (self.name(fields.need("name")?.text()?, |_| false), fields.need("script")?);
+        let usage = if item.get("of").is_some() { Usage::Property } else { Usage::Variable };
+        let (name, script) = (self.name(Some(usage), fields.need("name")?.text()?, |_| false), fields.need("script")?);
         let watched = match fields.take("of") {
             Some(owner) => Watched::Property(
                 self.value(owner)?.as_entity().ok_or_else(|| owner.must_be("an entity, as \"@id\""))?,
@@ -187,7 +189,7 @@ impl<'a> Reader<'a> {
 
     fn saved_loop(&mut self, item: Item<'a>) -> Outcome<SavedLoop> {
         let mut fields = item.fields()?;
-        let (name, rest) = (self.name(fields.need("name")?.text()?, |_| false), fields.need("rest")?);
+        let (name, rest) = (self.name(None, fields.need("name")?.text()?, |_| false), fields.need("rest")?);
         let rest = Some(self.value(rest)?)
             .filter(|rest| matches!(rest, Value::List(_)))
             .ok_or_else(|| rest.must_be("a list"))?;
@@ -203,7 +205,7 @@ impl<'a> Reader<'a> {
     fn named_values(&mut self, fields: &mut Fields<'a>, key: &'static str) -> Outcome<Vec<(Name, Value)>> {
         let named = |item: Item<'a>| {
             let mut fields = item.fields()?;
-            Ok((self.name(fields.need("name")?.text()?, |_| false), self.optional_value(&mut fields)?))
+            Ok((self.name(None, fields.need("name")?.text()?, |_| false), self.optional_value(&mut fields)?))
         };
         fields.list(key)?.into_iter().map(named).collect()
     }

@@ -1,10 +1,14 @@
 //! The `renamed` declarations that a save has not been through yet.
 
-use crate::base::{List, Map, Record, Text, Value};
-use crate::compile::Program;
+use crate::base::{List, Map, Record, Set, Text, Value};
+use crate::compile::{Program, Usage};
 
 #[derive(Default)]
-pub(crate) struct Renames(Map<Text, Text>);
+pub(crate) struct Renames {
+    pairs: Map<Text, Text>,
+    /// How the game's code uses each name, if there is anything to rename.
+    used: Set<(Usage, Text)>,
+}
 
 /// How a save notes each of the game's renamings, so that a name used anew is not renamed again.
 pub(super) fn noted(program: &Program) -> impl Iterator<Item = (String, &Text, &Text)> {
@@ -14,18 +18,15 @@ pub(super) fn noted(program: &Program) -> impl Iterator<Item = (String, &Text, &
 
 impl Renames {
     pub fn new(program: &Program, done: &[String]) -> Renames {
-        Renames(
-            noted(program)
-                .filter(|(note, ..)| !done.contains(note))
-                .map(|(_, old, new)| (old.clone(), new.clone()))
-                .collect(),
-        )
+        let pending = noted(program).filter(|(note, ..)| !done.contains(note));
+        let pairs: Map<_, _> = pending.map(|(_, old, new)| (old.clone(), new.clone())).collect();
+        Renames { used: if pairs.is_empty() { Set::default() } else { program.usages() }, pairs }
     }
 
     /// A value that names types of the catalogue, with what they are called now.
     pub fn of_types(&self, value: Value) -> Value {
         match value {
-            _ if self.0.is_empty() => value,
+            _ if self.pairs.is_empty() => value,
             Value::Text(name) => self.apply(&name).into(),
             Value::List(names) => names.iter().map(|name| self.of_types(name.clone())).collect::<List>().into(),
             Value::Record(shares) => {
@@ -41,10 +42,16 @@ impl Renames {
         slots.iter().map(|(slot, types)| (slot.clone(), self.of_types(types.clone()))).collect::<Record>().into()
     }
 
-    /// A property and the keys inside it, as in `exits.north`. Only the property is renamed.
-    pub fn of_path(&self, path: &str) -> Text {
+    /// What a variable or a property is called now. Renaming `gold` leaves `.gold` alone while the code still has that.
+    pub fn of<'a>(&'a self, usage: Usage, name: &'a str) -> &'a str {
+        let (new, is_used) = (self.apply(name), |name: &str| self.used.contains(&(usage, Text::from(name))));
+        if new != name && is_used(name) && !is_used(new) { name } else { new }
+    }
+
+    /// A name and the keys inside it, as in `exits.north`. Only the name is renamed.
+    pub fn of_path(&self, usage: Usage, path: &str) -> Text {
         let (name, inside) = path.split_at(path.find('.').unwrap_or(path.len()));
-        format!("{}{inside}", self.apply(name)).into()
+        format!("{}{inside}", self.of(usage, name)).into()
     }
 
     /// Those of a new version of a game that an old one did not have.
@@ -56,8 +63,8 @@ impl Renames {
     /// What a name is called now.
     pub fn apply<'a>(&'a self, mut name: &'a str) -> &'a str {
         // A cycle of renamings ends where it has gone round.
-        for _ in 0..self.0.len() {
-            let Some(new) = self.0.get(&Text::from(name)) else { break };
+        for _ in 0..self.pairs.len() {
+            let Some(new) = self.pairs.get(&Text::from(name)) else { break };
             name = new;
         }
         name

@@ -201,7 +201,9 @@ impl Place {
 
     fn likeness(&self, saved: &SavedFrame, renames: &Renames) -> Likeness {
         let same = |old: &str, new: &str| {
-            words(old).eq(words(new)) || words(old).map(|word| fold(renames.apply(word))).eq(words(new).map(fold))
+            words(old).eq(words(new))
+                || words(old).map(|word| fold(renames.apply(word))).eq(words(new).map(fold))
+                || words(&plain_prose(renames.apply(old))).eq(words(new))
         };
         let is_candidate = self.within.len() == saved.within.len()
             && saved.within.iter().zip(&self.within).all(|(old, new)| same(&old.1, &new.1))

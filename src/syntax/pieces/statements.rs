@@ -40,6 +40,12 @@ impl Reader<'_> {
                     .find(|part| part.as_rule() == Rule::unit)
                     .and_then(|unit| TimeUnit::named(unit.as_str()));
                 let delay = self.optional(&parts, Rule::expression, Self::expression)?;
+                if let Some(next) = delay
+                    .as_ref()
+                    .filter(|delay| unit.is_some() && self.text[delay.span.range()].eq_ignore_ascii_case("next"))
+                {
+                    bail!(next.span => "a delay is a number"; "for the next season, write `1 season`");
+                }
                 let delay = delay.map(|delay| (delay, unit.unwrap_or(TimeUnit::Season)));
                 StatementKind::Trigger { script, delay, with: self.with(parts) }
             }

@@ -34,6 +34,7 @@ impl Turn<'_, '_> {
     /// The first, if all read the same. Otherwise the actor is asked which.
     pub(super) fn pick(&mut self, mut things: Vec<Entity>, typed: &Matches) -> Outcome<Option<Entity>> {
         if let Some(&chosen) = things.iter().find(|thing| self.chosen.contains(thing)) {
+            self.machine.host.picked.get_or_insert(chosen);
             return Ok(Some(chosen));
         }
         let exact: Set<Entity> = typed.exact.iter().copied().collect();
@@ -43,6 +44,7 @@ impl Turn<'_, '_> {
         let readings =
             things.iter().map(|&thing| naming::definite(self.machine, thing)).collect::<Outcome<Set<_>>>()?;
         if readings.len() < 2 || self.request.thing.is_some() {
+            self.machine.host.picked = self.machine.host.picked.or(things.first().copied());
             return Ok(things.first().copied());
         }
         if self.machine.player() == Some(self.request.actor) {
@@ -108,7 +110,12 @@ impl Turn<'_, '_> {
             return self.refuse("no_verb", About::what(label.one));
         }
         let what = Value::from(&*excerpt(&self.as_typed(first)));
-        match nearest(first, known.iter().filter(|verb| verb.len() > 2)) {
+        match nearest(
+            first,
+            known
+                .iter()
+                .filter(|verb| verb.len() > 2 && (verb.len() > 4 || verb.chars().next() == first.chars().next())),
+        ) {
             Some(near) => self.refuse("unknown_verb_near", About { count: near.as_str().into(), ..About::what(what) }),
             None => self.refuse("unknown_verb", About::what(what)),
         }

@@ -1,6 +1,7 @@
 //! Carries out what somebody types: finds the verb and the things, and picks among several.
 
 mod choosing;
+mod several;
 
 use super::actions::{self, Attempt};
 use super::matching::{self, Matches, are_fillers, words};
@@ -56,11 +57,13 @@ pub(super) struct Turn<'t, 'a> {
     pub reach: Vec<Entity>,
     /// What the actor has named in reply to "Which do you mean?".
     chosen: Vec<Entity>,
+    /// What the actor means by "it".
+    antecedent: Option<Entity>,
 }
 
 pub(crate) fn act(machine: &mut Machine, request: &Request) -> Outcome<Acted> {
     const MOST_WORDS: usize = 100;
-    let chosen = std::mem::take(&mut machine.host.chosen);
+    let (chosen, antecedent) = (std::mem::take(&mut machine.host.chosen), machine.host.antecedent.take());
     machine.visit(request.text.len())?;
     if machine.world.stored(request.actor, Name::DEAD).is_true() {
         return machine
@@ -69,7 +72,11 @@ pub(crate) fn act(machine: &mut Machine, request: &Request) -> Outcome<Acted> {
             .map(|()| Acted::Refused);
     }
     let (typed, reach) = (matching::typed_words(machine, request.text), places::in_reach(machine, request.actor)?);
-    Turn { machine, request, reach, chosen }.carry_out(if typed.len() > MOST_WORDS { &typed[..0] } else { &typed })
+    Turn { machine, request, reach, chosen, antecedent }.carry_out(if typed.len() > MOST_WORDS {
+        &typed[..0]
+    } else {
+        &typed
+    })
 }
 
 /// The verbs, and the words for exits and things, that somebody could type now.
@@ -158,6 +165,11 @@ impl<'a> Turn<'_, 'a> {
                 {
                     return self.show(text);
                 }
+                Some(common @ (Common::Take | Common::Drop | Common::Put))
+                    if let Some(portions) = self.portions(reading.thing, &things)? =>
+                {
+                    return self.several(*common, reading, &portions, &targets);
+                }
                 _ if things.all.is_empty() && !is_bare => {
                     unseen = Some(reading.thing).filter(|_| reading.target.is_empty() || unseen.is_none()).or(unseen)
                 }
@@ -207,6 +219,12 @@ impl<'a> Turn<'_, 'a> {
         };
         Ok(match found.all.is_empty() {
             true if self.is_all(noun, "oneself") => only(self.request.actor),
+            true if let Some(thing) = self.antecedent.filter(|thing| self.reach.contains(thing))
+                && noun.last().is_some_and(|last| matching::is_among(self.machine, last, "last_thing"))
+                && are_fillers(self.machine, &noun[..noun.len() - 1]) =>
+            {
+                only(thing)
+            }
             true if are_fillers(self.machine, noun) => Matches { all: self.reach.clone(), exact: Vec::new() },
             _ => found,
         })
@@ -305,8 +323,11 @@ impl<'a> Turn<'_, 'a> {
         if self.machine.run.frames.is_empty() {
             self.machine.renew_steps();
         }
-        let (request, reach, chosen) = (self.request, self.reach.clone(), self.chosen.clone());
-        self.machine.in_source(|machine| change(&mut Turn { machine, request, reach, chosen })).map(|()| Acted::Did)
+        let (request, reach, chosen, antecedent) =
+            (self.request, self.reach.clone(), self.chosen.clone(), self.antecedent);
+        self.machine
+            .in_source(|machine| change(&mut Turn { machine, request, reach, chosen, antecedent }))
+            .map(|()| Acted::Did)
     }
 
     pub fn refuse(&mut self, phrase: &str, about: About) -> Outcome<Acted> {

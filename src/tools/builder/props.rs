@@ -153,9 +153,21 @@ fn doubts(machine: &Machine, prop: Entity, settings: &[(Name, Value)]) -> String
         .iter()
         .filter(|(_, value)| !value.is_nothing())
         .map(|(name, _)| machine.world.spelling(*name).folded());
-    keys.filter(|key| !known.contains(key))
-        .filter_map(|key| Some(format!("\nIt now has `{key}`. Did you mean `{}`?", nearest(key, &known)?)))
-        .collect()
+    let of_keys = keys
+        .filter(|key| !known.contains(key))
+        .filter_map(|key| Some(format!("\nIt now has `{key}`. Did you mean `{}`?", nearest(key, &known)?)));
+    let states = || machine.type_of(prop).into_iter().flat_map(|known| &known.states);
+    let flags = settings.iter().filter(|(name, _)| {
+        machine.world.spelling(*name).folded() == "nailed" || states().any(|state| state.name == *name)
+    });
+    let of_flags = flags.filter_map(|(_, value)| {
+        let typed = value.as_text()?;
+        Some(format!(
+            "\n\"{typed}\" is a text, which counts as true. Did you mean `{}`?",
+            nearest(typed, ["true", "false"])?
+        ))
+    });
+    of_keys.chain(of_flags).collect()
 }
 
 fn apply(bench: &mut Bench, prop: Entity, settings: Vec<(Name, Value)>) -> Outcome {

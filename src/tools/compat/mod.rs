@@ -5,7 +5,7 @@
 mod names;
 
 use crate::base::{Diagnostic, Event, Map, Set, Span, Text, nearest};
-use crate::compile::{Hook, Node, Op, Program, Script, Stop};
+use crate::compile::{Hook, Node, Op, Program, Script, Stop, Usage};
 use crate::engine::{File, Game, Options, Playthrough};
 use crate::syntax::{is_name, plain_code};
 use names::{Category, Inventory};
@@ -20,18 +20,23 @@ pub(crate) fn compare(old: &Game, new: &Game) -> Vec<Loss> {
     let (before, after, mut losses) = (Inventory::of(old), Inventory::of(new), Vec::new());
     let (mut mended, renames) = (Set::<Text>::default(), new.renames_since(old));
     for category in Category::ALL {
+        let renamed = |name: &Text| match category {
+            Category::Variable => Text::from(renames.of(Usage::Variable, name)),
+            Category::Property => Text::from(renames.of(Usage::Property, name)),
+            _ => Text::from(renames.apply(name)),
+        };
         let is_lost = |name: &Text| {
-            let now = Text::from(renames.apply(name));
-            !after.knows(category, &now) && !new.program().is_retired(&now) && !new.program().is_retired(name)
+            let now = renamed(name);
+            !after.knows(category, &now) && !is_accepted(old, new, &now) && !is_accepted(old, new, name)
         };
         let lost: Vec<_> = before.held(category).filter(|(name, _)| is_lost(name)).collect();
-        let targets: Set<Text> = before.held(category).map(|(name, _)| renames.apply(name).into()).collect();
+        let targets: Set<Text> = before.held(category).map(|(name, _)| renamed(name)).collect();
         let mut fresh: Vec<&Text> =
             after.known(category).filter(|name| !before.knows(category, name) && !targets.contains(*name)).collect();
         let is_only_one = lost.len() == 1 && fresh.len() == 1;
         for (name, span) in lost {
             let (now, place) = (
-                renames.apply(name),
+                &*renamed(name),
                 span.map(|span| format!("{}: ", old.program().sources.place(span))).unwrap_or_default(),
             );
             let what = format!(
@@ -57,8 +62,13 @@ pub(crate) fn compare(old: &Game, new: &Game) -> Vec<Loss> {
     losses
 }
 
+/// A line that the old game had too was written for some earlier loss, so this one needs another.
+fn is_accepted(old: &Game, new: &Game, name: &str) -> bool {
+    new.program().times_retired(name) > old.program().times_retired(name)
+}
+
 /// What opening a real save in the new version refuses or warns of.
-pub(crate) fn try_save(new: &Game, save: File) -> Vec<Loss> {
+pub(crate) fn try_save(old: &Game, new: &Game, save: File) -> Vec<Loss> {
     let reports: Vec<Diagnostic> = match Playthrough::open(new, Options { world: Some(save), ..Options::default() }) {
         Ok(play) => play
             .pending_events()
@@ -67,7 +77,11 @@ pub(crate) fn try_save(new: &Game, save: File) -> Vec<Loss> {
             .collect(),
         Err(refusal) => refusal.diagnostics,
     };
-    let is_loss = |report: &Diagnostic| !new.warnings().iter().any(|known| known.text == report.text);
+    let is_loss = |report: &Diagnostic| {
+        let dropped = report.text.split('`').nth(1).filter(|_| report.code.as_deref() == Some("run-dropped"));
+        !dropped.is_some_and(|script| is_accepted(old, new, script))
+            && !new.warnings().iter().any(|known| known.text == report.text)
+    };
     reports.into_iter().filter(is_loss).map(|report| Loss { what: report.one_line(), mend: None }).collect()
 }
 
@@ -103,8 +117,9 @@ fn lost_questions(old: &Game, new: &Game) -> Vec<Loss> {
     let (before, after, renames, mut losses) = (old.program(), new.program(), new.renames_since(old), Vec::new());
     for id in before.script_ids() {
         let script = before.script(id);
-        let Some(now) =
-            after.script_with_key(renames.apply(&script.key)).filter(|&now| !after.is_retired(&after.script(now).key))
+        let Some(now) = after
+            .script_with_key(renames.apply(&script.key))
+            .filter(|&now| !is_accepted(old, new, &after.script(now).key))
         else {
             continue;
         };
@@ -116,7 +131,7 @@ fn lost_questions(old: &Game, new: &Game) -> Vec<Loss> {
         for (position, span) in lost.values().enumerate() {
             let (place, name) = (before.sources.place(*span), word(&after.script(now).key));
             let what = format!(
-                "{place}: a save that waits at this question of `{}` would lose its run\n    {}\nKeep its wording, or one label of a menu, and the labels around it. Or accept the loss:",
+                "{place}: a save that waits at this question of `{}` would lose its run\n    {}\nKeep its wording, or one label of a menu, and the labels around it; or declare `renamed \"old label\" to \"new label\"`.\nOr accept the loss:",
                 script.name(),
                 place.source.trim()
             );

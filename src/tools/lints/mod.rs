@@ -8,12 +8,14 @@ mod dictionary;
 mod names;
 mod places;
 mod reach;
+mod roles;
 mod survey;
 mod symbols;
 mod tags;
+mod wording;
 mod world_survey;
 
-use crate::base::{Diagnostic, Fault, Faults, Span};
+use crate::base::{Diagnostic, Fault, Faults, Name, Span};
 use crate::compile::Program;
 use crate::engine::Game;
 use crate::syntax::is_allowed;
@@ -34,6 +36,8 @@ pub(crate) fn warnings(game: &Game) -> Vec<Diagnostic> {
     lints.reach();
     lints.tags();
     lints.contests();
+    lints.uncarried_roles();
+    lints.code_in_prose();
     lints.entrances();
     lints.routes();
     let mut all = lints.faults.finish(&game.program().sources).unwrap_or_else(|error| error.diagnostics);
@@ -61,6 +65,12 @@ impl Lints<'_> {
         if !fault.span().is_some_and(|span| self.is_silenced(span, code)) {
             self.faults.push(fault.warning(code));
         }
+    }
+
+    /// Whether the starting world gives the subject this property.
+    fn subject_has(&self, property: Name) -> bool {
+        let subject = self.world.variable(self.program.symbols.subject).as_entity();
+        subject.is_some_and(|subject| !self.world.stored(subject, property).is_nothing())
     }
 
     /// The base catalogue reads much that a game may never set.

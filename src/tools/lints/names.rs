@@ -3,7 +3,7 @@
 use super::Lints;
 use super::dictionary::{Dictionary, is_likely_slip, suggesting};
 use super::survey::{Holder, text_in};
-use crate::base::{Map, Name, ScriptId, Set, Span, Text, Value, excerpt, fault, with_stack};
+use crate::base::{Fault, Map, Name, ScriptId, Set, Span, Text, Value, excerpt, fault, with_stack};
 use crate::compile::{Expr, Node, Op, Script, Slot, Variable};
 
 impl<'g> Lints<'g> {
@@ -24,7 +24,8 @@ impl<'g> Lints<'g> {
                     fault!(span => "`{typed}` is never set, and a property with nothing before its dot is that one's");
                 self.warn("never-set", unset.hint(format!("add {typed} = \"@id\" under [vars] in the world")));
             } else if name != symbols.subject && (self.game.has_world_files() || !may_be_entity || near.is_some()) {
-                let unset = suggesting(fault!(span => "`{typed}` is read, but nothing sets it"), near);
+                let unset =
+                    suggesting(self.dotted(name, fault!(span => "`{typed}` is read, but nothing sets it")), near);
                 let otherwise = if self.game.has_world_files() {
                     format!("for a text, write '{typed}")
                 } else {
@@ -39,7 +40,7 @@ impl<'g> Lints<'g> {
         for (name, &span) in survey.stores.iter().filter_map(|(holder, span)| Some((holder.variable()?, span))) {
             if !self.is_read(Holder::Variable(name)) {
                 let unread = fault!(span => "`{}` is set, but nothing reads it", excerpt(world.spelling(name)));
-                let unread = suggesting(unread, read.near(world.spelling(name)));
+                let unread = suggesting(self.dotted(name, unread), read.near(world.spelling(name)));
                 self.warn(
                     "never-read",
                     unread.hint("use it or remove it; if only the host reads it, add `# allow: never-read`"),
@@ -123,6 +124,12 @@ impl<'g> Lints<'g> {
                 }
             }
         }
+    }
+
+    /// Suggests the subject's property of the same name, if it has one.
+    fn dotted(&self, name: Name, fault: Fault) -> Fault {
+        let property = Text::from(format!(".{}", self.world.spelling(name)));
+        suggesting(fault, self.subject_has(name).then_some(&property))
     }
 
     fn dictionary(&self, names: impl Iterator<Item = Name>) -> Dictionary<'g> {

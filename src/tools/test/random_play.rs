@@ -26,6 +26,7 @@ pub(super) struct Player<'p> {
     pub findings: Findings,
     pub swept: Set<ScriptId>,
     pub swept_when_due: Set<ScriptId>,
+    pub swept_in_season: Set<(ScriptId, usize)>,
     /// Each hook, with a script that it has been seen to trigger at once.
     pub led_to: Set<(ScriptId, ScriptId)>,
     pub followed: Set<ScriptId>,
@@ -58,6 +59,7 @@ impl<'p> Player<'p> {
             swept,
             swept_when_due,
             led_to: Set::default(),
+            swept_in_season: Set::default(),
             followed,
             follow_ups,
             is_aside,
@@ -97,6 +99,7 @@ impl<'p> Player<'p> {
                 self.swept.clear();
                 self.swept_when_due.clear();
                 self.led_to.clear();
+                self.swept_in_season.clear();
             }
             for _ in &calendar.seasons {
                 self.play_season();

@@ -66,7 +66,9 @@ impl Player<'_> {
                 self.sweep_entries();
             }
             Turn::Opening(script) if self.swept.insert(script) => self.try_every_way(turn, None),
-            Turn::Hook(script) if !self.is_aside && (self.leads_somewhere_new(script) | self.swept.insert(script)) => {
+            Turn::Hook(script)
+                if !self.is_aside && (self.leads_somewhere_new(script) | self.is_new_in_season(script)) =>
+            {
                 self.sweep(turn, &self.survey.reads(script), &Given::default());
             }
             Turn::Trigger(script, ticket) if !self.swept_when_due.contains(&script) => {
@@ -89,6 +91,10 @@ impl Player<'_> {
             _ => {}
         }
         self.follow_up();
+    }
+
+    fn is_new_in_season(&mut self, hook: ScriptId) -> bool {
+        self.swept_in_season.insert((hook, self.stage.with_machine(|machine| machine.date().season)))
     }
 
     /// Whether a hook is about to trigger, at once, a script that no sweep of it has come to.
