@@ -91,12 +91,13 @@ fn compat_prints_lines_that_mend_what_it_finds() {
     ]);
     let report = folder.thorp("compat old new").ends(1).out;
     snapshot("compat", &report);
+    folder.thorp("run old --script scene_Ford --save s.toml").ends(3);
+    assert!(folder.thorp("compat old new s.toml").ends(1).out.contains("its run is dropped"));
     folder.write("new/history.osl", report);
     folder.write("late.toml", "[clock]\nseason = 'Storm'\nday = 50\n[engine]\n");
     folder.thorp("compat old new late.toml").ends(0).prints("");
     folder.thorp("compat old old").ends(0);
-    folder.thorp("run old --script scene_Ford --save s.toml").ends(3);
-    assert!(folder.thorp("compat old new s.toml").ends(1).out.contains("its run is dropped"));
+    folder.thorp("compat old new s.toml").ends(0);
 }
 
 #[test]
