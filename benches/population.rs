@@ -51,10 +51,9 @@ fn measure(game: &Game) -> [f64; 2] {
     let busy = time(Command::run("hire")) + time(Command::advance("3 days"));
     // On until each town has had its sweep, and everybody is at work.
     time(Command::advance("2 days 9 hours"));
-    let mut hours: Vec<f64> = (0..QUIET_HOURS).map(|_| time(Command::advance("1 hour"))).collect();
-    hours.sort_by(f64::total_cmp);
+    let hours = (0..QUIET_HOURS).map(|_| time(Command::advance("1 hour"))).collect();
     // The median, since one of them also frees what `undo` had kept of the days before.
-    [busy, hours[QUIET_HOURS / 2]]
+    [busy, measuring::median(hours)]
 }
 
 /// Towns of 1,000 people, who each cross theirs twice a day.

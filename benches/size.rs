@@ -7,29 +7,31 @@ mod measuring;
 use std::fmt::Write;
 use std::process::Command;
 
-use measuring::{best_time, peak_megabytes};
+use measuring::{median, peak_megabytes, timed};
 use thorp::{File, Game, Options, Playthrough};
 
 const SCRIPTS: usize = 1600;
 const ENTITIES: usize = 10_000;
+const ROUNDS: usize = 9;
 const FIGURES: [&str; 5] = ["Loading, ms", "Checking, ms", "Saving, ms", "Opening the save, ms", "Peak memory, MB"];
 
 fn main() {
     if let Some(scale) = std::env::args().nth(1).and_then(|scale| scale.parse().ok()) {
         return measure(scale).iter().for_each(|figure| println!("{figure}"));
     }
-    let [usual, large] = ["1", "10"].map(|scale| {
-        let output = Command::new(std::env::current_exe().expect("this program")).arg(scale).output().expect("it runs");
-        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-        String::from_utf8_lossy(&output.stdout)
-            .lines()
-            .map(|figure| figure.parse().expect("a figure"))
-            .collect::<Vec<f64>>()
-    });
+    // The sizes take turns, so that a busy minute on the machine does not fall on one alone.
+    let rounds: Vec<_> = (0..ROUNDS).map(|_| ["1", "10"].map(in_a_new_process)).collect();
     println!("| | Usual | Ten times | Growth |\n|---|---|---|---|");
-    for ((name, usual), large) in FIGURES.iter().zip(usual).zip(large) {
+    for (figure, name) in FIGURES.iter().enumerate() {
+        let [usual, large] = [0, 1].map(|size| median(rounds.iter().map(|round| round[size][figure]).collect()));
         println!("| {name} | {usual:.0} | {large:.0} | {:.1} |", large / usual);
     }
+}
+
+fn in_a_new_process(scale: &str) -> Vec<f64> {
+    let output = Command::new(std::env::current_exe().expect("this program")).arg(scale).output().expect("it runs");
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8_lossy(&output.stdout).lines().map(|figure| figure.parse().expect("a figure")).collect()
 }
 
 fn measure(scale: usize) -> [f64; 5] {
@@ -40,24 +42,18 @@ fn measure(scale: usize) -> [f64; 5] {
             .map(|file| (format!("part{file}.osl"), (0..20).map(|scene| script(file * 20 + scene)).collect())),
     );
     files.iter().for_each(|(name, text)| std::fs::write(folder.path().join(name), text).expect("writing the game"));
-    let load = || Game::load(files.iter().map(|(name, text)| File::new(&**name, &**text))).expect("the game loads");
-    let loading = best_time(5, || drop(load()));
-    let checking = best_time(5, || {
-        assert!(
-            Command::new(env!("CARGO_BIN_EXE_thorp"))
-                .arg("check")
-                .arg(folder.path())
-                .output()
-                .is_ok_and(|ran| ran.status.success())
-        );
-    });
-    let game = load();
+    let mut check = Command::new(env!("CARGO_BIN_EXE_thorp"));
+    let (checked, checking) = timed(|| check.arg("check").arg(folder.path()).output());
+    assert!(checked.is_ok_and(|ran| ran.status.success()), "the game has errors");
+    let (game, loading) = timed(|| Game::load(files.into_iter().map(|(name, text)| File::new(name, text))));
+    let game = game.expect("the game loads");
     let mut play = Playthrough::open(&game, Options::default()).expect("the world opens");
     play.send(thorp::Command::advance("1 season")).expect("time passes");
-    let saving = best_time(5, || drop(play.save()));
+    let (save, saving) = timed(|| play.save());
     let mut options = Options::default();
-    options.world = Some(File::new("save.toml", play.save().expect("the world is saved")));
-    let opening = best_time(5, || drop(Playthrough::open(&game, options.clone()).expect("the save opens")));
+    options.world = Some(File::new("save.toml", save.expect("the world is saved")));
+    let (opened, opening) = timed(|| Playthrough::open(&game, options));
+    opened.expect("the save opens");
     [loading * 1e3, checking * 1e3, saving * 1e3, opening * 1e3, peak_megabytes()]
 }
 

@@ -4,14 +4,20 @@
 
 use std::time::Instant;
 
+/// What the work gives, and the seconds that it took.
+pub fn timed<T>(work: impl FnOnce() -> T) -> (T, f64) {
+    let start = Instant::now();
+    (work(), start.elapsed().as_secs_f64())
+}
+
 /// In seconds.
 pub fn best_time(rounds: usize, mut work: impl FnMut()) -> f64 {
-    let time = |_| {
-        let start = Instant::now();
-        work();
-        start.elapsed().as_secs_f64()
-    };
-    (0..rounds).map(time).fold(f64::MAX, f64::min)
+    (0..rounds).map(|_| timed(&mut work).1).fold(f64::MAX, f64::min)
+}
+
+pub fn median(mut figures: Vec<f64>) -> f64 {
+    figures.sort_by(f64::total_cmp);
+    figures[figures.len() / 2]
 }
 
 /// Of this process so far. It is known only on Linux, and elsewhere is not a number.
