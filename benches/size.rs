@@ -10,6 +10,10 @@ use std::process::Command;
 use measuring::{median, peak_megabytes, timed};
 use thorp::{File, Game, Options, Playthrough};
 
+/// As in the command, so that checking and loading can be compared.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 const SCRIPTS: usize = 1600;
 const ENTITIES: usize = 10_000;
 const ROUNDS: usize = 9;

@@ -54,6 +54,10 @@ impl Session {
         let Some(save) = shown(self.play.save()) else { return };
         let reopened = open(&self.game, Some(save.as_bytes()));
         let again = reopened.and_then(|play| play.save()).unwrap_or_else(|error| panic!("{error}\n{save}"));
+        // A @start script that failed is tried again when the save is opened.
+        if again.matches(r#"task = "start""#).count() > save.matches(r#"task = "start""#).count() {
+            return;
+        }
         let difference = save.lines().zip(again.lines()).find(|(first, second)| first != second);
         assert!(save == again, "a save changed by being opened: {difference:?}\n{save}");
     }

@@ -100,8 +100,8 @@ fn the_page_of_limits_is_current() {
     }
     page.push_str(
         "\nChains that stay flat (`1 + 1 + …`, `a.b.c…`, guards, `else if`) do not count as nesting. Characters of texts and\n\
-         dice count as visits. The calendar ends with the year 1,000,000, and one pass reports at most 1,000 errors\n\
-         or warnings.\n",
+         dice count as visits. A turn is one step however long the loop is, so a long loop that never ends is refused later\n\
+         than a short one. The calendar ends with the year 1,000,000, and one pass reports at most 1,000 errors or warnings.\n",
     );
     keep_page("limits.md", &page);
 }
