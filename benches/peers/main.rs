@@ -31,15 +31,15 @@ fn main() {
     for workload in [workloads::rules(), workloads::pick(), workloads::cast()] {
         write("work.osl", &workload.osl);
         write("work.lua", &workload.peer);
-        let ours = best_of(7, THORP, "run work.osl --seed 1").expect("thorp runs");
-        let peers = [("lua5.4", "Lua 5.4"), ("luajit", "LuaJIT")].map(|(program, name)| {
-            match best_of(7, program, "work.lua") {
-                Some(theirs) => {
-                    assert_eq!(theirs.output, ours.output, "{name} disagrees on {}", workload.name);
-                    format!("{name}: {:.1}", theirs.seconds / ours.seconds)
-                }
-                None => format!("{name} is not installed"),
+        let entrants = [(THORP, "run work.osl --seed 1"), ("lua5.4", "work.lua"), ("luajit", "work.lua")];
+        let [ours, lua, luajit] = race(11, entrants);
+        let ours = ours.expect("thorp runs");
+        let peers = [("Lua 5.4", lua), ("LuaJIT", luajit)].map(|(name, theirs)| match theirs {
+            Some(theirs) => {
+                assert_eq!(theirs.output, ours.output, "{name} disagrees on {}", workload.name);
+                format!("{name}: {:.1}", theirs.seconds / ours.seconds)
             }
+            None => format!("{name} is not installed"),
         });
         row(workload.name, &ours, &peers.join("; "));
     }
@@ -47,12 +47,13 @@ fn main() {
     write("work.osl", &story.osl);
     write("work.ink", &story.peer);
     for (name, rounds, flags, choices) in
-        [("story: 500,000 choices", [3, 1], " --auto", " choices"), ("story: to the first choice", [9, 9], "", "")]
+        [("story: 500,000 choices", 3, " --auto", " choices"), ("story: to the first choice", 21, "", "")]
     {
-        let ours = best_of(rounds[0], THORP, &format!("run work.osl --seed 1{flags}")).expect("thorp runs");
-        let (prose, made) = as_ink_prints(&ours.output);
+        let (for_thorp, for_ink) = (format!("run work.osl --seed 1{flags}"), format!("work.ink{choices}"));
+        let (prose, made) = as_ink_prints(&time(THORP, &for_thorp).expect("thorp runs").output);
         write("choices", &made);
-        let theirs = best_of(rounds[1], &ink_peer, &format!("work.ink{choices}")).expect("the ink peer runs");
+        let entrants = [(THORP, &*for_thorp), (&*ink_peer.to_string_lossy(), &*for_ink)];
+        let [ours, theirs] = race(rounds, entrants).map(|timed| timed.expect("both run"));
         // It ends each choice with an empty line.
         assert!(
             theirs.output.lines().filter(|line| !line.is_empty()).eq(prose.lines()),
@@ -93,14 +94,22 @@ fn as_ink_prints(output: &str) -> (String, String) {
     (prose, choices)
 }
 
-fn best_of(rounds: usize, program: impl AsRef<Path>, arguments: &str) -> Option<Timed> {
-    let time = |_| {
-        let (file, start) = (std::fs::File::create("output").expect("a file for the output"), Instant::now());
-        let mut command = Command::new(program.as_ref());
-        let ran = command.args(arguments.split(' ')).stdin(Stdio::null()).stdout(file).output().ok()?;
-        assert!(matches!(ran.status.code(), Some(0 | 3)), "{arguments}: {}", String::from_utf8_lossy(&ran.stderr));
-        Some(start.elapsed().as_secs_f64())
-    };
-    let seconds = (0..rounds).filter_map(time).min_by(f64::total_cmp)?;
+/// Each program's best round. They take turns, so that a busy minute on the machine does not fall on one alone.
+fn race<const N: usize>(rounds: usize, entrants: [(&str, &str); N]) -> [Option<Timed>; N] {
+    let mut best = [const { None }; N];
+    for _ in 0..rounds {
+        for (best, (program, arguments)) in best.iter_mut().zip(entrants) {
+            let both = best.take().into_iter().chain(time(program, arguments));
+            *best = both.min_by(|a: &Timed, b| a.seconds.total_cmp(&b.seconds));
+        }
+    }
+    best
+}
+
+fn time(program: &str, arguments: &str) -> Option<Timed> {
+    let (file, start) = (std::fs::File::create("output").expect("a file for the output"), Instant::now());
+    let ran = Command::new(program).args(arguments.split(' ')).stdin(Stdio::null()).stdout(file).output().ok()?;
+    let seconds = start.elapsed().as_secs_f64();
+    assert!(matches!(ran.status.code(), Some(0 | 3)), "{arguments}: {}", String::from_utf8_lossy(&ran.stderr));
     Some(Timed { output: std::fs::read_to_string("output").expect("the output"), seconds })
 }
