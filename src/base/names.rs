@@ -100,6 +100,10 @@ impl Names {
         Name(index as u32)
     }
 
+    pub fn reserve(&mut self, more: usize) {
+        self.0.reserve(more);
+    }
+
     pub fn find(&self, spelling: &str) -> Option<Name> {
         let index = self.0.get_index_of(&*fold(spelling))?;
         Some(Name(index as u32))

@@ -67,6 +67,7 @@ impl<'a> Tables<'a> {
         }
         // `[Person.a]` and `[person.b]` are one kind, and keep their order in the file.
         entities.sort_by_key(|(_, entity)| entity.key_span);
+        self.entities.reserve(entities.len());
         for (kind, table) in entities {
             let listed = Claim {
                 layer,
@@ -80,7 +81,8 @@ impl<'a> Tables<'a> {
 
     /// Lists each location's props after it, and then moves the props at some positions to the end.
     pub fn add_props(&mut self, late: &[usize], faults: &mut Faults) {
-        for (key, mut listed) in std::mem::take(&mut self.entities) {
+        let room = Map::with_capacity_and_hasher(self.entities.len(), Default::default());
+        for (key, mut listed) in std::mem::replace(&mut self.entities, room) {
             let props =
                 if same_name(listed.value.kind, "location") { props_of(&listed.value, faults) } else { Vec::new() };
             listed.layer = 0;

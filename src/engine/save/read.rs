@@ -72,16 +72,20 @@ pub(in crate::engine) fn read(
 }
 
 impl<'a> Reader<'a> {
-    fn contents<'t>(&mut self, tables: &'t Tables<'a>) -> Map<Entity, &'t Claim<Listed<'a>>> {
-        let mut made = Map::default();
+    fn contents<'t>(&mut self, tables: &'t Tables<'a>) -> Vec<(Entity, &'t Claim<Listed<'a>>)> {
+        let (mut made, mut ids) = (Vec::new(), Vec::new());
+        self.entities.reserve(tables.entities.len());
+        self.saved.world.add_names(|names| names.reserve(tables.entities.len()));
         for (key, listed) in &tables.entities {
-            let entity = self.create(listed, tables);
-            if let Some(entity) = self.faults.keep(entity) {
-                self.entities.insert(key.clone(), entity);
-                made.insert(entity, listed);
+            let created = self.create(listed, tables);
+            let Some((entity, id)) = self.faults.keep(created) else { continue };
+            self.entities.insert(key.clone(), entity);
+            made.push((entity, listed));
+            if let Id::Named(name) = id {
+                ids.push((name, self.saved.world.spelling(name).clone()));
             }
         }
-        for (&entity, listed) in &made {
+        for &(entity, listed) in &made {
             let filled = self.properties(entity, &listed.value);
             self.faults.keep(filled);
         }
@@ -90,10 +94,7 @@ impl<'a> Reader<'a> {
             self.faults.keep(set);
         }
         // A property may have been spelt otherwise since, and events must give an id as it was written.
-        for listed in tables.entities.values() {
-            let id = self.renames.apply(&listed.value.id);
-            self.saved.world.add_names(|names| names.find(id).inspect(|&name| names.respell(name, id)));
-        }
+        self.saved.world.add_names(|names| ids.iter().for_each(|(name, id)| names.respell(*name, id)));
         if let Some(clock) = tables.sections.get("clock") {
             let now = self.moment(clock.value);
             self.saved.world.counters.now = self.faults.keep(now).unwrap_or_default();
@@ -102,7 +103,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Lets the systems check the world and add to it.
-    fn prepare(&mut self, tables: &Tables, made: &Map<Entity, &Claim<Listed>>, sources: MapSources) {
+    fn prepare(&mut self, tables: &Tables, made: &[(Entity, &Claim<Listed>)], sources: MapSources) {
         let (world, has_begun) = (&mut self.saved.world, self.saved.has_begun);
         let mut findings = systems::prepare_world(self.program, world, has_begun);
         self.faults.keep(map::read(
@@ -111,6 +112,7 @@ impl<'a> Reader<'a> {
             tables.sections.get("map").map(|map| map.value),
             &mut findings,
         ));
+        let made: Map<_, _> = made.iter().filter(|_| !findings.is_empty()).copied().collect();
         for Finding { entity, property, inside, fault } in findings {
             let place = made.get(&entity).map(|listed| {
                 let item = listed.value.table.get(self.saved.world.spelling(property));
@@ -120,7 +122,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn create(&mut self, Claim { span, value: listed, .. }: &Claim<Listed>, tables: &Tables) -> Outcome<Entity> {
+    fn create(&mut self, Claim { span, value: listed, .. }: &Claim<Listed>, tables: &Tables) -> Outcome<(Entity, Id)> {
         let (kind, id) = (listed.kind, listed.id.as_str());
         if id.trim().is_empty() || id.contains(['@', ':']) {
             bail!(*span => "an id cannot be empty or hold `@` or `:`"; "`@` stands only before an id that is referred to");
@@ -140,7 +142,7 @@ impl<'a> Reader<'a> {
             (_, Some(serial)) => Id::Generated(serial),
             (Some(Inline { place, numbered: Some((type_name, number)) }), _) => {
                 let renamed = prop_id(self.renames.apply(place), self.renames.apply(type_name), *number);
-                Id::Named(self.saved.world.intern(if is_also_given(&renamed) { id } else { &renamed }))
+                Id::Named(spelt(&mut self.saved.world, if is_also_given(&renamed) { id } else { &renamed }))
             }
             _ => Id::Named(self.name(None, id, is_also_given)),
         };
@@ -148,7 +150,7 @@ impl<'a> Reader<'a> {
             self.check_id(name, *span);
         }
         let kind = self.name(None, kind, |_| false);
-        Ok(self.saved.world.create(kind, Some(id)))
+        Ok((self.saved.world.create(kind, Some(id)), id))
     }
 
     fn check_id(&mut self, id: Name, at: Span) {
@@ -222,12 +224,7 @@ impl<'a> Reader<'a> {
     /// The name that a key has now. It is not renamed to one that is also given, which would lose a value.
     pub fn name(&mut self, usage: Option<Usage>, key: &str, is_also_given: impl Fn(&str) -> bool) -> Name {
         let renamed = usage.map_or_else(|| self.renames.apply(key), |usage| self.renames.of(usage, key));
-        let present = Some(renamed).filter(|&new| new == key || !is_also_given(new)).unwrap_or(key);
-        self.saved.world.add_names(|names| {
-            let name = names.intern(present);
-            names.respell(name, present);
-            name
-        })
+        spelt(&mut self.saved.world, Some(renamed).filter(|&new| new == key || !is_also_given(new)).unwrap_or(key))
     }
 
     pub fn moment(&self, table: Item) -> Outcome<Minutes> {
@@ -250,4 +247,13 @@ impl<'a> Reader<'a> {
         };
         fields.finish().map(|()| calendar.moment(date))
     }
+}
+
+/// A world's own spelling of a name replaces the one met first.
+fn spelt(world: &mut World, spelling: &str) -> Name {
+    world.add_names(|names| {
+        let name = names.intern(spelling);
+        names.respell(name, spelling);
+        name
+    })
 }
