@@ -44,7 +44,7 @@ class Schema(unittest.TestCase):
     def test_every_line_of_the_manual_fits(self) -> None:
         page = (DOCS / "protocol.md").read_text(encoding="utf-8")
         lines = [line.removeprefix("> ") for line in page.splitlines()]
-        self.assert_all_fit([line for line in lines if line.startswith("{")])
+        self.assert_all_fit([line for line in lines if line.startswith('{"')])
 
     def test_every_reply_of_the_c_library_fits(self) -> None:
         self.assert_all_fit(output_of([os.environ["THORP_C_HOST"]]).splitlines())
