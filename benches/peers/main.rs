@@ -69,13 +69,13 @@ fn build_ink_peer() -> PathBuf {
         (Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/ink/Cargo.toml"), Path::new(env!("CARGO_TARGET_TMPDIR")));
     let mut cargo = Command::new(env!("CARGO"));
     let built = cargo
-        .args(["build", "--quiet", "--release", "--manifest-path"])
+        .args(["build", "--quiet", "--release", "--examples", "--manifest-path"])
         .arg(manifest)
         .arg("--target-dir")
         .arg(target)
         .status();
     assert!(built.is_ok_and(|status| status.success()), "the ink peer does not build");
-    target.join("release/ink-peer")
+    target.join("release/examples/ink-peer")
 }
 
 /// Thorp's story without its numbers and answers, and each answer as a position among the visible responses.

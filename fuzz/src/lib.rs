@@ -56,7 +56,7 @@ impl Stage {
     }
 
     fn read(folder: &str) -> Stage {
-        let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(folder);
+        let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(folder);
         let (mut files, mut settings) = (Vec::new(), String::new());
         for entry in walkdir::WalkDir::new(&root).sort_by_file_name() {
             let path = entry.unwrap().into_path();
