@@ -70,3 +70,10 @@ fn a_world_s_own_name_wins_over_a_builtin() {
     ]);
     assert_eq!(said(&new_world(&game, 1).send(Command::run("a")).unwrap()), ["Saga open Sea"]);
 }
+
+#[test]
+fn an_id_keeps_its_spelling_beside_a_kind_or_a_property_of_its_name() {
+    let world = "[guild.Guild]\n[guild.Dues]\ndues = 1\n";
+    let folder = Folder::with(&[("w.toml", world), ("a.osl", "foreach g in All('guild) {\ntext: <g.id>\n}\n")]);
+    folder.thorp("run a.osl --world w.toml --seed 1").ends(0).prints("Guild\nDues\n");
+}

@@ -138,6 +138,8 @@ impl<'a> Reader<'a> {
             self.saved.world.reserve_serial(kind, serial);
         }
         let is_also_given = |id: &str| tables.entities.contains_key(&*fold(id));
+        // Before the id, whose spelling must win if the two are one name.
+        let kind_name = self.name(None, kind, |_| false);
         let id = match (&listed.inline, Id::serial_in(id, kind)) {
             (_, Some(serial)) => Id::Generated(serial),
             (Some(Inline { place, numbered: Some((type_name, number)) }), _) => {
@@ -149,8 +151,7 @@ impl<'a> Reader<'a> {
         if let Id::Named(name) = id {
             self.check_id(name, *span);
         }
-        let kind = self.name(None, kind, |_| false);
-        Ok((self.saved.world.create(kind, Some(id)), id))
+        Ok((self.saved.world.create(kind_name, Some(id)), id))
     }
 
     fn check_id(&mut self, id: Name, at: Span) {
