@@ -19,6 +19,7 @@ mod population;
 mod promises;
 mod properties;
 mod protocol;
+mod released;
 mod serve;
 mod strings;
 mod support;
