@@ -20,6 +20,7 @@ mod promises;
 mod properties;
 mod protocol;
 mod released;
+mod saves;
 mod serve;
 mod strings;
 mod support;

@@ -14,7 +14,7 @@ fn mistakes_in_a_world_or_its_settings_are_refused_with_their_lines() {
         ),
         ("w.toml", "[clan.elk]\nname = Elk\ncattle = 1\ncattle = 2\n[clan.boar\n"),
         ("w.toml", "[clock]\nhuor = 3\n[vars]\nx = 1\n[item.gold]\n[engine]\nsede = 1\n"),
-        ("w.toml", "format = 2\nanything = 1\n"),
+        ("w.toml", "format = 3\nanything = 1\n"),
         (
             "g/thorp.toml",
             "subjet = \"us\"\n[calendar]\ndays_per_season = 0\n[deck]\nrepeat_after = 5\n[limits]\nstep = 5\n",

@@ -11,9 +11,17 @@ use super::{Map, Text};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Name(u32);
 
-/// Every name met so far, each with its first spelling. A world extends its game's table.
+/// Every name met so far, each with its spelling. A world extends its game's table.
+///
+/// A game's names are settled: they keep their first spelling. A name that a world adds is spelt as it was last
+/// given, until the world stores something under it. So a mere look at a name leaves nothing for a save to hold.
 #[derive(Clone)]
-pub(crate) struct Names(Map<Box<str>, Text>);
+pub(crate) struct Names {
+    spellings: Map<Box<str>, Text>,
+    /// By name.
+    settled: Vec<bool>,
+    are_new_ones_settled: bool,
+}
 
 macro_rules! known_names {
     ($($constant:ident $text:literal)*) => {
@@ -79,7 +87,7 @@ impl Name {
 
 impl Default for Names {
     fn default() -> Self {
-        let mut names = Names(Map::default());
+        let mut names = Names { spellings: Map::default(), settled: Vec::new(), are_new_ones_settled: true };
         for letter in 'a'..='z' {
             names.intern(&letter.to_string());
         }
@@ -93,39 +101,58 @@ impl Default for Names {
 impl Names {
     pub fn intern(&mut self, spelling: &str) -> Name {
         let folded = fold(spelling);
-        let index = match self.0.get_index_of(&*folded) {
-            Some(index) => index,
-            None => self.0.insert_full(folded.into(), spelling.into()).0,
+        let Some(index) = self.spellings.get_index_of(&*folded) else {
+            self.spellings.insert(folded.into(), spelling.into());
+            self.settled.push(self.are_new_ones_settled);
+            return Name(self.len() as u32 - 1);
         };
-        Name(index as u32)
+        let name = Name(index as u32);
+        if !self.is_settled(name) {
+            self.respell(name, spelling);
+        }
+        name
+    }
+
+    /// The table for a world of the game.
+    pub fn for_a_world(self) -> Names {
+        Names { are_new_ones_settled: false, ..self }
+    }
+
+    #[inline]
+    pub fn is_settled(&self, name: Name) -> bool {
+        self.settled[name.index()]
+    }
+
+    pub fn set_settled(&mut self, name: Name, is_settled: bool) {
+        self.settled[name.index()] = is_settled;
     }
 
     pub fn reserve(&mut self, more: usize) {
-        self.0.reserve(more);
+        self.spellings.reserve(more);
     }
 
     pub fn find(&self, spelling: &str) -> Option<Name> {
-        let index = self.0.get_index_of(&*fold(spelling))?;
+        let index = self.spellings.get_index_of(&*fold(spelling))?;
         Some(Name(index as u32))
     }
 
     /// `find`, for a text that is already folded.
     pub fn find_text(&self, text: &Text) -> Option<Name> {
-        self.0.get_index_of(text.folded()).map(|index| Name(index as u32))
+        self.spellings.get_index_of(text.folded()).map(|index| Name(index as u32))
     }
 
     pub fn text(&self, name: Name) -> &Text {
-        &self.0[name.index()]
+        &self.spellings[name.index()]
     }
 
     pub fn respell(&mut self, name: Name, spelling: &str) {
-        if *self.0[name.index()] != *spelling {
-            self.0[name.index()] = spelling.into();
+        if *self.spellings[name.index()] != *spelling {
+            self.spellings[name.index()] = spelling.into();
         }
     }
 
     pub fn len(&self) -> usize {
-        self.0.len()
+        self.spellings.len()
     }
 
     pub fn all(&self) -> impl Iterator<Item = Name> + use<> {

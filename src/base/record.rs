@@ -1,11 +1,13 @@
 //! Records: fields by name, in the order they were first stored.
 
-use super::{Map, Summary, Text, Value};
+use super::{Map, Set, Summary, Text, Value};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Record {
     fields: Map<Text, Value>,
     summary: Summary,
+    /// Two keys are one letter in its two cases, as in a legend, so every single character keeps its case.
+    keeps_case: bool,
 }
 
 impl Record {
@@ -25,6 +27,11 @@ impl Record {
         self.fields.iter()
     }
 
+    /// As ordinary texts, which ignore letter case. A save holds no other sort.
+    pub fn keys(&self) -> impl Iterator<Item = Text> {
+        self.fields.keys().map(|key| spelt(key, false))
+    }
+
     pub fn summary(&self) -> &Summary {
         &self.summary
     }
@@ -36,7 +43,7 @@ impl Record {
             let new = change(Value::Nothing)?;
             if !new.is_nothing() {
                 self.summary.add(&new);
-                self.fields.insert(key.clone(), new);
+                self.fields.insert(spelt(key, self.keeps_case), new);
             }
             return Ok(1);
         };
@@ -48,6 +55,10 @@ impl Record {
         if new.is_nothing() {
             looked_at = self.len() - index;
             self.fields.shift_remove_index(index);
+            if self.keeps_case {
+                self.decide_on_case();
+                looked_at = self.len();
+            }
         } else {
             self.summary.add(&new);
             self.fields[index] = new;
@@ -57,6 +68,14 @@ impl Record {
             looked_at = self.len();
         }
         Ok(looked_at)
+    }
+
+    /// Decides from the keys alone, as reading a save does.
+    fn decide_on_case(&mut self) {
+        let folded: Set<Text> = self.fields.keys().map(|key| spelt(key, false)).collect();
+        self.keeps_case = folded.len() < self.len();
+        let fields = std::mem::take(&mut self.fields);
+        self.fields = fields.into_iter().map(|(key, value)| (spelt(&key, self.keeps_case), value)).collect();
     }
 
     /// A legend's keys are single characters that keep their case, so those are tried as typed first.
@@ -70,6 +89,23 @@ impl Record {
 impl FromIterator<(Text, Value)> for Record {
     fn from_iter<I: IntoIterator<Item = (Text, Value)>>(fields: I) -> Record {
         let fields: Map<_, _> = fields.into_iter().filter(|(_, value)| !value.is_nothing()).collect();
-        Record { summary: Summary::of(fields.values()), fields }
+        let mut record = Record { summary: Summary::of(fields.values()), fields, keeps_case: false };
+        if record.fields.keys().any(is_exact_capital) {
+            record.decide_on_case();
+        }
+        record
     }
+}
+
+/// A key as a record holds it.
+fn spelt(key: &Text, keeps_case: bool) -> Text {
+    match key.characters() {
+        1 if keeps_case => Text::exact(key),
+        1 => Text::from(&**key),
+        _ => key.clone(),
+    }
+}
+
+fn is_exact_capital(key: &Text) -> bool {
+    key.characters() == 1 && super::fold(key) != key.folded()
 }

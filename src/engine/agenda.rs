@@ -85,7 +85,7 @@ impl Sitting<'_> {
     /// Does the next thing, and returns whether there was any.
     pub fn work_once(&mut self) -> bool {
         self.machine.renew_budget();
-        if self.machine.run.frames.is_empty() && population::is_player_unsettled(&mut self.machine) {
+        if self.machine.run.frames.is_empty() && population::is_player_unsettled(&self.machine) {
             self.attempt(|sitting| population::settle_around_player(&mut sitting.machine));
         }
         let next_trigger = self.machine.world.next_in_queue();

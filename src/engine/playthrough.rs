@@ -8,8 +8,7 @@ use super::requests::{Sitting, Subscription};
 use super::save::{self, Origin, Saved, WorldFile};
 use super::undo::UndoStack;
 use super::{Command, Game, Options};
-use crate::base::toml_input::straighten;
-use crate::base::{Error, Event, Faults, Limit};
+use crate::base::{Error, Event, Faults};
 use crate::compile::Hook;
 use crate::compile::Language;
 use crate::interpreter::{Host, Machine, Voice};
@@ -45,12 +44,7 @@ impl Playthrough {
             }
             Some(file) => {
                 let (mut sources, mut faults) = (program.sources.clone(), Faults::default());
-                let decoded = sources.decode(
-                    &file.full_path(),
-                    &file.bytes,
-                    (&program.settings.limits, Limit::WorldBytes),
-                    straighten,
-                );
+                let decoded = save::decode(&mut sources, file, &program.settings.limits);
                 let file = decoded.map_err(|fault| fault.into_error(&sources))?;
                 let state = save::read(
                     (program, &game.0.pictures, Some(game)),

@@ -40,7 +40,7 @@ pub(super) fn all_builtins() -> Vec<&'static Builtin> {
 
 /// Checks a world that has just been read, and adds what the systems give every world.
 pub(super) fn prepare_world(program: &Program, world: &mut World, has_begun: bool) -> Vec<Finding> {
-    let mut findings = things::check_world(program, world);
+    let mut findings = things::check_world(program, world, has_begun);
     findings.extend(population::check_world(program, world, has_begun));
     if !has_begun {
         population::begin(program, world);

@@ -85,8 +85,10 @@ impl Machine<'_> {
             }
             Node::CallersScratch(name) => self.callers_scratch(*name),
             Node::It => self.world.living(&self.it),
-            Node::GlobalOr(name, builtin) if self.world.slot(*name).is_nothing() => return self.eval(builtin),
-            Node::GlobalOr(name, _) => self.world.variable(*name),
+            Node::GlobalOr(name, builtin) => match self.world.variable(*name) {
+                Value::Nothing => return self.eval(builtin),
+                own => own,
+            },
             Node::AdvisorsOr(name, otherwise) => {
                 match self.advisor.map(|advisor| self.property(advisor, *name)).transpose()? {
                     Some(own) if !own.is_nothing() => own,

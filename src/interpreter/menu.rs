@@ -14,9 +14,9 @@ pub(crate) struct Choice {
 
 impl Machine<'_> {
     pub(super) fn offer_menu(&mut self, menu: &Menu, span: Span) -> Outcome<Flow> {
-        self.is_wording_menu = true;
+        self.is_wording_question = true;
         let worded = self.look(|machine| machine.word_menu(menu));
-        self.is_wording_menu = false;
+        self.is_wording_question = false;
         let (choices, event) = worded?;
         if choices.iter().all(|choice| choice.body.is_err()) {
             let empty = fault!(span => "this menu has nothing to choose, so it is skipped"; "give it one response with no guard and no `needs`");

@@ -148,7 +148,7 @@ pub(crate) struct Machine<'a> {
     /// Whose property a bare name in advice is.
     advisor: Option<Entity>,
     is_pure: bool,
-    is_wording_menu: bool,
+    is_wording_question: bool,
     spent: Spent,
     /// Calls of a `define`, which have no frame.
     open_defines: usize,
@@ -189,7 +189,7 @@ impl<'a> Machine<'a> {
             it: Value::Nothing,
             advisor: None,
             is_pure: false,
-            is_wording_menu: false,
+            is_wording_question: false,
             spent: Spent::default(),
             open_defines: 0,
             open_watchers: Vec::new(),
@@ -220,6 +220,21 @@ impl<'a> Machine<'a> {
         self.spent.steps += 1;
         self.count_sifting()?;
         self.limits.check(Limit::Steps, self.spent.steps)
+    }
+
+    /// The loop turns and calls so far. They vary the wording, so no cache or fast path may change their number.
+    pub fn steps(&self) -> u64 {
+        self.spent.steps
+    }
+
+    /// Counts the steps of work whose result a cache has kept. If that would pass the limit it counts none and returns
+    /// false, and the work must be done so that it fails in its own place.
+    pub fn repeat_steps(&mut self, steps: u64) -> bool {
+        let fits = self.spent.steps + steps <= self.limits[Limit::Steps];
+        if fits {
+            self.spent.steps += steps;
+        }
+        fits
     }
 
     #[inline]

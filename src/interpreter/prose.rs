@@ -48,8 +48,8 @@ impl Machine<'_> {
                 }
                 Part::Selector(subject, choices) => choices.get(self.select(subject, choices.len())?),
                 Part::Alternatives { choices, salt } => {
-                    // A menu must read the same after a save, which does not hold the steps.
-                    let steps = if self.is_wording_menu { 0 } else { self.spent.steps };
+                    // A question must read the same after a save, which does not hold the steps.
+                    let steps = if self.is_wording_question { 0 } else { self.spent.steps };
                     let hash = mix(&[self.world.counters.dice.seed(), *salt, self.world.counters.occasion, steps]);
                     choices.get(Dice::scale(hash, choices.len() as u64) as usize)
                 }

@@ -34,6 +34,13 @@ impl Machine<'_> {
     }
 
     pub(super) fn ask(&mut self, kind: QuestionKind, arguments: &[(Slot, Span)], result: Slot) -> Outcome<Flow> {
+        self.is_wording_question = true;
+        let flow = self.word_question(kind, arguments, result);
+        self.is_wording_question = false;
+        flow
+    }
+
+    fn word_question(&mut self, kind: QuestionKind, arguments: &[(Slot, Span)], result: Slot) -> Outcome<Flow> {
         let argument = |machine: &Self, position: usize| match arguments.get(position) {
             Some(&(slot, span)) => (machine.world.living(&machine.run.stack[machine.base + slot as usize]), span),
             None => (Value::Nothing, Span::default()),

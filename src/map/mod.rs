@@ -14,5 +14,5 @@ pub(crate) use builtins::GROUP;
 pub(crate) use draw::{View, draw};
 pub(crate) use hexes::explored_rows;
 pub(crate) use picture::Pictures;
-pub(crate) use read::{MapSources, read};
+pub(crate) use read::{MapSources, moved_marks, read};
 pub(crate) use settling::{match_owners, stored};

@@ -45,7 +45,7 @@ pub(crate) fn read(
     };
     let at_ground = |fault: Fault| ground.iter().fold(fault, |fault, ground| fault.at(ground.span()));
     let property = plan.ground.property();
-    let (mut faults, marked) = marked_zones(world, property);
+    let (mut faults, marked) = marked_zones(world, property, &drawn_as(world, table)?);
     if !faults.is_empty() && !has_begun {
         findings.append(&mut faults);
         return Ok(());
@@ -79,7 +79,8 @@ pub(crate) fn read(
 
 fn settings<'t>(pictures: &dyn Pictures, table: Item<'t>) -> Outcome<Settings<'t>> {
     let mut fields = table.fields()?;
-    let [grid, picture, hex_size, _] = ["grid", "zones", "hex_size", "explored"].map(|key| fields.take(key));
+    let [grid, picture, hex_size, _, _] =
+        ["grid", "zones", "hex_size", "explored", "drawn_as"].map(|key| fields.take(key));
     let [unexplored, detailed] =
         ["unexplored", "detailed"].map(|key| fields.take(key).map(|item| art(pictures, item)).transpose());
     let blank = fields.list("blank")?;
@@ -159,10 +160,39 @@ fn check_keys(plan: &Plan, grid: Item) -> Outcome {
     Ok(())
 }
 
-fn marked_zones(world: &World, property: Name) -> (Vec<Finding>, Map<MapMark, Entity>) {
+/// A zone keeps the ground that it began with. These are the zones whose `key` or `color` says otherwise by now,
+/// each with the mark of its ground, which is empty if it has none.
+pub(crate) fn moved_marks(atlas: &Atlas, world: &World) -> Vec<(Entity, String)> {
+    let plan = &atlas.shapes.plan;
+    let property = plan.ground.property();
+    let mut moved = Vec::new();
+    for zone in world.of_kind(Name::ZONE) {
+        let drawn = atlas.position(zone).map(|position| plan.marks[position]);
+        if drawn != mark(property, &world.own(zone, property)).ok() {
+            moved.push((zone, drawn.map(|mark| mark.to_string()).unwrap_or_default()));
+        }
+    }
+    moved
+}
+
+/// Reads what a save has kept of `moved_marks`.
+fn drawn_as(world: &World, map: Option<Item>) -> Outcome<Map<Entity, Value>> {
+    let mut marks = Map::default();
+    if let Some(table) = map.and_then(|map| map.get("drawn_as")) {
+        for entry in table.entries()? {
+            if let Some(zone) = world.find_by_id(entry.key) {
+                marks.insert(zone, entry.text()?.into());
+            }
+        }
+    }
+    Ok(marks)
+}
+
+fn marked_zones(world: &World, property: Name, drawn_as: &Map<Entity, Value>) -> (Vec<Finding>, Map<MapMark, Entity>) {
     let (mut faults, mut marked, word) = (Vec::new(), Map::default(), world.spelling(property));
     for zone in world.of_kind(Name::ZONE) {
-        let fault = match (world.stored(zone, property), mark(property, world.stored(zone, property))) {
+        let given = drawn_as.get(&zone).unwrap_or(world.stored(zone, property));
+        let fault = match (given, mark(property, given)) {
             (Value::Nothing, _) => {
                 fault!("the zone `{}` has no `{word}`, and so no cells", world.id(zone); "give it the {word} that it has on the map")
             }

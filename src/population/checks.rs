@@ -63,8 +63,10 @@ pub(crate) fn check_world(program: &Program, world: &World, has_begun: bool) -> 
             }
         }
     }
-    for finding in findings.iter_mut().filter(|finding| has_begun && finding.property != Name::PARENT) {
-        if finding.fault.code().is_none() {
+    for finding in findings.iter_mut().filter(|_| has_begun) {
+        // Play can make a chain too long from its top, where no store sees it.
+        let is_bearable = finding.property != Name::PARENT || has_too_many_parents(world, finding.entity);
+        if is_bearable && finding.fault.code().is_none() {
             finding.fault = finding.fault.clone().warning("bad-population");
         }
     }
@@ -79,6 +81,11 @@ pub(super) fn check_store(machine: &mut Machine, entity: Entity, name: Name) -> 
         Check { program, world, entity, name, findings: &mut findings }.run(&mut Set::default());
     }
     findings.into_iter().map(|finding| finding.fault).find(|fault| fault.code().is_none()).map_or(Ok(()), Err)
+}
+
+fn has_too_many_parents(world: &World, entity: Entity) -> bool {
+    areas::chain(world, entity).count() == DEEPEST_CHAIN
+        && areas::chain(world, entity).collect::<Set<_>>().len() == DEEPEST_CHAIN
 }
 
 /// A key that is one slip from a setting, and that no script speaks of.
@@ -180,9 +187,7 @@ impl Check<'_> {
                 .map(|each| format!("`{}`", world.id(each)))
                 .collect();
             self.keep(fault!("this is a cycle: {}", ids.join(" is under "); "remove one `parent`"), &[]);
-        } else if areas::chain(world, entity).count() == DEEPEST_CHAIN
-            && areas::chain(world, entity).collect::<Set<_>>().len() == DEEPEST_CHAIN
-        {
+        } else if has_too_many_parents(world, entity) {
             self.keep(fault!("a chain of parents may be at most {} long", DEEPEST_CHAIN - 1), &[]);
         }
     }

@@ -8,10 +8,6 @@ use crate::interpreter::Machine;
 use crate::things;
 use crate::world::{Stream, World};
 
-/// Where the player was when last looked for. A script can change who the player is, which moves nobody.
-#[derive(Default)]
-struct PlayersPlace(Option<Entity>);
-
 /// The numbers of a table such as `clones` or `counted`.
 pub(super) fn numbers(table: &Value) -> impl Iterator<Item = (&Text, usize)> {
     table.fields().filter_map(|(name, number)| Some((name, usize::try_from(number.as_whole()?).ok()?)))
@@ -63,17 +59,14 @@ pub(crate) fn moved(machine: &mut Machine, who: Entity, from: Option<Entity>) ->
     from.into_iter().chain(machine.world.location_of(who)).try_for_each(|place| settle(machine, place))
 }
 
-pub(crate) fn is_player_unsettled(machine: &mut Machine) -> bool {
+pub(crate) fn is_player_unsettled(machine: &Machine) -> bool {
     let here = machine.player().and_then(|player| machine.world.location_of(player));
-    machine.world.revision(Name::LOCATION, &[]) > 0
-        && machine.with_cache(|machine, &mut PlayersPlace(last)| {
-            last != here || here.is_some_and(|here| has_unmade(machine, here))
-        })
+    machine.world.counters.players_place != here || here.is_some_and(|here| has_unmade(machine, here))
 }
 
 pub(crate) fn settle_around_player(machine: &mut Machine) -> Outcome {
     let here = machine.player().and_then(|player| machine.world.location_of(player));
-    let last = machine.with_cache(|_, PlayersPlace(last)| std::mem::replace(last, here));
+    let last = std::mem::replace(&mut machine.world.counters.players_place, here);
     let places: Vec<_> = last.into_iter().chain(here).filter(|&place| machine.world.is_alive(place)).collect();
     places.into_iter().try_for_each(|place| settle(machine, place))
 }

@@ -1,7 +1,8 @@
 //! Which conditions of the deck hold.
 //!
 //! A condition that reads only variables and the clock is looked at again only when one of those has
-//! changed. The rest are evaluated afresh.
+//! changed. The rest are evaluated afresh. A kept answer counts the steps that it took each time it is used, so a run
+//! is worded alike whatever the index knows.
 
 use super::deck::{condition_holds, is_rested, weight_if_cast};
 use super::tags;
@@ -31,12 +32,16 @@ struct Hand {
     holding: u64,
     /// It has no tags, weight, roles or plays, so its condition is all that matters.
     plain: u64,
+    /// Its condition has taken steps, which must be counted whether or not it holds.
+    costly: u64,
 }
 
 struct Card {
     script: ScriptId,
     is_indexed: bool,
     is_simple: bool,
+    /// The calls that its condition made when it was last looked at.
+    steps: u64,
     /// Its condition, if that only compares variables with whole numbers.
     tests: Option<Box<[(Name, WholeTest)]>>,
 }
@@ -61,6 +66,7 @@ impl Index {
                 script: id,
                 is_indexed,
                 is_simple,
+                steps: 0,
                 tests: condition.terms().iter().map(variable_test).collect(),
             });
         }
@@ -86,11 +92,12 @@ impl Index {
             if !machine.host.is_tracing {
                 self.test_quickly(machine, hand);
             }
-            let Hand { unknown, holding, plain } = self.hands[hand];
+            let Hand { unknown, holding, plain, costly } = self.hands[hand];
+            let certain = plain & !unknown & !costly;
             machine.visit((unknown | holding).count_ones() as usize)?;
-            for bit in ones(unknown | holding) {
+            for bit in ones(unknown | holding | costly) {
                 let script = self.cards[hand * 64 + bit].script;
-                match if (plain & !unknown) >> bit & 1 == 1 { Ok(1.0) } else { self.odds(machine, hand, bit) } {
+                match if certain >> bit & 1 == 1 { Ok(1.0) } else { self.odds(machine, hand, bit) } {
                     Ok(odds) if odds <= 0.0 => {}
                     odds => take(script, odds)?,
                 }
@@ -139,18 +146,22 @@ impl Index {
     }
 
     fn odds(&mut self, machine: &mut Machine, hand: usize, bit: usize) -> Outcome<f64> {
-        let (card, hand) = (&self.cards[hand * 64 + bit], &mut self.hands[hand]);
+        let (card, hand) = (&mut self.cards[hand * 64 + bit], &mut self.hands[hand]);
         if !is_rested(machine, card.script) || tags::has(machine, card.script, &self.manual) {
             return Ok(0.0);
         }
-        if hand.unknown >> bit & 1 == 1 {
-            let holds = machine.consider(card.script, &[], condition_holds)?;
+        let mut holds = hand.holding >> bit & 1 == 1;
+        if hand.unknown >> bit & 1 == 1 || !machine.repeat_steps(card.steps) {
+            let steps_before = machine.steps();
+            holds = machine.consider(card.script, &[], condition_holds)?;
             if card.is_indexed {
+                card.steps = machine.steps() - steps_before;
+                hand.costly |= u64::from(card.steps > 0) << bit;
                 hand.learn(bit, holds);
             }
-            if !holds {
-                return Ok(0.0);
-            }
+        }
+        if !holds {
+            return Ok(0.0);
         }
         if card.is_simple { Ok(1.0) } else { machine.consider(card.script, &[], weight_if_cast) }
     }

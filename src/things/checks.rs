@@ -1,17 +1,27 @@
 //! What can be wrong with the things and locations of a world that has just been read.
 
-use crate::base::{Entity, Name, Value, excerpt, fault};
+use crate::base::{Entity, Fault, Name, Set, Value, excerpt, fault};
 use crate::compile::{Program, TypeKind};
 use crate::world::{Finding, World};
 
-pub(crate) fn check_world(program: &Program, world: &World) -> Vec<Finding> {
+const KINDS: [Name; 4] = [Name::ITEM, Name::PROP, Name::PERSON, Name::CREATURE];
+
+/// A world that `has_begun` is refused only for what play cannot have done.
+pub(crate) fn check_world(program: &Program, world: &World, has_begun: bool) -> Vec<Finding> {
     let mut findings = Vec::new();
-    for kind in [Name::ITEM, Name::PROP, Name::PERSON, Name::CREATURE] {
+    let mut followed = Set::default();
+    for kind in KINDS {
         for thing in world.of_kind(kind) {
             if findings.len() < 1000 {
                 findings.extend(unknown_type(program, world, thing));
             }
             findings.extend(wrong_holder(world, thing));
+            // Play can go past the depth, by putting a full bag into another.
+            if is_too_deep(world, thing) && (!has_begun || leads_into_circle(world, thing, &mut followed)) {
+                let fault = fault!("`{}` is inside itself, or more than {} holders deep", excerpt(&world.id(thing)), World::DEEPEST_HOLDING;
+                    "follow `at` from holder to holder, and end it at a location");
+                findings.push(Finding::new(thing, Name::AT, fault));
+            }
             findings.extend([Name::X, Name::Y].into_iter().find_map(|axis| quoted_number(world, thing, axis)));
         }
     }
@@ -30,15 +40,41 @@ pub(crate) fn check_world(program: &Program, world: &World) -> Vec<Finding> {
         }
         findings.extend(wrong_exit(world, place));
         findings.extend(quoted_number(world, place, Name::LIGHT));
-        if !world.stored(place, Name::GRID).items().iter().all(|row| row.as_text().is_some()) {
-            findings.push(Finding::new(
-                place,
-                Name::GRID,
-                fault!("a grid is a list of texts, one for each row"; "as in grid = [\"..~\", \"..~\"]"),
-            ));
+        if let Some(fault) = wrong_grid(world, place) {
+            // The first release let scripts store one, and saved it.
+            let fault = if has_begun { fault.warning("bad-grid") } else { fault };
+            findings.push(Finding::new(place, Name::GRID, fault));
         }
     }
     findings
+}
+
+pub(super) fn wrong_grid(world: &World, place: Entity) -> Option<Fault> {
+    if world.own(place, Name::GRID).items().iter().all(|row| row.as_text().is_some()) {
+        return None;
+    }
+    Some(
+        fault!("a grid is a list of texts, one for each row"; "a row is written like \"..~\"; for anything else, use a property of another name"),
+    )
+}
+
+fn is_too_deep(world: &World, thing: Entity) -> bool {
+    let is_held = world.link(thing, Name::AT).is_some_and(|holder| world.kind(holder) != Name::LOCATION);
+    is_held && world.holders(thing).count() == World::DEEPEST_HOLDING
+}
+
+/// Whether the things that hold a thing go round in a circle that none of those `followed` before has led to.
+fn leads_into_circle(world: &World, thing: Entity, followed: &mut Set<Entity>) -> bool {
+    let first = followed.len();
+    let mut next = Some(thing);
+    while let Some(holder) = next.filter(|&holder| KINDS.contains(&world.kind(holder))) {
+        let (position, is_new) = followed.insert_full(holder);
+        if !is_new {
+            return position >= first;
+        }
+        next = world.link(holder, Name::AT);
+    }
+    false
 }
 
 fn unknown_type(program: &Program, world: &World, thing: Entity) -> Option<Finding> {
@@ -92,9 +128,6 @@ fn wrong_holder(world: &World, thing: Entity) -> Option<Finding> {
         Value::Entity(holder) if world.kind(*holder) == Name::LOCATION => return None,
         Value::Entity(_) if world.kind(thing) == Name::PROP => {
             fault!("a prop belongs to a location"; "what can be carried is an item")
-        }
-        Value::Entity(_) if world.holders(thing).count() == World::DEEPEST_HOLDING => {
-            fault!("`{}` is inside itself, or more than {} holders deep", excerpt(&world.id(thing)), World::DEEPEST_HOLDING; "follow `at` from holder to holder, and end it at a location")
         }
         _ => return None,
     };

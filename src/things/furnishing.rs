@@ -13,8 +13,9 @@ pub(crate) fn prop_id(place: &str, type_name: &str, number: u64) -> String {
 /// Adds a prop with the lowest id that the world does not have, even among the destroyed.
 pub(crate) fn add_prop(world: &mut World, place: Entity, type_name: &Text) -> Entity {
     let id = |world: &World, number| prop_id(&world.id(place), type_name, number);
+    // An id stays settled when its prop is destroyed, in a save too.
     let is_unused =
-        |number: &u64| world.names().find(&id(world, *number)).is_none_or(|name| world.entity_with_id(name).is_none());
+        |number: &u64| world.names().find(&id(world, *number)).is_none_or(|name| !world.names().is_settled(name));
     let number = (1..).find(is_unused).unwrap_or_default();
     let id = world.intern(&id(world, number));
     let prop = world.create(Name::PROP, Some(Id::Named(id)));

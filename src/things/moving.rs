@@ -1,6 +1,6 @@
 //! What follows when something is moved or takes a seat, whether by a command or by an assignment.
 
-use super::{distance, furnish, places};
+use super::{checks, distance, furnish, places};
 use crate::base::{Entity, Event, List, Name, Outcome, Value, bail};
 use crate::compile::{Hook, Type};
 use crate::interpreter::Machine;
@@ -10,7 +10,11 @@ use crate::world::World;
 pub(crate) fn stored(machine: &mut Machine, entity: Entity, name: Name, old: &Value) -> Outcome {
     match name {
         Name::AT if machine.is_thing(entity) => moved(machine, entity, old.as_entity()),
-        Name::COMPONENTS if machine.world.kind(entity) == Name::LOCATION => {
+        Name::AT => check_circle(machine, entity),
+        Name::GRID if machine.world.kind(entity) == Name::LOCATION => {
+            checks::wrong_grid(machine.world, entity).map_or(Ok(()), Err)
+        }
+        Name::COMPONENTS | Name::FURNISHED if machine.world.kind(entity) == Name::LOCATION => {
             furnish(&machine.program.catalogue, machine.world, entity);
             Ok(())
         }
@@ -51,7 +55,7 @@ fn check_holder(machine: &Machine, thing: Entity) -> Outcome {
     let Some(holder) = machine.world.link(thing, Name::AT) else { return Ok(()) };
     let [this, that] = [thing, holder].map(|entity| move || machine.describe(&entity.into()));
     match (machine.world.kind(thing), machine.world.kind(holder)) {
-        (_, Name::LOCATION) => {}
+        (_, Name::LOCATION) => return check_circle(machine, thing),
         (Name::PROP, _) => {
             bail!("{} belongs to a location, and cannot be at {}", this(), that(); "what can be carried is an `item_type`")
         }
@@ -65,6 +69,17 @@ fn check_holder(machine: &Machine, thing: Entity) -> Outcome {
             bail!("things can be at most {} deep inside each other", World::DEEPEST_HOLDING)
         }
         _ => {}
+    }
+    Ok(())
+}
+
+/// Anything can be `at` anything, as a boat's cabin is at a harbour, so long as no thing ends up inside itself.
+fn check_circle(machine: &Machine, moved: Entity) -> Outcome {
+    let Some(holder) = machine.world.link(moved, Name::AT) else { return Ok(()) };
+    let is_circle = machine.world.holders(holder).any(|outer| outer == moved);
+    if is_circle && machine.world.holders(holder).any(|outer| machine.is_thing(outer)) {
+        bail!("{} would be inside itself, because {} is in it", machine.describe(&moved.into()), machine.describe(&holder.into());
+            "what moves comes first, as in Move(person, place)");
     }
     Ok(())
 }

@@ -52,7 +52,7 @@ impl World {
 
     /// Makes an entity. A named id must be free.
     pub fn create(&mut self, kind: Name, id: Option<Id>) -> Entity {
-        let id = id.unwrap_or(Id::Generated(self.serials.get(&kind).map_or(1, |last| last + 1)));
+        let id = id.unwrap_or(Id::Generated(self.last_serial(kind) + 1));
         let entry = self.tables.entry(kind);
         let index = entry.index();
         let table = entry.or_default();
@@ -64,8 +64,12 @@ impl World {
         } else {
             table.all = None;
         }
+        self.settle(kind);
         match id {
-            Id::Named(name) => self.variables.bind(name, Some(entity)),
+            Id::Named(name) => {
+                self.settle(name);
+                self.variables.bind(name, Some(entity));
+            }
             Id::Generated(serial) => self.reserve_serial(kind, serial),
         }
         self.counters.entities += 1;
@@ -75,9 +79,15 @@ impl World {
 
     /// Makes sure that the ids generated for a kind from now on have higher numbers.
     pub fn reserve_serial(&mut self, kind: Name, serial: u64) {
+        self.settle(kind);
         let last = self.serials.entry(kind).or_default();
         let old = std::mem::replace(last, serial.max(*last));
         self.journal.record(Undo::Serial(kind, old));
+    }
+
+    /// 0 if no id has been generated for the kind.
+    pub fn last_serial(&self, kind: Name) -> u64 {
+        self.serials.get(&kind).copied().unwrap_or_default()
     }
 
     pub fn serials(&self) -> impl Iterator<Item = (Name, u64)> {
@@ -214,6 +224,7 @@ impl World {
         let column = self.tables[entity.table as usize].columns.entry(property).or_default();
         let is_first_write = column.note_write(entity.row, self.journal.epoch());
         let old = self.put_property(entity, property, value);
+        self.settle(property);
         if is_first_write {
             self.journal.record(Undo::Property(entity, property, old));
         }

@@ -46,6 +46,10 @@ impl World {
         self.holders(entity).find(|&holder| self.kind(holder) == Name::LOCATION)
     }
 
+    pub fn place_of_player(&self) -> Option<Entity> {
+        self.location_of(self.variable(Name::PLAYER).as_entity()?)
+    }
+
     /// An entity, what it is at, what that is at, and so on. Whoever sets `at` keeps it free of cycles.
     pub fn holders(&self, entity: Entity) -> impl Iterator<Item = Entity> + use<'_> {
         std::iter::successors(Some(entity), |&held| self.link(held, Name::AT)).take(World::DEEPEST_HOLDING)

@@ -12,12 +12,13 @@ mod links;
 mod living;
 mod memory;
 mod queue;
+mod spelling;
 mod story;
 mod variables;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::base::{Entity, Fault, Map, Minutes, Name, Names, ScriptId, Text};
+use crate::base::{Entity, Fault, Map, Minutes, Name, Names, ScriptId};
 pub(crate) use atlas::{Atlas, Ground, Mark as MapMark, NO_ZONE, Plan, Shapes};
 pub(crate) use column::{Column, PAGE_ROWS};
 pub(crate) use dice::{Dice, Stream};
@@ -60,6 +61,8 @@ pub(crate) struct Counters {
     pub dice: Dice,
     /// How many runs have started and answers been given. It varies the wording.
     pub occasion: u64,
+    /// Where the player was when last looked for. A script can change who the player is, which moves nobody.
+    pub players_place: Option<Entity>,
 
     entities: u64,
     triggers: u64,
@@ -82,7 +85,8 @@ impl Finding {
 
 impl World {
     pub fn new(names: Names, scripts: usize, seed: u64) -> World {
-        let counters = Counters { now: 0, dice: Dice::new(seed), occasion: 0, entities: 0, triggers: 0 };
+        let counters =
+            Counters { now: 0, dice: Dice::new(seed), occasion: 0, players_place: None, entities: 0, triggers: 0 };
         let (variables, tables, links, queue, watches, saga, journal) = Default::default();
         let histories = vec![History::default(); scripts];
         let mut world = World {
@@ -92,7 +96,7 @@ impl World {
             history_writes: 0,
             serials: Map::default(),
             walkers: BTreeSet::new(),
-            names,
+            names: names.for_a_world(),
             variables,
             tables,
             links,
@@ -106,28 +110,5 @@ impl World {
         };
         world.variables.grow(world.names.len());
         world
-    }
-
-    pub fn names(&self) -> &Names {
-        &self.names
-    }
-
-    pub fn spelling(&self, name: Name) -> &Text {
-        self.names.text(name)
-    }
-
-    pub fn intern(&mut self, spelling: &str) -> Name {
-        self.add_names(|names| names.intern(spelling))
-    }
-
-    pub fn intern_text(&mut self, text: &Text) -> Name {
-        self.names.find_text(text).unwrap_or_else(|| self.intern(text))
-    }
-
-    /// Lends out the table of names, and gives each new name its variable.
-    pub fn add_names<T>(&mut self, add: impl FnOnce(&mut Names) -> T) -> T {
-        let result = add(&mut self.names);
-        self.variables.grow(self.names.len());
-        result
     }
 }

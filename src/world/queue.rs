@@ -33,6 +33,9 @@ impl World {
     }
 
     pub fn enqueue(&mut self, due: Due, queued: Queued) {
+        for (name, _) in &queued.with {
+            self.settle(*name);
+        }
         self.counters.triggers += 1;
         self.enqueue_at(Ticket { due, order: self.counters.triggers }, queued);
     }

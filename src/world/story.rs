@@ -66,6 +66,10 @@ impl World {
     }
 
     pub fn set_watcher(&mut self, watched: Watched, watcher: Option<ScriptId>) {
+        if watcher.is_some() {
+            let (Watched::Variable(name) | Watched::Property(_, name)) = watched;
+            self.settle(name);
+        }
         let old = self.put_watch(watched, watcher);
         self.journal.record(Undo::Watch(watched, old));
     }

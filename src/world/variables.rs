@@ -108,6 +108,7 @@ impl World {
     }
 
     fn set_flagged(&mut self, name: Name, value: Value) {
+        self.settle(name);
         let old = self.variables.put(name, value);
         if self.variables.clear(name, UNJOURNALED) {
             self.variables.journaled.push(name);

@@ -16,17 +16,23 @@ gender = "male"
 lore = 1
 [person.wren]
 lore = 2
+[Omen.comet]
+DREAD = 1
 "#;
 
 const LIBRARY: &str = r#"
 var gold = 5
 define Advisors = All('person)
+define Rich = gold > 3
+define Below(most) = mood < most
 code: opening
 @start
 book = Record
 StartWatching("mood")
 code: fragment_moodWillChange
 swings += newValue - mood
+code: notice
+noticed += 1
 code: standard(scene)
 @beforeScene
 unrest += d3
@@ -60,6 +66,9 @@ pub fn number(may_ask: bool) -> BoxedStrategy<String> {
         "7",
         "0.5",
         "Sum(Advisors, 'lore)",
+        "Count(Advisors where it.lore > 1)",
+        "Count(All('WOLF) where Rich)",
+        "Count(EligibleScenes)",
     ];
     let asking = ["Offer(x)", "ChooseNumber(\"How many?\", 1, 4)", "Count(List(ChooseFrom(\"Which?\", herd)))"];
     let leaves = [&quiet[..], if may_ask { &asking } else { &[] }].concat();
@@ -88,6 +97,22 @@ pub fn statements(may_ask: bool) -> BoxedStrategy<String> {
         "RemoveSceneTag(scene_One, \"@*\")",
         "StopWatching(\"mood\")",
         "test Lore vs Doubt 2\nwin: { gold += q }",
+        "y = Count(EligibleScenes)\ntext: <gold/silver/iron/tin/lead/salt/wool/mead>",
+        "g = Create('person)\ng.isGuest = true\ng = 0",
+        "foreach guest in Advisors where it.isGuest {\nKill(guest)\n}",
+        "g = Create('person)\nforeach guest in List(g, asa) {\nKill(guest)\nbreak\n}\ng = 0",
+        "g = Create('Wolf)\ntext: <g.kind>",
+        "Destroy(Create('WOLF))",
+        "Destroy(All('wolf))",
+        "g = Create('omen)\ntext: <g.kind>\nDestroy(All('OMEN))",
+        "test Dread(asa) vs DOUBT 2\nwin: { book.dread = 1 }",
+        "asa.(\"Luck\") = 1",
+        "asa.(\"LUCK\") = nothing",
+        "orm.(\"lucK\") += 1",
+        "book.(\"Owed\") = 1\nbook.(\"OWED\") += 1\ntext: <Keys(book)>",
+        "StartWatching(\"Famine\", notice)",
+        "StartWatching(\"asa.luck\", notice)",
+        "StopWatching(\"FAMINE\")",
     ];
     let fixed = [&fixed[..], if may_ask { &["call fragment_ask"] } else { &[] }].concat();
     let target = select(&["x", "y", "gold", "mood", ".cattle", "book.debt", "asa.lore"][..]);
@@ -116,8 +141,8 @@ pub fn game_text(may_ask: bool) -> impl Strategy<Value = String> {
         let library = if may_ask { LIBRARY } else { LIBRARY.split("Response 1").next().unwrap() };
         format!(
             "{library}\ncode: main\nherd = List()\n{main}\n\
-             scene: scene_One\n[gold > 3], mayRepeat\ncast envoy from Advisors\ntext: <envoy>\n{one}\n\
-             scene: scene_Two\n[Season <> 'Fire AND mood < 9], mayRepeat\nweight: 2\ntext: Two\n{two}\n\
+             scene: scene_One\n[Rich], mayRepeat\ncast envoy from Advisors\ntext: <envoy>\n{one}\n\
+             scene: scene_Two\n[Season <> 'Fire AND Below(9)], mayRepeat\nweight: 2\ntext: Two\n{two}\n\
              code: harvest\n@eachSeason\nx = 1\n{hook}\n"
         )
     })

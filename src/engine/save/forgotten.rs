@@ -1,5 +1,6 @@
 //! Finds the entities that nothing refers to any more, such as the dead whom a save can leave out.
 
+use super::waiting;
 use crate::base::{Entity, Name, Set, Value};
 use crate::compile::Program;
 use crate::engine::agenda::{Agenda, Task};
@@ -10,7 +11,27 @@ pub(super) fn the_dead(program: &Program, (world, run, agenda): (&World, &Run, &
     let beings = [Name::PERSON, Name::CREATURE].into_iter().flat_map(|kind| world.of_kind(kind));
     // A script that has somebody's id refers to them too.
     let is_nameless = |being: Entity| program.names.find(&world.id(being)).is_none();
-    unreferenced(beings.filter(|&being| world.is_dead(being) && is_nameless(being)).collect(), (world, run, agenda))
+    // Whoever is marked `dead` without `Kill` still lies where they were, and can be found there.
+    let is_gone = |being: Entity| world.is_dead(being) && world.link(being, Name::AT).is_none();
+    let dead: Set<Entity> = beings.filter(|&being| is_gone(being) && is_nameless(being)).collect();
+    if dead.is_empty() {
+        return dead;
+    }
+    let run = Run { stack: saved_values(program, run), last_named: run.last_named, ..Run::default() };
+    unreferenced(dead, (world, &run, agenda))
+}
+
+/// What a save keeps of a run's stack. The stack also has leftovers, such as the last item of a finished loop.
+fn saved_values(program: &Program, run: &Run) -> Vec<Value> {
+    let mut values = Vec::new();
+    for frame in waiting::describe(program, run) {
+        values.extend(frame.locals.into_iter().map(|(_, value)| value));
+        values.extend(frame.held.into_iter().map(|(_, value)| value));
+        for each in frame.loops {
+            values.extend([each.item, each.rest]);
+        }
+    }
+    values
 }
 
 /// Those of some entities that cannot be reached from the rest of the world.

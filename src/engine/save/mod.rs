@@ -2,6 +2,7 @@
 //!
 //! A save holds names and never positions in a table or in code, so that internals can change.
 
+mod ending;
 mod forgotten;
 mod listing;
 mod patch;
@@ -10,6 +11,7 @@ mod read;
 mod read_engine;
 mod read_values;
 mod renames;
+mod spellings;
 mod start;
 mod waiting;
 mod write;
@@ -21,6 +23,7 @@ use super::agenda::Agenda;
 use crate::base::{FileId, Text};
 use crate::interpreter::Run;
 use crate::world::{History, World};
+pub(super) use ending::decode;
 #[cfg(feature = "cli")]
 pub(crate) use places::Places;
 pub(super) use read::read;
@@ -29,7 +32,7 @@ pub(crate) use renames::Renames;
 pub(super) use start::Origin;
 pub(super) use write::write;
 
-const FORMAT: i64 = 1;
+const FORMAT: i64 = 2;
 /// A value nested more deeply than a TOML parser may allow is saved in parts, which this marks.
 const PART_MARK: &str = "@part:";
 

@@ -2,7 +2,7 @@
 
 use super::listing::{Claim, Inline, Listed, Tables};
 use super::renames::Renames;
-use super::{Saved, WorldFile};
+use super::{Saved, WorldFile, ending};
 use crate::base::toml_input::{self, Item};
 use crate::base::{
     Calendar, Date, Entity, Fault, Faults, Limit, Map, Minutes, Name, Outcome, Sources, Span, Value, bail, excerpt,
@@ -33,16 +33,25 @@ pub(in crate::engine) fn read(
     files: &[WorldFile],
     faults: &mut Faults,
 ) -> Saved {
-    let documents: Vec<_> = files.iter().map(|world| toml_input::parse(sources, world.file, faults)).collect();
+    let mut documents = Vec::new();
+    for world in files {
+        let whole = faults.keep(ending::check_end(sources, world.file));
+        documents.push(whole.and_then(|()| toml_input::parse(sources, world.file, faults)));
+    }
     let mut tables = Tables::default();
     for (world, document) in files.iter().zip(&documents) {
         let gathered =
             document.as_ref().map(|document| tables.gather(Item::new(world.file, document), world.layer, faults));
         faults.keep(gathered.unwrap_or(Ok(())));
     }
-    let mut world = World::new(program.names.clone(), program.scripts.len(), 0);
-    program.symbols.defaults.iter().for_each(|(name, default)| world.declare(*name, default.clone()));
     let engine = tables.sections.get("engine").map(|engine| engine.value);
+    let start = engine.and_then(|engine| engine.get("start")).zip(game);
+    let names = match start {
+        Some((_, game)) => game.0.starting_world.world.names(),
+        None => &program.names,
+    };
+    let mut world = World::new(names.clone(), program.scripts.len(), 0);
+    program.symbols.defaults.iter().for_each(|(name, default)| world.declare(*name, default.clone()));
     let late = engine.and_then(|engine| engine.get("late_props")).map(|late| {
         late.items()?.map(|position| Ok(position.whole(0..=i64::MAX)? as usize)).collect::<Outcome<Vec<_>>>()
     });
@@ -52,12 +61,12 @@ pub(in crate::engine) fn read(
     let mut reader =
         Reader { program, faults, saved, renames: Renames::default(), entities: Map::default(), parts: Vec::new() };
 
-    let start = engine.and_then(|engine| engine.get("start")).zip(game);
     let engine = engine.map(|engine| reader.begin_engine(engine)).and_then(|fields| reader.faults.keep(fields));
     if game.is_some() {
         reader.renames = Renames::new(program, &reader.saved.strays.renames);
     }
     let made = reader.contents(&tables);
+    reader.saved.world.counters.players_place = reader.saved.world.place_of_player();
     if let Some(engine) = engine {
         let read = reader.engine(engine);
         reader.faults.keep(read);
@@ -127,11 +136,11 @@ impl<'a> Reader<'a> {
         if id.trim().is_empty() || id.contains(['@', ':']) {
             bail!(*span => "an id cannot be empty or hold `@` or `:`"; "`@` stands only before an id that is referred to");
         }
-        self.program
-            .settings
-            .limits
-            .check(Limit::Entities, self.saved.world.entity_count() + 1)
-            .map_err(|fault| fault.at(*span))?;
+        // Components and the builder add to a world that is at the limit, and its save must open.
+        if !self.saved.has_begun {
+            let count = self.saved.world.entity_count() + 1;
+            self.program.settings.limits.check(Limit::Entities, count).map_err(|fault| fault.at(*span))?;
+        }
         // Whatever its kind, no id that is generated later may come out the same.
         if let Some((word, serial)) = id.rsplit_once('-').and_then(|(word, _)| Some((word, Id::serial_in(id, word)?))) {
             let kind = self.saved.world.intern(self.renames.apply(word));
@@ -139,12 +148,12 @@ impl<'a> Reader<'a> {
         }
         let is_also_given = |id: &str| tables.entities.contains_key(&*fold(id));
         // Before the id, whose spelling must win if the two are one name.
-        let kind_name = self.name(None, kind, |_| false);
+        let kind_name = if listed.inline.is_some() { Name::PROP } else { self.name(None, kind, |_| false) };
         let id = match (&listed.inline, Id::serial_in(id, kind)) {
             (_, Some(serial)) => Id::Generated(serial),
             (Some(Inline { place, numbered: Some((type_name, number)) }), _) => {
                 let renamed = prop_id(self.renames.apply(place), self.renames.apply(type_name), *number);
-                Id::Named(spelt(&mut self.saved.world, if is_also_given(&renamed) { id } else { &renamed }))
+                Id::Named(self.saved.world.spell(if is_also_given(&renamed) { id } else { &renamed }))
             }
             _ => Id::Named(self.name(None, id, is_also_given)),
         };
@@ -225,7 +234,7 @@ impl<'a> Reader<'a> {
     /// The name that a key has now. It is not renamed to one that is also given, which would lose a value.
     pub fn name(&mut self, usage: Option<Usage>, key: &str, is_also_given: impl Fn(&str) -> bool) -> Name {
         let renamed = usage.map_or_else(|| self.renames.apply(key), |usage| self.renames.of(usage, key));
-        spelt(&mut self.saved.world, Some(renamed).filter(|&new| new == key || !is_also_given(new)).unwrap_or(key))
+        self.saved.world.spell(Some(renamed).filter(|&new| new == key || !is_also_given(new)).unwrap_or(key))
     }
 
     pub fn moment(&self, table: Item) -> Outcome<Minutes> {
@@ -248,13 +257,4 @@ impl<'a> Reader<'a> {
         };
         fields.finish().map(|()| calendar.moment(date))
     }
-}
-
-/// A world's own spelling of a name replaces the one met first.
-fn spelt(world: &mut World, spelling: &str) -> Name {
-    world.add_names(|names| {
-        let name = names.intern(spelling);
-        names.respell(name, spelling);
-        name
-    })
 }

@@ -18,12 +18,19 @@ impl<'a> Reader<'a> {
         fields.take("late_props");
         fields.take("start");
         self.saved.strays.renames = fields.texts("renamed")?;
+        // First, so that the spelling of a name which somebody has added by hand wins.
+        for spelling in fields.texts("spellings")? {
+            self.saved.world.spell(&spelling);
+        }
         self.parts = fields.list("parts")?.into_iter().map(Some).collect();
         Ok(fields)
     }
 
     pub fn engine(&mut self, mut fields: Fields<'a>) -> Outcome {
         self.counters(&mut fields)?;
+        if let Some(place) = fields.take("player_was_at") {
+            self.saved.world.counters.players_place = self.value(place)?.as_entity();
+        }
         fields.table("scripts")?.into_iter().try_for_each(|history| self.history(history))?;
         fields.list("queue")?.into_iter().try_for_each(|queued| self.queued(queued))?;
         fields.list("watches")?.into_iter().try_for_each(|watch| self.watch(watch))?;

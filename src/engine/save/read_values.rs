@@ -46,7 +46,9 @@ impl<'a> Reader<'a> {
     fn nested_value(&mut self, item: Item<'a>, depth: u64) -> Outcome<Value> {
         let deeper = |reader: &mut Self, inner| with_stack(|| reader.nested_value(inner, depth + 1));
         if item.raw().is_array() || item.raw().is_table() {
-            self.program.settings.limits.check(Limit::ValueDepth, depth).map_err(|fault| fault.at(item.span()))?;
+            // Settling and furnishing put whatever `zones` or `furnished` held into a list, which adds a level.
+            let counted = depth - u64::from(self.saved.has_begun);
+            self.program.settings.limits.check(Limit::ValueDepth, counted).map_err(|fault| fault.at(item.span()))?;
         }
         Ok(match item.raw() {
             DeValue::Boolean(truth) => Value::Bool(*truth),

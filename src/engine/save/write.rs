@@ -6,7 +6,7 @@ use std::fmt::{Display, Write};
 use toml_writer::{ToTomlKey, ToTomlValue, TomlStringBuilder};
 
 use super::write_props::is_inline;
-use super::{FORMAT, PART_MARK, Strays};
+use super::{PART_MARK, Strays, ending};
 use crate::base::{Entity, HostValue, Limit, Minutes, Name, Outcome, Set, Value, with_stack};
 use crate::compile::Program;
 use crate::engine::agenda::Agenda;
@@ -23,6 +23,8 @@ pub(super) struct Writer<'a> {
     pub parts: Vec<String>,
     /// The dead whom the save leaves out.
     pub forgotten: Set<Entity>,
+    /// The kinds, properties and variables whose names are in the text.
+    pub written: Set<Name>,
     text: String,
     /// The bytes of values so far, some of which may not be in `text` yet.
     size: u64,
@@ -38,8 +40,15 @@ pub(in crate::engine) fn write(
     strays: &Strays,
 ) -> Outcome<String> {
     let forgotten = super::forgotten::the_dead(program, (world, run, agenda));
-    let mut writer = Writer { program, world, forgotten, parts: Vec::new(), text: String::new(), size: 0 };
-    writer.entry("format", FORMAT);
+    let mut writer = Writer {
+        program,
+        world,
+        forgotten,
+        parts: Vec::new(),
+        written: Set::default(),
+        text: ending::first_lines(),
+        size: 0,
+    };
     writer.header("[clock]");
     writer.date(world.counters.now).into_iter().for_each(|(key, value, _)| writer.entry(key, value));
     let variables: Vec<_> = world.set_variables().collect();
@@ -55,6 +64,7 @@ pub(in crate::engine) fn write(
             if writer.forgotten.contains(&entity) {
                 continue;
             }
+            writer.written.insert(kind);
             writer.header(&format!("[{}.{}]", world.spelling(kind).to_toml_key(), world.id(entity).to_toml_key()));
             writer.entries(world.own_properties(entity).collect())?;
             if kind == Name::LOCATION {
@@ -63,6 +73,7 @@ pub(in crate::engine) fn write(
         }
     }
     writer.engine(run, agenda, strays)?;
+    writer.header(ending::LAST_LINE);
     writer.check_size(writer.text.len() as u64).map(|()| writer.text)
 }
 
@@ -122,6 +133,7 @@ impl Writer<'_> {
         let world = self.world;
         entries.sort_by_key(|(name, _)| (*name != Name::NAME, world.spelling(*name).folded()));
         for (name, value) in entries {
+            self.written.insert(name);
             match &value {
                 Value::List(list) if !list.is_empty() => {
                     let items = list.iter().map(|item| self.nested_value(item, 1)).collect::<Outcome<_>>()?;

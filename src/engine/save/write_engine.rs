@@ -19,6 +19,7 @@ impl Writer<'_> {
 
         self.header("[engine]");
         self.counters();
+        self.spellings(strays);
         let mut renamed: Vec<String> =
             renames::noted(self.program).map(|(note, ..)| note).chain(strays.renames.clone()).collect();
         renamed.sort();
@@ -66,6 +67,11 @@ impl Writer<'_> {
         self.entry("rolls", rolls.fold(Inline::default(), |table, (key, rolls)| table.with_any(key, rolls)));
         self.entry("occasion", counters.occasion);
         self.last_ids(self.world);
+        let was_at = counters.players_place.filter(|&place| self.world.is_alive(place));
+        if was_at != self.world.place_of_player() {
+            let place = was_at.map(|place| quoted(&format!("@{}", self.world.id(place))));
+            self.entry("player_was_at", place.as_deref().unwrap_or("false"));
+        }
     }
 
     fn histories(&mut self, strays: &Strays) {

@@ -1,7 +1,7 @@
 //! Writes a save's `[map]`.
 
-use super::write::{Writer, array, quoted};
-use crate::map::explored_rows;
+use super::write::{Inline, Writer, array, quoted};
+use crate::map::{explored_rows, moved_marks};
 use crate::world::{Atlas, Ground, World};
 
 /// The lines that say what a map is made from.
@@ -31,6 +31,14 @@ impl Writer<'_> {
     pub fn map(&mut self) {
         let Some(atlas) = self.world.atlas() else { return };
         self.header(&format!("[map]\n{}", source(atlas, self.world).join("\n")));
+        let moved = moved_marks(atlas, self.world);
+        if !moved.is_empty() {
+            let mut table = Inline::default();
+            for (zone, mark) in moved {
+                table = table.with(&self.world.id(zone), quoted(&mark));
+            }
+            self.entry("drawn_as", table);
+        }
         let explored = explored_rows(atlas);
         if !explored.is_empty() {
             self.entry("explored", one_to_a_line(&explored));

@@ -32,7 +32,10 @@ impl Writer<'_> {
             let id = world.id(prop);
             let number = id.rsplit('/').next().and_then(|digits| digits.parse().ok());
             let number = number.filter(|&number| {
-                (1..=1 << 53).contains(&number) && id == prop_id(&world.id(place), type_name, number).into()
+                // The reader makes the id from the type as it is written, where a first `@` is doubled.
+                (1..=1 << 53).contains(&number)
+                    && !type_name.starts_with('@')
+                    && *id == *prop_id(&world.id(place), type_name, number)
             });
             let id = match number {
                 Some(number) => {
@@ -43,14 +46,16 @@ impl Writer<'_> {
             let mut overrides: Vec<_> =
                 world.own_properties(prop).filter(|(name, _)| !matches!(*name, Name::TYPE | Name::AT)).collect();
             overrides.sort_by_key(|(name, _)| world.spelling(*name).folded());
-            let mut table =
-                Inline::default().with_any("type", self.value(&type_name.clone().into())?).with_any("id", id);
+            let mut table = Inline::default()
+                .with_any(world.spelling(Name::TYPE), self.value(&type_name.clone().into())?)
+                .with_any(world.spelling(Name::ID), id);
             for (name, value) in overrides {
+                self.written.insert(name);
                 table = table.with_any(world.spelling(name), self.value(&value)?);
             }
             tables.push(table);
         }
-        self.array_entry("props", tables);
+        self.array_entry(world.spelling(Name::PROPS), tables);
         Ok(())
     }
 }

@@ -161,7 +161,7 @@ fn sort_by(machine: &mut Machine, given: &Arguments) -> Outcome<Value> {
 
 fn keys(machine: &mut Machine, given: &Arguments) -> Outcome<Value> {
     let keys: List = match given.get(0) {
-        Value::Record(record) => record.iter().map(|(key, _)| key.clone()).collect(),
+        Value::Record(record) => record.keys().collect(),
         Value::Nothing => List::default(),
         _ => return Err(given.mistyped(machine, 0, "a record")),
     };
