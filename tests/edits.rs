@@ -1,9 +1,8 @@
 //! Saves that outlive edits to their scripts.
 
-use proptest::prelude::*;
-use thorp::{Command, Playthrough};
+use thorp::Command;
 
-use crate::support::{game, new_world, reopen, said, seeded};
+use crate::support::{game, new_world, reopen, said};
 
 /// Plays `main` of one script with some answers, and goes on from its save in another.
 fn after_edit(old: &str, answers: &[&str], new: &str, answer: &str) -> Vec<String> {
@@ -18,14 +17,22 @@ fn after_edit(old: &str, answers: &[&str], new: &str, answer: &str) -> Vec<Strin
     said(&events)
 }
 
+const NOTHING: [&str; 0] = [];
 const DROPPED: [&str; 1] = ["warning: run-dropped"];
 
 #[test]
-fn a_menu_is_known_by_the_labels_that_it_still_shares() {
+fn a_menu_is_followed_past_a_new_one() {
     let old = "code: main\nResponse 1: Fight.\nResponse 2: Flee.\n";
     let new = "code: main\nResponse 1: Nap.\n{\n}\ntext: So.\nResponse 1: FLEE.\ntext: fled\nResponse 2: Talk.\n";
     assert_eq!(after_edit(old, &[], new, "1"), ["fled"]);
-    assert_eq!(after_edit(old, &[], "code: main\nResponse 1: Nap.\nResponse 2: Talk.\n", "1"), DROPPED);
+}
+
+#[test]
+fn a_menu_that_is_wholly_reworded_resumes_and_one_that_is_replaced_does_not() {
+    let old = "code: main\nResponse 1: Fight.\ngold += 1\nResponse 2: Flee.\n";
+    assert_eq!(after_edit(old, &[], "code: main\nResponse 1: Nap.\ngold += 1\nResponse 2: Talk.\n", "1"), NOTHING);
+    assert_eq!(after_edit(old, &[], "code: main\nResponse 1: Nap.\nrested = true\nResponse 2: Talk.\n", "1"), DROPPED);
+    assert_eq!(after_edit(old, &[], "code: main\nResponse 1: Nap.\n", "1"), DROPPED);
 }
 
 #[test]
@@ -41,12 +48,141 @@ fn a_question_is_known_by_its_enclosing_responses_and_not_by_their_numbers() {
 }
 
 #[test]
-fn twin_questions_resume_only_in_a_script_that_has_not_changed() {
-    let ask = |word: &str| format!("[ChooseYesNo(\"Sure?\")] text: {word}\n");
-    let old = format!("code: main\n{}{}", ask("first"), ask("second"));
+fn twin_questions_are_told_apart_by_their_order_and_their_neighbours() {
+    let ask = |word: &str| format!("x = ChooseYesNo(\"Sure?\")\ntext: {word}\n");
+    let script = |words: &[&str]| format!("code: main\n{}", words.iter().map(|word| ask(word)).collect::<String>());
+    let old = script(&["first", "second"]);
     assert_eq!(after_edit(&old, &["no"], &format!("# A comment.\n\n{}", old.to_uppercase()), "yes"), ["SECOND"]);
-    assert_eq!(after_edit(&old, &["no"], &format!("{old}text: more\n"), "yes"), DROPPED);
-    assert_eq!(after_edit(&old, &["no"], &format!("code: main\n{}", ask("first")), "yes"), DROPPED);
+    assert_eq!(after_edit(&old, &["no"], &script(&["one", "two"]), "yes"), ["two"]);
+    assert_eq!(after_edit(&old, &["no"], &script(&["new", "first", "second"]), "yes"), ["second"]);
+    assert_eq!(after_edit(&old, &["no"], &script(&["second", "third"]), "yes"), ["second"]);
+    assert_eq!(after_edit(&old, &[], &script(&["second", "third"]), "yes"), DROPPED);
+    assert_eq!(after_edit(&old, &["no"], &script(&["first"]), "yes"), DROPPED);
+}
+
+#[test]
+fn a_page_that_is_added_to_a_book_is_not_skipped() {
+    let book = |pages: &[&str]| {
+        let pages = pages.iter().map(|page| format!("text: {page}\nResponse 1: Continue\n{{\n}}\n"));
+        format!("code: main\n{}", pages.collect::<String>())
+    };
+    let (old, new) = (book(&["Dawn", "Noon", "Night"]), book(&["Dawn", "Morning", "Noon", "Night"]));
+    assert_eq!(after_edit(&old, &[], &new, "1"), ["Morning"]);
+    assert_eq!(after_edit(&old, &["1"], &new, "1"), ["Night"]);
+}
+
+#[test]
+fn a_run_goes_on_only_under_the_guard_that_it_was_under() {
+    let ask = "{\nResponse 1: Go on.\ntext: on\n}\n";
+    let after = |old: &str, new: &str| {
+        let [old, new] = [old, new].map(|head| format!("var gold = 9\ncode: main\n{}", head.replace('…', ask)));
+        after_edit(&old, &[], &new, "1")
+    };
+    for (old, new) in [
+        ("[gold > 3] …", "[gold < 3] …"),
+        ("[gold = 9] …", "[gold = 8] …"),
+        ("[gold] …", "…"),
+        ("…", "[gold] …"),
+        ("[gold] …", "while [gold] …"),
+        ("if [gold] then … else { x = 1 }", "if [gold] then { x = 1 } else …"),
+        ("if [war] then { x = 1 } else …", "if [peace] then { x = 1 } else …"),
+        ("[name <> \"Asa\"] …", "[name <> \"Orm\"] …"),
+        ("[gold > 3] …[gold > 30] …", "[gold > 30] …"),
+        ("foreach n in List(1) …", "foreach n in All('clan) …"),
+    ] {
+        assert_eq!(after(old, new), DROPPED, "{old} to {new}");
+    }
+    for (old, new) in [
+        ("[gold > 3] …", "if [GOLD>3] then … else { x = 1 }"),
+        ("[gold > 3] …", "[gold > 4.5] …"),
+        ("[gold > 3] …", "[silver > 3] …renamed gold to silver\n"),
+        ("[gold] …", "[NOT poor] …renamed \"[gold]\" to \"[NOT poor]\"\n"),
+        ("[gold] …", "if [war] then { x = 1 } else if [gold] then …"),
+        ("foreach n in List(1) …", "foreach turn in List(2) …"),
+    ] {
+        assert_eq!(after(old, new), ["on"], "{old} to {new}");
+    }
+}
+
+#[test]
+fn a_reworded_prompt_is_shown_as_it_is_now() {
+    let old = "code: main\nway = ChooseName(\"Where to?\", \"north\")\ntext: <way>\n";
+    assert_eq!(after_edit(old, &[], &old.replace("north", "east"), ""), ["east"]);
+}
+
+#[test]
+fn renamed_locals_keep_their_values() {
+    let old = "code: main\nx = 1\ny = 2\nforeach n in List(7) {\nPay(50, 3)\ncall tally\ntext: <n> <x> <y>\n}\n\
+               code: Pay(cost, t)\nResponse 1: Pay.\ntext: Paid <cost> in <t>.\n\
+               code: tally\nk = 4\nResponse 1: Count.\ntext: <k>\n";
+    let chained = old
+        .replace('y', "z")
+        .replace("Paz", "Pay")
+        .replace("tallz", "tally")
+        .replace("x =", "y =")
+        .replace("<x>", "<y>");
+    let new = chained.replace("cost", "price").replace(", t)", ", times)").replace("<t>", "<times>");
+    let new =
+        new.replace("k = ", "j = ").replace("<k>", "<j>").replace("foreach n", "foreach day").replace("<n>", "<day>");
+    assert_eq!(after_edit(old, &[], &new, "1"), ["Paid 50 in 3."]);
+    assert_eq!(after_edit(old, &["1"], &new, "1"), ["4", "7 1 2"]);
+    assert_eq!(after_edit(old, &["1"], &old.replace("x =", "kept =").replace("<x>", "<kept>"), "1"), ["4", "7 1 2"]);
+}
+
+#[test]
+fn a_new_parameter_gets_what_the_call_gives_now() {
+    let old = "code: main\nx = 2\nPay(50)\ncode: Pay(cost)\nResponse 1: Pay.\ntext: <cost>\n";
+    let new = "code: main\nx = 2\nPay(x + 1, 60)\ncode: Pay(times, cost)\nResponse 1: Pay.\ntext: <cost> <times>\n";
+    assert_eq!(after_edit(old, &[], new, "1"), ["50 3"]);
+}
+
+#[test]
+fn a_new_role_is_cast_and_a_renamed_one_keeps_its_actor() {
+    let world = "[person.asa]\nlore = 2\n[person.orm]\nlore = 1\n";
+    let scene = |roles: &str, says: &str| {
+        let script = format!("scene: main\n{roles}\nasa.lore = 0\nResponse 1: Go on.\ntext: {says}\n");
+        game(&[("a.osl", &script), ("world.toml", world)])
+    };
+    let mut play = new_world(&scene("cast envoy from All('person) by 'lore", "<envoy>"), 1);
+    play.send(Command::run("main")).unwrap();
+    let save = play.save().unwrap();
+    let two = scene("cast guest from All('person) by 'lore\ncast host from All('person)", "<guest> <host>");
+    assert_eq!(said(&reopen(&two, &save).send(Command::answer(1)).unwrap()), ["asa orm"]);
+    let impossible = scene("cast envoy from All('person) by 'lore\ncast wolf from All('wolf)", "<envoy>");
+    assert_eq!(said(&reopen(&impossible, &save).send(Command::resume()).unwrap()), DROPPED);
+}
+
+#[test]
+fn a_chain_of_renames_ends_at_a_name_that_was_in_use() {
+    let after = |set: &str, renames: &str| {
+        let mut play = new_world(&game(&[("a.osl", &format!("code: main\n{set}\n"))]), 1);
+        play.send(Command::run("main")).unwrap();
+        let new =
+            game(&[("a.osl", &format!("code: main\ntext: <(gold + 0)> <(silver + 0)> <(copper + 0)>\n{renames}\n"))]);
+        said(&reopen(&new, &play.save().unwrap()).send(Command::run("main")).unwrap())
+    };
+    let both = "gold = 1\nsilver = 2";
+    assert_eq!(after(both, "renamed silver to copper\nrenamed gold to silver"), ["0 1 2"]);
+    assert_eq!(after(both, "renamed gold to silver\nrenamed silver to copper"), ["0 1 2"]);
+    assert_eq!(after(both, "renamed gold to silver\nrenamed silver to gold"), ["2 1 0"]);
+    assert_eq!(after("gold = 1", "renamed gold to silver\nrenamed silver to copper"), ["0 0 1"]);
+    assert_eq!(after("gold = 1", "renamed silver to copper\nrenamed gold to silver"), ["0 1 0"]);
+    assert_eq!(after(both, "renamed gold to silver"), ["warning: rename-clash", "1 2 0"]);
+    assert_eq!(after(both, "renamed gold to copper\nrenamed silver to copper"), ["warning: rename-clash", "0 2 1"]);
+}
+
+#[test]
+fn a_save_of_format_1_does_not_resume_where_another_branch_could_be_its_place() {
+    let save = "format = 1\n[engine.run]\n[[engine.run.frames]]\nscript = \"main\"\nfingerprint = \"0\"\nstop = 0\n\
+                menu = [{ number = 1, label = \"go on.\" }]\nlocals = [{ name = \"cost\", value = 5 }]\n";
+    let after = |body: &str| {
+        let mut play = reopen(&game(&[("a.osl", &format!("code: main(price)\n{body}"))]), save);
+        let command = if play.is_waiting() { Command::answer(1) } else { Command::resume() };
+        said(&play.send(command).unwrap())
+    };
+    assert_eq!(after("[gold] {\nResponse 1: Go on.\ntext: <price>\n}\n"), ["5"]);
+    assert_eq!(after("if [gold] then {\nResponse 1: Go on.\n} else {\nResponse 1: Limp.\n}\n"), DROPPED);
+    assert_eq!(after("Response 1: Limp.\n"), DROPPED);
 }
 
 #[test]
@@ -73,74 +209,4 @@ fn renamed_carries_names_over_and_retired_silences_a_loss() {
 fn a_new_start_script_runs_once_after_the_waiting_run() {
     let old = "code: opening\n@start\ntext: old\ncode: main\nResponse 1: Go.\ntext: gone\n";
     assert_eq!(after_edit(old, &[], &format!("code: patch\n@start\ntext: new\n{old}"), "1"), ["gone", "new"]);
-}
-
-/// A tree of questions. Each is followed by a line that says which it was, so a run in the wrong branch shows.
-#[derive(Clone, Debug)]
-enum Step {
-    Ask(u32),
-    Menu(u32, Vec<(u8, Vec<Step>)>),
-}
-
-fn steps() -> impl Strategy<Value = Vec<Step>> {
-    let ask = any::<u32>().prop_map(Step::Ask);
-    let step = ask.prop_recursive(3, 20, 3, |inner| {
-        let responses = prop::collection::btree_map(0..5_u8, prop::collection::vec(inner, 0..3), 1..4);
-        (any::<u32>(), responses).prop_map(|(id, responses)| Step::Menu(id, responses.into_iter().collect()))
-    });
-    prop::collection::vec(step, 1..4)
-}
-
-/// With `luck`, steps and responses are dropped, moved and renumbered, and new ones are added.
-fn written(steps: &[Step], luck: &mut dyn FnMut(u8) -> bool) -> String {
-    let mut pieces = Vec::new();
-    for step in steps {
-        pieces.extend(luck(5).then(|| "[ChooseYesNo(\"New?\")] text: new\n".to_owned()));
-        pieces.push(match step {
-            _ if luck(6) => String::new(),
-            Step::Ask(id) => format!("x = ChooseYesNo(\"Sure of {}?\")\ntext: {id}\n", id % 3),
-            Step::Menu(id, responses) => {
-                let mut responses: Vec<_> =
-                    responses.iter().enumerate().filter(|(at, _)| *at == 0 || !luck(5)).map(|(_, kept)| kept).collect();
-                responses.rotate_left(usize::from(luck(3)));
-                let response = |((label, body), number): (&(u8, Vec<Step>), u32)| {
-                    format!("Response {number}: Way {label}\n{{\ntext: {id}\n{}}}\n", written(body, luck))
-                };
-                responses.into_iter().zip(1..).map(response).collect::<String>() + "x = 0\n"
-            }
-        });
-    }
-    pieces.rotate_left(usize::from(luck(4) && !steps.is_empty()));
-    pieces.concat()
-}
-
-proptest! {
-    #![proptest_config(seeded(300))]
-
-    #[test]
-    fn an_edited_script_resumes_at_the_same_question_or_drops_the_run(
-        steps in steps(),
-        answers in 0..4_usize,
-        rolls in prop::collection::vec(any::<u8>(), 64),
-    ) {
-        let mut rolls = rolls.into_iter().cycle();
-        let [old, new] = [false, true].map(|is_edited| {
-            format!("code: main\n{}", written(&steps, &mut |odds| is_edited && rolls.next().unwrap() % odds == 0))
-        });
-        let answer = |play: &mut Playthrough| said(&play.send(Command::answer(1)).or_else(|_| play.send(Command::answer(true))).unwrap());
-        let mut play = new_world(&game(&[("a.osl", &old)]), 1);
-        play.send(Command::run("main")).unwrap();
-        for _ in 0..answers {
-            play.is_waiting().then(|| answer(&mut play));
-        }
-        if play.is_waiting() {
-            let mut edited = reopen(&game(&[("a.osl", &new)]), &play.save().unwrap());
-            let opening = said(&edited.send(Command::resume()).unwrap());
-            if edited.is_waiting() {
-                prop_assert_eq!(&answer(&mut edited)[0], &answer(&mut play)[0], "{}\n{}", old, new);
-            } else {
-                prop_assert_eq!(opening, DROPPED);
-            }
-        }
-    }
 }

@@ -19,6 +19,7 @@ mod population;
 mod promises;
 mod properties;
 mod protocol;
+mod random_edits;
 mod released;
 mod saves;
 mod serve;

@@ -100,7 +100,13 @@ fn saves_of_format_1_open_whole_and_play_on() {
         assert_eq!(thorp_in(&folder, &format!("run game --world {save} --save {copy}"), "").status, status);
         let [kept, written] =
             [std::fs::read_to_string(folder.join(save)).unwrap().replace("\r\n", "\n"), scratch.read("again.toml")];
-        let contents = |save: &str| save[save.find("[clock]").unwrap()..].replace("\n# End of the save.\n", "");
+        // The place of a waiting run is described otherwise now, but its values are the same.
+        let contents = |save: &str| {
+            let save = save[save.find("[clock]").unwrap()..].replace("\n# End of the save.\n", "");
+            let (world, frames) = save.split_once("[[engine.run.frames]]").unwrap_or((&save, ""));
+            let values = frames.split("value = ").skip(1).map(|rest| rest.split('}').next().unwrap());
+            format!("{world}{}", values.collect::<String>())
+        };
         assert_eq!(contents(&written), contents(&kept), "opening {save} lost or changed something");
         let ran =
             thorp_in(&folder, &format!("run game --world {save} --script report --advance 3days{answers}"), "").ends(0);

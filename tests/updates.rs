@@ -93,7 +93,7 @@ fn compat_prints_lines_that_mend_what_it_finds() {
     snapshot("compat", &report);
     folder.thorp("run old --script scene_Ford --save s.toml").ends(3);
     assert!(folder.thorp("compat old new s.toml").ends(1).out.contains("its run is dropped"));
-    folder.write("new/history.osl", report);
+    folder.write("new/history.osl", report + "retired scene_Ford\n");
     folder.write("late.toml", "[clock]\nseason = 'Storm'\nday = 50\n[engine]\n");
     folder.thorp("compat old new late.toml").ends(0).prints("");
     folder.thorp("compat old old").ends(0);
@@ -118,17 +118,29 @@ fn a_variable_and_a_property_of_one_name_are_renamed_apart() {
 }
 
 #[test]
-fn a_reworded_label_is_renamed_or_its_loss_is_accepted_once() {
-    let raid = |label: &str, more: &str| {
-        format!("{more}\nscene: raid\nResponse 1: {label}\n[ChooseYesNo(\"Now?\")] text: Ride.\n")
-    };
-    let folder = Folder::with(&[("v1/a.osl", &raid("Fight them.", "")), ("v2/a.osl", &raid("Fight!", "retired raid"))]);
-    folder.thorp("run v1 --script raid --choose 1 --save save.toml").ends(3);
+fn a_changed_guard_is_renamed_or_its_loss_is_accepted_once() {
+    let raid =
+        |guard: &str, more: &str| format!("{more}\nscene: raid\n[NOT {guard}] {{\nResponse 1: Now.\ntext: Ride.\n}}\n");
+    let folder = Folder::with(&[("v1/a.osl", &raid("war", "")), ("v2/a.osl", &raid("feud", ""))]);
+    folder.thorp("run v1 --script raid --save save.toml").ends(3);
+    snapshot("compat_guard", &folder.thorp("compat v1 v2").ends(1).out);
+    folder.write("v2/a.osl", raid("feud", "retired raid"));
     folder.thorp("compat v1 v2 save.toml").ends(0);
-    folder.write("v3/a.osl", raid("To arms!", "retired raid"));
-    folder.write("v3/history.osl", folder.thorp("compat v2 v3").ends(1).out);
-    folder.thorp("compat v2 v3").ends(0);
-    folder.write("v2/a.osl", raid("Fight!", "renamed \"Fight them.\" to \"Fight!\""));
+    folder.write("v3/a.osl", raid("siege", "retired raid"));
+    folder.thorp("compat v2 v3").ends(1);
+    folder.write("v2/a.osl", raid("feud", "renamed \"[not war]\" to \"[NOT feud]\""));
     folder.thorp("compat v1 v2 save.toml").ends(0);
-    assert!(folder.thorp("run v2 --world save.toml --choose yes").ends(0).out.ends_with("Ride.\n"));
+    assert!(folder.thorp("run v2 --world save.toml --choose 1").ends(0).out.ends_with("Ride.\n"));
+}
+
+#[test]
+fn compat_names_the_values_that_renames_would_lose() {
+    let old = "code: earn\ngold = 1\nsilver = 2\ntin = 3\nlead = 4\nx = d6\nResponse 1: Go on.\ntext: <x>\n";
+    let new = "code: earn\nsilver = 1\ncopper = 2\nlead = 4\ny = d8 + 1\nResponse 1: Go on.\ngain = y\n\
+               renamed gold to silver\nrenamed silver to copper\nrenamed tin to lead\n";
+    let folder = Folder::with(&[("old/a.osl", old), ("new/a.osl", new)]);
+    snapshot("compat_renames", &folder.thorp("compat old new").ends(1).out);
+    let reordered = new.replace("renamed gold to silver\n", "");
+    folder.write("new/a.osl", reordered + "renamed gold to silver\nretired tin\nrenamed x to y\n");
+    folder.thorp("compat old new").ends(0);
 }

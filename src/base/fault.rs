@@ -95,6 +95,10 @@ impl Fault {
         self
     }
 
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
+
     pub fn span(&self) -> Option<Span> {
         self.0.span
     }

@@ -38,6 +38,10 @@ impl Span {
     pub fn to(self, last: Span) -> Span {
         Span { end: last.end, ..self }
     }
+
+    pub fn holds(self, inner: Span) -> bool {
+        self.file == inner.file && self.start <= inner.start && inner.end <= self.end
+    }
 }
 
 impl Sources {

@@ -7,6 +7,7 @@ mod hoist;
 mod lower;
 mod names;
 mod op;
+mod outline;
 mod program;
 mod resolve;
 mod scope;
@@ -31,6 +32,7 @@ pub(crate) use expr::{BuiltinId, DefineId, Expr, Key, Node, Prose, Slot, Variabl
 pub(crate) use op::{
     Assignment, Contest, ContestRule, Instruction, Loop, Menu, Op, Pc, Response, Root, Site, Stop, Trigger,
 };
+pub(crate) use outline::{Construct, OutlineLine};
 pub(crate) use program::{Define, Hook, Origin, Program, Role, Script};
 use scope::Scope;
 pub(crate) use symbols::{Symbol, Symbols};

@@ -133,14 +133,16 @@ pub(crate) struct Stop {
     pub site: usize,
     /// How many of the statement's held operands come before it.
     pub held: usize,
+    /// Its line in the script's outline.
+    pub line: usize,
+    /// Whether it asks, or runs a script that can.
+    pub may_wait: bool,
 }
 
 /// What a save must know of a statement in which a frame can wait.
 #[derive(Debug, Default)]
 pub(crate) struct Site {
     pub span: Span,
-    /// The number and label of each response that it is in, outermost first.
-    pub responses: Vec<(u32, Span)>,
     pub loops: Vec<Loop>,
     /// Each operand that it holds across a call, and where.
     pub held: Vec<(Span, Slot)>,

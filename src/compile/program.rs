@@ -1,6 +1,8 @@
 //! A whole compiled game. It never changes, and many worlds may share it.
 
-use super::{Catalogue, DefineId, Expr, Instruction, Key, Node, Site, Slot, Stop, Symbol, Symbols, Variable};
+use super::{
+    Catalogue, DefineId, Expr, Instruction, Key, Node, OutlineLine, Site, Slot, Stop, Symbol, Symbols, Variable,
+};
 use crate::base::{
     Effects, Map, Name, Names, Outcome, ScriptId, ScriptKind, Set, Settings, Sources, Span, Text, excerpt, fault,
     same_name,
@@ -41,6 +43,7 @@ pub(crate) struct Script {
     pub code: Vec<Instruction>,
     pub stops: Vec<Stop>,
     pub sites: Vec<Site>,
+    pub outline: Vec<OutlineLine>,
     pub span: Span,
 }
 
@@ -125,6 +128,20 @@ impl Script {
         self.code.last().map_or(self.span, |end| end.span)
     }
 
+    /// The lines of the outline that a line stands under, outermost first.
+    pub fn enclosing_lines(&self, line: usize) -> Vec<usize> {
+        let mut enclosing = Vec::new();
+        let mut depth = self.outline[line].depth;
+        for outer in (0..line).rev() {
+            if self.outline[outer].depth < depth {
+                depth = self.outline[outer].depth;
+                enclosing.push(outer);
+            }
+        }
+        enclosing.reverse();
+        enclosing
+    }
+
     /// Where it keeps a scratch variable, if it uses that one.
     pub fn scratch_slot(&self, name: Name) -> Option<Slot> {
         self.scratch.iter().find(|(letter, _)| *letter == name).map(|(_, slot)| *slot)
@@ -148,7 +165,9 @@ impl Program {
             script.hooks.iter().for_each(|&hook| hooks.entry(hook).or_default().push(id));
             by_key.insert(script.key.clone(), id);
         }
-        Program { scripts, defines, catalogue, symbols, sources, names, settings, hooks, by_key }
+        let mut program = Program { scripts, defines, catalogue, symbols, sources, names, settings, hooks, by_key };
+        super::outline::mark_waiting_stops(&mut program);
+        program
     }
 
     #[inline]

@@ -35,6 +35,8 @@ pub use options::Options;
 pub(crate) use origins::{builtin_called, builtin_signatures, is_base_path};
 pub use playthrough::Playthrough;
 #[cfg(feature = "cli")]
+pub(crate) use save::{Doubt, Namespace, Renames, Revision};
+#[cfg(feature = "cli")]
 pub(crate) use stage::{Stage, Turn};
 pub(crate) use trees::Trees;
 #[cfg(feature = "cli")]

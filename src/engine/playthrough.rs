@@ -72,7 +72,9 @@ impl Playthrough {
             language,
         };
         let has_begun = play.state.has_begun;
+        let repairs = std::mem::take(&mut play.state.repairs);
         let assigned = play.with_sitting(&mut |_| ControlFlow::Continue(()), |sitting| {
+            repairs.carry_out(&mut sitting.machine);
             options.assignments.iter().try_for_each(|assignment| sitting.assign_on_opening(assignment, has_begun))
         });
         assigned.map(|()| play)

@@ -35,6 +35,15 @@ impl<'a> Machine<'a> {
         Ok(())
     }
 
+    /// Makes a frame whose slots are in the stack already the innermost.
+    pub fn reenter(&mut self, frame: Frame) {
+        self.run.frames.push(frame);
+        self.base = frame.base;
+        if frame.entry == Entry::Fragment {
+            self.run.swap_scratch_with_caller(self.program, self.run.frames.len() - 1);
+        }
+    }
+
     /// Empties the run, and tells the host that its script is over.
     pub fn end_run(&mut self) {
         if let Some(frame) = self.run.frames.first().filter(|frame| frame.entry == Entry::Played) {
@@ -241,6 +250,15 @@ impl<'a> Machine<'a> {
 }
 
 impl super::Run {
+    /// Gives every scratch variable that is on loan back to the frame that owns it.
+    pub fn take_back_scratch(&mut self, program: &crate::compile::Program) {
+        for depth in (1..self.frames.len()).rev() {
+            if self.frames[depth].entry == Entry::Fragment {
+                self.swap_scratch_with_caller(program, depth);
+            }
+        }
+    }
+
     /// Lends a fragment its caller's scratch variables, or gives them back.
     pub fn swap_scratch_with_caller(&mut self, program: &crate::compile::Program, depth: usize) {
         let (caller, fragment) = (self.frames[depth - 1], self.frames[depth]);

@@ -28,7 +28,7 @@ pub(crate) use catalogue::{DEFINITION_WORDS, Entry, Literal, LiteralKind};
 pub(crate) use characters::is_name;
 #[cfg(feature = "cli")]
 pub(crate) use regions::{Region, Regions, is_reserved, keywords};
-pub(crate) use wording::{plain_code, plain_prose, words};
+pub(crate) use wording::{code_and_strings, compact, plain_code, plain_prose, words};
 
 #[derive(pest_derive::Parser)]
 #[grammar = "grammar/expression.pest"]

@@ -24,6 +24,52 @@ pub(crate) fn plain_code(sources: &Sources, span: Span, limits: &Limits) -> Stri
     lines.join("\n")
 }
 
+/// One statement or expression in its `compact` form with some of its strings emptied, and what those said.
+pub(crate) fn code_and_strings(
+    sources: &Sources,
+    span: Span,
+    limits: &Limits,
+    is_emptied: impl Fn(Span) -> bool,
+) -> (String, Vec<String>) {
+    let text = &sources.file(span.file)[..span.end as usize];
+    let mut at = span.start as usize;
+    let masked = scan::line(span.file, text, at, limits, Expecting::Expression).code;
+    let mut code = String::new();
+    let mut strings = Vec::new();
+    // The mask has a quote at each end of a string and nowhere else.
+    for (position, piece) in masked.split('"').enumerate() {
+        if position % 2 == 0 {
+            code.push_str(piece);
+            at += piece.len();
+            continue;
+        }
+        let string = span.file.span(at..at + piece.len() + 2);
+        let mut inside = sources.text(string).chars();
+        inside.next();
+        inside.next_back();
+        if is_emptied(string) {
+            strings.push(plain_prose(inside.as_str()));
+            code.push_str("\"\"");
+        } else {
+            code.extend(["\"", inside.as_str(), "\""]);
+        }
+        at = string.end as usize;
+    }
+    (compact(&plain_prose(&code)), strings)
+}
+
+/// Code with a space only where two words meet.
+pub(crate) fn compact(code: &str) -> String {
+    let mut compact = String::with_capacity(code.len());
+    for word in words(code) {
+        if compact.ends_with(is_word_char) && word.starts_with(is_word_char) {
+            compact.push(' ');
+        }
+        compact.push_str(word);
+    }
+    compact
+}
+
 /// Text in lower case, with single spaces and the characters of a typewriter.
 pub(crate) fn plain_prose(text: &str) -> String {
     let mut plain = String::with_capacity(text.len());

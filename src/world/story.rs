@@ -84,3 +84,14 @@ impl World {
         }
     }
 }
+
+impl History {
+    /// Adds what another script has done.
+    pub fn merge(&mut self, other: History) {
+        self.times_played += other.times_played;
+        self.last_played = self.last_played.max(other.last_played);
+        self.has_started |= other.has_started;
+        self.added_tags.extend(other.added_tags);
+        self.removed_tags.extend(other.removed_tags);
+    }
+}

@@ -2,6 +2,7 @@
 
 pub mod editor;
 pub mod games;
+pub mod revisions;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};

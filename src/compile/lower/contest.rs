@@ -1,11 +1,12 @@
 //! Lowers `test … vs …` and its outcomes.
 
 use crate::base::{Name, Span, Value, fault};
-use crate::compile::{Compiler, Contest, ContestRule, Expr, Node, Op, Symbol};
+use crate::compile::{Compiler, Construct, Contest, ContestRule, Expr, Node, Op, OutlineLine, Symbol};
 use crate::syntax::ast::{self, Ident};
 
 impl Compiler<'_> {
     pub(super) fn contest(&mut self, tree: &ast::Contest, span: Span) {
+        self.outline(OutlineLine::with_code(Construct::Test, span));
         let given = tree.person.as_ref().map(|person| Box::new(self.expr(person)));
         let person = self.hold(Expr::new(Node::Contestant(tree.skill.name, given), tree.skill.span));
         let mut difficulty = self.expr(&tree.difficulty);
@@ -37,10 +38,16 @@ impl Compiler<'_> {
         let contest =
             Contest { person, skill: tree.skill.name, opposition: tree.opposition.name, rule, margin, if_lost: 0 };
         let to_lose = self.emit(Op::Contest(contest.into()), span);
-        tree.win.iter().for_each(|win| self.block(win));
+        if let Some(win) = &tree.win {
+            self.outline(OutlineLine::with_code(Construct::Win, span));
+            self.inner_block(win);
+        }
         let to_end = self.emit(Op::Jump(0), span);
         self.land([to_lose]);
-        tree.lose.iter().for_each(|lose| self.block(lose));
+        if let Some(lose) = &tree.lose {
+            self.outline(OutlineLine::with_code(Construct::Lose, span));
+            self.inner_block(lose);
+        }
         self.land([to_end]);
     }
 }

@@ -1,22 +1,29 @@
 //! Lowers a menu: one operation that asks, then the body of each response.
 
 use crate::base::{Effects, Span, fault};
-use crate::compile::{Compiler, Expr, Menu, Op, Response};
+use crate::compile::{Compiler, Construct, Expr, Menu, Op, OutlineLine, Response};
 use crate::syntax::ast::{self, Advice};
 
 impl Compiler<'_> {
     pub(super) fn menu(&mut self, tree: &ast::Menu, span: Span) {
         self.does(Effects::ASKS, span);
+        self.outline(OutlineLine::new(Construct::Menu));
         self.mark_stop();
         let question = self.emit(Op::Jump(0), span);
         let (mut responses, mut exits) = (Vec::new(), Vec::new());
+        self.code.depth += 1;
         for response in &tree.responses {
             responses.push(self.response(response));
-            self.code.responses.push((response.number, response.label.span));
-            self.block(&response.body);
-            self.code.responses.pop();
+            self.outline(OutlineLine {
+                number: response.number,
+                code: response.guard.as_ref().map(|guard| guard.span),
+                prose: Some(response.label.span),
+                ..OutlineLine::new(Construct::Response)
+            });
+            self.inner_block(&response.body);
             exits.push(self.emit(Op::Jump(0), response.span));
         }
+        self.code.depth -= 1;
         self.land(exits);
         let advice = tree.advice.iter().map(|advice| self.advice(advice, &responses)).collect();
         self.code.instructions[question as usize].op = Op::Menu(Menu { responses, advice, end: self.pc() }.into());

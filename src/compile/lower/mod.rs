@@ -7,7 +7,9 @@ mod statement;
 
 use super::effects::Context;
 use super::symbols::assigned_in;
-use super::{Compiler, Expr, Hook, Instruction, Loop, Op, Origin, Pc, Role, Script, Site, Slot, Stop};
+use super::{
+    Compiler, Construct, Expr, Hook, Instruction, Loop, Op, Origin, OutlineLine, Pc, Role, Script, Site, Slot, Stop,
+};
 use crate::base::{Effects, Name, ScriptKind, Span, Text, Value, fault, hash_text, same_name, series, with_stack};
 use crate::syntax::ast::{self, StatementKind};
 
@@ -15,7 +17,9 @@ use crate::syntax::ast::{self, StatementKind};
 #[derive(Default)]
 pub(super) struct Code {
     pub instructions: Vec<Instruction>,
-    pub responses: Vec<(u32, Span)>,
+    outline: Vec<OutlineLine>,
+    /// That of the next line of the outline.
+    depth: usize,
     stops: Vec<Stop>,
     sites: Vec<Site>,
     statement: Span,
@@ -36,6 +40,13 @@ impl Compiler<'_> {
         self.scope.assigned = assigned_in(tree);
         self.scope.declare_parameters(&tree.parameters);
         self.reserve_scratch_for_fragments(&tree.body);
+        for parameter in &tree.parameters {
+            self.outline(OutlineLine { name: Some(parameter.name), ..OutlineLine::new(Construct::Parameter) });
+        }
+        for role in &tree.roles {
+            let list = role.from.span.to(role.by.as_ref().unwrap_or(&role.from).span);
+            self.outline(OutlineLine { name: Some(role.name.name), ..OutlineLine::with_code(Construct::Role, list) });
+        }
         let condition = tree.staging.condition.as_ref().map(|condition| self.pure("a staging condition", condition));
         let weight = tree.weight.as_ref().map(|weight| self.pure("a weight", weight));
         let roles = self.roles(&tree.roles);
@@ -48,6 +59,7 @@ impl Compiler<'_> {
         }
         if tree.kind == ScriptKind::Scene || hooks.contains(&Hook::Host) {
             self.begin_statement(Span { end: header.start, ..header });
+            self.outline(OutlineLine::new(Construct::Start));
             self.mark_stop();
             self.emit(if tree.kind == ScriptKind::Scene { Op::BeforeScene } else { Op::OfferToHost }, header);
         }
@@ -83,7 +95,7 @@ impl Compiler<'_> {
     fn finish_script(&mut self, key: Text, parameters: &[ast::Ident], header: Span) -> Script {
         self.begin_statement(header);
         self.emit(Op::Return(Expr::constant(Value::Nothing, header)), header);
-        let Code { instructions, stops, sites, .. } = std::mem::take(&mut self.code);
+        let Code { instructions, stops, sites, outline, .. } = std::mem::take(&mut self.code);
         let (picture, side, condition, may_repeat, tags, hooks, weight, roles) = Default::default();
         Script {
             key,
@@ -96,6 +108,7 @@ impl Compiler<'_> {
             span: header,
             stops,
             sites,
+            outline,
             picture,
             side,
             condition,
@@ -109,6 +122,18 @@ impl Compiler<'_> {
 
     pub(super) fn block(&mut self, block: &ast::Block) {
         with_stack(|| block.iter().for_each(|statement| self.statement(statement)));
+    }
+
+    /// Adds a line to the script's outline.
+    pub(super) fn outline(&mut self, line: OutlineLine) {
+        self.code.outline.push(OutlineLine { depth: self.code.depth, ..line });
+    }
+
+    /// Lowers a block that stands under the last line of the outline.
+    pub(super) fn inner_block(&mut self, block: &ast::Block) {
+        self.code.depth += 1;
+        self.block(block);
+        self.code.depth -= 1;
     }
 
     pub(super) fn pc(&self) -> Pc {
@@ -158,12 +183,12 @@ impl Compiler<'_> {
     /// Notes that a frame can wait at the next operation.
     pub(super) fn mark_stop(&mut self) {
         let pc = self.pc();
-        let Code { stops, sites, responses, loops, statement, held, .. } = &mut self.code;
+        let Code { stops, sites, outline, loops, statement, held, .. } = &mut self.code;
         if sites.last().is_none_or(|site| site.span != *statement) {
             let loops = loops.iter().filter_map(|open| open.over).collect();
-            sites.push(Site { span: *statement, responses: responses.clone(), loops, held: Vec::new() });
+            sites.push(Site { span: *statement, loops, held: Vec::new() });
         }
-        stops.push(Stop { pc, site: sites.len() - 1, held: held.len() });
+        stops.push(Stop { pc, site: sites.len() - 1, held: held.len(), line: outline.len() - 1, may_wait: false });
     }
 
     /// A fragment may use any scratch variable, and hands it back to its caller.

@@ -3,12 +3,25 @@
 use super::OpenLoop;
 use crate::base::{Cue, Effects, Name, Span, Value, fault};
 use crate::compile::effects::Unit;
-use crate::compile::{Compiler, Expr, Loop, Node, Op, Pc, Trigger};
+use crate::compile::{Compiler, Construct, Expr, Loop, Node, Op, OutlineLine, Pc, Trigger};
 use crate::syntax::ast::{self, Ident, StatementKind};
 
 impl Compiler<'_> {
     pub(super) fn statement(&mut self, &ast::Statement { ref kind, span }: &ast::Statement) {
         self.begin_statement(span);
+        match kind {
+            StatementKind::Say { prose, .. } => {
+                self.outline(OutlineLine { prose: Some(prose.span), ..OutlineLine::new(Construct::Say) });
+            }
+            // These add their own lines.
+            StatementKind::If { .. }
+            | StatementKind::While { .. }
+            | StatementKind::Foreach { .. }
+            | StatementKind::Contest(_)
+            | StatementKind::Menu(_)
+            | StatementKind::Block(_) => {}
+            _ => self.outline(OutlineLine::with_code(Construct::Do, span)),
+        }
         let op = match kind {
             StatementKind::Assign { target, operator, value } => self.assignment(target, *operator, value, span),
             StatementKind::Perform(call) => Op::Perform(self.hoisted(call)),
@@ -77,19 +90,24 @@ impl Compiler<'_> {
     fn conditional(&mut self, arms: &[(ast::Expr, ast::Block)], otherwise: &ast::Block) {
         let mut exits = Vec::new();
         for (position, (condition, body)) in arms.iter().enumerate() {
-            let to_next = self.test(condition);
-            self.block(body);
+            let construct = if position == 0 { Construct::If } else { Construct::ElseIf };
+            let to_next = self.test(construct, condition);
+            self.inner_block(body);
             if position + 1 < arms.len() || !otherwise.is_empty() {
                 exits.push(self.emit(Op::Jump(0), condition.span));
             }
             self.land([to_next]);
         }
-        self.block(otherwise);
+        if !otherwise.is_empty() {
+            self.outline(OutlineLine::new(Construct::Else));
+            self.inner_block(otherwise);
+        }
         self.land(exits);
     }
 
     /// A condition is a statement of its own to a save, so that the block after it can be edited.
-    fn test(&mut self, condition: &ast::Expr) -> Pc {
+    fn test(&mut self, construct: Construct, condition: &ast::Expr) -> Pc {
+        self.outline(OutlineLine::with_code(construct, condition.span));
         self.begin_statement(condition.span);
         let condition = self.expr(condition);
         self.jump_unless(condition)
@@ -97,11 +115,15 @@ impl Compiler<'_> {
 
     fn while_loop(&mut self, condition: &ast::Expr, body: &ast::Block, span: Span) {
         let start = self.pc();
-        let exit = self.test(condition);
+        let exit = self.test(Construct::While, condition);
         self.loop_body(OpenLoop { over: None, start, breaks: vec![exit] }, body, span);
     }
 
     fn foreach_loop(&mut self, variable: Ident, list: &ast::Expr, body: &ast::Block, span: Span) {
+        self.outline(OutlineLine {
+            name: Some(variable.name),
+            ..OutlineLine::with_code(Construct::Foreach, list.span)
+        });
         let items = self.hoisted(list);
         let (slot, hidden) = self.scope.declare(variable.name);
         let over = Loop { name: variable.name, variable: slot, list: self.scope.fresh(), position: self.scope.fresh() };
@@ -114,7 +136,7 @@ impl Compiler<'_> {
     fn loop_body(&mut self, open: OpenLoop, body: &ast::Block, span: Span) {
         let start = open.start;
         self.code.loops.push(open);
-        self.block(body);
+        self.inner_block(body);
         self.emit(Op::Repeat(start), span);
         let breaks = self.code.loops.pop().map(|open| open.breaks);
         self.land(breaks.unwrap_or_default());

@@ -26,7 +26,7 @@ fn saved_values(program: &Program, run: &Run) -> Vec<Value> {
     let mut values = Vec::new();
     for frame in waiting::describe(program, run) {
         values.extend(frame.locals.into_iter().map(|(_, value)| value));
-        values.extend(frame.held.into_iter().map(|(_, value)| value));
+        values.extend(frame.held.into_iter().map(|operand| operand.value));
         for each in frame.loops {
             values.extend([each.item, each.rest]);
         }

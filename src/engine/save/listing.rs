@@ -1,8 +1,10 @@
 //! Lists the entities and variables of some world files, with what a mod replaces left out.
 
 use super::FORMAT;
+use super::renames::Renames;
 use crate::base::toml_input::Item;
 use crate::base::{Faults, Map, Outcome, Span, bail, excerpt, fault, fold, nearest, same_name};
+use crate::compile::Usage;
 use crate::syntax::is_name;
 use crate::things::prop_id;
 use crate::world::World;
@@ -77,6 +79,35 @@ impl<'a> Tables<'a> {
             faults.keep(claim(&mut self.entities, fold(table.key).into_owned(), table.key, listed));
         }
         Ok(())
+    }
+
+    /// Tells the renamings which names have values, so that no chain of them runs over one.
+    pub fn note_held_names(&self, renames: &mut Renames) {
+        if renames.is_empty() {
+            return;
+        }
+        for name in self.variables.keys() {
+            renames.hold(Some(Usage::Variable), name);
+        }
+        for Claim { value: listed, .. } in self.entities.values() {
+            renames.hold(None, listed.kind);
+            renames.hold(None, &listed.id);
+            for property in listed.table.exact_entries().into_iter().flatten() {
+                renames.hold(Some(Usage::Property), property.key);
+            }
+            if let Some(Ok(type_name)) = listed.table.get("type").map(Item::text) {
+                renames.hold(None, type_name);
+            }
+        }
+        let Some(engine) = self.sections.get("engine").map(|engine| engine.value) else { return };
+        for history in engine.get("scripts").and_then(|scripts| scripts.exact_entries().ok()).into_iter().flatten() {
+            renames.hold(None, history.key);
+        }
+        for queued in engine.get("queue").and_then(|queue| queue.items().ok()).into_iter().flatten() {
+            if let Some(Ok(script)) = queued.get("script").map(Item::text) {
+                renames.hold(None, script);
+            }
+        }
     }
 
     /// Lists each location's props after it, and then moves the props at some positions to the end.

@@ -9,15 +9,17 @@ mod patch;
 mod places;
 mod read;
 mod read_engine;
+mod read_run;
 mod read_values;
 mod renames;
 mod spellings;
 mod start;
-mod waiting;
+pub(super) mod waiting;
 mod write;
 mod write_engine;
 mod write_map;
 mod write_props;
+mod write_run;
 
 use super::agenda::Agenda;
 use crate::base::{FileId, Text};
@@ -28,8 +30,10 @@ pub(super) use ending::decode;
 pub(crate) use places::Places;
 pub(super) use read::read;
 #[cfg(feature = "cli")]
-pub(crate) use renames::Renames;
+pub(crate) use renames::{Namespace, Renames};
 pub(super) use start::Origin;
+#[cfg(feature = "cli")]
+pub(crate) use waiting::{Doubt, Revision};
 pub(super) use write::write;
 
 const FORMAT: i64 = 2;
@@ -41,6 +45,8 @@ const PART_MARK: &str = "@part:";
 pub(super) struct Saved {
     pub world: World,
     pub run: Run,
+    /// What must be done to the run before it goes on.
+    pub repairs: waiting::Repairs,
     pub agenda: Agenda,
     pub strays: Strays,
     pub has_begun: bool,

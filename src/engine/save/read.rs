@@ -1,7 +1,9 @@
 //! Reads world files: the clock, the variables and the entities.
 
+use std::borrow::Cow;
+
 use super::listing::{Claim, Inline, Listed, Tables};
-use super::renames::Renames;
+use super::renames::{Namespace, Renames};
 use super::{Saved, WorldFile, ending};
 use crate::base::toml_input::{self, Item};
 use crate::base::{
@@ -56,14 +58,15 @@ pub(in crate::engine) fn read(
         late.items()?.map(|position| Ok(position.whole(0..=i64::MAX)? as usize)).collect::<Outcome<Vec<_>>>()
     });
     tables.add_props(&late.and_then(|late| faults.keep(late)).unwrap_or_default(), faults);
-    let (run, agenda, strays) = Default::default();
-    let saved = Saved { world, run, agenda, strays, has_begun: engine.is_some(), was_interrupted: false };
+    let (run, repairs, agenda, strays) = Default::default();
+    let saved = Saved { world, run, repairs, agenda, strays, has_begun: engine.is_some(), was_interrupted: false };
     let mut reader =
         Reader { program, faults, saved, renames: Renames::default(), entities: Map::default(), parts: Vec::new() };
 
     let engine = engine.map(|engine| reader.begin_engine(engine)).and_then(|fields| reader.faults.keep(fields));
     if game.is_some() {
         reader.renames = Renames::new(program, &reader.saved.strays.renames);
+        tables.note_held_names(&mut reader.renames);
     }
     let made = reader.contents(&tables);
     reader.saved.world.counters.players_place = reader.saved.world.place_of_player();
@@ -85,8 +88,10 @@ impl<'a> Reader<'a> {
         let (mut made, mut ids) = (Vec::new(), Vec::new());
         self.entities.reserve(tables.entities.len());
         self.saved.world.add_names(|names| names.reserve(tables.entities.len()));
-        for (key, listed) in &tables.entities {
-            let created = self.create(listed, tables);
+        let written: Vec<_> = tables.entities.values().map(|listed| (listed.value.id.as_str(), listed.span)).collect();
+        let new_ids = self.new_names(None, &written);
+        for ((key, listed), new_id) in tables.entities.iter().zip(new_ids) {
+            let created = self.create(listed, &new_id, tables);
             let Some((entity, id)) = self.faults.keep(created) else { continue };
             self.entities.insert(key.clone(), entity);
             made.push((entity, listed));
@@ -98,8 +103,9 @@ impl<'a> Reader<'a> {
             let filled = self.properties(entity, &listed.value);
             self.faults.keep(filled);
         }
-        for variable in tables.variables.values() {
-            let set = self.variable(variable.value, |name| tables.variables.contains_key(&*fold(name)));
+        let written: Vec<_> = tables.variables.values().map(|variable| (variable.value.key, variable.span)).collect();
+        for (variable, name) in tables.variables.values().zip(self.new_names(Some(Usage::Variable), &written)) {
+            let set = self.variable(variable.value, &name);
             self.faults.keep(set);
         }
         // A property may have been spelt otherwise since, and events must give an id as it was written.
@@ -131,7 +137,12 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn create(&mut self, Claim { span, value: listed, .. }: &Claim<Listed>, tables: &Tables) -> Outcome<(Entity, Id)> {
+    fn create(
+        &mut self,
+        Claim { span, value: listed, .. }: &Claim<Listed>,
+        new_id: &str,
+        tables: &Tables,
+    ) -> Outcome<(Entity, Id)> {
         let (kind, id) = (listed.kind, listed.id.as_str());
         if id.trim().is_empty() || id.contains(['@', ':']) {
             bail!(*span => "an id cannot be empty or hold `@` or `:`"; "`@` stands only before an id that is referred to");
@@ -148,14 +159,14 @@ impl<'a> Reader<'a> {
         }
         let is_also_given = |id: &str| tables.entities.contains_key(&*fold(id));
         // Before the id, whose spelling must win if the two are one name.
-        let kind_name = if listed.inline.is_some() { Name::PROP } else { self.name(None, kind, |_| false) };
+        let kind_name = if listed.inline.is_some() { Name::PROP } else { self.name(None, kind) };
         let id = match (&listed.inline, Id::serial_in(id, kind)) {
             (_, Some(serial)) => Id::Generated(serial),
             (Some(Inline { place, numbered: Some((type_name, number)) }), _) => {
                 let renamed = prop_id(self.renames.apply(place), self.renames.apply(type_name), *number);
                 Id::Named(self.saved.world.spell(if is_also_given(&renamed) { id } else { &renamed }))
             }
-            _ => Id::Named(self.name(None, id, is_also_given)),
+            _ => Id::Named(self.saved.world.spell(new_id)),
         };
         if let Id::Named(name) = id {
             self.check_id(name, *span);
@@ -182,9 +193,9 @@ impl<'a> Reader<'a> {
         if let Some(&place) = listed.inline.as_ref().and_then(|inline| self.entities.get(&*fold(&inline.place))) {
             self.saved.world.set_property(entity, Name::AT, place.into());
         }
-        for item in &entries {
-            let name = self
-                .name(Some(Usage::Property), item.key, |name| entries.iter().any(|other| same_name(other.key, name)));
+        let written: Vec<_> = entries.iter().map(|item| (item.key, item.key_span)).collect();
+        for (item, name) in entries.iter().zip(self.new_names(Some(Usage::Property), &written)) {
+            let name = self.saved.world.spell(&name);
             match name {
                 Name::PROPS if same_name(listed.kind, "location") => continue,
                 Name::ID if listed.inline.is_some() => continue,
@@ -216,8 +227,9 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    fn variable(&mut self, item: Item<'a>, is_also_given: impl Fn(&str) -> bool) -> Outcome {
-        let (name, value) = (self.name(Some(Usage::Variable), item.key, is_also_given), self.value(item)?);
+    fn variable(&mut self, item: Item<'a>, name: &str) -> Outcome {
+        let name = self.saved.world.spell(name);
+        let value = self.value(item)?;
         match self.saved.world.entity_with_id(name) {
             Some(entity) if value.equals(&Value::Entity(entity)) => {}
             Some(_) => {
@@ -231,10 +243,27 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    /// The name that a key has now. It is not renamed to one that is also given, which would lose a value.
-    pub fn name(&mut self, usage: Option<Usage>, key: &str, is_also_given: impl Fn(&str) -> bool) -> Name {
-        let renamed = usage.map_or_else(|| self.renames.apply(key), |usage| self.renames.of(usage, key));
-        self.saved.world.spell(Some(renamed).filter(|&new| new == key || !is_also_given(new)).unwrap_or(key))
+    /// The name that a key has now.
+    pub fn name(&mut self, namespace: Namespace, key: &str) -> Name {
+        self.saved.world.spell(self.renames.of(namespace, key))
+    }
+
+    /// The same for all the keys of one table, of which none may take the place of another.
+    fn new_names<'k>(&mut self, namespace: Namespace, keys: &[(&'k str, Span)]) -> Vec<Cow<'k, str>> {
+        let written = keys.iter().map(|(key, _)| *key);
+        if self.renames.is_empty() {
+            return written.map(Cow::Borrowed).collect();
+        }
+        let names = self.renames.of_all(namespace, &written.collect::<Vec<_>>());
+        for (&(key, span), &name) in keys.iter().zip(&names) {
+            let wanted = self.renames.of(namespace, key);
+            if wanted != name {
+                let clash = fault!(span => "`{}` is renamed to `{}`, which this save has too, so it keeps its old name", excerpt(key), excerpt(wanted);
+                    "both values are kept; to use this one, rename it to a name of its own");
+                self.faults.push(clash.warning("rename-clash"));
+            }
+        }
+        names.into_iter().map(|name| Cow::Owned(name.to_owned())).collect()
     }
 
     pub fn moment(&self, table: Item) -> Outcome<Minutes> {

@@ -1,12 +1,10 @@
 //! Reads the `[engine]` table of a save.
 
 use super::read::Reader;
-use super::waiting::{self, SavedFrame, SavedLoop};
 use crate::base::toml_input::{Fields, Item};
-use crate::base::{Calendar, Fault, MAX_WHOLE, Name, Outcome, ScriptId, Text, Value, bail};
+use crate::base::{Calendar, Fault, MAX_WHOLE, Name, Outcome, Text, Value, bail, same_name};
 use crate::compile::Usage;
 use crate::engine::agenda::Task;
-use crate::interpreter::Run;
 use crate::world::{Dice, Due, History, Queued, SagaLine, Stream, Watched};
 
 const COUNT: std::ops::RangeInclusive<i64> = 0..=MAX_WHOLE;
@@ -70,7 +68,8 @@ impl<'a> Reader<'a> {
             removed_tags: tags(fields.texts("removed_tags")?),
         };
         match self.program.script_with_key(self.renames.apply(item.key)) {
-            Some(script) => *self.saved.world.history_mut(script) = history,
+            // Two scripts may have been renamed to one.
+            Some(script) => self.saved.world.history_mut(script).merge(history),
             None => self.saved.strays.histories.push((item.key.into(), history)),
         }
         fields.finish()
@@ -80,7 +79,7 @@ impl<'a> Reader<'a> {
         let mut fields = item.fields()?;
         let script = fields.need("script")?;
         let due = fields.take("due").map_or(Ok(Due::AfterThisRun), |due| self.moment(due).map(Due::At))?;
-        let with = self.named_values(&mut fields, "with")?;
+        let with = self.carried(&mut fields)?;
         if let Some(script) = self.script(script.text()?, script.span(), "its place in the queue") {
             self.saved.world.enqueue(due, Queued { script, with });
         }
@@ -90,7 +89,7 @@ impl<'a> Reader<'a> {
     fn watch(&mut self, item: Item<'a>) -> Outcome {
         let mut fields = item.fields()?;
         let usage = if item.get("of").is_some() { Usage::Property } else { Usage::Variable };
-        let (name, script) = (self.name(Some(usage), fields.need("name")?.text()?, |_| false), fields.need("script")?);
+        let (name, script) = (self.name(Some(usage), fields.need("name")?.text()?), fields.need("script")?);
         let watched = match fields.take("of") {
             Some(owner) => Watched::Property(
                 self.value(owner)?.as_entity().ok_or_else(|| owner.must_be("an entity, as \"@id\""))?,
@@ -150,80 +149,27 @@ impl<'a> Reader<'a> {
         fields.finish()
     }
 
-    fn run(&mut self, item: Item<'a>) -> Outcome {
-        let mut fields = item.fields()?;
-        self.saved.was_interrupted = true;
-        let last_named = fields.take("last_named").map_or(Ok(Value::Nothing), |person| self.value(person))?.as_entity();
-        let is_hook = fields.take("hook").map_or(Ok(false), Item::truth)?;
-        let frames = fields.need("frames")?.items()?.map(|frame| self.frame(frame)).collect::<Outcome<Vec<_>>>()?;
-        if let Some(frames) = frames.into_iter().collect::<Option<Vec<_>>>() {
-            match waiting::resume(self.program, &frames, is_hook, &self.renames) {
-                Ok(run) => self.saved.run = Run { last_named, ..run },
-                Err(lost) => self.faults.push(lost.at(item.span()).warning("run-dropped")),
-            }
-        }
-        fields.finish()
-    }
-
-    /// `None` if its script is gone.
-    fn frame(&mut self, item: Item<'a>) -> Outcome<Option<SavedFrame>> {
-        let mut fields = item.fields()?;
-        let name = fields.need("script")?;
-        let script = self.script(name.text()?, name.span(), "the run that was waiting in it");
-        let frame = SavedFrame {
-            script: script.unwrap_or(ScriptId(0)),
-            fingerprint: fields.need("fingerprint")?.text()?.to_owned(),
-            stop: fields.need("stop")?.whole(COUNT)? as usize,
-            within: labels(fields.list("within")?)?,
-            menu: labels(fields.list("menu")?)?,
-            says: fields.take("says").map_or(Ok(""), Item::text)?.to_owned(),
-            rival: match fields.list("rival")?[..] {
-                [] => (0, 0),
-                [labels, numbers] => (labels.whole(COUNT)? as usize, numbers.whole(COUNT)? as usize),
-                [first, ..] => return Err(first.must_be("two numbers")),
-            },
-            locals: self.named_values(&mut fields, "locals")?,
-            held: fields.list("held")?.into_iter().map(|held| self.held(held)).collect::<Outcome<_>>()?,
-            loops: fields.list("loops")?.into_iter().map(|each| self.saved_loop(each)).collect::<Outcome<_>>()?,
-        };
-        fields.finish().map(|()| script.and(Some(frame)))
-    }
-
-    fn held(&mut self, item: Item<'a>) -> Outcome<(String, Value)> {
-        let mut fields = item.fields()?;
-        Ok((fields.need("of")?.text()?.to_owned(), self.optional_value(&mut fields)?))
-    }
-
-    fn saved_loop(&mut self, item: Item<'a>) -> Outcome<SavedLoop> {
-        let mut fields = item.fields()?;
-        let (name, rest) = (self.name(None, fields.need("name")?.text()?, |_| false), fields.need("rest")?);
-        let rest = Some(self.value(rest)?)
-            .filter(|rest| matches!(rest, Value::List(_)))
-            .ok_or_else(|| rest.must_be("a list"))?;
-        Ok(SavedLoop { name, rest, item: self.optional_value(&mut fields)? })
-    }
-
     /// TOML has no `nothing`, so where a value may be that, it stands under a `value` that may be missing.
-    fn optional_value(&mut self, fields: &mut Fields<'a>) -> Outcome<Value> {
+    pub fn optional_value(&mut self, fields: &mut Fields<'a>) -> Outcome<Value> {
         let value = fields.take("value").map_or(Ok(Value::Nothing), |value| self.value(value))?;
         fields.finish().map(|()| value)
     }
 
-    fn named_values(&mut self, fields: &mut Fields<'a>, key: &'static str) -> Outcome<Vec<(Name, Value)>> {
-        let named = |item: Item<'a>| {
+    /// The values that a queued script is to be given.
+    fn carried(&mut self, fields: &mut Fields<'a>) -> Outcome<Vec<(Name, Value)>> {
+        let mut names = Vec::new();
+        let mut values = Vec::new();
+        for item in fields.list("with")? {
             let mut fields = item.fields()?;
-            Ok((self.name(None, fields.need("name")?.text()?, |_| false), self.optional_value(&mut fields)?))
-        };
-        fields.list(key)?.into_iter().map(named).collect()
+            names.push(fields.need("name")?.text()?);
+            values.push(self.optional_value(&mut fields)?);
+        }
+        let mut carried = Vec::new();
+        for (name, value) in names.iter().zip(values) {
+            let is_held =
+                |other: &str| names.iter().any(|given| same_name(given, other)) || self.renames.holds_variable(other);
+            carried.push((self.saved.world.spell(self.renames.follow(name, is_held)), value));
+        }
+        Ok(carried)
     }
-}
-
-fn labels(items: Vec<Item>) -> Outcome<Vec<(u32, String)>> {
-    let label = |item: Item| {
-        let mut fields = item.fields()?;
-        let label =
-            (fields.need("number")?.whole(0..=u32::MAX.into())? as u32, fields.need("label")?.text()?.to_owned());
-        fields.finish().map(|()| label)
-    };
-    items.into_iter().map(label).collect()
 }

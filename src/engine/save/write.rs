@@ -189,6 +189,11 @@ impl Inline {
         value.into_iter().fold(self, |table, value| table.with(key, value))
     }
 
+    /// An empty text is left out.
+    pub fn with_text(self, key: &str, text: &str) -> Inline {
+        self.with_any(key, (!text.is_empty()).then(|| quoted(text)))
+    }
+
     /// An empty array is left out.
     pub fn with_array(self, key: &str, items: Vec<impl Display>) -> Inline {
         self.with_any(key, (!items.is_empty()).then(|| array(items)))

@@ -1,11 +1,10 @@
 //! Writes the `[engine]` table of a save.
 
-use super::waiting::{self, SavedFrame};
 use super::write::{Inline, Writer, quoted};
 use super::{Strays, renames};
 use crate::base::{Name, Outcome, ScriptId, Text, Value};
 use crate::engine::agenda::{Agenda, Task};
-use crate::interpreter::{Entry, Run};
+use crate::interpreter::Run;
 use crate::world::{Due, History, Stream, Watched};
 
 impl Writer<'_> {
@@ -13,9 +12,7 @@ impl Writer<'_> {
         let world = self.world;
         // Every value is worded first, because the parts of deep ones must come before any subtable.
         let (queue, tasks) = (self.queue()?, agenda.tasks().map(|task| self.task(task)).collect::<Outcome<Vec<_>>>()?);
-        let frames =
-            waiting::describe(self.program, run).iter().map(|frame| self.frame(frame)).collect::<Outcome<Vec<_>>>()?;
-        let last_named = self.value(&run.last_named.into())?;
+        let run = self.run_tables(run)?;
 
         self.header("[engine]");
         self.counters();
@@ -43,18 +40,7 @@ impl Writer<'_> {
         self.array_entry("parts", parts);
         self.histories(strays);
         strays.origin.iter().for_each(|origin| self.origin(origin));
-
-        let Some(first) = run.frames.first() else { return Ok(()) };
-        self.header("[engine.run]");
-        last_named.into_iter().for_each(|person| self.entry("last_named", person));
-        if first.entry == Entry::Hook {
-            self.entry("hook", true);
-        }
-        for frame in frames {
-            self.header("[[engine.run.frames]]");
-            frame.values.into_iter().for_each(|(key, value)| self.entry(key, value));
-            frame.arrays.into_iter().for_each(|(key, items)| self.array_entry(key, items));
-        }
+        self.run(run);
         Ok(())
     }
 
@@ -143,41 +129,6 @@ impl Writer<'_> {
         })
     }
 
-    fn frame(&mut self, frame: &SavedFrame) -> Outcome<FrameTable> {
-        let mut values = vec![
-            ("script", self.script(frame.script)),
-            ("fingerprint", quoted(&frame.fingerprint)),
-            ("stop", frame.stop.to_string()),
-        ];
-        values.extend((!frame.says.is_empty()).then(|| ("says", quoted(&frame.says))));
-        values.extend((frame.rival.0 > 0).then(|| ("rival", format!("[{}, {}]", frame.rival.0, frame.rival.1))));
-        let labels = |labels: &[(u32, String)]| {
-            labels
-                .iter()
-                .map(|(number, label)| Inline::default().with("number", number).with("label", quoted(label)))
-                .collect()
-        };
-        let set_locals: Vec<_> =
-            frame.locals.iter().filter(|(_, value)| !self.world.living(value).is_nothing()).cloned().collect();
-        let held =
-            frame.held.iter().map(|(says, value)| self.with_value(Inline::default().with("of", quoted(says)), value));
-        let held = held.collect::<Outcome<_>>()?;
-        let loops = frame.loops.iter().map(|each| {
-            let table = Inline::default().with("name", quoted(self.world.spelling(each.name)));
-            Ok(self.with_value(table, &each.item)?.with_any("rest", self.value(&each.rest)?))
-        });
-        let loops = loops.collect::<Outcome<_>>()?;
-        let locals = self.named_values(&set_locals)?;
-        let arrays = [
-            ("within", labels(&frame.within)),
-            ("menu", labels(&frame.menu)),
-            ("locals", locals),
-            ("held", held),
-            ("loops", loops),
-        ];
-        Ok(FrameTable { values, arrays })
-    }
-
     fn named_values(&mut self, values: &[(Name, Value)]) -> Outcome<Vec<Inline>> {
         let named = values.iter().map(|(name, value)| {
             self.with_value(Inline::default().with("name", quoted(self.world.spelling(*name))), value)
@@ -192,9 +143,4 @@ impl Writer<'_> {
     fn script(&self, script: ScriptId) -> String {
         quoted(&self.program.script(script).key)
     }
-}
-
-struct FrameTable {
-    values: Vec<(&'static str, String)>,
-    arrays: [(&'static str, Vec<Inline>); 5],
 }

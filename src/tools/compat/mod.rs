@@ -2,10 +2,12 @@
 //!
 //! The report is itself a script: comments that say what is lost, each followed by the line that mends it.
 
+mod clashes;
 mod names;
+mod questions;
 
-use crate::base::{Diagnostic, Event, Map, Set, Span, Text, nearest};
-use crate::compile::{Hook, Node, Op, Program, Script, Stop, Usage};
+use crate::base::{Diagnostic, Event, Set, Span, Text, nearest};
+use crate::compile::Program;
 use crate::engine::{File, Game, Options, Playthrough};
 use crate::syntax::{is_name, plain_code};
 use names::{Category, Inventory};
@@ -18,13 +20,15 @@ pub(crate) struct Loss {
 
 pub(crate) fn compare(old: &Game, new: &Game) -> Vec<Loss> {
     let (before, after, mut losses) = (Inventory::of(old), Inventory::of(new), Vec::new());
-    let (mut mended, renames) = (Set::<Text>::default(), new.renames_since(old));
+    let mut mended = Set::<Text>::default();
+    let mut renames = new.renames_since(old);
     for category in Category::ALL {
-        let renamed = |name: &Text| match category {
-            Category::Variable => Text::from(renames.of(Usage::Variable, name)),
-            Category::Property => Text::from(renames.of(Usage::Property, name)),
-            _ => Text::from(renames.apply(name)),
-        };
+        for name in before.saved(category) {
+            renames.hold(category.namespace(), name);
+        }
+    }
+    for category in Category::ALL {
+        let renamed = |name: &Text| Text::from(renames.of(category.namespace(), name));
         let is_lost = |name: &Text| {
             let now = renamed(name);
             !after.knows(category, &now) && !is_accepted(old, new, &now) && !is_accepted(old, new, name)
@@ -58,7 +62,8 @@ pub(crate) fn compare(old: &Game, new: &Game) -> Vec<Loss> {
             losses.push(Loss { what, mend: mended.insert(now.into()).then_some(mend) });
         }
     }
-    losses.extend(lost_questions(old, new));
+    losses.extend(clashes::losses(&before, &renames, |name| is_accepted(old, new, name)));
+    losses.extend(questions::losses(old, new, &renames));
     losses
 }
 
@@ -110,45 +115,5 @@ fn word(name: &str) -> String {
         format!("“{name}”")
     } else {
         format!("\"{name}\"")
-    }
-}
-
-fn lost_questions(old: &Game, new: &Game) -> Vec<Loss> {
-    let (before, after, renames, mut losses) = (old.program(), new.program(), new.renames_since(old), Vec::new());
-    for id in before.script_ids() {
-        let script = before.script(id);
-        let Some(now) = after
-            .script_with_key(renames.apply(&script.key))
-            .filter(|&now| !is_accepted(old, new, &after.script(now).key))
-        else {
-            continue;
-        };
-        let stops = script.stops.iter().filter(|stop| can_wait(before, script, stop));
-        let lost: Map<usize, Span> = stops
-            .filter(|stop| !renames.finds_again((before, id, stop), (after, now)))
-            .map(|stop| (stop.site, script.sites[stop.site].span))
-            .collect();
-        for (position, span) in lost.values().enumerate() {
-            let (place, name) = (before.sources.place(*span), word(&after.script(now).key));
-            let what = format!(
-                "{place}: a save that waits at this question of `{}` would lose its run\n    {}\nKeep its wording, or one label of a menu, and the labels around it; or declare `renamed \"old label\" to \"new label\"`.\nOr accept the loss:",
-                script.name(),
-                place.source.trim()
-            );
-            losses.push(Loss { what, mend: (position + 1 == lost.len()).then(|| format!("retired {name}")) });
-        }
-    }
-    losses
-}
-
-fn can_wait(program: &Program, script: &Script, stop: &Stop) -> bool {
-    match &script.code[stop.pc as usize].op {
-        _ if script.hooks.contains(&Hook::Test) => false,
-        Op::Call { script, .. } => program.symbols.may_ask(*script),
-        Op::Fragment(fragment) if let Node::Constant(crate::base::Value::Script(fragment)) = fragment.node => {
-            program.symbols.may_ask(fragment)
-        }
-        Op::BeforeScene => program.hooks(Hook::BeforeScene).iter().any(|&hook| program.symbols.may_ask(hook)),
-        _ => true,
     }
 }

@@ -1,8 +1,8 @@
 //! The names that one version of a game knows, and those of them that its saves could hold.
 
 use crate::base::{Map, Name, ScriptKind, Set, Span, Text, Value};
-use crate::compile::{Hook, Key, Node, Op, Program, Variable};
-use crate::engine::Game;
+use crate::compile::{Hook, Key, Node, Op, Program, Usage, Variable};
+use crate::engine::{Game, Namespace};
 use crate::world::World;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -20,6 +20,8 @@ pub(super) enum Category {
 pub(super) struct Inventory {
     held: Map<(Category, Text), Option<Span>>,
     known: Set<(Category, Text)>,
+    /// Those that the starting world sets, which every save has.
+    given: Set<(Category, Text)>,
     /// Any text in the code may name a property or a kind, as in `Best(list, 'lore)`.
     symbols: Set<Text>,
 }
@@ -34,6 +36,19 @@ impl Category {
         Category::Type,
         Category::Season,
     ];
+
+    pub fn namespace(self) -> Namespace {
+        match self {
+            Category::Variable => Some(Usage::Variable),
+            Category::Property => Some(Usage::Property),
+            _ => None,
+        }
+    }
+
+    /// Whether two of them cannot be made one without a loss.
+    pub fn has_values(self) -> bool {
+        matches!(self, Category::Variable | Category::Property | Category::Entity)
+    }
 
     pub fn word(self) -> &'static str {
         ["script", "variable", "property", "entity", "kind", "type", "season"][self as usize]
@@ -55,6 +70,16 @@ impl Inventory {
         self.held.iter().filter(move |((category, _), _)| *category == wanted).map(|((_, name), span)| (name, *span))
     }
 
+    /// Those that a save could have a value for, whether play or the starting world has set it.
+    pub fn saved(&self, wanted: Category) -> Vec<&str> {
+        let all: Set<&(Category, Text)> = self.held.keys().chain(&self.given).collect();
+        all.into_iter().filter(|(category, _)| *category == wanted).map(|(_, name)| &**name).collect()
+    }
+
+    pub fn is_in_every_save(&self, category: Category, name: &str) -> bool {
+        self.given.contains(&(category, name.into()))
+    }
+
     pub fn known(&self, wanted: Category) -> impl Iterator<Item = &Text> {
         self.known.iter().filter(move |(category, _)| *category == wanted).map(|(_, name)| name)
     }
@@ -66,6 +91,11 @@ impl Inventory {
 
     fn know(&mut self, category: Category, name: &Text) {
         self.known.insert((category, name.clone()));
+    }
+
+    fn give(&mut self, category: Category, name: &Text) {
+        self.know(category, name);
+        self.given.insert((category, name.clone()));
     }
 
     fn hold(&mut self, category: Category, name: &Text, span: Option<Span>) {
@@ -160,15 +190,16 @@ impl Inventory {
         for entity in start.entities() {
             if !start.id(entity).contains('/') {
                 self.hold(Category::Entity, &start.id(entity), None);
+                self.give(Category::Entity, &start.id(entity));
             }
             // A kind that is left with no entities is no loss of its own.
             self.know(Category::Kind, start.spelling(start.kind(entity)));
-            start.own_properties(entity).for_each(|(name, _)| self.know(Category::Property, start.spelling(name)));
+            start.own_properties(entity).for_each(|(name, _)| self.give(Category::Property, start.spelling(name)));
             let script = start.stored(entity, Name::SCRIPT).as_text().and_then(|name| program.script_with_key(name));
             script
                 .into_iter()
                 .for_each(|id| self.hold(Category::Script, &program.script(id).key, Some(program.script(id).header())));
         }
-        start.set_variables().for_each(|(name, _)| self.know(Category::Variable, start.spelling(name)));
+        start.set_variables().for_each(|(name, _)| self.give(Category::Variable, start.spelling(name)));
     }
 }
