@@ -114,3 +114,19 @@ fn saves_of_format_1_open_whole_and_play_on() {
     }
     snapshot("format1", &all);
 }
+
+/// These were written when format 2 was new, and are never to be made again either.
+#[test]
+fn saves_of_format_2_open_whole_and_play_on() {
+    let folder = project("tests/format1");
+    for (save, answers) in [("waiting.toml", "yes,Tove"), ("town.toml", "1,Tove")] {
+        let [first, second] = [save.to_owned(), format!("../format2/{save}")].map(|save| {
+            let scratch = Folder::with(&[]);
+            let copy = shlex::try_quote(scratch.path("on.toml").to_str().unwrap()).unwrap().into_owned();
+            let command =
+                format!("run game --world {save} --script report --advance 3days --choose {answers} --save {copy}");
+            (thorp_in(&folder, &command, "").ends(0), scratch.read("on.toml"))
+        });
+        assert_eq!(second, first, "{save}");
+    }
+}

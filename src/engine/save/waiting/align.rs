@@ -48,8 +48,8 @@ struct Gaps {
     new: Vec<u64>,
 }
 
-/// For each line of the old shape that asks or that a question stands under, its line in the new one.
-pub(super) fn counterparts(old: &Shape, new: &Shape) -> Vec<Option<usize>> {
+/// For some lines of the old shape and those that they stand under, their lines in the new one. `wanted` is in order.
+pub(super) fn counterparts(old: &Shape, new: &Shape, wanted: &[usize]) -> Vec<Option<usize>> {
     let mut counterparts = vec![None; old.lines.len()];
     let mut blocks = vec![Block::both((old, old.all()), (new, new.all()))];
     let moves = Moves::find(old, new, blocks[0].0.is_reworded_as(&blocks[0].1));
@@ -58,7 +58,9 @@ pub(super) fn counterparts(old: &Shape, new: &Shape) -> Vec<Option<usize>> {
         for pair in pairing.pairs() {
             let (before, after) = pairing.candidates(pair);
             let share_a_neighbour = before.clues.share_a_neighbour(&after.clues);
-            if !old.holds_a_question(before.index) || moves.part(before.index, after.index, share_a_neighbour) {
+            let next_wanted = wanted.get(wanted.partition_point(|&line| line < before.index));
+            let is_wanted = next_wanted.is_some_and(|line| old.extent(before.index).contains(line));
+            if !is_wanted || moves.part(before.index, after.index, share_a_neighbour) {
                 continue;
             }
             counterparts[before.index] = Some(after.index);

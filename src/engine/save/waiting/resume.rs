@@ -49,7 +49,14 @@ pub(in crate::engine::save) fn resume(
     }
     let mut revisions = Map::default();
     for (&script, shape) in &saved.shapes {
-        revisions.insert(script, Revision::new(shape, program, program.script(script), renames));
+        let mut waiting = Vec::new();
+        for frame in saved.frames.iter().filter(|frame| frame.script == script) {
+            if let WaitingPlace::InShape { line, .. } = frame.place {
+                waiting.push(line);
+            }
+        }
+        waiting.sort();
+        revisions.insert(script, Revision::new(shape, &waiting, program, program.script(script), renames));
     }
     let mut builder =
         Builder { program, renames, world, frames: Vec::new(), run: Run::default(), repairs: Repairs::default() };

@@ -42,7 +42,14 @@ pub(super) struct Placement<'a> {
 }
 
 impl<'a> Revision<'a> {
-    pub(super) fn new(saved: &Shape, program: &'a Program, script: &'a Script, renames: &Renames) -> Revision<'a> {
+    /// `waiting` are the lines that it will be asked about, in order.
+    pub(super) fn new(
+        saved: &Shape,
+        waiting: &[usize],
+        program: &'a Program,
+        script: &'a Script,
+        renames: &Renames,
+    ) -> Revision<'a> {
         let new = Shape::of(program, script);
         let mut revision = Revision {
             program,
@@ -58,7 +65,7 @@ impl<'a> Revision<'a> {
             rename_all(&mut revision.old, &revision.declared);
             revision.inferred = locals::infer_renames(&revision.old, &new);
             rename_all(&mut revision.old, &revision.inferred);
-            revision.counterparts = align::counterparts(&revision.old, &new);
+            revision.counterparts = align::counterparts(&revision.old, &new, waiting);
         }
         revision
     }
@@ -117,7 +124,8 @@ impl<'a> Revision<'a> {
 #[cfg(feature = "cli")]
 impl<'a> Revision<'a> {
     pub fn between(old: (&Program, &Script), new: (&'a Program, &'a Script), renames: &Renames) -> Revision<'a> {
-        Revision::new(&Shape::of(old.0, old.1), new.0, new.1, renames)
+        let waiting: Vec<usize> = old.1.stops.iter().filter(|stop| stop.may_wait).map(|stop| stop.line).collect();
+        Revision::new(&Shape::of(old.0, old.1), &waiting, new.0, new.1, renames)
     }
 
     /// Why a run that waits at a stop of the old script could not go on, if it could not.
