@@ -83,3 +83,71 @@ fn write_refuses_what_would_leave_the_game_unable_to_load() {
     folder.typing("play g --builder", "props set table owner=@cow-1\nwrite\n").reports("cow-1");
     assert_eq!(folder.read("g/world.toml"), WORLD);
 }
+
+const JOBS: &str = r#"[area.town]
+[location.field]
+area = “@town”
+exits = { süd = "@barn" }
+[location.barn]
+area = "@town"
+[person.player]
+at = "@field"
+
+[job.farmers]
+area = "@town"
+workplace = "@field"
+types = { farmer = 1 }
+spots = ["@field"]  # so far
+kit = { head = ["cap"] }
+timetable = [
+  { hour = 06, to = "work" },  # early
+  # Lunch
+  { Hour = 12, to = "home", says = "Food." },
+  { hour = 18, to = "home" },
+]
+
+[job.millers]
+area = "@town"
+workplace = "@barn"
+types = { farmer = 1 }
+
+[job.millers.kit]
+head = ["cap"]  # floury
+
+[[job.millers.timetable]]
+hour = 7  # late
+to = "work"
+"#;
+
+#[test]
+fn write_applies_only_the_hour_slot_or_spot_that_was_typed() {
+    let types = "npc_type \"farmer\" { SENTIENT true }\nitem_type \"cap\" {}\nitem_type \"hoe\" {}\n";
+    let folder = Folder::with(&[("g/world.toml", JOBS), ("g/a.dat", types)]);
+    let commands = [
+        "do farmers.timetable = nothing",
+        "do farmers.spots = nothing",
+        "do farmers.kit = nothing",
+        "do millers.spots = All('location)",
+        "do millers.timetable = nothing",
+        "vacancy timetable farmers 9 barn Hay.",
+        "vacancy timetable farmers 12 work",
+        "vacancy timetable farmers 18 none",
+        "vacancy timetable farmers 22 home",
+        "vacancy spot farmers field",
+        "vacancy spot farmers barn",
+        "vacancy kit farmers hand hoe",
+        "vacancy timetable millers 7 barn",
+        "vacancy timetable millers 20 home",
+        "vacancy spot millers barn",
+        "vacancy kit millers hand hoe",
+        "write",
+    ];
+    snapshot("builder_write_jobs", &build(&folder, &commands.join("\n")));
+}
+
+#[test]
+fn a_new_prop_is_not_written_over_one_that_play_destroyed() {
+    let commands = "do foreach p in PropsAt(hall) { Destroy(p) }\nreload\nprops add table color=red\nwrite\n";
+    let added = "# keep last\n  { type = \"table\", color = \"red\" },";
+    assert_eq!(build(&valley(), commands), WORLD.replace("# keep last", added));
+}

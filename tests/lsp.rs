@@ -308,3 +308,28 @@ fn neovim_shows_errors_and_renames() {
     assert!(folder.read("world.toml").contains("silver = 9"));
     folder.thorp("check . --deny-warnings").ends(0);
 }
+
+#[test]
+fn places_in_a_world_file_are_those_of_the_text_as_it_was_typed() {
+    let world = "[location.hall]\nexits = { süd = \"@hall\", öst = “@hall” }\n\n[clan.élan]\nsüd = \"@hall\"\n\
+        rôle = { âge = 007, motto = “a \"🐂\"”, home =\u{a0}\"@hall\", kin = \"@élan\" }\n";
+    let mut editor = Editor::on(&[("a.osl", "text: <hall> <élan>\n"), ("world.toml", world)]);
+    editor.open("a.osl");
+    for piece in ["clan.|élan", "clan.élan|", "kin = \"@|élan"] {
+        assert_eq!(editor.places("definition", "world.toml", piece), ["world.toml:4 élan"]);
+    }
+    editor.rename("a.osl", "<|hall", "lodge").unwrap();
+    editor.rename("world.toml", "clan.él|an", "moose").unwrap();
+    let renamed = world.replace("hall", "lodge").replace("élan", "moose");
+    assert_eq!(editor.folder.read("world.toml"), renamed);
+    editor.type_in("world.toml", &format!("{renamed}über = \"@gone\"\n"));
+    assert_eq!(editor.marks(), ["world.toml:7 \"@gone\""]);
+}
+
+#[test]
+fn a_name_that_a_bare_key_cannot_hold_is_refused() {
+    let world = "[location.hall]\nclones = { bär = 1 }\n";
+    let mut editor = Editor::on(&[("a.dat", "npc_type \"bär\" {}\n"), ("a.osl", ""), ("world.toml", world)]);
+    editor.open("a.dat");
+    assert!(editor.rename("a.dat", "\"|bär", "brown bear").unwrap_err().contains("would leave a mistake"));
+}

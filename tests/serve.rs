@@ -225,3 +225,11 @@ fn a_large_game_is_searched_and_sent_a_page_at_a_time() {
     server.act(json!({ "action": "set", "owner": "p7", "name": "name", "to": { "text": "@Ada \"A\"" } }));
     assert_eq!(each(&server.list("entities", "ada", 9)["rows"], "name"), ["@Ada \"A\""]);
 }
+
+#[test]
+fn it_reloads_past_ignored_files() {
+    let server = Server::of(&[("game/ford.osl", FORD), ("game/thorp.toml", "ignore = [\"build\"]")], "game");
+    server.folder.write("game/build/engine.dat", "\0");
+    server.folder.write("game/ford.osl", FORD.replace("Wade.", "Swim."));
+    assert_eq!(labels(&server.once(|state| labels(state) != ["Wade."])), ["Swim."]);
+}

@@ -66,6 +66,15 @@ impl Fault {
         self
     }
 
+    /// Gives a second way out, after any hint that the fault has.
+    pub fn or_hint(mut self, other: &str) -> Fault {
+        self.0.hint = Some(match self.0.hint.take() {
+            Some(first) => format!("{first}\n{other}"),
+            None => other.to_owned(),
+        });
+        self
+    }
+
     /// Hints at the candidate that `typed` may be a slip for.
     pub fn suggest<S: AsRef<str>>(self, typed: &str, candidates: impl IntoIterator<Item = S>) -> Fault {
         let candidates: Vec<S> = candidates.into_iter().collect();

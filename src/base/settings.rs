@@ -1,7 +1,9 @@
 //! A game's `thorp.toml`.
 
 use super::toml_input::{self, Fields, Item};
-use super::{Calendar, Duration, Faults, FileId, Limit, Limits, Minutes, Outcome, Sources, Text, TimeUnit, bail};
+use super::{
+    Calendar, Duration, Faults, FileId, Ignored, Limit, Limits, Minutes, Outcome, Sources, Text, TimeUnit, bail,
+};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Settings {
@@ -11,6 +13,8 @@ pub(crate) struct Settings {
     pub scenes_per_season: u32,
     repeat_after: Option<Duration>,
     pub limits: Limits,
+    /// Of the file read last, since each folder has its own.
+    pub ignored: Ignored,
 }
 
 impl Default for Settings {
@@ -21,6 +25,7 @@ impl Default for Settings {
             scenes_per_season: 1,
             repeat_after: None,
             limits: Limits::default(),
+            ignored: Ignored::default(),
         }
     }
 }
@@ -39,10 +44,11 @@ impl Settings {
         let Some(document) = toml_input::parse(sources, file, faults) else { return };
         let Some(mut top) = faults.keep(Item::new(file, &document).fields()) else { return };
         let subject = top.take("subject").map(|item| self.read_subject(item));
+        let ignore = top.take("ignore").map(|item| Ignored::read(item).map(|ignored| self.ignored = ignored));
         let calendar = top.take("calendar").map(|item| self.read_calendar(item.fields()?));
         let deck = top.take("deck").map(|item| self.read_deck(item.fields()?));
         let limits = top.take("limits").map(|item| self.read_limits(item, is_mod));
-        for outcome in [subject, calendar, deck, limits, Some(top.finish())].into_iter().flatten() {
+        for outcome in [subject, ignore, calendar, deck, limits, Some(top.finish())].into_iter().flatten() {
             faults.keep(outcome);
         }
     }

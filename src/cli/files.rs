@@ -3,10 +3,10 @@
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use walkdir::WalkDir;
+use walkdir::{DirEntry, WalkDir};
 
 use super::Stop;
-use crate::base::{Fault, Limit, Limits, Outcome, Set, bail, fault};
+use crate::base::{Fault, Ignored, Limit, Limits, Outcome, Set, bail, fault};
 use crate::engine::{File, Game, Role};
 
 /// A file that has been found and not yet read.
@@ -60,10 +60,11 @@ pub(super) fn read_world(path: &Path, game: &Game) -> Outcome<File> {
 pub(super) fn read_transcripts(paths: &[PathBuf], game: &Game) -> Outcome<Vec<(PathBuf, Vec<u8>)>> {
     let mut transcripts = Vec::new();
     for folder in paths.iter().filter(|folder| folder.join("tests").is_dir()) {
-        for entry in WalkDir::new(folder.join("tests")).sort_by_file_name() {
+        let ignored = ignored_in(folder);
+        let is_wanted = |entry: &DirEntry| path_within(folder, entry.path()).is_some_and(|path| !ignored.covers(&path));
+        for entry in WalkDir::new(folder.join("tests")).sort_by_file_name().into_iter().filter_entry(is_wanted) {
             let path = entry.map_err(|error| fault!("cannot read the game's tests: {error}"))?.into_path();
-            let is_hidden = path.file_name().is_some_and(|name| name.to_string_lossy().starts_with('.'));
-            if !is_hidden && path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("play")) {
+            if path_within(folder, &path).is_some_and(|path| is_transcript(&path, &ignored)) {
                 check_inside(folder, &path)?;
                 let bytes = read(&path, game.program().settings.limits[Limit::SourceBytes])?;
                 transcripts.push((path, bytes));
@@ -71,6 +72,15 @@ pub(super) fn read_transcripts(paths: &[PathBuf], game: &Game) -> Outcome<Vec<(P
         }
     }
     Ok(transcripts)
+}
+
+/// `path` is within a game's folder.
+pub(super) fn is_transcript(path: &str, ignored: &Ignored) -> bool {
+    let name = path.rsplit('/').next().unwrap_or(path);
+    path.starts_with("tests/")
+        && !name.starts_with('.')
+        && name.to_lowercase().ends_with(".play")
+        && !ignored.covers(path)
 }
 
 pub(super) fn read(path: &Path, limit: u64) -> Outcome<Vec<u8>> {
@@ -120,26 +130,63 @@ pub(super) fn home(path: &Path) -> &Path {
 }
 
 /// The translations of a file that is named by itself.
+pub(super) fn translations_beside(file: &Path) -> Vec<PathBuf> {
+    let entries = WalkDir::new(home(file).join("locale")).max_depth(1).sort_by_file_name().into_iter().flatten();
+    entries.filter(|entry| is_translation(&entry.file_name().to_string_lossy())).map(DirEntry::into_path).collect()
+}
+
+/// `name` is within a `locale` folder.
+pub(super) fn is_translation(name: &str) -> bool {
+    !name.starts_with('.') && Role::of(&format!("locale/{name}")) == Some(Role::Locale)
+}
+
 fn locales_beside(file: &Path) -> Outcome<Vec<Found>> {
     let mut found = Vec::new();
-    for entry in WalkDir::new(home(file).join("locale")).max_depth(1).sort_by_file_name().into_iter().flatten() {
-        let path = entry.path().display().to_string().replace(std::path::MAIN_SEPARATOR, "/");
-        if Role::of(&path) == Some(Role::Locale) && !entry.file_name().to_string_lossy().starts_with('.') {
-            check_inside(&home(file).join("."), entry.path())?;
-            found.push(Found { on_disk: entry.into_path(), folder: String::new(), path, role: Role::Locale });
-        }
+    for on_disk in translations_beside(file) {
+        check_inside(&home(file).join("."), &on_disk)?;
+        let path = on_disk.display().to_string().replace(std::path::MAIN_SEPARATOR, "/");
+        found.push(Found { on_disk, folder: String::new(), path, role: Role::Locale });
     }
     Ok(found)
 }
 
+/// What a folder's `thorp.toml` says to pass over. Any fault in that file is reported when the game is loaded.
+pub(super) fn ignored_in(folder: &Path) -> Ignored {
+    for entry in folder.read_dir().into_iter().flatten().flatten() {
+        let name = entry.file_name().to_string_lossy().into_owned();
+        if Role::of(&name) == Some(Role::Settings)
+            && check_inside(folder, &entry.path()).is_ok()
+            && let Ok(bytes) = read(&entry.path(), Limits::default()[Limit::SourceBytes])
+        {
+            return Game::ignored_by(&File::new(name, bytes));
+        }
+    }
+    Ignored::default()
+}
+
+/// Whether a path within a game's folder is hidden or ignored.
+pub(super) fn is_passed_over(path: &str, ignored: &Ignored) -> bool {
+    path.split('/').any(|part| part.starts_with('.')) || ignored.covers(path)
+}
+
+/// A file's path from a folder, with `/` between its parts. `None` if it is not in that folder.
+pub(super) fn path_within(folder: &Path, file: &Path) -> Option<String> {
+    let parts: Vec<_> = file.strip_prefix(folder).ok()?.iter().map(|part| part.to_string_lossy()).collect();
+    Some(parts.join("/"))
+}
+
+/// All that is in a game's folder and is not passed over, in order.
+pub(super) fn walk(folder: &Path, ignored: &Ignored) -> impl Iterator<Item = Result<DirEntry, walkdir::Error>> {
+    let is_wanted =
+        move |entry: &DirEntry| path_within(folder, entry.path()).is_some_and(|path| !is_passed_over(&path, ignored));
+    WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(is_wanted)
+}
+
 fn find_in(folder: &Path) -> Outcome<Vec<Found>> {
-    let is_visible =
-        |entry: &walkdir::DirEntry| entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with('.');
     let mut found = Vec::new();
-    for entry in WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(is_visible) {
+    for entry in walk(folder, &ignored_in(folder)) {
         let on_disk = entry.map_err(|error| fault!("cannot read the game's folder: {error}"))?.into_path();
-        let parts = on_disk.strip_prefix(folder).unwrap_or(&on_disk).iter().map(|part| part.to_string_lossy());
-        let path = parts.collect::<Vec<_>>().join("/");
+        let path = path_within(folder, &on_disk).unwrap_or_default();
         let Some(role) = Role::of(&path).filter(|_| !on_disk.is_dir()) else { continue };
         if role != Role::Picture {
             check_inside(folder, &on_disk)?;

@@ -6,9 +6,10 @@ use encoding_rs::Encoding;
 use toml_edit::DocumentMut;
 use walkdir::WalkDir;
 
-use super::writing::{document, in_the_style_of};
-use super::{Output, Stop, files, saving, shell_words};
-use crate::base::{Limit, Limits, Map, Outcome, bail, fault};
+use super::guard::{Guard, Purpose};
+use super::writing::{as_typed, document, in_the_style_of};
+use super::{Output, Stop, files, shell_words};
+use crate::base::{Limit, Limits, Map, Outcome, Set, bail, fault};
 use crate::engine::{File, Game, Role};
 use crate::tools::import::{self, Destination, Files, Ledger, Mudlib};
 
@@ -76,11 +77,15 @@ pub(super) fn import(Arguments { format: Format::Lpc(lpc) }: &Arguments, output:
 
     let mut changed = changed_files(&game, &to, &before);
     let folder = lpc.out.display().to_string();
+    let mut read: Set<String> = game.keys().cloned().collect();
+    if lpc.out.join(Ledger::FILE).exists() {
+        read.insert(Ledger::FILE.to_owned());
+    }
     game.extend(changed.iter().map(|(path, text)| (path.clone(), File::new(path, text.clone()).in_folder(&folder))));
     Game::load(game.into_values())?;
     // Last, so that an import that is cut short claims nothing that it did not write.
     changed.extend((to.ledger != ledger).then(|| (Ledger::FILE.to_owned(), to.ledger.text())));
-    write_all(&lpc.out, &changed)?;
+    write_all(&lpc.out, &changed, &read, output)?;
     output.print(&format!("{report}\nTo walk it: thorp play {}\n", shell_words::path(&lpc.out)))
 }
 
@@ -126,19 +131,24 @@ fn changed_files(game: &Map<String, File>, to: &Destination, worlds_before: &[St
     for (position, (path, world)) in to.worlds.iter().enumerate() {
         let text = world.to_string();
         if worlds_before.get(position) != Some(&text) {
-            changed.push((path.clone(), in_the_style_of(&old(path).unwrap_or_default(), &text)));
+            changed.push((path.clone(), as_typed(&old(path).unwrap_or_default(), &text)));
         }
     }
     changed
 }
 
-fn write_all(game: &Path, changed: &[(String, String)]) -> Outcome {
-    for path in changed.iter().map(|(path, _)| game.join(path)) {
-        let folder = path.parent().unwrap_or(game);
-        std::fs::create_dir_all(folder).map_err(|error| fault!("cannot make {}: {error}", folder.display()))?;
-        saving::check_writable(&path)?;
+/// `read` has the paths of the files that the new texts were made from.
+fn write_all(game: &Path, changed: &[(String, String)], read: &Set<String>, output: &mut Output) -> Outcome {
+    let paths = [game.to_owned()];
+    let mut guard = Guard::new(&paths, None);
+    let purpose = |path: &String| if read.contains(path) { Purpose::Rewrite } else { Purpose::Addition };
+    for (path, _) in changed {
+        guard.check(&game.join(path), purpose(path))?;
     }
-    changed.iter().try_for_each(|(path, text)| saving::write_whole(&game.join(path), text))
+    for (path, text) in changed {
+        guard.write(&game.join(path), purpose(path), text, output)?;
+    }
+    Ok(())
 }
 
 impl Folders {

@@ -42,7 +42,7 @@ impl Input {
     pub fn command(&mut self) -> Outcome<Option<String>> {
         let Some(editor) = &mut self.editor else { return self.line() };
         loop {
-            match editor.readline("> ") {
+            match prompt(editor) {
                 Err(ReadlineError::Interrupted) => {}
                 read => return Ok(read.ok()),
             }
@@ -52,10 +52,20 @@ impl Input {
     /// `None` at the end of the input, and on Ctrl-C or Ctrl-D.
     pub fn line(&mut self) -> Outcome<Option<String>> {
         if let Some(editor) = &mut self.editor {
-            return Ok(editor.readline("> ").ok());
+            return Ok(prompt(editor).ok());
         }
         let text = |bytes: Vec<u8>| String::from_utf8_lossy(&bytes).trim_end_matches(['\n', '\r']).to_owned();
         Ok(piped_line()?.transpose()?.map(text))
+    }
+}
+
+/// Asks again after a byte that is not UTF-8, as a key may send in a terminal with another encoding.
+fn prompt(editor: &mut Editor<Words, DefaultHistory>) -> rustyline::Result<String> {
+    loop {
+        match editor.readline("> ") {
+            Err(ReadlineError::Io(error)) if error.kind() == io::ErrorKind::InvalidData => {}
+            read => return read,
+        }
     }
 }
 

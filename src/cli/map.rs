@@ -4,9 +4,10 @@ use std::path::PathBuf;
 
 use resvg::{tiny_skia, usvg};
 
+use super::Stop;
+use super::guard::Purpose;
 use super::opening::Opening;
 use super::output::Output;
-use super::{Stop, saving};
 use crate::base::{Outcome, fault};
 use crate::map::{View, draw};
 
@@ -29,7 +30,8 @@ pub(super) fn map(arguments: &Arguments, output: &mut Output) -> Result<(), Stop
         draw(machine, game.pictures(), if arguments.zones { View::Zones } else { View::Known })
     })?;
     let is_svg = arguments.out.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("svg"));
-    Ok(saving::write_whole(&arguments.out, &if is_svg { svg.into_bytes() } else { png(&svg)? })?)
+    let picture = if is_svg { svg.into_bytes() } else { png(&svg)? };
+    Ok(arguments.opening.guard().write(&arguments.out, Purpose::Map, picture, output)?)
 }
 
 fn picture_path(text: &str) -> Result<PathBuf, &'static str> {

@@ -5,7 +5,9 @@
 mod check;
 mod compat;
 mod completions;
+mod dismissal;
 mod files;
+mod guard;
 mod import;
 mod input;
 mod lsp;
@@ -16,7 +18,6 @@ mod output;
 mod play;
 mod progress;
 mod run;
-mod saving;
 mod serve;
 mod shell_words;
 mod story_text;

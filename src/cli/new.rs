@@ -1,8 +1,8 @@
 //! `thorp new`.
 
-use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
+use super::guard::{Guard, Purpose};
 use super::output::Output;
 use super::{Stop, shell_words};
 use crate::base::fault;
@@ -29,7 +29,11 @@ pub(super) fn new(Arguments { folder }: &Arguments, output: &mut Output) -> Resu
     } else if folder.read_dir().is_ok_and(|mut entries| entries.next().is_some()) {
         return Err(fault!("{shown} is not empty, so nothing was written"; "name a new folder for the game").into());
     }
-    write_files(folder).map_err(|error| fault!("cannot make a game in {shown}: {error}"))?;
+    std::fs::create_dir_all(folder).map_err(|error| fault!("cannot make a game in {shown}: {error}"))?;
+    let mut guard = Guard::new(std::slice::from_ref(folder), None);
+    for (path, text) in FILES {
+        guard.write(&folder.join(path), Purpose::Addition, text, output)?;
+    }
     let typed = shell_words::path(folder);
     let next = format!(
         "Made a small game in {shown}. Its scenes are in {}.\n\n  thorp play {typed}     plays it\n  \
@@ -37,9 +41,4 @@ pub(super) fn new(Arguments { folder }: &Arguments, output: &mut Output) -> Resu
         folder.join(FILES[0].0).display()
     );
     output.showing(|receive| say(receive, next))
-}
-
-fn write_files(folder: &Path) -> io::Result<()> {
-    ["locale", "tests"].iter().try_for_each(|inner| std::fs::create_dir_all(folder.join(inner)))?;
-    FILES.iter().try_for_each(|(path, text)| std::fs::File::create_new(folder.join(path))?.write_all(text.as_bytes()))
 }

@@ -1,10 +1,11 @@
 //! The arguments by which a command finds its game and its world.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use super::{Output, Stop, files, saving};
-use crate::base::{Event, Outcome, bail};
-use crate::engine::{Command, File, Game, Options, Playthrough};
+use super::guard::Guard;
+use super::{Output, Stop, files};
+use crate::base::Event;
+use crate::engine::{Command, Game, Options, Playthrough};
 
 #[derive(clap::Args)]
 pub(super) struct Opening {
@@ -27,21 +28,8 @@ impl Opening {
         files::load_game(&self.paths)
     }
 
-    /// Refuses a file that the game is made of, unless that is itself a save or the world that was asked for.
-    pub fn check_save(&self, save: &Path) -> Outcome {
-        let is_source =
-            |(path, file): &(PathBuf, File)| files::is_same(path, save) && !file.bytes.starts_with(b"format = ");
-        if save.is_file()
-            && !self.opens(save)
-            && files::read_game(&self.paths).is_ok_and(|game| game.iter().any(is_source))
-        {
-            bail!("{} is one of the game's own files, so nothing is saved over it", save.display(); "name another, such as save.toml");
-        }
-        saving::check_writable(save)
-    }
-
-    fn opens(&self, path: &Path) -> bool {
-        self.world.as_ref().is_some_and(|world| files::is_same(world, path))
+    pub fn guard(&self) -> Guard<'_> {
+        Guard::new(&self.paths, self.world.as_deref())
     }
 
     /// A new world with no seed takes 0.

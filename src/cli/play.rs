@@ -1,14 +1,16 @@
 //! `thorp play`.
 
 use std::io::IsTerminal;
+use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
+use super::dismissal::Dismissal;
+use super::guard::{Guard, Purpose};
 use super::input::{self, Input};
 use super::opening::Opening;
-use super::{Output, Stop, saving, shell_words, writing};
+use super::{Output, Stop, shell_words, writing};
 use crate::base::fault;
-
-use crate::engine::{Command, Options, Playthrough};
+use crate::engine::{Command, Options, Playthrough, Receiver};
 use crate::interpreter::About;
 use crate::tools::shell::{Errand, Shell, say};
 
@@ -29,8 +31,9 @@ pub(super) struct Arguments {
 
 pub(super) fn play(arguments: &Arguments, output: &mut Output) -> Result<(), Stop> {
     let game = arguments.opening.game()?;
+    let mut guard = arguments.opening.guard();
     if let Some(save) = &arguments.save {
-        arguments.opening.check_save(save)?;
+        guard.check(save, Purpose::Save)?;
         // Leaving writes the save, so a player who forgot --world could not back out.
         if std::io::stdin().is_terminal() && arguments.opening.world.is_none() && save.is_file() {
             let (shown, typed) = (save.display(), shell_words::path(save));
@@ -38,30 +41,48 @@ pub(super) fn play(arguments: &Arguments, output: &mut Output) -> Result<(), Sto
         }
     }
     let mut shell = Shell::new(arguments.opening.open(&game, Options::default(), output)?, arguments.builder);
-    let played =
-        if arguments.json { serve_lines(&mut shell.play, output) } else { converse(&mut shell, arguments, output) };
+    let mut dismissal = Dismissal::default();
+    if arguments.save.is_some() {
+        dismissal.watch().map_err(|error| fault!("cannot arrange to save when the terminal closes: {error}"))?;
+    }
+    let played = if arguments.json {
+        serve_lines(&mut shell.play, &dismissal, output)
+    } else {
+        converse(&mut shell, arguments, &mut guard, &dismissal, output)
+    };
+    dismissal.restore_terminal();
     if shell.builder.as_ref().is_some_and(|builder| !builder.unwritten().is_empty()) {
         output.note("The builder's last changes were not written to the starting world.");
     }
     // Play that has happened is kept even if the input or the output has failed.
     if let Some(path) = &arguments.save {
-        saving::write_whole(path, &shell.play.save()?)?;
+        guard.write(path, Purpose::Save, shell.play.save()?, output)?;
     }
+    dismissal.obey();
     played
 }
 
-fn converse(shell: &mut Shell, arguments: &Arguments, output: &mut Output) -> Result<(), Stop> {
+fn converse(
+    shell: &mut Shell,
+    arguments: &Arguments,
+    guard: &mut Guard,
+    dismissal: &Dismissal,
+    output: &mut Output,
+) -> Result<(), Stop> {
     let mut input = Input::new(true);
-    output.showing(|receive| shell.begin(receive))??;
+    show(output, dismissal, |receive| shell.begin(receive))??;
     loop {
         output.flush()?;
         input.complete_with(|| shell.completions());
         let Some(line) = input.command()? else { return Ok(()) };
-        let done = match output.showing(|receive| shell.line(&line, receive))? {
+        if dismissal.has_come() {
+            return Ok(());
+        }
+        let done = match show(output, dismissal, |receive| shell.line(&line, receive))? {
             Ok(None) => Ok(()),
             Ok(Some(Errand::Quit)) => return Ok(()),
-            Ok(Some(Errand::Save(typed))) => save(shell, &typed, arguments, output),
-            Ok(Some(Errand::Write)) => writing::write(shell, &arguments.opening.paths)
+            Ok(Some(Errand::Save(typed))) => save(shell, &typed, arguments, guard, output),
+            Ok(Some(Errand::Write)) => writing::write(shell, &arguments.opening.paths, output)
                 .and_then(|reply| output.showing(|receive| say(receive, reply))),
             Ok(Some(Errand::Reload)) => reload(shell, arguments, output),
             Err(refusal) => Err(refusal.into()),
@@ -73,12 +94,24 @@ fn converse(shell: &mut Shell, arguments: &Arguments, output: &mut Output) -> Re
     }
 }
 
-fn save(shell: &mut Shell, typed: &str, arguments: &Arguments, output: &mut Output) -> Result<(), Stop> {
+/// As `Output::showing`, but a dismissal cuts the work short. What is left of it is kept in the save.
+fn show<T>(output: &mut Output, dismissal: &Dismissal, work: impl FnOnce(Receiver) -> T) -> Result<T, Stop> {
+    output.showing(|receive| {
+        work(&mut |event| if dismissal.has_come() { ControlFlow::Break(()) } else { receive(event) })
+    })
+}
+
+fn save(
+    shell: &mut Shell,
+    typed: &str,
+    arguments: &Arguments,
+    guard: &mut Guard,
+    output: &mut Output,
+) -> Result<(), Stop> {
     let Some(path) = Some(Path::new(typed)).filter(|_| !typed.is_empty()).or(arguments.save.as_deref()) else {
         return Ok(output.showing(|receive| shell.reply(receive, "save_where", About::default()))??);
     };
-    arguments.opening.check_save(path)?;
-    saving::write_whole(path, &shell.play.save()?)?;
+    guard.write(path, Purpose::Save, shell.play.save()?, output)?;
     Ok(output.showing(|receive| shell.reply(receive, "saved", About::what(path.display().to_string())))??)
 }
 
@@ -92,14 +125,15 @@ fn reload(shell: &mut Shell, arguments: &Arguments, output: &mut Output) -> Resu
 }
 
 /// The protocol over a pipe.
-fn serve_lines(play: &mut Playthrough, output: &mut Output) -> Result<(), Stop> {
+fn serve_lines(play: &mut Playthrough, dismissal: &Dismissal, output: &mut Output) -> Result<(), Stop> {
     while let Some(line) = input::piped_line()? {
         match &line {
+            _ if dismissal.has_come() => break,
             Ok(line) if line.trim_ascii().is_empty() => continue,
             Ok(_) => {}
             Err(_) => input::skip_line()?,
         }
-        output.showing(|receive| play.stream_json(line, receive))?;
+        show(output, dismissal, |receive| play.stream_json(line, receive))?;
         output.flush()?;
     }
     Ok(())

@@ -4,9 +4,10 @@ use std::collections::VecDeque;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
+use super::guard::Purpose;
 use super::input::Input;
 use super::opening::Opening;
-use super::{Output, Stop, files, saving};
+use super::{Output, Stop, files};
 use crate::base::{Duration, Event, Fault, HostValue, Sources, counted, excerpt, fault};
 use crate::compile::{Origin, Program, Script};
 use crate::engine::{Command, Options, Playthrough};
@@ -65,7 +66,10 @@ pub(super) fn run(arguments: &Arguments, output: &mut Output) -> Result<(), Stop
         return Err(fault!("there is no file or folder `{word}`"; "to run a script, write `--script {word}`").into());
     }
     let game = arguments.opening.game()?;
-    arguments.save.iter().try_for_each(|save| arguments.opening.check_save(save))?;
+    let mut guard = arguments.opening.guard();
+    if let Some(path) = &arguments.save {
+        guard.check(path, Purpose::Save)?;
+    }
     let named_script =
         arguments.script.as_deref().map(|name| game.program().script_called(name).map(|_| name)).transpose()?;
     let options = Options { assignments: arguments.set.clone(), trace: arguments.trace, ..Options::default() };
@@ -84,7 +88,7 @@ pub(super) fn run(arguments: &Arguments, output: &mut Output) -> Result<(), Stop
     run.answer_questions(arguments)?;
     run.output.flush()?;
     if let Some(path) = &arguments.save {
-        saving::write_whole(path, &run.play.save()?)?;
+        guard.write(path, Purpose::Save, run.play.save()?, run.output)?;
     } else if !run.has_shown_anything && scripts.is_empty() && arguments.advance.is_none() {
         run.output.note("Nothing was played. Name a script with --script, or pass time with --advance.");
     }

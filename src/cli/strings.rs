@@ -2,9 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
+use super::guard::{Guard, Purpose};
 use super::output::Output;
 use super::writing::in_the_style_of;
-use super::{Stop, files, saving};
+use super::{Stop, files};
 use crate::base::{counted, fault};
 use crate::engine::{File, Game, Role, plain_code};
 use crate::tools::strings::{self, Target};
@@ -44,6 +45,7 @@ pub(super) fn strings(arguments: &Arguments, output: &mut Output) -> Result<(), 
     let folders: Vec<String> = homes.iter().map(|home| home.display().to_string()).collect();
     let project =
         home.join(".").canonicalize().ok().and_then(|home| Some(home.file_name()?.to_string_lossy().into_owned()));
+    let mut guard = Guard::new(&arguments.paths, None);
     for (path, language, old) in targets {
         let target =
             Target { language: &language, project: project.as_deref().unwrap_or("game"), old, folders: &folders };
@@ -54,10 +56,17 @@ pub(super) fn strings(arguments: &Arguments, output: &mut Output) -> Result<(), 
                 "a game cannot link to anything outside; make `locale` a folder of its own")
             .into());
         }
-        std::fs::create_dir_all(folder).map_err(|error| fault!("cannot make {}: {error}", folder.display()))?;
+        let purpose = match old {
+            Some(_) => Purpose::Rewrite,
+            None if arguments.language.is_some() => Purpose::Addition,
+            // The game does not load a template, and nobody edits one.
+            None => Purpose::Report,
+        };
+        guard.make_room(&path, purpose)?;
         // gettext refuses a byte-order mark.
         let original = old.map(|old| String::from_utf8_lossy(&old.bytes)).unwrap_or_default();
-        saving::write_whole(&path, &in_the_style_of(original.trim_start_matches('\u{feff}'), &updated.text))?;
+        let text = in_the_style_of(original.trim_start_matches('\u{feff}'), &updated.text);
+        guard.write(&path, purpose, text, output)?;
         output.note(&format!(
             "Wrote {}: {}, {} untranslated, {} fuzzy.",
             path.display(),

@@ -1,12 +1,12 @@
 //! `thorp test`.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
+use super::guard::{Guard, Purpose};
 use super::output::Output;
 use super::story_text::StoryText;
-use super::{Stop, files, progress, saving, shell_words, writing};
-use crate::base::{Event, Outcome, counted, fault, hash_text, series};
+use super::{Stop, files, progress, shell_words, writing};
+use crate::base::{Event, Outcome, counted, hash_text, series};
 use crate::tools::test::{self, Coverage, Failure, Findings, Job, Plan, Repeat, Report, Transcript};
 
 #[derive(clap::Args)]
@@ -44,8 +44,24 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn test(arguments: &Arguments, output: &mut Output) -> Result<(), Stop> {
+    let mut guard = Guard::new(&arguments.paths, None);
+    let Some(junit) = &arguments.junit else { return run_tests(arguments, &mut guard, output) };
+    guard.check(junit, Purpose::Report)?;
+    let tested = run_tests(arguments, &mut guard, output);
+    // The file of an earlier run would go on saying that all is well.
+    if let Err(Stop::Refused(error)) = &tested
+        && let Err(unwritten) = guard.write(junit, Purpose::Report, test::junit_of_refusal(error), output)
+    {
+        output.refusal(&unwritten.into_error(&Default::default()));
+    }
+    tested
+}
+
+fn run_tests(arguments: &Arguments, guard: &mut Guard, output: &mut Output) -> Result<(), Stop> {
     let game = files::load_game(&arguments.paths)?;
-    arguments.report.iter().chain(&arguments.junit).try_for_each(|path| saving::check_writable(path))?;
+    if let Some(path) = &arguments.report {
+        guard.check(path, Purpose::Report)?;
+    }
     let (program, transcripts) = (game.program(), files::read_transcripts(&arguments.paths, &game)?);
     let read = |(path, bytes): &(PathBuf, Vec<u8>)| {
         Transcript::read(&path.display().to_string(), bytes, &program.settings.limits)
@@ -72,17 +88,15 @@ pub(super) fn test(arguments: &Arguments, output: &mut Output) -> Result<(), Sto
     let findings = findings?;
 
     findings.warnings.values().try_for_each(|warning| output.event(&Event::Warning(warning.clone().into())))?;
-    let told: Vec<String> = findings.failures.values().map(|failure| arguments.tell(failure, output)).collect();
+    let told: Vec<String> = findings.failures.values().map(|failure| arguments.tell(failure, guard, output)).collect();
     for (index, text) in &findings.rewritten {
         let (path, old) = &transcripts[*index];
-        saving::write_whole(path, &writing::in_the_style_of(&String::from_utf8_lossy(old), text))?;
+        let text = writing::in_the_style_of(&String::from_utf8_lossy(old), text);
+        guard.write(path, Purpose::Rewrite, text, output)?;
         output.note(&format!("Rewrote {}.", path.display()));
     }
     let coverage = Coverage::new(program, &findings);
     output.note(&summary(&plan, &findings, &coverage));
-    if let Some(path) = &arguments.junit {
-        saving::write_whole(path, &test::junit(&game, &plan, &findings, &told))?;
-    }
     if let Some(path) = &arguments.report {
         let (title, are_plots_chosen) = (&arguments.title(), !arguments.plot.is_empty());
         let report = Report {
@@ -94,8 +108,11 @@ pub(super) fn test(arguments: &Arguments, output: &mut Output) -> Result<(), Sto
             told: &told,
             are_plots_chosen,
         };
-        saving::write_whole(path, &report.page())?;
+        guard.write(path, Purpose::Report, report.page(), output)?;
         output.note(&format!("The report is in {}.", path.display()));
+    }
+    if let Some(path) = &arguments.junit {
+        guard.write(path, Purpose::Report, test::junit(&game, &plan, &findings, &told), output)?;
     }
     if told.is_empty() { Ok(()) } else { Err(Stop::Failed) }
 }
@@ -120,8 +137,8 @@ fn summary(plan: &Plan, findings: &Findings, coverage: &Coverage) -> String {
 
 impl Arguments {
     /// Reports a failure, and returns it as plain text.
-    fn tell(&self, failure: &Failure, output: &mut Output) -> String {
-        let repeat = match self.command_for(&failure.repeat) {
+    fn tell(&self, failure: &Failure, guard: &mut Guard, output: &mut Output) -> String {
+        let repeat = match self.command_for(&failure.repeat, guard, output) {
             Ok(Some(command)) => format!("\nTo see it again:\n  {command}"),
             Ok(None) => String::new(),
             Err(unwritten) => format!("\n{}", unwritten.into_error(&Default::default())),
@@ -133,7 +150,7 @@ impl Arguments {
         format!("{}{source}\n{account}", failure.error.one_line())
     }
 
-    fn command_for(&self, repeat: &Repeat) -> Outcome<Option<String>> {
+    fn command_for(&self, repeat: &Repeat, guard: &mut Guard, output: &mut Output) -> Outcome<Option<String>> {
         let paths = self.paths.iter().map(|path| shell_words::path(path)).collect::<Vec<_>>().join(" ");
         Ok(Some(match repeat {
             Repeat::Needless => return Ok(None),
@@ -157,7 +174,7 @@ impl Arguments {
                     .filter_map(|(name, value)| Some(format!(" --{name} {}", shell_words::quoted(value.as_ref()?))));
                 format!(
                     "thorp run {paths} --world {}{}",
-                    shell_words::path(&self.write_world(&rerun.world)?),
+                    shell_words::path(&self.write_world(&rerun.world, guard, output)?),
                     options.collect::<String>()
                 )
             }
@@ -165,19 +182,20 @@ impl Arguments {
     }
 
     /// It is named by its content, so that shards and later runs never change what a printed command means.
-    fn write_world(&self, world: &str) -> Outcome<PathBuf> {
+    fn write_world(&self, world: &str, guard: &mut Guard, output: &mut Output) -> Outcome<PathBuf> {
         let game = self.paths.first().map(|path| if path.is_dir() { path } else { path.parent().unwrap_or(path) });
         let hidden = game.unwrap_or(Path::new("")).join(".thorp");
         let folder = self.failures.clone().unwrap_or_else(|| hidden.join("failures"));
-        let unmade = |error| fault!("cannot make {} for this failure's world: {error}", folder.display(); "name another folder with --failures");
-        std::fs::create_dir_all(&folder).map_err(unmade)?;
-        if self.failures.is_none()
-            && let Ok(mut ignore) = std::fs::File::create_new(hidden.join(".gitignore"))
-        {
-            ignore.write_all(b"*\n").map_err(unmade)?;
-        }
         let path = folder.join(format!("{:012x}.toml", hash_text(world) >> 16));
-        saving::write_whole(&path, &world).map(|()| path)
+        guard
+            .make_room(&path, Purpose::Report)
+            .map_err(|fault| fault.or_hint("name another folder with --failures"))?;
+        let git_ignore = hidden.join(".gitignore");
+        if self.failures.is_none() && git_ignore.symlink_metadata().is_err() {
+            guard.write(&git_ignore, Purpose::Report, "*\n", output)?;
+        }
+        guard.write(&path, Purpose::Report, world, output)?;
+        Ok(path)
     }
 
     fn title(&self) -> String {

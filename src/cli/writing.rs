@@ -2,9 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
+use similar::{Algorithm, DiffTag};
 use toml_edit::DocumentMut;
 
-use super::{Stop, files, saving};
+use super::guard::{Guard, Purpose};
+use super::{Output, Stop, files};
 use crate::base::toml_input::straighten;
 use crate::base::{Outcome, fault, series};
 use crate::engine::{File, Game, Role};
@@ -12,7 +14,7 @@ use crate::tools::builder;
 use crate::tools::shell::Shell;
 
 /// Changes no file unless the game would still load. Returns what to tell the builder.
-pub(super) fn write(shell: &mut Shell, paths: &[PathBuf]) -> Result<String, Stop> {
+pub(super) fn write(shell: &mut Shell, paths: &[PathBuf], output: &mut Output) -> Result<String, Stop> {
     let Some(builder) = shell.builder.as_mut().filter(|builder| !builder.unwritten().is_empty()) else {
         return Ok("There is nothing to write.".to_owned());
     };
@@ -33,12 +35,18 @@ pub(super) fn write(shell: &mut Shell, paths: &[PathBuf]) -> Result<String, Stop
         .zip(before)
         .filter(|((_, text), before)| text != before)
     {
-        let text = in_the_style_of(&String::from_utf8_lossy(&file.bytes), &text);
+        let text = as_typed(&String::from_utf8_lossy(&file.bytes), &text);
         file.bytes = text.clone().into();
         changed.push((path.clone(), text));
     }
     Game::load(game.into_iter().map(|(_, file)| file))?;
-    changed.iter().try_for_each(|(path, text)| saving::write_whole(path, text))?;
+    let mut guard = Guard::new(paths, None);
+    for (path, _) in &changed {
+        guard.check(path, Purpose::Rewrite)?;
+    }
+    for (path, text) in &changed {
+        guard.write(path, Purpose::Rewrite, text, output)?;
+    }
     builder.mark_written();
     let mut reply = match changed.is_empty() {
         true => "No file needed changing.".to_owned(),
@@ -54,6 +62,27 @@ pub(super) fn write(shell: &mut Shell, paths: &[PathBuf]) -> Result<String, Stop
         );
     }
     Ok(reply)
+}
+
+/// The text of an edited `document`, with each line that the edit left alone as its writer typed it.
+pub(super) fn as_typed(original: &str, edited: &str) -> String {
+    let typed = original.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+    let straightened = straighten(typed.clone());
+    // Straightening keeps each line in its place.
+    let typed: Vec<&str> = typed.lines().collect();
+    let before: Vec<&str> = straightened.lines().collect();
+    let after: Vec<&str> = edited.lines().collect();
+    let mut text = String::new();
+    for stretch in similar::capture_diff_slices(Algorithm::Myers, &before, &after) {
+        let kept = typed.get(stretch.old_range()).filter(|_| stretch.tag() == DiffTag::Equal);
+        for line in kept.unwrap_or(&after[stretch.new_range()]) {
+            text.extend([line, "\n"]);
+        }
+    }
+    if !edited.ends_with('\n') {
+        text.pop();
+    }
+    in_the_style_of(original, &text)
 }
 
 /// `toml_edit` drops a byte-order mark and writes plain line ends.

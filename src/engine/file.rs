@@ -30,7 +30,8 @@ pub(crate) enum Role {
 
 impl File {
     /// `path` is the file's place within its game's folder: `thorp.toml`, `world.toml`, `world/*.toml`, any `.osl`
-    /// or `.dat` file, `locale/*.po`, or a map's `.png`. A game passes over other files.
+    /// or `.dat` file, `locale/*.po`, or a map's `.png`. A game passes over other files, and those that the
+    /// `ignore` of its `thorp.toml` lists.
     pub fn new(path: impl Into<String>, content: impl Into<Vec<u8>>) -> File {
         File { folder: String::new(), path: path.into().replace('\\', "/"), bytes: content.into(), deferred: None }
     }

@@ -4,9 +4,9 @@ use std::sync::{Arc, OnceLock};
 
 use super::pictures::Album;
 use super::save::{self, Saved, WorldFile};
-use super::{File, Role, Trees, systems};
+use super::{File, Role, Trees, foreign, systems};
 use crate::base::toml_input::straighten;
-use crate::base::{Diagnostic, Error, Faults, Limit, Limits, Settings, Sources};
+use crate::base::{Diagnostic, Error, Faults, Ignored, Limit, Limits, Settings, Sources};
 use crate::compile::{self, CatalogueFile, Module};
 use crate::interpreter::Rules;
 use crate::syntax::is_allowed;
@@ -39,21 +39,20 @@ impl Game {
 
     /// Parses only the files that `trees` does not have as they are now.
     pub(crate) fn load_with(files: impl IntoIterator<Item = File>, trees: &mut Trees) -> Result<Game, Error> {
-        let files = in_layers(files);
+        let files = in_layers(foreign::without_ignored(files));
         let (mut sources, mut faults) = (Sources::default(), Faults::default());
         let settings = read_settings(&files, &mut sources, &mut faults);
         let (mut modules, mut catalogue, mut world_files) = (Vec::new(), Vec::new(), Vec::new());
         let (mut pictures, mut loose_scripts) = (Album::default(), Vec::new());
         let mut locales = Vec::new();
+        let mut suspects = foreign::Suspects::default();
         for (layer, file) in files {
             let (path, limits) = (file.full_path(), &settings.limits);
             match file.role() {
                 Some(role @ (Role::Script | Role::Catalogue)) => {
-                    let Some(id) =
-                        faults.keep(sources.decode(&path, &file.bytes, (limits, Limit::SourceBytes), |text| text))
-                    else {
-                        continue;
-                    };
+                    let decoded = sources.decode(&path, &file.bytes, (limits, Limit::SourceBytes), |text| text);
+                    suspects.note(&file, &decoded);
+                    let Some(id) = faults.keep(decoded) else { continue };
                     loose_scripts.extend(file.folder.is_empty().then_some(id));
                     let input = (&sources, id, limits);
                     match role {
@@ -92,6 +91,7 @@ impl Game {
         let signatures = builtins.iter().map(|builtin| &builtin.signature).collect();
         let program = compile::compile((&modules, &catalogue), (sources, names, settings), signatures, &mut faults);
         let starting_world = save::read((&program, &pictures, None), &program.sources, &world_files, &mut faults);
+        suspects.point_out(&program.sources, &mut faults);
         faults.retain_warnings(|span, code| !is_allowed(&program.sources, span, code));
         let warnings = faults.finish(&program.sources)?;
         Ok(Game(Arc::new(Loaded {
@@ -116,6 +116,11 @@ impl Game {
     #[cfg(feature = "cli")]
     pub(crate) fn limits_in(settings: Option<File>) -> Limits {
         read_settings(&in_layers(settings), &mut Sources::default(), &mut Faults::default()).limits
+    }
+
+    /// What a `thorp.toml` says to pass over in its folder.
+    pub(crate) fn ignored_by(settings: &File) -> Ignored {
+        read_settings(&[(0, settings.clone())], &mut Sources::default(), &mut Faults::default()).ignored
     }
 
     #[cfg(feature = "cli")]

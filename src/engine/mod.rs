@@ -6,6 +6,7 @@ mod auto;
 mod captions;
 mod command;
 mod file;
+mod foreign;
 mod game;
 #[cfg(feature = "json")]
 mod json;

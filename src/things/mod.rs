@@ -31,7 +31,6 @@ pub(crate) use places::{BEINGS, at, exits, is_being, is_loaded};
 pub(crate) use {
     actions::Attempt,
     commands::{sample_lines, typeable_words},
-    furnishing::add_prop,
     looking::surroundings,
     matching::{find, find_among, words},
     moving::put,

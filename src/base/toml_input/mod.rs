@@ -11,6 +11,8 @@ use super::{
     Duration, Fault, Faults, FileId, Map, Outcome, Sources, Span, bail, excerpt, fault, fold, same_name, series,
 };
 pub(crate) use typography::straighten;
+#[cfg(feature = "cli")]
+pub(crate) use typography::{Replacement, replacements};
 
 /// A value in a TOML file.
 #[derive(Clone, Copy)]

@@ -1,52 +1,123 @@
 //! Makes TOML out of what a word processor does to it. The insides of strings are left alone.
 
+use std::ops::Range;
+
 use unicode_ident::is_xid_continue;
+
+/// A piece of the typed text, and the piece of the straightened text that stands for it. Either may be empty.
+#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only an editor needs the way back"))]
+pub(crate) struct Replacement {
+    pub typed: Range<usize>,
+    pub plain: Range<usize>,
+}
+
+struct Straightener<'a> {
+    typed: &'a str,
+    /// How much of `typed` has been dealt with.
+    at: usize,
+    plain: String,
+    replacements: Vec<Replacement>,
+}
 
 /// Straightens curly quotes around strings, odd spaces, dashes for minus, `True`, `07`, and bare keys with accents.
 pub(crate) fn straighten(text: String) -> String {
-    let mut plain = String::with_capacity(text.len());
-    let mut rest = text.as_str();
-    while let Some(first) = rest.chars().next() {
-        let length = match first {
-            '#' => keep(&mut plain, rest, rest.find('\n').unwrap_or(rest.len())),
-            '"' | '\'' => keep(&mut plain, rest, straight_string_length(rest, first)),
-            '“' | '”' | '„' => curly_string(&mut plain, rest, &['”', '“']),
-            '‘' | '’' => curly_string(&mut plain, rest, &['’', '‘']),
-            '–' | '−' => replace(&mut plain, first, '-'),
-            '\u{c}' | '\u{200b}' | '\u{2060}' | '\u{feff}' => replace(&mut plain, first, ' '),
-            space if space.is_whitespace() && !space.is_ascii() => replace(&mut plain, space, ' '),
-            letter if is_xid_continue(letter) => word(&mut plain, rest),
-            other => keep(&mut plain, rest, other.len_utf8()),
-        };
-        rest = &rest[length..];
+    Straightener::run(&text).plain
+}
+
+/// Where `straighten` changes the length of a text, in order.
+#[cfg(feature = "cli")]
+pub(crate) fn replacements(text: &str) -> Vec<Replacement> {
+    Straightener::run(text).replacements
+}
+
+impl<'a> Straightener<'a> {
+    fn run(typed: &'a str) -> Straightener<'a> {
+        let mut this =
+            Straightener { typed, at: 0, plain: String::with_capacity(typed.len()), replacements: Vec::new() };
+        while let Some(first) = this.rest().chars().next() {
+            let rest = this.rest();
+            match first {
+                '#' => this.keep(rest.find('\n').unwrap_or(rest.len())),
+                '"' | '\'' => this.keep(straight_string_length(rest, first)),
+                '“' | '”' | '„' => this.curly_string(&['”', '“']),
+                '‘' | '’' => this.curly_string(&['’', '‘']),
+                '–' | '−' => this.replace(first.len_utf8(), "-"),
+                '\u{c}' | '\u{200b}' | '\u{2060}' | '\u{feff}' => this.replace(first.len_utf8(), " "),
+                space if space.is_whitespace() && !space.is_ascii() => this.replace(space.len_utf8(), " "),
+                letter if is_xid_continue(letter) => this.word(),
+                other => this.keep(other.len_utf8()),
+            }
+        }
+        this
     }
-    plain
-}
 
-fn keep(plain: &mut String, rest: &str, length: usize) -> usize {
-    plain.push_str(&rest[..length]);
-    length
-}
+    fn rest(&self) -> &'a str {
+        &self.typed[self.at..]
+    }
 
-fn replace(plain: &mut String, typed: char, meant: char) -> usize {
-    plain.push(meant);
-    typed.len_utf8()
-}
+    fn keep(&mut self, length: usize) {
+        self.plain.push_str(&self.rest()[..length]);
+        self.at += length;
+    }
 
-fn word(plain: &mut String, rest: &str) -> usize {
-    let length = rest.find(|c: char| !is_xid_continue(c) && c != '-').unwrap_or(rest.len());
-    let (word, after) = rest.split_at(length);
-    let is_key = || after.trim_start_matches(' ').starts_with(['=', '.']) || plain.ends_with('.');
-    let is_padded = word.starts_with('0') && word.bytes().all(|byte| byte.is_ascii_digit()) && !after.starts_with(':');
-    if !word.is_ascii() && is_key() {
-        plain.extend(["\"", word, "\""]);
-    } else if is_padded && plain.trim_end_matches(' ').ends_with('=') {
-        plain.extend([word[..length - 1].trim_start_matches('0'), &word[length - 1..]]);
-    } else {
+    fn replace(&mut self, length: usize, meant: &str) {
+        if length != meant.len() {
+            let start = self.plain.len();
+            self.replacements.push(Replacement { typed: self.at..self.at + length, plain: start..start + meant.len() });
+        }
+        self.plain.push_str(meant);
+        self.at += length;
+    }
+
+    fn insert(&mut self, meant: &str) {
+        self.replace(0, meant);
+    }
+
+    fn word(&mut self) {
+        let rest = self.rest();
+        let length = rest.find(|c: char| !is_xid_continue(c) && c != '-').unwrap_or(rest.len());
+        let (word, after) = rest.split_at(length);
+        let is_key = || after.trim_start_matches(' ').starts_with(['=', '.']) || self.plain.ends_with('.');
+        let is_padded =
+            word.starts_with('0') && word.bytes().all(|byte| byte.is_ascii_digit()) && !after.starts_with(':');
         let truth = ["true", "false"].into_iter().find(|truth| word.eq_ignore_ascii_case(truth) && !is_key());
-        plain.push_str(truth.unwrap_or(word));
+        if !word.is_ascii() && is_key() {
+            self.insert("\"");
+            self.keep(length);
+            self.insert("\"");
+        } else if is_padded && self.plain.trim_end_matches(' ').ends_with('=') {
+            let digits = word.trim_start_matches('0').len().max(1);
+            self.replace(length - digits, "");
+            self.keep(digits);
+        } else {
+            self.replace(length, truth.unwrap_or(word));
+        }
     }
-    length
+
+    /// The closing quote is the first that ends a value or a key, since `’` is also an apostrophe.
+    fn curly_string(&mut self, closers: &[char]) {
+        const QUOTE: usize = '“'.len_utf8();
+        let inside = &self.rest()[QUOTE..];
+        let ends_value = |after: &str| {
+            let mut next = after.chars().skip_while(|&c| c != '\n' && c.is_whitespace());
+            next.next().is_none_or(|next| ",]}#=.\n".contains(next))
+        };
+        let is_end =
+            |&(at, c): &(usize, char)| c == '\n' || (closers.contains(&c) && ends_value(&inside[at + QUOTE..]));
+        let end = match inside.char_indices().find(is_end) {
+            Some((end, '\n')) => return self.keep(QUOTE + end),
+            Some((end, _)) => end,
+            None => return self.keep(QUOTE + inside.len()),
+        };
+        self.replace(QUOTE, "\"");
+        for letter in inside[..end].chars() {
+            if letter == '"' && !self.plain.ends_with('\\') {
+                self.insert("\\");
+            }
+            self.keep(letter.len_utf8());
+        }
+        self.replace(QUOTE, "\"");
+    }
 }
 
 fn straight_string_length(rest: &str, quote: char) -> usize {
@@ -64,22 +135,4 @@ fn straight_string_length(rest: &str, quote: char) -> usize {
         at += if bytes[at] == b'\\' && quote == b'"' { 2 } else { 1 };
     }
     bytes.len()
-}
-
-/// The closing quote is the first that ends a value or a key, since `’` is also an apostrophe.
-fn curly_string(plain: &mut String, rest: &str, closers: &[char]) -> usize {
-    const QUOTE: usize = '“'.len_utf8();
-    let inside = &rest[QUOTE..];
-    let ends_value = |after: &str| {
-        let mut next = after.chars().skip_while(|&c| c != '\n' && c.is_whitespace());
-        next.next().is_none_or(|next| ",]}#=.\n".contains(next))
-    };
-    let is_end = |&(at, c): &(usize, char)| c == '\n' || (closers.contains(&c) && ends_value(&inside[at + QUOTE..]));
-    match inside.char_indices().find(is_end) {
-        Some((end, closer)) if closer != '\n' => {
-            plain.extend(["\"", &inside[..end].replace("\\\"", "\"").replace('"', "\\\""), "\""]);
-            end + 2 * QUOTE
-        }
-        unclosed => keep(plain, rest, unclosed.map_or(rest.len(), |(end, _)| QUOTE + end)),
-    }
 }

@@ -7,7 +7,7 @@ use url::Url;
 use walkdir::WalkDir;
 
 use super::workspace::Document;
-use crate::base::{Diagnostic, Map, Sources};
+use crate::base::{Diagnostic, Ignored, Map, Sources};
 use crate::cli::files;
 use crate::engine::{File, Role};
 use crate::tools::editor::Analysis;
@@ -73,10 +73,12 @@ impl Project {
     /// Not every editor tells of changes on the disk, so each load looks for them.
     fn read_changes(&mut self) {
         let (Home::Game(folder) | Home::Workspace(folder)) = &self.home else { return };
+        let ignored = files::ignored_in(folder);
         let is_own = |entry: &walkdir::DirEntry| {
             let is_another_game =
                 matches!(self.home, Home::Workspace(_)) && entry.file_type().is_dir() && is_game_folder(entry.path());
-            entry.depth() == 0 || !(is_another_game || entry.file_name().to_string_lossy().starts_with('.'))
+            let path = files::path_within(folder, entry.path()).unwrap_or_default();
+            entry.depth() == 0 || !(is_another_game || files::is_passed_over(&path, &ignored))
         };
         let stamp = |entry: walkdir::DirEntry| {
             let path = path_within(folder, entry.path())?;
@@ -108,8 +110,8 @@ pub(super) fn is_game_folder(folder: &Path) -> bool {
         || in_world.any(|entry| is_world(entry.path()))
 }
 
-/// `None` for a file that the game in this folder would not load.
+/// `None` for a file that is hidden, or of no kind that a game loads.
 pub(super) fn path_within(folder: &Path, file: &Path) -> Option<String> {
-    let parts: Vec<_> = file.strip_prefix(folder).ok()?.iter().map(|part| part.to_string_lossy()).collect();
-    Some(parts.join("/")).filter(|path| Role::of(path).is_some() && !parts.iter().any(|part| part.starts_with('.')))
+    let path = files::path_within(folder, file)?;
+    (Role::of(&path).is_some() && !files::is_passed_over(&path, &Ignored::default())).then_some(path)
 }

@@ -94,7 +94,7 @@ impl Desk<'_> {
                 None => {}
                 Some(Errand::Reload) => self.reload(),
                 Some(Errand::Write) => {
-                    let reply = writing::write(&mut self.bench.shell, &self.opening.paths)?;
+                    let reply = writing::write(&mut self.bench.shell, &self.opening.paths, self.output)?;
                     self.bench.note(&reply);
                 }
                 Some(Errand::Save(_)) => self.bench.note("Save, at the top of the page, downloads this world."),

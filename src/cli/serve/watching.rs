@@ -4,7 +4,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::PathBuf;
 use std::sync::mpsc::Sender;
 
-use notify::{Config, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
+use notify::{Config, Event, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
 
 use super::Message;
 use crate::base::{Outcome, fault};
@@ -15,7 +15,14 @@ use crate::engine::Role;
 pub(super) fn watch(paths: &[PathBuf], sender: Sender<Message>) -> Outcome<RecommendedWatcher> {
     let start = || {
         let config = Config::default().with_event_kinds(EventKindMask::CORE).with_follow_symlinks(false);
-        let mut watcher = RecommendedWatcher::new(move |_| drop(sender.send(Message::FilesChanged)), config)?;
+        let real_paths = paths.iter().map(|path| path.canonicalize()).collect::<Result<Vec<_>, _>>()?;
+        let tell = move |event: notify::Result<Event>| {
+            // A build that keeps writing to an ignored folder would otherwise put off every reload.
+            if !event.is_ok_and(|event| is_ignored(&event, &real_paths)) {
+                let _ = sender.send(Message::FilesChanged);
+            }
+        };
+        let mut watcher = RecommendedWatcher::new(tell, config)?;
         // A folder comes after the single files, since it may hold one and the later watch of a path wins.
         let (folders, files): (Vec<_>, Vec<_>) = paths.iter().partition(|path| path.is_dir());
         for file in files {
@@ -29,6 +36,21 @@ pub(super) fn watch(paths: &[PathBuf], sender: Sender<Message>) -> Outcome<Recom
         notify::Result::Ok(watcher)
     };
     start().map_err(|error| fault!("cannot watch the game's files: {error}"))
+}
+
+/// Whether an event is only about files that are ignored by each part of the game that holds them.
+fn is_ignored(event: &Event, game: &[PathBuf]) -> bool {
+    let mut is_ignored = false;
+    for changed in &event.paths {
+        for folder in game {
+            let Some(path) = files::path_within(folder, changed) else { continue };
+            if !files::ignored_in(folder).covers(&path) {
+                return false;
+            }
+            is_ignored = true;
+        }
+    }
+    is_ignored
 }
 
 /// `None` if the files cannot be read.

@@ -1,6 +1,6 @@
 //! The commands that declare jobs and points of interest.
 
-use super::{Bench, Change, arguments, here, usage};
+use super::{Bench, Change, Hour, arguments, here, usage};
 use crate::base::{Entity, List, Name, Outcome, Record, Text, Value, bail, counted, excerpt, fault, fold, series};
 use crate::interpreter::Machine;
 use crate::population::{self, Community, POINTS_OF_INTEREST};
@@ -28,10 +28,7 @@ pub(super) fn vacancy(bench: &mut Bench, line: &str) -> Outcome<String> {
         "spot" if is_none => bench.set(job, Name::SPOTS, Value::Nothing)?,
         "house" if is_none => bench.set(job, Name::HOUSE, Value::Nothing)?,
         "house" => bench.set(job, Name::HOUSE, place(bench.machine, rest)?.into())?,
-        _ => {
-            let (spots, spot) = (bench.machine.world.own(job, Name::SPOTS), place(bench.machine, rest)?);
-            bench.set(job, Name::SPOTS, spots.items().iter().cloned().chain([spot.into()]).collect::<List>().into())?;
-        }
+        _ => spot(bench, job, rest)?,
     }
     super::people::job(bench.machine, job)
 }
@@ -121,11 +118,19 @@ fn add(bench: &mut Bench, id: &str, rest: &str) -> Outcome<String> {
     Ok(format!("{}\nNobody is hired until you type `staff`.", super::people::job(bench.machine, job)?))
 }
 
+fn spot(bench: &mut Bench, job: Entity, rest: &str) -> Outcome {
+    let spot = Value::from(place(bench.machine, rest)?);
+    bench.note(job, Change::Include { key: "spots".to_owned(), value: bench.machine.for_host(&spot) });
+    let old = bench.machine.world.own(job, Name::SPOTS);
+    let spots: List = old.items().iter().cloned().chain([spot]).collect();
+    bench.machine.store_property(job, Name::SPOTS, spots.into())
+}
+
 fn timetable(bench: &mut Bench, job: Entity, rest: &str) -> Outcome {
     let (hour, rest) = split_command(rest);
     let (to, says) = split_command(rest);
     let hour = hour.strip_suffix(":00").unwrap_or(hour).parse::<i32>().ok().filter(|_| !to.is_empty());
-    let hour = i64::from(hour.ok_or_else(|| usage("vacancy timetable"))?);
+    let hour = hour.ok_or_else(|| usage("vacancy timetable"))?;
     let to = match &*fold(to) {
         "none" => Value::Nothing,
         word @ ("work" | "home") => word.into(),
@@ -134,6 +139,9 @@ fn timetable(bench: &mut Bench, job: Entity, rest: &str) -> Outcome {
     let unquoted = says.strip_prefix(['"', '“']).and_then(|says| says.strip_suffix(['"', '”']));
     let says = Some(unquoted.filter(|inside| !inside.contains(['"', '“', '”'])).unwrap_or(says))
         .filter(|says| !says.is_empty());
+    let typed = Hour { hour, to: bench.machine.for_host(&to), says: says.map(Into::into).unwrap_or_default() };
+    bench.note(job, Change::SetHour(typed));
+    let hour = i64::from(hour);
     let hour_of =
         |entry: &Value| entry.fields().find(|(key, _)| key.folded() == "hour").and_then(|(_, hour)| hour.as_whole());
     let mut entries = bench.machine.world.own(job, Name::TIMETABLE).items().to_vec();
@@ -143,7 +151,7 @@ fn timetable(bench: &mut Bench, job: Entity, rest: &str) -> Outcome {
         entries.push(fields.into_iter().map(|(key, value)| (key.into(), value)).collect::<Record>().into());
     }
     entries.sort_by_key(hour_of);
-    bench.set(job, Name::TIMETABLE, (!entries.is_empty()).then(|| List::from_iter(entries)).into())
+    bench.machine.store_property(job, Name::TIMETABLE, (!entries.is_empty()).then(|| List::from_iter(entries)).into())
 }
 
 fn kit(bench: &mut Bench, job: Entity, rest: &str) -> Outcome {
@@ -154,10 +162,12 @@ fn kit(bench: &mut Bench, job: Entity, rest: &str) -> Outcome {
         return Err(usage("vacancy kit"));
     }
     let types = if types[0].equals(&"none".into()) { Value::Nothing } else { types.into() };
+    let value = bench.machine.for_host(&types);
+    bench.note(job, Change::SetField { key: "kit".to_owned(), field: slot.to_string(), value });
     let old = bench.machine.world.own(job, Name::KIT);
     let others = old.fields().filter(|(other, _)| **other != slot).map(|(other, types)| (other.clone(), types.clone()));
     let kit: Record = others.chain([(slot.clone(), types)]).collect();
-    bench.set(job, Name::KIT, (kit.len() > 0).then_some(kit).into())
+    bench.machine.store_property(job, Name::KIT, (kit.len() > 0).then_some(kit).into())
 }
 
 /// Its holders stay in the census, with no job.

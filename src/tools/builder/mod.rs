@@ -5,7 +5,8 @@ mod arguments;
 mod jobs;
 mod people;
 mod props;
-pub(super) mod world_files;
+mod timetable_text;
+pub(crate) mod world_files;
 
 use super::shell::{Errand, Shell, say};
 use super::table::table;
@@ -14,6 +15,7 @@ use crate::base::{Entity, Error, Event, HostValue, Name, Outcome, Value, excerpt
 use crate::engine::{Command, Receiver};
 use crate::interpreter::Machine;
 use crate::things;
+use crate::world::World;
 pub(crate) use world_files::apply;
 
 const COMMANDS: &[(&str, &str)] = &[
@@ -62,17 +64,39 @@ pub(crate) struct Edit {
     change: Change,
 }
 
+/// Only what the builder typed. The rest of a list or a record may be as play has left it, and is not to be written.
 #[derive(Clone)]
 enum Change {
     Add,
     Remove,
     /// `nothing` removes the key.
     Set(String, HostValue),
+    /// Adds to a list, unless it has the value.
+    Include {
+        key: String,
+        value: HostValue,
+    },
+    /// Sets one field of a record, or removes it with `nothing`.
+    SetField {
+        key: String,
+        field: String,
+        value: HostValue,
+    },
+    /// Sets a timetable's entry for one hour. A `to` of `nothing` removes it.
+    SetHour(Hour),
+}
+
+#[derive(Clone)]
+struct Hour {
+    hour: i32,
+    to: HostValue,
+    says: HostValue,
 }
 
 /// The world, for the length of one command.
 struct Bench<'b, 'a> {
     machine: &'b mut Machine<'a>,
+    starting_world: &'b World,
     edits: Vec<Edit>,
 }
 
@@ -186,8 +210,9 @@ impl Shell {
     }
 
     fn edit(&mut self, receive: Receiver, command: impl FnOnce(&mut Bench) -> Outcome<String>) -> Result<(), Error> {
+        let game = self.play.game().clone();
         let (reply, edits) = self.play.edit(receive, |machine| {
-            let mut bench = Bench { machine, edits: Vec::new() };
+            let mut bench = Bench { machine, starting_world: game.starting_world(), edits: Vec::new() };
             Ok((command(&mut bench)?, bench.edits))
         })?;
         let changes = self.play.changes();

@@ -1,12 +1,12 @@
 //! The `props` commands.
 
-use super::world_files::FURNISHED;
 use super::{Bench, Change, arguments, here, player, usage};
-use crate::base::{Entity, HostValue, Limit, Name, Outcome, Text, Value, bail, excerpt, fault, nearest, same_name};
+use crate::base::{Entity, Limit, Name, Outcome, Text, Value, bail, excerpt, fault, nearest, same_name};
 use crate::compile::TypeKind;
 use crate::interpreter::Machine;
 use crate::things;
 use crate::tools::table::table;
+use crate::world::{Id, World};
 
 pub(super) fn types(machine: &mut Machine) -> Outcome<String> {
     let mut types: Vec<_> =
@@ -65,14 +65,11 @@ pub(super) fn add(bench: &mut Bench, line: &str) -> Outcome<String> {
         .map(|(_, id)| bench.machine.show(&id))
         .transpose()?;
     let prop = match id {
-        Some(id) => {
-            let prop = bench.create(Name::PROP, &id)?;
-            bench.machine.world.set_property(prop, Name::TYPE, known.name.clone().into());
-            bench.machine.world.set_property(prop, Name::AT, place.into());
-            prop
-        }
-        None => things::add_prop(bench.machine.world, place, &known.name),
+        Some(id) => bench.create(Name::PROP, &id)?,
+        None => bench.create_numbered(place, &known.name),
     };
+    bench.machine.world.set_property(prop, Name::TYPE, known.name.clone().into());
+    bench.machine.world.set_property(prop, Name::AT, place.into());
     bench.note(prop, Change::Add);
     let doubts = doubts(bench.machine, prop, &given.settings);
     apply(bench, prop, given.settings)?;
@@ -125,7 +122,7 @@ pub(super) fn remove(bench: &mut Bench, line: &str) -> Outcome<String> {
     if let Some((place, known)) = bench.machine.world.link(prop, Name::AT).zip(bench.machine.type_of(prop)) {
         let given = bench.machine.world.own(place, Name::FURNISHED);
         for name in known.lineage.iter().filter(|&name| given.items().iter().any(|each| each.as_text() == Some(name))) {
-            bench.note(place, Change::Set(FURNISHED.to_owned(), HostValue::List(vec![(&**name).into()])));
+            bench.note(place, Change::Include { key: "furnished".to_owned(), value: (&**name).into() });
         }
     }
     bench.machine.world.destroy(prop);
@@ -209,6 +206,17 @@ fn reading(machine: &mut Machine, prop: Entity) -> Outcome<String> {
 }
 
 impl Bench<'_, '_> {
+    /// A prop that play has destroyed may still be in the files, and `write` must not take the new one for it.
+    fn create_numbered(&mut self, place: Entity, type_name: &str) -> Entity {
+        let world = &mut *self.machine.world;
+        let is_taken =
+            |world: &World, id: &str| world.names().find(id).and_then(|id| world.entity_with_id(id)).is_some();
+        let mut ids = (1..).map(|number| things::prop_id(&world.id(place), type_name, number));
+        let id = ids.find(|id| !is_taken(world, id) && !is_taken(self.starting_world, id)).unwrap_or_default();
+        let id = world.intern(&id);
+        world.create(Name::PROP, Some(Id::Named(id)))
+    }
+
     /// An entity with an id that the builder has chosen.
     pub(super) fn create(&mut self, kind: Name, id: &str) -> Outcome<Entity> {
         let (symbols, name) = (&self.machine.program.symbols, self.machine.world.intern(id));
@@ -220,6 +228,6 @@ impl Bench<'_, '_> {
         if is_taken || name.is_scratch() || id.is_empty() || !is_word {
             bail!("`{}` cannot be a new id", excerpt(id); "use one word of two letters or more that no entity, variable or script has");
         }
-        Ok(self.machine.world.create(kind, Some(crate::world::Id::Named(name))))
+        Ok(self.machine.world.create(kind, Some(Id::Named(name))))
     }
 }

@@ -3,12 +3,9 @@
 use toml_edit::{Array, DocumentMut, InlineTable, Item, Table, TableLike};
 use toml_writer::{ToTomlValue, TomlStringBuilder};
 
-use super::{Change, Edit};
+use super::{Change, Edit, timetable_text};
 use crate::base::{HostValue, Map, fold, same_name};
 use crate::things::prop_id;
-
-/// A location's list of the props that its components need not give it. An edit adds to this list.
-pub(super) const FURNISHED: &str = "furnished";
 
 /// Applies the edits to the starting world's files, of which there must be one. Returns the ids that no file has.
 pub(crate) fn apply(documents: &mut [DocumentMut], edits: &[Edit]) -> Vec<String> {
@@ -26,7 +23,9 @@ fn apply_one(documents: &mut [DocumentMut], edit: &Edit) -> Option<()> {
     }) {
         let members = child(documents[document].as_table_mut(), &edit.kind)?;
         match &edit.change {
-            Change::Set(key, HostValue::List(more)) if key == FURNISHED => extend(child(members, &edit.id)?, key, more),
+            Change::Include { key, value } => include(child(members, &edit.id)?, key, value),
+            Change::SetField { key, field, value } => set_field(child(members, &edit.id)?, key, field, value),
+            Change::SetHour(hour) => timetable_text::set_hour(child(members, &edit.id)?, hour),
             Change::Set(key, value) => set(child(members, &edit.id)?, key, value),
             Change::Remove => drop(members.remove(&key_in(members, &edit.id)?)),
             Change::Add => {}
@@ -114,28 +113,31 @@ fn ids_of(props: &Item, place: &str) -> Vec<String> {
     tables.map(id_of).collect()
 }
 
-/// A new element follows the layout of the last, and any comment after that stays with it.
+/// Adds to a list of tables, however that is written.
 pub(crate) fn push(props: &mut Item, table: InlineTable) {
     match props {
         Item::ArrayOfTables(tables) => tables.push(table.into_table()),
-        Item::Value(toml_edit::Value::Array(array)) => {
-            let indent = array
-                .iter()
-                .filter_map(|element| Some(element.decor().prefix()?.as_str()?.rsplit_once('\n')?.1.to_owned()))
-                .last();
-            let indent = indent.or_else(|| array.is_empty().then(|| open_over_lines(array)));
-            let Some(indent) = indent else { return array.push(table) };
-            let mut ending = array.trailing().as_str().unwrap_or_default().to_owned();
-            if let Some(last) = array.iter_mut().last() {
-                ending.insert_str(0, suffix(last).unwrap_or_default());
-                last.decor_mut().set_suffix("");
-            }
-            let (comments, closing) = ending.split_at(ending.rfind('\n').unwrap_or_default());
-            array.push_formatted(toml_edit::Value::from(table).decorated(format!("{comments}\n{indent}"), ""));
-            array.set_trailing(closing);
-        }
+        Item::Value(toml_edit::Value::Array(array)) => append(array, table.into()),
         _ => {}
     }
+}
+
+/// A new element follows the layout of the last, and any comment after that stays with it.
+fn append(array: &mut Array, new: toml_edit::Value) {
+    let indent = array
+        .iter()
+        .filter_map(|element| Some(element.decor().prefix()?.as_str()?.rsplit_once('\n')?.1.to_owned()))
+        .last();
+    let indent = indent.or_else(|| (array.is_empty() && new.is_inline_table()).then(|| open_over_lines(array)));
+    let Some(indent) = indent else { return array.push(new) };
+    let mut ending = array.trailing().as_str().unwrap_or_default().to_owned();
+    if let Some(last) = array.iter_mut().last() {
+        ending.insert_str(0, suffix(last).unwrap_or_default());
+        last.decor_mut().set_suffix("");
+    }
+    let (comments, closing) = ending.split_at(ending.rfind('\n').unwrap_or_default());
+    array.push_formatted(new.decorated(format!("{comments}\n{indent}"), ""));
+    array.set_trailing(closing);
 }
 
 /// Lays an empty list out with one element a line, and gives their indent.
@@ -148,7 +150,7 @@ fn open_over_lines(array: &mut Array) -> String {
 }
 
 /// The comments before an element may be about the one above it, so they stay.
-fn remove(array: &mut Array, position: usize) {
+pub(super) fn remove(array: &mut Array, position: usize) {
     let before =
         array.remove(position).decor().prefix().and_then(|prefix| prefix.as_str()).unwrap_or_default().to_owned();
     let (comments, line_start) = before.split_at(before.rfind('\n').unwrap_or_default());
@@ -199,14 +201,26 @@ pub(crate) fn set(table: &mut dyn TableLike, key: &str, value: &HostValue) {
     }
 }
 
-fn extend(table: &mut dyn TableLike, key: &str, more: &[HostValue]) {
+fn include(table: &mut dyn TableLike, key: &str, value: &HostValue) {
     let key = key_in(table, key).unwrap_or_else(|| key.to_owned());
-    if let Some(list) = table.entry(&key).or_insert(toml_edit::value(Array::new())).as_array_mut() {
-        for new in more.iter().filter_map(to_toml) {
-            if list.iter().all(|old| old.as_str() != new.as_str()) {
-                list.push(new);
-            }
-        }
+    let Some(list) = table.get_mut(&key).and_then(Item::as_array_mut) else {
+        return set(table, &key, &HostValue::List(vec![value.clone()]));
+    };
+    let Some(new) = to_toml(value) else { return };
+    let is_listed = list.iter().any(|old| old.as_str().zip(new.as_str()).is_some_and(|(old, new)| same_name(old, new)));
+    if !is_listed {
+        append(list, new);
+    }
+}
+
+fn set_field(table: &mut dyn TableLike, key: &str, field: &str, value: &HostValue) {
+    if child(table, key).is_none() {
+        set(table, key, &HostValue::Record(Default::default()));
+    }
+    let Some(record) = child(table, key) else { return };
+    set(record, field, value);
+    if record.is_empty() {
+        set(table, key, &HostValue::Nothing);
     }
 }
 

@@ -8,10 +8,12 @@ mod mentions;
 mod outline;
 mod positions;
 mod rename;
+mod typed_text;
 
 use crate::base::{Diagnostic, FileId, Map, Set, Sources};
 use crate::engine::{File, Game, Trees, is_base_path};
 use mentions::Mention;
+use typed_text::TypedText;
 
 pub(crate) use mentions::Nature;
 pub(crate) use outline::Heading;
@@ -28,6 +30,8 @@ pub(crate) struct Analysis {
     paths: Map<String, FileId>,
     /// Each file's, in written order.
     mentions: Map<FileId, Vec<Mention>>,
+    /// The files whose places in the sources are not those that the editor sees.
+    typed: Map<FileId, TypedText>,
 }
 
 impl Analysis {
@@ -37,6 +41,14 @@ impl Analysis {
         self.find_mentions(&earlier);
         if self.mend_spellings() {
             loaded = Game::load_with(files.clone(), &mut self.trees);
+        }
+        self.typed.clear();
+        for file in &files {
+            if let Some(typed) = TypedText::of(file, &self.trees.settings.limits)
+                && let Some(id) = self.file(&file.full_path())
+            {
+                self.typed.insert(id, typed);
+            }
         }
         self.diagnostics = loaded.as_ref().map_or_else(|error| error.diagnostics.clone(), super::lints::warnings);
         (self.files, self.game) = (files, loaded.ok());

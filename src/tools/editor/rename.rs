@@ -181,8 +181,10 @@ impl Analysis {
         let own: Vec<&Edit> =
             edits.iter().filter(|(span, _)| self.path(span.file) == Some(&file.full_path())).collect();
         let Some((first, _)) = own.first() else { return file.clone() };
-        let mut text = self.trees.sources.file(first.file).to_owned();
-        own.iter().rev().for_each(|(span, new)| text.replace_range(span.range(), new));
+        let mut text = self.typed_text(first.file).to_owned();
+        for (span, new) in own.iter().rev() {
+            text.replace_range(self.typed_offset(span.file, span.start)..self.typed_offset(span.file, span.end), new);
+        }
         let mut file = file.clone();
         file.bytes = text.into();
         file

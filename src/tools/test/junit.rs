@@ -2,6 +2,7 @@
 
 use super::markup::Escaped;
 use super::{Findings, Job, Plan};
+use crate::base::{Diagnostic, Error};
 use crate::engine::Game;
 
 /// `told` is the full text of each failure, in their order.
@@ -26,7 +27,19 @@ pub(crate) fn junit(game: &Game, plan: &Plan, findings: &Findings, told: &[Strin
         cases += "</testcase>\n";
     }
     let failed = findings.jobs.iter().filter(|(_, met)| !met.is_empty()).count();
-    let counts = format!("tests=\"{}\" failures=\"{failed}\" errors=\"0\"", findings.jobs.len());
+    document(&cases, findings.jobs.len(), failed)
+}
+
+/// One failed case, for tests that could not be run, as when the game does not load.
+pub(crate) fn junit_of_refusal(error: &Error) -> String {
+    let lines: Vec<String> = error.diagnostics.iter().map(Diagnostic::one_line).collect();
+    let message = error.diagnostics.first().map_or("", |first| &first.text);
+    let failure = format!("<failure message=\"{}\">{}</failure>", Escaped(message), Escaped(&lines.join("\n")));
+    document(&format!("    <testcase classname=\"game\" name=\"can be tested\">{failure}</testcase>\n"), 1, 1)
+}
+
+fn document(cases: &str, count: usize, failed: usize) -> String {
+    let counts = format!("tests=\"{count}\" failures=\"{failed}\" errors=\"0\"");
     format!(
         "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {counts}>\n  <testsuite name=\"thorp test\" {counts}>\n{cases}  </testsuite>\n</testsuites>\n"
     )

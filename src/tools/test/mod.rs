@@ -25,7 +25,7 @@ use crate::compile::Hook;
 use crate::engine::{Command, Game, Options, Playthrough, Stage};
 pub(crate) use coverage::Coverage;
 pub(crate) use findings::{Failure, Findings, Repeat};
-pub(crate) use junit::junit;
+pub(crate) use junit::{junit, junit_of_refusal};
 pub(crate) use report::Report;
 use survey::Survey;
 pub(crate) use transcript::Transcript;
