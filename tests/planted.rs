@@ -58,7 +58,7 @@ const FOR_COMPAT: [Fault; 5] = [
         "item_type \"cow bell\"",
         "renamed \"homing bell\" to \"cow bell\"",
     ),
-    ("story/opening.osl", "ChooseName(\"", "ChooseName(\"Tell us: ", "would lose its run"),
+    ("story/opening.osl", "ChooseName(\"", "ChooseYesNo(\"Ready?\") AND ChooseName(\"", "would lose its run"),
     ("thorp.toml", "\"Hay\"", "\"Summer\"", "renamed Hay to Summer"),
 ];
 

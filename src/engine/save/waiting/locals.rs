@@ -84,7 +84,7 @@ pub(super) fn infer_renames(old: &Shape, new: &Shape) -> Map<String, String> {
     for (name, votes) in votes(old, &before, new, &after) {
         let all: usize = votes.values().sum();
         let winner = votes.iter().find(|(_, count)| 2 * **count > all).map(|(winner, _)| winner);
-        if let Some(winner) = winner.filter(|_| before.locals.contains(&name) && !votes.contains_key(&name)) {
+        if let Some(winner) = winner.filter(|_| !votes.contains_key(&name)) {
             renames.insert(name, winner.clone());
         }
     }
@@ -106,9 +106,11 @@ fn declared(shape: &Shape, construct: Construct) -> impl Iterator<Item = &ShapeL
 
 /// For each old name, how often each new name stands in its place.
 fn votes(old: &Shape, before: &Vocabulary, new: &Shape, after: &Vocabulary) -> Map<String, Map<String, usize>> {
-    let new_lines = blanked(new, after, before);
+    // A local may have become a variable of the world, whose name is then new to the script.
+    let is_new = |name: &str| !before.all.contains(name) && !name.starts_with('.');
+    let new_lines = blanked(new, |name| after.locals.contains(name) || is_new(name));
     let mut votes: Map<String, Map<String, usize>> = Map::default();
-    for (pattern, old_names) in blanked(old, before, after) {
+    for (pattern, old_names) in blanked(old, |name| before.locals.contains(name)) {
         let Some(new_names) = new_lines.get(&pattern).filter(|names| names.len() == old_names.len()) else {
             continue;
         };
@@ -120,13 +122,12 @@ fn votes(old: &Shape, before: &Vocabulary, new: &Shape, after: &Vocabulary) -> M
 }
 
 /// By what lines say with their locals blanked out, the names that were in the blanks.
-fn blanked(shape: &Shape, own: &Vocabulary, other: &Vocabulary) -> Map<String, Vec<String>> {
+fn blanked(shape: &Shape, is_blanked: impl Fn(&str) -> bool) -> Map<String, Vec<String>> {
     let mut lines: Map<String, Vec<String>> = Map::default();
     for line in &shape.lines {
         let mut names = Vec::new();
         let line = with_names_changed(line, &mut |name| {
-            let is_blanked = own.locals.contains(name) || (!other.all.contains(name) && !name.starts_with('.'));
-            is_blanked.then(|| {
+            is_blanked(name).then(|| {
                 names.push(name.to_owned());
                 "_".to_owned()
             })
