@@ -17,6 +17,8 @@
 
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
+// The tools are private, so without the command line nothing in this crate calls them.
+#![cfg_attr(all(feature = "tools", not(feature = "cli")), allow(dead_code, unused_imports))]
 
 mod base;
 mod compile;
@@ -24,8 +26,10 @@ mod engine;
 mod interpreter;
 mod map;
 mod population;
+mod save;
 mod story;
 mod syntax;
+mod systems;
 mod things;
 mod world;
 
@@ -33,7 +37,7 @@ mod world;
 #[doc(hidden)]
 pub mod cli;
 
-#[cfg(feature = "cli")]
+#[cfg(feature = "tools")]
 mod tools;
 
 #[cfg(doctest)]

@@ -88,7 +88,7 @@ impl Diagnostic {
 }
 
 impl Place {
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "tools")]
     pub(crate) fn marked_text(&self) -> &str {
         self.source.get(self.marked.0..self.marked.0 + self.marked.1).unwrap_or_default()
     }

@@ -84,7 +84,7 @@ impl Limits {
     }
 
     /// Whether an error's text is one that `exceeded` gives.
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "tools")]
     pub fn is_passed_in(error: &str) -> bool {
         error.starts_with("the limit `")
     }

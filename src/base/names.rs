@@ -27,7 +27,7 @@ macro_rules! known_names {
     ($($constant:ident $text:literal)*) => {
         #[allow(non_camel_case_types, clippy::upper_case_acronyms)]
         enum Known { $($constant),* }
-        impl Name { $(#[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only the tools use some"))] pub const $constant: Name = Name(LETTERS + Known::$constant as u32);)* }
+        impl Name { $(#[cfg_attr(not(feature = "tools"), allow(dead_code, reason = "only the tools use some"))] pub const $constant: Name = Name(LETTERS + Known::$constant as u32);)* }
         const KNOWN: &[&str] = &[$($text),*];
     };
 }
@@ -65,12 +65,12 @@ impl Name {
     }
 
     /// The names that mean something to the engine.
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "tools")]
     pub fn known() -> impl Iterator<Item = Name> {
         (LETTERS..LETTERS + KNOWN.len() as u32).map(Name)
     }
 
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "tools")]
     pub fn is_known(self) -> bool {
         self.index() < LETTERS as usize + KNOWN.len()
     }

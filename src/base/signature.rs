@@ -9,10 +9,10 @@ pub(crate) struct Signature {
     pub parameters: &'static [&'static str],
     pub effects: Effects,
     pub form: Form,
-    #[cfg_attr(not(any(test, feature = "cli")), expect(dead_code, reason = "a test writes the reference page"))]
+    #[cfg_attr(not(any(test, feature = "tools")), expect(dead_code, reason = "a test writes the reference page"))]
     pub doc: &'static str,
     /// An expression and how a placeholder shows its value. A test runs it.
-    #[cfg_attr(not(any(test, feature = "cli")), expect(dead_code, reason = "a test writes the reference page"))]
+    #[cfg_attr(not(any(test, feature = "tools")), expect(dead_code, reason = "a test writes the reference page"))]
     pub example: (&'static str, &'static str),
 }
 

@@ -87,7 +87,7 @@ impl Sources {
         &self.0[file.0 as usize].path
     }
 
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "tools")]
     pub fn files(&self) -> impl Iterator<Item = FileId> {
         (0..self.0.len() as u32).map(FileId)
     }

@@ -20,7 +20,7 @@ pub(crate) use usage::Usage;
 
 use crate::base::{Effects, Faults, FileId, Name, Names, Outcome, Settings, Signature, Sources, Span, bail, fault};
 use crate::syntax::{Reader, ast};
-#[cfg(any(test, feature = "cli"))]
+#[cfg(any(test, feature = "tools"))]
 pub(crate) use catalogue::ParameterKind;
 pub(crate) use catalogue::{
     Action, Catalogue, CatalogueFile, Check, Condition, Drive, Feature, NameStyle, Test, Type, TypeKind,
@@ -146,7 +146,7 @@ impl Program {
     }
 
     /// Compiles statements that a builder typed.
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "tools")]
     pub fn typed_statements(&self, sources: &Sources, file: FileId, names: &mut Names) -> Outcome<Script> {
         let mut faults = Faults::default();
         let tree = Reader::new(sources, file, names, &self.settings.limits, &mut faults).script_file();

@@ -116,13 +116,13 @@ impl Symbols {
         self.effects.get(&Unit::Define(define)).copied().unwrap_or_default()
     }
 
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "tools")]
     pub fn may_ask(&self, script: ScriptId) -> bool {
         self.effects.get(&Unit::Script(script)).is_some_and(|effects| effects.any(Effects::ASKS))
     }
 
     /// Those that need no parentheses.
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "tools")]
     pub fn builtin_names(&self) -> impl Iterator<Item = Name> {
         let bare = self.builtins.iter().filter(|(_, id)| self.signature(**id).parameters.is_empty());
         bare.map(|(name, _)| name).chain(self.seasons.keys()).copied()

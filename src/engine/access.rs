@@ -1,5 +1,5 @@
 //! What the tools can do with a playthrough, beyond the commands that any host has.
-#![cfg(feature = "cli")]
+#![cfg(feature = "tools")]
 
 use std::ops::ControlFlow;
 

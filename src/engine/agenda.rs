@@ -1,33 +1,11 @@
-//! What is still to be done once the present run is over, and the loop that does it.
-//!
-//! The agenda is saved with a waiting run, so time can stop passing at a question and go on later.
-
-use std::collections::VecDeque;
+//! The loop that works through the queue and the agenda, and passes time.
 
 use super::requests::Sitting;
 use crate::base::{Event, Limit, Limits, Minutes, Name, Outcome, ScriptId, TimeUnit, Value};
 use crate::compile::Hook;
 use crate::interpreter::Entry;
-use crate::world::{Due, Ticket};
+use crate::world::{Due, Task, Ticket};
 use crate::{population, story};
-
-#[derive(Clone, Default)]
-pub(super) struct Agenda(VecDeque<Task>);
-
-#[derive(Clone)]
-pub(super) enum Task {
-    Start(ScriptId),
-    Hook(ScriptId),
-    Run(ScriptId, Vec<Value>),
-    Assign(String),
-    /// The minutes that are still to pass.
-    Advance(Minutes),
-    /// What the population does at this minute.
-    Round,
-    DueTriggers,
-    /// The scenes that are still to be drawn this season.
-    Draw(u32),
-}
 
 /// How often the clock has stopped in one command, and over how long.
 #[derive(Default)]
@@ -49,26 +27,6 @@ impl Pace {
 
 const CLOCK_HOOKS: [(TimeUnit, Hook); 3] =
     [(TimeUnit::Season, Hook::EachSeason), (TimeUnit::Day, Hook::EachDay), (TimeUnit::Hour, Hook::EachHour)];
-
-impl Agenda {
-    pub fn tasks(&self) -> impl Iterator<Item = &Task> {
-        self.0.iter()
-    }
-
-    pub fn push(&mut self, task: Task) {
-        self.0.push_back(task);
-    }
-
-    pub fn will_start(&self, script: ScriptId) -> bool {
-        self.tasks().any(|task| matches!(task, Task::Start(pending) if *pending == script))
-    }
-
-    pub fn minutes_to_pass(&self) -> Minutes {
-        self.tasks()
-            .map(|task| if let Task::Advance(minutes) = task { *minutes } else { 0 })
-            .fold(0, Minutes::saturating_add)
-    }
-}
 
 impl Sitting<'_> {
     /// Works until a question waits, nothing is left, or the host says stop.
@@ -93,7 +51,7 @@ impl Sitting<'_> {
             self.attempt(|sitting| sitting.machine.go_on());
         } else if let Some(ticket) = next_trigger.filter(|ticket| ticket.due == Due::AfterThisRun) {
             self.play_triggered(ticket);
-        } else if let Some(task) = self.agenda.0.pop_front() {
+        } else if let Some(task) = self.agenda.pop() {
             self.perform(task, next_trigger);
         } else {
             return false;
@@ -120,7 +78,7 @@ impl Sitting<'_> {
                 if let Some(ticket) =
                     next_trigger.filter(|ticket| ticket.due <= Due::At(self.machine.world.counters.now))
                 {
-                    self.agenda.0.push_front(Task::DueTriggers);
+                    self.agenda.push_first(Task::DueTriggers);
                     self.play_triggered(ticket);
                 }
             }
@@ -130,7 +88,7 @@ impl Sitting<'_> {
     }
 
     /// Plays a script in place of the run that waits, and ahead of all that is pending.
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "tools")]
     pub fn interrupt_with(&mut self, script: ScriptId) {
         self.undo.push(super::undo::Moment::now(&mut self.machine, self.agenda));
         self.machine.end_run();
@@ -161,14 +119,14 @@ impl Sitting<'_> {
         let draw = begins(TimeUnit::Season).then_some(Task::Draw(program.settings.scenes_per_season));
         let rest = Some(now + minutes - next).filter(|&rest| rest > 0).map(Task::Advance);
         let tasks = hooks.map(|&hook| Task::Hook(hook)).chain([Task::Round, Task::DueTriggers]).chain(draw).chain(rest);
-        tasks.rev().for_each(|task| self.agenda.0.push_front(task));
+        tasks.rev().for_each(|task| self.agenda.push_first(task));
     }
 
     fn draw(&mut self, scenes: u32) {
         let (drawn, faults) = story::draw_from_deck(&mut self.machine);
         faults.into_iter().for_each(|fault| self.machine.report(fault));
         if let Some(scene) = drawn {
-            self.agenda.0.push_front(Task::Draw(scenes - 1));
+            self.agenda.push_first(Task::Draw(scenes - 1));
             self.machine.renew_budget();
             self.attempt(|sitting| sitting.play(scene, Entry::Played, Vec::new(), &[]));
         }

@@ -1,6 +1,6 @@
 //! Random answers, for playing a game unattended.
 
-#![cfg(feature = "cli")]
+#![cfg(feature = "tools")]
 
 use super::Playthrough;
 use crate::base::{HostValue, mix};

@@ -1,6 +1,6 @@
 //! The words that stand around a question when it is shown as plain text.
 
-#![cfg(feature = "cli")]
+#![cfg(feature = "tools")]
 
 use super::Playthrough;
 use crate::base::Value;

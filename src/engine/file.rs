@@ -36,7 +36,7 @@ impl File {
         File { folder: String::new(), path: path.into().replace('\\', "/"), bytes: content.into(), deferred: None }
     }
 
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "tools")]
     pub(crate) fn deferred(path: &str, read: impl Fn() -> Outcome<Vec<u8>> + Send + Sync + 'static) -> File {
         File { deferred: Some(Deferred(Arc::new(read))), ..File::new(path, []) }
     }

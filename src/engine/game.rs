@@ -1,15 +1,16 @@
 //! A loaded and checked game.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use super::pictures::Album;
-use super::save::{self, Saved, WorldFile};
-use super::{File, Role, Trees, foreign, systems};
+use super::{File, Role, Trees, foreign};
 use crate::base::toml_input::straighten;
 use crate::base::{Diagnostic, Error, Faults, Ignored, Limit, Limits, Settings, Sources};
 use crate::compile::{self, CatalogueFile, Module};
 use crate::interpreter::Rules;
+use crate::save::{self, GameParts, StartingWorld, WorldFile};
 use crate::syntax::is_allowed;
+use crate::systems;
 
 /// A game's scripts, settings and starting world. It never changes; a clone is cheap, and threads
 /// may share one.
@@ -19,15 +20,12 @@ pub struct Game(pub(super) Arc<Loaded>);
 /// What every playthrough of a game shares.
 pub(super) struct Loaded {
     pub rules: Rules,
-    pub starting_world: Saved,
-    pub has_world_files: bool,
-    /// Of the starting world, once a save has needed it.
-    pub fingerprint: OnceLock<String>,
+    pub starting_world: Arc<StartingWorld>,
     pub pictures: Album,
     /// PO files, which are read only when their language is asked for.
     pub locales: Vec<File>,
     warnings: Vec<Diagnostic>,
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "tools")]
     pub origins: super::origins::Origins,
 }
 
@@ -90,19 +88,18 @@ impl Game {
         let builtins = systems::all_builtins();
         let signatures = builtins.iter().map(|builtin| &builtin.signature).collect();
         let program = compile::compile((&modules, &catalogue), (sources, names, settings), signatures, &mut faults);
-        let starting_world = save::read((&program, &pictures, None), &program.sources, &world_files, &mut faults);
+        let parts = GameParts { program: &program, pictures: &pictures, starting_world: None };
+        let state = save::read(parts, &program.sources, &world_files, &mut faults);
         suspects.point_out(&program.sources, &mut faults);
         faults.retain_warnings(|span, code| !is_allowed(&program.sources, span, code));
         let warnings = faults.finish(&program.sources)?;
         Ok(Game(Arc::new(Loaded {
             rules: Rules::new(program, builtins, systems::SYSTEMS),
-            starting_world,
-            has_world_files: !world_files.is_empty(),
-            fingerprint: OnceLock::new(),
+            starting_world: StartingWorld::new(state, !world_files.is_empty()),
             pictures,
             locales,
             warnings,
-            #[cfg(feature = "cli")]
+            #[cfg(feature = "tools")]
             origins: super::origins::Origins::new(world_files, loose_scripts),
         })))
     }
@@ -113,7 +110,7 @@ impl Game {
     }
 
     /// The limits that a `thorp.toml` sets, for whoever must decide how much of the other files to read.
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "tools")]
     pub(crate) fn limits_in(settings: Option<File>) -> Limits {
         read_settings(&in_layers(settings), &mut Sources::default(), &mut Faults::default()).limits
     }
@@ -123,22 +120,22 @@ impl Game {
         read_settings(&[(0, settings.clone())], &mut Sources::default(), &mut Faults::default()).ignored
     }
 
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "tools")]
     pub(crate) fn pictures(&self) -> &Album {
         &self.0.pictures
     }
 
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "tools")]
     pub(crate) fn starting_world(&self) -> &crate::world::World {
-        &self.0.starting_world.world
+        &self.0.starting_world.state.world
     }
 
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "tools")]
     pub(crate) fn renames_since(&self, old: &Game) -> save::Renames {
         save::Renames::between(old.program(), self.program())
     }
 
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "tools")]
     pub(crate) fn program(&self) -> &compile::Program {
         &self.0.rules.program
     }

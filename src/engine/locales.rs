@@ -1,10 +1,10 @@
 //! Finds a game's translations, and compiles the one that is asked for.
 
-use super::systems::BASE_LOCALES;
 use super::{File, Game};
 use crate::base::{Diagnostic, Entity, Error, Faults, Limit, Name, Outcome, Set, Sources, Span, Value};
 use crate::base::{excerpt, fault, series};
 use crate::compile::{Book, Language, Line, Lines, Use};
+use crate::systems::BASE_LOCALES;
 use crate::world::World;
 
 /// The language of the engine's own phrases.
@@ -49,7 +49,7 @@ impl Game {
         }
         let (mut sources, mut faults) = (program.sources.clone(), Faults::default());
         let book = self.book(&code, &mut sources, |_| true).map_err(|fault| fault.into_error(&sources))?;
-        let world = &self.0.starting_world.world;
+        let world = &self.0.starting_world.state.world;
         let is_in_world = |name| !world.slot(name).is_nothing();
         let language =
             Language::new((program, &self.lines(&|_, _| None)), (&code, &book, sources), &is_in_world, &mut faults);
@@ -77,7 +77,7 @@ impl Game {
 
     /// All that can be translated, once for each place where it stands.
     pub(crate) fn lines(&self, locate: Locate) -> Vec<Line<'_>> {
-        let (program, world) = (&self.0.rules.program, &self.0.starting_world.world);
+        let (program, world) = (&self.0.rules.program, &self.0.starting_world.state.world);
         let mut lines = Lines::of(program);
         lines.owner = "a variable".to_owned();
         for (name, value) in

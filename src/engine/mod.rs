@@ -1,4 +1,4 @@
-//! `Game` and `Playthrough`: wires the systems together, keeps the agenda, reads and writes saves.
+//! `Game` and `Playthrough`: wires the systems together, carries out commands, and works through the agenda.
 
 mod access;
 mod agenda;
@@ -18,27 +18,23 @@ mod playthrough;
 #[cfg(test)]
 mod reference;
 mod requests;
-mod save;
-#[cfg(feature = "cli")]
+#[cfg(feature = "tools")]
 mod stage;
-mod systems;
 mod trees;
 mod undo;
 
-#[cfg(feature = "cli")]
+#[cfg(feature = "tools")]
 pub(crate) use access::Receiver;
 pub use command::{Action, Command};
 pub use file::File;
 pub(crate) use file::Role;
 pub use game::Game;
 pub use options::Options;
-#[cfg(feature = "cli")]
+#[cfg(feature = "tools")]
 pub(crate) use origins::{builtin_called, builtin_signatures, is_base_path};
 pub use playthrough::Playthrough;
-#[cfg(feature = "cli")]
-pub(crate) use save::{Doubt, Namespace, Renames, Revision};
-#[cfg(feature = "cli")]
+#[cfg(feature = "tools")]
 pub(crate) use stage::{Stage, Turn};
 pub(crate) use trees::Trees;
-#[cfg(feature = "cli")]
+#[cfg(feature = "tools")]
 pub(crate) use {captions::Captions, locales::plain_code};

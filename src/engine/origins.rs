@@ -1,12 +1,12 @@
 //! What the tools can ask of a game about where its parts came from.
-#![cfg(feature = "cli")]
+#![cfg(feature = "tools")]
 
 use std::sync::OnceLock;
 
 use super::Game;
-use super::save::{Places, WorldFile};
-use super::systems::{BASE_CATALOGUE, builtin_groups};
 use crate::base::{FileId, Signature, same_name};
+use crate::save::{Places, WorldFile};
+use crate::systems::{BASE_CATALOGUE, builtin_groups};
 
 pub(super) struct Origins {
     world_files: Vec<WorldFile>,

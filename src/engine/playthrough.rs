@@ -3,16 +3,16 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use super::agenda::Task;
 use super::requests::{Sitting, Subscription};
-use super::save::{self, Origin, Saved, WorldFile};
 use super::undo::UndoStack;
 use super::{Command, Game, Options};
 use crate::base::{Error, Event, Faults};
 use crate::compile::Hook;
 use crate::compile::Language;
 use crate::interpreter::{Host, Machine, Voice};
+use crate::save::{self, GameParts, Origin, Saved, WorldFile};
 use crate::world::Dice;
+use crate::world::Task;
 
 /// A world and whatever is under way in it. It can be sent to another thread.
 pub struct Playthrough {
@@ -38,16 +38,16 @@ impl Playthrough {
         let language = language.map(Arc::new);
         let mut state = match &options.world {
             None => {
-                let mut state = game.0.starting_world.clone();
-                state.strays.origin = Some(Origin::new(game));
+                let mut state = game.0.starting_world.state.clone();
+                state.strays.origin = Some(Origin::new(&game.0.starting_world));
                 state
             }
             Some(file) => {
                 let (mut sources, mut faults) = (program.sources.clone(), Faults::default());
-                let decoded = save::decode(&mut sources, file, &program.settings.limits);
+                let decoded = save::decode(&mut sources, &file.full_path(), &file.bytes, &program.settings.limits);
                 let file = decoded.map_err(|fault| fault.into_error(&sources))?;
                 let state = save::read(
-                    (program, &game.0.pictures, Some(game)),
+                    GameParts { program, pictures: &game.0.pictures, starting_world: Some(&game.0.starting_world) },
                     &sources,
                     &[WorldFile { file, layer: 0 }],
                     &mut faults,
@@ -120,7 +120,7 @@ impl Playthrough {
     }
 
     /// The same world, with nothing of the host's and nothing to undo.
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "tools")]
     pub(super) fn copy(&self) -> Playthrough {
         let mut host = Host::default();
         host.sources = self.host.sources.clone();

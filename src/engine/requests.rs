@@ -2,14 +2,14 @@
 
 use std::ops::ControlFlow;
 
-use super::agenda::{Agenda, Task};
-use super::save::{self, Strays};
 use super::undo::{Moment, UndoStack};
 use super::{Action, Command};
 use crate::base::{Error, Event, Fault, FileId, HostValue, Limit, Outcome, Value, bail, counted, excerpt, fault};
 use crate::compile::{Expr, Hook, Script};
 use crate::interpreter::{Answer, Machine};
+use crate::save::{self, Strays};
 use crate::things::{self, Acted, Request};
+use crate::world::{Agenda, Task};
 
 /// A playthrough for the length of one command.
 pub(super) struct Sitting<'a> {

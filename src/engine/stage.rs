@@ -2,12 +2,12 @@
 
 use std::ops::ControlFlow;
 
-use super::agenda::{Agenda, Task};
 use super::requests::Sitting;
 use super::undo::{Moment, UndoStack};
 use super::{Game, Options, Playthrough};
 use crate::base::{Error, Event, Minutes, Outcome, ScriptId, Span};
 use crate::interpreter::{Machine, Probe, Question};
+use crate::world::{Agenda, Task};
 use crate::world::{Due, Queued, Ticket, World};
 
 pub(crate) struct Stage {

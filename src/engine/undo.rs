@@ -2,8 +2,8 @@
 
 use std::collections::VecDeque;
 
-use super::agenda::Agenda;
 use crate::interpreter::{Machine, Run};
+use crate::world::Agenda;
 use crate::world::{Mark, World};
 
 const MOST_COMMANDS: usize = 100;
@@ -37,7 +37,7 @@ impl UndoStack {
         self.moments.pop_back().inspect(|_| self.height -= 1)
     }
 
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "tools")]
     pub fn height(&self) -> usize {
         self.height
     }

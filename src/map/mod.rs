@@ -1,7 +1,7 @@
 //! The map: zones, who has settled them, and the hexes that have been explored.
 
 mod builtins;
-#[cfg(feature = "cli")]
+#[cfg(feature = "tools")]
 mod draw;
 mod hexes;
 mod picture;
@@ -10,7 +10,7 @@ mod settling;
 mod shapes;
 
 pub(crate) use builtins::GROUP;
-#[cfg(feature = "cli")]
+#[cfg(feature = "tools")]
 pub(crate) use draw::{View, draw};
 pub(crate) use hexes::explored_rows;
 pub(crate) use picture::Pictures;

@@ -31,7 +31,7 @@ pub(crate) use checks::check_world;
 pub(crate) use guards::barring_guard;
 pub(crate) use loading::{is_player_unsettled, moved, settle_around_player};
 pub(crate) use round::{next_moment, round};
-#[cfg(feature = "cli")]
+#[cfg(feature = "tools")]
 pub(crate) use {
     areas::Community,
     census::{holders, residents},

@@ -54,7 +54,7 @@ impl Routes {
         Some(Entity { row, ..from })
     }
 
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "tools")]
     pub fn exists(&mut self, world: &World, from: Entity, to: Entity) -> bool {
         self.catch_up(world);
         self.route(from.row, to.row).is_some()

@@ -44,7 +44,7 @@ pub(super) fn can_cast(machine: &mut Machine, given: &[Name]) -> Outcome<bool> {
 }
 
 /// Who could fill the roles of the innermost script, in order, up to the first that nobody can.
-#[cfg(feature = "cli")]
+#[cfg(feature = "tools")]
 pub(crate) fn trial_casting(machine: &mut Machine, given: &[Name]) -> Outcome<Vec<Value>> {
     let mut search = Search::new(machine, given)?;
     while !search.run(machine)? {

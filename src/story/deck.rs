@@ -31,7 +31,7 @@ pub(super) fn eligible_scenes(machine: &mut Machine) -> Outcome<Vec<ScriptId>> {
 }
 
 /// The scripts of the deck with their weights. One whose staging fails is left out, as it is from the draw.
-#[cfg(feature = "cli")]
+#[cfg(feature = "tools")]
 pub(crate) fn weights(machine: &mut Machine) -> crate::base::Map<ScriptId, f64> {
     let mut weights = crate::base::Map::default();
     let _ = deal(machine, |script, odds| {
@@ -76,7 +76,7 @@ pub(crate) fn is_eligible(machine: &mut Machine, script: ScriptId, with: &[(Name
 }
 
 /// Whether the season's draw could bring a script that has a staging condition.
-#[cfg(feature = "cli")]
+#[cfg(feature = "tools")]
 pub(crate) fn is_in_deck(machine: &mut Machine, script: ScriptId, manual: &crate::base::Text) -> Outcome<bool> {
     let has_odds = |machine: &mut Machine| Ok(condition_holds(machine)? && weight_if_cast(machine)? > 0.0);
     Ok(is_rested(machine, script)

@@ -9,10 +9,10 @@ mod tags;
 
 pub(crate) use builtins::GROUP;
 pub(crate) use casting::cast;
-#[cfg(feature = "cli")]
+#[cfg(feature = "tools")]
 pub(crate) use deck::is_in_deck;
 pub(crate) use deck::{draw_from_deck, is_eligible};
-#[cfg(feature = "cli")]
+#[cfg(feature = "tools")]
 pub(crate) use {
     casting::{list_of as candidates, trial_casting},
     deck::{is_rested, weights},

@@ -26,7 +26,7 @@ use crate::base::{Faults, FileId, Limit, Limits, Name, Names, Outcome, Sources, 
 pub(crate) use allow::is_allowed;
 pub(crate) use catalogue::{DEFINITION_WORDS, Entry, Literal, LiteralKind};
 pub(crate) use characters::is_name;
-#[cfg(feature = "cli")]
+#[cfg(feature = "tools")]
 pub(crate) use regions::{Region, Regions, is_reserved, keywords};
 pub(crate) use wording::{code_and_strings, compact, plain_code, plain_prose, words};
 

@@ -1,5 +1,5 @@
 //! What kind of text stands at a place in one line, for an editor. The line need not parse.
-#![cfg(feature = "cli")]
+#![cfg(feature = "tools")]
 
 use super::characters::{RESERVED, is_one_of, is_word_char, opens_placeholder, skip_spaces, split_word};
 use super::mistakes::{COLON_WORDS, FORMS};

@@ -27,7 +27,7 @@ pub(crate) use handling::walk;
 pub(crate) use moving::{announce, spawn, stored, vacate};
 pub(crate) use places::{BEINGS, at, exits, is_being, is_loaded};
 
-#[cfg(feature = "cli")]
+#[cfg(feature = "tools")]
 pub(crate) use {
     actions::Attempt,
     commands::{sample_lines, typeable_words},

@@ -2,6 +2,7 @@
 //!
 //! Every change is journaled, so that anything since a [`Mark`] can be undone.
 
+mod agenda;
 mod atlas;
 mod column;
 mod dead;
@@ -19,6 +20,7 @@ mod variables;
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::base::{Entity, Fault, Map, Minutes, Name, Names, ScriptId};
+pub(crate) use agenda::{Agenda, Task};
 pub(crate) use atlas::{Atlas, Ground, Mark as MapMark, NO_ZONE, Plan, Shapes};
 pub(crate) use column::{Column, PAGE_ROWS};
 pub(crate) use dice::{Dice, Stream};

@@ -11,7 +11,7 @@ use super::{
     Duration, Fault, Faults, FileId, Map, Outcome, Sources, Span, bail, excerpt, fault, fold, same_name, series,
 };
 pub(crate) use typography::straighten;
-#[cfg(feature = "cli")]
+#[cfg(feature = "tools")]
 pub(crate) use typography::{Replacement, replacements};
 
 /// A value in a TOML file.

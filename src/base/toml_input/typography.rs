@@ -5,7 +5,7 @@ use std::ops::Range;
 use unicode_ident::is_xid_continue;
 
 /// A piece of the typed text, and the piece of the straightened text that stands for it. Either may be empty.
-#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only an editor needs the way back"))]
+#[cfg_attr(not(feature = "tools"), expect(dead_code, reason = "only an editor needs the way back"))]
 pub(crate) struct Replacement {
     pub typed: Range<usize>,
     pub plain: Range<usize>,
@@ -25,7 +25,7 @@ pub(crate) fn straighten(text: String) -> String {
 }
 
 /// Where `straighten` changes the length of a text, in order.
-#[cfg(feature = "cli")]
+#[cfg(feature = "tools")]
 pub(crate) fn replacements(text: &str) -> Vec<Replacement> {
     Straightener::run(text).replacements
 }

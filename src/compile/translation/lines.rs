@@ -27,9 +27,9 @@ pub(crate) struct Line<'p> {
     pub text: String,
     pub usage: Use<'p>,
     /// What it belongs to and what it is there, for the translator.
-    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only `thorp strings` writes comments"))]
+    #[cfg_attr(not(feature = "tools"), expect(dead_code, reason = "only `thorp strings` writes comments"))]
     pub about: String,
-    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only `thorp strings` writes comments"))]
+    #[cfg_attr(not(feature = "tools"), expect(dead_code, reason = "only `thorp strings` writes comments"))]
     pub span: Option<Span>,
 }
 

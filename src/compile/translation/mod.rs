@@ -14,7 +14,7 @@ use crate::base::{Faults, Map, Name, Set, Sources, Span, fault, po};
 use placeholders::Checker;
 
 pub(crate) struct Language {
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "tools")]
     pub code: String,
     /// The game's files, then the PO files, then each translation that has placeholders.
     pub sources: Sources,
@@ -66,7 +66,7 @@ impl Language {
         let (prose, sayings, selectors, terms, lists) = Default::default();
         let grammar = Grammar::new(code, book, faults);
         let language = Language {
-            #[cfg(feature = "cli")]
+            #[cfg(feature = "tools")]
             code: code.to_owned(),
             sources,
             grammar,

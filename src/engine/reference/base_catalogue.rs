@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::keep_page;
 use crate::base::{Name, Value};
 use crate::compile::{Action, Parameter, ParameterKind, Program, State, TypeKind};
-use crate::engine::systems::BASE_CATALOGUE;
+use crate::systems::BASE_CATALOGUE;
 use crate::{Game, Options, Playthrough};
 
 fn with_base<T>(read: impl FnOnce(&Program) -> T) -> T {

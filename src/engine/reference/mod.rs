@@ -7,8 +7,8 @@ mod schema;
 
 use std::fmt::Write;
 
-use super::systems::builtin_groups;
 use crate::base::{Effects, Limit, Signature};
+use crate::systems::builtin_groups;
 use crate::{Command, Event, File, Game, Options, Playthrough};
 
 const WORLD: &str = include_str!("../../../docs/examples/world.toml");

@@ -80,7 +80,7 @@ pub(crate) fn act(machine: &mut Machine, request: &Request) -> Outcome<Acted> {
 }
 
 /// The verbs, and the words for exits and things, that somebody could type now.
-#[cfg(feature = "cli")]
+#[cfg(feature = "tools")]
 pub(crate) fn typeable_words(machine: &mut Machine, who: Entity) -> Outcome<[Vec<String>; 2]> {
     let exits = machine.world.location_of(who).into_iter().flat_map(|place| places::exits(machine.world, place));
     let exits: Vec<_> = exits.map(|(name, _)| name.clone()).collect();
@@ -98,7 +98,7 @@ pub(crate) fn typeable_words(machine: &mut Machine, who: Entity) -> Outcome<[Vec
 
 /// Lines that somebody could type now: those that take an exit, and those that do something to a thing.
 /// With `takes_anything` they try to take people and props too.
-#[cfg(feature = "cli")]
+#[cfg(feature = "tools")]
 pub(crate) fn sample_lines(machine: &mut Machine, who: Entity, takes_anything: bool) -> Outcome<[Vec<String>; 2]> {
     let exits = machine.world.location_of(who).into_iter().flat_map(|place| places::exits(machine.world, place));
     let (walks, mut deeds) = (exits.map(|(name, _)| name.to_string()).collect(), Vec::new());

@@ -3,7 +3,7 @@
 use super::names::{Category, Inventory};
 use super::{Loss, renamed_line, word};
 use crate::base::Text;
-use crate::engine::Renames;
+use crate::save::Renames;
 
 pub(super) fn losses(before: &Inventory, renames: &Renames, is_accepted: impl Fn(&str) -> bool) -> Vec<Loss> {
     let mut losses = Vec::new();

@@ -2,7 +2,8 @@
 
 use crate::base::{Map, Name, ScriptKind, Set, Span, Text, Value};
 use crate::compile::{Hook, Key, Node, Op, Program, Usage, Variable};
-use crate::engine::{Game, Namespace};
+use crate::engine::Game;
+use crate::save::Namespace;
 use crate::world::World;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

@@ -3,7 +3,8 @@
 use super::{Loss, is_accepted, renamed_line, word};
 use crate::base::{Map, ScriptId, series};
 use crate::compile::{Hook, Program, Script};
-use crate::engine::{Doubt, Game, Renames, Revision};
+use crate::engine::Game;
+use crate::save::{Doubt, Renames, Revision};
 
 pub(super) fn losses(old: &Game, new: &Game, renames: &Renames) -> Vec<Loss> {
     let before = old.program();

@@ -21,9 +21,9 @@ mod shape;
 use crate::base::{List, ScriptId, Value};
 use crate::compile::{Program, Script, Stop};
 use crate::interpreter::Run;
-pub(in crate::engine) use repairs::Repairs;
+pub(crate) use repairs::Repairs;
 pub(super) use resume::{SavedRun, resume};
-#[cfg(feature = "cli")]
+#[cfg(feature = "tools")]
 pub(crate) use revision::{Doubt, Revision};
 pub(super) use shape::{CONSTRUCTS, Shape, ShapeLine};
 

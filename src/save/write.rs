@@ -9,8 +9,8 @@ use super::write_props::is_inline;
 use super::{PART_MARK, Strays, ending};
 use crate::base::{Entity, HostValue, Limit, Minutes, Name, Outcome, Set, Value, with_stack};
 use crate::compile::Program;
-use crate::engine::agenda::Agenda;
 use crate::interpreter::Run;
+use crate::world::Agenda;
 use crate::world::World;
 
 /// Well within what TOML parsers take.
@@ -34,7 +34,7 @@ pub(super) struct Writer<'a> {
 #[derive(Default)]
 pub(super) struct Inline(Vec<String>);
 
-pub(in crate::engine) fn write(
+pub(crate) fn write(
     program: &Program,
     (world, run, agenda): (&World, &Run, &Agenda),
     strays: &Strays,

@@ -5,7 +5,7 @@ use crate::interpreter::{Builtin, Group, Systems, builtins};
 use crate::world::{Finding, World};
 use crate::{map, population, story, things};
 
-pub(super) const SYSTEMS: Systems = Systems {
+pub(crate) const SYSTEMS: Systems = Systems {
     cast: story::cast,
     stored: |machine, entity, name, old| {
         things::stored(machine, entity, name, old)?;
@@ -18,28 +18,27 @@ pub(super) const SYSTEMS: Systems = Systems {
 };
 
 /// The base catalogue, by the names that messages give its files.
-pub(super) const BASE_CATALOGUE: [(&str, &str); 5] = [
-    ("<base>/features.dat", include_str!("../../catalogue/features.dat")),
-    ("<base>/fittings.dat", include_str!("../../catalogue/fittings.dat")),
-    ("<base>/furniture.dat", include_str!("../../catalogue/furniture.dat")),
-    ("<base>/ornaments.dat", include_str!("../../catalogue/ornaments.dat")),
-    ("<base>/phrases.dat", include_str!("../../catalogue/phrases.dat")),
+pub(crate) const BASE_CATALOGUE: [(&str, &str); 5] = [
+    ("<base>/features.dat", include_str!("../catalogue/features.dat")),
+    ("<base>/fittings.dat", include_str!("../catalogue/fittings.dat")),
+    ("<base>/furniture.dat", include_str!("../catalogue/furniture.dat")),
+    ("<base>/ornaments.dat", include_str!("../catalogue/ornaments.dat")),
+    ("<base>/phrases.dat", include_str!("../catalogue/phrases.dat")),
 ];
 
 /// Its translations: each one's language, the name that messages give its file, and its text.
-pub(super) const BASE_LOCALES: [(&str, &str, &str); 1] =
-    [("es", "<base>/es.po", include_str!("../../catalogue/es.po"))];
+pub(crate) const BASE_LOCALES: [(&str, &str, &str); 1] = [("es", "<base>/es.po", include_str!("../catalogue/es.po"))];
 
-pub(super) fn builtin_groups() -> impl Iterator<Item = Group> {
+pub(crate) fn builtin_groups() -> impl Iterator<Item = Group> {
     builtins::GROUPS.into_iter().chain([story::GROUP, things::GROUP, population::GROUP, map::GROUP])
 }
 
-pub(super) fn all_builtins() -> Vec<&'static Builtin> {
+pub(crate) fn all_builtins() -> Vec<&'static Builtin> {
     builtin_groups().flat_map(|group| group.builtins).collect()
 }
 
 /// Checks a world that has just been read, and adds what the systems give every world.
-pub(super) fn prepare_world(program: &Program, world: &mut World, has_begun: bool) -> Vec<Finding> {
+pub(crate) fn prepare_world(program: &Program, world: &mut World, has_begun: bool) -> Vec<Finding> {
     let mut findings = things::check_world(program, world, has_begun);
     findings.extend(population::check_world(program, world, has_begun));
     if !has_begun {

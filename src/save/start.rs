@@ -1,15 +1,32 @@
 //! How a world stands to its game's starting world: what play has changed, added and destroyed of it.
 
+use std::sync::{Arc, OnceLock};
+
+use super::Saved;
 use super::write::{Inline, Writer, quoted};
 use crate::base::{Entity, List, Map, Name, Record, Set, Text, Value, hash_text, mix, with_stack};
 use crate::compile::Program;
-use crate::engine::Game;
 use crate::world::{Id, World};
 
-/// The game whose starting world a world began from, and so follows.
+/// What a game's world files hold.
+pub(crate) struct StartingWorld {
+    pub state: Saved,
+    /// False for a game that is given as bare scripts.
+    pub has_files: bool,
+    /// Worked out when a save first needs it.
+    fingerprint: OnceLock<String>,
+}
+
+impl StartingWorld {
+    pub fn new(state: Saved, has_files: bool) -> Arc<StartingWorld> {
+        Arc::new(StartingWorld { state, has_files, fingerprint: OnceLock::new() })
+    }
+}
+
+/// The starting world that a world began from, and so follows.
 #[derive(Clone)]
-pub(in crate::engine) struct Origin {
-    pub(super) game: Game,
+pub(crate) struct Origin {
+    start: Arc<StartingWorld>,
     /// What play once did that a comparison no longer shows, because a patch has since done the same.
     pub(super) hidden: Notes,
 }
@@ -28,19 +45,16 @@ pub(super) struct Notes {
 pub(super) struct Counterparts(pub Map<Entity, Entity>);
 
 impl Origin {
-    pub fn new(game: &Game) -> Origin {
-        Origin { game: game.clone(), hidden: Notes::default() }
+    pub fn new(start: &Arc<StartingWorld>) -> Origin {
+        Origin { start: start.clone(), hidden: Notes::default() }
     }
 
     pub(super) fn start(&self) -> &World {
-        &self.game.0.starting_world.world
+        &self.start.state.world
     }
 
-    pub(super) fn fingerprint(&self) -> &str {
-        self.game
-            .0
-            .fingerprint
-            .get_or_init(|| format!("{:016x}", fingerprint(&self.game.0.rules.program, self.start())))
+    pub(super) fn fingerprint(&self, program: &Program) -> &str {
+        self.start.fingerprint.get_or_init(|| format!("{:016x}", fingerprint(program, self.start())))
     }
 
     /// `left_out` are in the world but will not be in its save.
@@ -107,8 +121,7 @@ pub(super) fn named(world: &World, values: impl Iterator<Item = (Name, Value)>) 
 
 /// The keys at which two records differ, and within a record that both have, the keys inside it.
 fn differences(old: Record, new: Record) -> Vec<Text> {
-    let (mut found, mut unvisited) =
-        (Vec::new(), vec![(String::new(), std::sync::Arc::new(old), std::sync::Arc::new(new))]);
+    let (mut found, mut unvisited) = (Vec::new(), vec![(String::new(), Arc::new(old), Arc::new(new))]);
     while let Some((path, old, new)) = unvisited.pop() {
         for (key, _) in old.iter().chain(new.iter().filter(|(key, _)| old.get(key).is_none())) {
             match (old.get(key), new.get(key)) {
@@ -166,7 +179,7 @@ impl Writer<'_> {
             texts
         };
         self.header("[engine.start]");
-        self.entry("fingerprint", quoted(origin.fingerprint()));
+        self.entry("fingerprint", quoted(origin.fingerprint(self.program)));
         self.last_ids(origin.start());
         for (key, texts) in [("vars", &notes.variables), ("added", &notes.added), ("destroyed", &notes.destroyed)] {
             self.array_entry(key, sorted(texts));

@@ -6,7 +6,6 @@
 use super::FORMAT;
 use crate::base::toml_input::straighten;
 use crate::base::{FileId, Limit, Limits, Outcome, Sources, bail};
-use crate::engine::File;
 
 const ANNOUNCEMENT: &str = "# This save is whole only with its last line: # End of the save.";
 pub(super) const LAST_LINE: &str = "# End of the save.";
@@ -17,8 +16,8 @@ pub(super) fn first_lines() -> String {
 }
 
 /// Adds a world that a host has given to the sources.
-pub(in crate::engine) fn decode(sources: &mut Sources, file: &File, limits: &Limits) -> Outcome<FileId> {
-    match sources.decode(&file.full_path(), &file.bytes, (limits, Limit::WorldBytes), straighten) {
+pub(crate) fn decode(sources: &mut Sources, path: &str, bytes: &[u8], limits: &Limits) -> Outcome<FileId> {
+    match sources.decode(path, bytes, (limits, Limit::WorldBytes), straighten) {
         Ok(decoded) => check_beginning(sources, decoded).map(|()| decoded),
         Err(fault) => {
             // A cut through a letter, or the zeros that a crash leaves, would pass for another encoding.

@@ -4,7 +4,7 @@ use super::read::Reader;
 use crate::base::toml_input::{Fields, Item};
 use crate::base::{Calendar, Fault, MAX_WHOLE, Name, Outcome, Text, Value, bail, same_name};
 use crate::compile::Usage;
-use crate::engine::agenda::Task;
+use crate::world::Task;
 use crate::world::{Dice, Due, History, Queued, SagaLine, Stream, Watched};
 
 const COUNT: std::ops::RangeInclusive<i64> = 0..=MAX_WHOLE;

@@ -9,11 +9,11 @@ use super::shape::what_it_asks;
 use super::{SavedFrame, WaitingPlace};
 use crate::base::{Span, fold, hash_text};
 use crate::compile::{Construct, Op, Program, Script, Stop};
-use crate::engine::save::renames::Renames;
+use crate::save::renames::Renames;
 use crate::syntax::{is_name, plain_code, plain_prose, words};
 
 /// What a stop is known by.
-pub(in crate::engine::save) struct Landmarks {
+pub(in crate::save) struct Landmarks {
     /// While the script has this hash, `stop` is trusted.
     pub fingerprint: String,
     pub stop: usize,

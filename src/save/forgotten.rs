@@ -3,9 +3,9 @@
 use super::waiting;
 use crate::base::{Entity, Name, Set, Value};
 use crate::compile::Program;
-use crate::engine::agenda::{Agenda, Task};
 use crate::interpreter::Run;
 use crate::world::World;
+use crate::world::{Agenda, Task};
 
 pub(super) fn the_dead(program: &Program, (world, run, agenda): (&World, &Run, &Agenda)) -> Set<Entity> {
     let beings = [Name::PERSON, Name::CREATURE].into_iter().flat_map(|kind| world.of_kind(kind));

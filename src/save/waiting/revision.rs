@@ -5,7 +5,7 @@ use super::shape::{self, Shape};
 use super::{Operand, align, repairs};
 use crate::base::{Map, Value};
 use crate::compile::{Construct, Expr, Program, Script, Slot, Stop};
-use crate::engine::save::renames::Renames;
+use crate::save::renames::Renames;
 use crate::syntax::{compact, plain_prose};
 
 pub(crate) struct Revision<'a> {
@@ -121,7 +121,7 @@ impl<'a> Revision<'a> {
     }
 }
 
-#[cfg(feature = "cli")]
+#[cfg(feature = "tools")]
 impl<'a> Revision<'a> {
     pub fn between(old: (&Program, &Script), new: (&'a Program, &'a Script), renames: &Renames) -> Revision<'a> {
         let waiting: Vec<usize> = old.1.stops.iter().filter(|stop| stop.may_wait).map(|stop| stop.line).collect();

@@ -1,5 +1,5 @@
 //! Where the starting world's files say each thing, for a tool that has something to point at.
-#![cfg(feature = "cli")]
+#![cfg(feature = "tools")]
 
 use super::WorldFile;
 use super::listing::Tables;
@@ -17,7 +17,7 @@ struct Listing {
 
 impl Places {
     /// The files have been read once already, so their faults are known.
-    pub(in crate::engine) fn read(sources: &Sources, files: &[WorldFile]) -> Places {
+    pub(crate) fn read(sources: &Sources, files: &[WorldFile]) -> Places {
         let faults = &mut Faults::default();
         let documents: Vec<_> =
             files.iter().filter_map(|world| Some((world, toml_input::parse(sources, world.file, faults)?))).collect();

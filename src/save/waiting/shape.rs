@@ -9,7 +9,7 @@ use crate::compile::{Construct, Node, Op, OutlineLine, Program, Script, Stop};
 use crate::syntax::{code_and_strings, is_name, plain_prose};
 
 /// What a save calls each construct.
-pub(in crate::engine::save) const CONSTRUCTS: [(Construct, &str); 15] = [
+pub(in crate::save) const CONSTRUCTS: [(Construct, &str); 15] = [
     (Construct::Parameter, "parameter"),
     (Construct::Role, "cast"),
     (Construct::Start, "start"),
@@ -28,14 +28,14 @@ pub(in crate::engine::save) const CONSTRUCTS: [(Construct, &str); 15] = [
 ];
 
 #[derive(Clone, PartialEq)]
-pub(in crate::engine::save) struct Shape {
+pub(in crate::save) struct Shape {
     pub lines: Vec<ShapeLine>,
     /// For each line, the first later one that does not stand under it.
     ends: Vec<usize>,
 }
 
 #[derive(Clone, PartialEq)]
-pub(in crate::engine::save) struct ShapeLine {
+pub(in crate::save) struct ShapeLine {
     pub construct: Construct,
     pub depth: usize,
     pub number: u32,

@@ -6,12 +6,12 @@ use super::revision::{Placement, Revision};
 use super::{SavedFrame, Shape, WaitingPlace, format1};
 use crate::base::{Fault, Map, Name, Outcome, ScriptId, Value, bail, fault, fold};
 use crate::compile::{Construct, Node, Op, Program, Script, Stop, Variable};
-use crate::engine::save::renames::Renames;
 use crate::interpreter::{Entry, Frame, Run};
+use crate::save::renames::Renames;
 use crate::world::World;
 
 /// A waiting run as a save holds it.
-pub(in crate::engine::save) struct SavedRun {
+pub(in crate::save) struct SavedRun {
     pub frames: Vec<SavedFrame>,
     pub shapes: Map<ScriptId, Shape>,
     pub is_hook: bool,
@@ -38,7 +38,7 @@ struct Builder<'a> {
 }
 
 /// The error is the reason why the run is dropped.
-pub(in crate::engine::save) fn resume(
+pub(in crate::save) fn resume(
     program: &Program,
     saved: &SavedRun,
     renames: &Renames,

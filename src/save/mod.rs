@@ -14,27 +14,26 @@ mod read_values;
 mod renames;
 mod spellings;
 mod start;
-pub(super) mod waiting;
+mod waiting;
 mod write;
 mod write_engine;
 mod write_map;
 mod write_props;
 mod write_run;
 
-use super::agenda::Agenda;
 use crate::base::{FileId, Text};
 use crate::interpreter::Run;
-use crate::world::{History, World};
-pub(super) use ending::decode;
-#[cfg(feature = "cli")]
+use crate::world::{Agenda, History, World};
+pub(crate) use ending::decode;
+#[cfg(feature = "tools")]
 pub(crate) use places::Places;
-pub(super) use read::read;
-#[cfg(feature = "cli")]
+pub(crate) use read::{GameParts, read};
+#[cfg(feature = "tools")]
 pub(crate) use renames::{Namespace, Renames};
-pub(super) use start::Origin;
-#[cfg(feature = "cli")]
+pub(crate) use start::{Origin, StartingWorld};
+#[cfg(feature = "tools")]
 pub(crate) use waiting::{Doubt, Revision};
-pub(super) use write::write;
+pub(crate) use write::write;
 
 const FORMAT: i64 = 2;
 /// A value nested more deeply than a TOML parser may allow is saved in parts, which this marks.
@@ -42,7 +41,7 @@ const PART_MARK: &str = "@part:";
 
 /// All that a world file holds.
 #[derive(Clone)]
-pub(super) struct Saved {
+pub(crate) struct Saved {
     pub world: World,
     pub run: Run,
     /// What must be done to the run before it goes on.
@@ -56,14 +55,14 @@ pub(super) struct Saved {
 
 /// What a save knows of scripts and renamings that the game lacks now. They may come back with a mod.
 #[derive(Clone, Default)]
-pub(super) struct Strays {
+pub(crate) struct Strays {
     histories: Vec<(Text, History)>,
     renames: Vec<String>,
     /// `None` for a world that follows no starting world.
     pub origin: Option<Origin>,
 }
 
-pub(super) struct WorldFile {
+pub(crate) struct WorldFile {
     pub file: FileId,
     /// A mod's entities and variables replace those of an earlier layer.
     pub layer: usize,

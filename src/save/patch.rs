@@ -1,19 +1,20 @@
 //! Brings a save into line with a starting world that has changed, in all that play has not touched.
 
+use std::sync::Arc;
+
 use super::read::Reader;
 use super::start::{Counterparts, Notes, Origin, id_in, named};
-use super::{Saved, forgotten};
+use super::{Saved, StartingWorld, forgotten};
 use crate::base::toml_input::Item;
 use crate::base::{Entity, MAX_WHOLE, Map, Name, Outcome, Record, Set, Text, Value, with_stack};
 use crate::compile::Usage;
-use crate::engine::Game;
 use crate::world::{Id, World};
 
 impl Reader<'_> {
     /// Reads `[engine.start]` and acts on it. Returns whether the starting world had changed.
-    pub fn follow(&mut self, game: &Game, table: Item) -> Outcome<bool> {
-        let (mut fields, mut origin) = (table.fields()?, Origin::new(game));
-        let is_patched = fields.need("fingerprint")?.text()? != origin.fingerprint();
+    pub fn follow(&mut self, start: &Arc<StartingWorld>, table: Item) -> Outcome<bool> {
+        let (mut fields, mut origin) = (table.fields()?, Origin::new(start));
+        let is_patched = fields.need("fingerprint")?.text()? != origin.fingerprint(self.program);
         // A prop's id is made of its location's and its type.
         let renamed =
             |id: &str| Text::from(id.split('/').map(|part| self.renames.apply(part)).collect::<Vec<_>>().join("/"));
@@ -32,7 +33,7 @@ impl Reader<'_> {
         let serials: Map<Text, u64> = serials.collect::<Outcome<_>>()?;
         fields.finish()?;
         // A game given as bare scripts has no starting world, which is not to say that its old one was emptied.
-        if is_patched && !game.0.has_world_files {
+        if is_patched && !start.has_files {
             return Ok(false);
         } else if is_patched {
             apply(&mut self.saved, origin.start(), &notes, &serials);

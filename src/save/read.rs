@@ -1,18 +1,19 @@
 //! Reads world files: the clock, the variables and the entities.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use super::listing::{Claim, Inline, Listed, Tables};
 use super::renames::{Namespace, Renames};
-use super::{Saved, WorldFile, ending};
+use super::{Saved, StartingWorld, WorldFile, ending};
 use crate::base::toml_input::{self, Item};
 use crate::base::{
     Calendar, Date, Entity, Fault, Faults, Limit, Map, Minutes, Name, Outcome, Sources, Span, Value, bail, excerpt,
     fault, fold, same_name,
 };
 use crate::compile::{Program, Symbol, Usage};
-use crate::engine::{Game, systems};
 use crate::map::{self, MapSources, Pictures};
+use crate::systems;
 use crate::things::prop_id;
 use crate::world::{Finding, Id, World};
 
@@ -27,10 +28,17 @@ pub(super) struct Reader<'a> {
     pub parts: Vec<Option<Item<'a>>>,
 }
 
+/// What a world is read against.
+pub(crate) struct GameParts<'a> {
+    pub program: &'a Program,
+    pub pictures: &'a dyn Pictures,
+    /// `None` while that itself is read.
+    pub starting_world: Option<&'a Arc<StartingWorld>>,
+}
+
 /// Reports every fault that it finds. If there is an error, what it returns is of no use.
-/// `game` is `None` while its own starting world is read.
-pub(in crate::engine) fn read(
-    (program, pictures, game): (&Program, &dyn Pictures, Option<&Game>),
+pub(crate) fn read(
+    GameParts { program, pictures, starting_world }: GameParts,
     sources: &Sources,
     files: &[WorldFile],
     faults: &mut Faults,
@@ -47,9 +55,9 @@ pub(in crate::engine) fn read(
         faults.keep(gathered.unwrap_or(Ok(())));
     }
     let engine = tables.sections.get("engine").map(|engine| engine.value);
-    let start = engine.and_then(|engine| engine.get("start")).zip(game);
+    let start = engine.and_then(|engine| engine.get("start")).zip(starting_world);
     let names = match start {
-        Some((_, game)) => game.0.starting_world.world.names(),
+        Some((_, start)) => start.state.world.names(),
         None => &program.names,
     };
     let mut world = World::new(names.clone(), program.scripts.len(), 0);
@@ -64,7 +72,7 @@ pub(in crate::engine) fn read(
         Reader { program, faults, saved, renames: Renames::default(), entities: Map::default(), parts: Vec::new() };
 
     let engine = engine.map(|engine| reader.begin_engine(engine)).and_then(|fields| reader.faults.keep(fields));
-    if game.is_some() {
+    if starting_world.is_some() {
         reader.renames = Renames::new(program, &reader.saved.strays.renames);
         tables.note_held_names(&mut reader.renames);
     }
@@ -74,11 +82,11 @@ pub(in crate::engine) fn read(
         let read = reader.engine(engine);
         reader.faults.keep(read);
     }
-    let is_patched = start.is_some_and(|(table, game)| {
-        let followed = reader.follow(game, table);
+    let is_patched = start.is_some_and(|(table, start)| {
+        let followed = reader.follow(start, table);
         reader.faults.keep(followed).unwrap_or_default()
     });
-    let atlas = game.and_then(|game| game.0.starting_world.world.atlas());
+    let atlas = starting_world.and_then(|start| start.state.world.atlas());
     reader.prepare(&tables, &made, MapSources { program, pictures, start: atlas, is_patched });
     reader.saved
 }

@@ -7,7 +7,7 @@ use crate::interpreter::Machine;
 use crate::story;
 
 #[derive(Clone, Default)]
-pub(in crate::engine) struct Repairs {
+pub(crate) struct Repairs {
     /// Each with the depth of the frame that it is done in.
     pending: Vec<(usize, Repair)>,
 }

@@ -41,7 +41,7 @@ impl Renames {
     }
 
     /// Those of a new version of a game that an old one did not have.
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "tools")]
     pub fn between(old: &Program, new: &Program) -> Renames {
         Renames::new(new, &noted(old).map(|(note, ..)| note).collect::<Vec<_>>())
     }

@@ -3,8 +3,8 @@
 use super::write::{Inline, Writer, quoted};
 use super::{Strays, renames};
 use crate::base::{Name, Outcome, ScriptId, Text, Value};
-use crate::engine::agenda::{Agenda, Task};
 use crate::interpreter::Run;
+use crate::world::{Agenda, Task};
 use crate::world::{Due, History, Stream, Watched};
 
 impl Writer<'_> {

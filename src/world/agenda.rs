@@ -1,0 +1,53 @@
+//! What is still to be done once the present run is over.
+//!
+//! The agenda is saved with a waiting run, so time can stop passing at a question and go on later.
+
+use std::collections::VecDeque;
+
+use crate::base::{Minutes, ScriptId, Value};
+
+#[derive(Clone, Default)]
+pub(crate) struct Agenda(VecDeque<Task>);
+
+#[derive(Clone)]
+pub(crate) enum Task {
+    Start(ScriptId),
+    Hook(ScriptId),
+    Run(ScriptId, Vec<Value>),
+    Assign(String),
+    /// The minutes that are still to pass.
+    Advance(Minutes),
+    /// What the population does at this minute.
+    Round,
+    DueTriggers,
+    /// The scenes that are still to be drawn this season.
+    Draw(u32),
+}
+
+impl Agenda {
+    pub fn tasks(&self) -> impl Iterator<Item = &Task> {
+        self.0.iter()
+    }
+
+    pub fn push(&mut self, task: Task) {
+        self.0.push_back(task);
+    }
+
+    pub fn push_first(&mut self, task: Task) {
+        self.0.push_front(task);
+    }
+
+    pub fn pop(&mut self) -> Option<Task> {
+        self.0.pop_front()
+    }
+
+    pub fn will_start(&self, script: ScriptId) -> bool {
+        self.tasks().any(|task| matches!(task, Task::Start(pending) if *pending == script))
+    }
+
+    pub fn minutes_to_pass(&self) -> Minutes {
+        self.tasks()
+            .map(|task| if let Task::Advance(minutes) = task { *minutes } else { 0 })
+            .fold(0, Minutes::saturating_add)
+    }
+}
