@@ -20,8 +20,8 @@ pub(crate) struct Summary {
     /// How many levels of lists and records lie inside.
     inner_depth: u32,
     may_hold_entities: bool,
-    /// The world's era in which every entity inside was last found alive.
-    checked_in: AtomicU64,
+    /// The world's liveness stamp when every entity inside was last found alive.
+    checked_at: AtomicU64,
 }
 
 impl List {
@@ -117,14 +117,14 @@ impl Summary {
         self.inner_depth + 1
     }
 
-    /// Whether it is known that nothing inside has been destroyed by this era.
+    /// Whether it is known that nothing inside had been destroyed when the world got this stamp.
     #[inline]
-    pub fn is_alive_in(&self, era: u64) -> bool {
-        !self.may_hold_entities || era == 0 || self.checked_in.load(Ordering::Relaxed) == era
+    pub fn is_alive_at(&self, liveness_stamp: u64) -> bool {
+        !self.may_hold_entities || liveness_stamp == 0 || self.checked_at.load(Ordering::Relaxed) == liveness_stamp
     }
 
-    pub fn mark_alive_in(&self, era: u64) {
-        self.checked_in.store(era, Ordering::Relaxed);
+    pub fn mark_alive_at(&self, liveness_stamp: u64) {
+        self.checked_at.store(liveness_stamp, Ordering::Relaxed);
     }
 
     pub(super) fn of<'a>(values: impl IntoIterator<Item = &'a Value>) -> Summary {
@@ -158,6 +158,6 @@ impl Summary {
 
 impl Clone for Summary {
     fn clone(&self) -> Summary {
-        Summary { checked_in: AtomicU64::new(self.checked_in.load(Ordering::Relaxed)), ..*self }
+        Summary { checked_at: AtomicU64::new(self.checked_at.load(Ordering::Relaxed)), ..*self }
     }
 }

@@ -63,7 +63,7 @@ impl Output {
                 Ok(())
             }
             (_, Some(story)) => {
-                story.word(event, &self.captions, &mut self.line);
+                story.render(event, &self.captions, &mut self.line);
                 self.write_line()
             }
         }

@@ -27,7 +27,7 @@ impl StoryText {
         StoryText { width, has_color: has_color && width.is_some(), has_begun: false, is_new_scene: false }
     }
 
-    pub fn word(&mut self, event: &Event, captions: &Captions, out: &mut String) {
+    pub fn render(&mut self, event: &Event, captions: &Captions, out: &mut String) {
         match event {
             Event::Script { kind, .. } => self.is_new_scene |= *kind != ScriptKind::Code,
             Event::Text { text } | Event::Message { text, player: true, .. } => self.paragraph(text, out),

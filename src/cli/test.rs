@@ -78,7 +78,7 @@ fn run_tests(arguments: &Arguments, guard: &mut Guard, output: &mut Output) -> R
         },
         transcripts: transcripts.iter().map(read).collect::<Result<_, _>>()?,
         is_updating: arguments.update,
-        word: |event, captions, text| StoryText::new(None, false).word(event, captions, text),
+        word: |event, captions, text| StoryText::new(None, false).render(event, captions, text),
     };
     plan.check_plots(&game)?;
     let bar = progress::bar("Testing", plan.jobs(&game).len() as u64);

@@ -19,7 +19,7 @@ mod walk;
 pub(crate) use usage::Usage;
 
 use crate::base::{Effects, Faults, FileId, Name, Names, Outcome, Settings, Signature, Sources, Span, bail, fault};
-use crate::syntax::{Reader, ast};
+use crate::syntax::{SourceReader, ast};
 #[cfg(any(test, feature = "tools"))]
 pub(crate) use catalogue::ParameterKind;
 pub(crate) use catalogue::{
@@ -36,7 +36,7 @@ pub(crate) use outline::{Construct, OutlineLine};
 pub(crate) use program::{Define, Hook, Origin, Program, Role, Script};
 use scope::Scope;
 pub(crate) use symbols::{Symbol, Symbols};
-pub(crate) use translation::{Book, Language, Line, Lines, Selection, Term, Translation, Use, context};
+pub(crate) use translation::{Book, Language, Selection, Term, Translatable, Translatables, Translation, Use, context};
 
 /// A parsed `.osl` file and where it stands in its game.
 pub(crate) struct Module {
@@ -105,14 +105,14 @@ impl Program {
     /// Compiles an expression that a host or a user typed. It must be pure.
     pub fn typed_expression(&self, sources: &Sources, file: FileId, names: &mut Names) -> Outcome<Expr> {
         let tree =
-            Reader::new(sources, file, names, &self.settings.limits, &mut Faults::default()).lone_expression()?;
+            SourceReader::new(sources, file, names, &self.settings.limits, &mut Faults::default()).lone_expression()?;
         self.typed(names, Context::pure("an evaluated expression"), |compiler| Ok(compiler.expr(&tree)))
     }
 
     /// Checks that what a host wants to set is a name or a property, and nothing more.
     pub fn check_settable(&self, sources: &Sources, file: FileId, names: &mut Names) -> Outcome {
         let tree =
-            Reader::new(sources, file, names, &self.settings.limits, &mut Faults::default()).lone_expression()?;
+            SourceReader::new(sources, file, names, &self.settings.limits, &mut Faults::default()).lone_expression()?;
         match tree.kind {
             ast::ExprKind::Name(_) | ast::ExprKind::Path(..) => Ok(()),
             _ => bail!(tree.span => "this cannot be set"; "name a variable or an `entity.property`"),
@@ -121,7 +121,8 @@ impl Program {
 
     /// Compiles wording from a world file. It sees `self`, `actor` and `target`, as the catalogue's does.
     pub fn typed_prose(&self, sources: &Sources, file: FileId, names: &mut Names) -> Outcome<Prose> {
-        let tree = Reader::new(sources, file, names, &self.settings.limits, &mut Faults::default()).lone_prose()?;
+        let tree =
+            SourceReader::new(sources, file, names, &self.settings.limits, &mut Faults::default()).lone_prose()?;
         self.typed(names, Context::pure("a message"), |compiler| {
             let locals = [Name::SELF, Name::ACTOR, Name::TARGET].map(|name| ast::Ident { name, span: tree.span });
             compiler.scope.declare_in_order(&locals);
@@ -131,7 +132,8 @@ impl Program {
 
     /// Compiles a typed assignment, which may read `newValue`.
     pub fn typed_assignment(&self, sources: &Sources, file: FileId, names: &mut Names) -> Outcome<Script> {
-        let tree = Reader::new(sources, file, names, &self.settings.limits, &mut Faults::default()).lone_action()?;
+        let tree =
+            SourceReader::new(sources, file, names, &self.settings.limits, &mut Faults::default()).lone_action()?;
         match &tree.kind {
             ast::StatementKind::Assign { target: ast::Expr { kind: ast::ExprKind::Name(name), span }, .. }
                 if name.is_scratch() =>
@@ -149,7 +151,7 @@ impl Program {
     #[cfg(feature = "tools")]
     pub fn typed_statements(&self, sources: &Sources, file: FileId, names: &mut Names) -> Outcome<Script> {
         let mut faults = Faults::default();
-        let tree = Reader::new(sources, file, names, &self.settings.limits, &mut faults).script_file();
+        let tree = SourceReader::new(sources, file, names, &self.settings.limits, &mut faults).script_file();
         faults.first_error()?;
         let script = tree.headerless.filter(|_| tree.scripts.is_empty() && tree.declarations.is_empty());
         let script = script.ok_or_else(|| fault!("this is not a statement"; "as in `do gold += 5`"))?;

@@ -60,8 +60,8 @@ impl Playthrough {
 
     /// Looks at the world. Whatever that changes or says is dropped.
     pub(crate) fn inspect<T>(&mut self, look: impl FnOnce(&mut Machine) -> Outcome<T>) -> Result<T, Error> {
-        self.with_sitting(&mut |_| ControlFlow::Continue(()), |sitting| {
-            let machine = &mut sitting.machine;
+        self.with_runner(&mut |_| ControlFlow::Continue(()), |runner| {
+            let machine = &mut runner.machine;
             let (mark, events) = (machine.world.mark(), machine.host.events.len());
             let seen = machine.look(look);
             machine.world.go_back_to(&mark);
@@ -81,11 +81,11 @@ impl Playthrough {
         receive: Receiver,
         change: impl FnOnce(&mut Machine) -> Outcome<T>,
     ) -> Result<T, Error> {
-        self.with_sitting(receive, |sitting| {
+        self.with_runner(receive, |runner| {
             let changed =
-                sitting.undoably(change, |_| true).map_err(|fault| fault.into_error(&sitting.machine.host.sources));
-            sitting.work();
-            sitting.deliver();
+                runner.undoably(change, |_| true).map_err(|fault| fault.into_error(&runner.machine.host.sources));
+            runner.work();
+            runner.deliver();
             changed
         })
     }
@@ -93,25 +93,25 @@ impl Playthrough {
     /// Plays a script at once, as one command that can be undone. A run that waits is dropped.
     pub(crate) fn start_now(&mut self, receive: Receiver, script: &str) -> Result<(), Error> {
         let script = self.inspect(|machine| machine.program.script_called(script))?;
-        self.with_sitting(receive, |sitting| {
-            sitting.interrupt_with(script);
-            sitting.work();
-            sitting.deliver();
+        self.with_runner(receive, |runner| {
+            runner.interrupt_with(script);
+            runner.work();
+            runner.deliver();
         });
         Ok(())
     }
 
     /// Runs typed statements.
     pub(crate) fn perform(&mut self, receive: Receiver, statements: &str) -> Result<(), Error> {
-        self.with_sitting(receive, |sitting| {
-            let done = sitting.with_typed("statement", statements, |sitting, file| {
-                let Machine { program, world, host, .. } = &mut sitting.machine;
+        self.with_runner(receive, |runner| {
+            let done = runner.with_typed("statement", statements, |runner, file| {
+                let Machine { program, world, host, .. } = &mut runner.machine;
                 let script = world.add_names(|names| program.typed_statements(&host.sources, file, names))?;
-                sitting.undoably(|machine| machine.run_assignment(&script, Value::Nothing), |()| true)
+                runner.undoably(|machine| machine.run_assignment(&script, Value::Nothing), |()| true)
             });
-            sitting.machine.run.question.take_if(|_| done.is_ok());
-            sitting.work();
-            sitting.deliver();
+            runner.machine.run.question.take_if(|_| done.is_ok());
+            runner.work();
+            runner.deliver();
             done
         })
     }

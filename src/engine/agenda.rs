@@ -1,9 +1,9 @@
 //! The loop that works through the queue and the agenda, and passes time.
 
-use super::requests::Sitting;
+use super::requests::CommandRunner;
 use crate::base::{Event, Limit, Limits, Minutes, Name, Outcome, ScriptId, TimeUnit, Value};
 use crate::compile::Hook;
-use crate::interpreter::Entry;
+use crate::interpreter::FrameKind;
 use crate::world::{Due, Task, Ticket};
 use crate::{population, story};
 
@@ -28,7 +28,7 @@ impl Pace {
 const CLOCK_HOOKS: [(TimeUnit, Hook); 3] =
     [(TimeUnit::Season, Hook::EachSeason), (TimeUnit::Day, Hook::EachDay), (TimeUnit::Hour, Hook::EachHour)];
 
-impl Sitting<'_> {
+impl CommandRunner<'_> {
     /// Works until a question waits, nothing is left, or the host says stop.
     pub fn work(&mut self) {
         while self.machine.run.question.is_none() && !self.is_stopped {
@@ -44,11 +44,11 @@ impl Sitting<'_> {
     pub fn work_once(&mut self) -> bool {
         self.machine.renew_budget();
         if self.machine.run.frames.is_empty() && population::is_player_unsettled(&self.machine) {
-            self.attempt(|sitting| population::settle_around_player(&mut sitting.machine));
+            self.attempt(|runner| population::settle_around_player(&mut runner.machine));
         }
         let next_trigger = self.machine.world.next_in_queue();
         if !self.machine.run.frames.is_empty() {
-            self.attempt(|sitting| sitting.machine.go_on());
+            self.attempt(|runner| runner.machine.go_on());
         } else if let Some(ticket) = next_trigger.filter(|ticket| ticket.due == Due::AfterThisRun) {
             self.play_triggered(ticket);
         } else if let Some(task) = self.agenda.pop() {
@@ -61,12 +61,14 @@ impl Sitting<'_> {
 
     fn perform(&mut self, task: Task, next_trigger: Option<Ticket>) {
         match task {
-            Task::Start(script) => self.attempt(|sitting| {
-                sitting.machine.world.history_mut(script).has_started = true;
-                sitting.play(script, Entry::Hook, Vec::new(), &[])
+            Task::Start(script) => self.attempt(|runner| {
+                runner.machine.world.history_mut(script).has_started = true;
+                runner.play(script, FrameKind::Hook, Vec::new(), &[])
             }),
-            Task::Hook(script) => self.attempt(|sitting| sitting.play(script, Entry::Hook, Vec::new(), &[])),
-            Task::Run(script, arguments) => self.attempt(|sitting| sitting.play(script, Entry::Played, arguments, &[])),
+            Task::Hook(script) => self.attempt(|runner| runner.play(script, FrameKind::Hook, Vec::new(), &[])),
+            Task::Run(script, arguments) => {
+                self.attempt(|runner| runner.play(script, FrameKind::Played, arguments, &[]))
+            }
             Task::Assign(assignment) => {
                 let refusals =
                     self.assign(&assignment, Value::Nothing).err().into_iter().flat_map(|error| error.diagnostics);
@@ -128,7 +130,7 @@ impl Sitting<'_> {
         if let Some(scene) = drawn {
             self.agenda.push_first(Task::Draw(scenes - 1));
             self.machine.renew_budget();
-            self.attempt(|sitting| sitting.play(scene, Entry::Played, Vec::new(), &[]));
+            self.attempt(|runner| runner.play(scene, FrameKind::Played, Vec::new(), &[]));
         }
     }
 
@@ -136,7 +138,7 @@ impl Sitting<'_> {
     fn play_triggered(&mut self, ticket: Ticket) {
         let Some(queued) = self.machine.world.dequeue(ticket) else { return };
         match story::is_eligible(&mut self.machine, queued.script, &queued.with) {
-            Ok(true) => self.attempt(|sitting| sitting.play(queued.script, Entry::Played, Vec::new(), &queued.with)),
+            Ok(true) => self.attempt(|runner| runner.play(queued.script, FrameKind::Played, Vec::new(), &queued.with)),
             Ok(false) if ticket.due == Due::AfterThisRun => {}
             Ok(false) => {
                 let next_season = self
@@ -151,8 +153,8 @@ impl Sitting<'_> {
         }
     }
 
-    fn play(&mut self, script: ScriptId, entry: Entry, arguments: Vec<Value>, with: &[(Name, Value)]) -> Outcome {
-        self.machine.start(script, entry, arguments, with)?;
+    fn play(&mut self, script: ScriptId, kind: FrameKind, arguments: Vec<Value>, with: &[(Name, Value)]) -> Outcome {
+        self.machine.start(script, kind, arguments, with)?;
         self.machine.go_on()
     }
 

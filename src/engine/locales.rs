@@ -3,7 +3,7 @@
 use super::{File, Game};
 use crate::base::{Diagnostic, Entity, Error, Faults, Limit, Name, Outcome, Set, Sources, Span, Value};
 use crate::base::{excerpt, fault, series};
-use crate::compile::{Book, Language, Line, Lines, Use};
+use crate::compile::{Book, Language, Translatable, Translatables, Use};
 use crate::systems::BASE_LOCALES;
 use crate::world::World;
 
@@ -76,9 +76,9 @@ impl Game {
     }
 
     /// All that can be translated, once for each place where it stands.
-    pub(crate) fn lines(&self, locate: Locate) -> Vec<Line<'_>> {
+    pub(crate) fn lines(&self, locate: Locate) -> Vec<Translatable<'_>> {
         let (program, world) = (&self.0.rules.program, &self.0.starting_world.state.world);
-        let mut lines = Lines::of(program);
+        let mut lines = Translatables::of(program);
         lines.owner = "a variable".to_owned();
         for (name, value) in
             program.symbols.defaults.iter().map(|(name, value)| (*name, value.clone())).chain(world.set_variables())
@@ -94,7 +94,7 @@ fn serves(file: &str, wanted: &str) -> bool {
     wanted.strip_prefix(file).is_some_and(|rest| rest.is_empty() || rest.starts_with('-'))
 }
 
-fn add_entity(lines: &mut Lines, world: &World, entity: Entity, locate: Locate) {
+fn add_entity(lines: &mut Translatables, world: &World, entity: Entity, locate: Locate) {
     lines.owner = format!("{} {}", world.spelling(world.kind(entity)), world.id(entity));
     for (name, value) in world.own_properties(entity) {
         let span = locate(entity, name);

@@ -3,13 +3,13 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use super::requests::{Sitting, Subscription};
+use super::requests::{CommandRunner, Subscription};
 use super::undo::UndoStack;
 use super::{Command, Game, Options};
 use crate::base::{Error, Event, Faults};
 use crate::compile::Hook;
 use crate::compile::Language;
-use crate::interpreter::{Host, Machine, Voice};
+use crate::interpreter::{Host, LanguageMode, Machine};
 use crate::save::{self, GameParts, Origin, Saved, WorldFile};
 use crate::world::Dice;
 use crate::world::Task;
@@ -39,7 +39,7 @@ impl Playthrough {
         let mut state = match &options.world {
             None => {
                 let mut state = game.0.starting_world.state.clone();
-                state.strays.origin = Some(Origin::new(&game.0.starting_world));
+                state.update_notes.origin = Some(Origin::new(&game.0.starting_world));
                 state
             }
             Some(file) => {
@@ -73,9 +73,9 @@ impl Playthrough {
         };
         let has_begun = play.state.has_begun;
         let repairs = std::mem::take(&mut play.state.repairs);
-        let assigned = play.with_sitting(&mut |_| ControlFlow::Continue(()), |sitting| {
-            repairs.carry_out(&mut sitting.machine);
-            options.assignments.iter().try_for_each(|assignment| sitting.assign_on_opening(assignment, has_begun))
+        let assigned = play.with_runner(&mut |_| ControlFlow::Continue(()), |runner| {
+            repairs.carry_out(&mut runner.machine);
+            options.assignments.iter().try_for_each(|assignment| runner.assign_on_opening(assignment, has_begun))
         });
         assigned.map(|()| play)
     }
@@ -104,7 +104,7 @@ impl Playthrough {
     ///
     /// After a `Break` no further run starts; [`Command::Resume`] goes on with what is left.
     pub fn stream(&mut self, command: Command, mut receive: impl FnMut(Event) -> ControlFlow<()>) -> Result<(), Error> {
-        self.with_sitting(&mut receive, |sitting| sitting.carry_out(command))
+        self.with_runner(&mut receive, |runner| runner.carry_out(command))
     }
 
     /// Whether a run waits for an answer.
@@ -114,8 +114,8 @@ impl Playthrough {
 
     /// The world as TOML, to be opened again through [`Options::world`].
     pub fn save(&self) -> Result<String, Error> {
-        let Saved { world, run, agenda, strays, .. } = &self.state;
-        save::write(&self.game.0.rules.program, (world, run, agenda), strays)
+        let Saved { world, run, agenda, update_notes, .. } = &self.state;
+        save::write(&self.game.0.rules.program, (world, run, agenda), update_notes)
             .map_err(|fault| fault.into_error(&self.host.sources))
     }
 
@@ -134,18 +134,18 @@ impl Playthrough {
         }
     }
 
-    pub(super) fn with_sitting<T>(
+    pub(super) fn with_runner<T>(
         &mut self,
         receive: &mut dyn FnMut(Event) -> ControlFlow<()>,
-        act: impl FnOnce(&mut Sitting) -> T,
+        act: impl FnOnce(&mut CommandRunner) -> T,
     ) -> T {
-        let Saved { world, run, agenda, strays, .. } = &mut self.state;
+        let Saved { world, run, agenda, update_notes, .. } = &mut self.state;
         let mut machine = Machine::new(&self.game.0.rules, world, run, &mut self.host);
-        machine.voice = Voice::of(self.language.as_deref());
-        act(&mut Sitting {
+        machine.language_mode = LanguageMode::of(self.language.as_deref());
+        act(&mut CommandRunner {
             machine,
             agenda,
-            strays,
+            update_notes,
             undo: &mut self.undo,
             subscriptions: &mut self.subscriptions,
             receive,

@@ -7,15 +7,15 @@ use super::{Action, Command};
 use crate::base::{Error, Event, Fault, FileId, HostValue, Limit, Outcome, Value, bail, counted, excerpt, fault};
 use crate::compile::{Expr, Hook, Script};
 use crate::interpreter::{Answer, Machine};
-use crate::save::{self, Strays};
+use crate::save::{self, UpdateNotes};
 use crate::things::{self, Acted, Request};
 use crate::world::{Agenda, Task};
 
 /// A playthrough for the length of one command.
-pub(super) struct Sitting<'a> {
+pub(super) struct CommandRunner<'a> {
     pub machine: Machine<'a>,
     pub agenda: &'a mut Agenda,
-    pub strays: &'a Strays,
+    pub update_notes: &'a UpdateNotes,
     pub undo: &'a mut UndoStack,
     pub subscriptions: &'a mut Vec<Subscription>,
     pub receive: &'a mut dyn FnMut(Event) -> ControlFlow<()>,
@@ -29,7 +29,7 @@ pub(super) struct Subscription {
     last_told: Option<HostValue>,
 }
 
-impl Sitting<'_> {
+impl CommandRunner<'_> {
     pub fn carry_out(&mut self, command: Command) -> Result<(), Error> {
         match command {
             Command::Evaluate { expression } => self.with_typed("expression", &expression, Self::evaluate),
@@ -62,16 +62,16 @@ impl Sitting<'_> {
             return self.assign(assignment, Value::Nothing);
         }
         self.agenda.push(Task::Assign(assignment.to_owned()));
-        self.with_typed("assignment", assignment, |sitting, file| sitting.compile_assignment(file).map(drop))
+        self.with_typed("assignment", assignment, |runner, file| runner.compile_assignment(file).map(drop))
     }
 
     /// Makes a typed assignment, or none of it.
     pub fn assign(&mut self, assignment: &str, new_value: Value) -> Result<(), Error> {
-        self.with_typed("assignment", assignment, |sitting, file| {
-            let script = sitting.compile_assignment(file)?;
-            let mark = sitting.machine.world.mark();
-            sitting.machine.renew_budget();
-            sitting.machine.run_assignment(&script, new_value).inspect_err(|_| sitting.machine.world.go_back_to(&mark))
+        self.with_typed("assignment", assignment, |runner, file| {
+            let script = runner.compile_assignment(file)?;
+            let mark = runner.machine.world.mark();
+            runner.machine.renew_budget();
+            runner.machine.run_assignment(&script, new_value).inspect_err(|_| runner.machine.world.go_back_to(&mark))
         })
     }
 
@@ -133,9 +133,9 @@ impl Sitting<'_> {
     fn carry_out_without_playing(&mut self, command: Command) -> Outcome {
         let Machine { program, world, run, host, .. } = &mut self.machine;
         match command {
-            Command::Save => {
-                host.events.push(Event::Saved { world: save::write(program, (world, run, self.agenda), self.strays)? })
-            }
+            Command::Save => host
+                .events
+                .push(Event::Saved { world: save::write(program, (world, run, self.agenda), self.update_notes)? }),
             Command::Claim { script } => {
                 let id = program.script_called(&script)?;
                 if !program.script(id).hooks.contains(&Hook::Host) {
@@ -215,8 +215,8 @@ impl Sitting<'_> {
     }
 
     fn set(&mut self, name: &str, value: &HostValue) -> Result<(), Error> {
-        self.with_typed("name", name, |sitting, file| {
-            let Machine { program, world, host, .. } = &mut sitting.machine;
+        self.with_typed("name", name, |runner, file| {
+            let Machine { program, world, host, .. } = &mut runner.machine;
             world.add_names(|names| program.check_settable(&host.sources, file, names))
         })?;
         self.work();
@@ -240,7 +240,7 @@ impl Sitting<'_> {
     }
 
     fn subscribe(&mut self, name: String) -> Result<(), Error> {
-        self.with_typed("expression", &name, |sitting, file| sitting.compile_expression(file).map(drop))?;
+        self.with_typed("expression", &name, |runner, file| runner.compile_expression(file).map(drop))?;
         // Its text stays among the sources for as long as the playthrough lasts.
         let file = self.machine.host.sources.add("expression", name.clone());
         let expr = self.compile_expression(file).map_err(|fault| fault.into_error(&self.machine.host.sources))?;

@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use super::requests::Sitting;
+use super::requests::CommandRunner;
 use super::undo::{Moment, UndoStack};
 use super::{Game, Options, Playthrough};
 use crate::base::{Error, Event, Minutes, Outcome, ScriptId, Span};
@@ -12,7 +12,7 @@ use crate::world::{Due, Queued, Ticket, World};
 
 pub(crate) struct Stage {
     pub play: Playthrough,
-    /// A sitting counts these only for itself, and here each step has its own.
+    /// A runner counts these only for itself, and here each step has its own.
     scripts_in_a_row: u64,
 }
 
@@ -50,17 +50,17 @@ impl Stage {
     }
 
     pub fn with_machine<T>(&mut self, work: impl FnOnce(&mut Machine) -> T) -> T {
-        self.sit(|sitting| work(&mut sitting.machine))
+        self.with_runner(|runner| work(&mut runner.machine))
     }
 
     pub fn bookmark(&mut self) -> Bookmark {
-        Bookmark(self.sit(|sitting| Moment::now(&mut sitting.machine, sitting.agenda)), self.scripts_in_a_row)
+        Bookmark(self.with_runner(|runner| Moment::now(&mut runner.machine, runner.agenda)), self.scripts_in_a_row)
     }
 
     /// A question that waited then is put again by the next step.
     pub fn go_back(&mut self, Bookmark(moment, scripts_in_a_row): &Bookmark) {
         self.scripts_in_a_row = *scripts_in_a_row;
-        self.sit(|sitting| moment.clone().restore(&mut sitting.machine, sitting.agenda));
+        self.with_runner(|runner| moment.clone().restore(&mut runner.machine, runner.agenda));
     }
 
     /// Frees the journal. No earlier bookmark may be gone back to afterwards.
@@ -114,20 +114,20 @@ impl Stage {
 
     /// Does the next thing, and returns whether there was any short of a question.
     pub fn step(&mut self) -> bool {
-        self.play.state.run.question.is_none() && self.sit(|sitting| sitting.work_once())
+        self.play.state.run.question.is_none() && self.with_runner(|runner| runner.work_once())
     }
 
     pub fn answer(&mut self, typed: &str) -> Outcome {
-        self.sit(|sitting| {
-            let answer = sitting.machine.understand(&typed.into())?;
-            sitting.answer_quietly(answer);
+        self.with_runner(|runner| {
+            let answer = runner.machine.understand(&typed.into())?;
+            runner.answer_quietly(answer);
             Ok(())
         })
     }
 
     pub fn act(&mut self, typed: &str) -> Outcome {
         self.scripts_in_a_row = 0;
-        self.sit(|sitting| sitting.act(typed, [None, None, None]))
+        self.with_runner(|runner| runner.act(typed, [None, None, None]))
     }
 
     /// The place of the waiting question and the answers worth trying, of which there is at least one.
@@ -161,11 +161,11 @@ impl Stage {
         self.play.host.probe.as_mut().map(|probe| std::mem::take(&mut probe.contests)).unwrap_or_default()
     }
 
-    fn sit<T>(&mut self, work: impl FnOnce(&mut Sitting) -> T) -> T {
-        let done = self.play.with_sitting(&mut |_| ControlFlow::Continue(()), |sitting| {
-            sitting.machine.scripts_in_a_row = self.scripts_in_a_row;
-            let done = work(sitting);
-            self.scripts_in_a_row = sitting.machine.scripts_in_a_row;
+    fn with_runner<T>(&mut self, work: impl FnOnce(&mut CommandRunner) -> T) -> T {
+        let done = self.play.with_runner(&mut |_| ControlFlow::Continue(()), |runner| {
+            runner.machine.scripts_in_a_row = self.scripts_in_a_row;
+            let done = work(runner);
+            self.scripts_in_a_row = runner.machine.scripts_in_a_row;
             done
         });
         // Its moments may lie beyond a bookmark that is gone back to.

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use crate::base::{Faults, FileId, Limit, Limits, Map, Names, Settings, Sources};
-use crate::syntax::{Entry, Reader, ast};
+use crate::syntax::{CatalogueEntry, SourceReader, ast};
 
 /// After a load, even one that failed, all of it is of that load.
 #[derive(Default)]
@@ -13,7 +13,7 @@ pub(crate) struct Trees {
     /// It only grows, so the names in a kept tree stay valid.
     pub names: Names,
     pub scripts: Map<FileId, Parsed<ast::File>>,
-    pub catalogues: Map<FileId, Parsed<Vec<Entry>>>,
+    pub catalogues: Map<FileId, Parsed<Vec<CatalogueEntry>>>,
     /// How many files have been parsed in all.
     pub parse_count: usize,
 }
@@ -32,7 +32,7 @@ impl Trees {
         self.tree(input, faults, |trees| &mut trees.scripts, |reader| reader.script_file())
     }
 
-    pub(super) fn catalogue(&mut self, input: Input, faults: &mut Faults) -> Rc<Vec<Entry>> {
+    pub(super) fn catalogue(&mut self, input: Input, faults: &mut Faults) -> Rc<Vec<CatalogueEntry>> {
         self.tree(input, faults, |trees| &mut trees.catalogues, |reader| reader.catalogue_file())
     }
 
@@ -49,7 +49,7 @@ impl Trees {
         (sources, file, limits): Input,
         faults: &mut Faults,
         shelf: fn(&mut Trees) -> &mut Map<FileId, Parsed<T>>,
-        read: fn(Reader) -> T,
+        read: fn(SourceReader) -> T,
     ) -> Rc<T> {
         if faults.is_full() {
             return Rc::default();
@@ -58,7 +58,7 @@ impl Trees {
         let is_kept = shelf(self).get(&file).is_some_and(|parsed| parsed.nesting == nesting);
         if !is_kept || self.sources.file(file) != sources.file(file) {
             let mut faults = Faults::default();
-            let tree = Rc::new(read(Reader::new(sources, file, &mut self.names, limits, &mut faults)));
+            let tree = Rc::new(read(SourceReader::new(sources, file, &mut self.names, limits, &mut faults)));
             shelf(self).insert(file, Parsed { tree, faults, nesting, is_in_use: true });
             self.parse_count += 1;
         }

@@ -42,7 +42,7 @@ impl Machine<'_> {
             }
             for (&advisor, said) in advisors.iter().zip(&mut said).filter(|(_, said)| said.is_none()) {
                 if self.fits(advisor, line)? {
-                    *said = Some(self.word_advice(advisor, line, recommends)?);
+                    *said = Some(self.render_advice(advisor, line, recommends)?);
                     break;
                 }
             }
@@ -58,12 +58,12 @@ impl Machine<'_> {
         fits
     }
 
-    fn word_advice(&mut self, advisor: Entity, line: &Advice<Expr>, recommends: Vec<u32>) -> Outcome<base::Advice> {
+    fn render_advice(&mut self, advisor: Entity, line: &Advice<Expr>, recommends: Vec<u32>) -> Outcome<base::Advice> {
         let mark = self.world.mark();
         self.suppose(Variable::Global(Name::SPEAKER), advisor.into());
-        let text = self.look(|machine| machine.word(&line.prose));
+        let text = self.look(|machine| machine.render(&line.prose));
         self.world.go_back_to(&mark);
-        let name = self.twinned(|machine| Ok(machine.name_of(advisor)?.to_string()))?;
+        let name = self.render_in_both_languages(|machine| Ok(machine.name_of(advisor)?.to_string()))?;
         Ok(base::Advice {
             who: self.world.id(advisor).to_string(),
             name: self.shown(name),

@@ -96,7 +96,7 @@ impl Machine<'_> {
                 }
             }
             Node::Path(root, keys) => return self.follow(root, keys),
-            Node::Prose(prose) => self.in_source(|machine| machine.word(prose))?.into(),
+            Node::Prose(prose) => self.in_source(|machine| machine.render(prose))?.into(),
             &Node::Dice { count, sides } => finite(self.roll(Stream::Scripts, count, sides)?)?,
             Node::SeasonsUntil(season) => {
                 let calendar = &self.program.settings.calendar;
@@ -149,9 +149,9 @@ impl Machine<'_> {
 
     fn call_builtin(&mut self, id: BuiltinId, exprs: &[Expr], span: Span) -> Outcome<Value> {
         let builtin = self.rules.builtins[id.0 as usize];
-        let era = self.world.era();
+        let liveness_stamp = self.world.liveness_stamp();
         let mut values = self.values(exprs)?;
-        if self.world.era() != era {
+        if self.world.liveness_stamp() != liveness_stamp {
             values.iter_mut().for_each(|value| *value = self.world.living(value));
         }
         (builtin.run)(self, &Arguments { values: &values, exprs, name: builtin.signature.name, span })

@@ -1,6 +1,6 @@
 //! The loop over a script's operations.
 
-use super::{Entry, Machine, quick};
+use super::{FrameKind, Machine, quick};
 use crate::base::{Fault, Outcome, ScriptId, Value, fault};
 use crate::compile::{Instruction, Op, Pc};
 
@@ -70,7 +70,7 @@ impl Machine<'_> {
                 pc = self.run_quickly(quick, entry);
             }
             self.run.frames[depth].pc = pc;
-            self.count_sifting()?;
+            self.count_items_searched()?;
             match self.operate(&script.code[pc as usize], may_ask)? {
                 Flow::Next => pc += 1,
                 Flow::Jump(target) => pc = target,
@@ -148,7 +148,7 @@ impl Machine<'_> {
     fn goto(&mut self, script: ScriptId) -> Outcome<Flow> {
         let from = *self.frame();
         self.end_run();
-        self.start(script, Entry::Played, Vec::new(), &[]).map_err(|fault| {
+        self.start(script, FrameKind::Played, Vec::new(), &[]).map_err(|fault| {
             let from_script = self.program.script(from.script);
             self.unwind_to(0);
             fault.within(from_script.name(), from_script.code[from.pc as usize].span)

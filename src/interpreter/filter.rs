@@ -24,7 +24,7 @@ impl Machine<'_> {
     fn filter_one_by_one(&mut self, list: &List, filter: &Expr) -> Outcome<List> {
         let mut kept = Vec::new();
         for element in list.iter() {
-            self.count_sifting()?;
+            self.count_items_searched()?;
             if self.with_it(element.clone(), |machine| machine.holds(filter))? {
                 kept.push(element.clone());
             }

@@ -1,13 +1,13 @@
 //! Starting scripts, calling them, and coming back.
 
 use super::execute::{Flow, Pause};
-use super::{Entry, Frame, Machine};
+use super::{Frame, FrameKind, Machine};
 use crate::base::{Event, Fault, Limit, Name, Outcome, ScriptId, ScriptKind, Value, bail, counted, with_stack};
 use crate::compile::{Expr, Hook, Script, Slot, Variable};
 
 impl<'a> Machine<'a> {
     /// Makes a script the run, which must be empty. `with` gives variables their values first.
-    pub fn start(&mut self, id: ScriptId, entry: Entry, arguments: Vec<Value>, with: &[(Name, Value)]) -> Outcome {
+    pub fn start(&mut self, id: ScriptId, kind: FrameKind, arguments: Vec<Value>, with: &[(Name, Value)]) -> Outcome {
         let script = self.program.script(id);
         if arguments.len() > script.parameters.len() {
             bail!(
@@ -19,16 +19,16 @@ impl<'a> Machine<'a> {
         }
         self.scripts_in_a_row += 1;
         self.limits.check(Limit::ScriptsInARow, self.scripts_in_a_row).map_err(|fault| fault.at(script.header()))?;
-        self.world.counters.occasion += 1;
+        self.world.counters.runs_and_answers += 1;
         self.run.last_named = None;
-        self.push_frame(id, entry, arguments)?;
+        self.push_frame(id, kind, arguments)?;
         self.trace_start(script);
         for (name, value) in with {
             let Some(variable) = self.given_variable(*name) else { continue };
             self.store(variable, self.world.living(value)).map_err(|fault| fault.at(script.header()))?;
         }
         self.begin_play(&with.iter().map(|(name, _)| *name).collect::<Vec<_>>())?;
-        if entry == Entry::Played {
+        if kind == FrameKind::Played {
             let (picture, side) = (script.picture.as_deref().map(str::to_owned), script.side.map(str::to_owned));
             self.host.events.push(Event::Script { name: script.name().to_owned(), kind: script.kind, picture, side });
         }
@@ -39,14 +39,14 @@ impl<'a> Machine<'a> {
     pub fn reenter(&mut self, frame: Frame) {
         self.run.frames.push(frame);
         self.base = frame.base;
-        if frame.entry == Entry::Fragment {
+        if frame.kind == FrameKind::Fragment {
             self.run.swap_scratch_with_caller(self.program, self.run.frames.len() - 1);
         }
     }
 
     /// Empties the run, and tells the host that its script is over.
     pub fn end_run(&mut self) {
-        if let Some(frame) = self.run.frames.first().filter(|frame| frame.entry == Entry::Played) {
+        if let Some(frame) = self.run.frames.first().filter(|frame| frame.kind == FrameKind::Played) {
             self.host.events.push(Event::End { name: self.program.script(frame.script).name().to_owned() });
         }
         self.unwind_to(0);
@@ -61,7 +61,7 @@ impl<'a> Machine<'a> {
         look: impl FnOnce(&mut Self) -> Outcome<T>,
     ) -> Outcome<T> {
         let (depth, base) = (self.run.frames.len(), self.base);
-        self.push_frame(id, Entry::Considered, [])?;
+        self.push_frame(id, FrameKind::Considered, [])?;
         let mark = (!with.is_empty()).then(|| self.world.mark());
         for (name, value) in with {
             let Some(variable) = self.given_variable(*name) else { continue };
@@ -125,13 +125,13 @@ impl<'a> Machine<'a> {
 
     pub(super) fn enter_function(&mut self, id: ScriptId, arguments: Vec<Value>) -> Outcome {
         self.step()?;
-        self.push_frame(id, Entry::Function, arguments)?;
+        self.push_frame(id, FrameKind::Function, arguments)?;
         if self.program.script(id).roles.is_empty() { Ok(()) } else { (self.rules.systems.cast)(self, &[]) }
     }
 
     pub(super) fn enter_fragment(&mut self, id: ScriptId) -> Outcome {
         self.step()?;
-        self.push_frame(id, Entry::Fragment, [])?;
+        self.push_frame(id, FrameKind::Fragment, [])?;
         self.run.swap_scratch_with_caller(self.program, self.run.frames.len() - 1);
         self.begin_play(&[])
     }
@@ -144,7 +144,7 @@ impl<'a> Machine<'a> {
         self.hook_marks.push((self.run.frames.len(), self.world.mark()));
         self.push_frame(
             hook,
-            Entry::Hook,
+            FrameKind::Hook,
             [scene.into()].into_iter().take(self.program.script(hook).parameters.len()),
         )?;
         self.begin_play(&[]).map(|()| true)
@@ -152,7 +152,7 @@ impl<'a> Machine<'a> {
 
     pub(super) fn leave_frame(&mut self) -> Frame {
         let (frame, depth) = (*self.frame(), self.run.frames.len() - 1);
-        if frame.entry == Entry::Fragment {
+        if frame.kind == FrameKind::Fragment {
             self.run.swap_scratch_with_caller(self.program, depth);
         }
         self.unwind_to(depth);
@@ -180,7 +180,7 @@ impl<'a> Machine<'a> {
     /// The scene, news or quest that is playing or being considered, else the run's first script.
     pub fn this_scene(&self) -> Option<ScriptId> {
         let is_scene = |frame: &&Frame| {
-            frame.entry == Entry::Considered || self.program.script(frame.script).kind != ScriptKind::Code
+            frame.kind == FrameKind::Considered || self.program.script(frame.script).kind != ScriptKind::Code
         };
         self.run.frames.iter().rev().find(is_scene).or(self.run.frames.first()).map(|frame| frame.script)
     }
@@ -207,7 +207,7 @@ impl<'a> Machine<'a> {
         for frame in self.run.frames.iter().rev() {
             match self.program.script(frame.script).scratch_slot(name) {
                 Some(slot) => return self.world.living(&self.run.stack[frame.base + slot as usize]),
-                None if frame.entry == Entry::Fragment => {}
+                None if frame.kind == FrameKind::Fragment => {}
                 None => break,
             }
         }
@@ -222,12 +222,12 @@ impl<'a> Machine<'a> {
         self.limits.check(Limit::CallDepth, (self.run.frames.len() + self.open_defines) as u64)
     }
 
-    fn push_frame(&mut self, id: ScriptId, entry: Entry, arguments: impl IntoIterator<Item = Value>) -> Outcome {
+    fn push_frame(&mut self, id: ScriptId, kind: FrameKind, arguments: impl IntoIterator<Item = Value>) -> Outcome {
         self.check_call_depth()?;
         self.base = self.run.stack.len();
         self.run.stack.extend(arguments);
         self.run.stack.resize(self.base + self.program.script(id).slots as usize, Value::Nothing);
-        self.run.frames.push(Frame { script: id, pc: 0, base: self.base, entry });
+        self.run.frames.push(Frame { script: id, pc: 0, base: self.base, kind });
         Ok(())
     }
 
@@ -253,7 +253,7 @@ impl super::Run {
     /// Gives every scratch variable that is on loan back to the frame that owns it.
     pub fn take_back_scratch(&mut self, program: &crate::compile::Program) {
         for depth in (1..self.frames.len()).rev() {
-            if self.frames[depth].entry == Entry::Fragment {
+            if self.frames[depth].kind == FrameKind::Fragment {
                 self.swap_scratch_with_caller(program, depth);
             }
         }

@@ -14,10 +14,10 @@ pub(crate) struct Choice {
 
 impl Machine<'_> {
     pub(super) fn offer_menu(&mut self, menu: &Menu, span: Span) -> Outcome<Flow> {
-        self.is_wording_question = true;
-        let worded = self.look(|machine| machine.word_menu(menu));
-        self.is_wording_question = false;
-        let (choices, event) = worded?;
+        self.is_rendering_question = true;
+        let rendered = self.look(|machine| machine.render_menu(menu));
+        self.is_rendering_question = false;
+        let (choices, event) = rendered?;
         if choices.iter().all(|choice| choice.body.is_err()) {
             let empty = fault!(span => "this menu has nothing to choose, so it is skipped"; "give it one response with no guard and no `needs`");
             self.warn("empty-menu", empty);
@@ -26,12 +26,12 @@ impl Machine<'_> {
         Ok(self.put_question(Question::Menu(choices), event))
     }
 
-    fn word_menu(&mut self, menu: &Menu) -> Outcome<(Vec<Choice>, Event)> {
+    fn render_menu(&mut self, menu: &Menu) -> Outcome<(Vec<Choice>, Event)> {
         let (mut choices, mut responses) =
             (Vec::<Choice>::with_capacity(menu.responses.len()), Vec::with_capacity(menu.responses.len()));
         let mut highest = None;
         for response in &menu.responses {
-            let Some(shown) = self.look(|machine| machine.word_response(response))? else { continue };
+            let Some(shown) = self.look(|machine| machine.render_response(response))? else { continue };
             if highest >= Some(shown.number) && choices.iter().any(|choice| choice.number == shown.number) {
                 return Err(fault!(response.span => "two responses numbered {} are visible at once", shown.number;
                     "give them different numbers, or guards that never both hold"));
@@ -45,7 +45,7 @@ impl Machine<'_> {
     }
 
     /// `None` if it is hidden.
-    fn word_response(&mut self, response: &Response) -> Outcome<Option<base::Response>> {
+    fn render_response(&mut self, response: &Response) -> Outcome<Option<base::Response>> {
         if let Some(guard) = &response.guard {
             let holds = self.holds(guard)?;
             self.trace_test(guard, holds);
@@ -53,12 +53,12 @@ impl Machine<'_> {
                 return Ok(None);
             }
         }
-        let (label, mut locked) = (self.word(&response.label).map(|label| self.shown(label))?, None);
+        let (label, mut locked) = (self.render(&response.label).map(|label| self.shown(label))?, None);
         for (condition, reason) in &response.needs {
             let holds = self.holds(condition)?;
             self.trace_test(condition, holds);
             if !holds {
-                locked = Some(self.word(reason).map(|reason| self.shown(reason))?);
+                locked = Some(self.render(reason).map(|reason| self.shown(reason))?);
                 break;
             }
         }

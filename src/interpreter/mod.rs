@@ -42,7 +42,7 @@ pub(crate) use eval::finite;
 pub(crate) use phrases::About;
 pub(crate) use probe::Probe;
 pub(crate) use questions::{Answer, Question};
-pub(crate) use translation::Voice;
+pub(crate) use translation::LanguageMode;
 
 /// Whatever makes a value counts visits, so the memory can grow only so far in this many.
 const WEIGHED_EVERY: usize = 8_000_000;
@@ -88,12 +88,12 @@ pub(crate) struct Frame {
     pub pc: Pc,
     /// Where its slots start in the stack.
     pub base: usize,
-    pub entry: Entry,
+    pub kind: FrameKind,
 }
 
 /// How a frame came to be.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Entry {
+pub(crate) enum FrameKind {
     /// The host is told of its start and end.
     Played,
     Hook,
@@ -104,7 +104,7 @@ pub(crate) enum Entry {
     Considered,
 }
 
-/// What belongs to the host's sitting, and not to the world.
+/// What belongs to the host, and not to the world.
 #[derive(Default)]
 pub(crate) struct Host {
     pub events: Vec<Event>,
@@ -127,7 +127,7 @@ pub(crate) struct Host {
     pub progress: Option<Box<dyn FnMut(Minutes) + Send>>,
     /// The visits since the memory was last weighed.
     unweighed: usize,
-    twins: translation::Twins,
+    recent_translations: translation::RecentTranslations,
     /// Caches that systems keep beside the world, by their type.
     indexes: Map<TypeId, Box<dyn Any + Send>>,
 }
@@ -140,7 +140,7 @@ pub(crate) struct Machine<'a> {
     pub run: &'a mut Run,
     pub host: &'a mut Host,
     pub scripts_in_a_row: u64,
-    pub voice: Voice<'a>,
+    pub language_mode: LanguageMode<'a>,
     rules: &'a Rules,
     /// Where the slots of the code being evaluated start.
     base: usize,
@@ -148,7 +148,7 @@ pub(crate) struct Machine<'a> {
     /// Whose property a bare name in advice is.
     advisor: Option<Entity>,
     is_pure: bool,
-    is_wording_question: bool,
+    is_rendering_question: bool,
     spent: Spent,
     /// Calls of a `define`, which have no frame.
     open_defines: usize,
@@ -185,11 +185,11 @@ impl<'a> Machine<'a> {
             host,
             rules,
             scripts_in_a_row: 0,
-            voice: Voice::default(),
+            language_mode: LanguageMode::default(),
             it: Value::Nothing,
             advisor: None,
             is_pure: false,
-            is_wording_question: false,
+            is_rendering_question: false,
             spent: Spent::default(),
             open_defines: 0,
             open_watchers: Vec::new(),
@@ -206,7 +206,7 @@ impl<'a> Machine<'a> {
     /// Starts the count toward the limits on one run afresh.
     pub fn renew_budget(&mut self) {
         self.spent = Spent::default();
-        self.world.take_sifted();
+        self.world.take_items_searched();
     }
 
     /// Forgets the steps that understanding a typed line took, which differ from one language to another.
@@ -218,7 +218,7 @@ impl<'a> Machine<'a> {
     #[inline]
     pub fn step(&mut self) -> Outcome {
         self.spent.steps += 1;
-        self.count_sifting()?;
+        self.count_items_searched()?;
         self.limits.check(Limit::Steps, self.spent.steps)
     }
 
@@ -249,8 +249,8 @@ impl<'a> Machine<'a> {
 
     /// Reading a list leaves out its destroyed entities, where no limit can be checked.
     #[inline]
-    fn count_sifting(&mut self) -> Outcome {
-        match self.world.take_sifted() {
+    fn count_items_searched(&mut self) -> Outcome {
+        match self.world.take_items_searched() {
             0 => Ok(()),
             items => self.visit(items as usize),
         }

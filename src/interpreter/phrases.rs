@@ -36,8 +36,8 @@ impl<'a> Machine<'a> {
         };
         let About { thing, actor, target, what, count, color, material } = about;
         let slots = [thing.into(), actor.into(), target.into(), what, count, color, material];
-        self.with_voice(self.voice.for_phrase(), |machine| {
-            machine.look(|machine| machine.with_slots(slots, |machine| machine.word(prose)))
+        self.with_language_mode(self.language_mode.for_phrase(), |machine| {
+            machine.look(|machine| machine.with_slots(slots, |machine| machine.render(prose)))
         })
     }
 
@@ -94,7 +94,7 @@ impl<'a> Machine<'a> {
     pub fn wording(&mut self, entity: Entity, name: Name) -> Outcome<Option<Text>> {
         Ok(match self.property(entity, name)? {
             Value::Text(text) if text.trim().is_empty() => None,
-            Value::Text(text) if self.voice.is_translating => Some(self.translated(&text, Some(entity))),
+            Value::Text(text) if self.language_mode.is_translating => Some(self.translated(&text, Some(entity))),
             Value::Text(text) => Some(text),
             Value::Nothing | Value::Bool(false) => None,
             other => Some(

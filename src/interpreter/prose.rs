@@ -1,4 +1,4 @@
-//! Words prose: fills placeholders, picks alternatives and follows pronouns.
+//! Renders prose: fills placeholders, picks alternatives and follows pronouns.
 
 use super::Machine;
 use crate::base::{Entity, Limit, Name, Outcome, Text, Value, fault, mix, with_stack};
@@ -15,12 +15,12 @@ pub(super) enum Gender {
 }
 
 impl Machine<'_> {
-    pub(super) fn word_as_written(&mut self, prose: &Prose) -> Outcome<String> {
+    pub(super) fn render_as_written(&mut self, prose: &Prose) -> Outcome<String> {
         let mut text = String::with_capacity(prose.span.range().len());
         let was_pure = std::mem::replace(&mut self.is_pure, true);
-        let worded = self.write_prose(prose, &mut text);
+        let rendered = self.write_prose(prose, &mut text);
         self.is_pure = was_pure;
-        worded
+        rendered
             .and_then(|()| self.check_length(&text))
             .and_then(|()| self.visit(text.len()))
             .map_err(|fault| fault.at(prose.span))?;
@@ -43,14 +43,15 @@ impl Machine<'_> {
                 }
                 Part::Value(expr) => self.write_placeholder(expr, text).map(|()| None)?,
                 Part::Pronoun { forms, is_capital } => self.write_pronoun(forms, *is_capital, text).map(|()| None)?,
-                Part::Selector(subject, choices) if self.voice.is_translating => {
+                Part::Selector(subject, choices) if self.language_mode.is_translating => {
                     self.write_agreeing(subject, choices, text).map(|()| None)?
                 }
                 Part::Selector(subject, choices) => choices.get(self.select(subject, choices.len())?),
                 Part::Alternatives { choices, salt } => {
                     // A question must read the same after a save, which does not hold the steps.
-                    let steps = if self.is_wording_question { 0 } else { self.spent.steps };
-                    let hash = mix(&[self.world.counters.dice.seed(), *salt, self.world.counters.occasion, steps]);
+                    let steps = if self.is_rendering_question { 0 } else { self.spent.steps };
+                    let hash =
+                        mix(&[self.world.counters.dice.seed(), *salt, self.world.counters.runs_and_answers, steps]);
                     choices.get(Dice::scale(hash, choices.len() as u64) as usize)
                 }
             };
@@ -77,7 +78,7 @@ impl Machine<'_> {
             Value::Bool(truth) => text.push_str(if *truth { "true" } else { "false" }),
             Value::Whole(whole) => text.push_str(itoa::Buffer::new().format(*whole)),
             Value::Real(real) => Value::write_number(*real, text),
-            Value::Text(plain) if self.voice.translates_values => text.push_str(&self.translated(plain, None)),
+            Value::Text(plain) if self.language_mode.translates_values => text.push_str(&self.translated(plain, None)),
             Value::Text(plain) => text.push_str(plain),
             Value::Script(script) => text.push_str(self.program.script(*script).name()),
             Value::Entity(entity) => {
@@ -95,7 +96,7 @@ impl Machine<'_> {
                 self.write_series(record.iter().map(|(key, field)| (&**key, field)), record.len(), text)?
             }
         }
-        // No character has more than four bytes; `word` counts them exactly at the end.
+        // No character has more than four bytes; `render` counts them exactly at the end.
         self.limits.check(Limit::ValueSize, text.len() as u64 / 4)
     }
 
@@ -131,7 +132,7 @@ impl Machine<'_> {
 
     fn own_name(&mut self, entity: Entity) -> Outcome<Option<Text>> {
         Ok(match self.property(entity, Name::NAME)? {
-            Value::Text(name) if self.voice.is_translating => Some(self.translated(&name, Some(entity))),
+            Value::Text(name) if self.language_mode.is_translating => Some(self.translated(&name, Some(entity))),
             Value::Text(name) => Some(name),
             number @ (Value::Whole(_) | Value::Real(_)) => Some(self.show(&number)?.into()),
             _ => None,

@@ -34,13 +34,13 @@ impl Machine<'_> {
     }
 
     pub(super) fn ask(&mut self, kind: QuestionKind, arguments: &[(Slot, Span)], result: Slot) -> Outcome<Flow> {
-        self.is_wording_question = true;
-        let flow = self.word_question(kind, arguments, result);
-        self.is_wording_question = false;
+        self.is_rendering_question = true;
+        let flow = self.render_question(kind, arguments, result);
+        self.is_rendering_question = false;
         flow
     }
 
-    fn word_question(&mut self, kind: QuestionKind, arguments: &[(Slot, Span)], result: Slot) -> Outcome<Flow> {
+    fn render_question(&mut self, kind: QuestionKind, arguments: &[(Slot, Span)], result: Slot) -> Outcome<Flow> {
         let argument = |machine: &Self, position: usize| match arguments.get(position) {
             Some(&(slot, span)) => (machine.world.living(&machine.run.stack[machine.base + slot as usize]), span),
             None => (Value::Nothing, Span::default()),
@@ -79,7 +79,9 @@ impl Machine<'_> {
                     return Ok(Flow::Next);
                 }
                 let options = self.look(|machine| {
-                    let option = |value| machine.twinned(|machine| machine.show(value)).map(|text| machine.shown(text));
+                    let option = |value| {
+                        machine.render_in_both_languages(|machine| machine.show(value)).map(|text| machine.shown(text))
+                    };
                     list.iter().map(option).collect::<Outcome<Vec<_>>>()
                 })?;
                 let event = Event::ChooseFrom {
@@ -96,7 +98,7 @@ impl Machine<'_> {
     fn translated_argument(&mut self, (slot, span): (Slot, Span)) -> Option<String> {
         self.aside(|machine| {
             let value = machine.world.living(&machine.run.stack[machine.base + slot as usize]);
-            // A save holds the text as it was worded, and not its twin.
+            // A save holds the text in the source language.
             let code = machine.run.frames.last().map_or(&[][..], |frame| &machine.program.script(frame.script).code);
             let written = code.iter().find_map(|instruction| match &instruction.op {
                 Op::Hold(_, expr)
@@ -109,7 +111,9 @@ impl Machine<'_> {
             });
             match (written, &value) {
                 (_, Value::Nothing) => Ok(String::new()),
-                (Some(prose), Value::Text(text)) => machine.twin(text).map_or_else(|| machine.word(prose), Ok),
+                (Some(prose), Value::Text(text)) => {
+                    machine.recent_translation(text).map_or_else(|| machine.render(prose), Ok)
+                }
                 _ => machine.show(&value),
             }
         })
@@ -132,7 +136,7 @@ impl Machine<'_> {
     pub fn answer(&mut self, answer: Answer) -> Outcome {
         self.renew_budget();
         self.scripts_in_a_row = 0;
-        self.world.counters.occasion += 1;
+        self.world.counters.runs_and_answers += 1;
         let frame = *self.frame();
         self.base = frame.base;
         match (answer, &self.program.script(frame.script).code[frame.pc as usize].op) {

@@ -30,7 +30,7 @@ impl Machine<'_> {
     }
 
     pub(super) fn say(&mut self, prose: &Prose, audience: Audience) -> Outcome {
-        let text = self.word(prose).map(|text| self.shown(text))?;
+        let text = self.render(prose).map(|text| self.shown(text))?;
         if audience == Audience::Player {
             return self.emit(Event::Text { text });
         } else if audience == Audience::Both {

@@ -34,7 +34,7 @@ pub(super) fn say_on_leaving(machine: &mut Machine, walker: Entity, place: Entit
     });
     // Where people are must not depend on what is loaded, so faulty wording cannot be allowed to end the walk.
     if let Err(fault) =
-        prose.and_then(|prose| show(machine, walker, place, |machine| machine.word_saying(&prose, says)))
+        prose.and_then(|prose| show(machine, walker, place, |machine| machine.render_saying(&prose, says)))
     {
         machine.report(fault);
     }
@@ -65,7 +65,7 @@ pub(super) fn chatter(machine: &mut Machine) -> Outcome {
         let talkers: Vec<_> = talkers(machine, place).collect();
         let (talker, lines) = talkers[Dice::scale(bits, talkers.len() as u64) as usize];
         let line = &lines[Dice::scale(mix(&[bits]), lines.len() as u64) as usize];
-        show(machine, talker, place, |machine| machine.word(line))?;
+        show(machine, talker, place, |machine| machine.render(line))?;
     }
     Ok(())
 }
@@ -82,7 +82,7 @@ fn show(machine: &mut Machine, who: Entity, place: Entity, word: impl Fn(&mut Ma
     let text = machine.look(|machine| {
         machine.run.last_named = Some(who);
         machine.with_slots([who.into(), who.into(), Value::Nothing], |machine| {
-            machine.twinned(|machine| Ok(capitalized(&word(machine)?)))
+            machine.render_in_both_languages(|machine| Ok(capitalized(&word(machine)?)))
         })
     })?;
     let mut onlookers = things::at(machine, &[Name::PERSON], place)?;

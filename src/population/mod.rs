@@ -38,7 +38,7 @@ pub(crate) use {
     checks::POINTS_OF_INTEREST,
     jobs::{seats, staff},
     routes::Routes,
-    timetable::{Destination, Entry, entries, in_force},
+    timetable::{Destination, TimetableEntry, entries, in_force},
 };
 
 /// Gives a world that has not begun its creatures, and starts the wait of its empty seats.

@@ -6,7 +6,7 @@ use crate::interpreter::Machine;
 use crate::world::World;
 
 #[derive(Clone)]
-pub(crate) struct Entry {
+pub(crate) struct TimetableEntry {
     pub hour: i64,
     pub to: Destination,
     pub says: Option<Text>,
@@ -22,7 +22,7 @@ pub(crate) enum Destination {
 #[derive(Default)]
 struct ByHour {
     revision: u64,
-    due: [Vec<(Entity, Entry)>; 24],
+    due: [Vec<(Entity, TimetableEntry)>; 24],
 }
 
 impl Destination {
@@ -50,29 +50,29 @@ impl Destination {
 }
 
 /// A job's timetable by hour, without any entry that makes no sense.
-pub(crate) fn entries(world: &World, job: Entity) -> Vec<Entry> {
+pub(crate) fn entries(world: &World, job: Entity) -> Vec<TimetableEntry> {
     let read = |entry: &Value| {
         let Value::Record(entry) = entry else { return None };
         let hour = entry.get(&"hour".into())?.as_whole().filter(|hour| (0..24).contains(hour))?;
-        Some(Entry {
+        Some(TimetableEntry {
             hour,
             to: Destination::read(world, entry.field("to"))?,
             says: entry.field("says").as_text().cloned(),
         })
     };
-    let mut entries: Vec<Entry> = world.stored(job, Name::TIMETABLE).items().iter().filter_map(read).collect();
+    let mut entries: Vec<TimetableEntry> = world.stored(job, Name::TIMETABLE).items().iter().filter_map(read).collect();
     entries.sort_by_key(|entry| entry.hour);
     entries
 }
 
 /// The latest entry at or before an hour, which may be yesterday's last.
-pub(crate) fn in_force(world: &World, job: Entity, hour: i64) -> Option<Entry> {
+pub(crate) fn in_force(world: &World, job: Entity, hour: i64) -> Option<TimetableEntry> {
     let entries = entries(world, job);
     entries.iter().rfind(|entry| entry.hour <= hour).or(entries.last()).cloned()
 }
 
 /// The jobs that have an entry for this hour, in order of creation.
-pub(super) fn due_now(machine: &mut Machine) -> Vec<(Entity, Entry)> {
+pub(super) fn due_now(machine: &mut Machine) -> Vec<(Entity, TimetableEntry)> {
     let hour = machine.date().hour as usize;
     with_index(machine, |index| index.due[hour].clone())
 }

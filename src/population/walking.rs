@@ -1,7 +1,7 @@
 //! Walks. A walker has `walk_to`, the minute of the next step in `walk_due`, and until setting off `walk_says`.
 
 use super::routes::Routes;
-use super::timetable::{self, Entry};
+use super::timetable::{self, TimetableEntry};
 use super::{areas, census, guards, messages};
 use crate::base::{Entity, Map, Minutes, Name, Outcome, Set, Text, Value, fault};
 use crate::interpreter::Machine;
@@ -19,7 +19,7 @@ struct Stranded(Set<Entity>);
 struct Departure<'e> {
     person: Entity,
     job: Entity,
-    entry: &'e Entry,
+    entry: &'e TimetableEntry,
     from: Entity,
     to: Entity,
 }

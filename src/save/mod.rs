@@ -47,7 +47,7 @@ pub(crate) struct Saved {
     /// What must be done to the run before it goes on.
     pub repairs: waiting::Repairs,
     pub agenda: Agenda,
-    pub strays: Strays,
+    pub update_notes: UpdateNotes,
     pub has_begun: bool,
     /// Whether it held a waiting run, even one that could not be resumed.
     pub was_interrupted: bool,
@@ -55,7 +55,7 @@ pub(crate) struct Saved {
 
 /// What a save knows of scripts and renamings that the game lacks now. They may come back with a mod.
 #[derive(Clone, Default)]
-pub(crate) struct Strays {
+pub(crate) struct UpdateNotes {
     histories: Vec<(Text, History)>,
     renames: Vec<String>,
     /// `None` for a world that follows no starting world.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::read::Reader;
+use super::read::WorldReader;
 use super::start::{Counterparts, Notes, Origin, id_in, named};
 use super::{Saved, StartingWorld, forgotten};
 use crate::base::toml_input::Item;
@@ -10,7 +10,7 @@ use crate::base::{Entity, MAX_WHOLE, Map, Name, Outcome, Record, Set, Text, Valu
 use crate::compile::Usage;
 use crate::world::{Id, World};
 
-impl Reader<'_> {
+impl WorldReader<'_> {
     /// Reads `[engine.start]` and acts on it. Returns whether the starting world had changed.
     pub fn follow(&mut self, start: &Arc<StartingWorld>, table: Item) -> Outcome<bool> {
         let (mut fields, mut origin) = (table.fields()?, Origin::new(start));
@@ -39,7 +39,7 @@ impl Reader<'_> {
             apply(&mut self.saved, origin.start(), &notes, &serials);
         }
         origin.hidden = still_hidden(notes, &origin, &self.saved.world);
-        self.saved.strays.origin = Some(origin);
+        self.saved.update_notes.origin = Some(origin);
         Ok(is_patched)
     }
 }

@@ -17,7 +17,7 @@ use crate::systems;
 use crate::things::prop_id;
 use crate::world::{Finding, Id, World};
 
-pub(super) struct Reader<'a> {
+pub(super) struct WorldReader<'a> {
     pub program: &'a Program,
     pub faults: &'a mut Faults,
     pub saved: Saved,
@@ -66,14 +66,21 @@ pub(crate) fn read(
         late.items()?.map(|position| Ok(position.whole(0..=i64::MAX)? as usize)).collect::<Outcome<Vec<_>>>()
     });
     tables.add_props(&late.and_then(|late| faults.keep(late)).unwrap_or_default(), faults);
-    let (run, repairs, agenda, strays) = Default::default();
-    let saved = Saved { world, run, repairs, agenda, strays, has_begun: engine.is_some(), was_interrupted: false };
-    let mut reader =
-        Reader { program, faults, saved, renames: Renames::default(), entities: Map::default(), parts: Vec::new() };
+    let (run, repairs, agenda, update_notes) = Default::default();
+    let saved =
+        Saved { world, run, repairs, agenda, update_notes, has_begun: engine.is_some(), was_interrupted: false };
+    let mut reader = WorldReader {
+        program,
+        faults,
+        saved,
+        renames: Renames::default(),
+        entities: Map::default(),
+        parts: Vec::new(),
+    };
 
     let engine = engine.map(|engine| reader.begin_engine(engine)).and_then(|fields| reader.faults.keep(fields));
     if starting_world.is_some() {
-        reader.renames = Renames::new(program, &reader.saved.strays.renames);
+        reader.renames = Renames::new(program, &reader.saved.update_notes.renames);
         tables.note_held_names(&mut reader.renames);
     }
     let made = reader.contents(&tables);
@@ -91,7 +98,7 @@ pub(crate) fn read(
     reader.saved
 }
 
-impl<'a> Reader<'a> {
+impl<'a> WorldReader<'a> {
     fn contents<'t>(&mut self, tables: &'t Tables<'a>) -> Vec<(Entity, &'t Claim<Listed<'a>>)> {
         let (mut made, mut ids) = (Vec::new(), Vec::new());
         self.entities.reserve(tables.entities.len());

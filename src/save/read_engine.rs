@@ -1,6 +1,6 @@
 //! Reads the `[engine]` table of a save.
 
-use super::read::Reader;
+use super::read::WorldReader;
 use crate::base::toml_input::{Fields, Item};
 use crate::base::{Calendar, Fault, MAX_WHOLE, Name, Outcome, Text, Value, bail, same_name};
 use crate::compile::Usage;
@@ -9,13 +9,13 @@ use crate::world::{Dice, Due, History, Queued, SagaLine, Stream, Watched};
 
 const COUNT: std::ops::RangeInclusive<i64> = 0..=MAX_WHOLE;
 
-impl<'a> Reader<'a> {
+impl<'a> WorldReader<'a> {
     /// Takes what is needed to read the rest of the file.
     pub fn begin_engine(&mut self, engine: Item<'a>) -> Outcome<Fields<'a>> {
         let mut fields = engine.fields()?;
         fields.take("late_props");
         fields.take("start");
-        self.saved.strays.renames = fields.texts("renamed")?;
+        self.saved.update_notes.renames = fields.texts("renamed")?;
         // First, so that the spelling of a name which somebody has added by hand wins.
         for spelling in fields.texts("spellings")? {
             self.saved.world.spell(&spelling);
@@ -49,7 +49,7 @@ impl<'a> Reader<'a> {
             }
             rolls.finish()?;
         }
-        counters.occasion = fields.whole_or("occasion", COUNT, 0)? as u64;
+        counters.runs_and_answers = fields.whole_or("occasion", COUNT, 0)? as u64;
         for last in fields.table("last_ids")? {
             let kind = self.saved.world.intern(self.renames.apply(last.key));
             self.saved.world.reserve_serial(kind, last.whole(COUNT)? as u64);
@@ -70,7 +70,7 @@ impl<'a> Reader<'a> {
         match self.program.script_with_key(self.renames.apply(item.key)) {
             // Two scripts may have been renamed to one.
             Some(script) => self.saved.world.history_mut(script).merge(history),
-            None => self.saved.strays.histories.push((item.key.into(), history)),
+            None => self.saved.update_notes.histories.push((item.key.into(), history)),
         }
         fields.finish()
     }

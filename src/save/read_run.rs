@@ -1,6 +1,6 @@
 //! Reads the waiting run of a save, in either format.
 
-use super::read::Reader;
+use super::read::WorldReader;
 use super::waiting::format1::Landmarks;
 use super::waiting::{self, CONSTRUCTS, Operand, SavedFrame, SavedLoop, SavedRun, Shape, ShapeLine, WaitingPlace};
 use crate::base::toml_input::{Fields, Item};
@@ -9,7 +9,7 @@ use crate::interpreter::Run;
 
 const COUNT: std::ops::RangeInclusive<i64> = 0..=MAX_WHOLE;
 
-impl<'a> Reader<'a> {
+impl<'a> WorldReader<'a> {
     pub fn run(&mut self, item: Item<'a>) -> Outcome {
         let mut fields = item.fields()?;
         self.saved.was_interrupted = true;

@@ -3,14 +3,14 @@
 use toml::de::DeValue;
 
 use super::PART_MARK;
-use super::read::Reader;
+use super::read::WorldReader;
 use crate::base::toml_input::Item;
 use crate::base::{
     Entity, HostValue, Limit, List, MAX_WHOLE, Outcome, Record, ScriptId, Set, Span, Text, Value, bail, excerpt, fault,
     fold, with_stack,
 };
 
-impl<'a> Reader<'a> {
+impl<'a> WorldReader<'a> {
     pub fn value(&mut self, item: Item<'a>) -> Outcome<Value> {
         let value = self.nested_value(item, 1)?;
         // Play can come by a longer list through `All`, and its save must open.

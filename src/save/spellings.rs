@@ -3,14 +3,14 @@
 //! A save starts from the game's spellings, and each name that it holds is spelt as written there. That leaves the
 //! names which the world has held and holds no longer, such as the kind of the last wolf. `[engine]` lists those.
 
-use super::Strays;
-use super::write::{Writer, quoted};
+use super::UpdateNotes;
+use super::write::{WorldWriter, quoted};
 use crate::base::{Name, Names};
 
-impl Writer<'_> {
+impl WorldWriter<'_> {
     /// Only once every entity and variable has been written.
-    pub fn spellings(&mut self, strays: &Strays) {
-        let known = match &strays.origin {
+    pub fn spellings(&mut self, update_notes: &UpdateNotes) {
+        let known = match &update_notes.origin {
             Some(origin) => origin.start().names(),
             None => &self.program.names,
         };

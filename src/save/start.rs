@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use super::Saved;
-use super::write::{Inline, Writer, quoted};
+use super::write::{Inline, WorldWriter, quoted};
 use crate::base::{Entity, List, Map, Name, Record, Set, Text, Value, hash_text, mix, with_stack};
 use crate::compile::Program;
 use crate::world::{Id, World};
@@ -170,7 +170,7 @@ fn fingerprint(program: &Program, start: &World) -> u64 {
         .fold(map, u64::wrapping_add)
 }
 
-impl Writer<'_> {
+impl WorldWriter<'_> {
     pub fn origin(&mut self, origin: &Origin) {
         let mut notes = origin.notes(self.world, &self.forgotten);
         let sorted = |texts: &Set<Text>| {

@@ -6,7 +6,7 @@ use std::fmt::{Display, Write};
 use toml_writer::{ToTomlKey, ToTomlValue, TomlStringBuilder};
 
 use super::write_props::is_inline;
-use super::{PART_MARK, Strays, ending};
+use super::{PART_MARK, UpdateNotes, ending};
 use crate::base::{Entity, HostValue, Limit, Minutes, Name, Outcome, Set, Value, with_stack};
 use crate::compile::Program;
 use crate::interpreter::Run;
@@ -17,7 +17,7 @@ use crate::world::World;
 const DEEPEST_INLINE: usize = 30;
 const WIDEST_LINE: usize = 100;
 
-pub(super) struct Writer<'a> {
+pub(super) struct WorldWriter<'a> {
     pub program: &'a Program,
     pub world: &'a World,
     pub parts: Vec<String>,
@@ -37,10 +37,10 @@ pub(super) struct Inline(Vec<String>);
 pub(crate) fn write(
     program: &Program,
     (world, run, agenda): (&World, &Run, &Agenda),
-    strays: &Strays,
+    update_notes: &UpdateNotes,
 ) -> Outcome<String> {
     let forgotten = super::forgotten::the_dead(program, (world, run, agenda));
-    let mut writer = Writer {
+    let mut writer = WorldWriter {
         program,
         world,
         forgotten,
@@ -72,7 +72,7 @@ pub(crate) fn write(
             }
         }
     }
-    writer.engine(run, agenda, strays)?;
+    writer.engine(run, agenda, update_notes)?;
     writer.header(ending::LAST_LINE);
     writer.check_size(writer.text.len() as u64).map(|()| writer.text)
 }
@@ -85,7 +85,7 @@ pub(super) fn array(items: impl IntoIterator<Item = impl Display>) -> String {
     format!("[{}]", items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(", "))
 }
 
-impl Writer<'_> {
+impl WorldWriter<'_> {
     pub fn header(&mut self, header: &str) {
         self.text.extend(["\n", header, "\n"]);
     }

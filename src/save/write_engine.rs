@@ -1,24 +1,24 @@
 //! Writes the `[engine]` table of a save.
 
-use super::write::{Inline, Writer, quoted};
-use super::{Strays, renames};
+use super::write::{Inline, WorldWriter, quoted};
+use super::{UpdateNotes, renames};
 use crate::base::{Name, Outcome, ScriptId, Text, Value};
 use crate::interpreter::Run;
 use crate::world::{Agenda, Task};
 use crate::world::{Due, History, Stream, Watched};
 
-impl Writer<'_> {
-    pub fn engine(&mut self, run: &Run, agenda: &Agenda, strays: &Strays) -> Outcome {
+impl WorldWriter<'_> {
+    pub fn engine(&mut self, run: &Run, agenda: &Agenda, update_notes: &UpdateNotes) -> Outcome {
         let world = self.world;
-        // Every value is worded first, because the parts of deep ones must come before any subtable.
+        // Every value is written out first, because the parts of deep ones must come before any subtable.
         let (queue, tasks) = (self.queue()?, agenda.tasks().map(|task| self.task(task)).collect::<Outcome<Vec<_>>>()?);
         let run = self.run_tables(run)?;
 
         self.header("[engine]");
         self.counters();
-        self.spellings(strays);
+        self.spellings(update_notes);
         let mut renamed: Vec<String> =
-            renames::noted(self.program).map(|(note, ..)| note).chain(strays.renames.clone()).collect();
+            renames::noted(self.program).map(|(note, ..)| note).chain(update_notes.renames.clone()).collect();
         renamed.sort();
         renamed.dedup();
         self.array_entry("renamed", renamed.iter().map(|note| quoted(note)).collect());
@@ -38,8 +38,8 @@ impl Writer<'_> {
         self.array_entry("agenda", tasks);
         let parts = std::mem::take(&mut self.parts);
         self.array_entry("parts", parts);
-        self.histories(strays);
-        strays.origin.iter().for_each(|origin| self.origin(origin));
+        self.histories(update_notes);
+        update_notes.origin.iter().for_each(|origin| self.origin(origin));
         self.run(run);
         Ok(())
     }
@@ -51,7 +51,7 @@ impl Writer<'_> {
             .into_iter()
             .map(|(stream, key)| (key, Some(counters.dice.rolls(stream)).filter(|&rolls| rolls > 0)));
         self.entry("rolls", rolls.fold(Inline::default(), |table, (key, rolls)| table.with_any(key, rolls)));
-        self.entry("occasion", counters.occasion);
+        self.entry("occasion", counters.runs_and_answers);
         self.last_ids(self.world);
         let was_at = counters.players_place.filter(|&place| self.world.is_alive(place));
         if was_at != self.world.place_of_player() {
@@ -60,10 +60,10 @@ impl Writer<'_> {
         }
     }
 
-    fn histories(&mut self, strays: &Strays) {
+    fn histories(&mut self, update_notes: &UpdateNotes) {
         let (program, world) = (self.program, self.world);
         let known = program.script_ids().map(|id| (&program.script(id).key, world.history(id)));
-        let mut all: Vec<_> = known.chain(strays.histories.iter().map(|(key, history)| (key, history))).collect();
+        let mut all: Vec<_> = known.chain(update_notes.histories.iter().map(|(key, history)| (key, history))).collect();
         all.retain(|(_, history)| **history != History::default());
         all.sort_by_key(|(key, _)| key.folded());
         if !all.is_empty() {

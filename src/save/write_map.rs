@@ -1,6 +1,6 @@
 //! Writes a save's `[map]`.
 
-use super::write::{Inline, Writer, array, quoted};
+use super::write::{Inline, WorldWriter, array, quoted};
 use crate::map::{explored_rows, moved_marks};
 use crate::world::{Atlas, Ground, World};
 
@@ -27,7 +27,7 @@ fn one_to_a_line(rows: &[String]) -> String {
     format!("[\n{}]", rows.iter().map(|row| format!("  {},\n", quoted(row))).collect::<String>())
 }
 
-impl Writer<'_> {
+impl WorldWriter<'_> {
     pub fn map(&mut self) {
         let Some(atlas) = self.world.atlas() else { return };
         self.header(&format!("[map]\n{}", source(atlas, self.world).join("\n")));

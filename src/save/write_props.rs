@@ -1,6 +1,6 @@
 //! Writes props inside their locations, with no more than they need.
 
-use super::write::{Inline, Writer, quoted};
+use super::write::{Inline, WorldWriter, quoted};
 use crate::base::{Entity, Map, Name, Outcome};
 use crate::things::prop_id;
 use crate::world::World;
@@ -24,7 +24,7 @@ pub(super) fn late_props(world: &World) -> Vec<usize> {
     created.split_off(created.len().min(in_order + 1))
 }
 
-impl Writer<'_> {
+impl WorldWriter<'_> {
     pub fn props(&mut self, place: Entity) -> Outcome {
         let (world, mut numbers, mut tables) = (self.world, Map::<_, u64>::default(), Vec::new());
         for prop in world.linked(Name::PROP, Name::AT, place) {

@@ -1,9 +1,9 @@
 //! Writes the waiting run of a save: its frames, and the shapes of their scripts.
 
 use super::waiting::{self, CONSTRUCTS, SavedFrame, Shape, ShapeLine, WaitingPlace};
-use super::write::{Inline, Writer, quoted};
+use super::write::{Inline, WorldWriter, quoted};
 use crate::base::{Outcome, ScriptId, Set};
-use crate::interpreter::{Entry, Run};
+use crate::interpreter::{FrameKind, Run};
 
 /// A run with its values written out, which must be done before the `[engine]` table is.
 pub(super) struct RunTables {
@@ -20,13 +20,13 @@ struct FrameTable {
     loops: Vec<Inline>,
 }
 
-impl Writer<'_> {
+impl WorldWriter<'_> {
     pub fn run_tables(&mut self, run: &Run) -> Outcome<RunTables> {
         let mut frames = Vec::new();
         for frame in waiting::describe(self.program, run) {
             frames.push(self.frame_table(frame)?);
         }
-        let is_hook = run.frames.first().is_some_and(|first| first.entry == Entry::Hook);
+        let is_hook = run.frames.first().is_some_and(|first| first.kind == FrameKind::Hook);
         Ok(RunTables { last_named: self.value(&run.last_named.into())?, is_hook, frames })
     }
 

@@ -2,7 +2,7 @@
 //!
 //! A condition that reads only variables and the clock is looked at again only when one of those has
 //! changed. The rest are evaluated afresh. A kept answer counts the steps that it took each time it is used, so a run
-//! is worded alike whatever the index knows.
+//! reads alike whatever the index knows.
 
 use super::deck::{condition_holds, is_rested, weight_if_cast};
 use super::tags;
@@ -14,19 +14,19 @@ pub(super) struct Index {
     /// Every scene, news and quest that has a staging condition.
     cards: Vec<Card>,
     /// What is known of the cards, 64 to an element.
-    hands: Vec<Hand>,
+    groups: Vec<CardBits>,
     /// By variable.
     readers: Vec<Vec<u32>>,
     clock_readers: Vec<u32>,
     seen_at: Minutes,
-    seen_in_era: u64,
+    seen_liveness: u64,
     seen_history: Option<u64>,
     manual: Text,
 }
 
 /// One bit for each card.
 #[derive(Clone, Default)]
-struct Hand {
+struct CardBits {
     /// Its condition has not been looked at since what it reads changed.
     unknown: u64,
     holding: u64,
@@ -70,16 +70,16 @@ impl Index {
                 tests: condition.terms().iter().map(variable_test).collect(),
             });
         }
-        let mut hands = vec![Hand::default(); cards.len().div_ceil(64)];
-        forget(&mut hands, 0..cards.len() as u32);
-        let (seen_at, seen_in_era) = (machine.world.counters.now, machine.world.era());
+        let mut groups = vec![CardBits::default(); cards.len().div_ceil(64)];
+        forget(&mut groups, 0..cards.len() as u32);
+        let (seen_at, seen_liveness) = (machine.world.counters.now, machine.world.liveness_stamp());
         Index {
             cards,
-            hands,
+            groups,
             readers,
             clock_readers,
             seen_at,
-            seen_in_era,
+            seen_liveness,
             seen_history: None,
             manual: "manual".into(),
         }
@@ -88,16 +88,16 @@ impl Index {
     /// Hands over each script of the deck with its weight, or the fault in its staging.
     pub fn deal(&mut self, machine: &mut Machine, take: &mut impl FnMut(ScriptId, Outcome<f64>) -> Outcome) -> Outcome {
         self.catch_up(machine);
-        for hand in 0..self.hands.len() {
+        for group in 0..self.groups.len() {
             if !machine.host.is_tracing {
-                self.test_quickly(machine, hand);
+                self.test_quickly(machine, group);
             }
-            let Hand { unknown, holding, plain, costly } = self.hands[hand];
+            let CardBits { unknown, holding, plain, costly } = self.groups[group];
             let certain = plain & !unknown & !costly;
             machine.visit((unknown | holding).count_ones() as usize)?;
             for bit in ones(unknown | holding | costly) {
-                let script = self.cards[hand * 64 + bit].script;
-                match if certain >> bit & 1 == 1 { Ok(1.0) } else { self.odds(machine, hand, bit) } {
+                let script = self.cards[group * 64 + bit].script;
+                match if certain >> bit & 1 == 1 { Ok(1.0) } else { self.odds(machine, group, bit) } {
                     Ok(odds) if odds <= 0.0 => {}
                     odds => take(script, odds)?,
                 }
@@ -108,17 +108,17 @@ impl Index {
 
     /// Forgets what is known of each card whose inputs have changed.
     fn catch_up(&mut self, machine: &mut Machine) {
-        let (world, hands) = (&mut *machine.world, &mut self.hands);
+        let (world, groups) = (&mut *machine.world, &mut self.groups);
         while let Some(name) = world.take_changed() {
             world.observe(name);
-            forget(hands, self.readers.get(name.index()).into_iter().flatten().copied());
+            forget(groups, self.readers.get(name.index()).into_iter().flatten().copied());
         }
         if std::mem::replace(&mut self.seen_at, world.counters.now) != self.seen_at {
-            forget(hands, self.clock_readers.iter().copied());
+            forget(groups, self.clock_readers.iter().copied());
         }
         // A variable that held a destroyed entity has changed without being written.
-        if std::mem::replace(&mut self.seen_in_era, world.era()) != self.seen_in_era {
-            forget(hands, 0..self.cards.len() as u32);
+        if std::mem::replace(&mut self.seen_liveness, world.liveness_stamp()) != self.seen_liveness {
+            forget(groups, 0..self.cards.len() as u32);
         }
         if self.seen_history.replace(world.history_revision()) != self.seen_history {
             let is_plain = |card: &Card| {
@@ -126,38 +126,38 @@ impl Index {
                     && world.history(card.script).times_played == 0
                     && world.history(card.script).added_tags.is_empty()
             };
-            for (hand, cards) in hands.iter_mut().zip(self.cards.chunks(64)) {
-                hand.plain = cards.iter().rfold(0, |bits, card| bits << 1 | u64::from(is_plain(card)));
+            for (group, cards) in groups.iter_mut().zip(self.cards.chunks(64)) {
+                group.plain = cards.iter().rfold(0, |bits, card| bits << 1 | u64::from(is_plain(card)));
             }
         }
     }
 
     /// Settles the conditions that need no evaluator.
-    fn test_quickly(&mut self, machine: &Machine, hand: usize) {
-        let (cards, hand) = (&self.cards[hand * 64..], &mut self.hands[hand]);
-        for bit in ones(hand.unknown) {
+    fn test_quickly(&mut self, machine: &Machine, group: usize) {
+        let (cards, group) = (&self.cards[group * 64..], &mut self.groups[group]);
+        for bit in ones(group.unknown) {
             // Every term is tested, since stopping early would be a branch that is often mispredicted.
             let holds =
                 |all, (name, test): &(Name, WholeTest)| Some(all & test.holds(machine.world.slot(*name).as_whole()?));
             if let Some(holds) = cards[bit].tests.as_ref().and_then(|tests| tests.iter().try_fold(true, holds)) {
-                hand.learn(bit, holds);
+                group.learn(bit, holds);
             }
         }
     }
 
-    fn odds(&mut self, machine: &mut Machine, hand: usize, bit: usize) -> Outcome<f64> {
-        let (card, hand) = (&mut self.cards[hand * 64 + bit], &mut self.hands[hand]);
+    fn odds(&mut self, machine: &mut Machine, group: usize, bit: usize) -> Outcome<f64> {
+        let (card, group) = (&mut self.cards[group * 64 + bit], &mut self.groups[group]);
         if !is_rested(machine, card.script) || tags::has(machine, card.script, &self.manual) {
             return Ok(0.0);
         }
-        let mut holds = hand.holding >> bit & 1 == 1;
-        if hand.unknown >> bit & 1 == 1 || !machine.repeat_steps(card.steps) {
+        let mut holds = group.holding >> bit & 1 == 1;
+        if group.unknown >> bit & 1 == 1 || !machine.repeat_steps(card.steps) {
             let steps_before = machine.steps();
             holds = machine.consider(card.script, &[], condition_holds)?;
             if card.is_indexed {
                 card.steps = machine.steps() - steps_before;
-                hand.costly |= u64::from(card.steps > 0) << bit;
-                hand.learn(bit, holds);
+                group.costly |= u64::from(card.steps > 0) << bit;
+                group.learn(bit, holds);
             }
         }
         if !holds {
@@ -167,7 +167,7 @@ impl Index {
     }
 }
 
-impl Hand {
+impl CardBits {
     fn learn(&mut self, bit: usize, holds: bool) {
         self.unknown &= !(1 << bit);
         self.holding = self.holding & !(1 << bit) | u64::from(holds) << bit;
@@ -180,8 +180,8 @@ fn variable_test(term: &Expr) -> Option<(Name, WholeTest)> {
     if let Node::Global(name) = subject.node { Some((name, test)) } else { None }
 }
 
-fn forget(hands: &mut [Hand], positions: impl Iterator<Item = u32>) {
-    positions.for_each(|position| hands[position as usize / 64].unknown |= 1 << (position % 64));
+fn forget(groups: &mut [CardBits], positions: impl Iterator<Item = u32>) {
+    positions.for_each(|position| groups[position as usize / 64].unknown |= 1 << (position % 64));
 }
 
 /// The positions of the bits that are set, lowest first.

@@ -8,7 +8,7 @@ use pest::iterators::{Pair, Pairs};
 use super::ast::{Arithmetic, Comparison, Expr, ExprKind, Key, Prose};
 use super::characters::{RESERVED, is_name, is_one_of};
 use super::scan::{self, Expecting};
-use super::{Reader, Rule};
+use super::{Rule, SourceReader};
 use crate::base::{Outcome, Span, Value, bail, fault};
 
 type Run<'i> = Peekable<Pairs<'i, Rule>>;
@@ -26,7 +26,7 @@ enum Level {
     Sign,
 }
 
-impl Reader<'_> {
+impl SourceReader<'_> {
     /// The code of a range that holds one expression.
     pub(super) fn masked(&self, range: Range<usize>) -> Outcome<String> {
         let line = scan::line(self.file, &self.text[..range.end], range.start, self.limits, Expecting::Expression);

@@ -6,7 +6,7 @@ use pest::error::{Error, ErrorVariant, InputLocation};
 
 use super::Rule;
 use super::characters::{RESERVED, first_line, is_name, is_one_of, is_word_char, skip_spaces, split_word};
-use super::scan::{Line, keyword_with_colon};
+use super::scan::{ScannedLine, keyword_with_colon};
 use crate::base::{Fault, FileId, Span, excerpt, fault, nearest};
 
 pub(super) const COLON_WORDS: [&str; 17] = [
@@ -109,7 +109,7 @@ pub(super) fn explain(error: &Error<Rule>, code: &str, span: impl Fn(Range<usize
 }
 
 /// A line that reads as a sentence was meant as prose, whatever the parser made of it.
-pub(super) fn stray_prose(file: FileId, text: &str, line: &Line) -> Option<Fault> {
+pub(super) fn stray_prose(file: FileId, text: &str, line: &ScannedLine) -> Option<Fault> {
     let statement = after_guards(&line.code);
     let start = line.start + line.code.len() - statement.len();
     let typed = first_line(&text[start..]).trim_end();
@@ -141,7 +141,7 @@ pub(super) fn stray_prose(file: FileId, text: &str, line: &Line) -> Option<Fault
 }
 
 /// A brace at the end of prose that was meant as code, and which brace it is.
-pub(super) fn brace_in_prose(file: FileId, text: &str, line: &Line) -> Option<(Fault, char)> {
+pub(super) fn brace_in_prose(file: FileId, text: &str, line: &ScannedLine) -> Option<(Fault, char)> {
     let range = line.prose.clone().filter(|_| line.recommends.is_none())?;
     let prose = &text[range.clone()];
     let is_label = line.code.trim_end_matches([':', ' ']).ends_with(|c: char| c.is_ascii_digit());

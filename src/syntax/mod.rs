@@ -24,7 +24,7 @@ use pest::iterators::{Pair, Pairs};
 
 use crate::base::{Faults, FileId, Limit, Limits, Name, Names, Outcome, Sources, Span, with_stack};
 pub(crate) use allow::is_allowed;
-pub(crate) use catalogue::{DEFINITION_WORDS, Entry, Literal, LiteralKind};
+pub(crate) use catalogue::{CatalogueEntry, DEFINITION_WORDS, Literal, LiteralKind};
 pub(crate) use characters::is_name;
 #[cfg(feature = "tools")]
 pub(crate) use regions::{Region, Regions, is_reserved, keywords};
@@ -38,7 +38,7 @@ pub(crate) use wording::{code_and_strings, compact, plain_code, plain_prose, wor
 struct Grammar;
 
 /// Reads one file.
-pub(crate) struct Reader<'a> {
+pub(crate) struct SourceReader<'a> {
     file: FileId,
     text: &'a str,
     names: &'a mut Names,
@@ -52,7 +52,7 @@ pub(crate) struct Reader<'a> {
     doubtful: Vec<Name>,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> SourceReader<'a> {
     pub fn new(
         sources: &'a Sources,
         file: FileId,
@@ -60,7 +60,16 @@ impl<'a> Reader<'a> {
         limits: &'a Limits,
         faults: &'a mut Faults,
     ) -> Self {
-        Reader { file, text: sources.file(file), names, limits, faults, offset: 0, nesting: 0, doubtful: Vec::new() }
+        SourceReader {
+            file,
+            text: sources.file(file),
+            names,
+            limits,
+            faults,
+            offset: 0,
+            nesting: 0,
+            doubtful: Vec::new(),
+        }
     }
 
     /// Reads the file as an `.osl` script.

@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use super::Reader;
+use super::SourceReader;
 use super::ast::{Expr, ExprKind, Part, Prose};
 use super::characters::{
     is_escapable, is_name, is_one_of, is_space, is_word_char, opens_placeholder, opens_string, skip_spaces,
@@ -19,7 +19,7 @@ const PRONOUNS: [[&str; 3]; 5] = [
     ["himself", "herself", "themselves"],
 ];
 
-impl Reader<'_> {
+impl SourceReader<'_> {
     pub(super) fn prose(&mut self, range: Range<usize>) -> Outcome<Prose<Expr>> {
         self.prose_until(&[], &mut range.clone())
     }

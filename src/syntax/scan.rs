@@ -14,7 +14,7 @@ const CUE_WORDS: [&str; 4] = ["music", "speaker", "picture", "sound"];
 const INFIX_WORDS: [&str; 5] = ["and", "or", "not", "in", "where"];
 
 /// One statement's worth of text: a line, or several while a bracket is open.
-pub(super) struct Line {
+pub(super) struct ScannedLine {
     pub start: usize,
     /// Where the next line starts.
     pub next: usize,
@@ -43,15 +43,15 @@ struct Scanner<'a> {
     file: FileId,
     text: &'a str,
     limits: &'a Limits,
-    line: Line,
+    line: ScannedLine,
     open_brackets: Vec<usize>,
     /// Where to go on if a bracket turns out never to close.
     first_swallowed: Option<usize>,
 }
 
 /// Scans the line that starts at `start` and lies within `text`.
-pub(super) fn line(file: FileId, text: &str, start: usize, limits: &Limits, expecting: Expecting) -> Line {
-    let line = Line { start, next: text.len(), code: String::new(), prose: None, recommends: None, fault: None };
+pub(super) fn line(file: FileId, text: &str, start: usize, limits: &Limits, expecting: Expecting) -> ScannedLine {
+    let line = ScannedLine { start, next: text.len(), code: String::new(), prose: None, recommends: None, fault: None };
     let mut scanner = Scanner { file, text, limits, line, open_brackets: Vec::new(), first_swallowed: None };
     scanner.scan(expecting);
     scanner.finish()
@@ -103,7 +103,7 @@ impl Scanner<'_> {
         }
     }
 
-    fn finish(mut self) -> Line {
+    fn finish(mut self) -> ScannedLine {
         // Of several, blame the innermost on the first line that has one: later lines may be innocent.
         let line_end = self.open_brackets.first().map_or(0, |&first| first + first_line(&self.text[first..]).len());
         if let Some(&at) = self.open_brackets.iter().rfind(|&&at| at < line_end).filter(|_| self.line.fault.is_none()) {

@@ -88,7 +88,7 @@ impl<'a> Attempt<'a> {
         let about =
             About { what: machine.verbs_of(self.action).next().into(), ..About::thing(self.thing) }.by(self.actor);
         match obstacle {
-            Obstacle::Check(Check { refusal: Some(refusal), .. }) => self.word(machine, refusal),
+            Obstacle::Check(Check { refusal: Some(refusal), .. }) => self.render(machine, refusal),
             Obstacle::Check(_) => machine.phrase("cannot_now", about),
             Obstacle::Inactive => machine.phrase("inactive", about),
             Obstacle::NoTarget => machine.phrase("no_target", about),
@@ -106,7 +106,7 @@ impl<'a> Attempt<'a> {
 
     pub(super) fn perform(&self, machine: &mut Machine) -> Outcome {
         let onlookers = places::others(machine, self.actor)?;
-        machine.world.counters.occasion += 1;
+        machine.world.counters.runs_and_answers += 1;
         self.perform_quietly(machine)?;
         // What the action has used up is still spoken of.
         let gone: Vec<Entity> = [self.thing, self.actor]
@@ -116,19 +116,19 @@ impl<'a> Attempt<'a> {
             .collect();
         let mark = (!gone.is_empty()).then(|| machine.world.mark());
         gone.into_iter().for_each(|part| machine.world.revive(part));
-        let worded = [&self.action.to_actor, &self.action.to_others]
-            .map(|prose| prose.as_ref().map(|prose| self.word(machine, prose)));
+        let rendered = [&self.action.to_actor, &self.action.to_others]
+            .map(|prose| prose.as_ref().map(|prose| self.render(machine, prose)));
         mark.inspect(|mark| machine.world.go_back_to(mark));
-        let [to_actor, to_others] = worded;
+        let [to_actor, to_others] = rendered;
         let to_actor = to_actor.unwrap_or_else(|| machine.phrase("done", About::default()))?;
         machine.tell(&[self.actor], to_actor)?;
         machine.tell(&onlookers, to_others.transpose()?.unwrap_or_default())
     }
 
-    fn word(&self, machine: &mut Machine, prose: &Prose) -> Outcome<String> {
+    fn render(&self, machine: &mut Machine, prose: &Prose) -> Outcome<String> {
         machine.look(|machine| {
             machine.run.last_named = Some(self.actor);
-            machine.with_slots(self.slots(), |machine| machine.word(prose))
+            machine.with_slots(self.slots(), |machine| machine.render(prose))
         })
     }
 }

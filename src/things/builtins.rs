@@ -76,7 +76,7 @@ fn perform(machine: &mut Machine, given: &Arguments) -> Outcome<Value> {
 fn tell(machine: &mut Machine, given: &Arguments) -> Outcome<Value> {
     let readers = given.get(0).items().iter().map(Value::as_entity).collect::<Option<Vec<_>>>();
     let readers = readers.ok_or_else(|| given.mistyped(machine, 0, "a person or a list of people"))?;
-    let text = machine.twinned(|machine| machine.show(given.get(1)))?;
+    let text = machine.render_in_both_languages(|machine| machine.show(given.get(1)))?;
     machine.tell(&readers, text).map(|()| Value::Nothing)
 }
 

@@ -15,7 +15,7 @@ pub(crate) fn surroundings(machine: &mut Machine, viewer: Entity) -> Outcome<Str
 }
 
 pub(super) fn describe(machine: &mut Machine, thing: Entity, viewer: Entity) -> Outcome<String> {
-    machine.twinned(|machine| {
+    machine.render_in_both_languages(|machine| {
         let lines = if machine.world.kind(thing) == Name::LOCATION {
             place_lines(machine, thing, viewer)?
         } else {
@@ -30,7 +30,7 @@ pub(super) fn inventory(machine: &mut Machine, who: Entity) -> Outcome<String> {
     if carried.is_empty() {
         machine.phrase("carrying_nothing", About::default())
     } else {
-        machine.twinned(|machine| listing(machine, "carrying", who, &carried))
+        machine.render_in_both_languages(|machine| listing(machine, "carrying", who, &carried))
     }
 }
 
@@ -76,7 +76,7 @@ fn thing_lines(machine: &mut Machine, thing: Entity, viewer: Entity) -> Outcome<
         sentences.extend(
             sentence
                 .as_ref()
-                .map(|prose| naming::word_state(machine, thing, state.name, prose, Some(viewer)))
+                .map(|prose| naming::render_state(machine, thing, state.name, prose, Some(viewer)))
                 .transpose()?,
         );
     }

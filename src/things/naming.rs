@@ -24,7 +24,7 @@ pub(crate) fn label(machine: &mut Machine, thing: Entity) -> Outcome<Label> {
         if let Some(tag) = &state.tag
             && machine.property(thing, state.name)?.is_true()
         {
-            tags.push(word_state(machine, thing, state.name, tag, None)?);
+            tags.push(render_state(machine, thing, state.name, tag, None)?);
         }
     }
     let one = if is_proper { noun.to_string() } else { described(machine, thing, noun, 1)? };
@@ -32,7 +32,7 @@ pub(crate) fn label(machine: &mut Machine, thing: Entity) -> Outcome<Label> {
 }
 
 /// Words a state's tag or sentence, which sees the parameters of the feature that brought it.
-pub(super) fn word_state(
+pub(super) fn render_state(
     machine: &mut Machine,
     thing: Entity,
     state: Name,
@@ -46,7 +46,7 @@ pub(super) fn word_state(
     let slots = [thing.into(), viewer.into(), Value::Nothing]
         .into_iter()
         .chain(feature.into_iter().flat_map(|feature| feature.values.clone()));
-    machine.look(|machine| machine.with_slots(slots, |machine| machine.word(prose)))
+    machine.look(|machine| machine.with_slots(slots, |machine| machine.render(prose)))
 }
 
 /// What a thing is called, and whether that is a name.

@@ -2,7 +2,7 @@
 
 use crate::base::{Entity, Name, Span, Text};
 use crate::engine::Game;
-use crate::population::{self, Destination, Entry};
+use crate::population::{self, Destination, TimetableEntry};
 use crate::world::World;
 
 /// `work`, `home` or a location's id.
@@ -15,7 +15,7 @@ pub(super) fn destination(world: &World, to: Destination) -> Text {
 }
 
 /// Where the starting world has an entry, unless play has changed it.
-pub(super) fn written_at(game: &Game, world: &World, job: Entity, entry: &Entry) -> Option<Span> {
+pub(super) fn written_at(game: &Game, world: &World, job: Entity, entry: &TimetableEntry) -> Option<Span> {
     let (start, id) = (game.starting_world(), world.id(job));
     let job = start.find_by_id(&id)?;
     population::entries(start, job)

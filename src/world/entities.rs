@@ -249,7 +249,7 @@ impl World {
         table.rows[entity.row as usize].is_alive = is_alive;
         table.lives += 1;
         table.all = None;
-        self.begin_era();
+        self.renew_liveness_stamp();
         let due = minute_in(self.stored(entity, Name::WALK_DUE));
         self.reschedule(entity, due, due.filter(|_| is_alive));
         for property in LINKED {

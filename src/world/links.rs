@@ -38,7 +38,7 @@ impl World {
     /// The living entity that an entity's own property holds.
     #[inline]
     pub fn link(&self, entity: Entity, property: Name) -> Option<Entity> {
-        self.stored(entity, property).as_entity().filter(|&target| self.era == 0 || self.is_alive(target))
+        self.stored(entity, property).as_entity().filter(|&target| self.liveness_stamp == 0 || self.is_alive(target))
     }
 
     /// The location that an entity is or is in, through any holders.

@@ -7,9 +7,9 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use super::World;
 use crate::base::{List, Record, Value};
 
-/// Worlds on other threads may share a list, so no two eras anywhere have one number. The numbers
+/// Worlds on other threads may share a list, so no stamp is used twice anywhere. The stamps
 /// only key a cache, and never reach a result.
-static LAST_ERA: AtomicU64 = AtomicU64::new(0);
+static LAST_STAMP: AtomicU64 = AtomicU64::new(0);
 
 /// A count that reading can add to.
 #[derive(Default)]
@@ -24,12 +24,12 @@ impl Clone for Tally {
 impl World {
     /// How many items have been searched for the destroyed since this was last asked.
     #[inline]
-    pub fn take_sifted(&mut self) -> u64 {
-        std::mem::take(self.sifted.0.get_mut())
+    pub fn take_items_searched(&mut self) -> u64 {
+        std::mem::take(self.items_searched.0.get_mut())
     }
 
-    pub fn era(&self) -> u64 {
-        self.era
+    pub fn liveness_stamp(&self) -> u64 {
+        self.liveness_stamp
     }
 
     /// A copy of a value without the entities that are gone.
@@ -37,13 +37,13 @@ impl World {
     pub fn living(&self, value: &Value) -> Value {
         match value {
             Value::Whole(whole) => Value::Whole(*whole),
-            _ if self.era == 0 => value.clone(),
+            _ if self.liveness_stamp == 0 => value.clone(),
             _ => self.without_the_destroyed(value).unwrap_or_else(|| value.clone()),
         }
     }
 
-    pub(super) fn begin_era(&mut self) {
-        self.era = LAST_ERA.fetch_add(1, Ordering::Relaxed) + 1;
+    pub(super) fn renew_liveness_stamp(&mut self) {
+        self.liveness_stamp = LAST_STAMP.fetch_add(1, Ordering::Relaxed) + 1;
     }
 
     /// `None` if nothing in the value has been destroyed.
@@ -51,8 +51,8 @@ impl World {
         if let Value::Entity(entity) = value {
             return (!self.is_alive(*entity)).then_some(Value::Nothing);
         }
-        let summary = value.summary().filter(|summary| !summary.is_alive_in(self.era))?;
-        self.sifted.0.fetch_add(summary.size(), Ordering::Relaxed);
+        let summary = value.summary().filter(|summary| !summary.is_alive_at(self.liveness_stamp))?;
+        self.items_searched.0.fetch_add(summary.size(), Ordering::Relaxed);
         let has_losses = |item: &Value| self.has_losses(item);
         let filtered = match value {
             Value::List(list) if list.iter().any(has_losses) => {
@@ -63,7 +63,7 @@ impl World {
                 record.iter().map(|(key, field)| (key.clone(), self.living(field))).collect::<Record>().into()
             }
             _ => {
-                summary.mark_alive_in(self.era);
+                summary.mark_alive_at(self.liveness_stamp);
                 return None;
             }
         };
@@ -73,7 +73,7 @@ impl World {
     fn has_losses(&self, value: &Value) -> bool {
         match value {
             Value::Entity(entity) => !self.is_alive(*entity),
-            _ if value.summary().is_none_or(|summary| summary.is_alive_in(self.era)) => false,
+            _ if value.summary().is_none_or(|summary| summary.is_alive_at(self.liveness_stamp)) => false,
             Value::List(list) => list.iter().any(|item| self.has_losses(item)),
             Value::Record(record) => record.iter().any(|(_, field)| self.has_losses(field)),
             _ => false,

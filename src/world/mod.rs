@@ -53,16 +53,16 @@ pub(crate) struct World {
     pub counters: Counters,
     journal: journal::Journal,
     /// Changes whenever an entity is destroyed or comes back; 0 until one has been.
-    era: u64,
-    sifted: living::Tally,
+    liveness_stamp: u64,
+    items_searched: living::Tally,
 }
 
 #[derive(Clone)]
 pub(crate) struct Counters {
     pub now: Minutes,
     pub dice: Dice,
-    /// How many runs have started and answers been given. It varies the wording.
-    pub occasion: u64,
+    /// How many runs have started and answers been given. It varies the wording. A save calls it `occasion`.
+    pub runs_and_answers: u64,
     /// Where the player was when last looked for. A script can change who the player is, which moves nobody.
     pub players_place: Option<Entity>,
 
@@ -87,14 +87,20 @@ impl Finding {
 
 impl World {
     pub fn new(names: Names, scripts: usize, seed: u64) -> World {
-        let counters =
-            Counters { now: 0, dice: Dice::new(seed), occasion: 0, players_place: None, entities: 0, triggers: 0 };
+        let counters = Counters {
+            now: 0,
+            dice: Dice::new(seed),
+            runs_and_answers: 0,
+            players_place: None,
+            entities: 0,
+            triggers: 0,
+        };
         let (variables, tables, links, queue, watches, saga, journal) = Default::default();
         let histories = vec![History::default(); scripts];
         let mut world = World {
             atlas: None,
             history_epochs: vec![0; scripts],
-            sifted: Default::default(),
+            items_searched: Default::default(),
             history_writes: 0,
             serials: Map::default(),
             walkers: BTreeSet::new(),
@@ -108,7 +114,7 @@ impl World {
             histories,
             counters,
             journal,
-            era: 0,
+            liveness_stamp: 0,
         };
         world.variables.grow(world.names.len());
         world

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use super::{Action, Builder, Check, State};
 use crate::base::{ScriptId, Value, fault};
 use crate::compile::effects::{Context, Unit};
-use crate::syntax::{Entry, LiteralKind};
+use crate::syntax::{CatalogueEntry, LiteralKind};
 
 impl Builder<'_> {
-    pub(super) fn state(&mut self, entry: &Entry) -> Option<Arc<State>> {
+    pub(super) fn state(&mut self, entry: &CatalogueEntry) -> Option<Arc<State>> {
         let key = (entry.span, self.work.parameters.clone());
         if !self.work.states.contains_key(&key) {
             let state = self.compile_state(entry).map(Arc::new);
@@ -17,7 +17,7 @@ impl Builder<'_> {
         self.work.states[&key].clone()
     }
 
-    pub(super) fn action(&mut self, entry: &Entry) -> Option<Arc<Action>> {
+    pub(super) fn action(&mut self, entry: &CatalogueEntry) -> Option<Arc<Action>> {
         let key = (entry.span, self.work.parameters.clone());
         if !self.work.actions.contains_key(&key) {
             let action = self.compile_action(entry).map(Arc::new);
@@ -26,7 +26,7 @@ impl Builder<'_> {
         self.work.actions[&key].clone()
     }
 
-    fn compile_state(&mut self, head: &Entry) -> Option<State> {
+    fn compile_state(&mut self, head: &CatalogueEntry) -> Option<State> {
         let (name, at) = self.block_name(head)?;
         let name = self.property_name(name, at);
         let name = self.faults.keep(name)?;
@@ -51,7 +51,7 @@ impl Builder<'_> {
         Some(state)
     }
 
-    fn compile_action(&mut self, head: &Entry) -> Option<Action> {
+    fn compile_action(&mut self, head: &CatalogueEntry) -> Option<Action> {
         let (name, at) = self.block_name(head)?;
         let (verbs, checks, script, to_actor, to_others) = Default::default();
         let mut action = Action { name: name.clone(), verbs, checks, script, to_actor, to_others, takes_target: false };
@@ -78,7 +78,7 @@ impl Builder<'_> {
         Some(Action { takes_target: self.work.has_target, ..action })
     }
 
-    fn check(&mut self, entry: &Entry) -> Option<Check> {
+    fn check(&mut self, entry: &CatalogueEntry) -> Option<Check> {
         let check = match &entry.literals[..] {
             [condition, reasons @ ..] if matches!(condition.kind, LiteralKind::Condition(_)) && reasons.len() < 2 => {
                 let refusal = reasons.first().and_then(|reason| self.prose(reason));
@@ -91,7 +91,7 @@ impl Builder<'_> {
         self.checked(entry, check.ok_or_else(|| fault!(entry.span => "`{word}` takes a condition and then a message"; "as in `{word} [self.lit] \"It is cold.\"`")))
     }
 
-    fn do_block(&mut self, entry: &Entry, action: &Action) -> Option<ScriptId> {
+    fn do_block(&mut self, entry: &CatalogueEntry, action: &Action) -> Option<ScriptId> {
         let Some(block) = &entry.code else {
             self.refuse(entry, fault!(entry.span => "`do` needs a block"; "as in `do {{ self.lit = true }}`"));
             return None;

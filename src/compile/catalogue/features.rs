@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use super::{Builder, Condition, ConditionType, Feature, FeatureType, Merged, Test};
 use crate::base::{Fault, Set, Span, Text, excerpt, fault, series, with_stack};
-use crate::syntax::{Entry, LiteralKind};
+use crate::syntax::{CatalogueEntry, LiteralKind};
 
 const CONDITION_WORDS: [&str; 5] = ["condition", "when", "any", "all", "not"];
 
-fn is_condition(entry: &Entry) -> bool {
+fn is_condition(entry: &CatalogueEntry) -> bool {
     CONDITION_WORDS.contains(&entry.word.folded())
 }
 
@@ -76,11 +76,11 @@ impl Builder<'_> {
     }
 
     /// A `feature` block of a type.
-    pub(super) fn feature(&mut self, head: &Entry) -> Option<Feature> {
+    pub(super) fn feature(&mut self, head: &CatalogueEntry) -> Option<Feature> {
         let (name, at) = self.block_name(head)?;
         let kind = self.feature_called(name, at)?;
         let parameters = self.work.catalogue.features[kind].parameters.clone();
-        let (conditions, given): (Vec<&Entry>, Vec<&Entry>) =
+        let (conditions, given): (Vec<&CatalogueEntry>, Vec<&CatalogueEntry>) =
             head.entries().iter().partition(|entry| is_condition(entry));
         self.check_repeats(head.entries());
         let values = self.arguments(head, &given, &parameters);
@@ -120,7 +120,7 @@ impl Builder<'_> {
         }
     }
 
-    fn condition(&mut self, entry: &Entry) -> Option<Arc<Condition>> {
+    fn condition(&mut self, entry: &CatalogueEntry) -> Option<Arc<Condition>> {
         let key = (entry.span, self.work.parameters.clone());
         if !self.work.conditions.contains_key(&key) {
             let span = entry.literals.first().map_or(entry.span, |first| entry.span.to(first.span));
@@ -130,7 +130,7 @@ impl Builder<'_> {
         self.work.conditions[&key].clone()
     }
 
-    fn test(&mut self, head: &Entry) -> Option<Test> {
+    fn test(&mut self, head: &CatalogueEntry) -> Option<Test> {
         let group = match head.word.folded() {
             "condition" => return self.named_condition(head),
             "when" => {
@@ -157,7 +157,7 @@ impl Builder<'_> {
         Some(group(inner))
     }
 
-    fn named_condition(&mut self, head: &Entry) -> Option<Test> {
+    fn named_condition(&mut self, head: &CatalogueEntry) -> Option<Test> {
         let (name, at) = self.block_name(head)?;
         let catalogue = &self.work.catalogue;
         let Some((kind, _, known)) = catalogue.conditions.get_full(name) else {

@@ -2,15 +2,15 @@
 
 use super::{CatalogueFile, MOST_CANDIDATES};
 use crate::base::{Faults, Limit, Limits, Map, Outcome, Set, Span, Text, bail, excerpt, fault, series};
-use crate::syntax::{DEFINITION_WORDS, Entry};
+use crate::syntax::{CatalogueEntry, DEFINITION_WORDS};
 
 /// A definition with all that it inherits.
 pub(super) struct Merged<'a> {
     pub name: Text,
-    pub head: &'a Entry,
+    pub head: &'a CatalogueEntry,
     /// The furthest definition that it extends, or else its own.
-    pub root: &'a Entry,
-    pub entries: Vec<&'a Entry>,
+    pub root: &'a CatalogueEntry,
+    pub entries: Vec<&'a CatalogueEntry>,
     pub lineage: Vec<Text>,
     /// Whether it says what words it answers to itself.
     pub has_own_words: bool,
@@ -18,7 +18,7 @@ pub(super) struct Merged<'a> {
 
 #[derive(Clone, Copy)]
 struct Version<'a> {
-    head: &'a Entry,
+    head: &'a CatalogueEntry,
     /// `None` for the base catalogue.
     layer: Option<usize>,
 }
@@ -63,18 +63,18 @@ pub(super) fn merge<'a>(files: &'a [CatalogueFile], limits: &Limits, faults: &mu
     all
 }
 
-fn trimmed_name(head: &Entry) -> Option<Text> {
+fn trimmed_name(head: &CatalogueEntry) -> Option<Text> {
     head.name().map(|(name, _)| name.trim().into())
 }
 
-fn family(head: &Entry) -> Option<&'static str> {
+fn family(head: &CatalogueEntry) -> Option<&'static str> {
     let word = DEFINITION_WORDS.into_iter().find(|word| head.is(word))?;
     Some(if matches!(word, "item_type" | "prop_type" | "npc_type") { "thing" } else { word })
 }
 
 impl<'a> Versions<'a> {
     /// Each value of an entry counts, and all that a feature brings with it.
-    fn size(&self, entry: &Entry) -> usize {
+    fn size(&self, entry: &CatalogueEntry) -> usize {
         let feature =
             trimmed_name(entry).filter(|_| entry.is("feature")).and_then(|name| self.0.get(&("feature_type", name)));
         entry.literals.len().max(1)
@@ -109,8 +109,8 @@ impl<'a> Versions<'a> {
     }
 
     /// A version and all that it extends, nearest first.
-    fn chain(&self, key: &Key, mut position: usize, limits: &Limits) -> Outcome<Vec<&'a Entry>> {
-        let (mut key, mut chain) = (key.clone(), Vec::<&Entry>::new());
+    fn chain(&self, key: &Key, mut position: usize, limits: &Limits) -> Outcome<Vec<&'a CatalogueEntry>> {
+        let (mut key, mut chain) = (key.clone(), Vec::<&CatalogueEntry>::new());
         loop {
             let version = self.0[&key][position];
             if let Some(again) = chain.iter().position(|head| std::ptr::eq(*head, version.head)) {
@@ -163,7 +163,7 @@ impl<'a> Versions<'a> {
 }
 
 /// A parameter is known by its word, and a named block by its name too.
-pub(super) fn identity(entry: &Entry) -> Vec<&Text> {
+pub(super) fn identity(entry: &CatalogueEntry) -> Vec<&Text> {
     let names = match entry.word.folded() {
         "drives" => 2,
         "param" | "requires_feature" => 1,
@@ -173,8 +173,8 @@ pub(super) fn identity(entry: &Entry) -> Vec<&Text> {
 }
 
 /// What replaces an inherited entry takes its place in the order.
-fn overlay<'a>(inherited: Vec<&'a Entry>, own: &'a [Entry]) -> Vec<&'a Entry> {
-    let mut replacements: Map<Vec<&Text>, Vec<&Entry>> = Map::default();
+fn overlay<'a>(inherited: Vec<&'a CatalogueEntry>, own: &'a [CatalogueEntry]) -> Vec<&'a CatalogueEntry> {
+    let mut replacements: Map<Vec<&Text>, Vec<&CatalogueEntry>> = Map::default();
     own.iter().for_each(|entry| replacements.entry(identity(entry)).or_default().push(entry));
     let mut merged = Vec::new();
     for entry in inherited {

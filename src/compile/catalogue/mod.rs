@@ -12,7 +12,7 @@ use std::sync::Arc;
 use super::effects::{Context, Graph, Unit};
 use super::{Compiler, Expr, Prose, Script, Symbols};
 use crate::base::{Faults, FileId, Map, Name, Names, Set, Settings, Span, Text, excerpt, fault, series};
-use crate::syntax::{Entry, Literal, ast};
+use crate::syntax::{CatalogueEntry, Literal, ast};
 use merge::Merged;
 pub(crate) use model::*;
 
@@ -24,7 +24,7 @@ pub(crate) struct CatalogueFile {
     pub file: FileId,
     /// `None` for the base catalogue, 0 for the game itself, and one more for each mod.
     pub layer: Option<usize>,
-    pub definitions: std::rc::Rc<Vec<Entry>>,
+    pub definitions: std::rc::Rc<Vec<CatalogueEntry>>,
 }
 
 pub(super) struct Builder<'a> {
@@ -118,7 +118,7 @@ impl Builder<'_> {
     }
 
     /// Reports an entry that has no meaning where it stands.
-    fn misplaced(&mut self, entry: &Entry, place: &str, known: &[&str]) {
+    fn misplaced(&mut self, entry: &CatalogueEntry, place: &str, known: &[&str]) {
         let fault = if entry.word.is_empty() {
             fault!(entry.span => "no name stands before this value"; "a parameter is its name and then its values, as in `RANGE 5`")
         } else {
@@ -133,14 +133,14 @@ impl Builder<'_> {
         self.refuse(entry, fault);
     }
 
-    fn refuse(&mut self, entry: &Entry, fault: crate::base::Fault) {
+    fn refuse(&mut self, entry: &CatalogueEntry, fault: crate::base::Fault) {
         if !entry.is_faulty {
             self.faults.push(fault);
         }
     }
 
     /// Reports what is given twice in one block, but for the words that may be.
-    fn check_repeats<'e>(&mut self, entries: impl IntoIterator<Item = &'e Entry>) {
+    fn check_repeats<'e>(&mut self, entries: impl IntoIterator<Item = &'e CatalogueEntry>) {
         const REPEATABLE: [&str; 10] =
             ["", "feature", "condition", "when", "any", "all", "not", "needs", "blocked_by", "chatter"];
         let mut seen = Map::default();

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Builder, Component, Drive, Merged, NameStyle, ParameterKind, Type, TypeKind};
 use crate::base::{List, Name, Set, Span, Text, Value, excerpt, fault, nearest, same_name};
 use crate::compile::{Expr, Node};
-use crate::syntax::{Entry, LiteralKind};
+use crate::syntax::{CatalogueEntry, LiteralKind};
 
 /// A type may have any parameter, so only slips for these longer ones are worth a warning.
 const LONG_PARAMETERS: [&str; 7] =
@@ -77,7 +77,7 @@ impl Builder<'_> {
         catalogue.types.entry(made.name.clone()).or_insert(made);
     }
 
-    fn default(&mut self, entry: &Entry) -> Option<(Name, Arc<Expr>)> {
+    fn default(&mut self, entry: &CatalogueEntry) -> Option<(Name, Arc<Expr>)> {
         let name = self.property_name(&entry.word, entry.span);
         let name = self.checked(entry, name)?;
         if !self.work.defaults.contains_key(&entry.span) {
@@ -87,7 +87,7 @@ impl Builder<'_> {
         Some((name, self.work.defaults[&entry.span].clone()?))
     }
 
-    fn default_value(&mut self, entry: &Entry) -> Option<Expr> {
+    fn default_value(&mut self, entry: &CatalogueEntry) -> Option<Expr> {
         let meant = nearest(&entry.word, LONG_PARAMETERS)
             .filter(|_| !entry.is("material") && !LONG_PARAMETERS.iter().any(|known| same_name(known, &entry.word)))
             .or(entry.is("word").then_some("WORDS"))
@@ -115,13 +115,13 @@ impl Builder<'_> {
         Some(Expr::constant(value, entry.span))
     }
 
-    fn chatter(&mut self, entry: &Entry) -> Vec<Arc<crate::compile::Prose>> {
+    fn chatter(&mut self, entry: &CatalogueEntry) -> Vec<Arc<crate::compile::Prose>> {
         let lines = entry.literals.iter().map(|line| self.prose(line).map(Arc::new)).collect::<Option<Vec<_>>>();
         let refusal = || fault!(entry.span => "`CHATTER` takes lines in quotes"; "as in `CHATTER \"<self> yawns.\"`");
         self.checked(entry, lines.filter(|lines| !lines.is_empty()).ok_or_else(refusal)).unwrap_or_default()
     }
 
-    fn kit(&mut self, head: &Entry) -> Option<Vec<Text>> {
+    fn kit(&mut self, head: &CatalogueEntry) -> Option<Vec<Text>> {
         self.block_name(head)?;
         let mut items = Vec::new();
         for entry in head.entries() {
@@ -154,7 +154,7 @@ impl Builder<'_> {
         self.work.catalogue.components.insert(definition.name.clone(), component);
     }
 
-    fn drive(&mut self, entry: &Entry) -> Option<Drive> {
+    fn drive(&mut self, entry: &CatalogueEntry) -> Option<Drive> {
         let parts = match &entry.literals[..] {
             [prop, state, condition] if matches!(condition.kind, LiteralKind::Condition(_)) => {
                 prop.text().zip(state.text())

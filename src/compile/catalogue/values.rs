@@ -3,9 +3,9 @@
 use super::{Builder, Parameter, ParameterKind};
 use crate::base::{DiceText, Fault, Limit, List, Name, Outcome, Span, Text, Value, bail, excerpt, fault, series};
 use crate::compile::Prose;
-use crate::syntax::{Entry, Literal, is_name};
+use crate::syntax::{CatalogueEntry, Literal, is_name};
 
-fn must_be(entry: &Entry, what: &str, example: &str) -> Fault {
+fn must_be(entry: &CatalogueEntry, what: &str, example: &str) -> Fault {
     let (word, at) = (excerpt(&entry.word), entry.literals.first().map_or(entry.span, |first| first.span));
     match entry.literals.len() {
         0 => fault!(at => "`{word}` has no value"; "it takes {what}, as in `{word} {example}`"),
@@ -15,14 +15,14 @@ fn must_be(entry: &Entry, what: &str, example: &str) -> Fault {
 
 impl Builder<'_> {
     /// Keeps the fault of an entry that has not been refused already.
-    pub(super) fn checked<T>(&mut self, entry: &Entry, outcome: Outcome<T>) -> Option<T> {
+    pub(super) fn checked<T>(&mut self, entry: &CatalogueEntry, outcome: Outcome<T>) -> Option<T> {
         if entry.block.is_some() && outcome.is_ok() {
             self.refuse(entry, fault!(entry.span => "`{}` takes no block", excerpt(&entry.word); "remove its braces"));
         }
         outcome.map_err(|fault| self.refuse(entry, fault)).ok()
     }
 
-    pub(super) fn texts(&mut self, entry: &Entry) -> Vec<Text> {
+    pub(super) fn texts(&mut self, entry: &CatalogueEntry) -> Vec<Text> {
         let texts =
             entry.literals.iter().map(|literal| Some(literal.text()?.trim().into())).collect::<Option<Vec<Text>>>();
         let texts = texts
@@ -31,12 +31,12 @@ impl Builder<'_> {
         self.checked(entry, texts).into_iter().flatten().filter(|text| !text.is_empty()).collect()
     }
 
-    pub(super) fn wording(&mut self, entry: &Entry) -> Option<Prose> {
+    pub(super) fn wording(&mut self, entry: &CatalogueEntry) -> Option<Prose> {
         let prose = if let [only] = &entry.literals[..] { self.prose(only) } else { None };
         self.checked(entry, prose.ok_or_else(|| must_be(entry, "one text in quotes", "\"Some words.\"")))
     }
 
-    pub(super) fn truth(&mut self, entry: &Entry) -> bool {
+    pub(super) fn truth(&mut self, entry: &CatalogueEntry) -> bool {
         let truth = match only(entry) {
             Some(Value::Bool(truth)) => Ok(*truth),
             _ => Err(must_be(entry, "true or false", "true")),
@@ -45,7 +45,7 @@ impl Builder<'_> {
     }
 
     /// One literal as it is, or several as a list.
-    pub(super) fn any_value(&mut self, entry: &Entry) -> Option<Value> {
+    pub(super) fn any_value(&mut self, entry: &CatalogueEntry) -> Option<Value> {
         let values = entry.literals.iter().map(|literal| literal.value().cloned()).collect::<Option<Vec<_>>>();
         let value = match values.as_deref() {
             Some([only]) => Ok(only.clone()),
@@ -55,13 +55,18 @@ impl Builder<'_> {
         self.checked(entry, value)
     }
 
-    pub(super) fn value_of_kind(&mut self, entry: &Entry, literals: &[Literal], kind: ParameterKind) -> Option<Value> {
+    pub(super) fn value_of_kind(
+        &mut self,
+        entry: &CatalogueEntry,
+        literals: &[Literal],
+        kind: ParameterKind,
+    ) -> Option<Value> {
         let value = self.read_as(literals, kind, |what, example| must_be(entry, what, example));
         self.checked(entry, value)
     }
 
     /// What follows the type of a `param`.
-    fn default_of_kind(&mut self, entry: &Entry, literals: &[Literal], kind: ParameterKind) -> Option<Value> {
+    fn default_of_kind(&mut self, entry: &CatalogueEntry, literals: &[Literal], kind: ParameterKind) -> Option<Value> {
         let refusal =
             |what: &str, example: &str| fault!(literals[0].span => "this default must be {what}"; "as in `{example}`");
         let value = self.read_as(literals, kind, refusal);
@@ -103,7 +108,7 @@ impl Builder<'_> {
     }
 
     /// The name of a block such as `state "lit" { … }`.
-    pub(super) fn block_name<'e>(&mut self, entry: &'e Entry) -> Option<(&'e Text, Span)> {
+    pub(super) fn block_name<'e>(&mut self, entry: &'e CatalogueEntry) -> Option<(&'e Text, Span)> {
         let name =
             entry.name().filter(|_| entry.literals.len() == 1 && entry.block.is_some() && entry.extends.is_none());
         if name.is_none() {
@@ -126,11 +131,11 @@ impl Builder<'_> {
     }
 
     /// The `param` entries of a feature or a condition.
-    pub(super) fn parameters(&mut self, entries: &[&Entry]) -> Vec<Parameter> {
+    pub(super) fn parameters(&mut self, entries: &[&CatalogueEntry]) -> Vec<Parameter> {
         entries.iter().filter(|entry| entry.is("param")).filter_map(|entry| self.parameter(entry)).collect()
     }
 
-    fn parameter(&mut self, entry: &Entry) -> Option<Parameter> {
+    fn parameter(&mut self, entry: &CatalogueEntry) -> Option<Parameter> {
         let words = ParameterKind::ALL.map(|(_, word)| word);
         let head = entry.name().zip(entry.literals.get(1).and_then(|word| Some((word.text()?, word.span))));
         let declared = head.ok_or_else(|| fault!(entry.span => "`param` needs a name in quotes, and then a type"; "as in `param \"RANGE\" number`"));
@@ -151,7 +156,12 @@ impl Builder<'_> {
     }
 
     /// A value for each parameter of a feature or a condition, from the entries of its block.
-    pub(super) fn arguments(&mut self, head: &Entry, given: &[&Entry], parameters: &[Parameter]) -> Vec<Value> {
+    pub(super) fn arguments(
+        &mut self,
+        head: &CatalogueEntry,
+        given: &[&CatalogueEntry],
+        parameters: &[Parameter],
+    ) -> Vec<Value> {
         let mut values: Vec<Option<Value>> = parameters.iter().map(|parameter| parameter.default.clone()).collect();
         let spellings: Vec<String> =
             parameters.iter().map(|parameter| self.names.text(parameter.name).to_uppercase()).collect();
@@ -187,6 +197,6 @@ impl Builder<'_> {
     }
 }
 
-fn only(entry: &Entry) -> Option<&Value> {
+fn only(entry: &CatalogueEntry) -> Option<&Value> {
     if let [only] = &entry.literals[..] { only.value() } else { None }
 }

@@ -1,6 +1,6 @@
 //! The usable entries of one language's PO files.
 
-use super::{Line, Use};
+use super::{Translatable, Use};
 use crate::base::{FileId, Map, Outcome, Sources, Span, po};
 
 #[derive(Default)]
@@ -25,7 +25,7 @@ impl Book {
     }
 
     /// An entry written by hand may leave out the context, and may give one word of a list. A later file's wins.
-    pub fn find(&self, line: &Line) -> Option<(String, Span)> {
+    pub fn find(&self, line: &Translatable) -> Option<(String, Span)> {
         let found = [self.get("", &line.text), self.get(&line.context, &line.text)];
         let whole = found.into_iter().flatten().max_by_key(|(_, place)| place.file);
         let word_by_word = || {

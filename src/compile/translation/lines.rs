@@ -22,7 +22,7 @@ pub(super) const CATALOGUE_LOCALS: [(Name, Slot); 3] = [(Name::SELF, 0), (Name::
 /// The parameters of built-ins whose text may come to be shown.
 const SHOWN_PARAMETERS: [&str; 3] = ["text", "value", "list"];
 
-pub(crate) struct Line<'p> {
+pub(crate) struct Translatable<'p> {
     pub context: String,
     pub text: String,
     pub usage: Use<'p>,
@@ -42,8 +42,8 @@ pub(crate) enum Use<'p> {
     PhraseList,
 }
 
-pub(crate) struct Lines<'p> {
-    pub all: Vec<Line<'p>>,
+pub(crate) struct Translatables<'p> {
+    pub all: Vec<Translatable<'p>>,
     /// The variables and properties that the engine or a placeholder shows.
     pub shown: Set<Name>,
     /// What the next lines belong to.
@@ -56,7 +56,7 @@ pub(crate) struct Lines<'p> {
     held: Vec<(Name, &'p Value, String, Span)>,
 }
 
-impl Line<'_> {
+impl Translatable<'_> {
     /// Whether it is more than placeholders and signs.
     pub fn has_words(&self) -> bool {
         fn has_words(prose: &Prose) -> bool {
@@ -78,11 +78,11 @@ pub(super) fn joined<S: AsRef<str>>(items: impl IntoIterator<Item = S>) -> Strin
     items.join(if items.iter().any(|item| item.contains(',') || item.len() > 40) { "\n" } else { ", " })
 }
 
-impl<'p> Lines<'p> {
-    pub fn of(program: &'p Program) -> Lines<'p> {
+impl<'p> Translatables<'p> {
+    pub fn of(program: &'p Program) -> Translatables<'p> {
         let shown = [Name::NAME, Name::PLURAL, Name::DESCRIPTION, Name::INSCRIPTION, Name::COLOR];
         let (all, owner, locals, seen, held) = Default::default();
-        let mut lines = Lines { all, shown: shown.into_iter().collect(), owner, program, locals, seen, held };
+        let mut lines = Translatables { all, shown: shown.into_iter().collect(), owner, program, locals, seen, held };
         program.scripts.iter().for_each(|script| lines.script(script));
         for define in &program.defines {
             (lines.owner, lines.locals) = (format!("define {}", define.name), Arc::default());
@@ -101,7 +101,7 @@ impl<'p> Lines<'p> {
 
     pub fn add(&mut self, context: &str, text: &str, usage: Use<'p>, what: &str, span: Option<Span>) {
         let about = format!("{}: {what}", self.owner);
-        self.all.push(Line { context: context.to_owned(), text: text.trim().to_owned(), usage, about, span });
+        self.all.push(Translatable { context: context.to_owned(), text: text.trim().to_owned(), usage, about, span });
     }
 
     /// Adds what a player reads or types of a variable or a property.

@@ -7,7 +7,7 @@ mod placeholders;
 
 pub(crate) use book::Book;
 pub(crate) use grammar::Grammar;
-pub(crate) use lines::{Line, Lines, Use, context};
+pub(crate) use lines::{Translatable, Translatables, Use, context};
 
 use super::{Program, Prose};
 use crate::base::{Faults, Map, Name, Set, Sources, Span, fault, po};
@@ -58,7 +58,7 @@ pub(crate) enum Selection {
 impl Language {
     /// A translation that cannot be used is left out, with a warning.
     pub fn new(
-        (program, lines): (&Program, &[Line]),
+        (program, lines): (&Program, &[Translatable]),
         (code, book, sources): (&str, &Book, Sources),
         is_in_world: &dyn Fn(Name) -> bool,
         faults: &mut Faults,
@@ -126,7 +126,7 @@ impl Language {
 }
 
 impl Checker<'_> {
-    fn add(&mut self, line: &Line, text: &str, place: Span) -> crate::base::Outcome {
+    fn add(&mut self, line: &Translatable, text: &str, place: Span) -> crate::base::Outcome {
         let key = po::key(&line.context, &line.text);
         match &line.usage {
             Use::Prose(source, locals) => {

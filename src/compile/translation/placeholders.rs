@@ -4,7 +4,7 @@ use super::{Grammar, Language, Selection, Term, Translation};
 use crate::base::{Faults, Name, Names, Outcome, Set, Span, Value, bail, capitalized, excerpt, fault, fold};
 use crate::compile::effects::Context;
 use crate::compile::{Expr, Key, Node, Program, Prose, Slot};
-use crate::syntax::Reader;
+use crate::syntax::SourceReader;
 use crate::syntax::ast::Part;
 
 pub(super) struct Checker<'a> {
@@ -47,7 +47,7 @@ impl Checker<'_> {
         let is_base = original.is_some_and(|prose| self.language.sources.path(prose.span.file).starts_with("<base>"));
         let file = self.language.sources.add("a translation", text.to_owned());
         let (sources, limits) = (&self.language.sources, &program.settings.limits);
-        let tree = Reader::new(sources, file, &mut self.names, limits, &mut Faults::default()).lone_prose()?;
+        let tree = SourceReader::new(sources, file, &mut self.names, limits, &mut Faults::default()).lone_prose()?;
         let mut prose = program.typed(&self.names, Context::pure("a placeholder"), |compiler| {
             locals.iter().chain(&source.locals).for_each(|&(name, slot)| compiler.scope.see(name, slot));
             (compiler.is_base, compiler.scope.has_it) = (is_base, source.has_it);

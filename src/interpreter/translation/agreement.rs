@@ -63,7 +63,7 @@ impl Machine<'_> {
         let term = self.term_for(noun, of.is_some());
         let by_ending = || match term {
             Some(term) => language.grammar.gender(term.forms[0].prose.as_plain()?),
-            None => language.grammar.gender(&self.twin(noun)?),
+            None => language.grammar.gender(&self.recent_translation(noun)?),
         };
         term.and_then(|term| term.gender).or_else(by_ending).unwrap_or(0)
     }

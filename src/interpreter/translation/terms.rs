@@ -5,22 +5,22 @@ use crate::compile::{Action, Term, Translation, context};
 use crate::interpreter::Machine;
 
 impl<'a> Machine<'a> {
-    /// A text in the language being worded, agreeing with an entity if it is that one's.
+    /// A text in the language being rendered, agreeing with an entity if it is that one's.
     pub fn translated(&mut self, text: &Text, of: Option<Entity>) -> Text {
         if self.translating().is_none() {
             return text.clone();
         }
-        let worded = self.term_for(text, of.is_some()).and_then(|term| self.word_form(&term.forms[0], of, 1));
-        worded.or_else(|| self.twin(text)).map_or_else(|| text.clone(), Text::from)
+        let rendered = self.term_for(text, of.is_some()).and_then(|term| self.render_form(&term.forms[0], of, 1));
+        rendered.or_else(|| self.recent_translation(text)).map_or_else(|| text.clone(), Text::from)
     }
 
     /// As `translated`, for a word that has an entry of its own in some context.
     pub fn translated_as(&mut self, context: &str, text: &str, of: Entity, count: usize) -> Option<Text> {
         let term = self.translating()?.term(context, text)?;
-        self.word_form(&term.forms[0], Some(of), count).map(Text::from)
+        self.render_form(&term.forms[0], Some(of), count).map(Text::from)
     }
 
-    /// What the reader gets for a text, whatever is being worded.
+    /// What the reader gets for a text, whatever is being rendered.
     pub fn shown_text(&mut self, text: &Text) -> String {
         self.aside(|machine| Ok(machine.translated(text, None).to_string())).unwrap_or_else(|| text.to_string())
     }
@@ -40,12 +40,12 @@ impl<'a> Machine<'a> {
             return Ok(Some(plural.to_string()));
         }
         let one = match self.term_for(&noun, true).map(|term| &term.forms[..]) {
-            Some([one]) => self.word_form(one, Some(thing), 1),
+            Some([one]) => self.render_form(one, Some(thing), 1),
             Some(forms) => {
                 let form = &forms[language.grammar.plural_position(count as f64, forms.len())];
-                return Ok(self.word_form(form, Some(thing), count));
+                return Ok(self.render_form(form, Some(thing), count));
             }
-            None => self.twin(&noun).filter(|twin| *twin != *noun),
+            None => self.recent_translation(&noun).filter(|recent_translation| *recent_translation != *noun),
         };
         Ok(one.map(|one| language.grammar.plural(self.without_article(&one))))
     }
@@ -68,14 +68,14 @@ impl<'a> Machine<'a> {
         contexts.into_iter().find_map(|context| language.term(context, text))
     }
 
-    fn word_form(&mut self, form: &Translation, of: Option<Entity>, count: usize) -> Option<String> {
+    fn render_form(&mut self, form: &Translation, of: Option<Entity>, count: usize) -> Option<String> {
         if let Some(plain) = form.prose.as_plain() {
             return Some(plain.to_owned());
         }
         // With nothing to agree with, a selector on `self` gives its first choice.
         let slots = [of.map_or(Value::Bool(true), Value::from), Value::count(count)];
         self.for_reader(|machine| {
-            machine.look(|machine| machine.with_slots(slots, |machine| Ok(machine.word_translation(form))))
+            machine.look(|machine| machine.with_slots(slots, |machine| Ok(machine.render_translation(form))))
         })
         .ok()?
     }

@@ -2,7 +2,7 @@
 
 use hexx::Vec2;
 
-use super::lettering::{self, Line, UNITS};
+use super::lettering::{self, LetteredLine, UNITS};
 use super::{INK, Sheet};
 use crate::base::{Text, excerpt};
 use crate::world::NO_ZONE;
@@ -26,7 +26,7 @@ pub(super) struct Label {
 
 pub(super) struct Placed {
     label: Label,
-    lines: Vec<Line>,
+    lines: Vec<LetteredLine>,
     size: f32,
     middle: Vec2,
     /// From the middle to a corner.
@@ -34,10 +34,10 @@ pub(super) struct Placed {
 }
 
 /// Points spread evenly over each zone. Every zone has at least one.
-pub(super) struct Survey(Vec<Vec<Vec2>>);
+pub(super) struct ZonePoints(Vec<Vec<Vec2>>);
 
-impl Survey {
-    pub fn of(sheet: &Sheet) -> Survey {
+impl ZonePoints {
+    pub fn of(sheet: &Sheet) -> ZonePoints {
         let (mut zones, counts) = (vec![Vec::new(); sheet.atlas.zones.len()], (sheet.size / PITCH).ceil());
         for (x, y) in (0..counts.y as u32).flat_map(|y| (0..counts.x as u32).map(move |x| (x, y))) {
             let point = (Vec2::new(x as f32, y as f32) + 0.5) * PITCH;
@@ -50,7 +50,7 @@ impl Survey {
                     .push((Vec2::new((cell % shapes.width) as f32, (cell / shapes.width) as f32) + 0.5) * sheet.scale);
             }
         }
-        Survey(zones)
+        ZonePoints(zones)
     }
 
     /// The point of some zones that is nearest their centre of area.
@@ -65,7 +65,7 @@ impl Survey {
 }
 
 /// A name for which there is no room, even small, is left out.
-pub(super) fn place(sheet: &Sheet, survey: &Survey, labels: Vec<Label>) -> Vec<Placed> {
+pub(super) fn place(sheet: &Sheet, survey: &ZonePoints, labels: Vec<Label>) -> Vec<Placed> {
     let mut placed = Vec::<Placed>::new();
     for label in labels {
         let (heart, breadth) =
@@ -110,7 +110,7 @@ pub(super) fn place(sheet: &Sheet, survey: &Survey, labels: Vec<Label>) -> Vec<P
 }
 
 /// On one line, and on two if it has a space.
-fn forms(label: &Label) -> Vec<Vec<Line>> {
+fn forms(label: &Label) -> Vec<Vec<LetteredLine>> {
     let text = excerpt(&label.text).split_whitespace().collect::<Vec<_>>().join(" ");
     let set = |words: &str| match label.rank {
         Rank::Tribe => lettering::set(&words.to_uppercase(), dejavu::serif::regular(), 0.3),

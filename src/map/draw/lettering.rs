@@ -6,7 +6,7 @@ use ttf_parser::{Face, OutlineBuilder};
 use unicode_normalization::UnicodeNormalization;
 
 /// One line of words, at a size of 1, with its left end on the baseline at the origin.
-pub(super) struct Line {
+pub(super) struct LetteredLine {
     pub outline: String,
     pub width: f32,
 }
@@ -21,7 +21,7 @@ struct Pen {
 }
 
 /// `spacing` is added between letters. A letter that the font lacks comes from the plain one, which has more.
-pub(super) fn set(words: &str, font: &'static [u8], spacing: f32) -> Line {
+pub(super) fn set(words: &str, font: &'static [u8], spacing: f32) -> LetteredLine {
     let faces: Vec<Face> =
         [font, dejavu::sans::regular()].into_iter().filter_map(|font| Face::parse(font, 0).ok()).collect();
     let mut pen = Pen { outline: String::new(), left: 0.0, scale: 1.0 };
@@ -32,7 +32,7 @@ pub(super) fn set(words: &str, font: &'static [u8], spacing: f32) -> Line {
         face.outline_glyph(glyph, &mut pen);
         pen.left += f32::from(face.glyph_hor_advance(glyph).unwrap_or_default()) * pen.scale + spacing * UNITS;
     }
-    Line { outline: pen.outline, width: pen.left / UNITS - spacing }
+    LetteredLine { outline: pen.outline, width: pen.left / UNITS - spacing }
 }
 
 impl Pen {

@@ -56,7 +56,7 @@ pub(crate) fn draw(machine: &mut Machine, pictures: &dyn Pictures, view: View) -
     let scale = SPAN / cells.max_element();
     let sheet = Sheet { atlas, scale, size: (cells * scale).round().max(Vec2::ONE) };
     let lands = (0..atlas.zones.len()).map(|zone| land(machine, atlas, zone, view)).collect::<Outcome<Vec<_>>>()?;
-    let (borders, survey) = (borders::trace(&sheet), labels::Survey::of(&sheet));
+    let (borders, survey) = (borders::trace(&sheet), labels::ZonePoints::of(&sheet));
     let labels = labels::place(&sheet, &survey, wanted_labels(machine, &lands, view)?);
     let [old_art, new_art] =
         atlas.art.each_ref().map(|path| path.as_ref().map(|path| art(machine, pictures, path, &sheet)).transpose());

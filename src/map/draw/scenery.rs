@@ -2,7 +2,7 @@
 
 use hexx::Vec2;
 
-use super::labels::{Placed, Survey};
+use super::labels::{Placed, ZonePoints};
 use super::path::{chance, drift, rounded, through};
 use super::{Land, Sheet, WATER};
 use crate::base::{Set, Value};
@@ -97,7 +97,7 @@ pub(super) fn symbols() -> String {
 }
 
 /// What the unexplored layer shows, which is only great rivers and some peaks, and what the detailed one does.
-pub(super) fn draw(sheet: &Sheet, lands: &[Land], survey: &Survey, labels: &[Placed]) -> [String; 2] {
+pub(super) fn draw(sheet: &Sheet, lands: &[Land], survey: &ZonePoints, labels: &[Placed]) -> [String; 2] {
     let rivers = rivers(sheet, lands, survey);
     let course: String = rivers.iter().map(|river| through(river.iter().copied())).collect();
     let mut sketch = format!(r##"<path d="{course}" fill="none" stroke="#a48b60" stroke-width="1.6"/>"##);
@@ -133,7 +133,7 @@ pub(super) fn draw(sheet: &Sheet, lands: &[Land], survey: &Survey, labels: &[Pla
 }
 
 /// Joins the zones that have a river, with no loops, and leads each river to open water if it comes by any.
-fn rivers(sheet: &Sheet, lands: &[Land], survey: &Survey) -> Vec<Vec<Vec2>> {
+fn rivers(sheet: &Sheet, lands: &[Land], survey: &ZonePoints) -> Vec<Vec<Vec2>> {
     let has_river = |zone: &u16| lands[usize::from(*zone)].has_river;
     // Beside the middle, which the zone's name will want.
     let ford = |zone: u16| {

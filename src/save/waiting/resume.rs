@@ -6,7 +6,7 @@ use super::revision::{Placement, Revision};
 use super::{SavedFrame, Shape, WaitingPlace, format1};
 use crate::base::{Fault, Map, Name, Outcome, ScriptId, Value, bail, fault, fold};
 use crate::compile::{Construct, Node, Op, Program, Script, Stop, Variable};
-use crate::interpreter::{Entry, Frame, Run};
+use crate::interpreter::{Frame, FrameKind, Run};
 use crate::save::renames::Renames;
 use crate::world::World;
 
@@ -60,12 +60,12 @@ pub(in crate::save) fn resume(
     }
     let mut builder =
         Builder { program, renames, world, frames: Vec::new(), run: Run::default(), repairs: Repairs::default() };
-    let mut entry = if saved.is_hook { Entry::Hook } else { Entry::Played };
+    let mut kind = if saved.is_hook { FrameKind::Hook } else { FrameKind::Played };
     for (depth, frame) in saved.frames.iter().enumerate() {
         let script = program.script(frame.script);
-        let stop = builder.place(frame, revisions.get(&frame.script), entry).ok_or_else(|| lost(script))?;
+        let stop = builder.place(frame, revisions.get(&frame.script), kind).ok_or_else(|| lost(script))?;
         let callee = saved.frames.get(depth + 1).map(|next| next.script);
-        entry = entry_of_callee(&script.code[stop.pc as usize].op, callee).ok_or_else(|| lost(script))?;
+        kind = kind_of_callee(&script.code[stop.pc as usize].op, callee).ok_or_else(|| lost(script))?;
     }
     for depth in 0..builder.frames.len() {
         builder.fill_locals(depth);
@@ -77,7 +77,7 @@ pub(in crate::save) fn resume(
         builder.fill_operands(depth);
     }
     for depth in 1..builder.frames.len() {
-        if builder.run.frames[depth].entry == Entry::Fragment {
+        if builder.run.frames[depth].kind == FrameKind::Fragment {
             builder.run.swap_scratch_with_caller(program, depth);
         }
     }
@@ -90,22 +90,27 @@ fn lost(script: &Script) -> Fault {
 }
 
 /// How the next frame came to be. `None` if an operation cannot have led to it, or cannot be the last.
-fn entry_of_callee(op: &Op, callee: Option<ScriptId>) -> Option<Entry> {
+fn kind_of_callee(op: &Op, callee: Option<ScriptId>) -> Option<FrameKind> {
     match (op, callee) {
-        (Op::Call { script, .. }, Some(callee)) if *script == callee => Some(Entry::Function),
+        (Op::Call { script, .. }, Some(callee)) if *script == callee => Some(FrameKind::Function),
         (Op::Fragment(fragment), Some(callee)) => match fragment.node {
             Node::Constant(Value::Script(script)) if script != callee => None,
-            _ => Some(Entry::Fragment),
+            _ => Some(FrameKind::Fragment),
         },
-        (Op::BeforeScene, Some(_)) => Some(Entry::Hook),
-        (Op::Ask { .. } | Op::Menu(_) | Op::OfferToHost, None) => Some(Entry::Played),
+        (Op::BeforeScene, Some(_)) => Some(FrameKind::Hook),
+        (Op::Ask { .. } | Op::Menu(_) | Op::OfferToHost, None) => Some(FrameKind::Played),
         _ => None,
     }
 }
 
 impl<'a> Builder<'a> {
     /// Adds a frame with empty slots.
-    fn place(&mut self, saved: &'a SavedFrame, revision: Option<&'a Revision<'a>>, entry: Entry) -> Option<&'a Stop> {
+    fn place(
+        &mut self,
+        saved: &'a SavedFrame,
+        revision: Option<&'a Revision<'a>>,
+        kind: FrameKind,
+    ) -> Option<&'a Stop> {
         let script = self.program.script(saved.script);
         let (placement, revision) = match &saved.place {
             WaitingPlace::InShape { line, question } => {
@@ -115,10 +120,10 @@ impl<'a> Builder<'a> {
         };
         let stop = placement.stop;
         let base = self.run.stack.len();
-        self.run.frames.push(Frame { script: saved.script, pc: stop.pc, base, entry });
+        self.run.frames.push(Frame { script: saved.script, pc: stop.pc, base, kind });
         self.run.stack.resize(base + script.slots as usize, Value::Nothing);
         let owner = match self.frames.last() {
-            Some(caller) if entry == Entry::Fragment => caller.owner,
+            Some(caller) if kind == FrameKind::Fragment => caller.owner,
             _ => self.frames.len(),
         };
         self.frames.push(Resumed { saved, script, revision, placement, owner });

@@ -6,9 +6,9 @@ use crate::syntax::characters::{
     first_line, is_one_of, is_space, is_word_char, opens_string, skip_spaces, split_word, string_length,
 };
 use crate::syntax::scan::{self, Expecting};
-use crate::syntax::{Reader, mistakes};
+use crate::syntax::{SourceReader, mistakes};
 
-impl Reader<'_> {
+impl SourceReader<'_> {
     /// From `start` to the brace that closes a definition, or to the end of the file.
     pub(super) fn masked_definition(&mut self, start: usize) -> String {
         let (text, mut code, mut depth, mut last_word) = (self.text, String::new(), 0_usize, "");

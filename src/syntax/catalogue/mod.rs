@@ -8,7 +8,7 @@ use pest::iterators::{Pair, Pairs};
 use super::ast::{Block, Expr, ExprKind, Prose};
 use super::blocks::Assembler;
 use super::scan::Expecting;
-use super::{Reader, Rule};
+use super::{Rule, SourceReader};
 use crate::base::{Limit, Outcome, Span, Text, Value, excerpt, fault};
 
 /// The words that start a definition.
@@ -25,13 +25,13 @@ pub(crate) const DEFINITION_WORDS: [&str; 9] = [
 ];
 
 /// A parameter, a block, or the bare literals in a block, whose word is empty.
-pub(crate) struct Entry {
+pub(crate) struct CatalogueEntry {
     pub word: Text,
     /// Of the word.
     pub span: Span,
     pub literals: Vec<Literal>,
     pub extends: Option<(Text, Span)>,
-    pub block: Option<Vec<Entry>>,
+    pub block: Option<Vec<CatalogueEntry>>,
     pub code: Option<Block>,
     /// Whether an error in it has been reported, so that what it lacks is not reported too.
     pub is_faulty: bool,
@@ -52,15 +52,15 @@ pub(crate) enum LiteralKind {
 /// The file's definitions so far, and the blocks that are still open.
 #[derive(Default)]
 struct Tree {
-    definitions: Vec<Entry>,
-    open: Vec<(Entry, Span)>,
+    definitions: Vec<CatalogueEntry>,
+    open: Vec<(CatalogueEntry, Span)>,
     /// Braces that were opened past the limit on nesting.
     too_deep: usize,
     last_stray_end: u32,
 }
 
-impl Reader<'_> {
-    pub fn catalogue_file(mut self) -> Vec<Entry> {
+impl SourceReader<'_> {
+    pub fn catalogue_file(mut self) -> Vec<CatalogueEntry> {
         let (mut tree, mut start) = (Tree::default(), 0);
         while start < self.text.len() && !self.faults.is_full() {
             let code = self.masked_definition(start);
@@ -88,7 +88,7 @@ impl Reader<'_> {
                 self.faults.push(
                     fault!(span => "no name stands before this block"; "write it like `feature \"light\" {{ … }}`"),
                 );
-                self.open(tree, Entry { is_faulty: true, ..Entry::new("", span) }, span);
+                self.open(tree, CatalogueEntry { is_faulty: true, ..CatalogueEntry::new("", span) }, span);
             }
             Rule::stray => {
                 if std::mem::replace(&mut tree.last_stray_end, span.end) != span.start {
@@ -108,7 +108,7 @@ impl Reader<'_> {
         }
     }
 
-    fn open(&mut self, tree: &mut Tree, entry: Entry, brace: Span) {
+    fn open(&mut self, tree: &mut Tree, entry: CatalogueEntry, brace: Span) {
         if DEFINITION_WORDS.contains(&entry.word.folded()) {
             self.close_all(tree);
         }
@@ -119,7 +119,7 @@ impl Reader<'_> {
                 tree.open.last_mut().into_iter().for_each(|(innermost, _)| innermost.is_faulty = true);
             }
         } else {
-            tree.open.push((Entry { block: Some(Vec::new()), ..entry }, brace));
+            tree.open.push((CatalogueEntry { block: Some(Vec::new()), ..entry }, brace));
         }
     }
 
@@ -135,13 +135,13 @@ impl Reader<'_> {
     }
 
     /// The entry, and the brace that opens its block if it has one.
-    fn entry(&mut self, pair: Pair<Rule>) -> (Entry, Option<Span>) {
-        let (mut entry, mut brace) = (Entry::new("", self.span(&pair)), None);
+    fn entry(&mut self, pair: Pair<Rule>) -> (CatalogueEntry, Option<Span>) {
+        let (mut entry, mut brace) = (CatalogueEntry::new("", self.span(&pair)), None);
         for part in pair.into_inner() {
             let span = self.span(&part);
             match part.as_rule() {
                 Rule::key | Rule::k_param | Rule::k_do if entry.word.is_empty() => {
-                    entry = Entry::new(part.as_str(), span)
+                    entry = CatalogueEntry::new(part.as_str(), span)
                 }
                 Rule::open => brace = Some(span),
                 Rule::refused => entry.is_faulty = true,
@@ -204,7 +204,7 @@ impl Reader<'_> {
 }
 
 impl Tree {
-    fn siblings(&mut self) -> &mut Vec<Entry> {
+    fn siblings(&mut self) -> &mut Vec<CatalogueEntry> {
         self.open.last_mut().and_then(|(entry, _)| entry.block.as_mut()).unwrap_or(&mut self.definitions)
     }
 
@@ -215,9 +215,9 @@ impl Tree {
     }
 }
 
-impl Entry {
-    fn new(word: &str, span: Span) -> Entry {
-        Entry {
+impl CatalogueEntry {
+    fn new(word: &str, span: Span) -> CatalogueEntry {
+        CatalogueEntry {
             word: word.into(),
             span,
             literals: Vec::new(),
@@ -232,7 +232,7 @@ impl Entry {
         self.word.folded() == word
     }
 
-    pub fn entries(&self) -> &[Entry] {
+    pub fn entries(&self) -> &[CatalogueEntry] {
         self.block.as_deref().unwrap_or_default()
     }
 

@@ -1,17 +1,18 @@
 //! Habits from other formats, each reported once and in the designer's terms.
 
-use super::{Entry, Literal, LiteralKind};
+use super::{CatalogueEntry, Literal, LiteralKind};
 use crate::base::{Fault, excerpt, fault};
-use crate::syntax::Reader;
+use crate::syntax::SourceReader;
 
-impl Reader<'_> {
+impl SourceReader<'_> {
     /// Joins an entry to the one before it, where it is really that one's name or value.
-    pub(super) fn mended(&mut self, siblings: &mut Vec<Entry>, entry: Entry) -> Entry {
-        let lacks_value = |entry: &Entry| entry.literals.is_empty() && entry.block.is_none() && entry.code.is_none();
+    pub(super) fn mended(&mut self, siblings: &mut Vec<CatalogueEntry>, entry: CatalogueEntry) -> CatalogueEntry {
+        let lacks_value =
+            |entry: &CatalogueEntry| entry.literals.is_empty() && entry.block.is_none() && entry.code.is_none();
         let Some(last) = siblings.last().filter(|last| lacks_value(last)) else { return entry };
         if last.is_faulty {
             // The value after the sign of `WEIGHT = 3`.
-            return Entry { is_faulty: entry.is_faulty || entry.word.is_empty(), ..entry };
+            return CatalogueEntry { is_faulty: entry.is_faulty || entry.word.is_empty(), ..entry };
         }
         let is_unquoted = lacks_value(&entry)
             && entry.word.contains(char::is_lowercase)
@@ -23,7 +24,7 @@ impl Reader<'_> {
             fault!(entry.span => "`{word}` needs quotes around it"; "write `{} \"{word}\"`", excerpt(&owner.word)),
         );
         owner.literals.push(Literal { kind: LiteralKind::Plain(entry.word.clone().into()), span: entry.span });
-        Entry { extends: entry.extends, is_faulty: true, ..owner }
+        CatalogueEntry { extends: entry.extends, is_faulty: true, ..owner }
     }
 }
 

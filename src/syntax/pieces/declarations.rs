@@ -5,9 +5,9 @@ use pest::iterators::{Pair, Pairs};
 use super::Piece;
 use crate::base::{Outcome, ScriptKind, Text, Value, bail, excerpt, fault};
 use crate::syntax::ast::{Declaration, Define, ExprKind, Ident, Role, Staging};
-use crate::syntax::{Reader, Rule};
+use crate::syntax::{Rule, SourceReader};
 
-impl Reader<'_> {
+impl SourceReader<'_> {
     pub(super) fn header(&mut self, mut parts: Pairs<Rule>) -> Outcome<Piece> {
         let kind = script_kind(self.next(&mut parts)?.as_str()).unwrap_or(ScriptKind::Code);
         let name = self.name_among(&mut parts)?;

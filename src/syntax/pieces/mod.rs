@@ -9,8 +9,8 @@ use pest::iterators::{Pair, Pairs};
 
 use super::ast::{Advice, Audience, Contest, Declaration, Expr, Ident, Prose, Role, Staging, StatementKind};
 use super::characters::{is_name, is_space, is_word_char, split_word};
-use super::scan::{self, Expecting, Line, keyword_with_colon};
-use super::{Reader, Rule, mistakes};
+use super::scan::{self, Expecting, ScannedLine, keyword_with_colon};
+use super::{Rule, SourceReader, mistakes};
 use crate::base::{Outcome, ScriptKind, Span, bail, fault};
 
 pub(super) struct Token {
@@ -55,7 +55,7 @@ pub(super) enum Label {
     Lose,
 }
 
-impl Reader<'_> {
+impl SourceReader<'_> {
     pub(super) fn tokens(&mut self, mut start: usize, expecting: Expecting) -> Vec<Token> {
         let mut tokens = Vec::new();
         while start < self.text.len() && !self.faults.is_full() {
@@ -74,11 +74,11 @@ impl Reader<'_> {
         tokens
     }
 
-    fn scan(&self, start: usize, expecting: Expecting) -> Line {
+    fn scan(&self, start: usize, expecting: Expecting) -> ScannedLine {
         scan::line(self.file, self.text, start, self.limits, expecting)
     }
 
-    fn line(&mut self, line: &mut Line, tokens: &mut Vec<Token>) -> Outcome {
+    fn line(&mut self, line: &mut ScannedLine, tokens: &mut Vec<Token>) -> Outcome {
         if let Some(fault) = line.fault.take() {
             return Err(mistakes::stray_prose(self.file, self.text, line).unwrap_or(fault));
         }
@@ -125,7 +125,7 @@ impl Reader<'_> {
 
     /// A lone brace, or prose after `text:` or `Response N:`. Half of a story's lines are these, and the scanner has
     /// already found all that there is to them.
-    fn plain_line(&mut self, line: &Line) -> Outcome<Option<Token>> {
+    fn plain_line(&mut self, line: &ScannedLine) -> Outcome<Option<Token>> {
         let code = line.code.trim_matches(' ');
         let start = line.start + line.code.len() - line.code.trim_start_matches(' ').len();
         let mut span = self.file.span(start..start + code.len());
@@ -151,7 +151,7 @@ impl Reader<'_> {
         Ok(Some(Token { piece, span, starts_line: false }))
     }
 
-    fn piece(&mut self, pair: Pair<Rule>, line: &Line) -> Outcome<Piece> {
+    fn piece(&mut self, pair: Pair<Rule>, line: &ScannedLine) -> Outcome<Piece> {
         let (rule, span) = (pair.as_rule(), self.span(&pair));
         let mut parts = pair.clone().into_inner();
         Ok(match rule {
@@ -196,7 +196,7 @@ impl Reader<'_> {
         })
     }
 
-    fn prose_of(&mut self, line: &Line) -> Outcome<Prose<Expr>> {
+    fn prose_of(&mut self, line: &ScannedLine) -> Outcome<Prose<Expr>> {
         mistakes::brace_in_prose(self.file, self.text, line).map_or(Ok(()), |(fault, _)| Err(fault))?;
         self.prose(line.prose.clone().unwrap_or_default())
     }
@@ -224,7 +224,7 @@ impl Reader<'_> {
     }
 
     /// Keeps what the lines after a faulty one depend on: its braces, and that it began a script.
-    fn salvage(&mut self, line: &Line, tokens: &mut Vec<Token>) {
+    fn salvage(&mut self, line: &ScannedLine, tokens: &mut Vec<Token>) {
         let span = self.file.span(line.start..line.start + line.code.len());
         let code = line.code.trim_start();
         let leading_names = code.split(|c| !is_word_char(c)).filter(|word| is_name(word)).take(2);

@@ -5,11 +5,11 @@ use pest::iterators::{Pair, Pairs};
 use crate::base::{Cue, Outcome, TimeUnit, bail};
 use crate::syntax::ast::{Audience, Contest, Expr, ExprKind, Ident, StatementKind};
 use crate::syntax::expression::arithmetic;
-use crate::syntax::scan::Line;
-use crate::syntax::{Reader, Rule};
+use crate::syntax::scan::ScannedLine;
+use crate::syntax::{Rule, SourceReader};
 
-impl Reader<'_> {
-    pub(super) fn statement(&mut self, pair: Pair<Rule>, line: &Line) -> Outcome<StatementKind> {
+impl SourceReader<'_> {
+    pub(super) fn statement(&mut self, pair: Pair<Rule>, line: &ScannedLine) -> Outcome<StatementKind> {
         let mut parts = pair.clone().into_inner();
         let starts_with =
             |word: &str| pair.as_str().get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word));

@@ -306,7 +306,7 @@ impl<'a> Turn<'_, 'a> {
                 };
                 let reader = self.request.actor;
                 self.machine
-                    .twinned(|machine| inscriptions::read(machine, thing, reader))
+                    .render_in_both_languages(|machine| inscriptions::read(machine, thing, reader))
                     .and_then(|text| self.show(text))
             }
             _ => {

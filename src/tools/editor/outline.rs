@@ -2,7 +2,7 @@
 
 use super::{Analysis, Nature};
 use crate::base::{FileId, ScriptKind, Span, with_stack};
-use crate::syntax::Entry;
+use crate::syntax::CatalogueEntry;
 use crate::syntax::ast::{Declaration, Ident, Script, StatementKind};
 
 pub(crate) struct Heading {
@@ -60,7 +60,7 @@ impl Analysis {
     }
 }
 
-fn block_heading(entry: &Entry, nature: Nature) -> Option<Heading> {
+fn block_heading(entry: &CatalogueEntry, nature: Nature) -> Option<Heading> {
     let (name, head) = entry.name().filter(|(name, _)| entry.block.is_some() && !name.trim().is_empty())?;
     let inner =
         with_stack(|| entry.entries().iter().filter_map(|inner| block_heading(inner, Nature::Property)).collect());
@@ -68,7 +68,7 @@ fn block_heading(entry: &Entry, nature: Nature) -> Option<Heading> {
     Some(Heading { name: name.to_string(), detail: entry.word.to_string(), nature, whole, head, inner })
 }
 
-fn end_of(entry: &Entry) -> u32 {
+fn end_of(entry: &CatalogueEntry) -> u32 {
     let own = entry.literals.last().map_or(entry.span.end, |last| last.span.end);
     entry.entries().last().map_or(own, |last| with_stack(|| end_of(last)))
 }

@@ -7,7 +7,7 @@ use super::evaluate::Evaluator;
 use super::lineage::{Ancestor, Programs, Sort};
 use super::mudlib::{Mudlib, Source};
 use super::room::{Room, plain_name};
-use super::{Line, Notes};
+use super::{LpcLine, Notes};
 use crate::base::{Map, Set, excerpt, fold};
 
 const CALLS_OF_BEINGS: [&str; 6] = ["setrace", "setracename", "setlevel", "setgender", "basicsetup", "setrandomstats"];
@@ -16,7 +16,7 @@ const CALLS_OF_EITHER: [&str; 4] = ["setname", "setkeyname", "setid", "addalias"
 const FOLDERS_OF_OBJECTS: [&str; 8] = ["item", "items", "weapon", "weapons", "armour", "armours", "armor", "armors"];
 
 #[derive(Default)]
-pub(crate) struct Survey {
+pub(crate) struct ImportedAreas {
     pub(super) places: Vec<Place>,
     pub(super) no_rooms: Vec<String>,
     pub(super) notes: Notes,
@@ -40,25 +40,25 @@ pub(super) struct Exit {
     pub to: Vec<String>,
     pub written: Rc<str>,
     pub is_missing: bool,
-    pub at: Line,
+    pub at: LpcLine,
 }
 
 struct Surveyor<'s, 'm> {
     mudlib: &'s mut Mudlib<'m>,
     programs: Programs,
     sorts: Map<PathBuf, Option<Sort>>,
-    survey: Survey,
+    survey: ImportedAreas,
 }
 
-impl Survey {
+impl ImportedAreas {
     pub fn is_empty(&self) -> bool {
         self.places.is_empty()
     }
 }
 
-pub(crate) fn survey(mudlib: &mut Mudlib, files: &[PathBuf]) -> Survey {
+pub(crate) fn survey(mudlib: &mut Mudlib, files: &[PathBuf]) -> ImportedAreas {
     let mut surveyor =
-        Surveyor { mudlib, programs: Programs::default(), sorts: Map::default(), survey: Survey::default() };
+        Surveyor { mudlib, programs: Programs::default(), sorts: Map::default(), survey: ImportedAreas::default() };
     let read: Vec<_> = files.iter().filter_map(|file| surveyor.read(file)).collect();
     let bases: Set<&Path> = read.iter().flat_map(|(program, _)| &program.parents).map(|base| &*base.path).collect();
     let bases: Set<PathBuf> = bases.into_iter().map(Path::to_owned).collect();
@@ -102,9 +102,10 @@ impl Surveyor<'_, '_> {
         match self.mudlib.source(file) {
             Ok(source) => self.evaluate(&source?),
             Err(why) => {
-                self.survey
-                    .notes
-                    .add(&Line { file: self.mudlib.files.shown(file).into(), number: 1 }, format!("this file {why}"));
+                self.survey.notes.add(
+                    &LpcLine { file: self.mudlib.files.shown(file).into(), number: 1 },
+                    format!("this file {why}"),
+                );
                 None
             }
         }
@@ -145,7 +146,7 @@ impl Surveyor<'_, '_> {
     }
 
     /// The name of the type for a cloned file, unless that is no being.
-    fn being(&mut self, file: &str, from: &Path, at: &Line) -> Option<String> {
+    fn being(&mut self, file: &str, from: &Path, at: &LpcLine) -> Option<String> {
         let (shown, folded) = (excerpt(file), fold(file.trim()));
         let mut parts = folded.strip_suffix(".c").unwrap_or(&folded).rsplit('/');
         let name = parts.next()?.replace(|c| !unicode_ident::is_xid_continue(c) && !"- ".contains(c), "_");

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use pest::Parser;
 use pest::iterators::{Pair, Pairs};
 
-use super::Line;
+use super::LpcLine;
 use super::operators::Value;
 use super::tokens::{Kind, Token};
 use crate::base::excerpt;
@@ -57,7 +57,7 @@ pub(super) struct Call {
     pub arguments: Vec<Expression>,
     /// What stands before `::`, if that does.
     pub parent: Option<Rc<str>>,
-    pub at: Line,
+    pub at: LpcLine,
 }
 
 pub(super) enum Unary {

@@ -9,10 +9,10 @@ const HEADING: &str = "# What `thorp import` has given this game, so that it giv
 
 /// By the name in the mudlib of each room's file and each area's folder.
 #[derive(Clone, Default, PartialEq)]
-pub(crate) struct Ledger(pub(super) Map<String, Entry>);
+pub(crate) struct Ledger(pub(super) Map<String, LedgerEntry>);
 
 #[derive(Clone, Default, PartialEq)]
-pub(super) struct Entry {
+pub(super) struct LedgerEntry {
     pub id: String,
     pub given: Set<String>,
 }
@@ -29,7 +29,10 @@ impl Ledger {
             let given = item.get("given").and_then(Item::as_array).into_iter().flatten();
             Ok((
                 file.to_owned(),
-                Entry { id: id.to_owned(), given: given.filter_map(|each| each.as_str()).map(str::to_owned).collect() },
+                LedgerEntry {
+                    id: id.to_owned(),
+                    given: given.filter_map(|each| each.as_str()).map(str::to_owned).collect(),
+                },
             ))
         };
         document.iter().map(entry).collect::<Outcome<_>>().map(Ledger)
@@ -37,7 +40,7 @@ impl Ledger {
 
     pub fn text(&self) -> String {
         let mut document = DocumentMut::new();
-        for (file, Entry { id, given }) in &self.0 {
+        for (file, LedgerEntry { id, given }) in &self.0 {
             let mut table = Table::from_iter([("id", value(id))]);
             table.extend((!given.is_empty()).then(|| ("given", value(Array::from_iter(given)))));
             document.insert(file, table.into());

@@ -2,8 +2,8 @@
 
 use toml_edit::{Array, DocumentMut, InlineTable, Item, Table, TableLike};
 
-use super::areas::{Place, Survey};
-use super::ledger::{Entry, Ledger};
+use super::areas::{ImportedAreas, Place};
+use super::ledger::{Ledger, LedgerEntry};
 use super::props::{PropTypes, SCENERY};
 use super::report::Report;
 use super::text::{identifier, looks_plural};
@@ -33,7 +33,7 @@ struct Merger<'a> {
 }
 
 /// Gives the report.
-pub(crate) fn merge(survey: &Survey, game: &Game, to: &mut Destination) -> String {
+pub(crate) fn merge(survey: &ImportedAreas, game: &Game, to: &mut Destination) -> String {
     let claimed = to.ledger.0.values().map(|entry| fold(&entry.id).into_owned()).collect();
     let mut homes = Map::default();
     for (position, world) in to.worlds.values_mut().enumerate() {
@@ -103,7 +103,7 @@ impl Merger<'_> {
         let numbered = (2_u64..).map(|number| format!("{wanted}_{number}"));
         let id = std::iter::once(wanted.to_owned()).chain(numbered).find(is_free).unwrap_or_default();
         self.claimed.insert(id.clone());
-        self.to.ledger.0.insert(source.to_owned(), Entry { id: id.clone(), given: Set::default() });
+        self.to.ledger.0.insert(source.to_owned(), LedgerEntry { id: id.clone(), given: Set::default() });
         id
     }
 

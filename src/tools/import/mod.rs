@@ -31,17 +31,17 @@ use std::rc::Rc;
 
 /// A line of an LPC file.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-struct Line {
+struct LpcLine {
     file: Rc<str>,
     number: usize,
 }
 
 /// What was not understood. A header's faults are met once for each room, and kept once.
 #[derive(Clone, Default)]
-struct Notes(std::collections::BTreeSet<(Line, String)>);
+struct Notes(std::collections::BTreeSet<(LpcLine, String)>);
 
 impl Notes {
-    fn add(&mut self, at: &Line, text: impl Into<String>) {
+    fn add(&mut self, at: &LpcLine, text: impl Into<String>) {
         self.0.insert((at.clone(), text.into()));
     }
 
@@ -50,7 +50,7 @@ impl Notes {
     }
 }
 
-impl fmt::Display for Line {
+impl fmt::Display for LpcLine {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "{}:{}", self.file, self.number)
     }

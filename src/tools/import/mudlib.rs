@@ -6,7 +6,7 @@ use std::rc::Rc;
 use encoding_rs::Encoding;
 
 use super::tokens::{self, Token};
-use super::{Line, Notes};
+use super::{LpcLine, Notes};
 use crate::base::Map;
 
 /// Where mudlibs keep their headers, below the root.
@@ -31,7 +31,7 @@ pub(crate) struct Mudlib<'a> {
 pub(super) struct Source {
     pub path: PathBuf,
     pub tokens: Vec<Token>,
-    pub start: Line,
+    pub start: LpcLine,
     pub notes: Notes,
 }
 
@@ -61,7 +61,7 @@ impl<'a> Mudlib<'a> {
     fn decode(&self, path: &Path, bytes: &[u8]) -> Source {
         let (text, _, is_damaged) = self.encoding.decode(bytes);
         let text = text.replace("\r\n", "\n").replace('\r', "\n");
-        let start = Line { file: self.files.shown(path).into(), number: 1 };
+        let start = LpcLine { file: self.files.shown(path).into(), number: 1 };
         let (tokens, notes) = tokens::read(&text, &start, is_damaged.then(|| self.encoding.name()));
         Source { path: path.to_owned(), tokens, start, notes }
     }

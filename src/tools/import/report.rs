@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::Notes;
-use super::areas::Survey;
+use super::areas::ImportedAreas;
 use crate::base::{Map, Set, Text, counted, excerpt, series};
 use crate::tools::table::table;
 
@@ -29,7 +29,7 @@ impl Report {
     pub const SCENERY: usize = 4;
     pub const CAPS: usize = 5;
 
-    pub fn of(survey: &Survey) -> Report {
+    pub fn of(survey: &ImportedAreas) -> Report {
         Report { notes: survey.notes.clone(), ..Report::default() }
     }
 
@@ -42,7 +42,7 @@ impl Report {
         self.suggestions.extend((!types.is_empty()).then(|| format!("{location}: {}", series(types, "and"))));
     }
 
-    pub fn text(&self, survey: &Survey) -> String {
+    pub fn text(&self, survey: &ImportedAreas) -> String {
         let rooms = counted(survey.places.len(), "room");
         let mut parts = vec![match self.has_added {
             true => format!("Converted {rooms}."),
@@ -72,12 +72,12 @@ impl Report {
     }
 }
 
-fn calls(survey: &Survey) -> Vec<String> {
+fn calls(survey: &ImportedAreas) -> Vec<String> {
     let mut places = BTreeMap::<&str, BTreeSet<_>>::new();
     for (name, at) in survey.places.iter().flat_map(|place| &place.room.passed_over) {
         places.entry(name).or_default().insert(at);
     }
-    let line = |(name, lines): (&str, BTreeSet<&super::Line>)| {
+    let line = |(name, lines): (&str, BTreeSet<&super::LpcLine>)| {
         let more =
             lines.len().checked_sub(MOST_LINES_FOR_A_CALL).filter(|&more| more > 0).map(|more| format!("{more} more"));
         format!(

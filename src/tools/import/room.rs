@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::expressions::Call;
 use super::operators::{Value, Why};
 use super::text::{one_line, plain};
-use super::{Line, Notes};
+use super::{LpcLine, Notes};
 use crate::base::{MAX_WHOLE, Map, excerpt, fold};
 
 const MOST_CLONES: i64 = 1_000;
@@ -35,12 +35,12 @@ pub(super) struct Room {
     pub short: Option<String>,
     pub long: Option<String>,
     pub light: Option<i64>,
-    pub exits: Map<String, (Rc<str>, Line)>,
+    pub exits: Map<String, (Rc<str>, LpcLine)>,
     pub items: Vec<Item>,
-    pub clones: Vec<(Rc<str>, i64, Line)>,
+    pub clones: Vec<(Rc<str>, i64, LpcLine)>,
     pub notes: Notes,
     /// The calls that mean nothing to Thorp.
-    pub passed_over: Vec<(Rc<str>, Line)>,
+    pub passed_over: Vec<(Rc<str>, LpcLine)>,
     pub calls_taken: usize,
     /// It tries to make an exit or an item, as only rooms do.
     pub acts_as_room: bool,
@@ -113,7 +113,7 @@ impl Room {
     }
 
     /// LPMud 2.4.5 describes a room by assigning to its variables.
-    pub fn take_variable(&mut self, name: &str, value: &Value, at: &Line) {
+    pub fn take_variable(&mut self, name: &str, value: &Value, at: &LpcLine) {
         let is_wanted = match name {
             "short_desc" => self.short.is_none(),
             "long_desc" => self.long.is_none(),
@@ -128,11 +128,11 @@ impl Room {
         }
     }
 
-    pub fn pass_over(&mut self, name: &str, at: &Line) {
+    pub fn pass_over(&mut self, name: &str, at: &LpcLine) {
         self.passed_over.push((name.into(), at.clone()));
     }
 
-    fn set(&mut self, setting: Setting, arguments: &[Value], at: &Line) -> Result<(), Why> {
+    fn set(&mut self, setting: Setting, arguments: &[Value], at: &LpcLine) -> Result<(), Why> {
         match (setting, arguments) {
             (Setting::Short, [text, ..]) => self.short = Some(one_line(&text.text()?)),
             (Setting::Long, [text, ..]) => self.long = Some(plain(&text.text()?)),
@@ -180,7 +180,7 @@ impl Room {
     fn each<'v>(
         &mut self,
         entries: impl Iterator<Item = (&'v Value, &'v Value)>,
-        at: &Line,
+        at: &LpcLine,
         take: impl Fn(&mut Room, &Value, &Value) -> Result<(), Why>,
     ) {
         for (key, value) in entries {
@@ -191,7 +191,7 @@ impl Room {
         }
     }
 
-    fn exit(&mut self, ways: &Value, place: &Value, at: &Line) -> Result<(), Why> {
+    fn exit(&mut self, ways: &Value, place: &Value, at: &LpcLine) -> Result<(), Why> {
         let place = place.text()?;
         for way in ways.several() {
             let way = Some(one_line(&way.text()?)).filter(|way| !way.is_empty()).ok_or("the exit has no name")?;
@@ -200,7 +200,7 @@ impl Room {
         Ok(())
     }
 
-    fn items<'v>(&mut self, entries: impl Iterator<Item = (&'v Value, &'v Value)>, at: &Line) {
+    fn items<'v>(&mut self, entries: impl Iterator<Item = (&'v Value, &'v Value)>, at: &LpcLine) {
         self.each(entries, at, |room, names, text| room.item(names, std::slice::from_ref(text)));
     }
 
@@ -225,7 +225,7 @@ impl Room {
         Ok(())
     }
 
-    fn cloned(&mut self, file: &Value, count: &Value, at: &Line) -> Result<(), Why> {
+    fn cloned(&mut self, file: &Value, count: &Value, at: &LpcLine) -> Result<(), Why> {
         // Dead Souls marks what is unique by -1.
         let count = Some(count.number()?)
             .filter(|count| (-1..=MOST_CLONES).contains(count))

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::Line;
+use super::LpcLine;
 use super::expressions::{Expression, expression, function_head};
 use super::tokens::{Kind, Token};
 use crate::base::{Map, with_stack};
@@ -11,7 +11,7 @@ const DEEPEST_BLOCKS: usize = 200;
 
 #[derive(Default)]
 pub(super) struct Program {
-    pub inherits: Vec<(Expression, Line)>,
+    pub inherits: Vec<(Expression, LpcLine)>,
     pub globals: Vec<Statement>,
     pub functions: Map<Rc<str>, Function>,
 }
@@ -22,7 +22,7 @@ pub(super) struct Function {
 }
 
 pub(super) enum Statement {
-    Simple(Expression, Line),
+    Simple(Expression, LpcLine),
     /// Where a stray operator was taken out.
     Stray(Token),
     Block(Vec<Statement>),
@@ -37,19 +37,19 @@ pub(super) enum Statement {
         tests_first: bool,
     },
     Foreach(Vec<Rc<str>>, Expression, Box<Statement>),
-    Return(Option<Expression>, Line),
+    Return(Option<Expression>, LpcLine),
     Break,
     Continue,
 }
 
-struct Reader<'t> {
+struct StatementParser<'t> {
     rest: &'t [Token],
     program: Program,
     depth: usize,
 }
 
 pub(super) fn program(tokens: &[Token]) -> Program {
-    let mut reader = Reader { rest: tokens, program: Program::default(), depth: 0 };
+    let mut reader = StatementParser { rest: tokens, program: Program::default(), depth: 0 };
     while !reader.rest.is_empty() {
         let statements = reader.block();
         reader.program.globals.extend(statements);
@@ -57,7 +57,7 @@ pub(super) fn program(tokens: &[Token]) -> Program {
     reader.program
 }
 
-impl<'t> Reader<'t> {
+impl<'t> StatementParser<'t> {
     fn take(&mut self, count: usize) -> &'t [Token] {
         let (taken, rest) = self.rest.split_at(count.min(self.rest.len()));
         self.rest = rest;

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{Line, Notes};
+use super::{LpcLine, Notes};
 
 const LONG_SIGNS: [&str; 23] = [
     "...", "..", "::", "->", "++", "--", "||", "&&", "==", "!=", "<=", ">=", "<<", ">>", "+=", "-=", "*=", "/=", "%=",
@@ -24,7 +24,7 @@ pub(super) enum Kind {
 pub(super) struct Token {
     pub kind: Kind,
     pub text: Rc<str>,
-    pub at: Line,
+    pub at: LpcLine,
     pub starts_line: bool,
     pub follows_space: bool,
 }
@@ -45,7 +45,7 @@ impl Token {
 }
 
 /// `misread_as` names the encoding if some bytes were not of it.
-pub(super) fn read(source: &str, start: &Line, misread_as: Option<&str>) -> (Vec<Token>, Notes) {
+pub(super) fn read(source: &str, start: &LpcLine, misread_as: Option<&str>) -> (Vec<Token>, Notes) {
     let (mut tokens, mut notes, mut at, mut rest) = (Vec::new(), Notes::default(), start.clone(), source);
     let (mut starts_line, mut follows_space) = (true, false);
     while let Some(first) = rest.chars().next() {
@@ -69,7 +69,7 @@ pub(super) fn read(source: &str, start: &Line, misread_as: Option<&str>) -> (Vec
 }
 
 /// The length of a space, a comment or a line continuation.
-fn blank(rest: &str, at: &Line, notes: &mut Notes) -> Option<usize> {
+fn blank(rest: &str, at: &LpcLine, notes: &mut Notes) -> Option<usize> {
     if rest.starts_with("//") {
         return Some(line_length(rest));
     } else if let Some(inside) = rest.strip_prefix("/*") {

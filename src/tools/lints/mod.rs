@@ -20,11 +20,11 @@ use crate::compile::Program;
 use crate::engine::Game;
 use crate::syntax::is_allowed;
 use crate::world::World;
-use survey::Survey;
+use survey::GameFacts;
 
 /// All that is probably a mistake in a game, with what loading it found, in the order of the files.
 pub(crate) fn warnings(game: &Game) -> Vec<Diagnostic> {
-    let survey = &Survey::of(game);
+    let survey = &GameFacts::of(game);
     let mut lints =
         Lints { game, program: game.program(), world: game.starting_world(), survey, faults: Faults::default() };
     lints.variables();
@@ -56,7 +56,7 @@ struct Lints<'g> {
     program: &'g Program,
     /// The starting world. Its names are the program's and some more.
     world: &'g World,
-    survey: &'g Survey<'g>,
+    survey: &'g GameFacts<'g>,
     faults: Faults,
 }
 

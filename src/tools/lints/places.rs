@@ -3,7 +3,7 @@
 use super::Lints;
 use super::survey::{Holder, text_in};
 use crate::base::{Entity, Map, Name, Set, Value, excerpt, fault};
-use crate::population::{self, Community, Destination, Entry, Routes};
+use crate::population::{self, Community, Destination, Routes, TimetableEntry};
 use crate::things;
 use crate::tools::timetables;
 
@@ -83,7 +83,7 @@ impl Lints<'_> {
         for job in world.of_kind(Name::JOB).filter(|_| !self.changes_exits()).collect::<Vec<_>>() {
             let (entries, mut reported) = (population::entries(world, job), Set::default());
             for life in self.lives(job, &mut dwellings) {
-                let stops: Vec<(&Entry, Vec<Entity>)> = entries
+                let stops: Vec<(&TimetableEntry, Vec<Entity>)> = entries
                     .iter()
                     .map(|entry| (entry, life.places(entry.to)))
                     .filter(|(_, places)| !places.is_empty())
@@ -98,7 +98,7 @@ impl Lints<'_> {
         }
     }
 
-    fn no_route(&mut self, job: Entity, entry: &Entry, ends: [Entity; 2]) {
+    fn no_route(&mut self, job: Entity, entry: &TimetableEntry, ends: [Entity; 2]) {
         let [job_id, from, to] = [job, ends[0], ends[1]].map(|entity| excerpt(&self.world.id(entity)).into_owned());
         let stranded = fault!("there is no route from `{from}` to `{to}`, so holders of the job `{job_id}` cannot follow this entry"; "add the missing exit; an exit leads only one way");
         self.warn(

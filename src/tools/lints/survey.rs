@@ -15,7 +15,7 @@ pub(super) enum Holder {
 }
 
 #[derive(Default)]
-pub(super) struct Survey<'g> {
+pub(super) struct GameFacts<'g> {
     /// The first place where each is read, other than to work out its own new value.
     pub reads: Map<Holder, Span>,
     /// What may be read by a way that is not certain, such as a word in a text.
@@ -55,9 +55,9 @@ pub(super) struct Call<'g> {
 
 type Context<'g> = (&'g Program, &'g World);
 
-impl<'g> Survey<'g> {
-    pub fn of(game: &'g Game) -> Survey<'g> {
-        let (context @ (program, _), mut survey) = ((game.program(), game.starting_world()), Survey::default());
+impl<'g> GameFacts<'g> {
+    pub fn of(game: &'g Game) -> GameFacts<'g> {
+        let (context @ (program, _), mut survey) = ((game.program(), game.starting_world()), GameFacts::default());
         for (id, script) in (0..).map(ScriptId).zip(&program.scripts) {
             survey.within = Some(id);
             survey.script(context, script);

@@ -1,12 +1,12 @@
 //! Adds to a survey what is given as data: the starting world, the catalogue's defaults and declarations.
 
-use super::survey::{Holder, Survey};
+use super::survey::{GameFacts, Holder};
 use crate::base::{Name, Value, with_stack};
 use crate::compile::{Program, Symbol};
 use crate::story::bare_tag;
 use crate::world::World;
 
-impl Survey<'_> {
+impl GameFacts<'_> {
     pub fn declarations(&mut self, context @ (program, _): (&Program, &World)) {
         let symbols = &program.symbols;
         for (&name, default) in &symbols.defaults {

@@ -8,7 +8,7 @@ use ferrocat_po::{Header, PoFile, PoItem, SerializeOptions};
 pub(crate) use plain::plain;
 
 use crate::base::{Entity, Error, Limit, Map, Name, Sources, po};
-use crate::compile::{Book, Line};
+use crate::compile::{Book, Translatable};
 use crate::engine::{File, Game, plain_code};
 
 /// A line that stands in a great many places lists only its first.
@@ -61,7 +61,7 @@ pub(crate) fn update(game: &Game, target: &Target) -> Result<Updated, Error> {
 }
 
 /// The game's own lines in the order of its files, and then the base's.
-fn lines(game: &Game) -> Vec<Line<'_>> {
+fn lines(game: &Game) -> Vec<Translatable<'_>> {
     let (world, places) = (game.starting_world(), game.places());
     let locate = |entity: Entity, name: Name| {
         let id = world.id(entity);
@@ -70,18 +70,18 @@ fn lines(game: &Game) -> Vec<Line<'_>> {
     };
     let mut lines = game.lines(&locate);
     // A PO file cannot hold the other control characters.
-    let is_writable = |line: &Line| !line.text.contains(|c: char| c.is_control() && !c.is_whitespace());
+    let is_writable = |line: &Translatable| !line.text.contains(|c: char| c.is_control() && !c.is_whitespace());
     lines.retain(|line| (line.has_words() || is_phrase(line)) && is_writable(line));
     lines.sort_by_key(|line| (is_base(game, line), line.span.is_none(), line.span));
     lines
 }
 
 /// Even one of placeholders alone has a word order.
-fn is_phrase(line: &Line) -> bool {
+fn is_phrase(line: &Translatable) -> bool {
     !line.context.is_empty() && line.text.contains('<')
 }
 
-fn is_base(game: &Game, line: &Line) -> bool {
+fn is_base(game: &Game, line: &Translatable) -> bool {
     line.span.is_some_and(|span| game.is_base(span.file))
 }
 

@@ -3,7 +3,7 @@
 use crate::base::{Error, Faults, Set, Sources, with_stack};
 use crate::compile::Use;
 use crate::engine::{Game, plain_code};
-use crate::syntax::Reader;
+use crate::syntax::SourceReader;
 use crate::syntax::ast::{Part, Prose};
 
 /// One line for each of the game's lines, or for each one's translation.
@@ -21,7 +21,7 @@ pub(crate) fn plain(game: &Game, language: Option<&str>) -> Result<String, Error
                 let text = book.as_ref().map_or(Some(line.text.clone()), |book| book.find(line).map(|(text, _)| text));
                 let file = sources.add("", text.unwrap_or_default().replace('|', " "));
                 let limits = &game.program().settings.limits;
-                match Reader::new(&sources, file, &mut names, limits, &mut Faults::default()).lone_prose() {
+                match SourceReader::new(&sources, file, &mut names, limits, &mut Faults::default()).lone_prose() {
                     Ok(prose) => write(&prose, &mut words),
                     Err(_) => words.push_str(sources.file(file)),
                 }

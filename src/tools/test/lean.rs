@@ -1,7 +1,7 @@
 //! Lean worlds: one thing that a script reads is at zero, empty or gone.
 
 use super::reads::Read;
-use super::survey::Survey;
+use super::survey::ScriptFacts;
 use crate::base::{Entity, List, Name, Set, Value};
 use crate::world::World;
 
@@ -16,7 +16,7 @@ pub(super) struct Given {
 }
 
 pub(super) struct Lean<'l> {
-    pub survey: &'l Survey<'l>,
+    pub survey: &'l ScriptFacts<'l>,
     pub given: &'l Given,
     pub world: &'l mut World,
 }

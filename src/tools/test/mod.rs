@@ -27,7 +27,7 @@ pub(crate) use coverage::Coverage;
 pub(crate) use findings::{Failure, Findings, Repeat};
 pub(crate) use junit::{junit, junit_of_refusal};
 pub(crate) use report::Report;
-use survey::Survey;
+use survey::ScriptFacts;
 pub(crate) use transcript::Transcript;
 
 pub(crate) struct Plan {
@@ -79,7 +79,7 @@ pub(crate) fn likely_plots(game: &Game) -> Result<Vec<String>, Error> {
 }
 
 pub(crate) fn run(game: &Game, plan: &Plan, job_done: impl Fn() + Sync) -> Result<Findings, Error> {
-    let survey = Survey::new(game)?;
+    let survey = ScriptFacts::new(game)?;
     let carry_out = |job| {
         let findings = match job {
             Job::Script(script) => random_play::Player::new(&survey, plan, job, plan.seed)?.run_test(script),

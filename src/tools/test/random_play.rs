@@ -2,7 +2,7 @@
 
 use super::attempt::Attempt;
 use super::findings::{Findings, Rerun};
-use super::survey::Survey;
+use super::survey::ScriptFacts;
 use super::sweep::FollowUp;
 use super::{Job, Plan};
 use crate::base::{Diagnostic, Error, Event, HostValue, Limits, Minutes, ScriptId, Set, TimeUnit};
@@ -20,7 +20,7 @@ const LINES_IN_AN_OUTING: u32 = 10;
 const SHARES: u32 = 4;
 
 pub(super) struct Player<'p> {
-    pub survey: &'p Survey<'p>,
+    pub survey: &'p ScriptFacts<'p>,
     pub job: Job,
     pub stage: Stage,
     pub findings: Findings,
@@ -48,7 +48,7 @@ enum Move {
 }
 
 impl<'p> Player<'p> {
-    pub fn new(survey: &'p Survey<'p>, plan: &'p Plan, job: Job, seed: u64) -> Result<Player<'p>, Error> {
+    pub fn new(survey: &'p ScriptFacts<'p>, plan: &'p Plan, job: Job, seed: u64) -> Result<Player<'p>, Error> {
         let (swept, swept_when_due, followed, follow_ups, is_aside, has_just_acted, is_over, year) = Default::default();
         let (stage, findings, whims) = (Stage::new(survey.game, seed)?, Findings::of(job), Dice::new(!seed));
         Ok(Player {

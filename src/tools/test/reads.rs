@@ -31,7 +31,7 @@ pub(super) struct Uses {
     pub destroys: Set<Name>,
 }
 
-struct Reader<'p> {
+struct ReadFinder<'p> {
     program: &'p Program,
     uses: Uses,
     entered: Set<DefineId>,
@@ -39,7 +39,7 @@ struct Reader<'p> {
 
 impl Uses {
     pub fn of(program: &Program, script: &Script) -> Uses {
-        let mut reader = Reader { program, uses: Uses::default(), entered: Set::default() };
+        let mut reader = ReadFinder { program, uses: Uses::default(), entered: Set::default() };
         let casting = script.roles.iter().flat_map(|role| [&role.from].into_iter().chain(&role.by));
         script.condition.iter().chain(&script.weight).chain(casting).for_each(|expr| reader.expr(expr));
         reader.uses.staging_reads = reader.uses.reads.len();
@@ -49,7 +49,7 @@ impl Uses {
     }
 }
 
-impl Reader<'_> {
+impl ReadFinder<'_> {
     fn op(&mut self, op: &Op) {
         match op {
             Op::Set(variable, value) => {

@@ -6,7 +6,7 @@ use crate::compile::{Hook, Program};
 use crate::engine::{Game, Stage};
 use crate::world::World;
 
-pub(super) struct Survey<'g> {
+pub(super) struct ScriptFacts<'g> {
     pub game: &'g Game,
     pub program: &'g Program,
     /// The scripts that a draw may bring.
@@ -19,8 +19,8 @@ pub(super) struct Survey<'g> {
     uses: Vec<Uses>,
 }
 
-impl<'g> Survey<'g> {
-    pub fn new(game: &'g Game) -> Result<Survey<'g>, Error> {
+impl<'g> ScriptFacts<'g> {
+    pub fn new(game: &'g Game) -> Result<ScriptFacts<'g>, Error> {
         let (program, manual) = (game.program(), Text::from("manual"));
         let uses: Vec<Uses> = program.scripts.iter().map(|script| Uses::of(program, script)).collect();
         let (mut started, mut texts) = named_in(Stage::new(game, 0)?.world());
@@ -49,7 +49,7 @@ impl<'g> Survey<'g> {
             !started.contains(id) && !is_named && !needs_caller && script.hooks.is_empty()
         };
         let entries = others.into_iter().filter(is_entry).collect();
-        Ok(Survey { game, program, cards, entries, fixtures, manual, uses })
+        Ok(ScriptFacts { game, program, cards, entries, fixtures, manual, uses })
     }
 
     /// What a script and all that it runs may read. What they assign first is no reading of the world.

@@ -3,7 +3,7 @@
 use super::{Inquiry, Reason, called, date, some_of};
 use crate::base::{Entity, Name, Value};
 use crate::interpreter::Machine;
-use crate::population::{self, Destination, Entry, Routes};
+use crate::population::{self, Destination, Routes, TimetableEntry};
 use crate::things;
 use crate::tools::timetables;
 
@@ -64,10 +64,10 @@ impl Inquiry<'_> {
             return Reason::fact(format!("their job, {id}, has no timetable"))
                 .at(machine, self.game.places().entity(&id));
         };
-        let shown = |entry: &Entry| {
+        let shown = |entry: &TimetableEntry| {
             format!("hour = {}, to = \"{}\"", entry.hour, timetables::destination(machine.world, entry.to))
         };
-        let written_at = |entry: &Entry| timetables::written_at(self.game, machine.world, job, entry);
+        let written_at = |entry: &TimetableEntry| timetables::written_at(self.game, machine.world, job, entry);
         let entries = population::entries(machine.world, job);
         let next = entries
             .iter()
@@ -87,7 +87,7 @@ impl Inquiry<'_> {
 }
 
 /// What keeps somebody from being where an entry sends them. `None` if they are there.
-fn progress(machine: &mut Machine, person: Entity, entry: &Entry) -> Option<Reason> {
+fn progress(machine: &mut Machine, person: Entity, entry: &TimetableEntry) -> Option<Reason> {
     let (world, hindered) = (&*machine.world, |text: String| Some(Reason::verdict(false, text)));
     let Some(goal) = world.link(person, Name::WALK_TO).or(entry.to.of(world, person)) else {
         let lack = if matches!(entry.to, Destination::Home) { "home" } else { "workplace" };

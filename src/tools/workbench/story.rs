@@ -10,14 +10,14 @@ const MOST_LINES: usize = 400;
 
 #[derive(Default, Serialize)]
 pub(super) struct Story {
-    lines: VecDeque<Line>,
+    lines: VecDeque<StoryLine>,
     question: Option<Event>,
     #[serde(skip)]
     last_id: u64,
 }
 
 #[derive(Serialize)]
-struct Line {
+struct StoryLine {
     id: u64,
     #[serde(flatten)]
     content: Content,
@@ -116,6 +116,6 @@ impl Story {
             self.lines.pop_front();
         }
         self.last_id += 1;
-        self.lines.push_back(Line { id: self.last_id, content, changes });
+        self.lines.push_back(StoryLine { id: self.last_id, content, changes });
     }
 }

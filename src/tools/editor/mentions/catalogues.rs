@@ -2,10 +2,10 @@
 
 use super::{Act, Finder, Nature, Sort};
 use crate::base::{Span, Text, with_stack};
-use crate::syntax::{Entry, LiteralKind};
+use crate::syntax::{CatalogueEntry, LiteralKind};
 
 impl Finder<'_> {
-    pub(super) fn definition(&mut self, head: &Entry) {
+    pub(super) fn definition(&mut self, head: &CatalogueEntry) {
         let Some((name, span)) = head.name() else { return };
         let sort = match head.word.folded() {
             "item_type" | "prop_type" | "npc_type" => Sort::Type,
@@ -18,7 +18,9 @@ impl Finder<'_> {
         self.add(sort.clone(), span, Act::Declares(Nature::Type));
         head.extends.iter().for_each(|(_, parent)| self.add(sort.clone(), *parent, Act::Uses));
         self.locals = ["self", "actor", "target"].map(|local| (local.into(), Sort::Local(head.span))).into();
-        for (parameter, span) in head.entries().iter().filter(|entry| entry.is("param")).filter_map(Entry::name) {
+        for (parameter, span) in
+            head.entries().iter().filter(|entry| entry.is("param")).filter_map(CatalogueEntry::name)
+        {
             self.add(Sort::Parameter(name.clone()), span, Act::Declares(Nature::Parameter));
             self.locals.push((parameter.clone(), Sort::Parameter(name.clone())));
         }
@@ -31,7 +33,7 @@ impl Finder<'_> {
         self.locals.clear();
     }
 
-    fn entry(&mut self, entry: &Entry, parent: &Entry) {
+    fn entry(&mut self, entry: &CatalogueEntry, parent: &CatalogueEntry) {
         let owner = parent.name().map(|(name, _)| name).filter(|_| parent.is("feature") || parent.is("condition"));
         let parameter = owner.filter(|_| is_argument(entry));
         parameter.into_iter().for_each(|owner| self.add(Sort::Parameter(owner.clone()), entry.span, Act::Uses));
@@ -55,7 +57,13 @@ impl Finder<'_> {
         self.locals.truncate(outer);
     }
 
-    fn text_of(&mut self, (entry, parent): (&Entry, &Entry), position: usize, owner: Option<&Text>, span: Span) {
+    fn text_of(
+        &mut self,
+        (entry, parent): (&CatalogueEntry, &CatalogueEntry),
+        position: usize,
+        owner: Option<&Text>,
+        span: Span,
+    ) {
         let sort = match (entry.word.folded(), position, owner) {
             ("creature_type", _, Some(_)) => Sort::Type,
             (_, _, Some(owner)) => Sort::Argument(owner.clone(), entry.word.clone()),
@@ -73,6 +81,6 @@ impl Finder<'_> {
     }
 }
 
-fn is_argument(entry: &Entry) -> bool {
+fn is_argument(entry: &CatalogueEntry) -> bool {
     entry.block.is_none() && !entry.is("when") && !entry.word.is_empty()
 }

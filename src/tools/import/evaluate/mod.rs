@@ -9,7 +9,7 @@ use super::expressions::{Call, Expression};
 use super::lineage::Ancestor;
 use super::operators::{Value, Why};
 use super::room::{self, Room};
-use super::{Line, functions};
+use super::{LpcLine, functions};
 use crate::base::{Map, Set, excerpt};
 use flow::Flow;
 
@@ -25,12 +25,12 @@ pub(super) struct Evaluator {
     top: Option<Rc<Ancestor>>,
     globals: Map<Rc<str>, Value>,
     /// Where each global was last assigned.
-    assigned_at: Map<Rc<str>, Line>,
+    assigned_at: Map<Rc<str>, LpcLine>,
     frames: Vec<Frame>,
     has_run: Set<Rc<str>>,
     /// Why the present statement may or may not run.
     doubt: Option<Why>,
-    at: Option<Line>,
+    at: Option<LpcLine>,
     steps: usize,
 }
 
@@ -87,7 +87,7 @@ impl Evaluator {
             .is_some_and(|(frame, top)| frame.owner.is_library && !Rc::ptr_eq(&frame.owner, top))
     }
 
-    fn note(&mut self, at: &Line, text: String) {
+    fn note(&mut self, at: &LpcLine, text: String) {
         if !self.is_in_library() {
             self.room.notes.add(at, text);
         }
@@ -132,7 +132,7 @@ impl Evaluator {
         Err(format!("only play can tell what `{}` gives", excerpt(&call.name)).into())
     }
 
-    fn pass_over(&mut self, name: &str, at: &Line) {
+    fn pass_over(&mut self, name: &str, at: &LpcLine) {
         if !self.is_in_library() {
             self.room.pass_over(name, at);
         }
