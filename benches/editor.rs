@@ -26,7 +26,9 @@ fn scene(number: usize) -> String {
         )
     };
     let responses: String = (1..=4).map(response).collect();
-    format!("scene: scene_{number}\nhall, [gold > {number} AND Season <> 'Storm]\ntext: Envoys come.\n{responses}")
+    format!(
+        "scene: scene_{number}\nhall, [gold > {number} AND Season <> 'Storm]\ntext: Envoys come.\n{responses}"
+    )
 }
 
 fn median(mut work: impl FnMut(usize)) -> Duration {
@@ -47,20 +49,44 @@ fn main() {
         std::fs::write(folder.path().join(name), text).expect("writing the game");
     }
     let thorp = || Command::new(env!("CARGO_BIN_EXE_thorp"));
-    let check =
-        median(|_| assert!(thorp().arg("check").arg(folder.path()).output().expect("thorp runs").status.success()));
+    let check = median(|_| {
+        assert!(
+            thorp()
+                .arg("check")
+                .arg(folder.path())
+                .output()
+                .expect("thorp runs")
+                .status
+                .success()
+        )
+    });
 
-    let mut server = thorp().arg("lsp").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().expect("thorp runs");
-    let (mut input, mut output) =
-        (server.stdin.take().expect("a pipe"), BufReader::new(server.stdout.take().expect("a pipe")));
+    let mut server = thorp()
+        .arg("lsp")
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .spawn()
+        .expect("thorp runs");
+    let (mut input, mut output) = (
+        server.stdin.take().expect("a pipe"),
+        BufReader::new(server.stdout.take().expect("a pipe")),
+    );
     let mut exchange = move |message: Message| {
-        message.write(&mut input).and_then(|()| Message::read(&mut output)).expect("an answer");
+        message
+            .write(&mut input)
+            .and_then(|()| Message::read(&mut output))
+            .expect("an answer");
     };
-    let uri = url::Url::from_file_path(folder.path().join("800.osl")).expect("a full path").to_string();
+    let uri = url::Url::from_file_path(folder.path().join("800.osl"))
+        .expect("a full path")
+        .to_string();
     exchange(Request::new(1.into(), "initialize".into(), json!({})).into());
     exchange(
-        Notification::new("textDocument/didOpen".into(), json!({ "textDocument": { "uri": uri, "text": scene(800) } }))
-            .into(),
+        Notification::new(
+            "textDocument/didOpen".into(),
+            json!({ "textDocument": { "uri": uri, "text": scene(800) } }),
+        )
+        .into(),
     );
     let edit = median(move |round| {
         let changes = json!([{ "text": format!("{}gold += {round}\n", scene(800)) }]);

@@ -1,6 +1,11 @@
 //! Staffs and runs 10,000 people and 100,000, and prints how time and memory grow.
 
-#![allow(clippy::disallowed_methods, clippy::disallowed_types, clippy::disallowed_macros, reason = "it times things")]
+#![allow(
+    clippy::disallowed_methods,
+    clippy::disallowed_types,
+    clippy::disallowed_macros,
+    reason = "it times things"
+)]
 
 mod measuring;
 
@@ -24,10 +29,16 @@ fn main() {
         "| People | Locations | Staffing and three days | An hour with nobody due | Peak memory |\n|---|---|---|---|---|"
     );
     let [small, large] = [10, 100].map(|towns| {
-        let game =
-            Game::load([File::new("world.toml", world(towns)), File::new("a.dat", TYPES), File::new("a.osl", SCRIPTS)]);
-        let runs: Vec<_> = (0..3).map(|_| measure(game.as_ref().expect("the game loads"))).collect();
-        let [busy, quiet] = [0, 1].map(|figure| runs.iter().map(|run| run[figure]).fold(f64::MAX, f64::min));
+        let game = Game::load([
+            File::new("world.toml", world(towns)),
+            File::new("a.dat", TYPES),
+            File::new("a.osl", SCRIPTS),
+        ]);
+        let runs: Vec<_> = (0..3)
+            .map(|_| measure(game.as_ref().expect("the game loads")))
+            .collect();
+        let [busy, quiet] =
+            [0, 1].map(|figure| runs.iter().map(|run| run[figure]).fold(f64::MAX, f64::min));
         println!(
             "| {} | {} | {busy:.2} s | {:.1} µs | {:.0} MB |",
             towns * 1000,
@@ -37,7 +48,10 @@ fn main() {
         );
         busy
     });
-    println!("\nTen times the people take {:.1} times as long.", large / small);
+    println!(
+        "\nTen times the people take {:.1} times as long.",
+        large / small
+    );
 }
 
 fn measure(game: &Game) -> [f64; 2] {
@@ -45,13 +59,20 @@ fn measure(game: &Game) -> [f64; 2] {
     let mut time = |command| {
         let start = Instant::now();
         let events = play.send(command).expect("the command is taken");
-        assert!(!events.iter().any(|event| matches!(event, Event::Error(_) | Event::Warning(_))), "{events:?}");
+        assert!(
+            !events
+                .iter()
+                .any(|event| matches!(event, Event::Error(_) | Event::Warning(_))),
+            "{events:?}"
+        );
         start.elapsed().as_secs_f64()
     };
     let busy = time(Command::run("hire")) + time(Command::advance("3 days"));
     // On until each town has had its sweep, and everybody is at work.
     time(Command::advance("2 days 9 hours"));
-    let hours = (0..QUIET_HOURS).map(|_| time(Command::advance("1 hour"))).collect();
+    let hours = (0..QUIET_HOURS)
+        .map(|_| time(Command::advance("1 hour")))
+        .collect();
     // The median, since one of them also frees what `undo` had kept of the days before.
     [busy, measuring::median(hours)]
 }
@@ -60,20 +81,37 @@ fn measure(game: &Game) -> [f64; 2] {
 fn world(towns: usize) -> String {
     let mut text = String::from("[citizenship.dale]\nnames = 'hill'\n");
     for town in 0..towns {
-        let _ = writeln!(text, "[area.town{town}]\ncitizenship = '@dale'\nlevel = 5\nlevel_swing = 2");
+        let _ = writeln!(
+            text,
+            "[area.town{town}]\ncitizenship = '@dale'\nlevel = 5\nlevel_swing = 2"
+        );
         let place = |cell: usize| format!("t{town}_{cell}");
         for cell in 0..SIDE * SIDE {
             let (x, y) = (cell % SIDE, cell / SIDE);
-            let ways =
-                [("west", x > 0, -1), ("east", x + 1 < SIDE, 1), ("north", y > 0, -10), ("south", y + 1 < SIDE, 10)];
+            let ways = [
+                ("west", x > 0, -1),
+                ("east", x + 1 < SIDE, 1),
+                ("north", y > 0, -10),
+                ("south", y + 1 < SIDE, 10),
+            ];
             let exits = ways.iter().filter(|(_, is_open, _)| *is_open);
-            let exits: Vec<_> =
-                exits.map(|(way, _, step)| format!("{way} = '@{}'", place(cell.wrapping_add_signed(*step)))).collect();
-            let _ =
-                writeln!(text, "[location.{}]\narea = '@town{town}'\nexits = {{ {} }}", place(cell), exits.join(", "));
+            let exits: Vec<_> = exits
+                .map(|(way, _, step)| {
+                    format!("{way} = '@{}'", place(cell.wrapping_add_signed(*step)))
+                })
+                .collect();
+            let _ = writeln!(
+                text,
+                "[location.{}]\narea = '@town{town}'\nexits = {{ {} }}",
+                place(cell),
+                exits.join(", ")
+            );
         }
         for job in 0..JOBS {
-            let (work, house) = (place(job * 37 % (SIDE * SIDE)), place((job * 11 + 5) % (SIDE * SIDE)));
+            let (work, house) = (
+                place(job * 37 % (SIDE * SIDE)),
+                place((job * 11 + 5) % (SIDE * SIDE)),
+            );
             let _ = writeln!(
                 text,
                 "[job.j{town}_{job}]\narea = '@town{town}'\nseats = 25\nworkplace = '@{work}'\nhouse = '@{house}'\n\

@@ -29,9 +29,9 @@ fn show(events: Vec<Event>) {
     for event in events {
         match event {
             Event::Text { text, .. } | Event::Value { text, .. } => println!("{text}"),
-            Event::Menu { responses, .. } => {
-                responses.iter().for_each(|each| println!("  {}. {}", each.number, each.label))
-            }
+            Event::Menu { responses, .. } => responses
+                .iter()
+                .for_each(|each| println!("  {}. {}", each.number, each.label)),
             Event::Error(fault) | Event::Warning(fault) => eprintln!("{fault}"),
             _ => {}
         }

@@ -18,7 +18,10 @@
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
 // The tools are private, so without the command line nothing in this crate calls them.
-#![cfg_attr(all(feature = "tools", not(feature = "cli")), allow(dead_code, unused_imports))]
+#![cfg_attr(
+    all(feature = "tools", not(feature = "cli")),
+    allow(dead_code, unused_imports)
+)]
 
 mod base;
 mod compile;
@@ -44,5 +47,7 @@ mod tools;
 #[doc = include_str!("../docs/embedding.md")]
 struct EmbeddingGuide;
 
-pub use base::{Advice, Caller, Cue, Diagnostic, Error, Event, HostValue as Value, Place, Response, ScriptKind};
+pub use base::{
+    Advice, Caller, Cue, Diagnostic, Error, Event, HostValue as Value, Place, Response, ScriptKind,
+};
 pub use engine::{Action, Command, File, Game, Options, Playthrough};

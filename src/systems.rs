@@ -19,18 +19,36 @@ pub(crate) const SYSTEMS: Systems = Systems {
 
 /// The base catalogue, by the names that messages give its files.
 pub(crate) const BASE_CATALOGUE: [(&str, &str); 5] = [
-    ("<base>/features.dat", include_str!("../catalogue/features.dat")),
-    ("<base>/fittings.dat", include_str!("../catalogue/fittings.dat")),
-    ("<base>/furniture.dat", include_str!("../catalogue/furniture.dat")),
-    ("<base>/ornaments.dat", include_str!("../catalogue/ornaments.dat")),
-    ("<base>/phrases.dat", include_str!("../catalogue/phrases.dat")),
+    (
+        "<base>/features.dat",
+        include_str!("../catalogue/features.dat"),
+    ),
+    (
+        "<base>/fittings.dat",
+        include_str!("../catalogue/fittings.dat"),
+    ),
+    (
+        "<base>/furniture.dat",
+        include_str!("../catalogue/furniture.dat"),
+    ),
+    (
+        "<base>/ornaments.dat",
+        include_str!("../catalogue/ornaments.dat"),
+    ),
+    (
+        "<base>/phrases.dat",
+        include_str!("../catalogue/phrases.dat"),
+    ),
 ];
 
 /// Its translations: each one's language, the name that messages give its file, and its text.
-pub(crate) const BASE_LOCALES: [(&str, &str, &str); 1] = [("es", "<base>/es.po", include_str!("../catalogue/es.po"))];
+pub(crate) const BASE_LOCALES: [(&str, &str, &str); 1] =
+    [("es", "<base>/es.po", include_str!("../catalogue/es.po"))];
 
 pub(crate) fn builtin_groups() -> impl Iterator<Item = Group> {
-    builtins::GROUPS.into_iter().chain([story::GROUP, things::GROUP, population::GROUP, map::GROUP])
+    builtins::GROUPS
+        .into_iter()
+        .chain([story::GROUP, things::GROUP, population::GROUP, map::GROUP])
 }
 
 pub(crate) fn all_builtins() -> Vec<&'static Builtin> {
@@ -45,7 +63,10 @@ pub(crate) fn prepare_world(program: &Program, world: &mut World, has_begun: boo
         population::begin(program, world);
         map::match_owners(world);
     }
-    for place in world.of_kind(crate::base::Name::LOCATION).collect::<Vec<_>>() {
+    for place in world
+        .of_kind(crate::base::Name::LOCATION)
+        .collect::<Vec<_>>()
+    {
         things::furnish(&program.catalogue, world, place);
     }
     findings

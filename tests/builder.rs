@@ -48,7 +48,10 @@ fn each_command_says_what_it_did_or_why_not() {
         "teleport shop",
         "props set forge lit=true",
     ];
-    snapshot("builder_commands", &valley().dialogue("g --builder", &commands));
+    snapshot(
+        "builder_commands",
+        &valley().dialogue("g --builder", &commands),
+    );
 }
 
 #[test]
@@ -57,8 +60,16 @@ fn write_keeps_comments_and_layout_and_leaves_play_out() {
         do Spawn(\"bed\", hall)\nprops add rug\nundo\nteleport shop\nprops remove anvil\nprops add stool\nprops add bell\nwrite\n";
     let folder = valley();
     snapshot("builder_write", &build(&folder, commands));
-    let seen = folder.typing("play g --builder", "teleport shop\n").ends(0).out;
-    assert!(seen.ends_with("You see a wooden stool, a bronze bell, a stone forge and a leather bellows.\n"), "{seen}");
+    let seen = folder
+        .typing("play g --builder", "teleport shop\n")
+        .ends(0)
+        .out;
+    assert!(
+        seen.ends_with(
+            "You see a wooden stool, a bronze bell, a stone forge and a leather bellows.\n"
+        ),
+        "{seen}"
+    );
 }
 
 #[test]
@@ -67,20 +78,30 @@ fn write_keeps_a_byte_order_mark_and_line_ends() {
     let for_windows = |text: &str| format!("\u{feff}{}", text.replace('\n', "\r\n"));
     windows.write("g/world.toml", for_windows(WORLD));
     let commands = "props add bunk\nwrite\n";
-    assert_eq!(build(&windows, commands), for_windows(&build(&plain, commands)));
+    assert_eq!(
+        build(&windows, commands),
+        for_windows(&build(&plain, commands))
+    );
 }
 
 #[test]
 fn what_is_not_written_stays_out_of_the_files_and_is_mentioned() {
     let folder = valley();
-    folder.typing("play g --builder", "props add bunk\nquit\n").reports("were not written");
+    folder
+        .typing("play g --builder", "props add bunk\nquit\n")
+        .reports("were not written");
     assert_eq!(build(&folder, "props add bunk\nundo\nwrite\n"), WORLD);
 }
 
 #[test]
 fn write_refuses_what_would_leave_the_game_unable_to_load() {
-    let folder = Folder::with(&[("g/world.toml", WORLD), ("g/a.osl", "code: opening\n@start\nCreate('cow)\n")]);
-    folder.typing("play g --builder", "props set table owner=@cow-1\nwrite\n").reports("cow-1");
+    let folder = Folder::with(&[
+        ("g/world.toml", WORLD),
+        ("g/a.osl", "code: opening\n@start\nCreate('cow)\n"),
+    ]);
+    folder
+        .typing("play g --builder", "props set table owner=@cow-1\nwrite\n")
+        .reports("cow-1");
     assert_eq!(folder.read("g/world.toml"), WORLD);
 }
 
@@ -121,7 +142,8 @@ to = "work"
 
 #[test]
 fn write_applies_only_the_hour_slot_or_spot_that_was_typed() {
-    let types = "npc_type \"farmer\" { SENTIENT true }\nitem_type \"cap\" {}\nitem_type \"hoe\" {}\n";
+    let types =
+        "npc_type \"farmer\" { SENTIENT true }\nitem_type \"cap\" {}\nitem_type \"hoe\" {}\n";
     let folder = Folder::with(&[("g/world.toml", JOBS), ("g/a.dat", types)]);
     let commands = [
         "do farmers.timetable = nothing",
@@ -147,7 +169,11 @@ fn write_applies_only_the_hour_slot_or_spot_that_was_typed() {
 
 #[test]
 fn a_new_prop_is_not_written_over_one_that_play_destroyed() {
-    let commands = "do foreach p in PropsAt(hall) { Destroy(p) }\nreload\nprops add table color=red\nwrite\n";
+    let commands =
+        "do foreach p in PropsAt(hall) { Destroy(p) }\nreload\nprops add table color=red\nwrite\n";
     let added = "# keep last\n  { type = \"table\", color = \"red\" },";
-    assert_eq!(build(&valley(), commands), WORLD.replace("# keep last", added));
+    assert_eq!(
+        build(&valley(), commands),
+        WORLD.replace("# keep last", added)
+    );
 }

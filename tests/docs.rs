@@ -12,7 +12,10 @@ use crate::support::{Folder, files_in, project};
 const COMMANDS: [&str; 2] = ["$ thorp ", "$ cargo run -q -- "];
 
 fn run_page(page: &Path) {
-    let (text, folder) = (std::fs::read_to_string(page).unwrap().replace("\r\n", "\n"), Folder::with(&[]));
+    let (text, folder) = (
+        std::fs::read_to_string(page).unwrap().replace("\r\n", "\n"),
+        Folder::with(&[]),
+    );
     for block in text.split("\n```").skip(1).step_by(2) {
         let (fence, body) = block.split_once('\n').unwrap();
         match fence.split_once(' ').unwrap_or((fence, "")) {
@@ -21,8 +24,13 @@ fn run_page(page: &Path) {
             ("sh" | "rust" | "text", "") => {}
             (_, "") => panic!("{}: a block of {fence} names no file", page.display()),
             (_, name) if let Some(name) = name.trim_matches('"').strip_prefix('=') => {
-                let whole = std::fs::read_to_string(project(name)).unwrap_or_else(|_| folder.read(name));
-                assert!(whole.contains(body), "{}: {name} is now:\n{whole}", page.display());
+                let whole =
+                    std::fs::read_to_string(project(name)).unwrap_or_else(|_| folder.read(name));
+                assert!(
+                    whole.contains(body),
+                    "{}: {name} is now:\n{whole}",
+                    page.display()
+                );
             }
             (_, name) if let Some(name) = name.strip_prefix('+') => {
                 folder.write(name, format!("{}{body}\n", folder.read(name)))
@@ -40,7 +48,9 @@ fn run_transcript(folder: &Folder, transcript: &str, page: &Path) {
             .find_map(|start| command.strip_prefix(start))
             .unwrap_or_else(|| panic!("not a command: {command}"));
         let expected: Vec<&str> =
-            std::iter::from_fn(|| lines.next_if(|line| !line.starts_with("$ "))).map(str::trim_end).collect();
+            std::iter::from_fn(|| lines.next_if(|line| !line.starts_with("$ ")))
+                .map(str::trim_end)
+                .collect();
         let typed: String = expected
             .iter()
             .filter_map(|line| line.strip_prefix('>'))
@@ -48,30 +58,62 @@ fn run_transcript(folder: &Folder, transcript: &str, page: &Path) {
             .collect();
         // `run` echoes piped answers, and `play` does not.
         let is_echoed = !arguments.starts_with("play ");
-        let expected: Vec<&str> = expected.into_iter().filter(|line| is_echoed || !line.starts_with('>')).collect();
-        let arguments = arguments
-            .replace(" scripts/", &format!(" {}/", shlex::try_quote(project("scripts").to_str().unwrap()).unwrap()));
+        let expected: Vec<&str> = expected
+            .into_iter()
+            .filter(|line| is_echoed || !line.starts_with('>'))
+            .collect();
+        let arguments = arguments.replace(
+            " scripts/",
+            &format!(
+                " {}/",
+                shlex::try_quote(project("scripts").to_str().unwrap()).unwrap()
+            ),
+        );
         let ran = folder.typing(&arguments, &typed);
         // A new world's seed differs each time unless the example gives one.
-        let printed = ran.out.lines().chain(ran.err.lines()).filter(|line| !line.starts_with("New world, with --seed"));
+        let printed = ran
+            .out
+            .lines()
+            .chain(ran.err.lines())
+            .filter(|line| !line.starts_with("New world, with --seed"));
         let printed: Vec<&str> = printed.map(str::trim_end).collect();
-        assert_eq!(printed.join("\n").trim_end(), expected.join("\n").trim_end(), "{}: {command}", page.display());
+        assert_eq!(
+            printed.join("\n").trim_end(),
+            expected.join("\n").trim_end(),
+            "{}: {command}",
+            page.display()
+        );
     }
 }
 
 #[test]
 fn every_example_does_what_its_page_says() {
-    files_in("docs", "md").iter().chain([&project("README.md")]).for_each(|page| run_page(page));
+    files_in("docs", "md")
+        .iter()
+        .chain([&project("README.md")])
+        .for_each(|page| run_page(page));
 }
 
 #[test]
 fn every_link_leads_to_a_file() {
-    for page in files_in("docs", "md").into_iter().chain([project("README.md")]) {
+    for page in files_in("docs", "md")
+        .into_iter()
+        .chain([project("README.md")])
+    {
         let text = std::fs::read_to_string(&page).unwrap();
-        let prose = text.split("\n```").step_by(2).flat_map(|prose| prose.split("](").skip(1));
-        for target in prose.map(|link| link.split([')', '#']).next().unwrap()).filter(|target| !target.contains("://"))
+        let prose = text
+            .split("\n```")
+            .step_by(2)
+            .flat_map(|prose| prose.split("](").skip(1));
+        for target in prose
+            .map(|link| link.split([')', '#']).next().unwrap())
+            .filter(|target| !target.contains("://"))
         {
-            assert!(page.parent().unwrap().join(target).exists(), "{} links to {target}", page.display());
+            assert!(
+                page.parent().unwrap().join(target).exists(),
+                "{} links to {target}",
+                page.display()
+            );
         }
     }
 }

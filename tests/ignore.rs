@@ -8,14 +8,20 @@ const SCRIPT: &str = "code: go\n@start\ntext: Fine.\n";
 #[test]
 fn another_programs_file_gets_one_error_whose_hint_mends_it() {
     let mut errors = String::new();
-    for content in ["\0\u{1} packed", "width = 3\nheight = 4\n", "{\"width\": 3}\n"] {
+    for content in [
+        "\0\u{1} packed",
+        "width = 3\nheight = 4\n",
+        "{\"width\": 3}\n",
+    ] {
         let folder = Folder::with(&[("g/a.osl", SCRIPT), ("g/build/engine.dat", content)]);
         errors += &folder.thorp("check g").ends(1).err;
         folder.write("g/thorp.toml", "ignore = [\"build/engine.dat\"]");
         folder.thorp("run g").ends(0).prints("Fine.\n");
     }
     snapshot("foreign_files", &errors);
-    let slip = Folder::with(&[("g/a.dat", "item_type \"cap\" {")]).thorp("check g").ends(1);
+    let slip = Folder::with(&[("g/a.dat", "item_type \"cap\" {")])
+        .thorp("check g")
+        .ends(1);
     assert!(!slip.err.contains("ignore"), "{}", slip.err);
 }
 
@@ -30,8 +36,14 @@ fn it_covers_whole_names_in_its_own_folder() {
         ("m/build/a.osl", "code: more\n@start\ntext: More.\n"),
     ]);
     folder.thorp("run g m").ends(0).prints("Fine.\nMore.\n");
-    folder.thorp("test g --runs 1").ends(0).reports("0 transcripts");
-    folder.thorp("check g g/build/c.osl").ends(1).reports("c.osl:1");
+    folder
+        .thorp("test g --runs 1")
+        .ends(0)
+        .reports("0 transcripts");
+    folder
+        .thorp("check g g/build/c.osl")
+        .ends(1)
+        .reports("c.osl:1");
 }
 
 #[test]
@@ -44,20 +56,38 @@ fn a_path_that_cannot_be_meant_is_refused_with_its_place() {
         ("[\"*.dat\"]", "no patterns"),
         ("[\"thorp.toml\"]", "cannot ignore itself"),
     ] {
-        let folder = Folder::with(&[("g/a.osl", SCRIPT), ("g/thorp.toml", &format!("ignore = {value}"))]);
-        folder.thorp("check g").ends(1).reports(cause).reports("thorp.toml:1:");
+        let folder = Folder::with(&[
+            ("g/a.osl", SCRIPT),
+            ("g/thorp.toml", &format!("ignore = {value}")),
+        ]);
+        folder
+            .thorp("check g")
+            .ends(1)
+            .reports(cause)
+            .reports("thorp.toml:1:");
     }
 }
 
 #[test]
 fn a_host_may_hand_over_ignored_files() {
-    let game = game(&[("a.osl", SCRIPT), ("build/x.dat", "\0"), ("thorp.toml", "ignore = [\"build\"]")]);
-    assert_eq!(said(&new_world(&game, 1).send(thorp::Command::resume()).unwrap()), ["Fine."]);
+    let game = game(&[
+        ("a.osl", SCRIPT),
+        ("build/x.dat", "\0"),
+        ("thorp.toml", "ignore = [\"build\"]"),
+    ]);
+    assert_eq!(
+        said(&new_world(&game, 1).send(thorp::Command::resume()).unwrap()),
+        ["Fine."]
+    );
 }
 
 #[test]
 fn an_editor_passes_over_them_even_when_they_are_open() {
-    let mut editor = Editor::on(&[("a.osl", SCRIPT), ("build/a.osl", SCRIPT), ("thorp.toml", "ignore = [\"build\"]")]);
+    let mut editor = Editor::on(&[
+        ("a.osl", SCRIPT),
+        ("build/a.osl", SCRIPT),
+        ("thorp.toml", "ignore = [\"build\"]"),
+    ]);
     editor.open("a.osl");
     editor.open("build/a.osl");
     assert_eq!(editor.marks(), [""; 0]);

@@ -18,8 +18,14 @@ const GAME: &str = "code: opening\n@start\ntext: Begin.\n\ncode: chatter\nforeac
 
 fn play(folder: &Folder) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_thorp"));
-    command.args(["play", "a.osl", "--seed", "1", "--save", "s.toml"]).current_dir(folder.path(""));
-    command.env("TERM", "xterm").stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+    command
+        .args(["play", "a.osl", "--seed", "1", "--save", "s.toml"])
+        .current_dir(folder.path(""));
+    command
+        .env("TERM", "xterm")
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::null());
     command
 }
 
@@ -27,7 +33,11 @@ fn read_until(output: &mut impl Read, wanted: &str) {
     let mut seen = Vec::new();
     while !seen.ends_with(wanted.as_bytes()) {
         let mut byte = [0];
-        assert!(output.read_exact(&mut byte).is_ok(), "no {wanted:?} in {}", String::from_utf8_lossy(&seen));
+        assert!(
+            output.read_exact(&mut byte).is_ok(),
+            "no {wanted:?} in {}",
+            String::from_utf8_lossy(&seen)
+        );
         seen.extend(byte);
     }
 }
@@ -46,8 +56,17 @@ fn at_a_terminal(folder: &Folder) -> (Child, File) {
     pty::grantpt(&ours).unwrap();
     pty::unlockpt(&ours).unwrap();
     let name = pty::ptsname(&ours, Vec::new()).unwrap();
-    let theirs = rustix::fs::open(name, OFlags::RDWR | OFlags::NOCTTY | OFlags::CLOEXEC, Mode::empty()).unwrap();
-    let child = play(folder).stdin(theirs.try_clone().unwrap()).stdout(theirs).spawn().unwrap();
+    let theirs = rustix::fs::open(
+        name,
+        OFlags::RDWR | OFlags::NOCTTY | OFlags::CLOEXEC,
+        Mode::empty(),
+    )
+    .unwrap();
+    let child = play(folder)
+        .stdin(theirs.try_clone().unwrap())
+        .stdout(theirs)
+        .spawn()
+        .unwrap();
     let mut terminal = File::from(ours);
     read_until(&mut terminal, "> ");
     terminal.write_all(b"wait year\r").unwrap();
@@ -60,10 +79,18 @@ fn at_a_terminal(folder: &Folder) -> (Child, File) {
 fn on_a_signal_while_it_waits_for_a_line() {
     let json = "{\"command\":\"advance\",\"span\":\"1 year\"}\n";
     for signal in [Signal::TERM, Signal::HUP] {
-        for (flag, typed, reply) in [("--builder", "wait year\nwait year", "year 2"), ("--json", json, "ready")] {
+        for (flag, typed, reply) in [
+            ("--builder", "wait year\nwait year", "year 2"),
+            ("--json", json, "ready"),
+        ] {
             let folder = Folder::with(&[("a.osl", GAME)]);
             let mut child = play(&folder).arg(flag).spawn().unwrap();
-            child.stdin.as_mut().unwrap().write_all(typed.as_bytes()).unwrap();
+            child
+                .stdin
+                .as_mut()
+                .unwrap()
+                .write_all(typed.as_bytes())
+                .unwrap();
             read_until(child.stdout.as_mut().unwrap(), reply);
             dismiss(child, signal);
             assert!(folder.read("s.toml").contains("[clock]\nyear = 2\n"));
@@ -75,7 +102,12 @@ fn on_a_signal_while_it_waits_for_a_line() {
 fn on_a_signal_while_nobody_reads_its_output() {
     let folder = Folder::with(&[("a.osl", GAME)]);
     let mut child = play(&folder).arg("--builder").spawn().unwrap();
-    child.stdin.as_mut().unwrap().write_all(b"run chatter\n").unwrap();
+    child
+        .stdin
+        .as_mut()
+        .unwrap()
+        .write_all(b"run chatter\n")
+        .unwrap();
     read_until(child.stdout.as_mut().unwrap(), "These words");
     dismiss(child, Signal::TERM);
     assert!(folder.read("s.toml").contains("talked = true"));
@@ -87,7 +119,12 @@ fn on_a_signal_at_the_prompt_and_the_terminal_echoes_again() {
     let (child, terminal) = at_a_terminal(&folder);
     dismiss(child, Signal::TERM);
     assert!(folder.read("s.toml").contains("[clock]\nyear = 2\n"));
-    assert!(termios::tcgetattr(terminal).unwrap().local_modes.contains(termios::LocalModes::ECHO));
+    assert!(
+        termios::tcgetattr(terminal)
+            .unwrap()
+            .local_modes
+            .contains(termios::LocalModes::ECHO)
+    );
 }
 
 #[test]

@@ -1,6 +1,10 @@
 //! Tests of the real binary and of the public API, as one program so that it is linked once.
 
-#![allow(clippy::disallowed_methods, clippy::disallowed_types, reason = "tests use files and processes")]
+#![allow(
+    clippy::disallowed_methods,
+    clippy::disallowed_types,
+    reason = "tests use files and processes"
+)]
 
 mod api;
 mod builder;

@@ -16,25 +16,38 @@ fn painted() -> Vec<u8> {
         (18..21, _) => [128, 0, 128],
         _ => [0, 0, 255],
     };
-    let pixels: Vec<u8> = (0..20).flat_map(|y| (0..40).flat_map(move |x| color(x, y))).collect();
+    let pixels: Vec<u8> = (0..20)
+        .flat_map(|y| (0..40).flat_map(move |x| color(x, y)))
+        .collect();
     let mut file = Vec::new();
     let mut encoder = png::Encoder::new(&mut file, 40, 20);
     encoder.set_color(png::ColorType::Rgb);
-    encoder.write_header().unwrap().write_image_data(&pixels).unwrap();
+    encoder
+        .write_header()
+        .unwrap()
+        .write_image_data(&pixels)
+        .unwrap();
     file
 }
 
 #[test]
 fn a_soft_edge_joins_the_nearest_zones_and_a_save_finds_its_picture() {
     let world = "[map]\nzones = 'art/zones.png'\ndetailed = 'art/zones.png'\n[zone.red]\ncolor = '#F00'\n[zone.blue]\ncolor = [0, 0, 255]\n[zone.green]\ncolor = '00ff00'\n";
-    let script =
-        "code: look\ntext: <Neighbors(red)>; <Neighbors(blue)>; <IsExplored(red)> <IsExplored(green)>\nExplore(red)\n";
+    let script = "code: look\ntext: <Neighbors(red)>; <Neighbors(blue)>; <IsExplored(red)> <IsExplored(green)>\nExplore(red)\n";
     let folder = Folder::with(&[("g/world.toml", world), ("g/a.osl", script)]);
     folder.write("g/art/zones.png", painted());
-    folder.thorp("run g --script look --seed 1 --save s.toml").prints("blue; red and green; false false\n");
-    folder.thorp("run g --script look --world s.toml").prints("blue; red and green; true false\n");
+    folder
+        .thorp("run g --script look --seed 1 --save s.toml")
+        .prints("blue; red and green; false false\n");
+    folder
+        .thorp("run g --script look --world s.toml")
+        .prints("blue; red and green; true false\n");
     folder.thorp("map g --world s.toml --out m.png").ends(0);
-    assert!(std::fs::read(folder.path("m.png")).unwrap().starts_with(b"\x89PNG"));
+    assert!(
+        std::fs::read(folder.path("m.png"))
+            .unwrap()
+            .starts_with(b"\x89PNG")
+    );
 }
 
 #[test]
@@ -44,11 +57,20 @@ fn the_picture_names_only_what_is_known_and_keeps_names_as_text() {
     let names = |flags: &str| {
         folder.thorp(&format!("map g --out m.svg {flags}")).ends(0);
         let svg = folder.read("m.svg");
-        svg.split("<title>").skip(1).map(|rest| rest.split("</title>").next().unwrap().to_owned()).collect::<Vec<_>>()
+        svg.split("<title>")
+            .skip(1)
+            .map(|rest| rest.split("</title>").next().unwrap().to_owned())
+            .collect::<Vec<_>>()
     };
     assert_eq!(names(""), ["Elk", "Oak &amp; &lt;Elm&gt;", "Hillfolk"]);
-    assert_eq!(names("--zones"), ["Oak &amp; &lt;Elm&gt;", "moor", "Secret Wood"]);
-    folder.thorp("map g --out m.gif").ends(2).reports(".png or .svg");
+    assert_eq!(
+        names("--zones"),
+        ["Oak &amp; &lt;Elm&gt;", "moor", "Secret Wood"]
+    );
+    folder
+        .thorp("map g --out m.gif")
+        .ends(2)
+        .reports(".png or .svg");
 }
 
 #[test]
@@ -64,8 +86,11 @@ fn a_faulty_map_is_refused_with_its_place() {
         "[map]\nzones = 'text.png'",
     ];
     let refusals = worlds.map(|world| {
-        let files =
-            [File::new("world.toml", world), File::new("zones.png", painted()), File::new("text.png", "not a picture")];
+        let files = [
+            File::new("world.toml", world),
+            File::new("zones.png", painted()),
+            File::new("text.png", "not a picture"),
+        ];
         Game::load(files).unwrap_err().to_string()
     });
     snapshot("map_errors", &refusals.join("\n\n"));

@@ -6,11 +6,36 @@ use crate::support::{Folder, project};
 type Fault = (&'static str, &'static str, &'static str, &'static str);
 
 const FOR_CHECK: [Fault; 11] = [
-    ("story/feud.osl", "[bitterness <= 2", "[biterness <= 2", "did you mean `bitterness`?"),
-    ("scenes/village.osl", "[Season = 'Frost AND .cattle >= 10]", "[Season = 'Forst AND .cattle >= 10]", "Forst"),
-    ("scenes/village.osl", "It weighs twelve pounds. [2]", "It weighs twelve pounds. [4]", "recommends response 4"),
-    ("story/feud.osl", "trigger scene_PearEnd 9 seasons with grower, nemesis", "", "scene_PearEnd"),
-    ("story/feud.osl", "trigger scene_PearMoot", "trigger scene_PearMot", "did you mean `scene_PearMoot`?"),
+    (
+        "story/feud.osl",
+        "[bitterness <= 2",
+        "[biterness <= 2",
+        "did you mean `bitterness`?",
+    ),
+    (
+        "scenes/village.osl",
+        "[Season = 'Frost AND .cattle >= 10]",
+        "[Season = 'Forst AND .cattle >= 10]",
+        "Forst",
+    ),
+    (
+        "scenes/village.osl",
+        "It weighs twelve pounds. [2]",
+        "It weighs twelve pounds. [4]",
+        "recommends response 4",
+    ),
+    (
+        "story/feud.osl",
+        "trigger scene_PearEnd 9 seasons with grower, nemesis",
+        "",
+        "scene_PearEnd",
+    ),
+    (
+        "story/feud.osl",
+        "trigger scene_PearMoot",
+        "trigger scene_PearMot",
+        "did you mean `scene_PearMoot`?",
+    ),
     ("rules/year.osl", "@eachSeason", "@eachSeson", "eachSeason"),
     (
         "rules/year.osl",
@@ -18,15 +43,35 @@ const FOR_CHECK: [Fault; 11] = [
         "code: fragment_famineWillChnage",
         "fragment_famineWillChange",
     ),
-    ("scenes/village.osl", "judge from Advisors by 'lore", "judge from Advisors by 'lroe", "lroe"),
+    (
+        "scenes/village.osl",
+        "judge from Advisors by 'lore",
+        "judge from Advisors by 'lroe",
+        "lroe",
+    ),
     ("world/village.toml", "east = \"@smithy\", ", "", "smithy"),
-    ("world/village.toml", "types = { brewer = 1 }", "types = { brewre = 1 }", "did you mean `brewer`?"),
-    ("catalogue/things.dat", "  feature \"wear\" { BODY_PART \"shoulders\" }\n", "", "needs the feature \"wear\""),
+    (
+        "world/village.toml",
+        "types = { brewer = 1 }",
+        "types = { brewre = 1 }",
+        "did you mean `brewer`?",
+    ),
+    (
+        "catalogue/things.dat",
+        "  feature \"wear\" { BODY_PART \"shoulders\" }\n",
+        "",
+        "needs the feature \"wear\"",
+    ),
 ];
 
 /// None of these stops another from being reached, so one copy holds them all.
 const FOR_TEST: [Fault; 4] = [
-    ("rules/year.osl", "Gain('silver, 1 + Count(Friends))", "Gain('silver, 200 / .cattle)", "division by zero"),
+    (
+        "rules/year.osl",
+        "Gain('silver, 1 + Count(Friends))",
+        "Gain('silver, 200 / .cattle)",
+        "division by zero",
+    ),
     (
         "rules/year.osl",
         "[Fierce AND Enemies] The <First(Enemies)>",
@@ -46,20 +91,39 @@ const FOR_TEST: [Fault; 4] = [
         "`judge.spouse` is nothing",
     ),
 ];
-const INQUEST: &str =
-    "scene: scene_Inquest\ncast coroner from Villagers where it.level > 90\ntext: <coroner> presides.\n";
+const INQUEST: &str = "scene: scene_Inquest\ncast coroner from Villagers where it.level > 90\ntext: <coroner> presides.\n";
 
 const FOR_COMPAT: [Fault; 5] = [
-    ("story/feud.osl", "bitterness", "grudge", "renamed bitterness to grudge"),
-    ("story/latecomers.osl", "news_SnailThanks", "news_Gratitude", "renamed news_SnailThanks to news_Gratitude"),
+    (
+        "story/feud.osl",
+        "bitterness",
+        "grudge",
+        "renamed bitterness to grudge",
+    ),
+    (
+        "story/latecomers.osl",
+        "news_SnailThanks",
+        "news_Gratitude",
+        "renamed news_SnailThanks to news_Gratitude",
+    ),
     (
         "catalogue/things.dat",
         "item_type \"homing bell\"",
         "item_type \"cow bell\"",
         "renamed \"homing bell\" to \"cow bell\"",
     ),
-    ("story/opening.osl", "ChooseName(\"", "ChooseYesNo(\"Ready?\") AND ChooseName(\"", "would lose its run"),
-    ("thorp.toml", "\"Hay\"", "\"Summer\"", "renamed Hay to Summer"),
+    (
+        "story/opening.osl",
+        "ChooseName(\"",
+        "ChooseYesNo(\"Ready?\") AND ChooseName(\"",
+        "would lose its run",
+    ),
+    (
+        "thorp.toml",
+        "\"Hay\"",
+        "\"Summer\"",
+        "renamed Hay to Summer",
+    ),
 ];
 
 fn valley_with(faults: &[Fault]) -> Folder {
@@ -68,9 +132,16 @@ fn valley_with(faults: &[Fault]) -> Folder {
         match std::fs::read_dir(&path) {
             Ok(entries) => unvisited.extend(entries.map(|entry| entry.unwrap().path())),
             Err(_) => {
-                let name = path.strip_prefix(project("scripts/valley")).unwrap().display();
-                let text = std::fs::read_to_string(&path).unwrap().replace("\r\n", "\n");
-                ["old", "new"].iter().for_each(|copy| folder.write(&format!("{copy}/{name}"), &text));
+                let name = path
+                    .strip_prefix(project("scripts/valley"))
+                    .unwrap()
+                    .display();
+                let text = std::fs::read_to_string(&path)
+                    .unwrap()
+                    .replace("\r\n", "\n");
+                ["old", "new"]
+                    .iter()
+                    .for_each(|copy| folder.write(&format!("{copy}/{name}"), &text));
             }
         }
     }
@@ -85,7 +156,10 @@ fn valley_with(faults: &[Fault]) -> Folder {
 #[test]
 fn check_finds_slips_of_the_pen() {
     for fault in FOR_CHECK {
-        valley_with(&[fault]).thorp("check new --deny-warnings").ends(1).reports(fault.3);
+        valley_with(&[fault])
+            .thorp("check new --deny-warnings")
+            .ends(1)
+            .reports(fault.3);
     }
 }
 

@@ -57,7 +57,12 @@ foreach p in Census(town) {
 
 /// Some locations with any exits between them, so that routes may be missing, and jobs with any hours.
 fn towns() -> impl Strategy<Value = String> {
-    let place = (prop::collection::vec(0..8_usize, 0..4), any::<bool>(), 0..3_u8, 0..3_u8);
+    let place = (
+        prop::collection::vec(0..8_usize, 0..4),
+        any::<bool>(),
+        0..3_u8,
+        0..3_u8,
+    );
     let job = (0..8_usize, 0..6_u8, 0..12_u8, 12..24_u8, any::<bool>());
     (prop::collection::vec(place, 8), prop::collection::vec(job, 1..4)).prop_map(|(places, jobs)| {
         let mut world = String::from(
@@ -82,13 +87,21 @@ fn towns() -> impl Strategy<Value = String> {
 }
 
 fn town(world: &str) -> Game {
-    game(&[("world.toml", world), ("types.dat", TYPES), ("scripts.osl", SCRIPTS)])
+    game(&[
+        ("world.toml", world),
+        ("types.dat", TYPES),
+        ("scripts.osl", SCRIPTS),
+    ])
 }
 
 /// Sends a command that must not fail, and gives its prose.
 fn send(play: &mut Playthrough, command: Command) -> Vec<String> {
     let mut events = play.send(command).unwrap();
-    assert!(!events.iter().any(|event| matches!(event, Event::Error(_))), "{:?}", said(&events));
+    assert!(
+        !events.iter().any(|event| matches!(event, Event::Error(_))),
+        "{:?}",
+        said(&events)
+    );
     events.retain(|event| matches!(event, Event::Text { .. }));
     said(&events)
 }
@@ -147,9 +160,14 @@ proptest! {
 #[test]
 fn a_day_in_the_example_town() {
     let typed = "vacancies\nvacancies day_watch\ncensus\nhouses\nwait 70 minutes\nlook\nn\nn\ns\ne\nlook forge\nwait 10 hours\nlook\n";
-    let arguments =
-        format!("play {} --builder --seed 2", shlex::try_quote(project("scripts/town").to_str().unwrap()).unwrap());
-    snapshot("town_day", &Folder::with(&[]).typing(&arguments, typed).ends(0).out);
+    let arguments = format!(
+        "play {} --builder --seed 2",
+        shlex::try_quote(project("scripts/town").to_str().unwrap()).unwrap()
+    );
+    snapshot(
+        "town_day",
+        &Folder::with(&[]).typing(&arguments, typed).ends(0).out,
+    );
 }
 
 #[test]
@@ -181,7 +199,10 @@ types = { hand = 0 }
 "#;
     snapshot(
         "town_errors",
-        &Folder::with(&[("g/world.toml", world), ("g/types.dat", TYPES)]).thorp("check g").ends(1).err,
+        &Folder::with(&[("g/world.toml", world), ("g/types.dat", TYPES)])
+            .thorp("check g")
+            .ends(1)
+            .err,
     );
 }
 
@@ -192,7 +213,11 @@ fn the_builder_writes_jobs_and_not_their_holders() {
     let typed = "vacancy add hands 2 hand*6,chief\nvacancy timetable hands 7 work <actor> says \"up\".\nvacancy spot hands\n\
         vacancy kit hands hand stick\nvacancy house hands\nvacancy class hands serf\nvacancy add gone 1 hand\nvacancy remove gone\n\
         poi entrance watch=north citizens_only=true\nstaff\nvacancy add bad 1 hnad\nvacancy timetable hands 24 home\nwrite\n";
-    folder.typing("play g --builder --seed 1", typed).ends(0).reports("did you mean `hand`?").reports("from 0 to 23");
+    folder
+        .typing("play g --builder --seed 1", typed)
+        .ends(0)
+        .reports("did you mean `hand`?")
+        .reports("from 0 to 23");
     snapshot("town_written", &folder.read("g/world.toml"));
 }
 

@@ -10,18 +10,42 @@ use crate::support::{game, new_world, reopen, said, seeded};
 const SETTINGS: &str = "[deck]\nrepeat_after = \"1 season\"";
 
 fn load(text: &str) -> Game {
-    game(&[("a.osl", text), ("world.toml", WORLD), ("thorp.toml", SETTINGS)])
+    game(&[
+        ("a.osl", text),
+        ("world.toml", WORLD),
+        ("thorp.toml", SETTINGS),
+    ])
 }
 
 /// Gives the first of some answers that fits, starting from one chosen by `pick`.
 fn answer(play: &mut Playthrough, pick: usize) -> Vec<Event> {
-    let answers = ["1", "2", "yes", "3", "no"].into_iter().cycle().skip(pick).take(5);
-    answers.into_iter().find_map(|answer| play.send(Command::answer(answer)).ok()).unwrap()
+    let answers = ["1", "2", "yes", "3", "no"]
+        .into_iter()
+        .cycle()
+        .skip(pick)
+        .take(5);
+    answers
+        .into_iter()
+        .find_map(|answer| play.send(Command::answer(answer)).ok())
+        .unwrap()
 }
 
 fn whole_arithmetic() -> impl Strategy<Value = String> {
-    let leaves =
-        ["a", "b", "big", "flag", "unset", "half", "0", "1", "3", "-7", "65537", "4294967296", "9007199254740992"];
+    let leaves = [
+        "a",
+        "b",
+        "big",
+        "flag",
+        "unset",
+        "half",
+        "0",
+        "1",
+        "3",
+        "-7",
+        "65537",
+        "4294967296",
+        "9007199254740992",
+    ];
     select(leaves.to_vec()).prop_map(str::to_owned).prop_recursive(4, 12, 2, |inner| {
         let operator = select(&["+", "-", "*", "/", "%", "+", "<", "<=", ">", ">=", "=", "<>", "AND", "OR"][..]);
         prop_oneof![
@@ -36,7 +60,10 @@ fn outcome(game: &Game, trace: bool) -> (Vec<String>, String) {
     let mut options = Options::default();
     options.trace = trace;
     let mut play = Playthrough::open(game, options).unwrap();
-    (said(&play.send(Command::run("main")).unwrap()), play.save().unwrap())
+    (
+        said(&play.send(Command::run("main")).unwrap()),
+        play.save().unwrap(),
+    )
 }
 
 proptest! {

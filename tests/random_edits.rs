@@ -31,9 +31,22 @@ fn load(scripts: &[Written]) -> Game {
 
 /// Which question of its first script a save waits at, by the lines of its shape that ask.
 fn waiting_at<'a>(save: &str, script: &'a Written) -> &'a (usize, String) {
-    let line: usize = save.lines().find_map(|line| line.strip_prefix("line = ")).unwrap().parse().unwrap();
-    let shape = save.split_once("[engine.run.shapes]").unwrap().1.split("{ is = ").skip(1);
-    &script.questions[shape.take(line - 1).filter(|line| line.contains("asks = ")).count()]
+    let line: usize = save
+        .lines()
+        .find_map(|line| line.strip_prefix("line = "))
+        .unwrap()
+        .parse()
+        .unwrap();
+    let shape = save
+        .split_once("[engine.run.shapes]")
+        .unwrap()
+        .1
+        .split("{ is = ")
+        .skip(1);
+    &script.questions[shape
+        .take(line - 1)
+        .filter(|line| line.contains("asks = "))
+        .count()]
 }
 
 /// A save at each question of one random way through a script.
@@ -44,7 +57,9 @@ fn saves_of(game: &Game, number: usize, author: &mut Author) -> Vec<String> {
     while play.is_waiting() {
         saves.push(play.save().unwrap());
         let answer = match events.last() {
-            Some(Event::Menu { responses, .. }) => author.dice.random_range(1..=responses.len()).to_string(),
+            Some(Event::Menu { responses, .. }) => {
+                author.dice.random_range(1..=responses.len()).to_string()
+            }
             Some(Event::ChooseYesNo { .. }) => "yes".to_owned(),
             _ => "1".to_owned(),
         };
@@ -59,7 +74,13 @@ impl Tally {
         let is_resumable = new.questions.contains(question);
         let resumed = reopen(update, save);
         if resumed.is_waiting() {
-            assert_eq!(waiting_at(&resumed.save().unwrap(), new), question, "{save}\n{}\n{}", old.text, new.text);
+            assert_eq!(
+                waiting_at(&resumed.save().unwrap(), new),
+                question,
+                "{save}\n{}\n{}",
+                old.text,
+                new.text
+            );
         }
         self.saves += 1;
         self.resumable += usize::from(is_resumable);
@@ -72,7 +93,9 @@ fn rate_of_drops(edit: Edit) -> f64 {
     let mut author = Author::new(edit as u64);
     let mut tally = Tally::default();
     while tally.saves < SAVES {
-        let (old, new): (Vec<_>, Vec<_>) = (0..SCRIPTS_IN_A_GAME).map(|_| author.two_versions(edit)).unzip();
+        let (old, new): (Vec<_>, Vec<_>) = (0..SCRIPTS_IN_A_GAME)
+            .map(|_| author.two_versions(edit))
+            .unzip();
         let (released, update) = (load(&old), load(&new));
         for number in 0..SCRIPTS_IN_A_GAME {
             for save in saves_of(&released, number, &mut author) {
@@ -80,7 +103,10 @@ fn rate_of_drops(edit: Edit) -> f64 {
             }
         }
     }
-    println!("{edit:?}: {} saves, {} resumable, {} of those dropped", tally.saves, tally.resumable, tally.dropped);
+    println!(
+        "{edit:?}: {} saves, {} resumable, {} of those dropped",
+        tally.saves, tally.resumable, tally.dropped
+    );
     tally.dropped as f64 / tally.resumable as f64
 }
 

@@ -14,9 +14,15 @@ fn kept(path: &str) -> String {
 
 fn released_runs() -> Vec<ReleasedRun> {
     let mut runs = Vec::new();
-    for line in kept("runs.txt").lines().filter(|line| !line.starts_with('#')) {
+    for line in kept("runs.txt")
+        .lines()
+        .filter(|line| !line.starts_with('#'))
+    {
         let (name, command) = line.split_once(' ').unwrap();
-        runs.push(ReleasedRun { name: name.to_owned(), command: command.trim().to_owned() });
+        runs.push(ReleasedRun {
+            name: name.to_owned(),
+            command: command.trim().to_owned(),
+        });
     }
     runs
 }
@@ -35,9 +41,14 @@ fn run_and_save(command: &str, typed: &str) -> (Ran, String) {
 /// A later format may add lines, and describes a waiting run in its own way.
 fn assert_holds_all_of(save: &str, released: &str, name: &str) {
     let mut lines = save.lines();
-    let world = released.lines().take_while(|line| *line != "[[engine.run.frames]]");
+    let world = released
+        .lines()
+        .take_while(|line| *line != "[[engine.run.frames]]");
     for wanted in world.filter(|line| *line != "format = 1") {
-        assert!(lines.any(|line| line == wanted), "{name}: the save lacks `{wanted}`");
+        assert!(
+            lines.any(|line| line == wanted),
+            "{name}: the save lacks `{wanted}`"
+        );
     }
 }
 
@@ -52,6 +63,9 @@ fn the_released_games_print_and_save_what_they_did() {
 
         let game = command.split(' ').nth(1).unwrap();
         let (_, reopened) = run_and_save(&format!("run {game} --world saves/{name}.toml"), "");
-        assert_eq!(reopened, save, "{name}: the released save opens as another world");
+        assert_eq!(
+            reopened, save,
+            "{name}: the released save opens as another world"
+        );
     }
 }

@@ -32,9 +32,18 @@ impl Server {
             .spawn()
             .unwrap();
         let mut url = String::new();
-        BufReader::new(child.stdout.as_mut().unwrap()).read_line(&mut url).unwrap();
-        let port = url.strip_prefix("http://127.0.0.1:").expect("it did not start").trim_end_matches("/\n");
-        Server { host: format!("127.0.0.1:{port}"), child, folder }
+        BufReader::new(child.stdout.as_mut().unwrap())
+            .read_line(&mut url)
+            .unwrap();
+        let port = url
+            .strip_prefix("http://127.0.0.1:")
+            .expect("it did not start")
+            .trim_end_matches("/\n");
+        Server {
+            host: format!("127.0.0.1:{port}"),
+            child,
+            folder,
+        }
     }
 
     fn ford() -> Server {
@@ -44,14 +53,20 @@ impl Server {
     /// The status, the headers and the body.
     fn exchange(&self, start: &str, headers: &str, body: &str) -> (u16, String, String) {
         let (mut stream, mut reply) = (TcpStream::connect(&self.host).unwrap(), Vec::new());
-        let request =
-            format!("{start} HTTP/1.1\r\n{headers}Connection: close\r\nContent-Length: {}\r\n\r\n{body}", body.len());
+        let request = format!(
+            "{start} HTTP/1.1\r\n{headers}Connection: close\r\nContent-Length: {}\r\n\r\n{body}",
+            body.len()
+        );
         // A server that refuses may close before it has read everything.
         let _ = stream.write_all(request.as_bytes());
         let _ = stream.read_to_end(&mut reply);
         let reply = String::from_utf8(reply).unwrap();
         let (head, body) = reply.split_once("\r\n\r\n").unwrap();
-        (head[9..12].parse().unwrap(), head.to_owned(), body.to_owned())
+        (
+            head[9..12].parse().unwrap(),
+            head.to_owned(),
+            body.to_owned(),
+        )
     }
 
     fn send(&self, start: &str, headers: &str, body: &str) -> (u16, String, String) {
@@ -74,12 +89,19 @@ impl Server {
     }
 
     fn list(&self, view: &str, search: &str, limit: usize) -> Value {
-        self.expect(200, json!({ "view": { "view": view, "search": search, "limit": limit } }))
+        self.expect(
+            200,
+            json!({ "view": { "view": view, "search": search, "limit": limit } }),
+        )
     }
 
     fn once(&self, holds: impl Fn(&Value) -> bool) -> Value {
-        let mut states = (0..1200).map(|_| self.state()).inspect(|_| std::thread::sleep(Duration::from_millis(50)));
-        states.find(holds).unwrap_or_else(|| panic!("it stays at {}", self.state()))
+        let mut states = (0..1200)
+            .map(|_| self.state())
+            .inspect(|_| std::thread::sleep(Duration::from_millis(50)));
+        states
+            .find(holds)
+            .unwrap_or_else(|| panic!("it stays at {}", self.state()))
     }
 }
 
@@ -91,7 +113,11 @@ impl Drop for Server {
 }
 
 fn each<'v>(rows: &'v Value, field: &str) -> Vec<&'v str> {
-    rows.as_array().unwrap().iter().filter_map(|row| row[field].as_str()).collect()
+    rows.as_array()
+        .unwrap()
+        .iter()
+        .filter_map(|row| row[field].as_str())
+        .collect()
 }
 
 fn labels(state: &Value) -> Vec<&str> {
@@ -102,17 +128,56 @@ fn labels(state: &Value) -> Vec<&str> {
 fn it_refuses_other_hosts_and_origins_and_changes_nothing_for_them() {
     let (server, answer) = (Server::ford(), r#"{"act":{"action":"answer","value":1}}"#);
     let (own, port) = (&server.host, server.host.split_once(':').unwrap().1);
-    for host in [format!("other.test:{port}"), format!("localhost.other.test:{port}"), "127.0.0.1".to_owned()] {
-        assert_eq!(server.exchange("GET /", &format!("Host: {host}\r\n"), "").0, 403, "{host}");
-        assert_eq!(server.exchange("POST /api", &format!("Host: {host}\r\n{JSON}"), answer).0, 403, "{host}");
+    for host in [
+        format!("other.test:{port}"),
+        format!("localhost.other.test:{port}"),
+        "127.0.0.1".to_owned(),
+    ] {
+        assert_eq!(
+            server.exchange("GET /", &format!("Host: {host}\r\n"), "").0,
+            403,
+            "{host}"
+        );
+        assert_eq!(
+            server
+                .exchange("POST /api", &format!("Host: {host}\r\n{JSON}"), answer)
+                .0,
+            403,
+            "{host}"
+        );
     }
     assert_eq!(server.exchange("GET /", "", "").0, 403);
-    for origin in ["http://other.test", "null", "http://127.0.0.1", &format!("http://{own}.other.test")] {
-        assert_eq!(server.send("POST /api", &format!("Origin: {origin}\r\n{JSON}"), answer).0, 403, "{origin}");
+    for origin in [
+        "http://other.test",
+        "null",
+        "http://127.0.0.1",
+        &format!("http://{own}.other.test"),
+    ] {
+        assert_eq!(
+            server
+                .send("POST /api", &format!("Origin: {origin}\r\n{JSON}"), answer)
+                .0,
+            403,
+            "{origin}"
+        );
     }
     assert_eq!(labels(&server.state()), ["Wade."]);
-    assert_eq!(server.exchange("GET /", &format!("Host: localhost:{port}\r\n"), "").0, 200);
-    assert_eq!(server.send("POST /api", &format!("Origin: http://{own}\r\n{JSON}"), answer).0, 200);
+    assert_eq!(
+        server
+            .exchange("GET /", &format!("Host: localhost:{port}\r\n"), "")
+            .0,
+        200
+    );
+    assert_eq!(
+        server
+            .send(
+                "POST /api",
+                &format!("Origin: http://{own}\r\n{JSON}"),
+                answer
+            )
+            .0,
+        200
+    );
     assert_eq!(server.state()["question"], Value::Null);
 }
 
@@ -122,10 +187,23 @@ fn it_takes_only_small_json_posts() {
     for start in ["GET /api", "PUT /api", "OPTIONS /api", "POST /"] {
         assert_eq!(server.send(start, JSON, answer).0, 405, "{start}");
     }
-    for kind in ["", "Content-Type: text/plain\r\n", "Content-Type: text/plain; application/json\r\n"] {
+    for kind in [
+        "",
+        "Content-Type: text/plain\r\n",
+        "Content-Type: text/plain; application/json\r\n",
+    ] {
         assert_eq!(server.send("POST /api", kind, answer).0, 415, "{kind}");
     }
-    assert_eq!(server.send("POST /api", JSON, &format!("{answer}{}", " ".repeat(66_000))).0, 413);
+    assert_eq!(
+        server
+            .send(
+                "POST /api",
+                JSON,
+                &format!("{answer}{}", " ".repeat(66_000))
+            )
+            .0,
+        413
+    );
     assert_eq!(server.send("POST /api", JSON, r#"{"act":"#).0, 400);
     assert_eq!(labels(&server.state()), ["Wade."]);
 }
@@ -133,12 +211,28 @@ fn it_takes_only_small_json_posts() {
 #[test]
 fn it_serves_every_file_of_its_page_and_no_other() {
     let server = Server::ford();
-    for file in std::fs::read_dir(project("web/page")).unwrap().map(Result::unwrap) {
-        let (status, head, body) = server.send(&format!("GET /{}", file.file_name().display()), "", "");
-        assert_eq!((status, body), (200, std::fs::read_to_string(file.path()).unwrap()));
-        assert!(head.contains("content-security-policy: default-src 'none'; script-src 'self';"), "{head}");
+    for file in std::fs::read_dir(project("web/page"))
+        .unwrap()
+        .map(Result::unwrap)
+    {
+        let (status, head, body) =
+            server.send(&format!("GET /{}", file.file_name().display()), "", "");
+        assert_eq!(
+            (status, body),
+            (200, std::fs::read_to_string(file.path()).unwrap())
+        );
+        assert!(
+            head.contains("content-security-policy: default-src 'none'; script-src 'self';"),
+            "{head}"
+        );
     }
-    for path in ["/secret.txt", "/../secret.txt", "/%2e%2e/secret.txt", "/ford.osl", "/game/ford.osl"] {
+    for path in [
+        "/secret.txt",
+        "/../secret.txt",
+        "/%2e%2e/secret.txt",
+        "/ford.osl",
+        "/game/ford.osl",
+    ] {
         assert_eq!(server.send(&format!("GET {path}"), "", "").0, 404, "{path}");
     }
     server.act(json!({ "action": "type", "text": "save secret.txt" }));
@@ -149,28 +243,53 @@ fn it_serves_every_file_of_its_page_and_no_other() {
 fn a_port_in_use_is_reported() {
     let server = Server::ford();
     let port = server.host.split_once(':').unwrap().1;
-    server.folder.thorp(&format!("serve game --port {port}")).ends(1).reports(&format!("cannot listen on port {port}"));
+    server
+        .folder
+        .thorp(&format!("serve game --port {port}"))
+        .ends(1)
+        .reports(&format!("cannot listen on port {port}"));
 }
 
 #[test]
 fn a_saved_file_is_reloaded_at_the_same_question_and_a_faulty_one_leaves_the_old_game() {
     for path in ["game", "game/ford.osl"] {
         let server = Server::of(&[("game/ford.osl", FORD)], path);
-        server.act(json!({ "action": "set", "name": "cattle", "to": { "expression": "cattle * 3" } }));
-        server.folder.write("game/.swap", FORD.replace("Wade.", "Swim."));
-        std::fs::rename(server.folder.path("game/.swap"), server.folder.path("game/ford.osl")).unwrap();
+        server.act(
+            json!({ "action": "set", "name": "cattle", "to": { "expression": "cattle * 3" } }),
+        );
+        server
+            .folder
+            .write("game/.swap", FORD.replace("Wade.", "Swim."));
+        std::fs::rename(
+            server.folder.path("game/.swap"),
+            server.folder.path("game/ford.osl"),
+        )
+        .unwrap();
         server.once(|state| labels(state) == ["Swim.", "Pay."]);
 
-        server.folder.write("game/ford.osl", FORD.replace("trigger ford", "trigger frod"));
-        assert_eq!(labels(&server.once(|state| state["errors"] == 1)), ["Swim.", "Pay."]);
+        server.folder.write(
+            "game/ford.osl",
+            FORD.replace("trigger ford", "trigger frod"),
+        );
+        assert_eq!(
+            labels(&server.once(|state| state["errors"] == 1)),
+            ["Swim.", "Pay."]
+        );
         assert_eq!(server.list("problems", "frod", 9)["rows"][0]["line"], 4);
         assert!(
-            each(&server.act(json!({ "action": "answer", "value": 2 }))["lines"], "text").ends_with(&["Pay.", "Dry."])
+            each(
+                &server.act(json!({ "action": "answer", "value": 2 }))["lines"],
+                "text"
+            )
+            .ends_with(&["Pay.", "Dry."])
         );
 
         server.folder.write("game/ford.osl", FORD);
         server.once(|state| state["errors"] == 0);
-        assert_eq!(each(&server.list("variables", "cattle", 9)["rows"], "value"), ["9"]);
+        assert_eq!(
+            each(&server.list("variables", "cattle", 9)["rows"], "value"),
+            ["9"]
+        );
     }
 }
 
@@ -185,13 +304,19 @@ fn undo_takes_back_each_action_with_what_it_said() {
         json!({ "action": "type", "text": "1" }),
     ] {
         let changed = server.act(action);
-        assert!(changed["lines"] != before["lines"] && changed["question"] != before["question"], "{changed}");
+        assert!(
+            changed["lines"] != before["lines"] && changed["question"] != before["question"],
+            "{changed}"
+        );
         let undone = server.act(json!({ "action": "undo" }));
         for part in ["lines", "question", "can_undo"] {
             assert_eq!(undone[part], before[part]);
         }
     }
-    let refusal = server.expect(422, json!({ "act": { "action": "start", "script": "faest" } }));
+    let refusal = server.expect(
+        422,
+        json!({ "act": { "action": "start", "script": "faest" } }),
+    );
     assert_eq!(refusal[0]["text"], "there is no script called `faest`");
     assert_eq!(server.state()["question"], before["question"]);
 }
@@ -206,30 +331,74 @@ fn the_deck_the_queue_and_the_saga_follow_the_world() {
     );
     server.act(json!({ "action": "set", "name": "cattle", "to": { "expression": "7" } }));
     assert_eq!(server.list("deck", "", 1)["rows"][0]["odds"], 1.0);
-    assert_eq!(each(&server.list("queue", "", 9)["rows"], "due"), ["at the start of Earth of year 1"]);
+    assert_eq!(
+        each(&server.list("queue", "", 9)["rows"], "due"),
+        ["at the start of Earth of year 1"]
+    );
     server.act(json!({ "action": "answer", "value": 1 }));
-    assert_eq!(each(&server.list("saga", "", 9)["rows"], "text"), ["We waded."]);
-    assert!(each(&server.act(json!({ "action": "wait", "span": "season" }))["lines"], "text").contains(&"Beef."));
+    assert_eq!(
+        each(&server.list("saga", "", 9)["rows"], "text"),
+        ["We waded."]
+    );
+    assert!(
+        each(
+            &server.act(json!({ "action": "wait", "span": "season" }))["lines"],
+            "text"
+        )
+        .contains(&"Beef.")
+    );
     assert_eq!(labels(&server.expect(200, json!("restart"))), ["Wade."]);
 }
 
 #[test]
 fn a_large_game_is_searched_and_sent_a_page_at_a_time() {
-    let scripts: String = (0..1600).map(|n| format!("scene: s{n}\n[Year > {}]\ntext: {n}.\n", n % 2)).collect();
-    let people: String = (0..10_000).map(|n| format!("[person.p{n}]\nname = \"N{n}\"\nat = \"@hall\"\n")).collect();
+    let scripts: String = (0..1600)
+        .map(|n| format!("scene: s{n}\n[Year > {}]\ntext: {n}.\n", n % 2))
+        .collect();
+    let people: String = (0..10_000)
+        .map(|n| format!("[person.p{n}]\nname = \"N{n}\"\nat = \"@hall\"\n"))
+        .collect();
     let world = format!("[location.hall]\nname = \"Hall\"\n{people}");
-    let server = Server::of(&[("game/all.osl", &scripts), ("game/world.toml", &world)], "game");
-    let (deck, people) = (server.list("deck", "", 2), server.list("people", "HALL n999", 2));
-    assert_eq!((&deck["counts"], each(&deck["rows"], "name")), (&json!([800, 800, 0]), vec!["s0", "s2"]));
-    assert_eq!((&people["total"], each(&people["rows"], "name")), (&json!(11), vec!["N999", "N9990"]));
-    server.act(json!({ "action": "set", "owner": "p7", "name": "name", "to": { "text": "@Ada \"A\"" } }));
-    assert_eq!(each(&server.list("entities", "ada", 9)["rows"], "name"), ["@Ada \"A\""]);
+    let server = Server::of(
+        &[("game/all.osl", &scripts), ("game/world.toml", &world)],
+        "game",
+    );
+    let (deck, people) = (
+        server.list("deck", "", 2),
+        server.list("people", "HALL n999", 2),
+    );
+    assert_eq!(
+        (&deck["counts"], each(&deck["rows"], "name")),
+        (&json!([800, 800, 0]), vec!["s0", "s2"])
+    );
+    assert_eq!(
+        (&people["total"], each(&people["rows"], "name")),
+        (&json!(11), vec!["N999", "N9990"])
+    );
+    server.act(
+        json!({ "action": "set", "owner": "p7", "name": "name", "to": { "text": "@Ada \"A\"" } }),
+    );
+    assert_eq!(
+        each(&server.list("entities", "ada", 9)["rows"], "name"),
+        ["@Ada \"A\""]
+    );
 }
 
 #[test]
 fn it_reloads_past_ignored_files() {
-    let server = Server::of(&[("game/ford.osl", FORD), ("game/thorp.toml", "ignore = [\"build\"]")], "game");
+    let server = Server::of(
+        &[
+            ("game/ford.osl", FORD),
+            ("game/thorp.toml", "ignore = [\"build\"]"),
+        ],
+        "game",
+    );
     server.folder.write("game/build/engine.dat", "\0");
-    server.folder.write("game/ford.osl", FORD.replace("Wade.", "Swim."));
-    assert_eq!(labels(&server.once(|state| labels(state) != ["Wade."])), ["Swim."]);
+    server
+        .folder
+        .write("game/ford.osl", FORD.replace("Wade.", "Swim."));
+    assert_eq!(
+        labels(&server.once(|state| labels(state) != ["Wade."])),
+        ["Swim."]
+    );
 }

@@ -29,7 +29,11 @@ fn folder() -> Folder {
 }
 
 fn edit(folder: &Folder, file: &str, old: &str, new: &str) {
-    assert!(folder.read(file).contains(old), "no {old:?} in:\n{}", folder.read(file));
+    assert!(
+        folder.read(file).contains(old),
+        "no {old:?} in:\n{}",
+        folder.read(file)
+    );
     folder.write(file, folder.read(file).replace(old, new));
 }
 
@@ -42,10 +46,20 @@ fn translated_and_edited() -> Folder {
         ("Keep your feet dry.", "Ojo."),
     ] {
         let entry = |text| format!("msgid \"{source}\"\nmsgstr \"{text}\"");
-        edit(&folder, "g/locale/es.po", &entry(""), &format!("# A note.\n{}", entry(text)));
+        edit(
+            &folder,
+            "g/locale/es.po",
+            &entry(""),
+            &format!("# A note.\n{}", entry(text)),
+        );
     }
     edit(&folder, "g/a.osl", "Wade across.", "Wade across now.");
-    edit(&folder, "g/a.osl", "[Default] Keep your feet dry. [2]\n", "");
+    edit(
+        &folder,
+        "g/a.osl",
+        "[Default] Keep your feet dry. [2]\n",
+        "",
+    );
     folder.thorp("strings g").ends(0).reports("1 fuzzy");
     folder
 }
@@ -55,27 +69,41 @@ fn an_update_keeps_a_translators_work() {
     let folder = translated_and_edited();
     let written = folder.read("g/locale/es.po");
     snapshot("strings_updated", &written);
-    folder.write("g/locale/es.po", format!("\u{feff}{}", written.replace('\n', "\r\n")));
+    folder.write(
+        "g/locale/es.po",
+        format!("\u{feff}{}", written.replace('\n', "\r\n")),
+    );
     folder.thorp("strings g --language ES").ends(0);
     assert_eq!(folder.read("g/locale/es.po"), written.replace('\n', "\r\n"));
 }
 
 #[test]
 fn plain_prose_has_no_placeholders() {
-    snapshot("strings_plain", &folder().thorp("strings g --plain").ends(0).out);
+    snapshot(
+        "strings_plain",
+        &folder().thorp("strings g --plain").ends(0).out,
+    );
 }
 
 #[test]
 fn a_language_that_is_not_shipped_gets_the_base_lines_too() {
     let folder = folder();
     folder.thorp("strings g --language fr").ends(0);
-    for line in ["msgid \"You sit on <self>.\"", "msgctxt \"CONTRACTIONS\"", "msgctxt \"NUMBERS\""] {
+    for line in [
+        "msgid \"You sit on <self>.\"",
+        "msgctxt \"CONTRACTIONS\"",
+        "msgctxt \"NUMBERS\"",
+    ] {
         assert!(
-            folder.read("g/locale/fr.po").contains(line) && !folder.read("g/locale/es.po").contains(line),
+            folder.read("g/locale/fr.po").contains(line)
+                && !folder.read("g/locale/es.po").contains(line),
             "{line}"
         );
     }
-    folder.thorp("strings g --language ../x").ends(2).reports("write a language's code");
+    folder
+        .thorp("strings g --language ../x")
+        .ends(2)
+        .reports("write a language's code");
 }
 
 #[test]
@@ -83,7 +111,10 @@ fn the_base_and_the_starter_game_are_wholly_translated() {
     let folder = Folder::with(&[]);
     folder.thorp("new game").ends(0);
     let shipped = folder.read("game/locale/es.po");
-    folder.thorp("strings game").ends(0).reports(" 0 untranslated, 0 fuzzy");
+    folder
+        .thorp("strings game")
+        .ends(0)
+        .reports(" 0 untranslated, 0 fuzzy");
     assert_eq!(folder.read("game/locale/es.po"), shipped);
     folder.thorp("check game --deny-warnings").ends(0);
 }
@@ -100,7 +131,11 @@ fn a_damaged_file_is_refused_with_its_line_and_left_as_it_is() {
         let file = format!("\n\nmsgid \"Wade across.\"\n{damage}\n");
         let folder = Folder::with(&[("g/a.osl", SCRIPT), ("g/locale/es.po", &file)]);
         for command in ["strings g", "check g", "run g --language es"] {
-            folder.thorp(command).ends(1).reports("es.po:4:").reports(cause);
+            folder
+                .thorp(command)
+                .ends(1)
+                .reports("es.po:4:")
+                .reports(cause);
         }
         assert_eq!(folder.read("g/locale/es.po"), file);
     }
@@ -112,9 +147,16 @@ fn gettext_takes_the_files_and_gives_them_back() {
     let folder = translated_and_edited();
     let gettext = |line: &str| {
         let words = shlex::split(line).unwrap();
-        let ran =
-            std::process::Command::new(&words[0]).args(&words[1..]).current_dir(folder.path("")).output().unwrap();
-        assert!(ran.status.success(), "{line}: {}", String::from_utf8_lossy(&ran.stderr));
+        let ran = std::process::Command::new(&words[0])
+            .args(&words[1..])
+            .current_dir(folder.path(""))
+            .output()
+            .unwrap();
+        assert!(
+            ran.status.success(),
+            "{line}: {}",
+            String::from_utf8_lossy(&ran.stderr)
+        );
     };
     folder.thorp("strings g --language fr").ends(0);
     for file in [

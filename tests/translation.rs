@@ -36,20 +36,38 @@ const THINGS: &str = "item_type \"lamp\" { feature \"onoff\" {} }";
 
 /// A PO file as somebody might write it by hand, with three lines to an entry.
 fn po(entries: &[(&str, &str)]) -> String {
-    entries.iter().map(|(source, text)| format!("msgid {source:?}\nmsgstr {text:?}\n\n")).collect()
+    entries
+        .iter()
+        .map(|(source, text)| format!("msgid {source:?}\nmsgstr {text:?}\n\n"))
+        .collect()
 }
 
 fn open(game: &Game, language: Option<&str>, save: Option<&str>) -> Playthrough {
     let mut options = Options::default();
-    (options.language, options.world) = (language.map(str::to_owned), save.map(|save| File::new("save.toml", save)));
+    (options.language, options.world) = (
+        language.map(str::to_owned),
+        save.map(|save| File::new("save.toml", save)),
+    );
     options.seed = save.is_none().then_some(7);
     Playthrough::open(game, options).unwrap()
 }
 
 fn read_in(language: &str, script: &str, entries: &[(&str, &str)]) -> Vec<String> {
-    let (script, file) = (format!("code: main\n{script}"), format!("locale/{language}.po"));
-    let game = game(&[("a.osl", &script), ("world.toml", WORLD), ("a.dat", THINGS), (&file, &po(entries))]);
-    said(&open(&game, Some(language), None).send(Command::run("main")).unwrap())
+    let (script, file) = (
+        format!("code: main\n{script}"),
+        format!("locale/{language}.po"),
+    );
+    let game = game(&[
+        ("a.osl", &script),
+        ("world.toml", WORLD),
+        ("a.dat", THINGS),
+        (&file, &po(entries)),
+    ]);
+    said(
+        &open(&game, Some(language), None)
+            .send(Command::run("main"))
+            .unwrap(),
+    )
 }
 
 #[test]
@@ -62,11 +80,18 @@ fn a_player_reads_and_types_spanish() {
         ("lamp", "lámpara"),
         ("Keep out", "Prohibido el paso"),
     ]);
-    let folder = Folder::with(&[("g/world.toml", WORLD), ("g/a.dat", THINGS), ("g/locale/es.po", &entries)]);
+    let folder = Folder::with(&[
+        ("g/world.toml", WORLD),
+        ("g/a.dat", THINGS),
+        ("g/locale/es.po", &entries),
+    ]);
     let typed = "sentarse en la silla; mirar silla roja; siéntate en el trono; levantarse; volcar la silla; \
         tumbarse en la tercera litera; x litera 3; coger lampara de hierro; encender la LÁMPARA; i; leer el letrero; \
         mirar el cañón; setnarse; drop lamp; trampilla; oeste; ir al sur; esperar dos días; esperar mucho; ayuda";
-    snapshot("spanish_walk", &folder.dialogue("g --language es", &typed.split("; ").collect::<Vec<_>>()));
+    snapshot(
+        "spanish_walk",
+        &folder.dialogue("g --language es", &typed.split("; ").collect::<Vec<_>>()),
+    );
 }
 
 #[test]
@@ -80,7 +105,10 @@ fn a_translator_reorders_and_adds_selectors() {
             "<n> <n: vaca/vacas> tiene <envoy>, <envoy: cansado/cansada>.",
         ),
         ("<he/she> sleeps.", "<él/ella> duerme."),
-        ("Far from <seat>.", "Lejos de <seat>, tan <seat: alto/alta>."),
+        (
+            "Far from <seat>.",
+            "Lejos de <seat>, tan <seat: alto/alta>.",
+        ),
         ("<seat: Found/Lost>.", "<seat: Hallado/Perdido>."),
         ("Welcome.", "<who: Bienvenido/Bienvenida>."),
     ];
@@ -111,7 +139,11 @@ fn scripts_compare_and_act_in_the_source_language() {
     let script = "mood = \"glad\"\ngreeting = \"Hail, <envoy>\"\n[mood = \"glad\" AND greeting = \"Hail, Asa\"] text: <greeting>: <mood>\n\
         text: <(Find(envoy, \"silla\") = nothing)>\nworked = Act(envoy, \"sentarse\")\ntext: <worked>\n\
         worked = Act(envoy, \"sit on chair\")\ntext: <worked>\n";
-    let read = read_in("es", script, &[("glad", "alegre"), ("Hail, <envoy>", "Salve, <envoy>")]);
+    let read = read_in(
+        "es",
+        script,
+        &[("glad", "alegre"), ("Hail, <envoy>", "Salve, <envoy>")],
+    );
     assert_eq!(read, ["Salve, Asa: alegre", "true", "false", "true"]);
 }
 
@@ -144,12 +176,24 @@ msgstr "<what> <material: en <material>>"
         ("You see <what>.", "Tu vois <what>."),
         ("strike", "frapper"),
     ];
-    let line = [("You strike <self>. The note hangs in the air.", "Tu frappes <self>.")];
-    let world = "[person.player]\nat = \"@hall\"\n[location.hall]\nprops = [{ type = \"anvil\" }]\n";
+    let line = [(
+        "You strike <self>. The note hangs in the air.",
+        "Tu frappes <self>.",
+    )];
+    let world =
+        "[person.player]\nat = \"@hall\"\n[location.hall]\nprops = [{ type = \"anvil\" }]\n";
     let file = [french, "\n", &po(&words), &po(&line)].concat();
-    let folder = Folder::with(&[("g/a.osl", ""), ("g/world.toml", world), ("g/locale/fr.po", &file)]);
-    let played = folder.typing("play g --seed 1 --language fr", "frapper l'enclume\n").ends(0);
-    played.prints("hall\nThere is no way out.\nTu vois une enclume en métal.\nTu frappes l'enclume.\n");
+    let folder = Folder::with(&[
+        ("g/a.osl", ""),
+        ("g/world.toml", world),
+        ("g/locale/fr.po", &file),
+    ]);
+    let played = folder
+        .typing("play g --seed 1 --language fr", "frapper l'enclume\n")
+        .ends(0);
+    played.prints(
+        "hall\nThere is no way out.\nTu vois une enclume en métal.\nTu frappes l'enclume.\n",
+    );
 }
 
 #[test]
@@ -164,12 +208,23 @@ fn questions_are_put_and_answered_in_the_language_even_after_a_save() {
         ("Stay.", "Quedarse."),
     ]);
     let folder = Folder::with(&[("a.osl", script), ("locale/es.po", &entries)]);
-    folder.thorp("run a.osl --seed 1 --save s.toml").ends(3).prints("Give 2 cows? (yes or no)\n");
-    let ran = folder.typing("run a.osl --world s.toml --language ES_mx", "quizá\nSi\nambar\n1\n").ends(0);
+    folder
+        .thorp("run a.osl --seed 1 --save s.toml")
+        .ends(3)
+        .prints("Give 2 cows? (yes or no)\n");
+    let ran = folder
+        .typing(
+            "run a.osl --world s.toml --language ES_mx",
+            "quizá\nSi\nambar\n1\n",
+        )
+        .ends(0);
     ran.reports("«quizá» no es una respuesta a esta pregunta (responde sí o no)").prints(
         "¿Dar 2 vacas? (sí o no)\n> quizá\n> Si\n¿Qué?\n  1. estaño\n  2. ámbar\n> ambar\n  1. Quedarse.\n> 1\námbar true\n",
     );
-    folder.thorp("run a.osl --language de").ends(1).reports("it can be played in es or en");
+    folder
+        .thorp("run a.osl --language de")
+        .ends(1)
+        .reports("it can be played in es or en");
 }
 
 #[test]
@@ -190,8 +245,11 @@ fn a_faulty_translation_is_reported_and_its_source_is_shown() {
         .reports("`oro`")
         .reports("es.po:5:")
         .reports("es.po:8:");
-    let ran =
-        folder.thorp("run g --script main --seed 1 --language es").ends(0).reports("es.po:2:").reports("es.po:11:");
+    let ran = folder
+        .thorp("run g --script main --seed 1 --language es")
+        .ends(0)
+        .reports("es.po:2:")
+        .reports("es.po:11:");
     ran.prints("One 3.\nTwo 3.\nThree 3.\nFour 3.\nFive.\n");
 }
 
@@ -200,19 +258,33 @@ fn a_timetables_words_are_translated() {
     let entries = po(&[("<actor> banks the fire.", "<actor> cubre el fuego.")]);
     let folder = Folder::with(&[("mod/a.osl", ""), ("mod/locale/es.po", &entries)]);
     let arguments = "mod --seed 1 --set smithy.loaded=true --advance 2days --json --language es";
-    let ran = folder.thorp(&format!("run {:?} {arguments}", project("scripts/town"))).ends(0);
-    assert!(ran.out.contains(" cubre el fuego.") && !ran.out.contains("banks"), "{}", ran.out);
+    let ran = folder
+        .thorp(&format!("run {:?} {arguments}", project("scripts/town")))
+        .ends(0);
+    assert!(
+        ran.out.contains(" cubre el fuego.") && !ran.out.contains("banks"),
+        "{}",
+        ran.out
+    );
 }
 
 fn starter() -> Game {
-    let read = |name| File::new(name, std::fs::read(project("scripts/starter").join(name)).unwrap());
-    let varied = "code: vary\n@eachSeason\nomen = \"<crow/owl/hare> by <PropsAt(cottage)>\"\ntext: <omen>\n";
+    let read = |name| {
+        File::new(
+            name,
+            std::fs::read(project("scripts/starter").join(name)).unwrap(),
+        )
+    };
+    let varied =
+        "code: vary\n@eachSeason\nomen = \"<crow/owl/hare> by <PropsAt(cottage)>\"\ntext: <omen>\n";
     let files = ["story.osl", "things.dat", "world.toml", "locale/es.po"].map(read);
     Game::load(files.into_iter().chain([File::new("vary.osl", varied)])).unwrap()
 }
 
 fn without_saga(save: &str) -> String {
-    save.lines().filter(|line| !(line.contains("text = ") && line.contains("season = "))).collect()
+    save.lines()
+        .filter(|line| !(line.contains("text = ") && line.contains("season = ")))
+        .collect()
 }
 
 proptest! {

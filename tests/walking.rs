@@ -24,7 +24,17 @@ const PROPS: &[&str] = &[
     "shelf",
     "scenery",
 ];
-const ITEMS: &[&str] = &["spear", "boar spear", "cloak", "bag", "trunk", "jug", "bowl", "rod", "fish"];
+const ITEMS: &[&str] = &[
+    "spear",
+    "boar spear",
+    "cloak",
+    "bag",
+    "trunk",
+    "jug",
+    "bowl",
+    "rod",
+    "fish",
+];
 const OVERRIDES: &[&str] = &[
     "",
     "",
@@ -69,7 +79,9 @@ const COMMANDS: &[&str] = &[
 const PEOPLE: [&str; 2] = ["player", "orm"];
 
 fn world() -> impl Strategy<Value = String> {
-    let things = |types: &'static [&str], most| prop::collection::vec((select(types), select(OVERRIDES)), 1..most);
+    let things = |types: &'static [&str], most| {
+        prop::collection::vec((select(types), select(OVERRIDES)), 1..most)
+    };
     (things(PROPS, 9), things(PROPS, 6), things(ITEMS, 6)).prop_map(|(hall, shop, items)| {
         let table = |(name, own): &(&str, &str), more: &str| format!("{{ type = \"{name}\", {more} {own} }}");
         let [hall, shop] = [hall, shop].map(|props| props.iter().map(|prop| table(prop, "")).collect::<Vec<_>>().join(", "));
@@ -83,20 +95,31 @@ fn world() -> impl Strategy<Value = String> {
 }
 
 fn walk() -> impl Strategy<Value = Vec<Command>> {
-    prop::collection::vec((select(&PEOPLE[..]), select(COMMANDS)).prop_map(|(who, text)| act(who, text, None)), 1..25)
+    prop::collection::vec(
+        (select(&PEOPLE[..]), select(COMMANDS)).prop_map(|(who, text)| act(who, text, None)),
+        1..25,
+    )
 }
 
 fn act(who: &str, text: &str, thing: Option<&str>) -> Command {
-    Command::act(thing.into_iter().fold(Action::new(text).by(who), Action::on))
+    Command::act(
+        thing
+            .into_iter()
+            .fold(Action::new(text).by(who), Action::on),
+    )
 }
 
 fn load(world: &str) -> Game {
-    game(&[("types.dat", include_str!("catalogue/types.dat")), ("world.toml", world)])
+    game(&[
+        ("types.dat", include_str!("catalogue/types.dat")),
+        ("world.toml", world),
+    ])
 }
 
 fn after(world: &str, walk: Vec<Command>) -> Playthrough {
     let mut play = new_world(&load(world), 1);
-    walk.into_iter().for_each(|command| drop(send(&mut play, command)));
+    walk.into_iter()
+        .for_each(|command| drop(send(&mut play, command)));
     play
 }
 
@@ -115,18 +138,38 @@ fn send(play: &mut Playthrough, command: Command) -> (bool, String) {
 }
 
 fn ids(play: &mut Playthrough, list: &str) -> Vec<String> {
-    let Some(Event::Value { value: Value::List(things), .. }) = play.send(Command::evaluate(list)).unwrap().pop()
+    let Some(Event::Value {
+        value: Value::List(things),
+        ..
+    }) = play.send(Command::evaluate(list)).unwrap().pop()
     else {
         panic!("{list} is no list")
     };
-    things.into_iter().filter_map(|thing| if let Value::Entity(id) = thing { Some(id) } else { None }).collect()
+    things
+        .into_iter()
+        .filter_map(|thing| {
+            if let Value::Entity(id) = thing {
+                Some(id)
+            } else {
+                None
+            }
+        })
+        .collect()
 }
 
 /// The parts of the line that starts so.
 fn listed(text: &str, start: &str) -> Vec<String> {
-    let line = text.lines().find_map(|line| line.strip_prefix(start)).unwrap_or_default().trim_end_matches('.');
+    let line = text
+        .lines()
+        .find_map(|line| line.strip_prefix(start))
+        .unwrap_or_default()
+        .trim_end_matches('.');
     let parts = line.replace("worn, ", "worn ").replace(" and ", ", ");
-    parts.split(", ").filter(|part| !part.is_empty()).map(str::to_owned).collect()
+    parts
+        .split(", ")
+        .filter(|part| !part.is_empty())
+        .map(str::to_owned)
+        .collect()
 }
 
 proptest! {

@@ -33,7 +33,13 @@ win: { harvest = 6 }
 Response 1: Go.
 [Loer > 1] Go. [1]
 ";
-    snapshot("warnings_names", &checked(&[("g/a.osl", script), ("g/world.toml", &format!("{WORLD}[clan.b]\n"))]));
+    snapshot(
+        "warnings_names",
+        &checked(&[
+            ("g/a.osl", script),
+            ("g/world.toml", &format!("{WORLD}[clan.b]\n")),
+        ]),
+    );
 }
 
 #[test]
@@ -67,7 +73,14 @@ news: news_Fire
 text: Fire.
 "#;
     let types = "item_type \"charm\" { feature \"light\" { condition \"in_season\" { SEASON \"Frie\" } } }\n";
-    snapshot("warnings_symbols", &checked(&[("g/a.osl", script), ("g/types.dat", types), ("g/world.toml", WORLD)]));
+    snapshot(
+        "warnings_symbols",
+        &checked(&[
+            ("g/a.osl", script),
+            ("g/types.dat", types),
+            ("g/world.toml", WORLD),
+        ]),
+    );
 }
 
 #[test]
@@ -125,23 +138,40 @@ timetable = [
 
 #[test]
 fn places_that_cannot_be_walked_to() {
-    snapshot("warnings_places", &checked(&[("g/world.toml", &TOWN.replace("# ALLOW", ""))]));
-    assert_clean(&[("g/world.toml", TOWN), ("g/a.osl", "mine.exits = Record\nmine.exits.up = attic\n")]);
+    snapshot(
+        "warnings_places",
+        &checked(&[("g/world.toml", &TOWN.replace("# ALLOW", ""))]),
+    );
+    assert_clean(&[
+        ("g/world.toml", TOWN),
+        ("g/a.osl", "mine.exits = Record\nmine.exits.up = attic\n"),
+    ]);
 }
 
 #[test]
 fn a_comment_allows_a_warning_in_every_kind_of_file() {
     let files = [
-        ("g/world.toml", &*TOWN.replace("ALLOW", "allow: no-route, no-entrance")),
-        ("g/types.dat", "item_type \"charm\" {\n  feature \"light\" { when [omen] }  # allow: never-set\n}\n"),
+        (
+            "g/world.toml",
+            &*TOWN.replace("ALLOW", "allow: no-route, no-entrance"),
+        ),
+        (
+            "g/types.dat",
+            "item_type \"charm\" {\n  feature \"light\" { when [omen] }  # allow: never-set\n}\n",
+        ),
         (
             "g/a.osl",
             "banner = 1 # allow: never-read\n# Allow: unreachable\nscene: end\ngoto more\nscene: more\ntext: Bye.\n",
         ),
     ];
     assert_clean(&files);
-    let as_saved_on_windows = files.map(|(name, text)| (name, format!("\u{feff}{}", text.replace('\n', "\r\n"))));
-    assert_clean(&as_saved_on_windows.each_ref().map(|(name, text)| (*name, &**text)));
+    let as_saved_on_windows =
+        files.map(|(name, text)| (name, format!("\u{feff}{}", text.replace('\n', "\r\n"))));
+    assert_clean(
+        &as_saved_on_windows
+            .each_ref()
+            .map(|(name, text)| (*name, &**text)),
+    );
 }
 
 #[test]
@@ -199,28 +229,47 @@ script = "scene_Vale"
 timetable = [{ hour = 7, to = "work", says = "<actor> sees a <omen> bird." }]
 "#;
     let types = "prop_type \"gong\" { action \"ring\" { do { trigger scene_Rung } } }\n";
-    assert_clean(&[("g/a.osl", script), ("g/types.dat", types), ("g/world.toml", &format!("{WORLD}{more}"))]);
+    assert_clean(&[
+        ("g/a.osl", script),
+        ("g/types.dat", types),
+        ("g/world.toml", &format!("{WORLD}{more}")),
+    ]);
 }
 
 #[test]
 fn a_file_whose_first_script_is_simply_run_gives_no_alarm() {
-    let script = "code: opening\n@start\ngold = 1\nscene: scene_First\ntext: <gold> <.cattle> <asa.lore>\n";
-    Folder::with(&[("a.osl", script)]).thorp("check a.osl --deny-warnings").ends(0);
+    let script =
+        "code: opening\n@start\ngold = 1\nscene: scene_First\ntext: <gold> <.cattle> <asa.lore>\n";
+    Folder::with(&[("a.osl", script)])
+        .thorp("check a.osl --deny-warnings")
+        .ends(0);
 }
 
 #[test]
 fn the_example_games_give_no_alarm() {
-    let games = std::fs::read_dir(project("scripts")).unwrap().map(|entry| entry.unwrap().path());
-    for game in games.filter(|path| path.is_dir()).chain([project("docs/examples")]) {
+    let games = std::fs::read_dir(project("scripts"))
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
+    for game in games
+        .filter(|path| path.is_dir())
+        .chain([project("docs/examples")])
+    {
         thorp_in(&game, "check . --deny-warnings", "").ends(0);
     }
 }
 
 #[test]
 fn a_long_chain_of_scripts_is_one_warning() {
-    let links = (0..3000).map(|link| format!("news: news_{link}\ntrigger news_{} 1\n", (link + 1) % 3000));
-    let report = checked(&[("g/a.osl", &format!("text: Begin.\n{}", links.collect::<String>()))]);
-    assert!(report.contains("and 2996 more") && report.contains(": 1 warning."), "{report}");
+    let links =
+        (0..3000).map(|link| format!("news: news_{link}\ntrigger news_{} 1\n", (link + 1) % 3000));
+    let report = checked(&[(
+        "g/a.osl",
+        &format!("text: Begin.\n{}", links.collect::<String>()),
+    )]);
+    assert!(
+        report.contains("and 2996 more") && report.contains(": 1 warning."),
+        "{report}"
+    );
 }
 
 #[test]
@@ -242,5 +291,8 @@ cast rower from All('person)
 scene: scene_Prince
 text: He asks for <rower>.
 ";
-    snapshot("warnings_habits", &checked(&[("g/a.osl", script), ("g/world.toml", WORLD)]));
+    snapshot(
+        "warnings_habits",
+        &checked(&[("g/a.osl", script), ("g/world.toml", WORLD)]),
+    );
 }

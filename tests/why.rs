@@ -97,7 +97,10 @@ const TYPES: &str = r#"item_type "lamp" {
 fn answers(folder: &Folder, subjects: &[&str]) -> String {
     let answer = |subject: &&str| {
         let ran = folder.thorp(&format!("why g {subject}"));
-        format!("$ thorp why g {subject}\n{}{}status {}\n", ran.out, ran.err, ran.status)
+        format!(
+            "$ thorp why g {subject}\n{}{}status {}\n",
+            ran.out, ran.err, ran.status
+        )
     };
     subjects.iter().map(answer).collect::<Vec<_>>().join("\n")
 }
@@ -114,13 +117,25 @@ fn scripts_are_explained() {
         "'.cattle > 3'",
         "scene_Faest",
     ];
-    snapshot("why_scripts", &answers(&Folder::with(&[("g/a.osl", STORY), ("g/world.toml", WORLD)]), &subjects));
+    snapshot(
+        "why_scripts",
+        &answers(
+            &Folder::with(&[("g/a.osl", STORY), ("g/world.toml", WORLD)]),
+            &subjects,
+        ),
+    );
 }
 
 #[test]
 fn a_define_that_calls_itself_is_cut_short() {
-    let tree = Folder::with(&[("g/a.osl", STORY), ("g/world.toml", WORLD)]).thorp("why g Endless").ends(0).out;
-    assert!(tree.contains("error:") && tree.lines().count() < 100, "{tree}");
+    let tree = Folder::with(&[("g/a.osl", STORY), ("g/world.toml", WORLD)])
+        .thorp("why g Endless")
+        .ends(0)
+        .out;
+    assert!(
+        tree.contains("error:") && tree.lines().count() < 100,
+        "{tree}"
+    );
 }
 
 #[test]
@@ -142,31 +157,51 @@ fn things_and_people_are_explained_to_the_builder() {
 #[test]
 fn asking_changes_nothing() {
     let folder = Folder::with(&[("g/world.toml", TOWN), ("g/types.dat", TYPES)]);
-    folder.typing("play g --builder --seed 1 --save plain.toml", "wait 2 hours").ends(0);
     folder
-        .typing("play g --builder --seed 1 --save asked.toml", "why lamp.drop\nwhy forge.warm\nwhy orm\nwait 2 hours")
+        .typing(
+            "play g --builder --seed 1 --save plain.toml",
+            "wait 2 hours",
+        )
+        .ends(0);
+    folder
+        .typing(
+            "play g --builder --seed 1 --save asked.toml",
+            "why lamp.drop\nwhy forge.warm\nwhy orm\nwait 2 hours",
+        )
         .ends(0);
     assert_eq!(folder.read("asked.toml"), folder.read("plain.toml"));
 }
 
 fn staging() -> impl Strategy<Value = String> {
     let pure = || number(false).prop_map(|number| number.replace("d6", "(6 / mood)"));
-    (pure(), any::<bool>(), prop::bool::weighted(0.2), prop::option::of(pure()), 0..4_usize, 0..3).prop_map(
-        |(condition, may_repeat, is_manual, weight, roles, least)| {
-            let roles = (0..roles).map(|role| format!("cast role{role} from All('person) where it.lore > {least}\n"));
+    (
+        pure(),
+        any::<bool>(),
+        prop::bool::weighted(0.2),
+        prop::option::of(pure()),
+        0..4_usize,
+        0..3,
+    )
+        .prop_map(|(condition, may_repeat, is_manual, weight, roles, least)| {
+            let roles = (0..roles)
+                .map(|role| format!("cast role{role} from All('person) where it.lore > {least}\n"));
             format!(
                 "[{condition}]{}\n{}{}{}mood += d3 - 2\n",
                 if may_repeat { ", mayRepeat" } else { "" },
                 if is_manual { "@manual\n" } else { "" },
-                weight.map(|weight| format!("weight: {weight}\n")).unwrap_or_default(),
+                weight
+                    .map(|weight| format!("weight: {weight}\n"))
+                    .unwrap_or_default(),
                 roles.collect::<String>()
             )
-        },
-    )
+        })
 }
 
 fn has_played(play: &mut Playthrough, command: Command, script: &str) -> bool {
-    play.send(command).unwrap().iter().any(|event| matches!(event, Event::Script { name, .. } if name == script))
+    play.send(command)
+        .unwrap()
+        .iter()
+        .any(|event| matches!(event, Event::Script { name, .. } if name == script))
 }
 
 proptest! {

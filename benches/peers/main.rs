@@ -22,21 +22,33 @@ struct Timed {
 }
 
 fn main() {
-    let (ink_peer, folder) = (build_ink_peer(), tempfile::tempdir().expect("a scratch folder"));
+    let (ink_peer, folder) = (
+        build_ink_peer(),
+        tempfile::tempdir().expect("a scratch folder"),
+    );
     std::env::set_current_dir(&folder).expect("entering the scratch folder");
     let write = |name: &str, text: &str| std::fs::write(name, text).expect("writing a workload");
-    let row =
-        |name: &str, ours: &Timed, peers: &str| println!("| {name} | {:.0} ms | {peers} |", ours.seconds * 1000.0);
+    let row = |name: &str, ours: &Timed, peers: &str| {
+        println!("| {name} | {:.0} ms | {peers} |", ours.seconds * 1000.0)
+    };
     println!("| Workload | Thorp | Times as fast as |\n|---|---|---|");
     for workload in [workloads::rules(), workloads::pick(), workloads::cast()] {
         write("work.osl", &workload.osl);
         write("work.lua", &workload.peer);
-        let entrants = [(THORP, "run work.osl --seed 1"), ("lua5.4", "work.lua"), ("luajit", "work.lua")];
+        let entrants = [
+            (THORP, "run work.osl --seed 1"),
+            ("lua5.4", "work.lua"),
+            ("luajit", "work.lua"),
+        ];
         let [ours, lua, luajit] = race(11, entrants);
         let ours = ours.expect("thorp runs");
         let peers = [("Lua 5.4", lua), ("LuaJIT", luajit)].map(|(name, theirs)| match theirs {
             Some(theirs) => {
-                assert_eq!(theirs.output, ours.output, "{name} disagrees on {}", workload.name);
+                assert_eq!(
+                    theirs.output, ours.output,
+                    "{name} disagrees on {}",
+                    workload.name
+                );
                 format!("{name}: {:.1}", theirs.seconds / ours.seconds)
             }
             None => format!("{name} is not installed"),
@@ -46,35 +58,61 @@ fn main() {
     let story = workloads::story();
     write("work.osl", &story.osl);
     write("work.ink", &story.peer);
-    for (name, rounds, flags, choices) in
-        [("story: 500,000 choices", 3, " --auto", " choices"), ("story: to the first choice", 21, "", "")]
-    {
-        let (for_thorp, for_ink) = (format!("run work.osl --seed 1{flags}"), format!("work.ink{choices}"));
+    for (name, rounds, flags, choices) in [
+        ("story: 500,000 choices", 3, " --auto", " choices"),
+        ("story: to the first choice", 21, "", ""),
+    ] {
+        let (for_thorp, for_ink) = (
+            format!("run work.osl --seed 1{flags}"),
+            format!("work.ink{choices}"),
+        );
         let (prose, made) = as_ink_prints(&time(THORP, &for_thorp).expect("thorp runs").output);
         write("choices", &made);
-        let entrants = [(THORP, &*for_thorp), (&*ink_peer.to_string_lossy(), &*for_ink)];
+        let entrants = [
+            (THORP, &*for_thorp),
+            (&*ink_peer.to_string_lossy(), &*for_ink),
+        ];
         let [ours, theirs] = race(rounds, entrants).map(|timed| timed.expect("both run"));
         // It ends each choice with an empty line.
         assert!(
-            theirs.output.lines().filter(|line| !line.is_empty()).eq(prose.lines()),
+            theirs
+                .output
+                .lines()
+                .filter(|line| !line.is_empty())
+                .eq(prose.lines()),
             "bladeink tells another story"
         );
-        row(name, &ours, &format!("bladeink: {:.1}", theirs.seconds / ours.seconds));
+        row(
+            name,
+            &ours,
+            &format!("bladeink: {:.1}", theirs.seconds / ours.seconds),
+        );
     }
 }
 
 /// It is a package of its own, so that bladeink is no dependency of Thorp's.
 fn build_ink_peer() -> PathBuf {
-    let (manifest, target) =
-        (Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/ink/Cargo.toml"), Path::new(env!("CARGO_TARGET_TMPDIR")));
+    let (manifest, target) = (
+        Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/ink/Cargo.toml"),
+        Path::new(env!("CARGO_TARGET_TMPDIR")),
+    );
     let mut cargo = Command::new(env!("CARGO"));
     let built = cargo
-        .args(["build", "--quiet", "--release", "--examples", "--manifest-path"])
+        .args([
+            "build",
+            "--quiet",
+            "--release",
+            "--examples",
+            "--manifest-path",
+        ])
         .arg(manifest)
         .arg("--target-dir")
         .arg(target)
         .status();
-    assert!(built.is_ok_and(|status| status.success()), "the ink peer does not build");
+    assert!(
+        built.is_ok_and(|status| status.success()),
+        "the ink peer does not build"
+    );
     target.join("release/examples/ink-peer")
 }
 
@@ -83,8 +121,15 @@ fn as_ink_prints(output: &str) -> (String, String) {
     let (mut prose, mut choices, mut visible) = (String::new(), String::new(), Vec::new());
     for line in output.lines() {
         if let Some(answer) = line.strip_prefix("> ") {
-            choices += &visible.drain(..).position(|number| number == answer).expect("a visible response").to_string();
-        } else if let Some((number, label)) = line.strip_prefix("  ").and_then(|response| response.split_once(". ")) {
+            choices += &visible
+                .drain(..)
+                .position(|number| number == answer)
+                .expect("a visible response")
+                .to_string();
+        } else if let Some((number, label)) = line
+            .strip_prefix("  ")
+            .and_then(|response| response.split_once(". "))
+        {
             visible.push(number);
             prose.extend(["  ", label, "\n"]);
         } else {
@@ -107,9 +152,24 @@ fn race<const N: usize>(rounds: usize, entrants: [(&str, &str); N]) -> [Option<T
 }
 
 fn time(program: &str, arguments: &str) -> Option<Timed> {
-    let (file, start) = (std::fs::File::create("output").expect("a file for the output"), Instant::now());
-    let ran = Command::new(program).args(arguments.split(' ')).stdin(Stdio::null()).stdout(file).output().ok()?;
+    let (file, start) = (
+        std::fs::File::create("output").expect("a file for the output"),
+        Instant::now(),
+    );
+    let ran = Command::new(program)
+        .args(arguments.split(' '))
+        .stdin(Stdio::null())
+        .stdout(file)
+        .output()
+        .ok()?;
     let seconds = start.elapsed().as_secs_f64();
-    assert!(matches!(ran.status.code(), Some(0 | 3)), "{arguments}: {}", String::from_utf8_lossy(&ran.stderr));
-    Some(Timed { output: std::fs::read_to_string("output").expect("the output"), seconds })
+    assert!(
+        matches!(ran.status.code(), Some(0 | 3)),
+        "{arguments}: {}",
+        String::from_utf8_lossy(&ran.stderr)
+    );
+    Some(Timed {
+        output: std::fs::read_to_string("output").expect("the output"),
+        seconds,
+    })
 }

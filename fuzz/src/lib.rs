@@ -45,22 +45,34 @@ pub struct Stage {
 impl Stage {
     pub fn pick(input: &[u8]) -> Option<(&'static Stage, &[u8])> {
         let (first, rest) = input.split_first()?;
-        Some((&STAGES[usize::from(first.wrapping_sub(b'0')) % FOLDERS.len()], rest))
+        Some((
+            &STAGES[usize::from(first.wrapping_sub(b'0')) % FOLDERS.len()],
+            rest,
+        ))
     }
 
     /// The game with one file in place of all that have its extension, if it still loads.
     pub fn with(&self, extension: &str, content: &[u8]) -> Option<Game> {
-        let kept = self.files.iter().filter(|(name, _)| !name.ends_with(extension));
+        let kept = self
+            .files
+            .iter()
+            .filter(|(name, _)| !name.ends_with(extension));
         let files = kept.map(|(name, text)| File::new(name, text.as_str()));
-        session::shown(Game::load(files.chain([File::new(format!("input{extension}"), content)])))
+        session::shown(Game::load(
+            files.chain([File::new(format!("input{extension}"), content)]),
+        ))
     }
 
     fn read(folder: &str) -> Stage {
-        let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(folder);
+        let root = Path::new(env!("CARGO_MANIFEST_DIR"))
+            .join("../..")
+            .join(folder);
         let (mut files, mut settings) = (Vec::new(), String::new());
         for entry in walkdir::WalkDir::new(&root).sort_by_file_name() {
             let path = entry.unwrap().into_path();
-            let Ok(text) = std::fs::read_to_string(&path) else { continue };
+            let Ok(text) = std::fs::read_to_string(&path) else {
+                continue;
+            };
             let name = path.strip_prefix(&root).unwrap().to_str().unwrap();
             // A folder of tests has one world, and scripts that each run alone.
             match (folder.starts_with("tests"), name) {
@@ -71,7 +83,14 @@ impl Stage {
             }
         }
         files.push(("thorp.toml".to_owned(), settings + LIMITS));
-        let game = Game::load(files.iter().map(|(name, text)| File::new(name, text.as_str())));
-        Stage { game: game.unwrap_or_else(|error| panic!("{folder}: {error}")), files }
+        let game = Game::load(
+            files
+                .iter()
+                .map(|(name, text)| File::new(name, text.as_str())),
+        );
+        Stage {
+            game: game.unwrap_or_else(|error| panic!("{folder}: {error}")),
+            files,
+        }
     }
 }

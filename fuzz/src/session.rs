@@ -10,7 +10,9 @@ pub struct Session {
 
 /// Putting an error into words must not fail either.
 pub fn shown<T>(outcome: Result<T, Error>) -> Option<T> {
-    outcome.map_err(|error| assert!(!error.to_string().is_empty())).ok()
+    outcome
+        .map_err(|error| assert!(!error.to_string().is_empty()))
+        .ok()
 }
 
 fn open(game: &Game, world: Option<&[u8]>) -> Result<Playthrough, Error> {
@@ -21,14 +23,20 @@ fn open(game: &Game, world: Option<&[u8]>) -> Result<Playthrough, Error> {
 
 impl Session {
     pub fn open(game: &Game, world: Option<&[u8]>) -> Option<Session> {
-        Some(Session { game: game.clone(), play: shown(open(game, world))?, turn: 0 })
+        Some(Session {
+            game: game.clone(),
+            play: shown(open(game, world))?,
+            turn: 0,
+        })
     }
 
     /// Sends a command and answers the first few questions that follow.
     pub fn send(&mut self, mut command: Command) {
         for asked in 0..6 {
             let events = shown(self.play.send(command)).unwrap_or_default();
-            let Some(question) = events.iter().rfind(|event| event.is_question()) else { return };
+            let Some(question) = events.iter().rfind(|event| event.is_question()) else {
+                return;
+            };
             if asked == 0 && self.turn < 3 {
                 self.check_save();
             }
@@ -51,22 +59,35 @@ impl Session {
 
     /// A save opens, and saves to the same bytes.
     pub fn check_save(&self) {
-        let Some(save) = shown(self.play.save()) else { return };
+        let Some(save) = shown(self.play.save()) else {
+            return;
+        };
         let reopened = open(&self.game, Some(save.as_bytes()));
-        let again = reopened.and_then(|play| play.save()).unwrap_or_else(|error| panic!("{error}\n{save}"));
+        let again = reopened
+            .and_then(|play| play.save())
+            .unwrap_or_else(|error| panic!("{error}\n{save}"));
         // A @start script that failed is tried again when the save is opened.
         if again.matches(r#"task = "start""#).count() > save.matches(r#"task = "start""#).count() {
             return;
         }
-        let difference = save.lines().zip(again.lines()).find(|(first, second)| first != second);
-        assert!(save == again, "a save changed by being opened: {difference:?}\n{save}");
+        let difference = save
+            .lines()
+            .zip(again.lines())
+            .find(|(first, second)| first != second);
+        assert!(
+            save == again,
+            "a save changed by being opened: {difference:?}\n{save}"
+        );
     }
 
     fn answer(&mut self, question: &Event) -> Value {
         self.turn += 1;
         match question {
             Event::Menu { responses, .. } => {
-                let open: Vec<_> = responses.iter().filter(|response| response.locked.is_none()).collect();
+                let open: Vec<_> = responses
+                    .iter()
+                    .filter(|response| response.locked.is_none())
+                    .collect();
                 open[self.turn % open.len()].number.into()
             }
             Event::ChooseYesNo { .. } => self.turn.is_multiple_of(2).into(),

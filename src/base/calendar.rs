@@ -39,8 +39,14 @@ pub(crate) struct Duration(Vec<(i64, TimeUnit)>);
 
 impl Default for Calendar {
     fn default() -> Calendar {
-        let seasons = ["Sea", "Fire", "Earth", "Darkness", "Storm"].map(Text::from).into();
-        Calendar { seasons, days_per_season: 56, walk_minutes: 2 }
+        let seasons = ["Sea", "Fire", "Earth", "Darkness", "Storm"]
+            .map(Text::from)
+            .into();
+        Calendar {
+            seasons,
+            days_per_season: 56,
+            walk_minutes: 2,
+        }
     }
 }
 
@@ -94,15 +100,21 @@ impl Calendar {
     }
 
     pub fn season_named(&self, name: &str) -> Outcome<usize> {
-        self.seasons.iter().position(|season| same_name(season, name)).ok_or_else(|| {
-            fault!("the calendar has no season `{}`", excerpt(name))
-                .suggest(name, &self.seasons)
-                .hint(format!("its seasons are {}", series(&self.seasons, "and")))
-        })
+        self.seasons
+            .iter()
+            .position(|season| same_name(season, name))
+            .ok_or_else(|| {
+                fault!("the calendar has no season `{}`", excerpt(name))
+                    .suggest(name, &self.seasons)
+                    .hint(format!("its seasons are {}", series(&self.seasons, "and")))
+            })
     }
 
     pub fn minutes(&self, duration: &Duration) -> Minutes {
-        let parts = duration.0.iter().map(|&(count, unit)| count.saturating_mul(self.length(unit)));
+        let parts = duration
+            .0
+            .iter()
+            .map(|&(count, unit)| count.saturating_mul(self.length(unit)));
         parts.fold(0, Minutes::saturating_add)
     }
 }
@@ -132,10 +144,23 @@ impl FromStr for Duration {
         let mut parts = Vec::new();
         let mut rest = text.trim();
         while !rest.is_empty() || parts.is_empty() {
-            let (digits, after) = rest.split_at(rest.find(|c: char| !c.is_ascii_digit()).unwrap_or(rest.len()));
+            let (digits, after) = rest.split_at(
+                rest.find(|c: char| !c.is_ascii_digit())
+                    .unwrap_or(rest.len()),
+            );
             let after = after.trim_start();
-            let (word, after) = after.split_at(after.find(|c: char| !c.is_alphabetic()).unwrap_or(after.len()));
-            parts.push(digits.parse().ok().zip(TimeUnit::named(word)).ok_or_else(refusal)?);
+            let (word, after) = after.split_at(
+                after
+                    .find(|c: char| !c.is_alphabetic())
+                    .unwrap_or(after.len()),
+            );
+            parts.push(
+                digits
+                    .parse()
+                    .ok()
+                    .zip(TimeUnit::named(word))
+                    .ok_or_else(refusal)?,
+            );
             rest = after.trim_start();
         }
         Ok(Duration(parts))

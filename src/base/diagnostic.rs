@@ -81,8 +81,14 @@ impl Error {
 
 impl Diagnostic {
     pub(crate) fn one_line(&self) -> String {
-        let place = self.place.as_ref().map_or_else(String::new, |place| format!("{place}: "));
-        let hint = self.hint.as_ref().map_or_else(String::new, |hint| format!(" ({hint})"));
+        let place = self
+            .place
+            .as_ref()
+            .map_or_else(String::new, |place| format!("{place}: "));
+        let hint = self
+            .hint
+            .as_ref()
+            .map_or_else(String::new, |hint| format!(" ({hint})"));
         format!("{place}{}{hint}", self.text)
     }
 }
@@ -90,25 +96,48 @@ impl Diagnostic {
 impl Place {
     #[cfg(feature = "tools")]
     pub(crate) fn marked_text(&self) -> &str {
-        self.source.get(self.marked.0..self.marked.0 + self.marked.1).unwrap_or_default()
+        self.source
+            .get(self.marked.0..self.marked.0 + self.marked.1)
+            .unwrap_or_default()
     }
 
     /// From the parts of a line before, at and after a fault.
     pub(super) fn new(file: &str, line: usize, [before, marked, after]: [&str; 3]) -> Place {
         const SHOWN: usize = 70;
         let column = before.chars().count() + 1;
-        let printable = |c: char| if c.is_control() && c != '\t' { char::REPLACEMENT_CHARACTER } else { c };
+        let printable = |c: char| {
+            if c.is_control() && c != '\t' {
+                char::REPLACEMENT_CHARACTER
+            } else {
+                c
+            }
+        };
         let mut source = String::from(if column > SHOWN + 1 { "…" } else { "" });
-        source.extend(before.chars().skip(column.saturating_sub(SHOWN + 1)).map(printable));
+        source.extend(
+            before
+                .chars()
+                .skip(column.saturating_sub(SHOWN + 1))
+                .map(printable),
+        );
         let start = source.len();
         source.extend(marked.chars().take(SHOWN).map(printable));
         let length = source.len() - start;
-        let rest = if marked.chars().nth(SHOWN).is_some() { None } else { Some(after) };
+        let rest = if marked.chars().nth(SHOWN).is_some() {
+            None
+        } else {
+            Some(after)
+        };
         source.extend(rest.unwrap_or_default().chars().take(SHOWN).map(printable));
         if rest.is_none_or(|rest| rest.chars().nth(SHOWN).is_some()) {
             source.push('…');
         }
-        Place { file: file.to_owned(), line, column, source, marked: (start, length) }
+        Place {
+            file: file.to_owned(),
+            line,
+            column,
+            source,
+            marked: (start, length),
+        }
     }
 }
 
@@ -127,7 +156,14 @@ impl SourceCode for Place {
     ) -> Result<Box<dyn SpanContents<'a> + 'a>, MietteError> {
         let (text, whole) = (self.source.as_bytes(), (0..self.source.len()).into());
         let (line, column) = (self.line.saturating_sub(1), self.column.saturating_sub(1));
-        Ok(Box::new(MietteSpanContents::new_named(self.file.clone(), text, whole, line, column, 1)))
+        Ok(Box::new(MietteSpanContents::new_named(
+            self.file.clone(),
+            text,
+            whole,
+            line,
+            column,
+            1,
+        )))
     }
 }
 
@@ -137,7 +173,11 @@ impl miette::Diagnostic for Diagnostic {
     }
 
     fn severity(&self) -> Option<miette::Severity> {
-        Some(if self.is_warning { miette::Severity::Warning } else { miette::Severity::Error })
+        Some(if self.is_warning {
+            miette::Severity::Warning
+        } else {
+            miette::Severity::Error
+        })
     }
 
     fn help<'a>(&'a self) -> Option<Box<dyn Display + 'a>> {

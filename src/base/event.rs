@@ -38,13 +38,21 @@ pub enum Event {
     },
     /// Somebody came to or left a loaded location.
     #[non_exhaustive]
-    Moved { who: String, from: Option<String>, to: Option<String> },
+    Moved {
+        who: String,
+        from: Option<String>,
+        to: Option<String>,
+    },
     /// Whether the action that the host asked for worked.
     #[non_exhaustive]
     Acted { worked: bool },
     /// A line was written in the saga.
     #[non_exhaustive]
-    Saga { text: String, year: u32, season: String },
+    Saga {
+        text: String,
+        year: u32,
+        season: String,
+    },
     /// A cue for the host's screen or speakers.
     #[non_exhaustive]
     Cue { cue: Cue, value: HostValue },
@@ -60,7 +68,10 @@ pub enum Event {
     },
     /// A question: answer with a response's number.
     #[non_exhaustive]
-    Menu { responses: Vec<Response>, advice: Vec<Advice> },
+    Menu {
+        responses: Vec<Response>,
+        advice: Vec<Advice>,
+    },
     /// A question: answer yes or no.
     #[non_exhaustive]
     ChooseYesNo { prompt: String },
@@ -78,10 +89,17 @@ pub enum Event {
     },
     /// A question: answer with a position in `options`, from 1. `values` are what they stand for.
     #[non_exhaustive]
-    ChooseFrom { prompt: String, options: Vec<String>, values: Vec<HostValue> },
+    ChooseFrom {
+        prompt: String,
+        options: Vec<String>,
+        values: Vec<HostValue>,
+    },
     /// A question: a claimed `@host` script was called. Answer with what it returns.
     #[non_exhaustive]
-    HostCall { script: String, arguments: Vec<HostValue> },
+    HostCall {
+        script: String,
+        arguments: Vec<HostValue>,
+    },
     /// An expression that the host subscribed to has a new value.
     #[non_exhaustive]
     Changed { name: String, value: HostValue },
@@ -93,7 +111,11 @@ pub enum Event {
     Saved { world: String },
     /// A step of a run, when tracing is on.
     #[non_exhaustive]
-    Trace { file: String, line: usize, text: String },
+    Trace {
+        file: String,
+        line: usize,
+        text: String,
+    },
     /// Ends the reply to a command in JSON. `ok` is false if the command was refused, and `waiting` is
     /// whether a question now waits.
     #[non_exhaustive]

@@ -44,7 +44,10 @@ pub(crate) use {bail, fault};
 impl Fault {
     #[cold]
     pub fn new(message: impl Into<String>) -> Fault {
-        Fault(Box::new(Details { message: message.into(), ..Details::default() }))
+        Fault(Box::new(Details {
+            message: message.into(),
+            ..Details::default()
+        }))
     }
 
     /// Places the fault, unless it already has a more exact place.
@@ -76,11 +79,19 @@ impl Fault {
     }
 
     /// Hints at the candidate that `typed` may be a slip for.
-    pub fn suggest<S: AsRef<str>>(self, typed: &str, candidates: impl IntoIterator<Item = S>) -> Fault {
+    pub fn suggest<S: AsRef<str>>(
+        self,
+        typed: &str,
+        candidates: impl IntoIterator<Item = S>,
+    ) -> Fault {
         let candidates: Vec<S> = candidates.into_iter().collect();
         // `Wreck` is short for `scene_Wreck`.
-        let is_ending =
-            |known: &&S| known.as_ref().split_once('_').is_some_and(|(_, end)| super::same_name(end, typed));
+        let is_ending = |known: &&S| {
+            known
+                .as_ref()
+                .split_once('_')
+                .is_some_and(|(_, end)| super::same_name(end, typed))
+        };
         match nearest(typed, &candidates).or_else(|| candidates.iter().find(is_ending)) {
             Some(near) => self.hint(format!("did you mean `{}`?", excerpt(near.as_ref()))),
             None => self,
@@ -117,7 +128,14 @@ impl Fault {
     }
 
     pub fn report(self, sources: &Sources) -> Diagnostic {
-        let Details { message, hint, span, related, mut chain, warning } = *self.0;
+        let Details {
+            message,
+            hint,
+            span,
+            related,
+            mut chain,
+            warning,
+        } = *self.0;
         // A runaway recursion would otherwise list one line a thousand times.
         chain.dedup();
         if chain.len() > 20 {
@@ -129,8 +147,16 @@ impl Fault {
             is_warning: warning.is_some(),
             code: warning.map(str::to_owned),
             place: span.map(|span| sources.place(span)),
-            related: Vec::from_iter(related.map(|(what, span)| Fault::new(what).at(span).report(sources))),
-            chain: chain.into_iter().map(|(script, span)| Caller { script, place: sources.place(span) }).collect(),
+            related: Vec::from_iter(
+                related.map(|(what, span)| Fault::new(what).at(span).report(sources)),
+            ),
+            chain: chain
+                .into_iter()
+                .map(|(script, span)| Caller {
+                    script,
+                    place: sources.place(span),
+                })
+                .collect(),
         }
     }
 
@@ -144,7 +170,11 @@ impl Faults {
     pub const MOST: usize = 1000;
 
     pub fn push(&mut self, fault: Fault) {
-        let kept = if fault.code().is_some() { &mut self.warnings } else { &mut self.errors };
+        let kept = if fault.code().is_some() {
+            &mut self.warnings
+        } else {
+            &mut self.errors
+        };
         if kept.len() < Self::MOST {
             kept.push(fault);
         }
@@ -173,8 +203,12 @@ impl Faults {
     }
 
     pub fn retain_warnings(&mut self, is_kept: impl Fn(Span, &str) -> bool) {
-        self.warnings
-            .retain(|warning| warning.span().zip(warning.code()).is_none_or(|(span, code)| is_kept(span, code)));
+        self.warnings.retain(|warning| {
+            warning
+                .span()
+                .zip(warning.code())
+                .is_none_or(|(span, code)| is_kept(span, code))
+        });
     }
 
     pub fn forget(&mut self, is_forgotten: impl Fn(Span) -> bool) {
@@ -197,6 +231,10 @@ impl Faults {
             faults.push(fault!("there are more errors than these {}", Self::MOST; "mend these, then check again"));
         }
         let reports = sources.reports(faults);
-        if failed { Err(Error::new(reports)) } else { Ok(reports) }
+        if failed {
+            Err(Error::new(reports))
+        } else {
+            Ok(reports)
+        }
     }
 }

@@ -93,7 +93,10 @@ impl Serialize for Value {
 }
 
 /// Writes a whole number with no `.0`, which a host with typed integers would refuse.
-pub(super) fn serialize_number<S: Serializer>(number: &f64, serializer: S) -> Result<S::Ok, S::Error> {
+pub(super) fn serialize_number<S: Serializer>(
+    number: &f64,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
     match super::Value::number(*number) {
         Some(super::Value::Whole(whole)) => serializer.serialize_i64(whole),
         _ => serializer.serialize_f64(*number),

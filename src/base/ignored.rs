@@ -10,10 +10,14 @@ pub(crate) struct Ignored(Vec<Vec<String>>);
 impl Ignored {
     pub fn read(list: Item) -> Outcome<Ignored> {
         let mut paths = Vec::new();
-        for item in list.items().map_err(|fault| fault.hint("as in ignore = [\"build\"]"))? {
+        for item in list
+            .items()
+            .map_err(|fault| fault.hint("as in ignore = [\"build\"]"))?
+        {
             let typed = item.text()?.trim();
             let path: Vec<String> = parts(typed).map(str::to_owned).collect();
-            let is_absolute = typed.starts_with(['/', '\\']) || typed.contains(":\\") || typed.contains(":/");
+            let is_absolute =
+                typed.starts_with(['/', '\\']) || typed.contains(":\\") || typed.contains(":/");
             if path.is_empty() || is_absolute || path.iter().any(|part| part == "..") {
                 bail!(item.span() => "\"{}\" is not a file or folder inside the game's folder", excerpt(typed);
                     "write its path from there, as in \"build\" or \"art/old.dat\"");
@@ -33,11 +37,14 @@ impl Ignored {
     pub fn covers(&self, path: &str) -> bool {
         self.0.iter().any(|listed| {
             let mut own = parts(path);
-            listed.iter().all(|part| own.next().is_some_and(|own| same_name(own, part)))
+            listed
+                .iter()
+                .all(|part| own.next().is_some_and(|own| same_name(own, part)))
         })
     }
 }
 
 fn parts(path: &str) -> impl Iterator<Item = &str> {
-    path.split(['/', '\\']).filter(|part| !part.is_empty() && *part != ".")
+    path.split(['/', '\\'])
+        .filter(|part| !part.is_empty() && *part != ".")
 }

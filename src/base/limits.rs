@@ -80,7 +80,11 @@ pub(crate) struct Limits([u64; Limit::ALL.len()]);
 impl Limits {
     #[inline]
     pub fn check(&self, limit: Limit, amount: u64) -> Result<(), Fault> {
-        if amount > self[limit] { Err(self.exceeded(limit)) } else { Ok(()) }
+        if amount > self[limit] {
+            Err(self.exceeded(limit))
+        } else {
+            Ok(())
+        }
     }
 
     /// Whether an error's text is one that `exceeded` gives.
@@ -91,7 +95,9 @@ impl Limits {
 
     #[cold]
     pub fn exceeded(&self, limit: Limit) -> Fault {
-        let About { key, what, advice, .. } = limit.about();
+        let About {
+            key, what, advice, ..
+        } = limit.about();
         fault!("the limit `{key}` is passed: more than {} {what}", self[limit];
             "{advice}, or raise `{key}` under [limits] in thorp.toml")
     }
@@ -99,7 +105,9 @@ impl Limits {
 
 impl Default for Limits {
     fn default() -> Limits {
-        Limits(std::array::from_fn(|index| Limit::ALL[index].about().default))
+        Limits(std::array::from_fn(|index| {
+            Limit::ALL[index].about().default
+        }))
     }
 }
 

@@ -28,24 +28,46 @@ impl List {
     /// For items known to be neither `nothing` nor a repeated entity, such as part of another list.
     pub fn of_distinct(items: Vec<Value>) -> List {
         let latest = items.iter().filter_map(Value::as_entity).max();
-        List { summary: Summary::of(&items), items, latest }
+        List {
+            summary: Summary::of(&items),
+            items,
+            latest,
+        }
     }
 
     /// For entities that are known to differ.
     pub fn of_entities(entities: Vec<Entity>) -> List {
-        let summary = Summary { size: entities.len() as u64, may_hold_entities: true, ..Summary::default() };
-        let items = entities.iter().map(|&entity| Value::Entity(entity)).collect();
+        let summary = Summary {
+            size: entities.len() as u64,
+            may_hold_entities: true,
+            ..Summary::default()
+        };
+        let items = entities
+            .iter()
+            .map(|&entity| Value::Entity(entity))
+            .collect();
         // Any entity at least as late as the latest will do, and finding that one is not worth a pass.
         List {
             summary,
-            latest: Some(Entity { table: u32::MAX, row: u32::MAX }).filter(|_| !entities.is_empty()),
+            latest: Some(Entity {
+                table: u32::MAX,
+                row: u32::MAX,
+            })
+            .filter(|_| !entities.is_empty()),
             items,
         }
     }
 
     pub fn of_scripts(scripts: Vec<ScriptId>) -> List {
-        let summary = Summary { size: scripts.len() as u64, ..Summary::default() };
-        List { summary, latest: None, items: scripts.into_iter().map(Value::Script).collect() }
+        let summary = Summary {
+            size: scripts.len() as u64,
+            ..Summary::default()
+        };
+        List {
+            summary,
+            latest: None,
+            items: scripts.into_iter().map(Value::Script).collect(),
+        }
     }
 
     pub fn summary(&self) -> &Summary {
@@ -58,8 +80,12 @@ impl List {
         match value {
             Value::Nothing => return 0,
             Value::Entity(entity) if Some(entity) > self.latest => self.latest = Some(entity),
-            Value::Entity(entity) if self.entities().any(|held| held == entity) => return self.len(),
-            Value::Entity(entity) => (searched, self.latest) = (self.len(), self.entities().chain([entity]).max()),
+            Value::Entity(entity) if self.entities().any(|held| held == entity) => {
+                return self.len();
+            }
+            Value::Entity(entity) => {
+                (searched, self.latest) = (self.len(), self.entities().chain([entity]).max())
+            }
             _ => {}
         }
         self.summary.add(&value);
@@ -68,11 +94,16 @@ impl List {
     }
 
     /// Replaces an item by what `change` makes of it, and returns how many had to be looked at.
-    pub fn update<E>(&mut self, index: usize, change: impl FnOnce(Value) -> Result<Value, E>) -> Result<usize, E> {
+    pub fn update<E>(
+        &mut self,
+        index: usize,
+        change: impl FnOnce(Value) -> Result<Value, E>,
+    ) -> Result<usize, E> {
         let old = std::mem::take(&mut self.items[index]);
         let old_depth = self.summary.subtract(&old);
         let new = change(old)?;
-        let is_simple = !matches!(new, Value::Nothing | Value::Entity(_)) && Summary::depth_of(&new) >= old_depth;
+        let is_simple = !matches!(new, Value::Nothing | Value::Entity(_))
+            && Summary::depth_of(&new) >= old_depth;
         self.summary.add(&new);
         self.items[index] = new;
         if is_simple {
@@ -120,7 +151,9 @@ impl Summary {
     /// Whether it is known that nothing inside had been destroyed when the world got this stamp.
     #[inline]
     pub fn is_alive_at(&self, liveness_stamp: u64) -> bool {
-        !self.may_hold_entities || liveness_stamp == 0 || self.checked_at.load(Ordering::Relaxed) == liveness_stamp
+        !self.may_hold_entities
+            || liveness_stamp == 0
+            || self.checked_at.load(Ordering::Relaxed) == liveness_stamp
     }
 
     pub fn mark_alive_at(&self, liveness_stamp: u64) {
@@ -158,6 +191,9 @@ impl Summary {
 
 impl Clone for Summary {
     fn clone(&self) -> Summary {
-        Summary { checked_at: AtomicU64::new(self.checked_at.load(Ordering::Relaxed)), ..*self }
+        Summary {
+            checked_at: AtomicU64::new(self.checked_at.load(Ordering::Relaxed)),
+            ..*self
+        }
     }
 }

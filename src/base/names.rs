@@ -87,7 +87,11 @@ impl Name {
 
 impl Default for Names {
     fn default() -> Self {
-        let mut names = Names { spellings: Map::default(), settled: Vec::new(), are_new_ones_settled: true };
+        let mut names = Names {
+            spellings: Map::default(),
+            settled: Vec::new(),
+            are_new_ones_settled: true,
+        };
         for letter in 'a'..='z' {
             names.intern(&letter.to_string());
         }
@@ -115,7 +119,10 @@ impl Names {
 
     /// The table for a world of the game.
     pub fn for_a_world(self) -> Names {
-        Names { are_new_ones_settled: false, ..self }
+        Names {
+            are_new_ones_settled: false,
+            ..self
+        }
     }
 
     #[inline]
@@ -138,7 +145,9 @@ impl Names {
 
     /// `find`, for a text that is already folded.
     pub fn find_text(&self, text: &Text) -> Option<Name> {
-        self.spellings.get_index_of(text.folded()).map(|index| Name(index as u32))
+        self.spellings
+            .get_index_of(text.folded())
+            .map(|index| Name(index as u32))
     }
 
     pub fn text(&self, name: Name) -> &Text {
@@ -176,7 +185,13 @@ pub(crate) fn typed_form(text: &str) -> Cow<'_, str> {
     if text.is_ascii() {
         return fold(text);
     }
-    Cow::Owned(fold(text).nfd().filter(|c| !matches!(c, '\u{300}'..='\u{36f}')).nfc().collect())
+    Cow::Owned(
+        fold(text)
+            .nfd()
+            .filter(|c| !matches!(c, '\u{300}'..='\u{36f}'))
+            .nfc()
+            .collect(),
+    )
 }
 
 pub(crate) fn same_name(a: &str, b: &str) -> bool {
@@ -184,7 +199,10 @@ pub(crate) fn same_name(a: &str, b: &str) -> bool {
 }
 
 /// The candidate that `typed` is most likely a slip for.
-pub(crate) fn nearest<S: AsRef<str>>(typed: &str, candidates: impl IntoIterator<Item = S>) -> Option<S> {
+pub(crate) fn nearest<S: AsRef<str>>(
+    typed: &str,
+    candidates: impl IntoIterator<Item = S>,
+) -> Option<S> {
     const LONGEST_WORTH_COMPARING: usize = 100;
     let typed = fold(typed);
     if typed.len() > LONGEST_WORTH_COMPARING {
@@ -194,7 +212,12 @@ pub(crate) fn nearest<S: AsRef<str>>(typed: &str, candidates: impl IntoIterator<
     candidates
         .into_iter()
         .filter(|candidate| candidate.as_ref().len().abs_diff(typed.len()) <= 2 * allowed)
-        .map(|candidate| (strsim::osa_distance(&typed, &fold(candidate.as_ref())), candidate))
+        .map(|candidate| {
+            (
+                strsim::osa_distance(&typed, &fold(candidate.as_ref())),
+                candidate,
+            )
+        })
         .filter(|(distance, _)| (1..=allowed).contains(distance))
         .min_by_key(|(distance, _)| *distance)
         .map(|(_, candidate)| candidate)

@@ -13,10 +13,17 @@ pub(crate) fn read(sources: &Sources, file: FileId) -> Outcome<(PoFile, Vec<Span
         let line = whole.trim();
         let line = line.strip_prefix("#~").unwrap_or(line).trim_start();
         // The library does not know `#~|`, with which msgmerge notes an obsolete entry's earlier source.
-        kept.push_str(if line.starts_with('|') && whole.starts_with('#') { "\n" } else { whole });
+        kept.push_str(if line.starts_with('|') && whole.starts_with('#') {
+            "\n"
+        } else {
+            whole
+        });
         match keyword(line).map_err(|fault| fault.at(span))? {
             "msgid" => places.push(span),
-            "msgstr" => places.last_mut().into_iter().for_each(|place| *place = span),
+            "msgstr" => places
+                .last_mut()
+                .into_iter()
+                .for_each(|place| *place = span),
             _ => {}
         }
     }
@@ -40,8 +47,16 @@ fn keyword(line: &str) -> Outcome<&str> {
     if keyword.starts_with("msgid_plural") || keyword.starts_with("msgstr[") {
         bail!("Thorp's translations have no plural entries"; "write one `msgstr` with a selector, as in <n: cow/cows>");
     }
-    let inside = text.trim_start().strip_prefix('"').and_then(|text| text.strip_suffix('"'));
-    if inside.is_none_or(|inside| inside.replace("\\\\", "").replace("\\\"", "").contains(['"'])) {
+    let inside = text
+        .trim_start()
+        .strip_prefix('"')
+        .and_then(|text| text.strip_suffix('"'));
+    if inside.is_none_or(|inside| {
+        inside
+            .replace("\\\\", "")
+            .replace("\\\"", "")
+            .contains(['"'])
+    }) {
         bail!("this text is not between two straight quotes"; "start and end it with \", and write \\\" for a quote inside it");
     }
     Ok(keyword)
@@ -49,7 +64,11 @@ fn keyword(line: &str) -> Outcome<&str> {
 
 /// An entry's context and source text as one, joined as gettext joins them.
 pub(crate) fn key(context: &str, text: &str) -> String {
-    if context.is_empty() { text.trim().to_owned() } else { format!("{context}\u{4}{}", text.trim()) }
+    if context.is_empty() {
+        text.trim().to_owned()
+    } else {
+        format!("{context}\u{4}{}", text.trim())
+    }
 }
 
 pub(crate) fn key_of(entry: &PoItem) -> String {

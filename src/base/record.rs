@@ -38,7 +38,11 @@ impl Record {
 
     /// Replaces a field by what `change` makes of it; `nothing` removes it. Returns how many
     /// fields had to be looked at.
-    pub fn update<E>(&mut self, key: &Text, change: impl FnOnce(Value) -> Result<Value, E>) -> Result<usize, E> {
+    pub fn update<E>(
+        &mut self,
+        key: &Text,
+        change: impl FnOnce(Value) -> Result<Value, E>,
+    ) -> Result<usize, E> {
         let Some(index) = self.index_of(key) else {
             let new = change(Value::Nothing)?;
             if !new.is_nothing() {
@@ -75,21 +79,33 @@ impl Record {
         let folded: Set<Text> = self.fields.keys().map(|key| spelt(key, false)).collect();
         self.keeps_case = folded.len() < self.len();
         let fields = std::mem::take(&mut self.fields);
-        self.fields = fields.into_iter().map(|(key, value)| (spelt(&key, self.keeps_case), value)).collect();
+        self.fields = fields
+            .into_iter()
+            .map(|(key, value)| (spelt(&key, self.keeps_case), value))
+            .collect();
     }
 
     /// A legend's keys are single characters that keep their case, so those are tried as typed first.
     fn index_of(&self, key: &Text) -> Option<usize> {
         let is_capital = key.chars().nth(1).is_none() && key.folded() != &**key;
-        let exact = is_capital.then(|| self.fields.get_index_of(&Text::exact(key))).flatten();
+        let exact = is_capital
+            .then(|| self.fields.get_index_of(&Text::exact(key)))
+            .flatten();
         exact.or_else(|| self.fields.get_index_of(key))
     }
 }
 
 impl FromIterator<(Text, Value)> for Record {
     fn from_iter<I: IntoIterator<Item = (Text, Value)>>(fields: I) -> Record {
-        let fields: Map<_, _> = fields.into_iter().filter(|(_, value)| !value.is_nothing()).collect();
-        let mut record = Record { summary: Summary::of(fields.values()), fields, keeps_case: false };
+        let fields: Map<_, _> = fields
+            .into_iter()
+            .filter(|(_, value)| !value.is_nothing())
+            .collect();
+        let mut record = Record {
+            summary: Summary::of(fields.values()),
+            fields,
+            keeps_case: false,
+        };
         if record.fields.keys().any(is_exact_capital) {
             record.decide_on_case();
         }

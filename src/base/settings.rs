@@ -2,7 +2,8 @@
 
 use super::toml_input::{self, Fields, Item};
 use super::{
-    Calendar, Duration, Faults, FileId, Ignored, Limit, Limits, Minutes, Outcome, Sources, Text, TimeUnit, bail,
+    Calendar, Duration, Faults, FileId, Ignored, Limit, Limits, Minutes, Outcome, Sources, Text,
+    TimeUnit, bail,
 };
 
 #[derive(Clone, Debug)]
@@ -41,14 +42,27 @@ impl Settings {
 
     /// Takes what a file sets, and leaves the rest as it is.
     pub fn read(&mut self, sources: &Sources, file: FileId, is_mod: bool, faults: &mut Faults) {
-        let Some(document) = toml_input::parse(sources, file, faults) else { return };
-        let Some(mut top) = faults.keep(Item::new(file, &document).fields()) else { return };
+        let Some(document) = toml_input::parse(sources, file, faults) else {
+            return;
+        };
+        let Some(mut top) = faults.keep(Item::new(file, &document).fields()) else {
+            return;
+        };
         let subject = top.take("subject").map(|item| self.read_subject(item));
-        let ignore = top.take("ignore").map(|item| Ignored::read(item).map(|ignored| self.ignored = ignored));
-        let calendar = top.take("calendar").map(|item| self.read_calendar(item.fields()?));
+        let ignore = top
+            .take("ignore")
+            .map(|item| Ignored::read(item).map(|ignored| self.ignored = ignored));
+        let calendar = top
+            .take("calendar")
+            .map(|item| self.read_calendar(item.fields()?));
         let deck = top.take("deck").map(|item| self.read_deck(item.fields()?));
-        let limits = top.take("limits").map(|item| self.read_limits(item, is_mod));
-        for outcome in [subject, ignore, calendar, deck, limits, Some(top.finish())].into_iter().flatten() {
+        let limits = top
+            .take("limits")
+            .map(|item| self.read_limits(item, is_mod));
+        for outcome in [subject, ignore, calendar, deck, limits, Some(top.finish())]
+            .into_iter()
+            .flatten()
+        {
             faults.keep(outcome);
         }
     }
@@ -77,14 +91,19 @@ impl Settings {
             }
             self.calendar.seasons = seasons;
         }
-        let Calendar { days_per_season, walk_minutes, .. } = &mut self.calendar;
+        let Calendar {
+            days_per_season,
+            walk_minutes,
+            ..
+        } = &mut self.calendar;
         *days_per_season = fields.whole_or("days_per_season", 1..=100_000, *days_per_season)?;
         *walk_minutes = fields.whole_or("walk_minutes", 0..=1_000_000, *walk_minutes)?;
         fields.finish()
     }
 
     fn read_deck(&mut self, mut fields: Fields) -> Outcome {
-        self.scenes_per_season = fields.whole_or("scenes_per_season", 0..=1000, self.scenes_per_season.into())? as u32;
+        self.scenes_per_season =
+            fields.whole_or("scenes_per_season", 0..=1000, self.scenes_per_season.into())? as u32;
         if let Some(item) = fields.take("repeat_after") {
             self.repeat_after = Some(item.duration()?);
         }
@@ -98,7 +117,9 @@ impl Settings {
         let mut fields = item.fields()?;
         for &limit in Limit::ALL {
             let about = limit.about();
-            self.limits[limit] = fields.whole_or(about.key, 1..=about.most as i64, self.limits[limit] as i64)? as u64;
+            self.limits[limit] =
+                fields.whole_or(about.key, 1..=about.most as i64, self.limits[limit] as i64)?
+                    as u64;
         }
         fields.finish()
     }

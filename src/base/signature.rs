@@ -9,10 +9,16 @@ pub(crate) struct Signature {
     pub parameters: &'static [&'static str],
     pub effects: Effects,
     pub form: Form,
-    #[cfg_attr(not(any(test, feature = "tools")), expect(dead_code, reason = "a test writes the reference page"))]
+    #[cfg_attr(
+        not(any(test, feature = "tools")),
+        expect(dead_code, reason = "a test writes the reference page")
+    )]
     pub doc: &'static str,
     /// An expression and how a placeholder shows its value. A test runs it.
-    #[cfg_attr(not(any(test, feature = "tools")), expect(dead_code, reason = "a test writes the reference page"))]
+    #[cfg_attr(
+        not(any(test, feature = "tools")),
+        expect(dead_code, reason = "a test writes the reference page")
+    )]
     pub example: (&'static str, &'static str),
 }
 
@@ -61,7 +67,10 @@ impl Effects {
             (Effects::CHANGES, "changes the world"),
             (Effects::ROLLS, "rolls dice"),
         ];
-        wordings.into_iter().find(|(effect, _)| self.any(*effect)).map_or("only reads", |(_, wording)| wording)
+        wordings
+            .into_iter()
+            .find(|(effect, _)| self.any(*effect))
+            .map_or("only reads", |(_, wording)| wording)
     }
 }
 
@@ -80,8 +89,15 @@ impl BitOrAssign for Effects {
 
 impl Signature {
     pub fn takes(&self, count: usize) -> bool {
-        let required = self.parameters.iter().filter(|name| !name.ends_with(['?', '…'])).count();
-        let is_open = self.parameters.last().is_some_and(|last| last.ends_with('…'));
+        let required = self
+            .parameters
+            .iter()
+            .filter(|name| !name.ends_with(['?', '…']))
+            .count();
+        let is_open = self
+            .parameters
+            .last()
+            .is_some_and(|last| last.ends_with('…'));
         count >= required && (is_open || count <= self.parameters.len())
     }
 

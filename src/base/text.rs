@@ -44,7 +44,12 @@ impl Text {
 
     fn with_folded(typed: Box<str>, folded: Option<Box<str>>) -> Text {
         let hash = hash_text(folded.as_deref().unwrap_or(&typed));
-        Text(Arc::new(Spellings { characters: typed.chars().count(), typed, folded, hash }))
+        Text(Arc::new(Spellings {
+            characters: typed.chars().count(),
+            typed,
+            folded,
+            hash,
+        }))
     }
 }
 
@@ -79,7 +84,8 @@ impl AsRef<str> for Text {
 
 impl PartialEq for Text {
     fn eq(&self, other: &Text) -> bool {
-        Arc::ptr_eq(&self.0, &other.0) || (self.0.hash == other.0.hash && self.folded() == other.folded())
+        Arc::ptr_eq(&self.0, &other.0)
+            || (self.0.hash == other.0.hash && self.folded() == other.folded())
     }
 }
 
@@ -104,9 +110,14 @@ impl fmt::Debug for Text {
 }
 
 /// "A", "A and B", "A, B and C".
-pub(crate) fn series<S: AsRef<str>>(items: impl IntoIterator<Item = S>, last_joint: &str) -> String {
+pub(crate) fn series<S: AsRef<str>>(
+    items: impl IntoIterator<Item = S>,
+    last_joint: &str,
+) -> String {
     let mut items = items.into_iter().peekable();
-    let mut joined = items.next().map_or_else(String::new, |first| first.as_ref().to_owned());
+    let mut joined = items
+        .next()
+        .map_or_else(String::new, |first| first.as_ref().to_owned());
     while let Some(item) = items.next() {
         match items.peek() {
             Some(_) => joined.push_str(", "),
@@ -132,5 +143,9 @@ pub(crate) fn excerpt(text: &str) -> Cow<'_, str> {
 
 pub(crate) fn capitalized(text: &str) -> String {
     let mut rest = text.chars();
-    rest.next().into_iter().flat_map(char::to_uppercase).chain(rest).collect()
+    rest.next()
+        .into_iter()
+        .flat_map(char::to_uppercase)
+        .chain(rest)
+        .collect()
 }

@@ -110,7 +110,13 @@ impl Value {
 
     /// The fields of a record. Any other value has none.
     pub fn fields(&self) -> impl Iterator<Item = (&Text, &Value)> {
-        if let Value::Record(record) = self { Some(record.iter()) } else { None }.into_iter().flatten()
+        if let Value::Record(record) = self {
+            Some(record.iter())
+        } else {
+            None
+        }
+        .into_iter()
+        .flatten()
     }
 
     pub fn as_text(&self) -> Option<&Text> {
@@ -142,11 +148,18 @@ impl Value {
     pub fn is_same(&self, other: &Value) -> bool {
         match (self, other) {
             (Value::Text(a), Value::Text(b)) => **a == **b,
-            (Value::List(a), Value::List(b)) => a.len() == b.len() && a.iter().zip(b.iter()).all(|(a, b)| a.is_same(b)),
-            (Value::Record(a), Value::Record(b)) => {
-                a.len() == b.len() && a.iter().zip(b.iter()).all(|(a, b)| a.0 == b.0 && a.1.is_same(b.1))
+            (Value::List(a), Value::List(b)) => {
+                a.len() == b.len() && a.iter().zip(b.iter()).all(|(a, b)| a.is_same(b))
             }
-            _ => std::mem::discriminant(self) == std::mem::discriminant(other) && self.equals(other),
+            (Value::Record(a), Value::Record(b)) => {
+                a.len() == b.len()
+                    && a.iter()
+                        .zip(b.iter())
+                        .all(|(a, b)| a.0 == b.0 && a.1.is_same(b.1))
+            }
+            _ => {
+                std::mem::discriminant(self) == std::mem::discriminant(other) && self.equals(other)
+            }
         }
     }
 
@@ -157,9 +170,13 @@ impl Value {
             (Value::Entity(a), Value::Entity(b)) => a == b,
             (Value::Script(a), Value::Script(b)) => a == b,
             (Value::Text(a), Value::Text(b)) => a == b,
-            (Value::List(a), Value::List(b)) => a.len() == b.len() && a.iter().zip(b.iter()).all(|(a, b)| a.equals(b)),
+            (Value::List(a), Value::List(b)) => {
+                a.len() == b.len() && a.iter().zip(b.iter()).all(|(a, b)| a.equals(b))
+            }
             (Value::Record(a), Value::Record(b)) => {
-                a.len() == b.len() && a.iter().all(|(key, a)| b.get(key).is_some_and(|b| a.equals(b)))
+                a.len() == b.len()
+                    && a.iter()
+                        .all(|(key, a)| b.get(key).is_some_and(|b| a.equals(b)))
             }
             (a, b) => a.as_number().is_some_and(|a| b.as_number() == Some(a)),
         }
@@ -168,7 +185,11 @@ impl Value {
     /// Writes a number as prose shows it: whole, or to at most two decimals.
     pub fn write_number(number: f64, out: &mut String) {
         let hundredths = (number * 100.0).round();
-        let shown = if number.abs() < 1e13 { hundredths / 100.0 } else { number };
+        let shown = if number.abs() < 1e13 {
+            hundredths / 100.0
+        } else {
+            number
+        };
         // Adding zero turns -0 into 0. Writing to a `String` cannot fail.
         let _ = write!(out, "{}", shown + 0.0);
     }

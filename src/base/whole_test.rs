@@ -12,9 +12,21 @@ impl WholeTest {
     pub fn new([below, at, above]: [bool; 3], bound: i64) -> WholeTest {
         let beside = i64::from(!at);
         match (below, above) {
-            (true, false) => WholeTest { least: i64::MIN, most: bound - beside, is_negated: false },
-            (false, true) => WholeTest { least: bound + beside, most: i64::MAX, is_negated: false },
-            _ => WholeTest { least: bound, most: bound, is_negated: !at },
+            (true, false) => WholeTest {
+                least: i64::MIN,
+                most: bound - beside,
+                is_negated: false,
+            },
+            (false, true) => WholeTest {
+                least: bound + beside,
+                most: i64::MAX,
+                is_negated: false,
+            },
+            _ => WholeTest {
+                least: bound,
+                most: bound,
+                is_negated: !at,
+            },
         }
     }
 
@@ -25,6 +37,9 @@ impl WholeTest {
 
     /// The same range among 32-bit numbers, unless it lies wholly beyond them.
     pub fn small_range(self) -> Option<(i32, i32)> {
-        Some((self.least.max(i32::MIN.into()).try_into().ok()?, self.most.min(i32::MAX.into()).try_into().ok()?))
+        Some((
+            self.least.max(i32::MIN.into()).try_into().ok()?,
+            self.most.min(i32::MAX.into()).try_into().ok()?,
+        ))
     }
 }

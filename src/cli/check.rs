@@ -24,7 +24,13 @@ pub(super) fn check(arguments: &Arguments, output: &mut Output) -> Result<(), St
     let game = files::load_game(&arguments.paths)?;
     let warnings = lints::warnings(&game);
     if warnings.iter().any(|warning| !warning.is_warning) {
-        return Err(Error::new(warnings.into_iter().filter(|warning| !warning.is_warning).collect()).into());
+        return Err(Error::new(
+            warnings
+                .into_iter()
+                .filter(|warning| !warning.is_warning)
+                .collect(),
+        )
+        .into());
     }
     for warning in &warnings {
         output.event(&Event::Warning(warning.clone().into()))?;
@@ -33,8 +39,16 @@ pub(super) fn check(arguments: &Arguments, output: &mut Output) -> Result<(), St
         let scripts = counted(game.program().script_ids().len(), "script");
         output.note(&format!(
             "Checked {scripts}: {}.",
-            if warnings.is_empty() { "nothing is amiss".to_owned() } else { counted(warnings.len(), "warning") }
+            if warnings.is_empty() {
+                "nothing is amiss".to_owned()
+            } else {
+                counted(warnings.len(), "warning")
+            }
         ));
     }
-    if arguments.deny_warnings && !warnings.is_empty() { Err(Stop::Failed) } else { Ok(()) }
+    if arguments.deny_warnings && !warnings.is_empty() {
+        Err(Stop::Failed)
+    } else {
+        Ok(())
+    }
 }

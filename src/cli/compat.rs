@@ -19,7 +19,8 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn compat(arguments: &Arguments, output: &mut Output) -> Result<(), Stop> {
-    let [old, new] = [&arguments.old, &arguments.new].map(|path| files::load_game(std::slice::from_ref(path)));
+    let [old, new] =
+        [&arguments.old, &arguments.new].map(|path| files::load_game(std::slice::from_ref(path)));
     let (old, new) = (old?, new?);
     let mut losses = compat::compare(&old, &new);
     for save in &arguments.saves {
@@ -29,7 +30,11 @@ pub(super) fn compat(arguments: &Arguments, output: &mut Output) -> Result<(), S
         let comments = loss.what.lines().map(|line| format!("# {line}\n"));
         output.print(
             &comments
-                .chain(loss.mend.iter().map(|mend| format!("{}\n\n", mend.replace('\n', " "))))
+                .chain(
+                    loss.mend
+                        .iter()
+                        .map(|mend| format!("{}\n\n", mend.replace('\n', " "))),
+                )
                 .collect::<String>(),
         )?;
     }

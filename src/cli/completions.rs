@@ -13,6 +13,11 @@ pub(super) struct Arguments {
 
 pub(super) fn completions(arguments: &Arguments, output: &mut Output) -> Result<(), Stop> {
     let mut script = Vec::new();
-    clap_complete::generate(arguments.shell, &mut super::Arguments::command(), "thorp", &mut script);
+    clap_complete::generate(
+        arguments.shell,
+        &mut super::Arguments::command(),
+        "thorp",
+        &mut script,
+    );
     output.print(&String::from_utf8_lossy(&script))
 }

@@ -33,13 +33,21 @@ impl Dismissal {
         use signal_hook::consts::{SIGHUP, SIGTERM};
 
         let mut signals = signal_hook::iterator::Signals::new([SIGHUP, SIGTERM])?;
-        let nowhere = std::fs::File::options().read(true).write(true).open("/dev/null")?;
+        let nowhere = std::fs::File::options()
+            .read(true)
+            .write(true)
+            .open("/dev/null")?;
         if let Ok(modes) = rustix::termios::tcgetattr(stdio::stdin()) {
-            self.terminal = Some(Terminal { input: rustix::io::dup(stdio::stdin())?, modes });
+            self.terminal = Some(Terminal {
+                input: rustix::io::dup(stdio::stdin())?,
+                modes,
+            });
         }
         let caught = self.signal.clone();
         std::thread::Builder::new().spawn(move || {
-            let Some(signal) = signals.forever().next() else { return };
+            let Some(signal) = signals.forever().next() else {
+                return;
+            };
             caught.get_or_init(|| signal);
             let _ = stdio::dup2_stdin(&nowhere);
             let _ = stdio::dup2_stdout(&nowhere);
@@ -61,7 +69,11 @@ impl Dismissal {
             && let Some(terminal) = self.terminal.take()
         {
             // It may be gone altogether.
-            let _ = rustix::termios::tcsetattr(terminal.input, rustix::termios::OptionalActions::Now, &terminal.modes);
+            let _ = rustix::termios::tcsetattr(
+                terminal.input,
+                rustix::termios::OptionalActions::Now,
+                &terminal.modes,
+            );
         }
     }
 }

@@ -14,7 +14,8 @@ use crate::engine::{File, Game, Role};
 use crate::tools::import::{self, Destination, Files, Ledger, Mudlib};
 
 const TYPES_FILE: &str = "imported.dat";
-const TYPES_HEADING: &str = "# The characters that imported rooms clone. Each is bare, and yours to describe.\n";
+const TYPES_HEADING: &str =
+    "# The characters that imported rooms clone. Each is bare, and yours to describe.\n";
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -53,21 +54,37 @@ struct Lpc {
 /// The folders that may be read: where each really is, and how it was typed.
 struct Folders(Vec<(PathBuf, PathBuf)>);
 
-pub(super) fn import(Arguments { format: Format::Lpc(lpc) }: &Arguments, output: &mut Output) -> Result<(), Stop> {
-    let folders =
-        std::iter::once(&lpc.mudlib).chain(&lpc.include).map(|typed| Ok((real_folder(typed)?, typed.clone())));
+pub(super) fn import(
+    Arguments {
+        format: Format::Lpc(lpc),
+    }: &Arguments,
+    output: &mut Output,
+) -> Result<(), Stop> {
+    let folders = std::iter::once(&lpc.mudlib)
+        .chain(&lpc.include)
+        .map(|typed| Ok((real_folder(typed)?, typed.clone())));
     let folders = Folders(folders.collect::<Outcome<_>>()?);
     let mut real = folders.0.iter().map(|(real, _)| real.clone());
-    let mut mudlib =
-        Mudlib::new(&folders, (real.next().unwrap_or_default(), real.collect()), &lpc.language, lpc.encoding);
+    let mut mudlib = Mudlib::new(
+        &folders,
+        (real.next().unwrap_or_default(), real.collect()),
+        &lpc.language,
+        lpc.encoding,
+    );
     let survey = import::survey(&mut mudlib, &folders.programs_in(&lpc.rooms)?);
 
     let mut game = existing_game(&lpc.out)?;
-    let worlds = game.iter().filter(|(_, file)| file.role() == Some(Role::World));
-    let worlds = worlds.map(|(path, file)| Ok((path.clone(), document(&lpc.out.join(path), &file.bytes)?)));
+    let worlds = game
+        .iter()
+        .filter(|(_, file)| file.role() == Some(Role::World));
+    let worlds =
+        worlds.map(|(path, file)| Ok((path.clone(), document(&lpc.out.join(path), &file.bytes)?)));
     let ledger = read_ledger(&lpc.out.join(Ledger::FILE))?;
-    let mut to =
-        Destination { worlds: worlds.collect::<Outcome<_>>()?, ledger: ledger.clone(), new_types: String::new() };
+    let mut to = Destination {
+        worlds: worlds.collect::<Outcome<_>>()?,
+        ledger: ledger.clone(),
+        new_types: String::new(),
+    };
     let before: Vec<String> = to.worlds.values().map(DocumentMut::to_string).collect();
     let report = import::merge(&survey, &Game::load(game.values().cloned())?, &mut to);
     if survey.is_empty() {
@@ -81,23 +98,41 @@ pub(super) fn import(Arguments { format: Format::Lpc(lpc) }: &Arguments, output:
     if lpc.out.join(Ledger::FILE).exists() {
         read.insert(Ledger::FILE.to_owned());
     }
-    game.extend(changed.iter().map(|(path, text)| (path.clone(), File::new(path, text.clone()).in_folder(&folder))));
+    game.extend(changed.iter().map(|(path, text)| {
+        (
+            path.clone(),
+            File::new(path, text.clone()).in_folder(&folder),
+        )
+    }));
     Game::load(game.into_values())?;
     // Last, so that an import that is cut short claims nothing that it did not write.
     changed.extend((to.ledger != ledger).then(|| (Ledger::FILE.to_owned(), to.ledger.text())));
     write_all(&lpc.out, &changed, &read, output)?;
-    output.print(&format!("{report}\nTo walk it: thorp play {}\n", shell_words::path(&lpc.out)))
+    output.print(&format!(
+        "{report}\nTo walk it: thorp play {}\n",
+        shell_words::path(&lpc.out)
+    ))
 }
 
 fn encoding(label: &str) -> Result<&'static Encoding, String> {
     // People write latin-1 and utf_8 as often as the labels themselves.
-    let spellings = [label.to_owned(), label.replace('_', "-"), label.replace(['-', '_'], "")];
-    let known = spellings.iter().find_map(|label| Encoding::for_label_no_replacement(label.as_bytes()));
-    known.ok_or_else(|| "no encoding has this name; some that do are utf-8, latin1, koi8-r and gbk".to_owned())
+    let spellings = [
+        label.to_owned(),
+        label.replace('_', "-"),
+        label.replace(['-', '_'], ""),
+    ];
+    let known = spellings
+        .iter()
+        .find_map(|label| Encoding::for_label_no_replacement(label.as_bytes()));
+    known.ok_or_else(|| {
+        "no encoding has this name; some that do are utf-8, latin1, koi8-r and gbk".to_owned()
+    })
 }
 
 fn real_folder(path: &Path) -> Outcome<PathBuf> {
-    let real = path.canonicalize().map_err(|error| files::unreadable(path, &error))?;
+    let real = path
+        .canonicalize()
+        .map_err(|error| files::unreadable(path, &error))?;
     if !real.is_dir() {
         bail!("{} is not a folder", path.display());
     }
@@ -109,7 +144,11 @@ fn existing_game(folder: &Path) -> Outcome<Map<String, File>> {
     if folder.is_file() {
         bail!("{} is a file", folder.display(); "name a folder for the game");
     }
-    let found = if folder.is_dir() { files::read_any(folder)? } else { Vec::new() };
+    let found = if folder.is_dir() {
+        files::read_any(folder)?
+    } else {
+        Vec::new()
+    };
     Ok(found.into_iter().collect())
 }
 
@@ -117,31 +156,58 @@ fn read_ledger(path: &Path) -> Outcome<Ledger> {
     if !path.exists() {
         return Ok(Ledger::default());
     }
-    Ledger::read(&document(path, &files::read(path, Limits::default()[Limit::WorldBytes])?)?)
+    Ledger::read(&document(
+        path,
+        &files::read(path, Limits::default()[Limit::WorldBytes])?,
+    )?)
 }
 
-fn changed_files(game: &Map<String, File>, to: &Destination, worlds_before: &[String]) -> Vec<(String, String)> {
-    let old = |path: &str| game.get(path).map(|file| String::from_utf8_lossy(&file.bytes).into_owned());
+fn changed_files(
+    game: &Map<String, File>,
+    to: &Destination,
+    worlds_before: &[String],
+) -> Vec<(String, String)> {
+    let old = |path: &str| {
+        game.get(path)
+            .map(|file| String::from_utf8_lossy(&file.bytes).into_owned())
+    };
     let mut changed = Vec::new();
     if !to.new_types.is_empty() {
         let old = old(TYPES_FILE).unwrap_or(TYPES_HEADING.to_owned());
         let joint = if old.ends_with('\n') { "" } else { "\n" };
-        changed.push((TYPES_FILE.to_owned(), in_the_style_of(&old, &format!("{old}{joint}{}", to.new_types))));
+        changed.push((
+            TYPES_FILE.to_owned(),
+            in_the_style_of(&old, &format!("{old}{joint}{}", to.new_types)),
+        ));
     }
     for (position, (path, world)) in to.worlds.iter().enumerate() {
         let text = world.to_string();
         if worlds_before.get(position) != Some(&text) {
-            changed.push((path.clone(), as_typed(&old(path).unwrap_or_default(), &text)));
+            changed.push((
+                path.clone(),
+                as_typed(&old(path).unwrap_or_default(), &text),
+            ));
         }
     }
     changed
 }
 
 /// `read` has the paths of the files that the new texts were made from.
-fn write_all(game: &Path, changed: &[(String, String)], read: &Set<String>, output: &mut Output) -> Outcome {
+fn write_all(
+    game: &Path,
+    changed: &[(String, String)],
+    read: &Set<String>,
+    output: &mut Output,
+) -> Outcome {
     let paths = [game.to_owned()];
     let mut guard = Guard::new(&paths, None);
-    let purpose = |path: &String| if read.contains(path) { Purpose::Rewrite } else { Purpose::Addition };
+    let purpose = |path: &String| {
+        if read.contains(path) {
+            Purpose::Rewrite
+        } else {
+            Purpose::Addition
+        }
+    };
     for (path, _) in changed {
         guard.check(&game.join(path), purpose(path))?;
     }
@@ -157,17 +223,28 @@ impl Folders {
     }
 
     fn programs_in(&self, rooms: &Path) -> Outcome<Vec<PathBuf>> {
-        let real = rooms.canonicalize().map_err(|error| files::unreadable(rooms, &error))?;
+        let real = rooms
+            .canonicalize()
+            .map_err(|error| files::unreadable(rooms, &error))?;
         if !self.hold(&real) {
             bail!("{} is outside the mudlib", rooms.display(); "--mudlib names the folder that the MUD's own paths start from");
         }
-        let is_visible =
-            |entry: &walkdir::DirEntry| entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with('.');
+        let is_visible = |entry: &walkdir::DirEntry| {
+            entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with('.')
+        };
         let mut programs = Vec::new();
-        for entry in WalkDir::new(real).sort_by_file_name().into_iter().filter_entry(is_visible) {
+        for entry in WalkDir::new(real)
+            .sort_by_file_name()
+            .into_iter()
+            .filter_entry(is_visible)
+        {
             match entry {
                 Ok(entry) if entry.file_type().is_dir() => {}
-                Ok(entry) if entry.path().extension().is_none_or(|extension| !extension.eq_ignore_ascii_case("c")) => {}
+                Ok(entry)
+                    if entry
+                        .path()
+                        .extension()
+                        .is_none_or(|extension| !extension.eq_ignore_ascii_case("c")) => {}
                 Ok(entry) => programs.push(entry.into_path()),
                 // Reading it fails too, and so it is reported with the rest.
                 Err(error) => programs.extend(error.path().map(|folder| folder.join("*.c"))),
@@ -188,8 +265,12 @@ impl Files for Folders {
             Ok(real) if !self.hold(&real) => Err(OUTSIDE.to_owned()),
             Ok(real) if !real.is_file() => Ok(None),
             Ok(real) => match files::read_up_to(&real, limit) {
-                Ok(bytes) if bytes.len() as u64 > limit => Err(format!("has more than {limit} bytes, and is not read")),
-                read => read.map(Some).map_err(|error| format!("cannot be read: {error}")),
+                Ok(bytes) if bytes.len() as u64 > limit => {
+                    Err(format!("has more than {limit} bytes, and is not read"))
+                }
+                read => read
+                    .map(Some)
+                    .map_err(|error| format!("cannot be read: {error}")),
             },
             Err(error) if error.kind() == std::io::ErrorKind::PermissionDenied => {
                 Err(format!("cannot be read: {error}"))
@@ -199,7 +280,10 @@ impl Files for Folders {
     }
 
     fn shown(&self, path: &Path) -> String {
-        let typed = self.0.iter().find_map(|(real, typed)| Some(typed.join(path.strip_prefix(real).ok()?)));
+        let typed = self
+            .0
+            .iter()
+            .find_map(|(real, typed)| Some(typed.join(path.strip_prefix(real).ok()?)));
         typed.as_deref().unwrap_or(path).display().to_string()
     }
 }

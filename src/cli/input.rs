@@ -23,8 +23,15 @@ struct Words([Vec<String>; 2]);
 impl Input {
     pub fn new(may_prompt: bool) -> Input {
         let is_interactive = may_prompt && io::stdin().is_terminal() && io::stdout().is_terminal();
-        let config = Config::builder().auto_add_history(true).completion_type(CompletionType::List).build();
-        Input { editor: is_interactive.then(|| Editor::with_config(config)).and_then(Result::ok) }
+        let config = Config::builder()
+            .auto_add_history(true)
+            .completion_type(CompletionType::List)
+            .build();
+        Input {
+            editor: is_interactive
+                .then(|| Editor::with_config(config))
+                .and_then(Result::ok),
+        }
     }
 
     /// Whether what is typed shows among the output.
@@ -40,7 +47,9 @@ impl Input {
 
     /// As `line`, but Ctrl-C only clears what was typed, so that a slip does not end an unsaved game.
     pub fn command(&mut self) -> Outcome<Option<String>> {
-        let Some(editor) = &mut self.editor else { return self.line() };
+        let Some(editor) = &mut self.editor else {
+            return self.line();
+        };
         loop {
             match prompt(editor) {
                 Err(ReadlineError::Interrupted) => {}
@@ -54,7 +63,11 @@ impl Input {
         if let Some(editor) = &mut self.editor {
             return Ok(prompt(editor).ok());
         }
-        let text = |bytes: Vec<u8>| String::from_utf8_lossy(&bytes).trim_end_matches(['\n', '\r']).to_owned();
+        let text = |bytes: Vec<u8>| {
+            String::from_utf8_lossy(&bytes)
+                .trim_end_matches(['\n', '\r'])
+                .to_owned()
+        };
         Ok(piped_line()?.transpose()?.map(text))
     }
 }
@@ -72,16 +85,31 @@ fn prompt(editor: &mut Editor<Words, DefaultHistory>) -> rustyline::Result<Strin
 /// The next line of standard input, with no byte order mark. The inner fault is of that line alone.
 pub(super) fn piped_line() -> Outcome<Option<Outcome<Vec<u8>>>> {
     let mut bytes = Vec::new();
-    let read = io::stdin().lock().take(LONGEST_LINE).read_until(b'\n', &mut bytes).map_err(unreadable)?;
+    let read = io::stdin()
+        .lock()
+        .take(LONGEST_LINE)
+        .read_until(b'\n', &mut bytes)
+        .map_err(unreadable)?;
     if read as u64 == LONGEST_LINE && !bytes.ends_with(b"\n") {
-        return Ok(Some(Err(fault!("a line of the input is over the limit of {LONGEST_LINE} bytes"))));
+        return Ok(Some(Err(fault!(
+            "a line of the input is over the limit of {LONGEST_LINE} bytes"
+        ))));
     }
-    Ok((read > 0).then(|| Ok(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes).to_vec())))
+    Ok((read > 0).then(|| {
+        Ok(bytes
+            .strip_prefix("\u{feff}".as_bytes())
+            .unwrap_or(&bytes)
+            .to_vec())
+    }))
 }
 
 /// Passes over what is left of a line that was too long.
 pub(super) fn skip_line() -> Outcome {
-    io::stdin().lock().skip_until(b'\n').map(drop).map_err(unreadable)
+    io::stdin()
+        .lock()
+        .skip_until(b'\n')
+        .map(drop)
+        .map_err(unreadable)
 }
 
 fn unreadable(error: io::Error) -> Fault {
@@ -91,9 +119,17 @@ fn unreadable(error: io::Error) -> Fault {
 impl Completer for Words {
     type Candidate = String;
 
-    fn complete(&self, line: &str, cursor: usize, _: &Context) -> rustyline::Result<(usize, Vec<String>)> {
+    fn complete(
+        &self,
+        line: &str,
+        cursor: usize,
+        _: &Context,
+    ) -> rustyline::Result<(usize, Vec<String>)> {
         let start = line[..cursor].rfind(' ').map_or(0, |space| space + 1);
-        let (words, typed) = (&self.0[usize::from(!line[..start].trim().is_empty())], fold(&line[start..cursor]));
+        let (words, typed) = (
+            &self.0[usize::from(!line[..start].trim().is_empty())],
+            fold(&line[start..cursor]),
+        );
         let mut fitting: Vec<String> = words
             .iter()
             .filter(|word| fold(word).starts_with(&*typed))

@@ -27,24 +27,48 @@ pub(super) fn map(arguments: &Arguments, output: &mut Output) -> Result<(), Stop
     let game = arguments.opening.game()?;
     let mut play = arguments.opening.open_to_look_at(&game, output)?;
     let svg = play.inspect_for_reader(|machine| {
-        draw(machine, game.pictures(), if arguments.zones { View::Zones } else { View::Known })
+        draw(
+            machine,
+            game.pictures(),
+            if arguments.zones {
+                View::Zones
+            } else {
+                View::Known
+            },
+        )
     })?;
-    let is_svg = arguments.out.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("svg"));
+    let is_svg = arguments
+        .out
+        .extension()
+        .is_some_and(|extension| extension.eq_ignore_ascii_case("svg"));
     let picture = if is_svg { svg.into_bytes() } else { png(&svg)? };
-    Ok(arguments.opening.guard().write(&arguments.out, Purpose::Map, picture, output)?)
+    Ok(arguments
+        .opening
+        .guard()
+        .write(&arguments.out, Purpose::Map, picture, output)?)
 }
 
 fn picture_path(text: &str) -> Result<PathBuf, &'static str> {
-    let is_picture = [".png", ".svg"].iter().any(|ending| text.to_lowercase().ends_with(ending));
-    is_picture.then(|| text.into()).ok_or("the name must end in .png or .svg")
+    let is_picture = [".png", ".svg"]
+        .iter()
+        .any(|ending| text.to_lowercase().ends_with(ending));
+    is_picture
+        .then(|| text.into())
+        .ok_or("the name must end in .png or .svg")
 }
 
 fn png(svg: &str) -> Outcome<Vec<u8>> {
     let tree = usvg::Tree::from_str(svg, &usvg::Options::default(), &usvg::Resolvers::default())
         .map_err(|error| fault!("the map cannot be drawn: {error}"))?;
     let size = tree.size().to_int_size();
-    let mut pixmap =
-        tiny_skia::Pixmap::new(size.width(), size.height()).ok_or_else(|| fault!("the map has no size"))?;
-    resvg::render(&tree, tiny_skia::Transform::identity(), &mut pixmap.as_mut());
-    pixmap.encode_png().map_err(|error| fault!("the map cannot be written as PNG: {error}"))
+    let mut pixmap = tiny_skia::Pixmap::new(size.width(), size.height())
+        .ok_or_else(|| fault!("the map has no size"))?;
+    resvg::render(
+        &tree,
+        tiny_skia::Transform::identity(),
+        &mut pixmap.as_mut(),
+    );
+    pixmap
+        .encode_png()
+        .map_err(|error| fault!("the map cannot be written as PNG: {error}"))
 }

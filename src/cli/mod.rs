@@ -1,6 +1,10 @@
 //! The command line. Nothing else in the crate touches a file or the terminal.
 
-#![allow(clippy::disallowed_methods, clippy::disallowed_types, reason = "this is where I/O belongs")]
+#![allow(
+    clippy::disallowed_methods,
+    clippy::disallowed_types,
+    reason = "this is where I/O belongs"
+)]
 
 mod check;
 mod compat;
@@ -34,7 +38,11 @@ use crate::base::{Error, Fault, Sources};
 use output::Output;
 
 #[derive(Parser)]
-#[command(name = "thorp", version, about = "Plays story and simulation games that are written as scripts and data")]
+#[command(
+    name = "thorp",
+    version,
+    about = "Plays story and simulation games that are written as scripts and data"
+)]
 #[command(
     after_help = "Exit status: 0 done; 1 the game, world or an answer is at fault; 2 bad usage; 3 stopped at a question."
 )]

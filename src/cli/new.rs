@@ -12,8 +12,14 @@ macro_rules! starter {
     ($($path:literal),*) => { [$(($path, include_str!(concat!("../../scripts/starter/", $path)))),*] };
 }
 
-const FILES: [(&str, &str); 6] =
-    starter!["story.osl", "things.dat", "world.toml", "locale/es.po", "tests/rules.osl", "tests/first_day.play"];
+const FILES: [(&str, &str); 6] = starter![
+    "story.osl",
+    "things.dat",
+    "world.toml",
+    "locale/es.po",
+    "tests/rules.osl",
+    "tests/first_day.play"
+];
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -26,10 +32,14 @@ pub(super) fn new(Arguments { folder }: &Arguments, output: &mut Output) -> Resu
     let shown = folder.display();
     if folder.is_file() {
         return Err(fault!("{shown} is a file"; "name a new folder for the game").into());
-    } else if folder.read_dir().is_ok_and(|mut entries| entries.next().is_some()) {
+    } else if folder
+        .read_dir()
+        .is_ok_and(|mut entries| entries.next().is_some())
+    {
         return Err(fault!("{shown} is not empty, so nothing was written"; "name a new folder for the game").into());
     }
-    std::fs::create_dir_all(folder).map_err(|error| fault!("cannot make a game in {shown}: {error}"))?;
+    std::fs::create_dir_all(folder)
+        .map_err(|error| fault!("cannot make a game in {shown}: {error}"))?;
     let mut guard = Guard::new(std::slice::from_ref(folder), None);
     for (path, text) in FILES {
         guard.write(&folder.join(path), Purpose::Addition, text, output)?;

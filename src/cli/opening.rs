@@ -34,23 +34,51 @@ impl Opening {
 
     /// A new world with no seed takes 0.
     pub fn open_as_it_is(&self, game: &Game, options: Options) -> Result<Playthrough, Stop> {
-        let world = self.world.as_deref().map(|path| files::read_world(path, game)).transpose()?;
-        Ok(Playthrough::open(game, Options { world, seed: self.seed, language: self.language.clone(), ..options })?)
+        let world = self
+            .world
+            .as_deref()
+            .map(|path| files::read_world(path, game))
+            .transpose()?;
+        Ok(Playthrough::open(
+            game,
+            Options {
+                world,
+                seed: self.seed,
+                language: self.language.clone(),
+                ..options
+            },
+        )?)
     }
 
     /// A new world is as its @start scripts leave it, or as it stands at their first question. The same command is to
     /// show the same, so it does not get a random seed.
     pub fn open_to_look_at(&self, game: &Game, output: &mut Output) -> Result<Playthrough, Stop> {
         let mut play = self.open_as_it_is(game, Options::default())?;
-        let events = if play.was_saved().0 { Vec::new() } else { play.send(Command::Resume)? };
-        for event in events.iter().filter(|event| matches!(event, Event::Error(_) | Event::Warning(_))) {
+        let events = if play.was_saved().0 {
+            Vec::new()
+        } else {
+            play.send(Command::Resume)?
+        };
+        for event in events
+            .iter()
+            .filter(|event| matches!(event, Event::Error(_) | Event::Warning(_)))
+        {
             output.event(event)?;
         }
-        if events.iter().any(|event| matches!(event, Event::Error(_))) { Err(Stop::Failed) } else { Ok(play) }
+        if events.iter().any(|event| matches!(event, Event::Error(_))) {
+            Err(Stop::Failed)
+        } else {
+            Ok(play)
+        }
     }
 
     /// A new world with no seed takes a random one.
-    pub fn open(&self, game: &Game, options: Options, output: &mut Output) -> Result<Playthrough, Stop> {
+    pub fn open(
+        &self,
+        game: &Game,
+        options: Options,
+        output: &mut Output,
+    ) -> Result<Playthrough, Stop> {
         let mut play = self.open_as_it_is(game, options)?;
         if self.seed.is_none() && !play.was_saved().0 {
             let seed = rand::random::<u32>();

@@ -28,15 +28,21 @@ impl Output {
     pub fn new(is_json: bool) -> Output {
         let has_color = std::env::var_os("NO_COLOR").is_none_or(|set| set.is_empty());
         let width = || textwrap::termwidth().saturating_sub(1).clamp(20, 88);
-        let story = (!is_json).then(|| StoryText::new(io::stdout().is_terminal().then(width), has_color));
+        let story =
+            (!is_json).then(|| StoryText::new(io::stdout().is_terminal().then(width), has_color));
         let on_terminal = io::stderr().is_terminal();
-        let theme =
-            if on_terminal && has_color { GraphicalTheme::unicode() } else { GraphicalTheme::unicode_nocolor() };
+        let theme = if on_terminal && has_color {
+            GraphicalTheme::unicode()
+        } else {
+            GraphicalTheme::unicode_nocolor()
+        };
         let reports = GraphicalReportHandler::new_themed(theme)
             .with_links(false)
             .with_context_lines(0)
             .with_wrap_lines(on_terminal);
-        let reports = reports.with_width(textwrap::termwidth().max(40)).with_break_words(false);
+        let reports = reports
+            .with_width(textwrap::termwidth().max(40))
+            .with_break_words(false);
         Output {
             stdout: BufWriter::with_capacity(1 << 16, io::stdout().lock()),
             story,
@@ -76,7 +82,11 @@ impl Output {
             if shown.is_ok() {
                 shown = self.event(&event);
             }
-            if shown.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            if shown.is_ok() {
+                ControlFlow::Continue(())
+            } else {
+                ControlFlow::Break(())
+            }
         });
         shown.map(|()| done)
     }
@@ -84,14 +94,19 @@ impl Output {
     /// Shows an answer that nobody typed at the terminal, so that the story reads through.
     pub fn echo(&mut self, answer: &HostValue) -> Result<(), Stop> {
         self.line.clear();
-        self.story.iter_mut().for_each(|story| story.echo(answer, &self.captions, &mut self.line));
+        self.story
+            .iter_mut()
+            .for_each(|story| story.echo(answer, &self.captions, &mut self.line));
         self.write_line()
     }
 
     pub fn refusal(&mut self, error: &Error) {
         for diagnostic in &error.diagnostics {
             // Standard error has it even if the pipe is closed.
-            if self.event(&Event::Error(diagnostic.clone().into())).is_err() {
+            if self
+                .event(&Event::Error(diagnostic.clone().into()))
+                .is_err()
+            {
                 self.diagnostic(diagnostic);
             }
         }
@@ -105,8 +120,11 @@ impl Output {
         for diagnostic in &refusal.diagnostics {
             if self.story.is_none() {
                 self.line.clear();
-                let warning =
-                    Diagnostic { is_warning: true, code: Some("bad-answer".to_owned()), ..diagnostic.clone() };
+                let warning = Diagnostic {
+                    is_warning: true,
+                    code: Some("bad-answer".to_owned()),
+                    ..diagnostic.clone()
+                };
                 self.json(&Event::Warning(warning.into()))?;
             }
         }
@@ -141,7 +159,9 @@ impl Output {
         // JSON may hold these as they are, but a terminal would obey them, or a reader end the line.
         for c in json.chars() {
             match c {
-                '\u{7f}'..='\u{9f}' | '\u{2028}' | '\u{2029}' => drop(write!(self.line, "\\u{:04x}", u32::from(c))),
+                '\u{7f}'..='\u{9f}' | '\u{2028}' | '\u{2029}' => {
+                    drop(write!(self.line, "\\u{:04x}", u32::from(c)))
+                }
                 _ => self.line.push(c),
             }
         }
@@ -153,12 +173,18 @@ impl Output {
         if self.stdout.buffer().len() + self.line.len() >= self.stdout.capacity() {
             self.progress.hide();
         }
-        self.stdout.write_all(self.line.as_bytes()).map_err(unwritable)
+        self.stdout
+            .write_all(self.line.as_bytes())
+            .map_err(unwritable)
     }
 
     /// An error, and under it how it came about.
     pub fn failure(&mut self, error: &Diagnostic, account: &str) {
-        self.write_error(&format!("{}\n{}\n\n", self.drawn(error), printable(account)));
+        self.write_error(&format!(
+            "{}\n{}\n\n",
+            self.drawn(error),
+            printable(account)
+        ));
     }
 
     fn diagnostic(&mut self, diagnostic: &Diagnostic) {
@@ -170,14 +196,20 @@ impl Output {
         // Miette would head each related place as an error of its own.
         let related = std::mem::take(&mut diagnostic.related);
         let _ = self.reports.render_report(&mut report, &diagnostic);
-        for (note, place) in related.iter().filter_map(|related| Some((&related.text, related.place.as_ref()?))) {
-            let _ = writeln!(report, "  note: {note}, at {place}\n        {}", place.source.trim());
+        for (note, place) in related
+            .iter()
+            .filter_map(|related| Some((&related.text, related.place.as_ref()?)))
+        {
+            let _ = writeln!(
+                report,
+                "  note: {note}, at {place}\n        {}",
+                place.source.trim()
+            );
         }
         // The script at fault is worth naming only as the end of a chain.
-        let is_chain = diagnostic
-            .chain
-            .iter()
-            .any(|caller| Some(caller.place.line) != diagnostic.place.as_ref().map(|place| place.line));
+        let is_chain = diagnostic.chain.iter().any(|caller| {
+            Some(caller.place.line) != diagnostic.place.as_ref().map(|place| place.line)
+        });
         for (depth, caller) in diagnostic.chain.iter().enumerate().filter(|_| is_chain) {
             let _ = writeln!(
                 report,
@@ -208,16 +240,31 @@ fn unwritable(error: io::Error) -> Stop {
 /// Text that a terminal will show and not obey.
 pub(super) fn printable(text: &str) -> Cow<'_, str> {
     let is_obeyed = |c: char| {
-        (c.is_control() && c != '\n' && c != '\t') || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+        (c.is_control() && c != '\n' && c != '\t')
+            || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
     };
-    let is_plain = text.bytes().fold(true, |is_plain, byte| is_plain & (b' '..=b'~').contains(&byte));
-    if is_plain || !text.contains(is_obeyed) { text.into() } else { text.replace(is_obeyed, "\u{fffd}").into() }
+    let is_plain = text.bytes().fold(true, |is_plain, byte| {
+        is_plain & (b' '..=b'~').contains(&byte)
+    });
+    if is_plain || !text.contains(is_obeyed) {
+        text.into()
+    } else {
+        text.replace(is_obeyed, "\u{fffd}").into()
+    }
 }
 
 fn made_printable(mut diagnostic: Diagnostic) -> Diagnostic {
     let places = diagnostic.place.iter_mut().map(|place| &mut place.file);
-    let callers = diagnostic.chain.iter_mut().flat_map(|caller| [&mut caller.script, &mut caller.place.file]);
-    for text in [&mut diagnostic.text].into_iter().chain(&mut diagnostic.hint).chain(places).chain(callers) {
+    let callers = diagnostic
+        .chain
+        .iter_mut()
+        .flat_map(|caller| [&mut caller.script, &mut caller.place.file]);
+    for text in [&mut diagnostic.text]
+        .into_iter()
+        .chain(&mut diagnostic.hint)
+        .chain(places)
+        .chain(callers)
+    {
         *text = printable(text).into_owned();
     }
     diagnostic.related = diagnostic.related.into_iter().map(made_printable).collect();

@@ -40,10 +40,15 @@ pub(super) fn play(arguments: &Arguments, output: &mut Output) -> Result<(), Sto
             return Err(fault!("{shown} is there already, and a new game would replace it"; "to go on from it, add `--world {typed}`; or name another file").into());
         }
     }
-    let mut shell = Shell::new(arguments.opening.open(&game, Options::default(), output)?, arguments.builder);
+    let mut shell = Shell::new(
+        arguments.opening.open(&game, Options::default(), output)?,
+        arguments.builder,
+    );
     let mut dismissal = Dismissal::default();
     if arguments.save.is_some() {
-        dismissal.watch().map_err(|error| fault!("cannot arrange to save when the terminal closes: {error}"))?;
+        dismissal
+            .watch()
+            .map_err(|error| fault!("cannot arrange to save when the terminal closes: {error}"))?;
     }
     let played = if arguments.json {
         serve_lines(&mut shell.play, &dismissal, output)
@@ -51,7 +56,11 @@ pub(super) fn play(arguments: &Arguments, output: &mut Output) -> Result<(), Sto
         converse(&mut shell, arguments, &mut guard, &dismissal, output)
     };
     dismissal.restore_terminal();
-    if shell.builder.as_ref().is_some_and(|builder| !builder.unwritten().is_empty()) {
+    if shell
+        .builder
+        .as_ref()
+        .is_some_and(|builder| !builder.unwritten().is_empty())
+    {
         output.note("The builder's last changes were not written to the starting world.");
     }
     // Play that has happened is kept even if the input or the output has failed.
@@ -74,7 +83,9 @@ fn converse(
     loop {
         output.flush()?;
         input.complete_with(|| shell.completions());
-        let Some(line) = input.command()? else { return Ok(()) };
+        let Some(line) = input.command()? else {
+            return Ok(());
+        };
         if dismissal.has_come() {
             return Ok(());
         }
@@ -95,9 +106,19 @@ fn converse(
 }
 
 /// As `Output::showing`, but a dismissal cuts the work short. What is left of it is kept in the save.
-fn show<T>(output: &mut Output, dismissal: &Dismissal, work: impl FnOnce(Receiver) -> T) -> Result<T, Stop> {
+fn show<T>(
+    output: &mut Output,
+    dismissal: &Dismissal,
+    work: impl FnOnce(Receiver) -> T,
+) -> Result<T, Stop> {
     output.showing(|receive| {
-        work(&mut |event| if dismissal.has_come() { ControlFlow::Break(()) } else { receive(event) })
+        work(&mut |event| {
+            if dismissal.has_come() {
+                ControlFlow::Break(())
+            } else {
+                receive(event)
+            }
+        })
     })
 }
 
@@ -108,24 +129,36 @@ fn save(
     guard: &mut Guard,
     output: &mut Output,
 ) -> Result<(), Stop> {
-    let Some(path) = Some(Path::new(typed)).filter(|_| !typed.is_empty()).or(arguments.save.as_deref()) else {
+    let Some(path) = Some(Path::new(typed))
+        .filter(|_| !typed.is_empty())
+        .or(arguments.save.as_deref())
+    else {
         return Ok(output.showing(|receive| shell.reply(receive, "save_where", About::default()))??);
     };
     guard.write(path, Purpose::Save, shell.play.save()?, output)?;
-    Ok(output.showing(|receive| shell.reply(receive, "saved", About::what(path.display().to_string())))??)
+    Ok(output.showing(|receive| {
+        shell.reply(receive, "saved", About::what(path.display().to_string()))
+    })??)
 }
 
 fn reload(shell: &mut Shell, arguments: &Arguments, output: &mut Output) -> Result<(), Stop> {
     shell.play = shell.play.reopened(&arguments.opening.game()?)?;
     output.progress.follow(&mut shell.play);
     output.captions = shell.play.captions();
-    shell.builder.iter_mut().for_each(|builder| builder.outlive_undo());
+    shell
+        .builder
+        .iter_mut()
+        .for_each(|builder| builder.outlive_undo());
     output.showing(|receive| say(receive, "Reloaded.".to_owned()))?;
     Ok(output.showing(|receive| shell.play.stream(Command::Resume, receive))??)
 }
 
 /// The protocol over a pipe.
-fn serve_lines(play: &mut Playthrough, dismissal: &Dismissal, output: &mut Output) -> Result<(), Stop> {
+fn serve_lines(
+    play: &mut Playthrough,
+    dismissal: &Dismissal,
+    output: &mut Output,
+) -> Result<(), Stop> {
     while let Some(line) = input::piped_line()? {
         match &line {
             _ if dismissal.has_come() => break,

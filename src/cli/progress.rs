@@ -31,16 +31,29 @@ impl Progress {
 
     /// Makes room for other output. The bar comes back if time goes on passing.
     pub fn hide(&self) {
-        if let Some(bar) = self.0.lock().ok().and_then(|mut passage| passage.take()?.bar) {
+        if let Some(bar) = self
+            .0
+            .lock()
+            .ok()
+            .and_then(|mut passage| passage.take()?.bar)
+        {
             bar.finish_and_clear();
         }
     }
 
     fn show(&self, rest: Minutes) {
-        let Ok(mut passage) = self.0.lock() else { return };
-        let passage = passage.get_or_insert_with(|| Passage { began: Instant::now(), minutes: rest, bar: None });
+        let Ok(mut passage) = self.0.lock() else {
+            return;
+        };
+        let passage = passage.get_or_insert_with(|| Passage {
+            began: Instant::now(),
+            minutes: rest,
+            bar: None,
+        });
         if passage.began.elapsed() > PATIENCE {
-            let bar = passage.bar.get_or_insert_with(|| bar("Time passes", passage.minutes as u64));
+            let bar = passage
+                .bar
+                .get_or_insert_with(|| bar("Time passes", passage.minutes as u64));
             bar.set_position((passage.minutes - rest).max(0) as u64);
         }
     }
@@ -49,5 +62,7 @@ impl Progress {
 /// It draws only on a terminal.
 pub(super) fn bar(what: &'static str, length: u64) -> ProgressBar {
     let style = ProgressStyle::with_template("{msg} {wide_bar} {percent:>3}%");
-    ProgressBar::new(length).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar())).with_message(what)
+    ProgressBar::new(length)
+        .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
+        .with_message(what)
 }

@@ -35,7 +35,13 @@ pub(super) struct Arguments {
     #[arg(long)]
     auto: bool,
     /// How the first contests come out, whatever the dice say
-    #[arg(long, value_name = "win,lose…", value_delimiter = ',', ignore_case = true, hide_possible_values = true)]
+    #[arg(
+        long,
+        value_name = "win,lose…",
+        value_delimiter = ',',
+        ignore_case = true,
+        hide_possible_values = true
+    )]
     force: Vec<Verdict>,
     /// A line for the player to type first, as in `thorp play`
     #[arg(long, value_name = "LINE", allow_hyphen_values = true)]
@@ -61,8 +67,16 @@ struct Run<'a> {
 }
 
 pub(super) fn run(arguments: &Arguments, output: &mut Output) -> Result<(), Stop> {
-    let is_word = |path: &&PathBuf| !path.exists() && path.to_str().is_some_and(crate::syntax::is_name);
-    if let Some(word) = arguments.opening.paths.iter().skip(1).find(is_word).map(|word| word.display()) {
+    let is_word =
+        |path: &&PathBuf| !path.exists() && path.to_str().is_some_and(crate::syntax::is_name);
+    if let Some(word) = arguments
+        .opening
+        .paths
+        .iter()
+        .skip(1)
+        .find(is_word)
+        .map(|word| word.display())
+    {
         return Err(fault!("there is no file or folder `{word}`"; "to run a script, write `--script {word}`").into());
     }
     let game = arguments.opening.game()?;
@@ -70,27 +84,52 @@ pub(super) fn run(arguments: &Arguments, output: &mut Output) -> Result<(), Stop
     if let Some(path) = &arguments.save {
         guard.check(path, Purpose::Save)?;
     }
-    let named_script =
-        arguments.script.as_deref().map(|name| game.program().script_called(name).map(|_| name)).transpose()?;
-    let options = Options { assignments: arguments.set.clone(), trace: arguments.trace, ..Options::default() };
-    let mut run = Run { play: arguments.opening.open(&game, options, output)?, output, has_shown_anything: false };
+    let named_script = arguments
+        .script
+        .as_deref()
+        .map(|name| game.program().script_called(name).map(|_| name))
+        .transpose()?;
+    let options = Options {
+        assignments: arguments.set.clone(),
+        trace: arguments.trace,
+        ..Options::default()
+    };
+    let mut run = Run {
+        play: arguments.opening.open(&game, options, output)?,
+        output,
+        has_shown_anything: false,
+    };
     let scripts = match (named_script, run.play.was_saved()) {
         (Some(name), _) => vec![name],
         (None, (_, true)) => Vec::new(),
         (None, _) => default_scripts(game.program(), arguments),
     };
 
-    run.play.force_contests(arguments.force.iter().map(|&verdict| verdict == Verdict::Win));
+    run.play.force_contests(
+        arguments
+            .force
+            .iter()
+            .map(|&verdict| verdict == Verdict::Win),
+    );
     run.send(Command::Resume)?;
-    arguments.act.iter().try_for_each(|line| run.send(Command::act(line)))?;
-    scripts.iter().try_for_each(|script| run.send(Command::run(*script)))?;
-    arguments.advance.iter().try_for_each(|span| run.send(Command::advance(span)))?;
+    arguments
+        .act
+        .iter()
+        .try_for_each(|line| run.send(Command::act(line)))?;
+    scripts
+        .iter()
+        .try_for_each(|script| run.send(Command::run(*script)))?;
+    arguments
+        .advance
+        .iter()
+        .try_for_each(|span| run.send(Command::advance(span)))?;
     run.answer_questions(arguments)?;
     run.output.flush()?;
     if let Some(path) = &arguments.save {
         guard.write(path, Purpose::Save, run.play.save()?, run.output)?;
     } else if !run.has_shown_anything && scripts.is_empty() && arguments.advance.is_none() {
-        run.output.note("Nothing was played. Name a script with --script, or pass time with --advance.");
+        run.output
+            .note("Nothing was played. Name a script with --script, or pass time with --advance.");
     }
     let is_waiting = run.play.is_waiting();
     // The process is about to end, which frees a large game faster than taking it apart would.
@@ -100,9 +139,14 @@ pub(super) fn run(arguments: &Arguments, output: &mut Output) -> Result<(), Stop
     }
     run.output.note(&match &arguments.save {
         Some(path) => {
-            format!("Stopped at a question, and saved in {}. Give that file to --world to go on.", path.display())
+            format!(
+                "Stopped at a question, and saved in {}. Give that file to --world to go on.",
+                path.display()
+            )
         }
-        None => "Stopped at a question. With --save FILE you could go on from here later.".to_owned(),
+        None => {
+            "Stopped at a question. With --save FILE you could go on from here later.".to_owned()
+        }
     });
     Err(Stop::AtQuestion)
 }
@@ -111,14 +155,29 @@ pub(super) fn run(arguments: &Arguments, output: &mut Output) -> Result<(), Stop
 fn default_scripts<'p>(program: &'p Program, arguments: &Arguments) -> Vec<&'p str> {
     let first_in_each_file = |is_wanted: fn(&Script) -> bool| {
         let first = |path: &PathBuf| {
-            let is_in_file = |script: &&Script| files::is_same(Path::new(program.sources.path(script.span.file)), path);
-            program.scripts.iter().filter(|script| is_wanted(script)).find(is_in_file).map(|script| &*script.key)
+            let is_in_file = |script: &&Script| {
+                files::is_same(Path::new(program.sources.path(script.span.file)), path)
+            };
+            program
+                .scripts
+                .iter()
+                .filter(|script| is_wanted(script))
+                .find(is_in_file)
+                .map(|script| &*script.key)
         };
-        arguments.opening.paths.iter().filter(|path| !path.is_dir()).filter_map(first).collect::<Vec<_>>()
+        arguments
+            .opening
+            .paths
+            .iter()
+            .filter(|path| !path.is_dir())
+            .filter_map(first)
+            .collect::<Vec<_>>()
     };
     match first_in_each_file(|script| script.origin == Origin::File) {
         own if own.is_empty() && arguments.advance.is_none() => first_in_each_file(|script| {
-            script.origin == Origin::Header && script.hooks.is_empty() && script.parameters.is_empty()
+            script.origin == Origin::Header
+                && script.hooks.is_empty()
+                && script.parameters.is_empty()
         }),
         own => own,
     }
@@ -131,13 +190,20 @@ impl Run<'_> {
         self.play.stream(command, |event| {
             if shown.is_ok() {
                 self.has_shown_anything = true;
-                shown = self.output.event(&event).and(if matches!(event, Event::Error(_)) {
-                    Err(Stop::Failed)
-                } else {
-                    Ok(())
-                });
+                shown = self
+                    .output
+                    .event(&event)
+                    .and(if matches!(event, Event::Error(_)) {
+                        Err(Stop::Failed)
+                    } else {
+                        Ok(())
+                    });
             }
-            if shown.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            if shown.is_ok() {
+                ControlFlow::Continue(())
+            } else {
+                ControlFlow::Break(())
+            }
         })?;
         shown
     }
@@ -157,7 +223,9 @@ impl Run<'_> {
             }
             let input = input.get_or_insert_with(|| Input::new(!arguments.json));
             self.output.flush()?;
-            let Some(line) = input.line()?.map(HostValue::Text) else { break };
+            let Some(line) = input.line()?.map(HostValue::Text) else {
+                break;
+            };
             if !input.is_echoed() {
                 self.output.echo(&line)?;
             }
@@ -172,7 +240,12 @@ impl Run<'_> {
                 counted(chosen.len(), "answer"),
                 excerpt(&Vec::from(chosen).join(","))
             );
-            self.output.event(&Event::Warning(unused.warning("unused-answers").report(&Sources::default()).into()))?;
+            self.output.event(&Event::Warning(
+                unused
+                    .warning("unused-answers")
+                    .report(&Sources::default())
+                    .into(),
+            ))?;
         }
         Ok(())
     }
@@ -180,12 +253,16 @@ impl Run<'_> {
 
 fn span(text: &str) -> Result<String, String> {
     let refusal = |fault: Fault| fault.into_error(&Sources::default()).to_string();
-    text.parse::<Duration>().map(|_| text.to_owned()).map_err(refusal)
+    text.parse::<Duration>()
+        .map(|_| text.to_owned())
+        .map_err(refusal)
 }
 
 fn assignment(text: &str) -> Result<String, &'static str> {
     match text.split_once('=') {
-        Some((name, value)) if !name.trim().is_empty() && !value.trim().is_empty() => Ok(text.to_owned()),
+        Some((name, value)) if !name.trim().is_empty() && !value.trim().is_empty() => {
+            Ok(text.to_owned())
+        }
         _ => Err("write a name, `=` and a value, as in gold=5 or elk.mood='glad"),
     }
 }

@@ -7,7 +7,9 @@ use super::output::Output;
 use super::story_text::StoryText;
 use super::{Stop, files, progress, shell_words, writing};
 use crate::base::{Event, Outcome, counted, hash_text, series};
-use crate::tools::test::{self, Coverage, Failure, Findings, Job, Plan, Repeat, Report, Transcript};
+use crate::tools::test::{
+    self, Coverage, Failure, Findings, Job, Plan, Repeat, Report, Transcript,
+};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -33,7 +35,12 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "FILE.html")]
     report: Option<PathBuf>,
     /// What the report plots, in place of what the scripts change most; may be repeated
-    #[arg(long, value_name = "EXPR", requires = "report", allow_hyphen_values = true)]
+    #[arg(
+        long,
+        value_name = "EXPR",
+        requires = "report",
+        allow_hyphen_values = true
+    )]
     plot: Vec<String>,
     /// Write the results as JUnit XML
     #[arg(long, value_name = "FILE")]
@@ -45,12 +52,19 @@ pub(super) struct Arguments {
 
 pub(super) fn test(arguments: &Arguments, output: &mut Output) -> Result<(), Stop> {
     let mut guard = Guard::new(&arguments.paths, None);
-    let Some(junit) = &arguments.junit else { return run_tests(arguments, &mut guard, output) };
+    let Some(junit) = &arguments.junit else {
+        return run_tests(arguments, &mut guard, output);
+    };
     guard.check(junit, Purpose::Report)?;
     let tested = run_tests(arguments, &mut guard, output);
     // The file of an earlier run would go on saying that all is well.
     if let Err(Stop::Refused(error)) = &tested
-        && let Err(unwritten) = guard.write(junit, Purpose::Report, test::junit_of_refusal(error), output)
+        && let Err(unwritten) = guard.write(
+            junit,
+            Purpose::Report,
+            test::junit_of_refusal(error),
+            output,
+        )
     {
         output.refusal(&unwritten.into_error(&Default::default()));
     }
@@ -62,7 +76,10 @@ fn run_tests(arguments: &Arguments, guard: &mut Guard, output: &mut Output) -> R
     if let Some(path) = &arguments.report {
         guard.check(path, Purpose::Report)?;
     }
-    let (program, transcripts) = (game.program(), files::read_transcripts(&arguments.paths, &game)?);
+    let (program, transcripts) = (
+        game.program(),
+        files::read_transcripts(&arguments.paths, &game)?,
+    );
     let read = |(path, bytes): &(PathBuf, Vec<u8>)| {
         Transcript::read(&path.display().to_string(), bytes, &program.settings.limits)
     };
@@ -87,8 +104,15 @@ fn run_tests(arguments: &Arguments, guard: &mut Guard, output: &mut Output) -> R
     bar.finish_and_clear();
     let findings = findings?;
 
-    findings.warnings.values().try_for_each(|warning| output.event(&Event::Warning(warning.clone().into())))?;
-    let told: Vec<String> = findings.failures.values().map(|failure| arguments.tell(failure, guard, output)).collect();
+    findings
+        .warnings
+        .values()
+        .try_for_each(|warning| output.event(&Event::Warning(warning.clone().into())))?;
+    let told: Vec<String> = findings
+        .failures
+        .values()
+        .map(|failure| arguments.tell(failure, guard, output))
+        .collect();
     for (index, text) in &findings.rewritten {
         let (path, old) = &transcripts[*index];
         let text = writing::in_the_style_of(&String::from_utf8_lossy(old), text);
@@ -112,17 +136,37 @@ fn run_tests(arguments: &Arguments, guard: &mut Guard, output: &mut Output) -> R
         output.note(&format!("The report is in {}.", path.display()));
     }
     if let Some(path) = &arguments.junit {
-        guard.write(path, Purpose::Report, test::junit(&game, &plan, &findings, &told), output)?;
+        guard.write(
+            path,
+            Purpose::Report,
+            test::junit(&game, &plan, &findings, &told),
+            output,
+        )?;
     }
-    if told.is_empty() { Ok(()) } else { Err(Stop::Failed) }
+    if told.is_empty() {
+        Ok(())
+    } else {
+        Err(Stop::Failed)
+    }
 }
 
 fn summary(plan: &Plan, findings: &Findings, coverage: &Coverage) -> String {
-    let count = |is_counted: fn(&Job) -> bool| findings.jobs.iter().filter(|(job, _)| is_counted(job)).count();
+    let count = |is_counted: fn(&Job) -> bool| {
+        findings
+            .jobs
+            .iter()
+            .filter(|(job, _)| is_counted(job))
+            .count()
+    };
     let tests = counted(count(|job| matches!(job, Job::Script(_))), "test");
     let transcripts = counted(count(|job| matches!(job, Job::Transcript(_))), "transcript");
-    let runs = counted(count(|job| matches!(job, Job::Playthrough(_))), "playthrough");
-    let reached = coverage.totals().map(|(noun, reached, all)| format!("{reached} of {}", counted(all, noun)));
+    let runs = counted(
+        count(|job| matches!(job, Job::Playthrough(_))),
+        "playthrough",
+    );
+    let reached = coverage
+        .totals()
+        .map(|(noun, reached, all)| format!("{reached} of {}", counted(all, noun)));
     let verdict = if findings.failures.is_empty() {
         "Nothing failed".to_owned()
     } else {
@@ -144,18 +188,43 @@ impl Arguments {
             Err(unwritten) => format!("\n{}", unwritten.into_error(&Default::default())),
         };
         let account = format!("{}{repeat}", failure.account);
-        output.failure(&failure.error, &format!("  {}", account.replace('\n', "\n  ")));
-        let source =
-            failure.error.place.as_ref().map_or_else(String::new, |place| format!("\n    {}", place.source.trim()));
+        output.failure(
+            &failure.error,
+            &format!("  {}", account.replace('\n', "\n  ")),
+        );
+        let source = failure
+            .error
+            .place
+            .as_ref()
+            .map_or_else(String::new, |place| {
+                format!("\n    {}", place.source.trim())
+            });
         format!("{}{source}\n{account}", failure.error.one_line())
     }
 
-    fn command_for(&self, repeat: &Repeat, guard: &mut Guard, output: &mut Output) -> Outcome<Option<String>> {
-        let paths = self.paths.iter().map(|path| shell_words::path(path)).collect::<Vec<_>>().join(" ");
+    fn command_for(
+        &self,
+        repeat: &Repeat,
+        guard: &mut Guard,
+        output: &mut Output,
+    ) -> Outcome<Option<String>> {
+        let paths = self
+            .paths
+            .iter()
+            .map(|path| shell_words::path(path))
+            .collect::<Vec<_>>()
+            .join(" ");
         Ok(Some(match repeat {
             Repeat::Needless => return Ok(None),
-            Repeat::Play { seed, is_builder, typed } => {
-                let lines: String = typed.iter().map(|line| format!(" {}", shell_words::quoted(line))).collect();
+            Repeat::Play {
+                seed,
+                is_builder,
+                typed,
+            } => {
+                let lines: String = typed
+                    .iter()
+                    .map(|line| format!(" {}", shell_words::quoted(line)))
+                    .collect();
                 format!(
                     "printf '%s\\n'{lines} | thorp play {paths} --seed {seed}{}",
                     if *is_builder { " --builder" } else { "" }
@@ -166,12 +235,27 @@ impl Arguments {
                 let options = [
                     ("script", rerun.script.clone()),
                     ("act", rerun.act.clone()),
-                    ("choose", list(rerun.answers.iter().map(String::as_str).collect())),
-                    ("force", list(rerun.wins.iter().map(|&is_won| if is_won { "win" } else { "lose" }).collect())),
+                    (
+                        "choose",
+                        list(rerun.answers.iter().map(String::as_str).collect()),
+                    ),
+                    (
+                        "force",
+                        list(
+                            rerun
+                                .wins
+                                .iter()
+                                .map(|&is_won| if is_won { "win" } else { "lose" })
+                                .collect(),
+                        ),
+                    ),
                 ];
-                let options = options
-                    .iter()
-                    .filter_map(|(name, value)| Some(format!(" --{name} {}", shell_words::quoted(value.as_ref()?))));
+                let options = options.iter().filter_map(|(name, value)| {
+                    Some(format!(
+                        " --{name} {}",
+                        shell_words::quoted(value.as_ref()?)
+                    ))
+                });
                 format!(
                     "thorp run {paths} --world {}{}",
                     shell_words::path(&self.write_world(&rerun.world, guard, output)?),
@@ -183,9 +267,18 @@ impl Arguments {
 
     /// It is named by its content, so that shards and later runs never change what a printed command means.
     fn write_world(&self, world: &str, guard: &mut Guard, output: &mut Output) -> Outcome<PathBuf> {
-        let game = self.paths.first().map(|path| if path.is_dir() { path } else { path.parent().unwrap_or(path) });
+        let game = self.paths.first().map(|path| {
+            if path.is_dir() {
+                path
+            } else {
+                path.parent().unwrap_or(path)
+            }
+        });
         let hidden = game.unwrap_or(Path::new("")).join(".thorp");
-        let folder = self.failures.clone().unwrap_or_else(|| hidden.join("failures"));
+        let folder = self
+            .failures
+            .clone()
+            .unwrap_or_else(|| hidden.join("failures"));
         let path = folder.join(format!("{:012x}.toml", hash_text(world) >> 16));
         guard
             .make_room(&path, Purpose::Report)
@@ -201,14 +294,22 @@ impl Arguments {
     fn title(&self) -> String {
         let name = |path: &PathBuf| {
             let whole = path.canonicalize().unwrap_or_else(|_| path.clone());
-            whole.file_name().unwrap_or_default().to_string_lossy().into_owned()
+            whole
+                .file_name()
+                .unwrap_or_default()
+                .to_string_lossy()
+                .into_owned()
         };
         series(self.paths.iter().map(name), "and")
     }
 }
 
 fn shard(text: &str) -> Result<(usize, usize), &'static str> {
-    let numbers = text.split_once('/').and_then(|(share, all)| share.trim().parse().ok().zip(all.trim().parse().ok()));
+    let numbers = text
+        .split_once('/')
+        .and_then(|(share, all)| share.trim().parse().ok().zip(all.trim().parse().ok()));
     let fitting = numbers.filter(|(share, all)| (1..=*all).contains(share));
-    fitting.map(|(share, all)| (share - 1, all)).ok_or("write which share of how many, counting from 1, as in 2/4")
+    fitting
+        .map(|(share, all)| (share - 1, all))
+        .ok_or("write which share of how many, counting from 1, as in 2/4")
 }

@@ -16,7 +16,9 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn why(arguments: &Arguments, output: &mut Output) -> Result<(), Stop> {
-    let mut play = arguments.opening.open_to_look_at(&arguments.opening.game()?, output)?;
+    let mut play = arguments
+        .opening
+        .open_to_look_at(&arguments.opening.game()?, output)?;
     let trees = why::why(&mut play, &arguments.subject)?;
     if arguments.json {
         trees.iter().try_for_each(|tree| output.data(tree))

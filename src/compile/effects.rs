@@ -30,11 +30,17 @@ pub(super) struct Graph {
 
 impl Context {
     pub fn pure(place: &'static str) -> Context {
-        Context { forbidden: Effects::IMPURE, place }
+        Context {
+            forbidden: Effects::IMPURE,
+            place,
+        }
     }
 
     pub fn silent(place: &'static str) -> Context {
-        Context { forbidden: Effects::ASKS, place }
+        Context {
+            forbidden: Effects::ASKS,
+            place,
+        }
     }
 
     pub fn forbids(self, effects: Effects) -> bool {
@@ -46,11 +52,15 @@ impl Context {
         if !self.forbids(effects) {
             None
         } else if self.forbids(Effects::ROLLS) {
-            Some(fault!(span => "{place} must be pure, but this {}", effects.describe();
-                "looking must not change the world, so work it out in a statement and use the variable here"))
+            Some(
+                fault!(span => "{place} must be pure, but this {}", effects.describe();
+                "looking must not change the world, so work it out in a statement and use the variable here"),
+            )
         } else {
-            Some(fault!(span => "{place} cannot ask a question or `goto`, but this leads to one";
-                "`trigger` a scene that does it"))
+            Some(
+                fault!(span => "{place} cannot ask a question or `goto`, but this leads to one";
+                "`trigger` a scene that does it"),
+            )
         }
     }
 }
@@ -75,7 +85,10 @@ impl Graph {
 
     pub fn check(&self, effects: &Map<Unit, Effects>, faults: &mut Faults) {
         for (unit, context, span) in &self.unchecked_uses {
-            if let Some(refusal) = effects.get(unit).and_then(|&effects| context.refusal(effects, *span)) {
+            if let Some(refusal) = effects
+                .get(unit)
+                .and_then(|&effects| context.refusal(effects, *span))
+            {
                 faults.push(refusal);
             }
         }
@@ -84,7 +97,11 @@ impl Graph {
 
 impl Compiler<'_> {
     /// Compiles something in a stricter place. A pure one stays pure.
-    pub(super) fn within<T>(&mut self, context: Context, compile: impl FnOnce(&mut Self) -> T) -> T {
+    pub(super) fn within<T>(
+        &mut self,
+        context: Context,
+        compile: impl FnOnce(&mut Self) -> T,
+    ) -> T {
         let outer = self.context;
         if !outer.forbids(Effects::ROLLS) {
             self.context = context;
@@ -98,7 +115,9 @@ impl Compiler<'_> {
     pub(super) fn does(&mut self, effects: Effects, span: Span) {
         match self.context.refusal(effects, span) {
             Some(refusal) => self.faults.push(refusal),
-            None if effects.any(Effects::IMPURE) => *self.graph.effects.entry(self.unit).or_default() |= effects,
+            None if effects.any(Effects::IMPURE) => {
+                *self.graph.effects.entry(self.unit).or_default() |= effects
+            }
             None => {}
         }
     }

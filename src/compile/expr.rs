@@ -69,7 +69,11 @@ pub(crate) enum Node {
 
 impl Expr {
     pub(super) fn new(node: Node, span: Span) -> Expr {
-        let mut expr = Expr { node, span, may_wait: false };
+        let mut expr = Expr {
+            node,
+            span,
+            may_wait: false,
+        };
         let mut may_wait = false;
         expr.for_each_child(&mut |child| may_wait |= child.may_wait);
         expr.may_wait = may_wait;
@@ -86,11 +90,18 @@ impl Expr {
 
     /// The terms of an `AND`, or else the whole.
     pub fn terms(&self) -> &[Expr] {
-        if let Node::And(terms) = &self.node { terms } else { std::slice::from_ref(self) }
+        if let Node::And(terms) = &self.node {
+            terms
+        } else {
+            std::slice::from_ref(self)
+        }
     }
 
     /// A condition as a test of one subject, which is right whenever that subject acts as a whole number.
-    pub fn as_whole_test(&self, bound_of: impl Fn(&Expr) -> Option<i64>) -> Option<(&Expr, WholeTest)> {
+    pub fn as_whole_test(
+        &self,
+        bound_of: impl Fn(&Expr) -> Option<i64>,
+    ) -> Option<(&Expr, WholeTest)> {
         let (comparison, subject, bound) = match &self.node {
             Node::Compare(comparison, sides) => (*comparison, &sides[0], bound_of(&sides[1])?),
             Node::Not(inner) => (Comparison::Equal, &**inner, 0),
@@ -102,9 +113,10 @@ impl Expr {
 
     pub fn for_each_child<'a>(&'a self, visit: &mut dyn FnMut(&'a Expr)) {
         match &self.node {
-            Node::GlobalOr(_, inner) | Node::AdvisorsOr(_, inner) | Node::Not(inner) | Node::Negate(inner) => {
-                visit(inner)
-            }
+            Node::GlobalOr(_, inner)
+            | Node::AdvisorsOr(_, inner)
+            | Node::Not(inner)
+            | Node::Negate(inner) => visit(inner),
             Node::Contestant(_, person) => person.iter().for_each(|person| visit(person)),
             Node::Path(root, keys) => {
                 visit(root);
@@ -115,9 +127,10 @@ impl Expr {
                 }
             }
             Node::Prose(prose) => prose.for_each_expr(visit),
-            Node::Arithmetic(first, rest) => {
-                [&**first].into_iter().chain(rest.iter().map(|(_, term)| term)).for_each(visit)
-            }
+            Node::Arithmetic(first, rest) => [&**first]
+                .into_iter()
+                .chain(rest.iter().map(|(_, term)| term))
+                .for_each(visit),
             Node::Where(list, filters) => [&**list].into_iter().chain(filters).for_each(visit),
             Node::Compare(_, sides) => sides.iter().for_each(visit),
             Node::If(parts) => parts.iter().for_each(visit),

@@ -8,17 +8,30 @@ use crate::base::{Span, Value, with_stack};
 impl Compiler<'_> {
     /// Emits whatever in an expression may wait, and returns what is left to evaluate.
     pub(super) fn hoist(&mut self, expr: Expr) -> Expr {
-        if expr.may_wait { with_stack(|| self.lift(expr)) } else { expr }
+        if expr.may_wait {
+            with_stack(|| self.lift(expr))
+        } else {
+            expr
+        }
     }
 
     /// Hoists operands that are evaluated in order.
     pub(super) fn hoist_all<'e>(&mut self, operands: impl IntoIterator<Item = &'e mut Expr>) {
         let mut operands: Vec<&mut Expr> = operands.into_iter().collect();
-        let Some(last_to_wait) = operands.iter().rposition(|operand| operand.may_wait) else { return };
+        let Some(last_to_wait) = operands.iter().rposition(|operand| operand.may_wait) else {
+            return;
+        };
         for (position, operand) in operands.iter_mut().enumerate().take(last_to_wait + 1) {
-            let lifted = self.hoist(std::mem::replace(*operand, Expr::constant(Value::Nothing, operand.span)));
+            let lifted = self.hoist(std::mem::replace(
+                *operand,
+                Expr::constant(Value::Nothing, operand.span),
+            ));
             let is_settled = position == last_to_wait || matches!(lifted.node, Node::Constant(_));
-            **operand = if is_settled { lifted } else { self.held(lifted) };
+            **operand = if is_settled {
+                lifted
+            } else {
+                self.held(lifted)
+            };
         }
     }
 
@@ -42,7 +55,11 @@ impl Compiler<'_> {
         match node {
             Node::Call(script, mut arguments) => {
                 self.hoist_all(&mut arguments);
-                node = self.stop_for_value(span, |result| Op::Call { script, arguments, result });
+                node = self.stop_for_value(span, |result| Op::Call {
+                    script,
+                    arguments,
+                    result,
+                });
             }
             Node::Ask(kind, arguments) => {
                 let arguments = arguments
@@ -50,7 +67,11 @@ impl Compiler<'_> {
                     .map(|argument| (argument.span, argument))
                     .map(|(span, argument)| (self.hold(argument), span))
                     .collect();
-                node = self.stop_for_value(span, |result| Op::Ask { kind, arguments, result });
+                node = self.stop_for_value(span, |result| Op::Ask {
+                    kind,
+                    arguments,
+                    result,
+                });
             }
             Node::And(terms) => node = self.short_circuit(terms, false, span),
             Node::Or(terms) => node = self.short_circuit(terms, true, span),
@@ -61,13 +82,23 @@ impl Compiler<'_> {
             | Node::Where(ref mut inner, _)
             | Node::Contestant(_, Some(ref mut inner)) => self.hoist_all([&mut **inner]),
             Node::Arithmetic(ref mut first, ref mut rest) => {
-                self.hoist_all([&mut **first].into_iter().chain(rest.iter_mut().map(|(_, term)| term)));
+                self.hoist_all(
+                    [&mut **first]
+                        .into_iter()
+                        .chain(rest.iter_mut().map(|(_, term)| term)),
+                );
             }
             Node::Compare(_, ref mut sides) => self.hoist_all(sides.iter_mut()),
-            Node::Builtin(_, ref mut arguments) | Node::Define(_, ref mut arguments) => self.hoist_all(arguments),
+            Node::Builtin(_, ref mut arguments) | Node::Define(_, ref mut arguments) => {
+                self.hoist_all(arguments)
+            }
             _ => {}
         }
-        Expr { node, span, may_wait: false }
+        Expr {
+            node,
+            span,
+            may_wait: false,
+        }
     }
 
     fn stop_for_value(&mut self, span: Span, op: impl FnOnce(Slot) -> Op) -> Node {
@@ -82,7 +113,11 @@ impl Compiler<'_> {
         let result = self.hold(Expr::constant(decisive, span));
         let mut exits = Vec::new();
         for term in terms {
-            let goes_on = if decisive { Expr::new(Node::Not(term.into()), span) } else { term };
+            let goes_on = if decisive {
+                Expr::new(Node::Not(term.into()), span)
+            } else {
+                term
+            };
             exits.push(self.jump_unless(goes_on));
         }
         self.emit(Op::Hold(result, Expr::constant(!decisive, span)), span);
@@ -108,8 +143,14 @@ impl Compiler<'_> {
         for key in keys {
             match key {
                 Key::Computed(key) if key.may_wait => {
-                    let span = root.span.to(Span { end: key.span.start.saturating_sub(1), ..key.span });
-                    root = self.held(Expr::new(Node::Path(root.into(), std::mem::take(&mut followed).into()), span));
+                    let span = root.span.to(Span {
+                        end: key.span.start.saturating_sub(1),
+                        ..key.span
+                    });
+                    root = self.held(Expr::new(
+                        Node::Path(root.into(), std::mem::take(&mut followed).into()),
+                        span,
+                    ));
                     followed.push(Key::Computed(self.hoist(key)));
                 }
                 key => followed.push(key),

@@ -15,42 +15,66 @@ impl Compiler<'_> {
             return self.call_builtin(id, &[], span);
         }
         let meaning = match self.own_symbol(name) {
-            None if name.is_scratch() && self.scope.sees_callers_scratch => Expr::new(Node::CallersScratch(name), span),
-            None if name.is_scratch() => Expr::new(Node::Local(self.scope.scratch_slot(name)), span),
-            Some(Symbol::Script { id, kind, parameters, gives_value })
-                if kind != ScriptKind::Code || parameters > 0 || !gives_value =>
-            {
+            None if name.is_scratch() && self.scope.sees_callers_scratch => {
+                Expr::new(Node::CallersScratch(name), span)
+            }
+            None if name.is_scratch() => {
+                Expr::new(Node::Local(self.scope.scratch_slot(name)), span)
+            }
+            Some(Symbol::Script {
+                id,
+                kind,
+                parameters,
+                gives_value,
+            }) if kind != ScriptKind::Code || parameters > 0 || !gives_value => {
                 Expr::constant(id, span)
             }
             Some(symbol) => self.call_own(symbol, Ident { name, span }, Vec::new(), span),
             None => self.variable_or_builtin(name, span),
         };
-        if self.scope.is_in_advice { Expr::new(Node::AdvisorsOr(name, meaning.into()), span) } else { meaning }
+        if self.scope.is_in_advice {
+            Expr::new(Node::AdvisorsOr(name, meaning.into()), span)
+        } else {
+            meaning
+        }
     }
 
     /// The script or `define` of this name, unless a local hides it.
     fn own_symbol(&self, name: Name) -> Option<Symbol> {
-        let is_hidden =
-            self.scope.declared(name).is_some() || (name.is_scratch() && self.scope.assigned.contains(&name));
-        self.symbols.get(name).filter(|_| !is_hidden && !self.is_base)
+        let is_hidden = self.scope.declared(name).is_some()
+            || (name.is_scratch() && self.scope.assigned.contains(&name));
+        self.symbols
+            .get(name)
+            .filter(|_| !is_hidden && !self.is_base)
     }
 
     fn variable_or_builtin(&mut self, name: Name, span: Span) -> Expr {
         let symbols = self.symbols;
         let needs_no_arguments = |id: &&BuiltinId| symbols.signature(**id).parameters.is_empty();
-        let builtin = match (symbols.seasons.get(&name), symbols.builtins.get(&name).filter(needs_no_arguments)) {
+        let builtin = match (
+            symbols.seasons.get(&name),
+            symbols.builtins.get(&name).filter(needs_no_arguments),
+        ) {
             _ if symbols.assigned.contains(&name) => None,
             (Some(season), _) => Some(Expr::new(Node::SeasonsUntil(*season), span)),
             (_, builtin) => builtin.map(|&id| self.call_builtin(id, &[], span)),
         };
-        Expr::new(builtin.map_or(Node::Global(name), |builtin| Node::GlobalOr(name, builtin.into())), span)
+        Expr::new(
+            builtin.map_or(Node::Global(name), |builtin| {
+                Node::GlobalOr(name, builtin.into())
+            }),
+            span,
+        )
     }
 
     /// A name with parentheses.
     pub(super) fn call(&mut self, callee: Ident, arguments: &[ast::Expr], span: Span) -> Expr {
         let builtin = self.symbols.builtins.get(&callee.name).copied();
         let takes_none = |symbol: &Symbol| {
-            matches!(symbol, Symbol::Script { parameters: 0, .. } | Symbol::Define { parameters: 0, .. })
+            matches!(
+                symbol,
+                Symbol::Script { parameters: 0, .. } | Symbol::Define { parameters: 0, .. }
+            )
         };
         let own = self
             .symbols
@@ -59,9 +83,14 @@ impl Compiler<'_> {
             .filter(|own| builtin.is_none() || arguments.is_empty() || !takes_none(own));
         match (own, builtin, self.symbols.seasons.get(&callee.name)) {
             (None, Some(id), _) => self.call_builtin(id, arguments, span),
-            (None, _, Some(season)) if arguments.is_empty() => Expr::new(Node::SeasonsUntil(*season), span),
+            (None, _, Some(season)) if arguments.is_empty() => {
+                Expr::new(Node::SeasonsUntil(*season), span)
+            }
             (own, ..) => {
-                let arguments = arguments.iter().map(|argument| self.expr(argument)).collect();
+                let arguments = arguments
+                    .iter()
+                    .map(|argument| self.expr(argument))
+                    .collect();
                 let Some(own) = own else {
                     let functions = |compiler: &Self| {
                         compiler
@@ -85,7 +114,13 @@ impl Compiler<'_> {
         }
     }
 
-    pub(super) fn call_own(&mut self, symbol: Symbol, callee: Ident, arguments: Vec<Expr>, span: Span) -> Expr {
+    pub(super) fn call_own(
+        &mut self,
+        symbol: Symbol,
+        callee: Ident,
+        arguments: Vec<Expr>,
+        span: Span,
+    ) -> Expr {
         let (Symbol::Script { parameters, .. } | Symbol::Define { parameters, .. }) = symbol;
         let name = self.names.text(callee.name);
         if matches!(symbol, Symbol::Script { kind, .. } if kind != ScriptKind::Code) {
@@ -130,21 +165,35 @@ impl Compiler<'_> {
         }
         match signature.form {
             Form::Function => Expr::new(Node::Builtin(id, arguments), span),
-            Form::If => Expr::new(arguments.try_into().map_or(Node::Constant(Value::Nothing), Node::If), span),
-            Form::Question(kind) => {
-                Expr { may_wait: !self.context.forbids(Effects::ASKS), ..Expr::new(Node::Ask(kind, arguments), span) }
-            }
+            Form::If => Expr::new(
+                arguments
+                    .try_into()
+                    .map_or(Node::Constant(Value::Nothing), Node::If),
+                span,
+            ),
+            Form::Question(kind) => Expr {
+                may_wait: !self.context.forbids(Effects::ASKS),
+                ..Expr::new(Node::Ask(kind, arguments), span)
+            },
         }
     }
 
     fn argument(&mut self, parameter: &str, argument: &ast::Expr) -> Expr {
         let named = match argument.kind {
-            ExprKind::Name(name) if matches!(parameter, "script" | "watcher") => self.own_symbol(name),
+            ExprKind::Name(name) if matches!(parameter, "script" | "watcher") => {
+                self.own_symbol(name)
+            }
             _ => None,
         };
-        let Some(Symbol::Script { id, .. }) = named else { return self.expr(argument) };
+        let Some(Symbol::Script { id, .. }) = named else {
+            return self.expr(argument);
+        };
         if parameter == "watcher" {
-            self.demand(Unit::Script(id), Context::silent("a watcher"), argument.span);
+            self.demand(
+                Unit::Script(id),
+                Context::silent("a watcher"),
+                argument.span,
+            );
         }
         Expr::constant(id, argument.span)
     }
@@ -153,10 +202,20 @@ impl Compiler<'_> {
     pub(super) fn script_word(&mut self, Ident { name, span }: Ident) -> Expr {
         match self.own_symbol(name) {
             Some(Symbol::Script { id, .. }) => return Expr::constant(id, span),
-            None if self.scope.declared(name).is_none() && !self.symbols.assigned.contains(&name) => {
-                let is_script = |(name, symbol)| matches!(symbol, Symbol::Script { .. }).then_some(name);
-                let scripts = |compiler: &Self| compiler.symbols.all().filter_map(is_script).collect();
-                self.unknown(name, span, "script", scripts, "write it under a header such as `scene:` or `code:`");
+            None if self.scope.declared(name).is_none()
+                && !self.symbols.assigned.contains(&name) =>
+            {
+                let is_script =
+                    |(name, symbol)| matches!(symbol, Symbol::Script { .. }).then_some(name);
+                let scripts =
+                    |compiler: &Self| compiler.symbols.all().filter_map(is_script).collect();
+                self.unknown(
+                    name,
+                    span,
+                    "script",
+                    scripts,
+                    "write it under a header such as `scene:` or `code:`",
+                );
             }
             _ => {}
         }
@@ -177,7 +236,11 @@ impl Compiler<'_> {
     /// Notes that a saved variable is stored to.
     pub(super) fn global(&mut self, Ident { name, span }: Ident) {
         if let Some(symbol) = self.symbols.get(name) {
-            let what = if matches!(symbol, Symbol::Script { .. }) { "the name of a script" } else { "a `define`" };
+            let what = if matches!(symbol, Symbol::Script { .. }) {
+                "the name of a script"
+            } else {
+                "a `define`"
+            };
             self.faults.push(fault!(span => "`{}` is {what}, so it cannot be assigned to", self.names.text(name); "give the variable another name"));
         }
         self.graph.stores.entry(name).or_insert(span);

@@ -43,11 +43,21 @@ pub(crate) struct OutlineLine {
 
 impl OutlineLine {
     pub(super) fn new(construct: Construct) -> OutlineLine {
-        OutlineLine { construct, depth: 0, number: 0, name: None, code: None, prose: None }
+        OutlineLine {
+            construct,
+            depth: 0,
+            number: 0,
+            name: None,
+            code: None,
+            prose: None,
+        }
     }
 
     pub(super) fn with_code(construct: Construct, code: Span) -> OutlineLine {
-        OutlineLine { code: Some(code), ..OutlineLine::new(construct) }
+        OutlineLine {
+            code: Some(code),
+            ..OutlineLine::new(construct)
+        }
     }
 }
 

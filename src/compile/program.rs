@@ -1,11 +1,12 @@
 //! A whole compiled game. It never changes, and many worlds may share it.
 
 use super::{
-    Catalogue, DefineId, Expr, Instruction, Key, Node, OutlineLine, Site, Slot, Stop, Symbol, Symbols, Variable,
+    Catalogue, DefineId, Expr, Instruction, Key, Node, OutlineLine, Site, Slot, Stop, Symbol,
+    Symbols, Variable,
 };
 use crate::base::{
-    Effects, Map, Name, Names, Outcome, ScriptId, ScriptKind, Set, Settings, Sources, Span, Text, excerpt, fault,
-    same_name,
+    Effects, Map, Name, Names, Outcome, ScriptId, ScriptKind, Set, Settings, Sources, Span, Text,
+    excerpt, fault, same_name,
 };
 
 pub(crate) struct Program {
@@ -112,7 +113,10 @@ impl Hook {
 
     /// The `@on…` hooks run in the middle of a statement, where nothing can wait.
     pub fn may_ask(self) -> bool {
-        !matches!(self, Hook::OnEnter | Hook::OnLeave | Hook::OnAttack | Hook::OnDeath | Hook::OnExplore)
+        !matches!(
+            self,
+            Hook::OnEnter | Hook::OnLeave | Hook::OnAttack | Hook::OnDeath | Hook::OnExplore
+        )
     }
 }
 
@@ -120,7 +124,9 @@ impl Script {
     /// What people call it: for a file's own script, the file's stem.
     pub fn name(&self) -> &str {
         let file = self.key.rsplit('/').next().unwrap_or_default();
-        file.rsplit_once('.').filter(|_| self.origin == Origin::File).map_or(&self.key, |(stem, _)| stem)
+        file.rsplit_once('.')
+            .filter(|_| self.origin == Origin::File)
+            .map_or(&self.key, |(stem, _)| stem)
     }
 
     /// The name in its header, or the start of a file's own script.
@@ -144,13 +150,21 @@ impl Script {
 
     /// Where it keeps a scratch variable, if it uses that one.
     pub fn scratch_slot(&self, name: Name) -> Option<Slot> {
-        self.scratch.iter().find(|(letter, _)| *letter == name).map(|(_, slot)| *slot)
+        self.scratch
+            .iter()
+            .find(|(letter, _)| *letter == name)
+            .map(|(_, slot)| *slot)
     }
 
     /// Where it keeps a scratch variable or a parameter.
     pub fn local_slot(&self, name: Name) -> Option<Slot> {
-        let parameter = self.parameters.iter().position(|parameter| *parameter == name);
-        parameter.map(|position| position as Slot).or_else(|| self.scratch_slot(name))
+        let parameter = self
+            .parameters
+            .iter()
+            .position(|parameter| *parameter == name);
+        parameter
+            .map(|position| position as Slot)
+            .or_else(|| self.scratch_slot(name))
     }
 }
 
@@ -161,11 +175,28 @@ impl Program {
         (sources, names, settings): (Sources, Names, Settings),
     ) -> Program {
         let (mut hooks, mut by_key) = (Map::<_, Vec<_>>::default(), Map::default());
-        for (id, script) in (0..).map(ScriptId).zip(&scripts).filter(|(_, script)| script.origin != Origin::Action) {
-            script.hooks.iter().for_each(|&hook| hooks.entry(hook).or_default().push(id));
+        for (id, script) in (0..)
+            .map(ScriptId)
+            .zip(&scripts)
+            .filter(|(_, script)| script.origin != Origin::Action)
+        {
+            script
+                .hooks
+                .iter()
+                .for_each(|&hook| hooks.entry(hook).or_default().push(id));
             by_key.insert(script.key.clone(), id);
         }
-        let mut program = Program { scripts, defines, catalogue, symbols, sources, names, settings, hooks, by_key };
+        let mut program = Program {
+            scripts,
+            defines,
+            catalogue,
+            symbols,
+            sources,
+            names,
+            settings,
+            hooks,
+            by_key,
+        };
         super::outline::mark_waiting_stops(&mut program);
         program
     }
@@ -198,7 +229,10 @@ impl Program {
 
     /// The script that a person means: by its name, else a file's own by the file's stem.
     pub fn script_called(&self, name: &str) -> Outcome<ScriptId> {
-        let by_stem = || self.script_ids().find(|&id| same_name(self.script(id).name(), name));
+        let by_stem = || {
+            self.script_ids()
+                .find(|&id| same_name(self.script(id).name(), name))
+        };
         self.script_with_key(name).or_else(by_stem).ok_or_else(|| {
             let names = self.script_ids().map(|id| self.script(id).name());
             fault!("there is no script called `{}`", excerpt(name)).suggest(name, names)
@@ -210,7 +244,10 @@ impl Program {
     }
 
     pub fn times_retired(&self, name: &str) -> usize {
-        self.names.find(name).and_then(|name| self.symbols.retired.get(&name).copied()).unwrap_or_default()
+        self.names
+            .find(name)
+            .and_then(|name| self.symbols.retired.get(&name).copied())
+            .unwrap_or_default()
     }
 
     pub fn advisors(&self) -> Option<Symbol> {
@@ -218,7 +255,8 @@ impl Program {
     }
 
     pub fn reads(&self, expr: &Expr) -> Reads {
-        let (mut reads, mut entered, mut unvisited) = (Reads::default(), Set::default(), vec![(expr, true)]);
+        let (mut reads, mut entered, mut unvisited) =
+            (Reads::default(), Set::default(), vec![(expr, true)]);
         while let Some((expr, is_outermost)) = unvisited.pop() {
             let mut defines = Vec::new();
             match &expr.node {
@@ -239,8 +277,12 @@ impl Program {
                 }
                 _ => {}
             }
-            unvisited
-                .extend(defines.into_iter().filter(|&id| entered.insert(id)).map(|id| (&self.define(id).body, false)));
+            unvisited.extend(
+                defines
+                    .into_iter()
+                    .filter(|&id| entered.insert(id))
+                    .map(|id| (&self.define(id).body, false)),
+            );
             expr.for_each_child(&mut |child| unvisited.push((child, is_outermost)));
         }
         reads

@@ -17,17 +17,26 @@ impl Compiler<'_> {
     pub(super) fn prose(&mut self, tree: &ast::Prose<ast::Expr>) -> Prose {
         let parts = tree.parts.iter().map(|part| match part {
             Part::Plain(text) => Part::Plain(text.clone()),
-            Part::Pronoun { forms, is_capital } => Part::Pronoun { forms, is_capital: *is_capital },
+            Part::Pronoun { forms, is_capital } => Part::Pronoun {
+                forms,
+                is_capital: *is_capital,
+            },
             Part::Value(value) => Part::Value(self.pure("a placeholder", value)),
             Part::Selector(subject, choices) => {
                 Part::Selector(self.pure("a placeholder", subject), self.choices(choices))
             }
             Part::Alternatives { choices, .. } => {
                 self.salt = mix(&[self.salt]);
-                Part::Alternatives { salt: self.salt, choices: self.choices(choices) }
+                Part::Alternatives {
+                    salt: self.salt,
+                    choices: self.choices(choices),
+                }
             }
         });
-        Prose { parts: parts.collect(), span: tree.span }
+        Prose {
+            parts: parts.collect(),
+            span: tree.span,
+        }
     }
 
     pub(super) fn key(&mut self, key: &ast::Key<ast::Expr>) -> Key {
@@ -66,24 +75,29 @@ impl Compiler<'_> {
                 }
                 Node::It
             }
-            ExprKind::Path(root, keys) => {
-                Node::Path(self.expr(root).into(), keys.iter().map(|key| self.key(key)).collect())
-            }
+            ExprKind::Path(root, keys) => Node::Path(
+                self.expr(root).into(),
+                keys.iter().map(|key| self.key(key)).collect(),
+            ),
             ExprKind::Not(inner) => Node::Not(self.expr(inner).into()),
             ExprKind::Negate(inner) => Node::Negate(self.expr(inner).into()),
             ExprKind::Arithmetic(first, rest) => Node::Arithmetic(
                 self.expr(first).into(),
-                rest.iter().map(|(operator, term)| (*operator, self.expr(term))).collect(),
+                rest.iter()
+                    .map(|(operator, term)| (*operator, self.expr(term)))
+                    .collect(),
             ),
-            ExprKind::Compare(comparison, sides) => {
-                Node::Compare(*comparison, sides.each_ref().map(|side| self.expr(side)).into())
-            }
+            ExprKind::Compare(comparison, sides) => Node::Compare(
+                *comparison,
+                sides.each_ref().map(|side| self.expr(side)).into(),
+            ),
             ExprKind::And(terms) => Node::And(self.all(terms)),
             ExprKind::Or(terms) => Node::Or(self.all(terms)),
             ExprKind::Where(list, filters) => {
                 let list = self.expr(list);
                 let had_it = std::mem::replace(&mut self.scope.has_it, true);
-                let filters = self.within(Context::silent("`where`"), |compiler| compiler.all(filters));
+                let filters =
+                    self.within(Context::silent("`where`"), |compiler| compiler.all(filters));
                 self.scope.has_it = had_it;
                 Node::Where(list.into(), filters)
             }

@@ -37,7 +37,11 @@ impl Scope {
     /// Makes a name local, and returns its slot and the slot that it hides. A single letter is
     /// the scratch variable, so that a fragment sees it.
     pub fn declare(&mut self, name: Name) -> (Slot, Option<Slot>) {
-        let slot = if name.is_scratch() { self.scratch_slot(name) } else { self.fresh() };
+        let slot = if name.is_scratch() {
+            self.scratch_slot(name)
+        } else {
+            self.fresh()
+        };
         (slot, self.declared.insert(name, slot))
     }
 

@@ -3,8 +3,8 @@
 use super::effects::Unit;
 use super::{BuiltinId, DefineId, Module};
 use crate::base::{
-    Effects, Faults, Map, Name, Names, ScriptId, ScriptKind, Set, Settings, Signature, Sources, Span, Text, Value,
-    fault,
+    Effects, Faults, Map, Name, Names, ScriptId, ScriptKind, Set, Settings, Signature, Sources,
+    Span, Text, Value, fault,
 };
 use crate::syntax::ast::{self, Declaration, ExprKind, Ident, StatementKind};
 
@@ -32,8 +32,16 @@ pub(crate) struct Symbols {
 
 #[derive(Clone, Copy)]
 pub(crate) enum Symbol {
-    Script { id: ScriptId, kind: ScriptKind, parameters: usize, gives_value: bool },
-    Define { id: DefineId, parameters: usize },
+    Script {
+        id: ScriptId,
+        kind: ScriptKind,
+        parameters: usize,
+        gives_value: bool,
+    },
+    Define {
+        id: DefineId,
+        parameters: usize,
+    },
 }
 
 /// The definitions that no mod has replaced, in the order of their ids.
@@ -63,7 +71,11 @@ impl Symbols {
         names: &mut Names,
         faults: &mut Faults,
     ) -> (Symbols, Definitions<'a>) {
-        let seasons = settings.calendar.seasons.iter().map(|season| format!("Next{}Season", season.replace(' ', "")));
+        let seasons = settings
+            .calendar
+            .seasons
+            .iter()
+            .map(|season| format!("Next{}Season", season.replace(' ', "")));
         let mut symbols = Symbols {
             subject: names.intern(&settings.subject),
             builtins: signatures
@@ -71,7 +83,10 @@ impl Symbols {
                 .zip(0..)
                 .map(|(signature, id)| (names.intern(signature.name), BuiltinId(id)))
                 .collect(),
-            seasons: seasons.zip(0..).map(|(name, index)| (names.intern(&name), index)).collect(),
+            seasons: seasons
+                .zip(0..)
+                .map(|(name, index)| (names.intern(&name), index))
+                .collect(),
             signatures,
             defaults: Map::default(),
             stores: Map::default(),
@@ -80,7 +95,10 @@ impl Symbols {
             own: Map::default(),
             derived: Map::default(),
             assigned: Set::from_iter([Name::SPEAKER]),
-            doubtful: modules.iter().flat_map(|module| module.tree.doubtful.iter().copied()).collect(),
+            doubtful: modules
+                .iter()
+                .flat_map(|module| module.tree.doubtful.iter().copied())
+                .collect(),
             effects: Map::default(),
         };
         let (mut claims, mut definitions) = (Claims::default(), Definitions::default());
@@ -92,7 +110,11 @@ impl Symbols {
             symbols.add(name, span, definition, &mut definitions, sources);
         }
         definitions.scripts.extend(own_scripts(modules));
-        for (script, _) in definitions.scripts.iter().chain(&definitions.unusable_scripts) {
+        for (script, _) in definitions
+            .scripts
+            .iter()
+            .chain(&definitions.unusable_scripts)
+        {
             symbols.assigned.extend(assigned_in(script));
         }
         (symbols, definitions)
@@ -109,23 +131,37 @@ impl Symbols {
     /// Each kind for which this property is derived, and how.
     #[inline]
     pub fn derived(&self, property: Name) -> &[(Name, DefineId)] {
-        if self.derived.is_empty() { &[] } else { self.derived.get(&property).map_or(&[], Vec::as_slice) }
+        if self.derived.is_empty() {
+            &[]
+        } else {
+            self.derived.get(&property).map_or(&[], Vec::as_slice)
+        }
     }
 
     pub fn effects_of(&self, define: DefineId) -> Effects {
-        self.effects.get(&Unit::Define(define)).copied().unwrap_or_default()
+        self.effects
+            .get(&Unit::Define(define))
+            .copied()
+            .unwrap_or_default()
     }
 
     #[cfg(feature = "tools")]
     pub fn may_ask(&self, script: ScriptId) -> bool {
-        self.effects.get(&Unit::Script(script)).is_some_and(|effects| effects.any(Effects::ASKS))
+        self.effects
+            .get(&Unit::Script(script))
+            .is_some_and(|effects| effects.any(Effects::ASKS))
     }
 
     /// Those that need no parentheses.
     #[cfg(feature = "tools")]
     pub fn builtin_names(&self) -> impl Iterator<Item = Name> {
-        let bare = self.builtins.iter().filter(|(_, id)| self.signature(**id).parameters.is_empty());
-        bare.map(|(name, _)| name).chain(self.seasons.keys()).copied()
+        let bare = self
+            .builtins
+            .iter()
+            .filter(|(_, id)| self.signature(**id).parameters.is_empty());
+        bare.map(|(name, _)| name)
+            .chain(self.seasons.keys())
+            .copied()
     }
 
     pub fn signature(&self, id: BuiltinId) -> &'static Signature {
@@ -140,10 +176,11 @@ impl Symbols {
         names: &Names,
         faults: &mut Faults,
     ) {
-        let mut claim = |kind, Ident { name, span }, definition, faults: &mut Faults| match claims.get(&(kind, name)) {
+        let mut claim = |kind, Ident { name, span }, definition, faults: &mut Faults| match claims
+            .get(&(kind, name))
+        {
             Some(&(layer, first, _)) if layer == module.layer => {
-                let twice =
-                    fault!(span => "`{}` is defined twice", names.text(name); "rename or remove one of the two");
+                let twice = fault!(span => "`{}` is defined twice", names.text(name); "rename or remove one of the two");
                 faults.push(twice.related("it is first defined here", first));
                 false
             }
@@ -153,7 +190,10 @@ impl Symbols {
             }
         };
         for script in &module.tree.scripts {
-            if !script.name.is_some_and(|name| claim(None, name, Definition::Script(script), faults)) {
+            if !script
+                .name
+                .is_some_and(|name| claim(None, name, Definition::Script(script), faults))
+            {
                 definitions.unusable_scripts.push((script, "".into()));
             }
         }
@@ -185,19 +225,34 @@ impl Symbols {
             Definition::Script(script) => {
                 let (id, mut gives_value) = (ScriptId(definitions.scripts.len() as u32), false);
                 for statement in &script.body {
-                    statement.walk(&mut |inner| gives_value |= matches!(inner.kind, StatementKind::Return(Some(_))));
+                    statement.walk(&mut |inner| {
+                        gives_value |= matches!(inner.kind, StatementKind::Return(Some(_)))
+                    });
                 }
                 self.own.insert(
                     name,
-                    Symbol::Script { id, kind: script.kind, parameters: script.parameters.len(), gives_value },
+                    Symbol::Script {
+                        id,
+                        kind: script.kind,
+                        parameters: script.parameters.len(),
+                        gives_value,
+                    },
                 );
-                definitions.scripts.push((script, sources.text(span).into()));
+                definitions
+                    .scripts
+                    .push((script, sources.text(span).into()));
             }
             Definition::Define(define) => {
                 let id = DefineId(definitions.defines.len() as u32);
                 match define.kind {
                     Some(kind) => self.derived.entry(name).or_default().push((kind, id)),
-                    None => drop(self.own.insert(name, Symbol::Define { id, parameters: define.parameters.len() })),
+                    None => drop(self.own.insert(
+                        name,
+                        Symbol::Define {
+                            id,
+                            parameters: define.parameters.len(),
+                        },
+                    )),
                 }
                 definitions.defines.push(define);
             }
@@ -217,24 +272,42 @@ fn own_scripts(modules: &[Module]) -> impl Iterator<Item = (&ast::Script, Text)>
         let script = module.tree.headerless.as_ref()?;
         let file_name = module.path.rsplit('/').next().unwrap_or_default();
         let numbered = (2..).map(|number| format!("{number}/{}", module.path));
-        let keys = [file_name.to_owned(), module.path.clone()].into_iter().chain(numbered);
-        Some((script, keys.map(Text::from).find(|key| taken.insert(key.clone()))?))
+        let keys = [file_name.to_owned(), module.path.clone()]
+            .into_iter()
+            .chain(numbered);
+        Some((
+            script,
+            keys.map(Text::from).find(|key| taken.insert(key.clone()))?,
+        ))
     })
 }
 
 /// The variables to which a script gives a value, but for its parameters and loop variables with long names.
 pub(super) fn assigned_in(script: &ast::Script) -> Set<Name> {
     let mut assigned: Set<Name> = script.roles.iter().map(|role| role.name.name).collect();
-    let mut locals: Set<Name> = script.parameters.iter().map(|parameter| parameter.name).collect();
+    let mut locals: Set<Name> = script
+        .parameters
+        .iter()
+        .map(|parameter| parameter.name)
+        .collect();
     let mut passed = Vec::new();
     for statement in &script.body {
         statement.walk(&mut |statement| match &statement.kind {
-            StatementKind::Assign { target: ast::Expr { kind: ExprKind::Name(name), .. }, .. } => {
+            StatementKind::Assign {
+                target:
+                    ast::Expr {
+                        kind: ExprKind::Name(name),
+                        ..
+                    },
+                ..
+            } => {
                 assigned.insert(*name);
             }
             StatementKind::Foreach { variable, .. } => drop(locals.insert(variable.name)),
             StatementKind::Contest(_) => drop(assigned.insert(Name::Q)),
-            StatementKind::Trigger { with, .. } => passed.extend(with.iter().map(|variable| variable.name)),
+            StatementKind::Trigger { with, .. } => {
+                passed.extend(with.iter().map(|variable| variable.name))
+            }
             _ => {}
         });
     }

@@ -12,7 +12,10 @@ pub(crate) enum Usage {
 impl Program {
     /// Any text counts as a property, as in `Best(list, 'lore)`.
     pub fn usages(&self) -> Set<(Usage, Text)> {
-        let (mut variables, mut properties) = (Vec::from_iter(self.symbols.stores.keys().copied()), Vec::new());
+        let (mut variables, mut properties) = (
+            Vec::from_iter(self.symbols.stores.keys().copied()),
+            Vec::new(),
+        );
         let mut used = Set::default();
         for script in &self.scripts {
             variables.extend(script.roles.iter().map(|role| role.name));
@@ -30,15 +33,31 @@ impl Program {
             _ => {}
         });
         for known in self.catalogue.types.values() {
-            properties.extend(known.states.iter().map(|state| state.name).chain(known.defaults.keys().copied()));
+            properties.extend(
+                known
+                    .states
+                    .iter()
+                    .map(|state| state.name)
+                    .chain(known.defaults.keys().copied()),
+            );
         }
         for (usage, names) in [(Usage::Variable, variables), (Usage::Property, properties)] {
-            used.extend(names.into_iter().map(|name| (usage, self.names.text(name).clone())));
+            used.extend(
+                names
+                    .into_iter()
+                    .map(|name| (usage, self.names.text(name).clone())),
+            );
         }
         used
     }
 }
 
 fn named(keys: &[Key]) -> impl Iterator<Item = Name> {
-    keys.iter().filter_map(|key| if let Key::Named(key) = key { Some(key.name) } else { None })
+    keys.iter().filter_map(|key| {
+        if let Key::Named(key) = key {
+            Some(key.name)
+        } else {
+            None
+        }
+    })
 }

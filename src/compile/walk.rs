@@ -13,25 +13,41 @@ impl Op {
             | Op::JumpUnless(expr, _)
             | Op::StartLoop(_, expr)
             | Op::Cue(_, expr) => visit(expr),
-            Op::Perform(expr) | Op::Expect(expr) | Op::Return(expr) | Op::Goto(expr) | Op::Fragment(expr) => {
-                visit(expr)
-            }
+            Op::Perform(expr)
+            | Op::Expect(expr)
+            | Op::Return(expr)
+            | Op::Goto(expr)
+            | Op::Fragment(expr) => visit(expr),
             Op::Assign(assignment) => {
-                let keys = assignment
-                    .keys
-                    .iter()
-                    .filter_map(|key| if let Key::Computed(key) = key { Some(key) } else { None });
-                [&assignment.root.expr, &assignment.value].into_iter().chain(keys).for_each(visit);
+                let keys = assignment.keys.iter().filter_map(|key| {
+                    if let Key::Computed(key) = key {
+                        Some(key)
+                    } else {
+                        None
+                    }
+                });
+                [&assignment.root.expr, &assignment.value]
+                    .into_iter()
+                    .chain(keys)
+                    .for_each(visit);
             }
             Op::Say(prose, _) => prose.for_each_expr(visit),
             Op::Contest(contest) => match &contest.rule {
-                ContestRule::Standard { difficulty, bonus } => [difficulty, bonus].into_iter().for_each(visit),
+                ContestRule::Standard { difficulty, bonus } => {
+                    [difficulty, bonus].into_iter().for_each(visit)
+                }
                 ContestRule::Own(score) => visit(score),
             },
             Op::Trigger(trigger) | Op::Untrigger(trigger) => {
-                let (delay, with) =
-                    (trigger.delay.iter().map(|(delay, _)| delay), trigger.with.iter().map(|(_, value)| value));
-                [&trigger.script].into_iter().chain(delay).chain(with).for_each(visit);
+                let (delay, with) = (
+                    trigger.delay.iter().map(|(delay, _)| delay),
+                    trigger.with.iter().map(|(_, value)| value),
+                );
+                [&trigger.script]
+                    .into_iter()
+                    .chain(delay)
+                    .chain(with)
+                    .for_each(visit);
             }
             Op::Call { arguments, .. } => arguments.iter().for_each(visit),
             Op::Menu(menu) => {
@@ -42,14 +58,22 @@ impl Op {
                         .chain(response.needs.iter().map(|(condition, _)| condition))
                         .for_each(&mut *visit);
                     let reasons = response.needs.iter().map(|(_, reason)| reason);
-                    [&response.label].into_iter().chain(reasons).for_each(|prose| prose.for_each_expr(visit));
+                    [&response.label]
+                        .into_iter()
+                        .chain(reasons)
+                        .for_each(|prose| prose.for_each_expr(visit));
                 }
                 for advice in &menu.advice {
                     advice.who.iter().for_each(&mut *visit);
                     advice.prose.for_each_expr(visit);
                 }
             }
-            Op::Jump(_) | Op::Repeat(_) | Op::Next(..) | Op::BeforeScene | Op::OfferToHost | Op::Ask { .. } => {}
+            Op::Jump(_)
+            | Op::Repeat(_)
+            | Op::Next(..)
+            | Op::BeforeScene
+            | Op::OfferToHost
+            | Op::Ask { .. } => {}
         }
     }
 }
@@ -57,9 +81,18 @@ impl Op {
 impl Script {
     /// The outermost expressions of its staging and its statements.
     pub fn for_each_expr<'p>(&'p self, visit: Visit<'_, 'p>) {
-        let roles = self.roles.iter().flat_map(|role| [&role.from].into_iter().chain(&role.by));
-        self.condition.iter().chain(&self.weight).chain(roles).for_each(&mut *visit);
-        self.code.iter().for_each(|instruction| instruction.op.for_each_expr(visit));
+        let roles = self
+            .roles
+            .iter()
+            .flat_map(|role| [&role.from].into_iter().chain(&role.by));
+        self.condition
+            .iter()
+            .chain(&self.weight)
+            .chain(roles)
+            .for_each(&mut *visit);
+        self.code
+            .iter()
+            .for_each(|instruction| instruction.op.for_each_expr(visit));
     }
 }
 
@@ -67,7 +100,9 @@ impl Program {
     /// Every expression of the scripts, the `define`s and the catalogue, with all that is inside them.
     pub fn for_each_expr<'p>(&'p self, visit: Visit<'_, 'p>) {
         let mut unvisited: Vec<&Expr> = self.defines.iter().map(|define| &define.body).collect();
-        self.scripts.iter().for_each(|script| script.for_each_expr(&mut |expr| unvisited.push(expr)));
+        self.scripts
+            .iter()
+            .for_each(|script| script.for_each_expr(&mut |expr| unvisited.push(expr)));
         self.for_each_catalogue_expr(&mut |expr| unvisited.push(expr));
         while let Some(expr) = unvisited.pop() {
             visit(expr);
@@ -81,23 +116,57 @@ impl Program {
         let (types, features) = (|| catalogue.types.values(), || catalogue.features.values());
         let mut wording: Vec<&Prose> = catalogue.phrases.values().flatten().collect();
         wording.extend(types().flat_map(|known| &known.chatter).map(|line| &**line));
-        for state in types().flat_map(|known| &known.states).chain(features().flat_map(|kind| &kind.states)) {
-            wording.extend([&state.tag, &state.when_set, &state.when_unset].into_iter().flatten());
-        }
-        for action in types().flat_map(|known| &known.actions).chain(features().flat_map(|kind| &kind.actions)) {
+        for state in types()
+            .flat_map(|known| &known.states)
+            .chain(features().flat_map(|kind| &kind.states))
+        {
             wording.extend(
-                action.checks.iter().map(|check| &check.refusal).chain([&action.to_actor, &action.to_others]).flatten(),
+                [&state.tag, &state.when_set, &state.when_unset]
+                    .into_iter()
+                    .flatten(),
             );
-            action.checks.iter().for_each(|check| visit(&check.condition));
         }
-        wording.into_iter().for_each(|prose| prose.for_each_expr(visit));
-        types().flat_map(|known| known.defaults.values()).for_each(|default| visit(default));
-        catalogue.components.values().flat_map(|component| &component.drives).for_each(|drive| visit(&drive.condition));
-        let of_types = types().flat_map(|known| &known.features).flat_map(|feature| &feature.conditions);
-        let of_kinds = features()
-            .flat_map(|kind| &kind.conditions)
-            .chain(catalogue.conditions.values().flat_map(|kind| &kind.conditions));
-        let mut conditions: Vec<&Condition> = of_types.chain(of_kinds).map(|condition| &**condition).collect();
+        for action in types()
+            .flat_map(|known| &known.actions)
+            .chain(features().flat_map(|kind| &kind.actions))
+        {
+            wording.extend(
+                action
+                    .checks
+                    .iter()
+                    .map(|check| &check.refusal)
+                    .chain([&action.to_actor, &action.to_others])
+                    .flatten(),
+            );
+            action
+                .checks
+                .iter()
+                .for_each(|check| visit(&check.condition));
+        }
+        wording
+            .into_iter()
+            .for_each(|prose| prose.for_each_expr(visit));
+        types()
+            .flat_map(|known| known.defaults.values())
+            .for_each(|default| visit(default));
+        catalogue
+            .components
+            .values()
+            .flat_map(|component| &component.drives)
+            .for_each(|drive| visit(&drive.condition));
+        let of_types = types()
+            .flat_map(|known| &known.features)
+            .flat_map(|feature| &feature.conditions);
+        let of_kinds = features().flat_map(|kind| &kind.conditions).chain(
+            catalogue
+                .conditions
+                .values()
+                .flat_map(|kind| &kind.conditions),
+        );
+        let mut conditions: Vec<&Condition> = of_types
+            .chain(of_kinds)
+            .map(|condition| &**condition)
+            .collect();
         while let Some(condition) = conditions.pop() {
             match &condition.test {
                 Test::When(expr) => visit(expr),

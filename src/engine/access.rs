@@ -16,9 +16,18 @@ impl Playthrough {
     pub(crate) fn reopened(&self, game: &Game) -> Result<Playthrough, Error> {
         let world = Some(File::new("the world in play", self.save()?));
         let language = self.language.as_ref().map(|language| language.code.clone());
-        let mut play = Playthrough::open(game, Options { world, language, ..Options::default() })?;
-        play.host.acting_as =
-            self.host.acting_as.and_then(|person| play.state.world.find_by_id(&self.state.world.id(person)));
+        let mut play = Playthrough::open(
+            game,
+            Options {
+                world,
+                language,
+                ..Options::default()
+            },
+        )?;
+        play.host.acting_as = self
+            .host
+            .acting_as
+            .and_then(|person| play.state.world.find_by_id(&self.state.world.id(person)));
         Ok(play)
     }
 
@@ -44,7 +53,10 @@ impl Playthrough {
         self.host.probe.replace(probe).unwrap_or_default()
     }
 
-    pub(crate) fn report_progress_to(&mut self, report: impl FnMut(crate::base::Minutes) + Send + 'static) {
+    pub(crate) fn report_progress_to(
+        &mut self,
+        report: impl FnMut(crate::base::Minutes) + Send + 'static,
+    ) {
         self.host.progress = Some(Box::new(report));
     }
 
@@ -59,7 +71,10 @@ impl Playthrough {
     }
 
     /// Looks at the world. Whatever that changes or says is dropped.
-    pub(crate) fn inspect<T>(&mut self, look: impl FnOnce(&mut Machine) -> Outcome<T>) -> Result<T, Error> {
+    pub(crate) fn inspect<T>(
+        &mut self,
+        look: impl FnOnce(&mut Machine) -> Outcome<T>,
+    ) -> Result<T, Error> {
         self.with_runner(&mut |_| ControlFlow::Continue(()), |runner| {
             let machine = &mut runner.machine;
             let (mark, events) = (machine.world.mark(), machine.host.events.len());
@@ -71,7 +86,10 @@ impl Playthrough {
     }
 
     /// As `inspect`, in the reader's language.
-    pub(crate) fn inspect_for_reader<T>(&mut self, look: impl FnOnce(&mut Machine) -> Outcome<T>) -> Result<T, Error> {
+    pub(crate) fn inspect_for_reader<T>(
+        &mut self,
+        look: impl FnOnce(&mut Machine) -> Outcome<T>,
+    ) -> Result<T, Error> {
         self.inspect(|machine| machine.for_reader(look))
     }
 
@@ -82,8 +100,9 @@ impl Playthrough {
         change: impl FnOnce(&mut Machine) -> Outcome<T>,
     ) -> Result<T, Error> {
         self.with_runner(receive, |runner| {
-            let changed =
-                runner.undoably(change, |_| true).map_err(|fault| fault.into_error(&runner.machine.host.sources));
+            let changed = runner
+                .undoably(change, |_| true)
+                .map_err(|fault| fault.into_error(&runner.machine.host.sources));
             runner.work();
             runner.deliver();
             changed
@@ -105,9 +124,18 @@ impl Playthrough {
     pub(crate) fn perform(&mut self, receive: Receiver, statements: &str) -> Result<(), Error> {
         self.with_runner(receive, |runner| {
             let done = runner.with_typed("statement", statements, |runner, file| {
-                let Machine { program, world, host, .. } = &mut runner.machine;
-                let script = world.add_names(|names| program.typed_statements(&host.sources, file, names))?;
-                runner.undoably(|machine| machine.run_assignment(&script, Value::Nothing), |()| true)
+                let Machine {
+                    program,
+                    world,
+                    host,
+                    ..
+                } = &mut runner.machine;
+                let script = world
+                    .add_names(|names| program.typed_statements(&host.sources, file, names))?;
+                runner.undoably(
+                    |machine| machine.run_assignment(&script, Value::Nothing),
+                    |()| true,
+                )
             });
             runner.machine.run.question.take_if(|_| done.is_ok());
             runner.work();

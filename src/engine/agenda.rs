@@ -20,13 +20,20 @@ impl Pace {
 
     fn note(&mut self, stride: Minutes, to_pass: Minutes, limits: &Limits) -> Outcome {
         (self.stops, self.passed) = (self.stops + 1, self.passed + stride);
-        let rest = if self.stops < Self::SAMPLE { 0.0 } else { (to_pass - stride) as f64 / self.passed as f64 };
+        let rest = if self.stops < Self::SAMPLE {
+            0.0
+        } else {
+            (to_pass - stride) as f64 / self.passed as f64
+        };
         limits.check(Limit::ClockStops, (self.stops as f64 * (1.0 + rest)) as u64)
     }
 }
 
-const CLOCK_HOOKS: [(TimeUnit, Hook); 3] =
-    [(TimeUnit::Season, Hook::EachSeason), (TimeUnit::Day, Hook::EachDay), (TimeUnit::Hour, Hook::EachHour)];
+const CLOCK_HOOKS: [(TimeUnit, Hook); 3] = [
+    (TimeUnit::Season, Hook::EachSeason),
+    (TimeUnit::Day, Hook::EachDay),
+    (TimeUnit::Hour, Hook::EachHour),
+];
 
 impl CommandRunner<'_> {
     /// Works until a question waits, nothing is left, or the host says stop.
@@ -65,20 +72,28 @@ impl CommandRunner<'_> {
                 runner.machine.world.history_mut(script).has_started = true;
                 runner.play(script, FrameKind::Hook, Vec::new(), &[])
             }),
-            Task::Hook(script) => self.attempt(|runner| runner.play(script, FrameKind::Hook, Vec::new(), &[])),
+            Task::Hook(script) => {
+                self.attempt(|runner| runner.play(script, FrameKind::Hook, Vec::new(), &[]))
+            }
             Task::Run(script, arguments) => {
                 self.attempt(|runner| runner.play(script, FrameKind::Played, arguments, &[]))
             }
             Task::Assign(assignment) => {
-                let refusals =
-                    self.assign(&assignment, Value::Nothing).err().into_iter().flat_map(|error| error.diagnostics);
-                self.machine.host.events.extend(refusals.map(|refusal| Event::Error(refusal.into())));
+                let refusals = self
+                    .assign(&assignment, Value::Nothing)
+                    .err()
+                    .into_iter()
+                    .flat_map(|error| error.diagnostics);
+                self.machine
+                    .host
+                    .events
+                    .extend(refusals.map(|refusal| Event::Error(refusal.into())));
             }
             Task::Advance(minutes) => self.pass_time(minutes, next_trigger),
             Task::Round => population::round(&mut self.machine),
             Task::DueTriggers => {
-                if let Some(ticket) =
-                    next_trigger.filter(|ticket| ticket.due <= Due::At(self.machine.world.counters.now))
+                if let Some(ticket) = next_trigger
+                    .filter(|ticket| ticket.due <= Due::At(self.machine.world.counters.now))
                 {
                     self.agenda.push_first(Task::DueTriggers);
                     self.play_triggered(ticket);
@@ -92,7 +107,8 @@ impl CommandRunner<'_> {
     /// Plays a script in place of the run that waits, and ahead of all that is pending.
     #[cfg(feature = "tools")]
     pub fn interrupt_with(&mut self, script: ScriptId) {
-        self.undo.push(super::undo::Moment::now(&mut self.machine, self.agenda));
+        self.undo
+            .push(super::undo::Moment::now(&mut self.machine, self.agenda));
         self.machine.end_run();
         self.machine.renew_budget();
         self.perform(Task::Run(script, Vec::new()), None);
@@ -102,31 +118,65 @@ impl CommandRunner<'_> {
     fn pass_time(&mut self, minutes: Minutes, next_trigger: Option<Ticket>) {
         let (program, now) = (self.machine.program, self.machine.world.counters.now);
         let calendar = &program.settings.calendar;
-        let matters = |(unit, hook): &&(TimeUnit, Hook)| *unit == TimeUnit::Season || !program.hooks(*hook).is_empty();
-        let boundaries = CLOCK_HOOKS.iter().filter(matters).map(|(unit, _)| calendar.start_of_next(*unit, now));
-        let trigger = next_trigger.and_then(|ticket| if let Due::At(due) = ticket.due { Some(due) } else { None });
+        let matters = |(unit, hook): &&(TimeUnit, Hook)| {
+            *unit == TimeUnit::Season || !program.hooks(*hook).is_empty()
+        };
+        let boundaries = CLOCK_HOOKS
+            .iter()
+            .filter(matters)
+            .map(|(unit, _)| calendar.start_of_next(*unit, now));
+        let trigger = next_trigger.and_then(|ticket| {
+            if let Due::At(due) = ticket.due {
+                Some(due)
+            } else {
+                None
+            }
+        });
         // One that is overdue, as in a world whose clock was edited, comes a minute on.
-        let due = trigger.into_iter().chain(population::next_moment(&mut self.machine));
-        let next = boundaries.chain(due.map(|due| due.max(now + 1))).fold(now + minutes, Minutes::min);
+        let due = trigger
+            .into_iter()
+            .chain(population::next_moment(&mut self.machine));
+        let next = boundaries
+            .chain(due.map(|due| due.max(now + 1)))
+            .fold(now + minutes, Minutes::min);
         if next == now {
             return;
         }
         if let Err(fault) = self.pace.note(next - now, minutes, self.machine.limits) {
             return self.machine.report(fault);
         }
-        (self.machine.world.counters.now, self.machine.scripts_in_a_row) = (next, 0);
-        self.machine.host.progress.iter_mut().for_each(|report| report(now + minutes - next));
+        (
+            self.machine.world.counters.now,
+            self.machine.scripts_in_a_row,
+        ) = (next, 0);
+        self.machine
+            .host
+            .progress
+            .iter_mut()
+            .for_each(|report| report(now + minutes - next));
         let begins = |unit| calendar.start_of(unit, next) == next;
-        let hooks = CLOCK_HOOKS.iter().filter(|(unit, _)| begins(*unit)).flat_map(|(_, hook)| program.hooks(*hook));
-        let draw = begins(TimeUnit::Season).then_some(Task::Draw(program.settings.scenes_per_season));
-        let rest = Some(now + minutes - next).filter(|&rest| rest > 0).map(Task::Advance);
-        let tasks = hooks.map(|&hook| Task::Hook(hook)).chain([Task::Round, Task::DueTriggers]).chain(draw).chain(rest);
+        let hooks = CLOCK_HOOKS
+            .iter()
+            .filter(|(unit, _)| begins(*unit))
+            .flat_map(|(_, hook)| program.hooks(*hook));
+        let draw =
+            begins(TimeUnit::Season).then_some(Task::Draw(program.settings.scenes_per_season));
+        let rest = Some(now + minutes - next)
+            .filter(|&rest| rest > 0)
+            .map(Task::Advance);
+        let tasks = hooks
+            .map(|&hook| Task::Hook(hook))
+            .chain([Task::Round, Task::DueTriggers])
+            .chain(draw)
+            .chain(rest);
         tasks.rev().for_each(|task| self.agenda.push_first(task));
     }
 
     fn draw(&mut self, scenes: u32) {
         let (drawn, faults) = story::draw_from_deck(&mut self.machine);
-        faults.into_iter().for_each(|fault| self.machine.report(fault));
+        faults
+            .into_iter()
+            .for_each(|fault| self.machine.report(fault));
         if let Some(scene) = drawn {
             self.agenda.push_first(Task::Draw(scenes - 1));
             self.machine.renew_budget();
@@ -136,9 +186,13 @@ impl CommandRunner<'_> {
 
     /// It leaves the queue before its run begins, so a failure does not put it back.
     fn play_triggered(&mut self, ticket: Ticket) {
-        let Some(queued) = self.machine.world.dequeue(ticket) else { return };
+        let Some(queued) = self.machine.world.dequeue(ticket) else {
+            return;
+        };
         match story::is_eligible(&mut self.machine, queued.script, &queued.with) {
-            Ok(true) => self.attempt(|runner| runner.play(queued.script, FrameKind::Played, Vec::new(), &queued.with)),
+            Ok(true) => self.attempt(|runner| {
+                runner.play(queued.script, FrameKind::Played, Vec::new(), &queued.with)
+            }),
             Ok(false) if ticket.due == Due::AfterThisRun => {}
             Ok(false) => {
                 let next_season = self
@@ -147,13 +201,25 @@ impl CommandRunner<'_> {
                     .settings
                     .calendar
                     .start_of_next(TimeUnit::Season, self.machine.world.counters.now);
-                self.machine.world.enqueue_at(Ticket { due: Due::At(next_season), ..ticket }, queued);
+                self.machine.world.enqueue_at(
+                    Ticket {
+                        due: Due::At(next_season),
+                        ..ticket
+                    },
+                    queued,
+                );
             }
             Err(fault) => self.machine.report(fault),
         }
     }
 
-    fn play(&mut self, script: ScriptId, kind: FrameKind, arguments: Vec<Value>, with: &[(Name, Value)]) -> Outcome {
+    fn play(
+        &mut self,
+        script: ScriptId,
+        kind: FrameKind,
+        arguments: Vec<Value>,
+        with: &[(Name, Value)],
+    ) -> Outcome {
         self.machine.start(script, kind, arguments, with)?;
         self.machine.go_on()
     }
@@ -167,7 +233,11 @@ impl CommandRunner<'_> {
         self.machine.end_run();
         if self.machine.scripts_in_a_row > self.machine.limits[Limit::ScriptsInARow] {
             self.machine.scripts_in_a_row = 0;
-            while let Some(ticket) = self.machine.world.next_in_queue().filter(|ticket| ticket.due == Due::AfterThisRun)
+            while let Some(ticket) = self
+                .machine
+                .world
+                .next_in_queue()
+                .filter(|ticket| ticket.due == Due::AfterThisRun)
             {
                 self.machine.world.dequeue(ticket);
             }

@@ -24,9 +24,10 @@ impl Playthrough {
             }
             Question::YesNo => (below(2) == 0).into(),
             Question::Name { .. } => "".into(),
-            Question::Number { min, max } => {
-                (min + Dice::scale(bits, (max - min + 1.0) as u64) as f64).min(*max).into()
-            }
+            Question::Number { min, max } => (min
+                + Dice::scale(bits, (max - min + 1.0) as u64) as f64)
+                .min(*max)
+                .into(),
             Question::From { values, .. } => ((below(values.len()) + 1) as f64).into(),
             Question::HostCall => HostValue::Nothing,
         })

@@ -43,9 +43,19 @@ impl Playthrough {
     pub(crate) fn captions(&mut self) -> Captions {
         let captions = self.inspect_for_reader(|machine| {
             let [what, count] = MARKS.map(|mark| Value::from(mark.to_string()));
-            let about = About { count, ..About::what(what) };
-            let [yes, no] = [machine.phrase_list("yes_words"), machine.phrase_list("no_words")]
-                .map(|words| words.first().map_or_else(String::new, |word| (*word).to_owned()));
+            let about = About {
+                count,
+                ..About::what(what)
+            };
+            let [yes, no] = [
+                machine.phrase_list("yes_words"),
+                machine.phrase_list("no_words"),
+            ]
+            .map(|words| {
+                words
+                    .first()
+                    .map_or_else(String::new, |word| (*word).to_owned())
+            });
             Ok(Captions {
                 yes_or_no: Caption(machine.phrase("yes_or_no", about.clone())?),
                 name_default: Caption(machine.phrase("name_default", about.clone())?),

@@ -89,17 +89,28 @@ impl Command {
 
     /// [`Command::Run`] with no arguments.
     pub fn run(script: impl Into<String>) -> Command {
-        Command::Run { script: script.into(), arguments: Vec::new() }
+        Command::Run {
+            script: script.into(),
+            arguments: Vec::new(),
+        }
     }
 
     /// [`Command::Run`] with arguments.
-    pub fn run_with(script: impl Into<String>, arguments: impl IntoIterator<Item: Into<HostValue>>) -> Command {
-        Command::Run { script: script.into(), arguments: arguments.into_iter().map(Into::into).collect() }
+    pub fn run_with(
+        script: impl Into<String>,
+        arguments: impl IntoIterator<Item: Into<HostValue>>,
+    ) -> Command {
+        Command::Run {
+            script: script.into(),
+            arguments: arguments.into_iter().map(Into::into).collect(),
+        }
     }
 
     /// [`Command::Answer`].
     pub fn answer(value: impl Into<HostValue>) -> Command {
-        Command::Answer { value: value.into() }
+        Command::Answer {
+            value: value.into(),
+        }
     }
 
     /// [`Command::Abandon`].
@@ -114,12 +125,17 @@ impl Command {
 
     /// [`Command::Evaluate`].
     pub fn evaluate(expression: impl Into<String>) -> Command {
-        Command::Evaluate { expression: expression.into() }
+        Command::Evaluate {
+            expression: expression.into(),
+        }
     }
 
     /// [`Command::Set`].
     pub fn set(name: impl Into<String>, value: impl Into<HostValue>) -> Command {
-        Command::Set { name: name.into(), value: value.into() }
+        Command::Set {
+            name: name.into(),
+            value: value.into(),
+        }
     }
 
     /// [`Command::Act`], from the player's typed text or an [`Action`].
@@ -139,7 +155,9 @@ impl Command {
 
     /// [`Command::Claim`].
     pub fn claim(script: impl Into<String>) -> Command {
-        Command::Claim { script: script.into() }
+        Command::Claim {
+            script: script.into(),
+        }
     }
 
     /// [`Command::Subscribe`].
@@ -156,25 +174,39 @@ impl Command {
 impl Action {
     /// The player does what a typed line, or a verb, says.
     pub fn new(text: impl Into<String>) -> Action {
-        Action { text: text.into(), who: None, thing: None, target: None }
+        Action {
+            text: text.into(),
+            who: None,
+            thing: None,
+            target: None,
+        }
     }
 
     /// Sets [`who`](Self::who).
     #[must_use]
     pub fn by(self, who: impl Into<String>) -> Action {
-        Action { who: Some(who.into()), ..self }
+        Action {
+            who: Some(who.into()),
+            ..self
+        }
     }
 
     /// Sets [`thing`](Self::thing).
     #[must_use]
     pub fn on(self, thing: impl Into<String>) -> Action {
-        Action { thing: Some(thing.into()), ..self }
+        Action {
+            thing: Some(thing.into()),
+            ..self
+        }
     }
 
     /// Sets [`target`](Self::target).
     #[must_use]
     pub fn to(self, target: impl Into<String>) -> Action {
-        Action { target: Some(target.into()), ..self }
+        Action {
+            target: Some(target.into()),
+            ..self
+        }
     }
 }
 

@@ -33,18 +33,32 @@ impl File {
     /// or `.dat` file, `locale/*.po`, or a map's `.png`. A game passes over other files, and those that the
     /// `ignore` of its `thorp.toml` lists.
     pub fn new(path: impl Into<String>, content: impl Into<Vec<u8>>) -> File {
-        File { folder: String::new(), path: path.into().replace('\\', "/"), bytes: content.into(), deferred: None }
+        File {
+            folder: String::new(),
+            path: path.into().replace('\\', "/"),
+            bytes: content.into(),
+            deferred: None,
+        }
     }
 
     #[cfg(feature = "tools")]
-    pub(crate) fn deferred(path: &str, read: impl Fn() -> Outcome<Vec<u8>> + Send + Sync + 'static) -> File {
-        File { deferred: Some(Deferred(Arc::new(read))), ..File::new(path, []) }
+    pub(crate) fn deferred(
+        path: &str,
+        read: impl Fn() -> Outcome<Vec<u8>> + Send + Sync + 'static,
+    ) -> File {
+        File {
+            deferred: Some(Deferred(Arc::new(read))),
+            ..File::new(path, [])
+        }
     }
 
     /// Names the folder that the file comes from. Each folder after a game's first is a mod.
     #[must_use]
     pub fn in_folder(self, folder: impl Into<String>) -> File {
-        File { folder: folder.into(), ..self }
+        File {
+            folder: folder.into(),
+            ..self
+        }
     }
 
     pub(crate) fn role(&self) -> Option<Role> {
@@ -63,7 +77,9 @@ impl File {
 impl Role {
     pub fn of(path: &str) -> Option<Role> {
         let path = path.trim_start_matches("./").to_lowercase();
-        let is_in_world_folder = path.strip_prefix("world/").is_some_and(|name| !name.contains('/'));
+        let is_in_world_folder = path
+            .strip_prefix("world/")
+            .is_some_and(|name| !name.contains('/'));
         match path.rsplit_once('.')? {
             ("thorp", "toml") => Some(Role::Settings),
             (stem, "toml") if stem == "world" || is_in_world_folder => Some(Role::World),

@@ -10,7 +10,11 @@ use crate::syntax::DEFINITION_WORDS;
 /// A `thorp.toml` speaks only for its own folder.
 pub(super) fn without_ignored(files: impl IntoIterator<Item = File>) -> Vec<File> {
     let mut files: Vec<File> = files.into_iter().collect();
-    let all_settings: Vec<File> = files.iter().filter(|file| file.role() == Some(Role::Settings)).cloned().collect();
+    let all_settings: Vec<File> = files
+        .iter()
+        .filter(|file| file.role() == Some(Role::Settings))
+        .cloned()
+        .collect();
     for settings in all_settings {
         let ignored = Game::ignored_by(&settings);
         files.retain(|file| file.folder != settings.folder || !ignored.covers(&file.path));
@@ -38,7 +42,10 @@ impl Suspects {
             && file.role() == Some(Role::Catalogue)
             && !file.folder.is_empty()
         {
-            self.0.push(Suspect { id, path: file.path.clone() });
+            self.0.push(Suspect {
+                id,
+                path: file.path.clone(),
+            });
         }
     }
 
@@ -47,12 +54,16 @@ impl Suspects {
         for Suspect { id, path } in self.0 {
             let errors = faults.iter().filter(|fault| fault.code().is_none());
             let own = errors.filter(|fault| fault.span().is_some_and(|span| span.file == id));
-            let Some(first) = own.min_by_key(|fault| fault.span()).cloned() else { continue };
+            let Some(first) = own.min_by_key(|fault| fault.span()).cloned() else {
+                continue;
+            };
             if sources.file(id).lines().any(starts_definition) {
                 continue;
             }
             let quoted = TomlStringBuilder::new(&path).as_basic().to_toml_value();
-            let hint = format!("if this file is no part of the game, put ignore = [{quoted}] at the top of thorp.toml");
+            let hint = format!(
+                "if this file is no part of the game, put ignore = [{quoted}] at the top of thorp.toml"
+            );
             faults.forget(|span| span.file == id);
             faults.push(first.or_hint(&hint));
         }
@@ -60,6 +71,10 @@ impl Suspects {
 }
 
 fn starts_definition(line: &str) -> bool {
-    let word = line.trim_start().split(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap_or_default();
+    let word = line
+        .trim_start()
+        .split(|c: char| !c.is_alphanumeric() && c != '_')
+        .next()
+        .unwrap_or_default();
     DEFINITION_WORDS.iter().any(|known| same_name(known, word))
 }

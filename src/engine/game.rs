@@ -36,7 +36,10 @@ impl Game {
     }
 
     /// Parses only the files that `trees` does not have as they are now.
-    pub(crate) fn load_with(files: impl IntoIterator<Item = File>, trees: &mut Trees) -> Result<Game, Error> {
+    pub(crate) fn load_with(
+        files: impl IntoIterator<Item = File>,
+        trees: &mut Trees,
+    ) -> Result<Game, Error> {
         let files = in_layers(foreign::without_ignored(files));
         let (mut sources, mut faults) = (Sources::default(), Faults::default());
         let settings = read_settings(&files, &mut sources, &mut faults);
@@ -48,15 +51,22 @@ impl Game {
             let (path, limits) = (file.full_path(), &settings.limits);
             match file.role() {
                 Some(role @ (Role::Script | Role::Catalogue)) => {
-                    let decoded = sources.decode(&path, &file.bytes, (limits, Limit::SourceBytes), |text| text);
+                    let decoded =
+                        sources.decode(&path, &file.bytes, (limits, Limit::SourceBytes), |text| {
+                            text
+                        });
                     suspects.note(&file, &decoded);
-                    let Some(id) = faults.keep(decoded) else { continue };
+                    let Some(id) = faults.keep(decoded) else {
+                        continue;
+                    };
                     loose_scripts.extend(file.folder.is_empty().then_some(id));
                     let input = (&sources, id, limits);
                     match role {
-                        Role::Script => {
-                            modules.push(Module { path: file.path, layer, tree: trees.script(input, &mut faults) })
-                        }
+                        Role::Script => modules.push(Module {
+                            path: file.path,
+                            layer,
+                            tree: trees.script(input, &mut faults),
+                        }),
                         _ => catalogue.push(CatalogueFile {
                             file: id,
                             layer: Some(layer),
@@ -65,8 +75,12 @@ impl Game {
                     }
                 }
                 Some(Role::World) => {
-                    let decoded =
-                        faults.keep(sources.decode(&path, &file.bytes, (limits, Limit::WorldBytes), straighten));
+                    let decoded = faults.keep(sources.decode(
+                        &path,
+                        &file.bytes,
+                        (limits, Limit::WorldBytes),
+                        straighten,
+                    ));
                     world_files.extend(decoded.map(|file| WorldFile { file, layer }));
                 }
                 Some(Role::Locale) => locales.push(file),
@@ -87,8 +101,17 @@ impl Game {
         let names = trees.finish(&sources, &settings);
         let builtins = systems::all_builtins();
         let signatures = builtins.iter().map(|builtin| &builtin.signature).collect();
-        let program = compile::compile((&modules, &catalogue), (sources, names, settings), signatures, &mut faults);
-        let parts = GameParts { program: &program, pictures: &pictures, starting_world: None };
+        let program = compile::compile(
+            (&modules, &catalogue),
+            (sources, names, settings),
+            signatures,
+            &mut faults,
+        );
+        let parts = GameParts {
+            program: &program,
+            pictures: &pictures,
+            starting_world: None,
+        };
         let state = save::read(parts, &program.sources, &world_files, &mut faults);
         suspects.point_out(&program.sources, &mut faults);
         faults.retain_warnings(|span, code| !is_allowed(&program.sources, span, code));
@@ -112,12 +135,22 @@ impl Game {
     /// The limits that a `thorp.toml` sets, for whoever must decide how much of the other files to read.
     #[cfg(feature = "tools")]
     pub(crate) fn limits_in(settings: Option<File>) -> Limits {
-        read_settings(&in_layers(settings), &mut Sources::default(), &mut Faults::default()).limits
+        read_settings(
+            &in_layers(settings),
+            &mut Sources::default(),
+            &mut Faults::default(),
+        )
+        .limits
     }
 
     /// What a `thorp.toml` says to pass over in its folder.
     pub(crate) fn ignored_by(settings: &File) -> Ignored {
-        read_settings(&[(0, settings.clone())], &mut Sources::default(), &mut Faults::default()).ignored
+        read_settings(
+            &[(0, settings.clone())],
+            &mut Sources::default(),
+            &mut Faults::default(),
+        )
+        .ignored
     }
 
     #[cfg(feature = "tools")]
@@ -157,7 +190,9 @@ fn in_layers(files: impl IntoIterator<Item = File>) -> Vec<(usize, File)> {
         }
         layered.push((layer, file));
     }
-    for folder in layered.chunk_by_mut(|(_, a), (_, b)| a.folder == b.folder && !a.folder.is_empty()) {
+    for folder in
+        layered.chunk_by_mut(|(_, a), (_, b)| a.folder == b.folder && !a.folder.is_empty())
+    {
         folder.sort_by(|(_, a), (_, b)| a.path.split('/').cmp(b.path.split('/')));
     }
     layered
@@ -165,9 +200,16 @@ fn in_layers(files: impl IntoIterator<Item = File>) -> Vec<(usize, File)> {
 
 fn read_settings(files: &[(usize, File)], sources: &mut Sources, faults: &mut Faults) -> Settings {
     let mut settings = Settings::default();
-    for (layer, file) in files.iter().filter(|(_, file)| file.role() == Some(Role::Settings)) {
-        let decoded =
-            sources.decode(&file.full_path(), &file.bytes, (&Limits::default(), Limit::SourceBytes), straighten);
+    for (layer, file) in files
+        .iter()
+        .filter(|(_, file)| file.role() == Some(Role::Settings))
+    {
+        let decoded = sources.decode(
+            &file.full_path(),
+            &file.bytes,
+            (&Limits::default(), Limit::SourceBytes),
+            straighten,
+        );
         if let Some(id) = faults.keep(decoded) {
             settings.read(sources, id, *layer > 0, faults);
         }

@@ -23,18 +23,28 @@ impl Playthrough {
         line: Outcome<impl AsRef<[u8]>>,
         receive: &mut dyn FnMut(Event) -> ControlFlow<()>,
     ) {
-        let command =
-            line.and_then(|line| read_command(line.as_ref())).map_err(|fault| fault.into_error(&self.host.sources));
+        let command = line
+            .and_then(|line| read_command(line.as_ref()))
+            .map_err(|fault| fault.into_error(&self.host.sources));
         let done = command.and_then(|command| self.stream(command, &mut *receive));
-        let ready = Event::Ready { ok: done.is_ok(), waiting: self.is_waiting() };
+        let ready = Event::Ready {
+            ok: done.is_ok(),
+            waiting: self.is_waiting(),
+        };
         let refusals = done.err().into_iter().flat_map(|error| error.diagnostics);
-        let _ = refusals.map(|refusal| Event::Error(refusal.into())).chain([ready]).try_for_each(receive);
+        let _ = refusals
+            .map(|refusal| Event::Error(refusal.into()))
+            .chain([ready])
+            .try_for_each(receive);
     }
 }
 
 fn read_command(line: &[u8]) -> Outcome<Command> {
     const FORM: &str = r#"write one JSON object, as in {"command":"run","script":"ford"}"#;
-    let Some(line) = str::from_utf8(line).ok().filter(|line| !line.contains('\0')) else {
+    let Some(line) = str::from_utf8(line)
+        .ok()
+        .filter(|line| !line.contains('\0'))
+    else {
         bail!("this command is not UTF-8 text"; "have the host encode its commands as UTF-8");
     };
     let line = line.trim_start_matches('\u{feff}');
@@ -46,6 +56,10 @@ fn read_command(line: &[u8]) -> Outcome<Command> {
         // It quotes what it did not expect, however long.
         let cause: String = error.to_string().chars().take(300).collect();
         let fault = fault!("this is not a command: {cause}");
-        if error.is_data() { fault } else { fault.hint(FORM) }
+        if error.is_data() {
+            fault
+        } else {
+            fault.hint(FORM)
+        }
     })
 }

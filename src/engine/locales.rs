@@ -1,7 +1,9 @@
 //! Finds a game's translations, and compiles the one that is asked for.
 
 use super::{File, Game};
-use crate::base::{Diagnostic, Entity, Error, Faults, Limit, Name, Outcome, Set, Sources, Span, Value};
+use crate::base::{
+    Diagnostic, Entity, Error, Faults, Limit, Name, Outcome, Set, Sources, Span, Value,
+};
 use crate::base::{excerpt, fault, series};
 use crate::compile::{Book, Language, Translatable, Translatables, Use};
 use crate::systems::BASE_LOCALES;
@@ -33,7 +35,10 @@ impl Game {
     }
 
     /// A language, and the warnings of its translations that cannot be used. `None` is the source language.
-    pub(crate) fn language(&self, code: &str) -> Result<(Option<Language>, Vec<Diagnostic>), Error> {
+    pub(crate) fn language(
+        &self,
+        code: &str,
+    ) -> Result<(Option<Language>, Vec<Diagnostic>), Error> {
         let (program, code) = (&self.0.rules.program, plain_code(code));
         let mut known = self.languages();
         known.extend(BASE_LOCALES.map(|(code, ..)| code.to_owned()));
@@ -48,24 +53,42 @@ impl Game {
             };
         }
         let (mut sources, mut faults) = (program.sources.clone(), Faults::default());
-        let book = self.book(&code, &mut sources, |_| true).map_err(|fault| fault.into_error(&sources))?;
+        let book = self
+            .book(&code, &mut sources, |_| true)
+            .map_err(|fault| fault.into_error(&sources))?;
         let world = &self.0.starting_world.state.world;
         let is_in_world = |name| !world.slot(name).is_nothing();
-        let language =
-            Language::new((program, &self.lines(&|_, _| None)), (&code, &book, sources), &is_in_world, &mut faults);
+        let language = Language::new(
+            (program, &self.lines(&|_, _| None)),
+            (&code, &book, sources),
+            &is_in_world,
+            &mut faults,
+        );
         let warnings = faults.finish(&language.sources)?;
         Ok((Some(language), warnings))
     }
 
     /// The base translation, under the game's, under each mod's; a region's file is over its language's.
-    pub(crate) fn book(&self, code: &str, sources: &mut Sources, is_wanted: impl Fn(&File) -> bool) -> Outcome<Book> {
+    pub(crate) fn book(
+        &self,
+        code: &str,
+        sources: &mut Sources,
+        is_wanted: impl Fn(&File) -> bool,
+    ) -> Outcome<Book> {
         let mut book = Book::default();
-        for (_, path, text) in BASE_LOCALES.into_iter().filter(|(base, ..)| serves(base, code)) {
+        for (_, path, text) in BASE_LOCALES
+            .into_iter()
+            .filter(|(base, ..)| serves(base, code))
+        {
             let file = sources.add(path, text.to_owned());
             book.read(sources, file)?;
         }
-        let mut files: Vec<_> =
-            self.0.locales.iter().filter(|file| serves(&file.language(), code) && is_wanted(file)).collect();
+        let mut files: Vec<_> = self
+            .0
+            .locales
+            .iter()
+            .filter(|file| serves(&file.language(), code) && is_wanted(file))
+            .collect();
         files.sort_by_key(|file| file.language().len());
         for file in files {
             let limits = (&self.0.rules.program.settings.limits, Limit::SourceBytes);
@@ -80,37 +103,64 @@ impl Game {
         let (program, world) = (&self.0.rules.program, &self.0.starting_world.state.world);
         let mut lines = Translatables::of(program);
         lines.owner = "a variable".to_owned();
-        for (name, value) in
-            program.symbols.defaults.iter().map(|(name, value)| (*name, value.clone())).chain(world.set_variables())
+        for (name, value) in program
+            .symbols
+            .defaults
+            .iter()
+            .map(|(name, value)| (*name, value.clone()))
+            .chain(world.set_variables())
         {
             lines.value_of(name, &value, program.symbols.stores.get(&name).copied());
         }
-        world.entities().for_each(|entity| add_entity(&mut lines, world, entity, locate));
+        world
+            .entities()
+            .for_each(|entity| add_entity(&mut lines, world, entity, locate));
         lines.all
     }
 }
 
 fn serves(file: &str, wanted: &str) -> bool {
-    wanted.strip_prefix(file).is_some_and(|rest| rest.is_empty() || rest.starts_with('-'))
+    wanted
+        .strip_prefix(file)
+        .is_some_and(|rest| rest.is_empty() || rest.starts_with('-'))
 }
 
 fn add_entity(lines: &mut Translatables, world: &World, entity: Entity, locate: Locate) {
-    lines.owner = format!("{} {}", world.spelling(world.kind(entity)), world.id(entity));
+    lines.owner = format!(
+        "{} {}",
+        world.spelling(world.kind(entity)),
+        world.id(entity)
+    );
     for (name, value) in world.own_properties(entity) {
         let span = locate(entity, name);
         match name {
-            Name::EXITS => value.fields().for_each(|(exit, _)| lines.add("", exit, Use::Text, "an exit", span)),
+            Name::EXITS => value
+                .fields()
+                .for_each(|(exit, _)| lines.add("", exit, Use::Text, "an exit", span)),
             Name::LEGEND => {
                 let cells = value.fields().filter_map(|(_, cell)| cell.as_text());
                 cells.for_each(|cell| lines.add("", cell, Use::Text, "a cell of the grid", span));
             }
-            Name::TRIBE => {
-                value.as_text().into_iter().for_each(|tribe| lines.add("", tribe, Use::Text, "a tribe", span))
-            }
+            Name::TRIBE => value
+                .as_text()
+                .into_iter()
+                .for_each(|tribe| lines.add("", tribe, Use::Text, "a tribe", span)),
             Name::TIMETABLE => {
-                let fields = value.items().iter().flat_map(Value::fields).filter(|(key, _)| key.folded() == "says");
+                let fields = value
+                    .items()
+                    .iter()
+                    .flat_map(Value::fields)
+                    .filter(|(key, _)| key.folded() == "says");
                 let sayings = fields.filter_map(|(_, says)| says.as_text());
-                sayings.for_each(|says| lines.add("", says, Use::Saying, "what is seen of `self` on leaving", span));
+                sayings.for_each(|says| {
+                    lines.add(
+                        "",
+                        says,
+                        Use::Saying,
+                        "what is seen of `self` on leaving",
+                        span,
+                    )
+                });
             }
             _ => lines.value_of(name, &value, span),
         }

@@ -27,13 +27,19 @@ impl Options {
     /// Opens a save or a hand-written world. Messages call it by the file's path.
     #[must_use]
     pub fn with_world(self, world: File) -> Options {
-        Options { world: Some(world), ..self }
+        Options {
+            world: Some(world),
+            ..self
+        }
     }
 
     /// Sets [`seed`](Self::seed).
     #[must_use]
     pub fn with_seed(self, seed: u64) -> Options {
-        Options { seed: Some(seed), ..self }
+        Options {
+            seed: Some(seed),
+            ..self
+        }
     }
 
     /// Adds to [`assignments`](Self::assignments).
@@ -52,6 +58,9 @@ impl Options {
     /// Sets [`language`](Self::language).
     #[must_use]
     pub fn with_language(self, code: impl Into<String>) -> Options {
-        Options { language: Some(code.into()), ..self }
+        Options {
+            language: Some(code.into()),
+            ..self
+        }
     }
 }

@@ -17,7 +17,11 @@ pub(super) struct Origins {
 
 impl Origins {
     pub fn new(world_files: Vec<WorldFile>, loose_scripts: Vec<FileId>) -> Origins {
-        Origins { world_files, loose_scripts, places: OnceLock::new() }
+        Origins {
+            world_files,
+            loose_scripts,
+            places: OnceLock::new(),
+        }
     }
 }
 
@@ -36,7 +40,10 @@ impl Game {
     }
 
     pub(crate) fn places(&self) -> &Places {
-        self.0.origins.places.get_or_init(|| Places::read(&self.program().sources, &self.0.origins.world_files))
+        self.0
+            .origins
+            .places
+            .get_or_init(|| Places::read(&self.program().sources, &self.0.origins.world_files))
     }
 }
 
@@ -45,7 +52,9 @@ pub(crate) fn is_base_path(path: &str) -> bool {
 }
 
 pub(crate) fn builtin_signatures() -> impl Iterator<Item = &'static Signature> {
-    builtin_groups().flat_map(|group| group.builtins).map(|builtin| &builtin.signature)
+    builtin_groups()
+        .flat_map(|group| group.builtins)
+        .map(|builtin| &builtin.signature)
 }
 
 pub(crate) fn builtin_called(name: &str) -> Option<&'static Signature> {

@@ -14,17 +14,31 @@ impl Pictures for Album {
     fn bytes(&self, path: &str) -> Outcome<Cow<'_, [u8]>> {
         let plain = path.replace('\\', "/");
         let plain = plain.trim_start_matches("./");
-        if plain.starts_with('/') || plain.contains(':') || plain.split('/').any(|part| part == "..") {
+        if plain.starts_with('/')
+            || plain.contains(':')
+            || plain.split('/').any(|part| part == "..")
+        {
             bail!("\"{}\" is outside the game's folder", excerpt(path); "copy the picture in, and name it from there");
         }
         let exact = self.0.iter().rfind(|file| file.path == plain);
         let file = exact
-            .or_else(|| self.0.iter().rfind(|file| same_name(file.path.trim_start_matches("./"), plain)))
+            .or_else(|| {
+                self.0
+                    .iter()
+                    .rfind(|file| same_name(file.path.trim_start_matches("./"), plain))
+            })
             .ok_or_else(|| {
-            fault!("the picture \"{}\" is missing from the game's folder", excerpt(path))
+                fault!(
+                    "the picture \"{}\" is missing from the game's folder",
+                    excerpt(path)
+                )
                 .suggest(plain, self.0.iter().map(|file| &file.path))
                 .hint("a picture is a .png file, named by its path from the game's folder")
-        })?;
-        file.deferred.as_ref().map_or(Ok(Cow::Borrowed(&file.bytes[..])), |read| (read.0)().map(Cow::Owned))
+            })?;
+        file.deferred
+            .as_ref()
+            .map_or(Ok(Cow::Borrowed(&file.bytes[..])), |read| {
+                (read.0)().map(Cow::Owned)
+            })
     }
 }

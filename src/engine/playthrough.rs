@@ -31,10 +31,20 @@ impl Playthrough {
         let program = &game.0.rules.program;
         let mut host = Host::default();
         (host.sources, host.is_tracing) = (program.sources.clone(), options.trace);
-        let (language, warnings) =
-            options.language.as_deref().map(|code| game.language(code)).transpose()?.unwrap_or_default();
-        language.iter().for_each(|language| host.sources = language.sources.clone());
-        host.events.extend(warnings.into_iter().map(|warning| Event::Warning(warning.into())));
+        let (language, warnings) = options
+            .language
+            .as_deref()
+            .map(|code| game.language(code))
+            .transpose()?
+            .unwrap_or_default();
+        language
+            .iter()
+            .for_each(|language| host.sources = language.sources.clone());
+        host.events.extend(
+            warnings
+                .into_iter()
+                .map(|warning| Event::Warning(warning.into())),
+        );
         let language = language.map(Arc::new);
         let mut state = match &options.world {
             None => {
@@ -44,24 +54,44 @@ impl Playthrough {
             }
             Some(file) => {
                 let (mut sources, mut faults) = (program.sources.clone(), Faults::default());
-                let decoded = save::decode(&mut sources, &file.full_path(), &file.bytes, &program.settings.limits);
+                let decoded = save::decode(
+                    &mut sources,
+                    &file.full_path(),
+                    &file.bytes,
+                    &program.settings.limits,
+                );
                 let file = decoded.map_err(|fault| fault.into_error(&sources))?;
                 let state = save::read(
-                    GameParts { program, pictures: &game.0.pictures, starting_world: Some(&game.0.starting_world) },
+                    GameParts {
+                        program,
+                        pictures: &game.0.pictures,
+                        starting_world: Some(&game.0.starting_world),
+                    },
                     &sources,
                     &[WorldFile { file, layer: 0 }],
                     &mut faults,
                 );
-                host.events.extend(faults.finish(&sources)?.into_iter().map(|warning| Event::Warning(warning.into())));
+                host.events.extend(
+                    faults
+                        .finish(&sources)?
+                        .into_iter()
+                        .map(|warning| Event::Warning(warning.into())),
+                );
                 state
             }
         };
         if let Some(seed) = options.seed {
             state.world.counters.dice = Dice::new(seed);
         }
-        let is_new = |script: &&_| !state.world.history(**script).has_started && !state.agenda.will_start(**script);
-        let starts: Vec<Task> =
-            program.hooks(Hook::Start).iter().filter(is_new).map(|&script| Task::Start(script)).collect();
+        let is_new = |script: &&_| {
+            !state.world.history(**script).has_started && !state.agenda.will_start(**script)
+        };
+        let starts: Vec<Task> = program
+            .hooks(Hook::Start)
+            .iter()
+            .filter(is_new)
+            .map(|&script| Task::Start(script))
+            .collect();
         starts.into_iter().for_each(|task| state.agenda.push(task));
         let mut play = Playthrough {
             game: game.clone(),
@@ -75,7 +105,10 @@ impl Playthrough {
         let repairs = std::mem::take(&mut play.state.repairs);
         let assigned = play.with_runner(&mut |_| ControlFlow::Continue(()), |runner| {
             repairs.carry_out(&mut runner.machine);
-            options.assignments.iter().try_for_each(|assignment| runner.assign_on_opening(assignment, has_begun))
+            options
+                .assignments
+                .iter()
+                .try_for_each(|assignment| runner.assign_on_opening(assignment, has_begun))
         });
         assigned.map(|()| play)
     }
@@ -103,7 +136,11 @@ impl Playthrough {
     /// As [`send`](Self::send), but hands over the events of each run as soon as it ends or asks.
     ///
     /// After a `Break` no further run starts; [`Command::Resume`] goes on with what is left.
-    pub fn stream(&mut self, command: Command, mut receive: impl FnMut(Event) -> ControlFlow<()>) -> Result<(), Error> {
+    pub fn stream(
+        &mut self,
+        command: Command,
+        mut receive: impl FnMut(Event) -> ControlFlow<()>,
+    ) -> Result<(), Error> {
         self.with_runner(&mut receive, |runner| runner.carry_out(command))
     }
 
@@ -114,9 +151,19 @@ impl Playthrough {
 
     /// The world as TOML, to be opened again through [`Options::world`].
     pub fn save(&self) -> Result<String, Error> {
-        let Saved { world, run, agenda, update_notes, .. } = &self.state;
-        save::write(&self.game.0.rules.program, (world, run, agenda), update_notes)
-            .map_err(|fault| fault.into_error(&self.host.sources))
+        let Saved {
+            world,
+            run,
+            agenda,
+            update_notes,
+            ..
+        } = &self.state;
+        save::write(
+            &self.game.0.rules.program,
+            (world, run, agenda),
+            update_notes,
+        )
+        .map_err(|fault| fault.into_error(&self.host.sources))
     }
 
     /// The same world, with nothing of the host's and nothing to undo.
@@ -139,7 +186,13 @@ impl Playthrough {
         receive: &mut dyn FnMut(Event) -> ControlFlow<()>,
         act: impl FnOnce(&mut CommandRunner) -> T,
     ) -> T {
-        let Saved { world, run, agenda, update_notes, .. } = &mut self.state;
+        let Saved {
+            world,
+            run,
+            agenda,
+            update_notes,
+            ..
+        } = &mut self.state;
         let mut machine = Machine::new(&self.game.0.rules, world, run, &mut self.host);
         machine.language_mode = LanguageMode::of(self.language.as_deref());
         act(&mut CommandRunner {
@@ -157,6 +210,8 @@ impl Playthrough {
 
 impl std::fmt::Debug for Playthrough {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        f.debug_struct("Playthrough").field("is_waiting", &self.is_waiting()).finish_non_exhaustive()
+        f.debug_struct("Playthrough")
+            .field("is_waiting", &self.is_waiting())
+            .finish_non_exhaustive()
     }
 }

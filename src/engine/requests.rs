@@ -4,7 +4,9 @@ use std::ops::ControlFlow;
 
 use super::undo::{Moment, UndoStack};
 use super::{Action, Command};
-use crate::base::{Error, Event, Fault, FileId, HostValue, Limit, Outcome, Value, bail, counted, excerpt, fault};
+use crate::base::{
+    Error, Event, Fault, FileId, HostValue, Limit, Outcome, Value, bail, counted, excerpt, fault,
+};
 use crate::compile::{Expr, Hook, Script};
 use crate::interpreter::{Answer, Machine};
 use crate::save::{self, UpdateNotes};
@@ -32,10 +34,14 @@ pub(super) struct Subscription {
 impl CommandRunner<'_> {
     pub fn carry_out(&mut self, command: Command) -> Result<(), Error> {
         match command {
-            Command::Evaluate { expression } => self.with_typed("expression", &expression, Self::evaluate),
+            Command::Evaluate { expression } => {
+                self.with_typed("expression", &expression, Self::evaluate)
+            }
             Command::Subscribe { name } => self.subscribe(name),
             Command::Set { name, value } => self.set(&name, &value),
-            other => self.carry_out_untyped(other).map_err(|fault| fault.into_error(&self.machine.host.sources)),
+            other => self
+                .carry_out_untyped(other)
+                .map_err(|fault| fault.into_error(&self.machine.host.sources)),
         }?;
         self.deliver();
         Ok(())
@@ -44,12 +50,23 @@ impl CommandRunner<'_> {
     /// Hands the host what has happened, with any change to what it subscribed to before a question.
     pub fn deliver(&mut self) {
         let question = self.machine.host.events.pop_if(|last| last.is_question());
-        for Subscription { name, expr, last_told } in self.subscriptions.iter_mut() {
+        for Subscription {
+            name,
+            expr,
+            last_told,
+        } in self.subscriptions.iter_mut()
+        {
             self.machine.renew_budget();
-            let value = self.machine.look(|machine| machine.eval(expr)).unwrap_or_default();
+            let value = self
+                .machine
+                .look(|machine| machine.eval(expr))
+                .unwrap_or_default();
             let value = self.machine.for_host(&value);
             if last_told.replace(value.clone()).as_ref() != Some(&value) {
-                self.machine.host.events.push(Event::Changed { name: name.clone(), value });
+                self.machine.host.events.push(Event::Changed {
+                    name: name.clone(),
+                    value,
+                });
             }
         }
         for event in self.machine.host.events.drain(..).chain(question) {
@@ -62,7 +79,9 @@ impl CommandRunner<'_> {
             return self.assign(assignment, Value::Nothing);
         }
         self.agenda.push(Task::Assign(assignment.to_owned()));
-        self.with_typed("assignment", assignment, |runner, file| runner.compile_assignment(file).map(drop))
+        self.with_typed("assignment", assignment, |runner, file| {
+            runner.compile_assignment(file).map(drop)
+        })
     }
 
     /// Makes a typed assignment, or none of it.
@@ -71,7 +90,10 @@ impl CommandRunner<'_> {
             let script = runner.compile_assignment(file)?;
             let mark = runner.machine.world.mark();
             runner.machine.renew_budget();
-            runner.machine.run_assignment(&script, new_value).inspect_err(|_| runner.machine.world.go_back_to(&mark))
+            runner
+                .machine
+                .run_assignment(&script, new_value)
+                .inspect_err(|_| runner.machine.world.go_back_to(&mark))
         })
     }
 
@@ -83,33 +105,56 @@ impl CommandRunner<'_> {
                 let (id, given) = (program.script_called(&script)?, arguments.len());
                 let taken = program.script(id).parameters.len();
                 if given > taken {
-                    bail!("`{}` takes {}, but is given {given}", excerpt(&script), counted(taken, "value"));
+                    bail!(
+                        "`{}` takes {}, but is given {given}",
+                        excerpt(&script),
+                        counted(taken, "value")
+                    );
                 }
-                let arguments =
-                    arguments.iter().map(|argument| self.machine.taken_from_host(argument)).collect::<Outcome<_>>()?;
+                let arguments = arguments
+                    .iter()
+                    .map(|argument| self.machine.taken_from_host(argument))
+                    .collect::<Outcome<_>>()?;
                 self.remember();
                 self.agenda.push(Task::Run(id, arguments));
             }
             Command::Advance { span } => {
                 let calendar = &program.settings.calendar;
                 let minutes = calendar.minutes(&span.parse()?);
-                calendar
-                    .after(self.machine.world.counters.now, minutes.saturating_add(self.agenda.minutes_to_pass()))?;
+                calendar.after(
+                    self.machine.world.counters.now,
+                    minutes.saturating_add(self.agenda.minutes_to_pass()),
+                )?;
                 self.remember();
                 self.agenda.push(Task::Advance(minutes));
             }
             Command::Answer { value } => {
                 // An answer to a saved host call is the host's, even if it has not claimed the script again.
-                let lent = self.machine.offered_script().filter(|&script| self.machine.host.claimed.insert(script));
+                let lent = self
+                    .machine
+                    .offered_script()
+                    .filter(|&script| self.machine.host.claimed.insert(script));
                 self.work();
-                self.machine.host.claimed.retain(|&script| Some(script) != lent);
+                self.machine
+                    .host
+                    .claimed
+                    .retain(|&script| Some(script) != lent);
                 let answer = self.machine.understand(&value)?;
                 self.answer(answer);
             }
-            Command::Act(Action { thing: None, target: Some(_), .. }) => {
+            Command::Act(Action {
+                thing: None,
+                target: Some(_),
+                ..
+            }) => {
                 bail!("this action has a `target` but no `thing`"; "give the id of what the verb is done to as `thing`")
             }
-            Command::Act(Action { text, who, thing, target }) => {
+            Command::Act(Action {
+                text,
+                who,
+                thing,
+                target,
+            }) => {
                 self.work();
                 self.act(&text, [who, thing, target])?;
             }
@@ -121,7 +166,10 @@ impl CommandRunner<'_> {
                 self.machine.end_run();
             }
             Command::Undo => {
-                let moment = self.undo.pop().ok_or_else(|| fault!("there is nothing to undo"))?;
+                let moment = self
+                    .undo
+                    .pop()
+                    .ok_or_else(|| fault!("there is nothing to undo"))?;
                 moment.restore(&mut self.machine, self.agenda);
             }
             other => return self.carry_out_without_playing(other),
@@ -131,22 +179,40 @@ impl CommandRunner<'_> {
     }
 
     fn carry_out_without_playing(&mut self, command: Command) -> Outcome {
-        let Machine { program, world, run, host, .. } = &mut self.machine;
+        let Machine {
+            program,
+            world,
+            run,
+            host,
+            ..
+        } = &mut self.machine;
         match command {
-            Command::Save => host
-                .events
-                .push(Event::Saved { world: save::write(program, (world, run, self.agenda), self.update_notes)? }),
+            Command::Save => host.events.push(Event::Saved {
+                world: save::write(program, (world, run, self.agenda), self.update_notes)?,
+            }),
             Command::Claim { script } => {
                 let id = program.script_called(&script)?;
                 if !program.script(id).hooks.contains(&Hook::Host) {
-                    bail!("`{}` is not tagged @host, so a host cannot take it over", excerpt(&script));
+                    bail!(
+                        "`{}` is not tagged @host, so a host cannot take it over",
+                        excerpt(&script)
+                    );
                 }
                 host.claimed.insert(id);
             }
             Command::Unsubscribe { name } => {
-                let names = || self.subscriptions.iter().map(|subscription| &subscription.name);
-                let unknown = || fault!("there is no subscription to `{}`", excerpt(&name)).suggest(&name, names());
-                let position = names().position(|known| *known == name).ok_or_else(unknown)?;
+                let names = || {
+                    self.subscriptions
+                        .iter()
+                        .map(|subscription| &subscription.name)
+                };
+                let unknown = || {
+                    fault!("there is no subscription to `{}`", excerpt(&name))
+                        .suggest(&name, names())
+                };
+                let position = names()
+                    .position(|known| *known == name)
+                    .ok_or_else(unknown)?;
                 self.subscriptions.remove(position);
             }
             _ => {}
@@ -179,20 +245,29 @@ impl CommandRunner<'_> {
                 .map(|found| found.as_entity())
         };
         let [who, thing, target] = ids.map(|id| id.map_or(Ok(None), find));
-        let nobody =
-            || fault!("this world has no player"; "give a person the id `player`, or set the variable `player` to one");
+        let nobody = || fault!("this world has no player"; "give a person the id `player`, or set the variable `player` to one");
         let who = who?;
         if let Some(thing) = who.filter(|&who| !things::is_being(&self.machine, who)) {
-            bail!("`{}` is not a person or a creature, so it cannot act", excerpt(&self.machine.world.id(thing)));
+            bail!(
+                "`{}` is not a person or a creature, so it cannot act",
+                excerpt(&self.machine.world.id(thing))
+            );
         }
         let actor = who.or(self.machine.player()).ok_or_else(nobody)?;
-        let request =
-            Request { actor, text, thing: thing?, target: target?, may_change: self.machine.run.frames.is_empty() };
+        let request = Request {
+            actor,
+            text,
+            thing: thing?,
+            target: target?,
+            may_change: self.machine.run.frames.is_empty(),
+        };
         let acted = self.undoably(
             |machine| machine.for_reader(|machine| things::act(machine, &request)),
             |acted| *acted == Acted::Did,
         );
-        let worked = acted.map_err(|fault| self.machine.report(fault)).is_ok_and(|acted| acted != Acted::Refused);
+        let worked = acted
+            .map_err(|fault| self.machine.report(fault))
+            .is_ok_and(|acted| acted != Acted::Refused);
         self.machine.host.events.push(Event::Acted { worked });
         Ok(())
     }
@@ -216,14 +291,22 @@ impl CommandRunner<'_> {
 
     fn set(&mut self, name: &str, value: &HostValue) -> Result<(), Error> {
         self.with_typed("name", name, |runner, file| {
-            let Machine { program, world, host, .. } = &mut runner.machine;
+            let Machine {
+                program,
+                world,
+                host,
+                ..
+            } = &mut runner.machine;
             world.add_names(|names| program.check_settable(&host.sources, file, names))
         })?;
         self.work();
-        let value =
-            self.machine.taken_from_host(value).map_err(|fault| fault.into_error(&self.machine.host.sources))?;
+        let value = self
+            .machine
+            .taken_from_host(value)
+            .map_err(|fault| fault.into_error(&self.machine.host.sources))?;
         self.remember();
-        self.assign(&format!("{name} = newValue"), value).inspect_err(|_| drop(self.undo.pop()))?;
+        self.assign(&format!("{name} = newValue"), value)
+            .inspect_err(|_| drop(self.undo.pop()))?;
         self.machine.run.question = None;
         self.work();
         Ok(())
@@ -233,19 +316,31 @@ impl CommandRunner<'_> {
         let expr = self.compile_expression(file)?;
         let (value, text) = self.machine.look(|machine| {
             let value = machine.eval(&expr)?;
-            Ok::<_, Fault>((machine.for_host(&value), machine.for_reader(|machine| machine.show(&value))?))
+            Ok::<_, Fault>((
+                machine.for_host(&value),
+                machine.for_reader(|machine| machine.show(&value))?,
+            ))
         })?;
         self.machine.host.events.push(Event::Value { value, text });
         Ok(())
     }
 
     fn subscribe(&mut self, name: String) -> Result<(), Error> {
-        self.with_typed("expression", &name, |runner, file| runner.compile_expression(file).map(drop))?;
+        self.with_typed("expression", &name, |runner, file| {
+            runner.compile_expression(file).map(drop)
+        })?;
         // Its text stays among the sources for as long as the playthrough lasts.
         let file = self.machine.host.sources.add("expression", name.clone());
-        let expr = self.compile_expression(file).map_err(|fault| fault.into_error(&self.machine.host.sources))?;
-        self.subscriptions.retain(|subscription| subscription.name != name);
-        self.subscriptions.push(Subscription { name, expr, last_told: None });
+        let expr = self
+            .compile_expression(file)
+            .map_err(|fault| fault.into_error(&self.machine.host.sources))?;
+        self.subscriptions
+            .retain(|subscription| subscription.name != name);
+        self.subscriptions.push(Subscription {
+            name,
+            expr,
+            last_told: None,
+        });
         Ok(())
     }
 
@@ -254,12 +349,22 @@ impl CommandRunner<'_> {
     }
 
     fn compile_expression(&mut self, file: FileId) -> Outcome<Expr> {
-        let Machine { program, world, host, .. } = &mut self.machine;
+        let Machine {
+            program,
+            world,
+            host,
+            ..
+        } = &mut self.machine;
         world.add_names(|names| program.typed_expression(&host.sources, file, names))
     }
 
     fn compile_assignment(&mut self, file: FileId) -> Outcome<Script> {
-        let Machine { program, world, host, .. } = &mut self.machine;
+        let Machine {
+            program,
+            world,
+            host,
+            ..
+        } = &mut self.machine;
         world.add_names(|names| program.typed_assignment(&host.sources, file, names))
     }
 

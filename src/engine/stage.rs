@@ -35,14 +35,26 @@ pub(crate) struct Bookmark(Moment, u64);
 
 impl Stage {
     pub fn new(game: &Game, seed: u64) -> Result<Stage, Error> {
-        let mut play = Playthrough::open(game, Options { seed: Some(seed), ..Options::default() })?;
+        let mut play = Playthrough::open(
+            game,
+            Options {
+                seed: Some(seed),
+                ..Options::default()
+            },
+        )?;
         play.swap_probe(Probe::default());
-        Ok(Stage { play, scripts_in_a_row: 0 })
+        Ok(Stage {
+            play,
+            scripts_in_a_row: 0,
+        })
     }
 
     /// A copy that can go on by itself.
     pub fn fork(&self) -> Stage {
-        Stage { play: self.play.copy(), scripts_in_a_row: 0 }
+        Stage {
+            play: self.play.copy(),
+            scripts_in_a_row: 0,
+        }
     }
 
     pub fn world(&self) -> &World {
@@ -54,7 +66,10 @@ impl Stage {
     }
 
     pub fn bookmark(&mut self) -> Bookmark {
-        Bookmark(self.with_runner(|runner| Moment::now(&mut runner.machine, runner.agenda)), self.scripts_in_a_row)
+        Bookmark(
+            self.with_runner(|runner| Moment::now(&mut runner.machine, runner.agenda)),
+            self.scripts_in_a_row,
+        )
     }
 
     /// A question that waited then is put again by the next step.
@@ -70,9 +85,16 @@ impl Stage {
 
     /// The run that the next step would begin, if it would begin one.
     pub fn next_turn(&self) -> Option<Turn> {
-        let (state, draws) = (&self.play.state, self.play.game.program().settings.scenes_per_season);
+        let (state, draws) = (
+            &self.play.state,
+            self.play.game.program().settings.scenes_per_season,
+        );
         let due = |by: Due| {
-            let (ticket, queued) = state.world.queue().next().filter(|(ticket, _)| ticket.due <= by)?;
+            let (ticket, queued) = state
+                .world
+                .queue()
+                .next()
+                .filter(|(ticket, _)| ticket.due <= by)?;
             Some(Turn::Trigger(queued.script, ticket))
         };
         let from_agenda = || match *state.agenda.tasks().next()? {
@@ -82,7 +104,9 @@ impl Stage {
             Task::Draw(scenes) if scenes == draws => Some(Turn::Draw),
             _ => None,
         };
-        due(Due::AfterThisRun).or_else(from_agenda).filter(|_| state.run.frames.is_empty())
+        due(Due::AfterThisRun)
+            .or_else(from_agenda)
+            .filter(|_| state.run.frames.is_empty())
     }
 
     /// Leaves nothing to be done but one turn. A save made now holds it, unless it is a named script.
@@ -95,10 +119,22 @@ impl Stage {
             Turn::Opening(_) | Turn::Named(_) => {}
             Turn::Hook(script) => agenda.push(Task::Hook(script)),
             Turn::Draw => agenda.push(Task::Draw(1)),
-            Turn::Queued(script) => world.enqueue(Due::AfterThisRun, Queued { script, with: Vec::new() }),
+            Turn::Queued(script) => world.enqueue(
+                Due::AfterThisRun,
+                Queued {
+                    script,
+                    with: Vec::new(),
+                },
+            ),
             Turn::Trigger(_, ticket) => {
                 if let Some(queued) = world.dequeue(ticket) {
-                    world.enqueue_at(Ticket { due: Due::AfterThisRun, ..ticket }, queued);
+                    world.enqueue_at(
+                        Ticket {
+                            due: Due::AfterThisRun,
+                            ..ticket
+                        },
+                        queued,
+                    );
                 }
             }
         }
@@ -135,22 +171,36 @@ impl Stage {
         const MOST_POSITIONS: usize = 12;
         let (run, program) = (&self.play.state.run, self.play.game.program());
         let answers = match run.question.as_ref()? {
-            Question::Menu(choices) => {
-                choices.iter().filter(|choice| choice.body.is_ok()).map(|choice| choice.number.to_string()).collect()
-            }
+            Question::Menu(choices) => choices
+                .iter()
+                .filter(|choice| choice.body.is_ok())
+                .map(|choice| choice.number.to_string())
+                .collect(),
             Question::YesNo => vec!["yes".to_owned(), "no".to_owned()],
             Question::Name { .. } | Question::HostCall => vec![String::new()],
             &Question::Number { min, max } => {
                 let zero = (min < 0.0 && max > 0.0).then_some(0.0);
-                [min].into_iter().chain(zero).chain((max > min).then_some(max)).map(|end| end.to_string()).collect()
+                [min]
+                    .into_iter()
+                    .chain(zero)
+                    .chain((max > min).then_some(max))
+                    .map(|end| end.to_string())
+                    .collect()
             }
             Question::From { values, .. } => {
-                let is_tried = |&position: &usize| position < MOST_POSITIONS || position == values.len();
-                (1..=values.len()).filter(is_tried).map(|position| position.to_string()).collect()
+                let is_tried =
+                    |&position: &usize| position < MOST_POSITIONS || position == values.len();
+                (1..=values.len())
+                    .filter(is_tried)
+                    .map(|position| position.to_string())
+                    .collect()
             }
         };
         let frame = run.frames.last()?;
-        Some((program.script(frame.script).code[frame.pc as usize].span, answers))
+        Some((
+            program.script(frame.script).code[frame.pc as usize].span,
+            answers,
+        ))
     }
 
     pub fn take_events(&mut self) -> Vec<Event> {
@@ -158,16 +208,23 @@ impl Stage {
     }
 
     pub fn take_contests(&mut self) -> Vec<(Span, bool, bool)> {
-        self.play.host.probe.as_mut().map(|probe| std::mem::take(&mut probe.contests)).unwrap_or_default()
+        self.play
+            .host
+            .probe
+            .as_mut()
+            .map(|probe| std::mem::take(&mut probe.contests))
+            .unwrap_or_default()
     }
 
     fn with_runner<T>(&mut self, work: impl FnOnce(&mut CommandRunner) -> T) -> T {
-        let done = self.play.with_runner(&mut |_| ControlFlow::Continue(()), |runner| {
-            runner.machine.scripts_in_a_row = self.scripts_in_a_row;
-            let done = work(runner);
-            self.scripts_in_a_row = runner.machine.scripts_in_a_row;
-            done
-        });
+        let done = self
+            .play
+            .with_runner(&mut |_| ControlFlow::Continue(()), |runner| {
+                runner.machine.scripts_in_a_row = self.scripts_in_a_row;
+                let done = work(runner);
+                self.scripts_in_a_row = runner.machine.scripts_in_a_row;
+                done
+            });
         // Its moments may lie beyond a bookmark that is gone back to.
         self.play.undo = UndoStack::default();
         done

@@ -29,17 +29,33 @@ type Input<'a> = (&'a Sources, FileId, &'a Limits);
 
 impl Trees {
     pub(super) fn script(&mut self, input: Input, faults: &mut Faults) -> Rc<ast::File> {
-        self.tree(input, faults, |trees| &mut trees.scripts, |reader| reader.script_file())
+        self.tree(
+            input,
+            faults,
+            |trees| &mut trees.scripts,
+            |reader| reader.script_file(),
+        )
     }
 
-    pub(super) fn catalogue(&mut self, input: Input, faults: &mut Faults) -> Rc<Vec<CatalogueEntry>> {
-        self.tree(input, faults, |trees| &mut trees.catalogues, |reader| reader.catalogue_file())
+    pub(super) fn catalogue(
+        &mut self,
+        input: Input,
+        faults: &mut Faults,
+    ) -> Rc<Vec<CatalogueEntry>> {
+        self.tree(
+            input,
+            faults,
+            |trees| &mut trees.catalogues,
+            |reader| reader.catalogue_file(),
+        )
     }
 
     /// Forgets the files that this load did not have, and gives the compiler names of its own to add to.
     pub(super) fn finish(&mut self, sources: &Sources, settings: &Settings) -> Names {
-        self.scripts.retain(|_, parsed| std::mem::take(&mut parsed.is_in_use));
-        self.catalogues.retain(|_, parsed| std::mem::take(&mut parsed.is_in_use));
+        self.scripts
+            .retain(|_, parsed| std::mem::take(&mut parsed.is_in_use));
+        self.catalogues
+            .retain(|_, parsed| std::mem::take(&mut parsed.is_in_use));
         (self.sources, self.settings) = (sources.clone(), settings.clone());
         self.names.clone()
     }
@@ -55,16 +71,35 @@ impl Trees {
             return Rc::default();
         }
         let nesting = limits[Limit::Nesting];
-        let is_kept = shelf(self).get(&file).is_some_and(|parsed| parsed.nesting == nesting);
+        let is_kept = shelf(self)
+            .get(&file)
+            .is_some_and(|parsed| parsed.nesting == nesting);
         if !is_kept || self.sources.file(file) != sources.file(file) {
             let mut faults = Faults::default();
-            let tree = Rc::new(read(SourceReader::new(sources, file, &mut self.names, limits, &mut faults)));
-            shelf(self).insert(file, Parsed { tree, faults, nesting, is_in_use: true });
+            let tree = Rc::new(read(SourceReader::new(
+                sources,
+                file,
+                &mut self.names,
+                limits,
+                &mut faults,
+            )));
+            shelf(self).insert(
+                file,
+                Parsed {
+                    tree,
+                    faults,
+                    nesting,
+                    is_in_use: true,
+                },
+            );
             self.parse_count += 1;
         }
         let parsed = &mut shelf(self)[&file];
         parsed.is_in_use = true;
-        parsed.faults.iter().for_each(|fault| faults.push(fault.clone()));
+        parsed
+            .faults
+            .iter()
+            .for_each(|fault| faults.push(fault.clone()));
         parsed.tree.clone()
     }
 }

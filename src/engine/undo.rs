@@ -44,7 +44,11 @@ impl UndoStack {
 
     /// Frees the journal as far as it can. Only between runs, when nobody else holds a mark.
     pub fn trim(&mut self, world: &mut World) {
-        while self.moments.pop_front_if(|oldest| world.kept_since(&oldest.mark) > MOST_KEPT).is_some() {}
+        while self
+            .moments
+            .pop_front_if(|oldest| world.kept_since(&oldest.mark) > MOST_KEPT)
+            .is_some()
+        {}
         world.forget_before(self.moments.front().map(|oldest| &oldest.mark));
     }
 }
@@ -53,7 +57,11 @@ impl Moment {
     pub fn now(machine: &mut Machine, agenda: &Agenda) -> Moment {
         // The question is put afresh when the moment comes back.
         let question = machine.run.question.take();
-        let moment = Moment { mark: machine.world.mark(), run: machine.run.clone(), agenda: agenda.clone() };
+        let moment = Moment {
+            mark: machine.world.mark(),
+            run: machine.run.clone(),
+            agenda: agenda.clone(),
+        };
         machine.run.question = question;
         moment
     }
@@ -65,7 +73,10 @@ impl Moment {
 
     pub fn restore(self, machine: &mut Machine, agenda: &mut Agenda) {
         machine.world.go_back_to(&self.mark);
-        machine.host.acting_as.take_if(|person| !machine.world.is_alive(*person));
+        machine
+            .host
+            .acting_as
+            .take_if(|person| !machine.world.is_alive(*person));
         (*machine.run, *agenda) = (self.run, self.agenda);
     }
 }

@@ -11,26 +11,45 @@ impl Machine<'_> {
     pub(super) fn advisors(&mut self) -> Outcome<Vec<Entity>> {
         let advisors = match self.program.advisors() {
             Some(Symbol::Define { id, parameters: 0 })
-                if !self.program.symbols.effects_of(id).any(base::Effects::IMPURE) =>
+                if !self
+                    .program
+                    .symbols
+                    .effects_of(id)
+                    .any(base::Effects::IMPURE) =>
             {
                 self.call_define(id, &[])?
             }
-            Some(_) => bail!("`Advisors` must be a pure `define` without parameters, or a variable";
-                "as in `define Advisors = All('person) where it.onRing`"),
+            Some(_) => {
+                bail!("`Advisors` must be a pure `define` without parameters, or a variable";
+                "as in `define Advisors = All('person) where it.onRing`")
+            }
             None => self.world.variable(Name::ADVISORS),
         };
         match advisors {
             Value::Nothing => Ok(Vec::new()),
-            Value::Entity(only) => Ok(Vec::from_iter(Some(only).filter(|&only| !self.world.is_dead(only)))),
-            Value::List(list) => {
-                self.visit(list.len()).map(|()| self.world.without_the_dead(list).entities().collect())
-            }
-            other => bail!("`Advisors` must be a list of people, but it is {}", self.describe(&other)),
+            Value::Entity(only) => Ok(Vec::from_iter(
+                Some(only).filter(|&only| !self.world.is_dead(only)),
+            )),
+            Value::List(list) => self
+                .visit(list.len())
+                .map(|()| self.world.without_the_dead(list).entities().collect()),
+            other => bail!(
+                "`Advisors` must be a list of people, but it is {}",
+                self.describe(&other)
+            ),
         }
     }
 
-    pub(super) fn advise(&mut self, lines: &[Advice<Expr>], visible: &[Choice]) -> Outcome<Vec<base::Advice>> {
-        let advisors = if lines.is_empty() { Vec::new() } else { self.advisors()? };
+    pub(super) fn advise(
+        &mut self,
+        lines: &[Advice<Expr>],
+        visible: &[Choice],
+    ) -> Outcome<Vec<base::Advice>> {
+        let advisors = if lines.is_empty() {
+            Vec::new()
+        } else {
+            self.advisors()?
+        };
         let mut in_turn: Vec<&Advice<Expr>> = lines.iter().collect();
         in_turn.sort_by_key(|line| (!line.has_priority, !line.has_priority && line.who.is_none()));
         let mut said = vec![None; advisors.len()];
@@ -40,7 +59,11 @@ impl Machine<'_> {
             if recommends.is_empty() && !line.recommends.is_empty() {
                 continue;
             }
-            for (&advisor, said) in advisors.iter().zip(&mut said).filter(|(_, said)| said.is_none()) {
+            for (&advisor, said) in advisors
+                .iter()
+                .zip(&mut said)
+                .filter(|(_, said)| said.is_none())
+            {
                 if self.fits(advisor, line)? {
                     *said = Some(self.render_advice(advisor, line, recommends)?);
                     break;
@@ -58,12 +81,18 @@ impl Machine<'_> {
         fits
     }
 
-    fn render_advice(&mut self, advisor: Entity, line: &Advice<Expr>, recommends: Vec<u32>) -> Outcome<base::Advice> {
+    fn render_advice(
+        &mut self,
+        advisor: Entity,
+        line: &Advice<Expr>,
+        recommends: Vec<u32>,
+    ) -> Outcome<base::Advice> {
         let mark = self.world.mark();
         self.suppose(Variable::Global(Name::SPEAKER), advisor.into());
         let text = self.look(|machine| machine.render(&line.prose));
         self.world.go_back_to(&mark);
-        let name = self.render_in_both_languages(|machine| Ok(machine.name_of(advisor)?.to_string()))?;
+        let name =
+            self.render_in_both_languages(|machine| Ok(machine.name_of(advisor)?.to_string()))?;
         Ok(base::Advice {
             who: self.world.id(advisor).to_string(),
             name: self.shown(name),

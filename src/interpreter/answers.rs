@@ -15,9 +15,11 @@ enum Misfit {
 impl Machine<'_> {
     /// Checks an answer against the waiting question, and changes nothing.
     pub fn understand(&mut self, answer: &HostValue) -> Outcome<Answer> {
-        if let (Some(Question::Menu(choices)), HostValue::Number(number)) = (&self.run.question, answer)
-            && let Some(Choice { body: Ok(body), .. }) =
-                choices.iter().find(|choice| f64::from(choice.number) == *number)
+        if let (Some(Question::Menu(choices)), HostValue::Number(number)) =
+            (&self.run.question, answer)
+            && let Some(Choice { body: Ok(body), .. }) = choices
+                .iter()
+                .find(|choice| f64::from(choice.number) == *number)
         {
             return Ok(Answer::Response(*body));
         }
@@ -37,54 +39,98 @@ impl Machine<'_> {
         let number = typed.replace(['–', '−'], "-").parse::<f64>().ok();
         let value = match &self.run.question {
             None => bail!("no question is waiting for an answer"),
-            Some(Question::HostCall) => return Ok(Ok(Answer::Returned(self.taken_from_host(answer)?))),
+            Some(Question::HostCall) => {
+                return Ok(Ok(Answer::Returned(self.taken_from_host(answer)?)));
+            }
             Some(Question::Menu(choices)) => {
-                let open =
-                    || choices.iter().filter(|choice| choice.body.is_ok()).map(|choice| choice.number.to_string());
-                return Ok(match choices.iter().find(|choice| Some(f64::from(choice.number)) == number) {
-                    Some(Choice { body: Ok(body), .. }) => Ok(Answer::Response(*body)),
-                    Some(Choice { body: Err(reason), number }) => {
-                        Err(Misfit::Response(open().collect(), Some((*number, reason.clone()))))
-                    }
-                    None => Err(Misfit::Response(open().collect(), None)),
-                });
+                let open = || {
+                    choices
+                        .iter()
+                        .filter(|choice| choice.body.is_ok())
+                        .map(|choice| choice.number.to_string())
+                };
+                return Ok(
+                    match choices
+                        .iter()
+                        .find(|choice| Some(f64::from(choice.number)) == number)
+                    {
+                        Some(Choice { body: Ok(body), .. }) => Ok(Answer::Response(*body)),
+                        Some(Choice {
+                            body: Err(reason),
+                            number,
+                        }) => Err(Misfit::Response(
+                            open().collect(),
+                            Some((*number, reason.clone())),
+                        )),
+                        None => Err(Misfit::Response(open().collect(), None)),
+                    },
+                );
             }
             Some(Question::YesNo) => {
                 let typed = typed_form(typed);
-                let is_own = |list| self.own_phrase_list(list).iter().any(|word| typed_form(word) == typed);
+                let is_own = |list| {
+                    self.own_phrase_list(list)
+                        .iter()
+                        .any(|word| typed_form(word) == typed)
+                };
                 let lists = [("yes_words", true), ("no_words", false)];
                 let meant = lists
                     .iter()
                     .find(|(list, _)| is_own(list))
                     .or_else(|| lists.iter().find(|(list, _)| self.is_among(&typed, list)));
-                let given =
-                    if let HostValue::Bool(truth) = answer { Some(*truth) } else { meant.map(|(_, truth)| *truth) };
-                given.map(Value::Bool).ok_or_else(|| Misfit::Other("answer_yes_or_no", About::default()))
+                let given = if let HostValue::Bool(truth) = answer {
+                    Some(*truth)
+                } else {
+                    meant.map(|(_, truth)| *truth)
+                };
+                given
+                    .map(Value::Bool)
+                    .ok_or_else(|| Misfit::Other("answer_yes_or_no", About::default()))
             }
             Some(Question::Name { default }) => {
-                self.limits.check(Limit::ValueSize, typed.chars().count() as u64)?;
-                Ok(if typed.is_empty() { default.as_str().into() } else { typed.into() })
+                self.limits
+                    .check(Limit::ValueSize, typed.chars().count() as u64)?;
+                Ok(if typed.is_empty() {
+                    default.as_str().into()
+                } else {
+                    typed.into()
+                })
             }
             &Some(Question::Number { min, max }) => {
                 let is_whole = min.fract() == 0.0 && max.fract() == 0.0;
-                let fitting =
-                    number.filter(|number| (min..=max).contains(number) && (!is_whole || number.fract() == 0.0));
+                let fitting = number.filter(|number| {
+                    (min..=max).contains(number) && (!is_whole || number.fract() == 0.0)
+                });
                 fitting.and_then(Value::number).ok_or_else(|| {
-                    let bounds = About { count: max.to_string().into(), ..About::what(min.to_string()) };
-                    Misfit::Other(if is_whole { "answer_whole_number" } else { "answer_number" }, bounds)
+                    let bounds = About {
+                        count: max.to_string().into(),
+                        ..About::what(min.to_string())
+                    };
+                    Misfit::Other(
+                        if is_whole {
+                            "answer_whole_number"
+                        } else {
+                            "answer_number"
+                        },
+                        bounds,
+                    )
                 })
             }
             Some(Question::From { values, options }) => {
                 let is_meant = |index: &usize| match number {
                     Some(position) => (index + 1) as f64 == position,
                     None => {
-                        typed_form(&options[*index]) == typed_form(typed) || self.for_host(&values[*index]) == *answer
+                        typed_form(&options[*index]) == typed_form(typed)
+                            || self.for_host(&values[*index]) == *answer
                     }
                 };
                 let mut meant = (0..values.len()).filter(is_meant);
                 match (meant.next(), meant.next()) {
                     (Some(index), None) => Ok(values[index].clone()),
-                    _ => Err(Misfit::Other("answer_position", About::what(Value::count(values.len())))),
+                    _ => Err(Misfit::Other(
+                        "answer_position",
+                        About::what(Value::count(values.len())),
+                    )),
                 }
             }
         };
@@ -100,9 +146,13 @@ impl Machine<'_> {
             Misfit::Other(hint, about) => (None, self.phrase(hint, about)?),
         };
         let message = match locked {
-            Some((number, reason)) => {
-                self.phrase("response_locked", About { count: Value::Whole(number.into()), ..About::what(reason) })?
-            }
+            Some((number, reason)) => self.phrase(
+                "response_locked",
+                About {
+                    count: Value::Whole(number.into()),
+                    ..About::what(reason)
+                },
+            )?,
             None => self.phrase("no_answer", About::what(&*excerpt(typed)))?,
         };
         Ok(Fault::new(message).hint(hint))

@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use super::Machine;
-use crate::base::{Entity, Fault, List, Name, Outcome, ScriptId, Span, Text, Value, excerpt, fault};
+use crate::base::{
+    Entity, Fault, List, Name, Outcome, ScriptId, Span, Text, Value, excerpt, fault,
+};
 use crate::compile::Expr;
 
 /// What a built-in was given.
@@ -25,34 +27,51 @@ impl Arguments<'_> {
     }
 
     pub fn mistyped(&self, machine: &Machine, position: usize, wanted: &str) -> Fault {
-        machine.mistyped(self.get(position), self.span_of(position), &format!("`{}`", self.name), wanted)
+        machine.mistyped(
+            self.get(position),
+            self.span_of(position),
+            &format!("`{}`", self.name),
+            wanted,
+        )
     }
 
     pub fn number(&self, machine: &Machine, position: usize) -> Outcome<f64> {
-        self.get(position).as_number().ok_or_else(|| self.mistyped(machine, position, "a number"))
+        self.get(position)
+            .as_number()
+            .ok_or_else(|| self.mistyped(machine, position, "a number"))
     }
 
     pub fn whole(&self, machine: &Machine, position: usize) -> Outcome<i64> {
-        self.get(position).as_whole().ok_or_else(|| self.mistyped(machine, position, "a whole number"))
+        self.get(position)
+            .as_whole()
+            .ok_or_else(|| self.mistyped(machine, position, "a whole number"))
     }
 
     pub fn text(&self, machine: &Machine, position: usize) -> Outcome<&Text> {
-        self.get(position).as_text().ok_or_else(|| self.mistyped(machine, position, "a text"))
+        self.get(position)
+            .as_text()
+            .ok_or_else(|| self.mistyped(machine, position, "a text"))
     }
 
     pub fn entity(&self, machine: &Machine, position: usize) -> Outcome<Entity> {
-        self.get(position).as_entity().ok_or_else(|| self.mistyped(machine, position, "an entity"))
+        self.get(position)
+            .as_entity()
+            .ok_or_else(|| self.mistyped(machine, position, "an entity"))
     }
 
     pub fn optional_entity(&self, machine: &Machine, position: usize) -> Outcome<Option<Entity>> {
-        (position < self.values.len()).then(|| self.entity(machine, position)).transpose()
+        (position < self.values.len())
+            .then(|| self.entity(machine, position))
+            .transpose()
     }
 
     /// A text that names a kind or a property.
     pub fn name(&self, machine: &mut Machine, position: usize) -> Outcome<Name> {
         match self.get(position) {
             Value::Text(text) => Ok(machine.world.intern_text(text)),
-            _ => Err(self.mistyped(machine, position, "a name").hint("put an apostrophe before it, as in 'cattle")),
+            _ => Err(self
+                .mistyped(machine, position, "a name")
+                .hint("put an apostrophe before it, as in 'cattle")),
         }
     }
 
@@ -71,16 +90,18 @@ impl Arguments<'_> {
 
 impl Machine<'_> {
     pub fn number_in(&self, value: &Value, span: Span, user: &str) -> Outcome<f64> {
-        value.as_number().ok_or_else(|| self.mistyped(value, span, user, "a number"))
+        value
+            .as_number()
+            .ok_or_else(|| self.mistyped(value, span, user, "a number"))
     }
 
     pub fn list_in(&self, value: Value, span: Span, user: &str) -> Outcome<Arc<List>> {
         match value {
             Value::List(list) => Ok(list),
             Value::Nothing => Ok(Arc::default()),
-            Value::Record(_) => {
-                Err(self.mistyped(&value, span, user, "a list").hint("`Keys(…)` lists a record's fields"))
-            }
+            Value::Record(_) => Err(self
+                .mistyped(&value, span, user, "a list")
+                .hint("`Keys(…)` lists a record's fields")),
             _ => Err(self.mistyped(&value, span, user, "a list")),
         }
     }
@@ -89,7 +110,10 @@ impl Machine<'_> {
     pub fn script_in(&self, value: &Value, span: Span) -> Outcome<ScriptId> {
         match value {
             Value::Script(script) => Ok(*script),
-            Value::Text(name) => self.program.script_called(name).map_err(|fault| fault.at(span)),
+            Value::Text(name) => self
+                .program
+                .script_called(name)
+                .map_err(|fault| fault.at(span)),
             _ => Err(self
                 .mistyped(value, span, "this", "a script")
                 .hint("check the name, or guard the line with a condition")),
@@ -105,7 +129,16 @@ impl Machine<'_> {
     pub fn quoted(&self, span: Span) -> String {
         match self.host.sources.text(span) {
             "" => format!("`{}`", self.world.spelling(self.program.symbols.subject)),
-            code => format!("`{}`", excerpt(&code.split_whitespace().take(60).collect::<Vec<_>>().join(" "))),
+            code => format!(
+                "`{}`",
+                excerpt(
+                    &code
+                        .split_whitespace()
+                        .take(60)
+                        .collect::<Vec<_>>()
+                        .join(" ")
+                )
+            ),
         }
     }
 
@@ -116,7 +149,10 @@ impl Machine<'_> {
             Value::Nothing | Value::Bool(_) => shown,
             Value::Whole(_) | Value::Real(_) => format!("the number {shown}"),
             Value::Text(_) => format!("the text {shown}"),
-            Value::Entity(entity) => format!("the {} {shown}", self.world.spelling(self.world.kind(*entity))),
+            Value::Entity(entity) => format!(
+                "the {} {shown}",
+                self.world.spelling(self.world.kind(*entity))
+            ),
             Value::Script(_) => format!("the script {shown}"),
             Value::List(_) => "a list".to_owned(),
             Value::Record(_) => "a record".to_owned(),
@@ -129,7 +165,13 @@ impl Machine<'_> {
             let shown = items.take(5).chain((count > 5).then(|| "…".to_owned()));
             shown.collect::<Vec<_>>().join(", ")
         }
-        let item = |item: &Value| if item.summary().is_some() { "…".to_owned() } else { self.literal(item) };
+        let item = |item: &Value| {
+            if item.summary().is_some() {
+                "…".to_owned()
+            } else {
+                self.literal(item)
+            }
+        };
         match value {
             Value::Nothing => "nothing".to_owned(),
             Value::Bool(truth) => truth.to_string(),
@@ -143,7 +185,11 @@ impl Machine<'_> {
                 format!(
                     "Record({})",
                     inside(
-                        record.iter().map(|(key, field)| format!("{}: {}", excerpt(key), item(field))),
+                        record.iter().map(|(key, field)| format!(
+                            "{}: {}",
+                            excerpt(key),
+                            item(field)
+                        )),
                         record.len()
                     )
                 )

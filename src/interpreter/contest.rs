@@ -11,9 +11,9 @@ impl Machine<'_> {
     pub(super) fn contestant(&mut self, skill: Name, given: Option<&Expr>) -> Outcome<Entity> {
         if let Some(given) = given {
             let person = self.eval(given)?;
-            return person
-                .as_entity()
-                .ok_or_else(|| self.mistyped(&person, given.span, "a contest", "somebody to test"));
+            return person.as_entity().ok_or_else(|| {
+                self.mistyped(&person, given.span, "a contest", "somebody to test")
+            });
         }
         let advisors: Vec<Value> = self.advisors()?.into_iter().map(Value::Entity).collect();
         match self.extreme(&advisors, Some(skill), Ordering::Greater)? {
@@ -37,7 +37,10 @@ impl Machine<'_> {
                 let Some(skill) = skill.as_number() else {
                     bail!(span => "a skill must be a number, but `{}.{}` is {}", self.world.id(person), self.world.spelling(contest.skill), self.describe(&skill));
                 };
-                let (luck, mishap) = (self.roll(Stream::Scripts, 1, 6)?, self.roll(Stream::Scripts, 1, 6)?);
+                let (luck, mishap) = (
+                    self.roll(Stream::Scripts, 1, 6)?,
+                    self.roll(Stream::Scripts, 1, 6)?,
+                );
                 let score = skill + bonus + luck - mishap - difficulty;
                 self.trace(span, |_| {
                     format!(
@@ -51,11 +54,22 @@ impl Machine<'_> {
         let score = self.forced_score(score, span);
         let (won, margin) = (score >= 0.0, score.abs());
         self.store(Variable::Local(contest.margin), finite(margin)?)?;
-        let [skill, opposition] = [contest.skill, contest.opposition].map(|name| self.world.spelling(name).to_string());
+        let [skill, opposition] =
+            [contest.skill, contest.opposition].map(|name| self.world.spelling(name).to_string());
         self.trace(span, |machine| {
-            format!("{} {} by {margin}", machine.world.id(person), if won { "wins" } else { "loses" })
+            format!(
+                "{} {} by {margin}",
+                machine.world.id(person),
+                if won { "wins" } else { "loses" }
+            )
         });
-        self.emit(Event::Contest { who: self.world.id(person).to_string(), skill, opposition, won, margin })?;
+        self.emit(Event::Contest {
+            who: self.world.id(person).to_string(),
+            skill,
+            opposition,
+            won,
+            margin,
+        })?;
         Ok(won)
     }
 }

@@ -11,7 +11,9 @@ impl Machine<'_> {
         match &expr.node {
             Node::Constant(value) => Ok(value.clone()),
             Node::Global(name) => Ok(self.world.variable(*name)),
-            Node::Local(slot) => Ok(self.world.living(&self.run.stack[self.base + *slot as usize])),
+            Node::Local(slot) => Ok(self
+                .world
+                .living(&self.run.stack[self.base + *slot as usize])),
             _ => self.eval_compound(expr),
         }
     }
@@ -19,7 +21,8 @@ impl Machine<'_> {
     #[inline]
     pub fn holds(&mut self, expr: &Expr) -> Outcome<bool> {
         if let Node::Compare(comparison, sides) = &expr.node
-            && let [Some(left), Some(right)] = [self.whole_at_hand(&sides[0]), self.whole_at_hand(&sides[1])]
+            && let [Some(left), Some(right)] =
+                [self.whole_at_hand(&sides[0]), self.whole_at_hand(&sides[1])]
             && let Some(holds) = comparison.decides(left.cmp(&right))
         {
             return Ok(holds);
@@ -54,7 +57,10 @@ impl Machine<'_> {
     pub fn roll(&mut self, stream: Stream, count: u64, sides: u64) -> Outcome<f64> {
         self.limits.check(Limit::Dice, count)?;
         self.visit(count as usize)?;
-        let total = (0..count).map(|_| (self.world.counters.dice.below(stream, sides) + 1) as f64).sum::<f64>() + 0.0;
+        let total = (0..count)
+            .map(|_| (self.world.counters.dice.below(stream, sides) + 1) as f64)
+            .sum::<f64>()
+            + 0.0;
         self.trace_roll(count, sides, total);
         Ok(total)
     }
@@ -67,7 +73,8 @@ impl Machine<'_> {
         self.run.stack.extend(arguments);
         (self.base, self.open_defines) = (base, self.open_defines + 1);
         let value = self.eval(&define.body);
-        (self.base, self.open_defines, self.advisor) = (callers_base, self.open_defines - 1, advisor);
+        (self.base, self.open_defines, self.advisor) =
+            (callers_base, self.open_defines - 1, advisor);
         self.run.stack.truncate(base);
         value.map_err(|fault| fault.within(&define.name, define.body.span))
     }
@@ -90,7 +97,11 @@ impl Machine<'_> {
                 own => own,
             },
             Node::AdvisorsOr(name, otherwise) => {
-                match self.advisor.map(|advisor| self.property(advisor, *name)).transpose()? {
+                match self
+                    .advisor
+                    .map(|advisor| self.property(advisor, *name))
+                    .transpose()?
+                {
                     Some(own) if !own.is_nothing() => own,
                     _ => return self.eval(otherwise),
                 }
@@ -100,7 +111,10 @@ impl Machine<'_> {
             &Node::Dice { count, sides } => finite(self.roll(Stream::Scripts, count, sides)?)?,
             Node::SeasonsUntil(season) => {
                 let calendar = &self.program.settings.calendar;
-                let (present, seasons) = (calendar.date(self.world.counters.now).season, calendar.seasons.len());
+                let (present, seasons) = (
+                    calendar.date(self.world.counters.now).season,
+                    calendar.seasons.len(),
+                );
                 Value::count((season + seasons - present) % seasons)
             }
             Node::Not(inner) => (!self.holds(inner)?).into(),
@@ -116,12 +130,17 @@ impl Machine<'_> {
             }
             Node::Compare(comparison, sides) => {
                 let (left, right) = (self.eval(&sides[0])?, self.eval(&sides[1])?);
-                self.compare(*comparison, &left, &right, sides[1].span)?.into()
+                self.compare(*comparison, &left, &right, sides[1].span)?
+                    .into()
             }
             Node::And(terms) => (!self.any_is(false, terms)?).into(),
             Node::Or(terms) => self.any_is(true, terms)?.into(),
             Node::If(parts) => {
-                let chosen = if self.holds(&parts[0])? { &parts[1] } else { &parts[2] };
+                let chosen = if self.holds(&parts[0])? {
+                    &parts[1]
+                } else {
+                    &parts[2]
+                };
                 return self.eval(chosen);
             }
             Node::Where(list, filters) => return self.filter(list, filters),
@@ -132,7 +151,9 @@ impl Machine<'_> {
                 return self.run_nested(*script, arguments, |_| {});
             }
             Node::Ask(..) => {
-                return Err(fault!("a question cannot be asked here"; "ask it in a statement before this one"));
+                return Err(
+                    fault!("a question cannot be asked here"; "ask it in a statement before this one"),
+                );
             }
             Node::Contestant(skill, person) => self.contestant(*skill, person.as_deref())?.into(),
         })
@@ -152,9 +173,19 @@ impl Machine<'_> {
         let liveness_stamp = self.world.liveness_stamp();
         let mut values = self.values(exprs)?;
         if self.world.liveness_stamp() != liveness_stamp {
-            values.iter_mut().for_each(|value| *value = self.world.living(value));
+            values
+                .iter_mut()
+                .for_each(|value| *value = self.world.living(value));
         }
-        (builtin.run)(self, &Arguments { values: &values, exprs, name: builtin.signature.name, span })
+        (builtin.run)(
+            self,
+            &Arguments {
+                values: &values,
+                exprs,
+                name: builtin.signature.name,
+                span,
+            },
+        )
     }
 }
 

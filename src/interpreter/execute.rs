@@ -60,8 +60,15 @@ impl Machine<'_> {
 
     /// Runs the innermost frame until control leaves it.
     fn run_frame(&mut self, may_ask: bool) -> Outcome<Flow> {
-        let (id, depth, mut pc) = (self.frame().script, self.run.frames.len() - 1, self.frame().pc);
-        let (script, is_followed) = (self.program.script(id), self.host.is_tracing || self.host.probe.is_some());
+        let (id, depth, mut pc) = (
+            self.frame().script,
+            self.run.frames.len() - 1,
+            self.frame().pc,
+        );
+        let (script, is_followed) = (
+            self.program.script(id),
+            self.host.is_tracing || self.host.probe.is_some(),
+        );
         let quick = self.rules.quick[id.index()].get_or_init(|| quick::Code::new(script));
         loop {
             if is_followed {
@@ -80,7 +87,11 @@ impl Machine<'_> {
     }
 
     #[inline]
-    pub(super) fn operate(&mut self, &Instruction { ref op, span }: &Instruction, may_ask: bool) -> Outcome<Flow> {
+    pub(super) fn operate(
+        &mut self,
+        &Instruction { ref op, span }: &Instruction,
+        may_ask: bool,
+    ) -> Outcome<Flow> {
         match op {
             Op::Set(variable, value) => self.set(*variable, value)?,
             Op::Hold(slot, value) => *self.local(*slot) = self.eval(value)?,
@@ -90,37 +101,63 @@ impl Machine<'_> {
             Op::JumpUnless(condition, target) => {
                 let holds = self.holds(condition)?;
                 self.trace_test(condition, holds);
-                return Ok(if holds { Flow::Next } else { Flow::Jump(*target) });
+                return Ok(if holds {
+                    Flow::Next
+                } else {
+                    Flow::Jump(*target)
+                });
             }
             Op::Repeat(start) => return self.step().map(|()| Flow::Jump(*start)),
             Op::StartLoop(over, list) => self.start_loop(over, list)?,
-            Op::Next(over, exit) => return Ok(if self.next_turn(over) { Flow::Next } else { Flow::Jump(*exit) }),
+            Op::Next(over, exit) => {
+                return Ok(if self.next_turn(over) {
+                    Flow::Next
+                } else {
+                    Flow::Jump(*exit)
+                });
+            }
             Op::Say(prose, audience) => self.say(prose, *audience)?,
             Op::Cue(cue, value) => self.cue(*cue, value)?,
             Op::Expect(condition) => self.expect(condition)?,
             Op::Contest(contest) => {
-                return Ok(if self.contest(contest, span)? { Flow::Next } else { Flow::Jump(contest.if_lost) });
+                return Ok(if self.contest(contest, span)? {
+                    Flow::Next
+                } else {
+                    Flow::Jump(contest.if_lost)
+                });
             }
             Op::Trigger(trigger) => self.trigger(trigger)?,
             Op::Untrigger(trigger) => self.untrigger(trigger)?,
             Op::Return(value) => return self.eval(value).map(Flow::Return),
             Op::BeforeScene => return self.next_hook(None),
-            Op::Call { script, arguments, .. } => {
+            Op::Call {
+                script, arguments, ..
+            } => {
                 let arguments = self.values(arguments)?;
-                return self.enter_function(*script, arguments).map(|()| Flow::Entered);
+                return self
+                    .enter_function(*script, arguments)
+                    .map(|()| Flow::Entered);
             }
             Op::Fragment(script) => {
                 let script = self.eval_script(script)?;
                 return self.enter_fragment(script).map(|()| Flow::Entered);
             }
-            Op::OfferToHost if !self.host.claimed.contains(&self.run.frames[self.run.frames.len() - 1].script) => {}
+            Op::OfferToHost
+                if !self
+                    .host
+                    .claimed
+                    .contains(&self.run.frames[self.run.frames.len() - 1].script) => {}
             Op::Goto(_) | Op::Ask { .. } | Op::Menu(_) | Op::OfferToHost if !may_ask => {
                 return Err(fault!("a script cannot ask a question or `goto` here";
                     "it was reached from `where`, a `define`, a watcher, an action or an @on… hook; `trigger` a scene instead"));
             }
             Op::Goto(script) => return self.eval_script(script).map(Flow::Goto),
             Op::OfferToHost => return self.offer_to_host(),
-            Op::Ask { kind, arguments, result } => return self.ask(*kind, arguments, *result),
+            Op::Ask {
+                kind,
+                arguments,
+                result,
+            } => return self.ask(*kind, arguments, *result),
             Op::Menu(menu) => return self.offer_menu(menu, span),
         }
         Ok(Flow::Next)
@@ -148,11 +185,12 @@ impl Machine<'_> {
     fn goto(&mut self, script: ScriptId) -> Outcome<Flow> {
         let from = *self.frame();
         self.end_run();
-        self.start(script, FrameKind::Played, Vec::new(), &[]).map_err(|fault| {
-            let from_script = self.program.script(from.script);
-            self.unwind_to(0);
-            fault.within(from_script.name(), from_script.code[from.pc as usize].span)
-        })?;
+        self.start(script, FrameKind::Played, Vec::new(), &[])
+            .map_err(|fault| {
+                let from_script = self.program.script(from.script);
+                self.unwind_to(0);
+                fault.within(from_script.name(), from_script.code[from.pc as usize].span)
+            })?;
         Ok(Flow::Entered)
     }
 
@@ -160,7 +198,10 @@ impl Machine<'_> {
     fn undo_failed_hook(&mut self, fault: Fault, floor: usize) -> Outcome<ScriptId> {
         let fault = self.with_chain(fault, floor);
         let frames = self.run.frames.len();
-        let Some((depth, mark)) = self.hook_marks.pop_if(|(depth, _)| (floor + 1..frames).contains(depth)) else {
+        let Some((depth, mark)) = self
+            .hook_marks
+            .pop_if(|(depth, _)| (floor + 1..frames).contains(depth))
+        else {
             return Err(fault);
         };
         let hook = self.run.frames[depth].script;

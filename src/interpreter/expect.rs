@@ -13,13 +13,16 @@ impl Machine<'_> {
         let quoted = self.quoted(condition.span);
         match involved.len() {
             0 => bail!(condition.span => "expected {quoted}, but it does not hold"),
-            _ => bail!(condition.span => "expected {quoted}, but {}", series(involved.iter().take(12), "and")),
+            _ => {
+                bail!(condition.span => "expected {quoted}, but {}", series(involved.iter().take(12), "and"))
+            }
         }
     }
 
     /// Evaluates as `eval` does, once and in order, and notes the value of each operand.
     fn observe(&mut self, expr: &Expr, involved: &mut Set<String>) -> Outcome<Value> {
-        let mut observe = |machine: &mut Self, part: &Expr| with_stack(|| machine.observe(part, involved));
+        let mut observe =
+            |machine: &mut Self, part: &Expr| with_stack(|| machine.observe(part, involved));
         let value = match &expr.node {
             Node::Constant(value) => return Ok(value.clone()),
             Node::Not(inner) => return Ok((!observe(self, inner)?.is_true()).into()),
@@ -51,7 +54,11 @@ impl Machine<'_> {
             }
             _ => self.eval(expr)?,
         };
-        involved.insert(format!("{} is {}", self.quoted(expr.span), self.literal(&value)));
+        involved.insert(format!(
+            "{} is {}",
+            self.quoted(expr.span),
+            self.literal(&value)
+        ));
         Ok(value)
     }
 }

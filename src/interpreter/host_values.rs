@@ -13,10 +13,15 @@ impl Machine<'_> {
             Value::Text(text) => HostValue::Text(text.to_string()),
             Value::Entity(entity) => HostValue::Entity(self.world.id(entity).to_string()),
             Value::Script(script) => HostValue::Script(self.program.script(script).key.to_string()),
-            Value::List(list) => HostValue::List(list.iter().map(|item| self.for_host(item)).collect()),
-            Value::Record(record) => {
-                HostValue::Record(record.iter().map(|(key, field)| (key.to_string(), self.for_host(field))).collect())
+            Value::List(list) => {
+                HostValue::List(list.iter().map(|item| self.for_host(item)).collect())
             }
+            Value::Record(record) => HostValue::Record(
+                record
+                    .iter()
+                    .map(|(key, field)| (key.to_string(), self.for_host(field)))
+                    .collect(),
+            ),
         }
     }
 
@@ -30,15 +35,17 @@ impl Machine<'_> {
         self.bounded(match value {
             HostValue::Nothing => Value::Nothing,
             HostValue::Bool(truth) => Value::Bool(*truth),
-            HostValue::Number(number) => {
-                Value::number(*number).ok_or_else(|| fault!("{number} is not a number that a script can hold"))?
-            }
-            HostValue::Text(text) => {
-                self.limits.check(Limit::ValueSize, text.chars().count() as u64).map(|()| text.as_str().into())?
-            }
-            HostValue::Entity(id) => {
-                self.world.find_by_id(id).ok_or_else(|| fault!("no entity has the id `{}`", excerpt(id)))?.into()
-            }
+            HostValue::Number(number) => Value::number(*number)
+                .ok_or_else(|| fault!("{number} is not a number that a script can hold"))?,
+            HostValue::Text(text) => self
+                .limits
+                .check(Limit::ValueSize, text.chars().count() as u64)
+                .map(|()| text.as_str().into())?,
+            HostValue::Entity(id) => self
+                .world
+                .find_by_id(id)
+                .ok_or_else(|| fault!("no entity has the id `{}`", excerpt(id)))?
+                .into(),
             HostValue::Script(name) => self.program.script_called(name)?.into(),
             HostValue::List(items) => items.iter().map(inner).collect::<Outcome<List>>()?.into(),
             HostValue::Record(fields) => fields

@@ -27,17 +27,28 @@ impl Machine<'_> {
     }
 
     fn render_menu(&mut self, menu: &Menu) -> Outcome<(Vec<Choice>, Event)> {
-        let (mut choices, mut responses) =
-            (Vec::<Choice>::with_capacity(menu.responses.len()), Vec::with_capacity(menu.responses.len()));
+        let (mut choices, mut responses) = (
+            Vec::<Choice>::with_capacity(menu.responses.len()),
+            Vec::with_capacity(menu.responses.len()),
+        );
         let mut highest = None;
         for response in &menu.responses {
-            let Some(shown) = self.look(|machine| machine.render_response(response))? else { continue };
-            if highest >= Some(shown.number) && choices.iter().any(|choice| choice.number == shown.number) {
-                return Err(fault!(response.span => "two responses numbered {} are visible at once", shown.number;
-                    "give them different numbers, or guards that never both hold"));
+            let Some(shown) = self.look(|machine| machine.render_response(response))? else {
+                continue;
+            };
+            if highest >= Some(shown.number)
+                && choices.iter().any(|choice| choice.number == shown.number)
+            {
+                return Err(
+                    fault!(response.span => "two responses numbered {} are visible at once", shown.number;
+                    "give them different numbers, or guards that never both hold"),
+                );
             }
             highest = highest.max(Some(shown.number));
-            choices.push(Choice { number: shown.number, body: shown.locked.clone().map_or(Ok(response.body), Err) });
+            choices.push(Choice {
+                number: shown.number,
+                body: shown.locked.clone().map_or(Ok(response.body), Err),
+            });
             responses.push(shown);
         }
         let advice = self.advise(&menu.advice, &choices)?;
@@ -53,7 +64,11 @@ impl Machine<'_> {
                 return Ok(None);
             }
         }
-        let (label, mut locked) = (self.render(&response.label).map(|label| self.shown(label))?, None);
+        let (label, mut locked) = (
+            self.render(&response.label)
+                .map(|label| self.shown(label))?,
+            None,
+        );
         for (condition, reason) in &response.needs {
             let holds = self.holds(condition)?;
             self.trace_test(condition, holds);
@@ -62,6 +77,10 @@ impl Machine<'_> {
                 break;
             }
         }
-        Ok(Some(base::Response { number: response.number, label, locked }))
+        Ok(Some(base::Response {
+            number: response.number,
+            label,
+            locked,
+        }))
     }
 }

@@ -32,7 +32,8 @@ use std::any::{Any, TypeId};
 use std::sync::OnceLock;
 
 use crate::base::{
-    Entity, Event, Fault, Faults, Limit, Limits, Map, Minutes, Name, Outcome, ScriptId, Set, Sources, Span, Text, Value,
+    Entity, Event, Fault, Faults, Limit, Limits, Map, Minutes, Name, Outcome, ScriptId, Set,
+    Sources, Span, Text, Value,
 };
 use crate::compile::{Pc, Program};
 use crate::world::{Mark, World};
@@ -170,12 +171,22 @@ struct Spent {
 impl Rules {
     pub fn new(program: Program, builtins: Vec<&'static Builtin>, systems: Systems) -> Rules {
         let quick = program.scripts.iter().map(|_| OnceLock::new()).collect();
-        Rules { program, builtins, systems, quick }
+        Rules {
+            program,
+            builtins,
+            systems,
+            quick,
+        }
     }
 }
 
 impl<'a> Machine<'a> {
-    pub fn new(rules: &'a Rules, world: &'a mut World, run: &'a mut Run, host: &'a mut Host) -> Machine<'a> {
+    pub fn new(
+        rules: &'a Rules,
+        world: &'a mut World,
+        run: &'a mut Run,
+        host: &'a mut Host,
+    ) -> Machine<'a> {
         Machine {
             program: &rules.program,
             limits: &rules.program.settings.limits,
@@ -259,7 +270,8 @@ impl<'a> Machine<'a> {
     #[cold]
     fn check_memory(&mut self) -> Outcome {
         self.host.unweighed = 0;
-        self.limits.check(Limit::Memory, self.world.memory(&self.run.stack))
+        self.limits
+            .check(Limit::Memory, self.world.memory(&self.run.stack))
     }
 
     pub fn emit(&mut self, event: Event) -> Outcome {
@@ -271,19 +283,28 @@ impl<'a> Machine<'a> {
 
     /// Warns once a command for each place.
     pub fn warn(&mut self, code: &'static str, fault: Fault) {
-        if self.warned_at.len() < Faults::MOST && (self.warned_at.insert(fault.span()) || fault.span().is_none()) {
-            self.host.events.push(Event::Warning(fault.warning(code).report(&self.host.sources).into()));
+        if self.warned_at.len() < Faults::MOST
+            && (self.warned_at.insert(fault.span()) || fault.span().is_none())
+        {
+            self.host.events.push(Event::Warning(
+                fault.warning(code).report(&self.host.sources).into(),
+            ));
         }
     }
 
     /// Tells the host of a failure that has been undone.
     pub fn report(&mut self, fault: Fault) {
-        self.host.events.push(Event::Error(fault.report(&self.host.sources).into()));
+        self.host
+            .events
+            .push(Event::Error(fault.report(&self.host.sources).into()));
     }
 
     /// Evaluates something pure, which leaves no trace in the run either.
     pub fn look<T>(&mut self, evaluate: impl FnOnce(&mut Self) -> T) -> T {
-        let (was_pure, last_named) = (std::mem::replace(&mut self.is_pure, true), self.run.last_named);
+        let (was_pure, last_named) = (
+            std::mem::replace(&mut self.is_pure, true),
+            self.run.last_named,
+        );
         let result = evaluate(self);
         (self.is_pure, self.run.last_named) = (was_pure, last_named);
         result
@@ -291,11 +312,18 @@ impl<'a> Machine<'a> {
 
     /// Takes a system's index out for a while. `None` if it has not been made, or is already out.
     pub fn take_index<T: Any>(&mut self) -> Option<Box<T>> {
-        self.host.indexes.swap_remove(&TypeId::of::<T>())?.downcast().ok()
+        self.host
+            .indexes
+            .swap_remove(&TypeId::of::<T>())?
+            .downcast()
+            .ok()
     }
 
     /// Works with a system's cache. Whatever the work sets off that needs the same cache gets an empty one.
-    pub fn with_cache<C: Any + Send + Default, T>(&mut self, work: impl FnOnce(&mut Self, &mut C) -> T) -> T {
+    pub fn with_cache<C: Any + Send + Default, T>(
+        &mut self,
+        work: impl FnOnce(&mut Self, &mut C) -> T,
+    ) -> T {
         let mut cache = self.take_index::<C>().unwrap_or_default();
         let result = work(self, &mut cache);
         self.put_index(cache);

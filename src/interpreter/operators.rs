@@ -14,10 +14,16 @@ pub(super) fn whole_arithmetic(operator: Arithmetic, left: i64, right: i64) -> O
         Arithmetic::Add => left + right,
         Arithmetic::Subtract => left - right,
         Arithmetic::Multiply => left.checked_mul(right)?,
-        Arithmetic::Divide => left.checked_div(right).filter(|quotient| quotient * right == left)?,
+        Arithmetic::Divide => left
+            .checked_div(right)
+            .filter(|quotient| quotient * right == left)?,
         Arithmetic::Remainder => {
             let remainder = left.checked_rem(right)?;
-            if remainder != 0 && (remainder < 0) != (right < 0) { remainder + right } else { remainder }
+            if remainder != 0 && (remainder < 0) != (right < 0) {
+                remainder + right
+            } else {
+                remainder
+            }
         }
     };
     (-MAX_WHOLE..=MAX_WHOLE).contains(&result).then_some(result)
@@ -54,25 +60,44 @@ impl Machine<'_> {
             _ => {
                 let user = format_args!("`{}`", operator.symbol());
                 let numbers = left.as_number().zip(right.as_number());
-                let (left, right) = numbers
-                    .ok_or_else(|| self.not_numbers(&user.to_string(), (&left, left_span), (&right, right_span)))?;
+                let (left, right) = numbers.ok_or_else(|| {
+                    self.not_numbers(&user.to_string(), (&left, left_span), (&right, right_span))
+                })?;
                 return self.real_arithmetic(operator, left, right, right_span);
             }
         };
-        if operator == Arithmetic::Add { self.append(list, right) } else { self.remove(list, &right) }
+        if operator == Arithmetic::Add {
+            self.append(list, right)
+        } else {
+            self.remove(list, &right)
+        }
     }
 
     fn not_numbers(&self, user: &str, left: (&Value, Span), right: (&Value, Span)) -> Fault {
-        let (culprit, span) = if left.0.as_number().is_none() { left } else { right };
+        let (culprit, span) = if left.0.as_number().is_none() {
+            left
+        } else {
+            right
+        };
         let fault = self.mistyped(culprit, span, user, "a number");
         match culprit {
-            Value::Text(_) => fault.hint("texts are joined with placeholders, as in \"<first> <second>\""),
-            Value::List(_) => fault.hint("to count it write `Count(…)`; to add to it, put the list first"),
+            Value::Text(_) => {
+                fault.hint("texts are joined with placeholders, as in \"<first> <second>\"")
+            }
+            Value::List(_) => {
+                fault.hint("to count it write `Count(…)`; to add to it, put the list first")
+            }
             _ => fault,
         }
     }
 
-    fn real_arithmetic(&self, operator: Arithmetic, left: f64, right: f64, divisor: Span) -> Outcome<Value> {
+    fn real_arithmetic(
+        &self,
+        operator: Arithmetic,
+        left: f64,
+        right: f64,
+        divisor: Span,
+    ) -> Outcome<Value> {
         finite(match operator {
             Arithmetic::Add => left + right,
             Arithmetic::Subtract => left - right,
@@ -84,13 +109,21 @@ impl Machine<'_> {
             Arithmetic::Divide => left / right,
             Arithmetic::Remainder => {
                 let remainder = left % right;
-                if remainder != 0.0 && (remainder < 0.0) != (right < 0.0) { remainder + right } else { remainder }
+                if remainder != 0.0 && (remainder < 0.0) != (right < 0.0) {
+                    remainder + right
+                } else {
+                    remainder
+                }
             }
         })
     }
 
     fn append(&mut self, mut list: Arc<List>, addition: Value) -> Outcome<Value> {
-        let copied = if Arc::strong_count(&list) > 1 { list.len() } else { 0 };
+        let copied = if Arc::strong_count(&list) > 1 {
+            list.len()
+        } else {
+            0
+        };
         let visited = match addition {
             Value::List(more) if more.len() > 8 && more.entities().next().is_some() => {
                 list = Arc::new(list.iter().chain(more.iter()).cloned().collect());
@@ -98,7 +131,10 @@ impl Machine<'_> {
             }
             Value::List(more) => {
                 let list = Arc::make_mut(&mut list);
-                more.iter().map(|item| 1 + list.push(item.clone())).sum::<usize>() + copied
+                more.iter()
+                    .map(|item| 1 + list.push(item.clone()))
+                    .sum::<usize>()
+                    + copied
             }
             item => Arc::make_mut(&mut list).push(item) + copied,
         };
@@ -113,9 +149,14 @@ impl Machine<'_> {
             item => std::slice::from_ref(item),
         };
         let entities: Set<_> = unwanted.iter().filter_map(Value::as_entity).collect();
-        let others: Vec<_> = unwanted.iter().filter(|item| item.as_entity().is_none()).collect();
+        let others: Vec<_> = unwanted
+            .iter()
+            .filter(|item| item.as_entity().is_none())
+            .collect();
         self.visit(
-            (list.summary().size() as usize).saturating_mul(others.len().max(1)).saturating_add(unwanted.len()),
+            (list.summary().size() as usize)
+                .saturating_mul(others.len().max(1))
+                .saturating_add(unwanted.len()),
         )?;
         let is_kept = |item: &&Value| match item {
             Value::Entity(entity) => !entities.contains(entity),
@@ -128,7 +169,8 @@ impl Machine<'_> {
     pub fn bounded(&self, value: Value) -> Outcome<Value> {
         if let Some(summary) = value.summary() {
             self.limits.check(Limit::ValueSize, summary.size())?;
-            self.limits.check(Limit::ValueDepth, summary.depth().into())?;
+            self.limits
+                .check(Limit::ValueDepth, summary.depth().into())?;
         }
         Ok(value)
     }
@@ -148,9 +190,9 @@ impl Machine<'_> {
             (Comparison::Unequal, _) => !left.equals(right),
             (Comparison::In, Value::Nothing) => false,
             (Comparison::In, Value::List(list)) => list.iter().any(|item| item.equals(left)),
-            (Comparison::In, Value::Record(record)) => {
-                self.key_text(left).is_some_and(|key| record.get(&key).is_some())
-            }
+            (Comparison::In, Value::Record(record)) => self
+                .key_text(left)
+                .is_some_and(|key| record.get(&key).is_some()),
             (Comparison::In, _) => return Err(self.mistyped(right, right_span, "`in`", "a list")),
             _ => comparison.decides(self.order(left, right)?) == Some(true),
         })
@@ -159,9 +201,16 @@ impl Machine<'_> {
     /// Numbers go by size and texts by their folded characters.
     pub fn order(&self, left: &Value, right: &Value) -> Outcome<Ordering> {
         fn text(value: &Value) -> Option<&str> {
-            if value.is_nothing() { Some("") } else { value.as_text().map(|text| text.folded()) }
+            if value.is_nothing() {
+                Some("")
+            } else {
+                value.as_text().map(|text| text.folded())
+            }
         }
-        let by_number = left.as_number().zip(right.as_number()).and_then(|(left, right)| left.partial_cmp(&right));
+        let by_number = left
+            .as_number()
+            .zip(right.as_number())
+            .and_then(|(left, right)| left.partial_cmp(&right));
         by_number.or_else(|| Some(text(left)?.cmp(text(right)?))).ok_or_else(|| {
             fault!("{} and {} cannot be put in order", self.describe(left), self.describe(right);
                 "only two numbers or two texts can; for a list use `Count(…)`, and for an entity one of its properties")

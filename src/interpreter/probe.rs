@@ -17,7 +17,10 @@ impl Machine<'_> {
     pub(super) fn follow_operation(&mut self, script: ScriptId, pc: Pc) {
         let code = &self.program.script(script).code;
         if let Some(probe) = &mut self.host.probe {
-            probe.reached.entry(script).or_insert_with(|| vec![false; code.len()])[pc as usize] = true;
+            probe
+                .reached
+                .entry(script)
+                .or_insert_with(|| vec![false; code.len()])[pc as usize] = true;
         }
         if self.host.is_tracing {
             self.trace_statement(&code[pc as usize]);
@@ -32,9 +35,14 @@ impl Machine<'_> {
             _ => rolled,
         };
         if score != rolled {
-            self.trace(span, |_| format!("the score of {rolled} is forced to {score}"));
+            self.trace(span, |_| {
+                format!("the score of {rolled} is forced to {score}")
+            });
         }
-        self.host.probe.iter_mut().for_each(|probe| probe.contests.push((span, score >= 0.0, score != rolled)));
+        self.host
+            .probe
+            .iter_mut()
+            .for_each(|probe| probe.contests.push((span, score >= 0.0, score != rolled)));
         score
     }
 }

@@ -30,9 +30,14 @@ impl Machine<'_> {
     pub fn measure(&mut self, element: &Value, name: Name) -> Outcome<Value> {
         match element {
             Value::Entity(entity) => self.property(*entity, name),
-            Value::Record(record) => Ok(record.get(self.world.spelling(name)).cloned().unwrap_or_default()),
-            _ => bail!("{} in this list has no property `{}`", self.describe(element), self.world.spelling(name);
-                "only entities and records have properties"),
+            Value::Record(record) => Ok(record
+                .get(self.world.spelling(name))
+                .cloned()
+                .unwrap_or_default()),
+            _ => {
+                bail!("{} in this list has no property `{}`", self.describe(element), self.world.spelling(name);
+                "only entities and records have properties")
+            }
         }
     }
 
@@ -48,7 +53,10 @@ impl Machine<'_> {
     #[inline]
     pub fn derivation(&self, entity: Entity, name: Name) -> Option<DefineId> {
         let derivations = self.program.symbols.derived(name);
-        derivations.iter().find(|(kind, _)| *kind == self.world.kind(entity)).map(|(_, define)| *define)
+        derivations
+            .iter()
+            .find(|(kind, _)| *kind == self.world.kind(entity))
+            .map(|(_, define)| *define)
     }
 
     pub(super) fn follow(&mut self, root: &Expr, keys: &[Key]) -> Outcome<Value> {
@@ -58,7 +66,8 @@ impl Machine<'_> {
                 (Value::Entity(entity), Key::Named(key)) => self.property(*entity, key.name)?,
                 _ => {
                     let access = self.access(key)?;
-                    self.read(&value, &access).map_err(|fault| self.blame(fault, &value, root, &keys[..=position]))?
+                    self.read(&value, &access)
+                        .map_err(|fault| self.blame(fault, &value, root, &keys[..=position]))?
                 }
             };
         }
@@ -82,7 +91,9 @@ impl Machine<'_> {
                 return name.map_or(Ok(Value::Nothing), |name| self.property(*entity, name));
             }
             Value::Record(record) => record.get(&self.field_key(access)?),
-            Value::List(list) => usize::try_from(self.position(access)? - 1).ok().and_then(|index| list.get(index)),
+            Value::List(list) => usize::try_from(self.position(access)? - 1)
+                .ok()
+                .and_then(|index| list.get(index)),
             _ => return Err(self.has_no_properties(owner)),
         };
         Ok(found.map_or(Value::Nothing, |found| self.world.living(found)))
@@ -128,14 +139,17 @@ impl Machine<'_> {
             Key::Named(key) => key.span,
             Key::Computed(key) => key.span,
         };
-        let [before @ .., last] = keys else { return fault };
-        let owner_span = before.last().map_or(root.span, |key| root.span.to(key_span(key)));
+        let [before @ .., last] = keys else {
+            return fault;
+        };
+        let owner_span = before
+            .last()
+            .map_or(root.span, |key| root.span.to(key_span(key)));
         if !owner.is_nothing() {
             return fault.at(root.span.to(key_span(last)));
         }
         let key = excerpt(self.host.sources.text(key_span(last)));
-        let empty =
-            fault!(root.span.to(key_span(last)) => "{} is nothing, so it has no `{key}`", self.quoted(owner_span));
+        let empty = fault!(root.span.to(key_span(last)) => "{} is nothing, so it has no `{key}`", self.quoted(owner_span));
         match root.node {
             _ if before.is_empty() && root.span == (Span { end: root.span.start, ..root.span }) => {
                 let subject = self.world.spelling(self.program.symbols.subject);

@@ -42,16 +42,28 @@ impl Machine<'_> {
                     None
                 }
                 Part::Value(expr) => self.write_placeholder(expr, text).map(|()| None)?,
-                Part::Pronoun { forms, is_capital } => self.write_pronoun(forms, *is_capital, text).map(|()| None)?,
+                Part::Pronoun { forms, is_capital } => self
+                    .write_pronoun(forms, *is_capital, text)
+                    .map(|()| None)?,
                 Part::Selector(subject, choices) if self.language_mode.is_translating => {
                     self.write_agreeing(subject, choices, text).map(|()| None)?
                 }
-                Part::Selector(subject, choices) => choices.get(self.select(subject, choices.len())?),
+                Part::Selector(subject, choices) => {
+                    choices.get(self.select(subject, choices.len())?)
+                }
                 Part::Alternatives { choices, salt } => {
                     // A question must read the same after a save, which does not hold the steps.
-                    let steps = if self.is_rendering_question { 0 } else { self.spent.steps };
-                    let hash =
-                        mix(&[self.world.counters.dice.seed(), *salt, self.world.counters.runs_and_answers, steps]);
+                    let steps = if self.is_rendering_question {
+                        0
+                    } else {
+                        self.spent.steps
+                    };
+                    let hash = mix(&[
+                        self.world.counters.dice.seed(),
+                        *salt,
+                        self.world.counters.runs_and_answers,
+                        steps,
+                    ]);
                     choices.get(Dice::scale(hash, choices.len() as u64) as usize)
                 }
             };
@@ -78,7 +90,9 @@ impl Machine<'_> {
             Value::Bool(truth) => text.push_str(if *truth { "true" } else { "false" }),
             Value::Whole(whole) => text.push_str(itoa::Buffer::new().format(*whole)),
             Value::Real(real) => Value::write_number(*real, text),
-            Value::Text(plain) if self.language_mode.translates_values => text.push_str(&self.translated(plain, None)),
+            Value::Text(plain) if self.language_mode.translates_values => {
+                text.push_str(&self.translated(plain, None))
+            }
             Value::Text(plain) => text.push_str(plain),
             Value::Script(script) => text.push_str(self.program.script(*script).name()),
             Value::Entity(entity) => {
@@ -86,15 +100,21 @@ impl Machine<'_> {
                 match self.own_name(*entity)? {
                     Some(name) => text.push_str(&name),
                     None => match self.common_name(*entity)? {
-                        Some(common) if starts_sentence(text) => text.push_str(&crate::base::capitalized(&common)),
+                        Some(common) if starts_sentence(text) => {
+                            text.push_str(&crate::base::capitalized(&common))
+                        }
                         common => text.push_str(&common.unwrap_or_else(|| self.world.id(*entity))),
                     },
                 }
             }
-            Value::List(list) => self.write_series(list.iter().map(|item| ("", item)), list.len(), text)?,
-            Value::Record(record) => {
-                self.write_series(record.iter().map(|(key, field)| (&**key, field)), record.len(), text)?
+            Value::List(list) => {
+                self.write_series(list.iter().map(|item| ("", item)), list.len(), text)?
             }
+            Value::Record(record) => self.write_series(
+                record.iter().map(|(key, field)| (&**key, field)),
+                record.len(),
+                text,
+            )?,
         }
         // No character has more than four bytes; `render` counts them exactly at the end.
         self.limits.check(Limit::ValueSize, text.len() as u64 / 4)
@@ -132,7 +152,9 @@ impl Machine<'_> {
 
     fn own_name(&mut self, entity: Entity) -> Outcome<Option<Text>> {
         Ok(match self.property(entity, Name::NAME)? {
-            Value::Text(name) if self.language_mode.is_translating => Some(self.translated(&name, Some(entity))),
+            Value::Text(name) if self.language_mode.is_translating => {
+                Some(self.translated(&name, Some(entity)))
+            }
             Value::Text(name) => Some(name),
             number @ (Value::Whole(_) | Value::Real(_)) => Some(self.show(&number)?.into()),
             _ => None,
@@ -140,7 +162,10 @@ impl Machine<'_> {
     }
 
     fn write_pronoun(&mut self, forms: &[&str; 3], is_capital: bool, text: &mut String) -> Outcome {
-        let person = self.run.last_named.filter(|&person| self.world.is_alive(person));
+        let person = self
+            .run
+            .last_named
+            .filter(|&person| self.world.is_alive(person));
         let word = forms[person.map_or(Ok(Gender::Other), |person| self.gender(person))? as usize];
         let start = text.len();
         text.push_str(word);
@@ -157,7 +182,9 @@ impl Machine<'_> {
                 let position = self.gender(entity)? as usize;
                 return Ok(if position < choices { position } else { 0 });
             }
-            Value::Entity(entity) if choices > 2 => return self.gender(entity).map(|gender| gender as usize),
+            Value::Entity(entity) if choices > 2 => {
+                return self.gender(entity).map(|gender| gender as usize);
+            }
             // Whether there is any, for a selector that has no plural to give.
             value if choices == 1 => value.is_true(),
             Value::Whole(count) => count == 1,
@@ -170,7 +197,8 @@ impl Machine<'_> {
 
     /// Makes a person the one that pronouns mean, and returns whether the entity is one.
     pub(super) fn note_named(&mut self, entity: Entity) -> Outcome<bool> {
-        let is_person = self.world.kind(entity) == Name::PERSON || !self.property(entity, Name::GENDER)?.is_nothing();
+        let is_person = self.world.kind(entity) == Name::PERSON
+            || !self.property(entity, Name::GENDER)?.is_nothing();
         if is_person {
             self.run.last_named = Some(entity);
         }
@@ -178,11 +206,17 @@ impl Machine<'_> {
     }
 
     pub(super) fn gender(&mut self, entity: Entity) -> Outcome<Gender> {
-        Ok(match self.property(entity, Name::GENDER)?.as_text().map(|gender| gender.folded().trim()) {
-            Some("male") => Gender::Male,
-            Some("female") => Gender::Female,
-            _ => Gender::Other,
-        })
+        Ok(
+            match self
+                .property(entity, Name::GENDER)?
+                .as_text()
+                .map(|gender| gender.folded().trim())
+            {
+                Some("male") => Gender::Male,
+                Some("female") => Gender::Female,
+                _ => Gender::Other,
+            },
+        )
     }
 
     fn check_length(&self, text: &str) -> Outcome {
@@ -190,13 +224,19 @@ impl Machine<'_> {
         if text.len() as u64 <= most {
             Ok(())
         } else {
-            self.limits.check(Limit::ValueSize, text.chars().count() as u64)
+            self.limits
+                .check(Limit::ValueSize, text.chars().count() as u64)
         }
     }
 }
 
 pub(super) fn starts_sentence(before: &str) -> bool {
-    let is_opener = |c: char| matches!(c, '"' | '\'' | '“' | '‘' | '„' | '«' | '(' | '[' | '¿' | '¡');
+    let is_opener = |c: char| {
+        matches!(
+            c,
+            '"' | '\'' | '“' | '‘' | '„' | '«' | '(' | '[' | '¿' | '¡'
+        )
+    };
     let is_closer = |c: char| matches!(c, '"' | '\'' | '”' | '’' | '»' | ')' | ']');
     let before_spaces = before.trim_end_matches(is_opener);
     let last = before_spaces.trim_end_matches(|c: char| c.is_whitespace() && c != '\n');

@@ -17,13 +17,22 @@ impl Machine<'_> {
     /// Gives the loop's variable the next item that has not been destroyed meanwhile.
     pub(super) fn next_turn(&mut self, over: &Loop) -> bool {
         let taken = self.local(over.position).as_whole().unwrap_or_default() as usize;
-        let Value::List(list) = &self.run.stack[self.base + over.list as usize] else { return false };
-        let mut rest = list.iter().enumerate().skip(taken).map(|(index, item)| (index, self.world.living(item)));
+        let Value::List(list) = &self.run.stack[self.base + over.list as usize] else {
+            return false;
+        };
+        let mut rest = list
+            .iter()
+            .enumerate()
+            .skip(taken)
+            .map(|(index, item)| (index, self.world.living(item)));
         let Some((index, item)) = rest.find(|(_, item)| !item.is_nothing()) else {
             *self.local(over.list) = Value::Nothing;
             return false;
         };
-        self.trace_store(|machine| machine.world.spelling(over.name).to_string(), &item);
+        self.trace_store(
+            |machine| machine.world.spelling(over.name).to_string(),
+            &item,
+        );
         *self.local(over.position) = Value::count(index + 1);
         *self.local(over.variable) = item;
         true
@@ -44,7 +53,11 @@ impl Machine<'_> {
             season: calendar.seasons[date.season].clone(),
         };
         let season = self.shown_text(&line.season);
-        self.emit(Event::Saga { text, year: line.year, season })?;
+        self.emit(Event::Saga {
+            text,
+            year: line.year,
+            season,
+        })?;
         self.world.write_in_saga(line);
         Ok(())
     }
@@ -52,8 +65,15 @@ impl Machine<'_> {
     pub(super) fn cue(&mut self, cue: Cue, value: &Expr) -> Outcome {
         let value = self.eval(value)?;
         self.visit(value.size() as usize)?;
-        self.emit(Event::Cue { cue, value: self.for_host(&value) })?;
-        if cue == Cue::Speaker { self.store(Variable::Global(Name::SPEAKER), value) } else { Ok(()) }
+        self.emit(Event::Cue {
+            cue,
+            value: self.for_host(&value),
+        })?;
+        if cue == Cue::Speaker {
+            self.store(Variable::Global(Name::SPEAKER), value)
+        } else {
+            Ok(())
+        }
     }
 
     pub(super) fn eval_script(&mut self, expr: &Expr) -> Outcome<ScriptId> {
@@ -64,11 +84,14 @@ impl Machine<'_> {
     pub(super) fn trigger(&mut self, trigger: &Trigger) -> Outcome {
         let script = self.eval_script(&trigger.script)?;
         let due = match &trigger.delay {
-            Some((delay, unit)) => self.due_after(delay, *unit).map_err(|fault| fault.at(delay.span))?,
+            Some((delay, unit)) => self
+                .due_after(delay, *unit)
+                .map_err(|fault| fault.at(delay.span))?,
             None => Due::AfterThisRun,
         };
         let with = self.carried(trigger)?;
-        self.limits.check(Limit::Queue, self.world.queue().len() as u64 + 1)?;
+        self.limits
+            .check(Limit::Queue, self.world.queue().len() as u64 + 1)?;
         self.trace_queued(script, due);
         self.world.enqueue(due, Queued { script, with });
         Ok(())
@@ -77,21 +100,29 @@ impl Machine<'_> {
     pub(super) fn untrigger(&mut self, trigger: &Trigger) -> Outcome {
         let (script, wanted) = (self.eval_script(&trigger.script)?, self.carried(trigger)?);
         let carries = |queued: &Queued, (name, value): &(Name, Value)| {
-            queued.with.iter().any(|(carried, held)| carried == name && self.world.living(held).equals(value))
+            queued
+                .with
+                .iter()
+                .any(|(carried, held)| carried == name && self.world.living(held).equals(value))
         };
-        let matching = self
-            .world
-            .queue()
-            .filter(|(_, queued)| queued.script == script && wanted.iter().all(|each| carries(queued, each)));
+        let matching = self.world.queue().filter(|(_, queued)| {
+            queued.script == script && wanted.iter().all(|each| carries(queued, each))
+        });
         let tickets: Vec<_> = matching.map(|(ticket, _)| ticket).collect();
         let queue_length = self.world.queue().len();
         self.visit(queue_length)?;
-        tickets.into_iter().for_each(|ticket| drop(self.world.dequeue(ticket)));
+        tickets
+            .into_iter()
+            .for_each(|ticket| drop(self.world.dequeue(ticket)));
         Ok(())
     }
 
     fn carried(&mut self, trigger: &Trigger) -> Outcome<Vec<(Name, Value)>> {
-        trigger.with.iter().map(|(name, variable)| Ok((*name, self.eval(variable)?))).collect()
+        trigger
+            .with
+            .iter()
+            .map(|(name, variable)| Ok((*name, self.eval(variable)?)))
+            .collect()
     }
 
     fn due_after(&mut self, delay: &Expr, unit: TimeUnit) -> Outcome<Due> {
@@ -103,7 +134,15 @@ impl Machine<'_> {
             bail!("a delay in seasons must be whole, but this is {count}"; "use `Round(…)`, or give it in days");
         }
         let minutes = (count * calendar.length(unit) as f64).round() as i64;
-        let from = if unit == TimeUnit::Season { calendar.start_of(unit, now) } else { now };
-        Ok(if minutes == 0 { Due::AfterThisRun } else { Due::At(calendar.after(from, minutes)?) })
+        let from = if unit == TimeUnit::Season {
+            calendar.start_of(unit, now)
+        } else {
+            now
+        };
+        Ok(if minutes == 0 {
+            Due::AfterThisRun
+        } else {
+            Due::At(calendar.after(from, minutes)?)
+        })
     }
 }

@@ -48,15 +48,35 @@ impl Machine<'_> {
 
     pub fn store_property(&mut self, entity: Entity, name: Name, value: Value) -> Outcome {
         self.check_assignable(entity, name)?;
-        self.trace_store(|machine| format!("{}.{}", machine.world.id(entity), machine.world.spelling(name)), &value);
-        if self.world.watcher(Watched::Property(entity, name)).is_some() {
+        self.trace_store(
+            |machine| {
+                format!(
+                    "{}.{}",
+                    machine.world.id(entity),
+                    machine.world.spelling(name)
+                )
+            },
+            &value,
+        );
+        if self
+            .world
+            .watcher(Watched::Property(entity, name))
+            .is_some()
+        {
             let old = self.property(entity, name)?;
             self.run_watcher(Watched::Property(entity, name), old, &value)?;
         }
-        let state = self.type_of(entity).and_then(|known| Some((known.state(name)?, known.constant(name))));
+        let state = self
+            .type_of(entity)
+            .and_then(|known| Some((known.state(name)?, known.constant(name))));
         // A state at its default takes no room in a save.
-        let is_default = state
-            .is_some_and(|(state, default)| if state.is_occupancy { !value.is_true() } else { value.is_same(default) });
+        let is_default = state.is_some_and(|(state, default)| {
+            if state.is_occupancy {
+                !value.is_true()
+            } else {
+                value.is_same(default)
+            }
+        });
         let is_followed = name == Name::AT
             || matches!(
                 self.world.kind(entity),
@@ -64,9 +84,15 @@ impl Machine<'_> {
             )
             || state.is_some_and(|(state, _)| state.is_occupancy);
         let old = is_followed.then(|| self.world.own(entity, name));
-        self.world.set_property(entity, name, if is_default { Value::Nothing } else { value });
+        self.world.set_property(
+            entity,
+            name,
+            if is_default { Value::Nothing } else { value },
+        );
         old.filter(|_| self.world.is_alive(entity))
-            .map_or(Ok(()), |old| (self.systems().stored)(self, entity, name, &old))
+            .map_or(Ok(()), |old| {
+                (self.systems().stored)(self, entity, name, &old)
+            })
     }
 
     /// Gives a variable a value that the caller will take back. No watcher hears of it.
@@ -80,7 +106,9 @@ impl Machine<'_> {
     /// Carries out an assignment from outside, whether or not a run is waiting. It may read `newValue`.
     pub fn run_assignment(&mut self, assignment: &Script, new_value: Value) -> Outcome {
         let (base, callers_base) = (self.run.stack.len(), self.base);
-        self.run.stack.resize(base + assignment.slots as usize, Value::Nothing);
+        self.run
+            .stack
+            .resize(base + assignment.slots as usize, Value::Nothing);
         self.base = base;
         if let Some(slot) = assignment.scratch_slot(Name::NEW_VALUE) {
             *self.local(slot) = new_value;
@@ -99,7 +127,10 @@ impl Machine<'_> {
             if matches!(instruction.op, Op::Fragment(_)) {
                 bail!(instruction.span => "`call` works only inside a script"; "call a code script as `Name()`");
             }
-            match self.operate(instruction, false).map_err(|fault| fault.at(instruction.span))? {
+            match self
+                .operate(instruction, false)
+                .map_err(|fault| fault.at(instruction.span))?
+            {
                 Flow::Next => pc += 1,
                 Flow::Jump(target) => pc = target as usize,
                 _ => return Ok(()),
@@ -133,38 +164,57 @@ impl Machine<'_> {
     pub(super) fn assign(&mut self, assignment: &Assignment) -> Outcome {
         let (cell, inside) = self.locate(assignment)?;
         let incoming = self.incoming(&assignment.value)?;
-        assignment.held.iter().for_each(|&slot| *self.local(slot) = Value::Nothing);
+        assignment
+            .held
+            .iter()
+            .for_each(|&slot| *self.local(slot) = Value::Nothing);
         self.change(cell, &inside, incoming)
     }
 
     /// The last variable or property along a path, and the keys that lead on into its value.
-    fn locate(&mut self, Assignment { root, keys, owner, .. }: &Assignment) -> Outcome<(Cell, Vec<Access>)> {
-        let (mut value, first) =
-            match owner.and_then(|slot| self.local(slot).as_entity()).filter(|&owner| self.world.is_alive(owner)) {
-                Some(owner) => (owner.into(), keys.len() - 1),
-                None => (self.eval(&root.expr)?, 0),
-            };
+    fn locate(
+        &mut self,
+        Assignment {
+            root, keys, owner, ..
+        }: &Assignment,
+    ) -> Outcome<(Cell, Vec<Access>)> {
+        let (mut value, first) = match owner
+            .and_then(|slot| self.local(slot).as_entity())
+            .filter(|&owner| self.world.is_alive(owner))
+        {
+            Some(owner) => (owner.into(), keys.len() - 1),
+            None => (self.eval(&root.expr)?, 0),
+        };
         let (mut cell, mut inside) = (root.variable.map(Cell::Variable), Vec::new());
         for (position, key) in keys.iter().enumerate().skip(first) {
             let access = self.access(key)?;
-            let blame = |machine: &Self, fault| machine.blame(fault, &value, &root.expr, &keys[..=position]);
+            let blame = |machine: &Self, fault| {
+                machine.blame(fault, &value, &root.expr, &keys[..=position])
+            };
             match (&value, &access) {
                 (Value::Entity(entity), Access::Named(name)) => {
                     (cell, inside) = (Some(Cell::Property(*entity, *name)), Vec::new())
                 }
                 (Value::Entity(entity), _) => {
-                    let key = self.field_key(&access).map_err(|fault| blame(self, fault))?;
+                    let key = self
+                        .field_key(&access)
+                        .map_err(|fault| blame(self, fault))?;
                     if self.world.names().find_text(&key).is_none() {
                         // A new column has a page, and a place for each page before it.
                         self.visit(64 + entity.row as usize / 32)?;
                     }
-                    (cell, inside) = (Some(Cell::Property(*entity, self.world.intern_text(&key))), Vec::new());
+                    (cell, inside) = (
+                        Some(Cell::Property(*entity, self.world.intern_text(&key))),
+                        Vec::new(),
+                    );
                 }
                 (Value::List(_) | Value::Record(_), _) => inside.push(access.clone()),
                 _ => return Err(blame(self, self.has_no_properties(&value))),
             }
             if position + 1 < keys.len() {
-                value = self.read(&value, &access).map_err(|fault| blame(self, fault))?;
+                value = self
+                    .read(&value, &access)
+                    .map_err(|fault| blame(self, fault))?;
             }
         }
         match cell {
@@ -180,7 +230,10 @@ impl Machine<'_> {
         if let Node::Arithmetic(first, rest) = &expr.node
             && let [(Arithmetic::Add, second)] = &**rest
         {
-            let (left, right) = ((self.eval(first)?, first.span), (self.eval(second)?, second.span));
+            let (left, right) = (
+                (self.eval(first)?, first.span),
+                (self.eval(second)?, second.span),
+            );
             return match left.0 {
                 Value::List(_) => Ok(Incoming::Sum(left, right)),
                 _ => self
@@ -210,14 +263,20 @@ impl Machine<'_> {
     /// Reads a cell and, unless a watcher needs its old value, empties it.
     fn let_go(&mut self, cell: Cell) -> Outcome<Value> {
         let old = match cell {
-            Cell::Variable(Variable::Local(slot)) => self.world.living(&self.run.stack[self.base + slot as usize]),
+            Cell::Variable(Variable::Local(slot)) => self
+                .world
+                .living(&self.run.stack[self.base + slot as usize]),
             Cell::Variable(Variable::Global(name)) => self.world.variable(name),
             Cell::Property(entity, name) => self.property(entity, name)?,
         };
         match cell {
             Cell::Variable(Variable::Global(name)) if self.world.is_watched_or_id(name) => {}
             Cell::Variable(variable) => self.suppose(variable, Value::Nothing),
-            Cell::Property(entity, name) if self.world.watcher(Watched::Property(entity, name)).is_some() => {}
+            Cell::Property(entity, name)
+                if self
+                    .world
+                    .watcher(Watched::Property(entity, name))
+                    .is_some() => {}
             Cell::Property(entity, name) => self.world.set_property(entity, name, Value::Nothing),
         }
         Ok(old)
@@ -234,19 +293,35 @@ impl Machine<'_> {
         };
         let visited = match &mut whole {
             Value::Record(record) => {
-                let (key, copied) =
-                    (self.field_key(key)?, if Arc::strong_count(record) > 1 { record.len() } else { 0 });
-                copied + Arc::make_mut(record).update(&key, |old| with_stack(|| self.changed(old, deeper, incoming)))?
+                let (key, copied) = (
+                    self.field_key(key)?,
+                    if Arc::strong_count(record) > 1 {
+                        record.len()
+                    } else {
+                        0
+                    },
+                );
+                copied
+                    + Arc::make_mut(record).update(&key, |old| {
+                        with_stack(|| self.changed(old, deeper, incoming))
+                    })?
             }
             Value::List(list) => {
-                let (position, copied) =
-                    (self.position(key)?, if Arc::strong_count(list) > 1 { list.len() } else { 0 });
+                let (position, copied) = (
+                    self.position(key)?,
+                    if Arc::strong_count(list) > 1 {
+                        list.len()
+                    } else {
+                        0
+                    },
+                );
                 if !(1..=list.len() as i64).contains(&position) {
                     bail!("there is no position {position} in a list of {}", list.len(); "positions count from 1; add to the end with `+=`");
                 }
                 copied
-                    + Arc::make_mut(list)
-                        .update(position as usize - 1, |old| with_stack(|| self.changed(old, deeper, incoming)))?
+                    + Arc::make_mut(list).update(position as usize - 1, |old| {
+                        with_stack(|| self.changed(old, deeper, incoming))
+                    })?
             }
             other => return Err(self.has_no_properties(other)),
         };
@@ -255,7 +330,11 @@ impl Machine<'_> {
     }
 
     fn run_watcher(&mut self, watched: Watched, old: Value, new: &Value) -> Outcome {
-        let Some(watcher) = self.world.watcher(watched).filter(|watcher| !self.open_watchers.contains(watcher)) else {
+        let Some(watcher) = self
+            .world
+            .watcher(watched)
+            .filter(|watcher| !self.open_watchers.contains(watcher))
+        else {
             return Ok(());
         };
         self.visit(new.summary().map_or(0, |summary| summary.size() as usize))?;
@@ -263,12 +342,21 @@ impl Machine<'_> {
             return Ok(());
         }
         let script = self.program.script(watcher);
-        let arguments = script.parameters.iter().take(1).map(|_| new.clone()).collect();
+        let arguments = script
+            .parameters
+            .iter()
+            .take(1)
+            .map(|_| new.clone())
+            .collect();
         let give_new_value = |machine: &mut Self| {
-            script.scratch_slot(Name::NEW_VALUE).into_iter().for_each(|slot| *machine.local(slot) = new.clone())
+            script
+                .scratch_slot(Name::NEW_VALUE)
+                .into_iter()
+                .for_each(|slot| *machine.local(slot) = new.clone())
         };
         self.open_watchers.push(watcher);
-        let ran = self.deeper_hook(|machine| machine.run_nested(watcher, arguments, give_new_value));
+        let ran =
+            self.deeper_hook(|machine| machine.run_nested(watcher, arguments, give_new_value));
         self.open_watchers.pop();
         ran.map(drop)
     }

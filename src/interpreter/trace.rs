@@ -27,12 +27,19 @@ impl Machine<'_> {
             | Op::Menu(_)
             | Op::BeforeScene
             | Op::OfferToHost => false,
-            Op::Perform(Expr { node: Node::Take(_), .. }) => false,
-            Op::Return(value) => self.script().is_some_and(|script| script.header() != value.span),
+            Op::Perform(Expr {
+                node: Node::Take(_),
+                ..
+            }) => false,
+            Op::Return(value) => self
+                .script()
+                .is_some_and(|script| script.header() != value.span),
             _ => true,
         };
         if is_written {
-            self.trace(*span, |machine| excerpt(machine.host.sources.text(*span)).into_owned());
+            self.trace(*span, |machine| {
+                excerpt(machine.host.sources.text(*span)).into_owned()
+            });
         }
     }
 
@@ -41,39 +48,67 @@ impl Machine<'_> {
         if self.host.is_tracing {
             let mut values = Set::default();
             self.variables_in(condition, &mut values);
-            let values =
-                if values.is_empty() { String::new() } else { format!(" ({})", Vec::from_iter(values).join(", ")) };
+            let values = if values.is_empty() {
+                String::new()
+            } else {
+                format!(" ({})", Vec::from_iter(values).join(", "))
+            };
             self.write_trace(
                 condition.span,
-                &format!("[{}] is {holds}{values}", excerpt(self.host.sources.text(condition.span))),
+                &format!(
+                    "[{}] is {holds}{values}",
+                    excerpt(self.host.sources.text(condition.span))
+                ),
             );
         }
     }
 
     #[inline]
     pub(super) fn trace_store(&mut self, target: impl FnOnce(&Self) -> String, value: &Value) {
-        self.trace_here(|machine| format!("{} becomes {}", target(machine), machine.literal(value)));
+        self.trace_here(|machine| {
+            format!("{} becomes {}", target(machine), machine.literal(value))
+        });
     }
 
     pub(super) fn trace_choice(&mut self, menu: &Menu, body: Pc) {
-        if let Some(chosen) =
-            menu.responses.iter().filter(|_| self.host.is_tracing).find(|response| response.body == body)
+        if let Some(chosen) = menu
+            .responses
+            .iter()
+            .filter(|_| self.host.is_tracing)
+            .find(|response| response.body == body)
         {
-            self.write_trace(chosen.span, &format!("response {} is chosen", chosen.number));
+            self.write_trace(
+                chosen.span,
+                &format!("response {} is chosen", chosen.number),
+            );
         }
     }
 
     pub(super) fn trace_queued(&mut self, script: ScriptId, due: Due) {
         self.trace_here(|machine| {
-            let (name, calendar) = (machine.program.script(script).name(), &machine.program.settings.calendar);
-            let Due::At(moment) = due else { return format!("{name} is due when this run ends") };
-            let Date { year, season, day, hour, minute } = calendar.date(moment);
+            let (name, calendar) = (
+                machine.program.script(script).name(),
+                &machine.program.settings.calendar,
+            );
+            let Due::At(moment) = due else {
+                return format!("{name} is due when this run ends");
+            };
+            let Date {
+                year,
+                season,
+                day,
+                hour,
+                minute,
+            } = calendar.date(moment);
             let time = if (day, hour, minute) == (1, 0, 0) {
                 String::new()
             } else {
                 format!(", day {day}, {hour:02}:{minute:02}")
             };
-            format!("{name} is due in {} of year {year}{time}", calendar.seasons[season])
+            format!(
+                "{name} is due in {} of year {year}{time}",
+                calendar.seasons[season]
+            )
         });
     }
 
@@ -84,20 +119,34 @@ impl Machine<'_> {
     pub(super) fn name_of_local(&self, slot: Slot) -> String {
         let name = self.script().and_then(|script| {
             let loops = script.code.iter().filter_map(|each| {
-                if let Op::Next(over, _) = each.op { Some((over.name, over.variable)) } else { None }
+                if let Op::Next(over, _) = each.op {
+                    Some((over.name, over.variable))
+                } else {
+                    None
+                }
             });
-            let mut locals =
-                script.parameters.iter().copied().zip(0..).chain(script.scratch.iter().copied()).chain(loops);
+            let mut locals = script
+                .parameters
+                .iter()
+                .copied()
+                .zip(0..)
+                .chain(script.scratch.iter().copied())
+                .chain(loops);
             locals.find(|(_, held_in)| *held_in == slot)
         });
-        name.map_or_else(String::new, |(name, _)| self.world.spelling(name).to_string())
+        name.map_or_else(String::new, |(name, _)| {
+            self.world.spelling(name).to_string()
+        })
     }
 
     /// At the operation that is being carried out, if a script is running.
     #[inline]
     fn trace_here(&mut self, text: impl FnOnce(&Self) -> String) {
         if let Some(frame) = self.run.frames.last().filter(|_| self.host.is_tracing) {
-            self.trace(self.program.script(frame.script).code[frame.pc as usize].span, text);
+            self.trace(
+                self.program.script(frame.script).code[frame.pc as usize].span,
+                text,
+            );
         }
     }
 
@@ -106,7 +155,11 @@ impl Machine<'_> {
         let place = self.host.sources.place(span);
         // A runaway loop is stopped by its own limit; its trace only must not fill the memory.
         if (self.host.events.len() as u64) < self.limits[crate::base::Limit::Events] {
-            self.host.events.push(Event::Trace { file: place.file, line: place.line, text: text.to_owned() });
+            self.host.events.push(Event::Trace {
+                file: place.file,
+                line: place.line,
+                text: text.to_owned(),
+            });
         }
     }
 
@@ -114,7 +167,11 @@ impl Machine<'_> {
     fn variables_in(&mut self, expr: &Expr, values: &mut Set<String>) {
         match self.peek(expr) {
             Some(value) if values.len() < 12 => {
-                values.insert(format!("{} = {}", excerpt(self.host.sources.text(expr.span)), self.literal(&value)));
+                values.insert(format!(
+                    "{} = {}",
+                    excerpt(self.host.sources.text(expr.span)),
+                    self.literal(&value)
+                ));
             }
             None if !matches!(expr.node, Node::Path(..)) => {
                 expr.for_each_child(&mut |child| self.variables_in(child, values))
@@ -126,22 +183,31 @@ impl Machine<'_> {
     /// A value that can be read without running anything.
     fn peek(&mut self, expr: &Expr) -> Option<Value> {
         match &expr.node {
-            Node::GlobalOr(name, builtin) if self.world.slot(*name).is_nothing() => self.peek(builtin),
+            Node::GlobalOr(name, builtin) if self.world.slot(*name).is_nothing() => {
+                self.peek(builtin)
+            }
             Node::GlobalOr(name, _) => Some(self.world.variable(*name)),
             Node::SeasonsUntil(_) => self.eval(expr).ok(),
             Node::Builtin(id, given)
-                if given.is_empty() && self.program.symbols.signature(*id).effects == Effects::READS_CLOCK =>
+                if given.is_empty()
+                    && self.program.symbols.signature(*id).effects == Effects::READS_CLOCK =>
             {
                 self.eval(expr).ok()
             }
             Node::Global(name) => Some(self.world.variable(*name)),
-            Node::Local(slot) => Some(self.world.living(&self.run.stack[self.base + *slot as usize])),
-            Node::Path(root, keys) => keys.iter().try_fold(self.peek(root)?, |owner, key| match key {
-                crate::compile::Key::Named(key) if self.is_stored(key.name) => {
-                    Some(self.world.own(owner.as_entity()?, key.name))
-                }
-                _ => None,
-            }),
+            Node::Local(slot) => Some(
+                self.world
+                    .living(&self.run.stack[self.base + *slot as usize]),
+            ),
+            Node::Path(root, keys) => {
+                keys.iter()
+                    .try_fold(self.peek(root)?, |owner, key| match key {
+                        crate::compile::Key::Named(key) if self.is_stored(key.name) => {
+                            Some(self.world.own(owner.as_entity()?, key.name))
+                        }
+                        _ => None,
+                    })
+            }
             _ => None,
         }
     }

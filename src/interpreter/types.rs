@@ -8,12 +8,19 @@ impl<'a> Machine<'a> {
     /// `None` for what is no thing, has no type, or has one that the game has lost.
     #[inline]
     pub fn type_of(&self, entity: Entity) -> Option<&'a Type> {
-        let name = self.world.stored(entity, Name::TYPE).as_text().filter(|_| self.is_thing(entity))?;
+        let name = self
+            .world
+            .stored(entity, Name::TYPE)
+            .as_text()
+            .filter(|_| self.is_thing(entity))?;
         self.program.catalogue.types.get(name)
     }
 
     pub fn is_thing(&self, entity: Entity) -> bool {
-        matches!(self.world.kind(entity), Name::ITEM | Name::PROP | Name::PERSON | Name::CREATURE)
+        matches!(
+            self.world.kind(entity),
+            Name::ITEM | Name::PROP | Name::PERSON | Name::CREATURE
+        )
     }
 
     pub fn is_a(&self, entity: Entity, name: &Text) -> bool {
@@ -35,7 +42,8 @@ impl<'a> Machine<'a> {
         self.run.stack.extend(slots);
         (self.base, self.open_defines) = (base, self.open_defines + 1);
         let result = crate::base::with_stack(|| evaluate(self));
-        (self.base, self.open_defines, self.advisor) = (callers_base, self.open_defines - 1, advisor);
+        (self.base, self.open_defines, self.advisor) =
+            (callers_base, self.open_defines - 1, advisor);
         self.run.stack.truncate(base);
         result
     }
@@ -45,10 +53,18 @@ impl<'a> Machine<'a> {
         let catalogue = &self.program.catalogue;
         let place = (self.world.kind(prop) == Name::PROP && catalogue.driven.contains(&state))
             .then(|| self.world.link(prop, Name::AT))??;
-        let names = self.world.stored(place, Name::COMPONENTS).items().iter().filter_map(Value::as_text);
-        let mut drives =
-            names.filter_map(|name| catalogue.components.get(name)).flat_map(|component| &component.drives);
-        drives.find(|drive| drive.state == state && self.is_a(prop, &drive.prop_type)).map(|drive| (drive, place))
+        let names = self
+            .world
+            .stored(place, Name::COMPONENTS)
+            .items()
+            .iter()
+            .filter_map(Value::as_text);
+        let mut drives = names
+            .filter_map(|name| catalogue.components.get(name))
+            .flat_map(|component| &component.drives);
+        drives
+            .find(|drive| drive.state == state && self.is_a(prop, &drive.prop_type))
+            .map(|drive| (drive, place))
     }
 
     /// A property that the game does not derive.
@@ -57,7 +73,9 @@ impl<'a> Machine<'a> {
         if let Some((drive, place)) = self.driver(entity, name) {
             let slots = [place.into(), Value::Nothing, Value::Nothing];
             return self
-                .look(|machine| machine.with_slots(slots, |machine| machine.holds(&drive.condition)))
+                .look(|machine| {
+                    machine.with_slots(slots, |machine| machine.holds(&drive.condition))
+                })
                 .map(Value::Bool);
         }
         match self.world.own(entity, name) {
@@ -77,14 +95,25 @@ impl<'a> Machine<'a> {
 
     fn fall_back(&mut self, entity: Entity, name: Name) -> Outcome<Value> {
         match name {
-            Name::LOCATION if self.is_positional(entity, name) => return Ok(self.world.location_of(entity).into()),
+            Name::LOCATION if self.is_positional(entity, name) => {
+                return Ok(self.world.location_of(entity).into());
+            }
             Name::PROPS if self.is_positional(entity, name) => {
-                return Ok(self.world.linked(Name::PROP, Name::AT, entity).collect::<List>().into());
+                return Ok(self
+                    .world
+                    .linked(Name::PROP, Name::AT, entity)
+                    .collect::<List>()
+                    .into());
             }
             _ => {}
         }
-        match self.type_of(entity).and_then(|known| known.defaults.get(&name)) {
-            Some(default) if let crate::compile::Node::Constant(value) = &default.node => Ok(value.clone()),
+        match self
+            .type_of(entity)
+            .and_then(|known| known.defaults.get(&name))
+        {
+            Some(default) if let crate::compile::Node::Constant(value) = &default.node => {
+                Ok(value.clone())
+            }
             Some(wording) => {
                 let slots = [entity.into(), Value::Nothing, Value::Nothing];
                 self.look(|machine| {

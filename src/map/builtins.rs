@@ -29,29 +29,61 @@ pub(crate) const GROUP: Group = Group {
     ],
 };
 
-fn zone_in(machine: &Machine, given: &Arguments, position: usize, value: &Value) -> Outcome<Entity> {
-    let zone = value.as_entity().filter(|&zone| machine.world.kind(zone) == Name::ZONE);
-    zone.ok_or_else(|| given.mistyped(machine, position, if position == 0 { "a zone" } else { "a list of zones" }))
+fn zone_in(
+    machine: &Machine,
+    given: &Arguments,
+    position: usize,
+    value: &Value,
+) -> Outcome<Entity> {
+    let zone = value
+        .as_entity()
+        .filter(|&zone| machine.world.kind(zone) == Name::ZONE);
+    zone.ok_or_else(|| {
+        given.mistyped(
+            machine,
+            position,
+            if position == 0 {
+                "a zone"
+            } else {
+                "a list of zones"
+            },
+        )
+    })
 }
 
 /// The map, and the first argument's position among its shapes.
 fn ground<'m>(machine: &'m Machine, given: &Arguments) -> Outcome<(&'m Atlas, usize)> {
     let zone = zone_in(machine, given, 0, given.get(0))?;
-    let found = machine.world.atlas().and_then(|atlas| Some((atlas, atlas.position(zone)?)));
+    let found = machine
+        .world
+        .atlas()
+        .and_then(|atlas| Some((atlas, atlas.position(zone)?)));
     found.ok_or_else(|| fault!("the zone `{}` is not on the map", machine.world.id(zone); "it needs a `key` or a `color` that the world's [map] has"))
 }
 
 fn settle(machine: &mut Machine, given: &Arguments) -> Outcome<Value> {
-    let offered =
-        given.get(1).items().iter().map(|zone| zone_in(machine, given, 1, zone)).collect::<Outcome<Vec<_>>>()?;
-    let count =
-        usize::try_from(given.whole(machine, 2)?).map_err(|_| given.mistyped(machine, 2, "a number of zones"))?;
+    let offered = given
+        .get(1)
+        .items()
+        .iter()
+        .map(|zone| zone_in(machine, given, 1, zone))
+        .collect::<Outcome<Vec<_>>>()?;
+    let count = usize::try_from(given.whole(machine, 2)?)
+        .map_err(|_| given.mistyped(machine, 2, "a number of zones"))?;
     settling::settle(machine, given.entity(machine, 0)?, &offered, count).map(Value::Bool)
 }
 
 fn cede(machine: &mut Machine, given: &Arguments) -> Outcome<Value> {
-    let clan = (!given.get(1).is_nothing()).then(|| given.entity(machine, 1)).transpose()?;
-    machine.store_property(zone_in(machine, given, 0, given.get(0))?, Name::OWNER, clan.into()).map(|()| Value::Nothing)
+    let clan = (!given.get(1).is_nothing())
+        .then(|| given.entity(machine, 1))
+        .transpose()?;
+    machine
+        .store_property(
+            zone_in(machine, given, 0, given.get(0))?,
+            Name::OWNER,
+            clan.into(),
+        )
+        .map(|()| Value::Nothing)
 }
 
 fn neighbors(machine: &mut Machine, given: &Arguments) -> Outcome<Value> {
@@ -59,19 +91,28 @@ fn neighbors(machine: &mut Machine, given: &Arguments) -> Outcome<Value> {
     let mut found: Vec<Entity> = match world.kind(center) {
         Name::ZONE => settling::neighbors(world, center).collect(),
         _ => {
-            let bordering =
-                world.linked(Name::ZONE, Name::OWNER, center).flat_map(|zone| settling::neighbors(world, zone));
-            bordering.filter_map(|zone| world.link(zone, Name::OWNER)).filter(|&clan| clan != center).collect()
+            let bordering = world
+                .linked(Name::ZONE, Name::OWNER, center)
+                .flat_map(|zone| settling::neighbors(world, zone));
+            bordering
+                .filter_map(|zone| world.link(zone, Name::OWNER))
+                .filter(|&clan| clan != center)
+                .collect()
         }
     };
     found.sort_unstable();
-    machine.visit(found.len()).map(|()| List::from_iter(found).into())
+    machine
+        .visit(found.len())
+        .map(|()| List::from_iter(found).into())
 }
 
 fn reveal(machine: &mut Machine, given: &Arguments, steps: i64) -> Outcome {
     let (atlas, position) = ground(machine, given)?;
-    let revealed = Hexes::over(&atlas.shapes).around(hexes::of_zone(&atlas.shapes, position), steps);
-    machine.visit(revealed.len() * 6).map(|()| machine.world.explore(revealed))
+    let revealed =
+        Hexes::over(&atlas.shapes).around(hexes::of_zone(&atlas.shapes, position), steps);
+    machine
+        .visit(revealed.len() * 6)
+        .map(|()| machine.world.explore(revealed))
 }
 
 fn explore(machine: &mut Machine, given: &Arguments) -> Outcome<Value> {
@@ -82,8 +123,16 @@ fn explore(machine: &mut Machine, given: &Arguments) -> Outcome<Value> {
         Value::Text(name) if machine.program.is_retired(&name) => {}
         script => {
             let script = machine.script_in(&script, given.span)?;
-            machine.limits.check(Limit::Queue, machine.world.queue().len() as u64 + 1)?;
-            machine.world.enqueue(Due::AfterThisRun, Queued { script, with: Vec::new() });
+            machine
+                .limits
+                .check(Limit::Queue, machine.world.queue().len() as u64 + 1)?;
+            machine.world.enqueue(
+                Due::AfterThisRun,
+                Queued {
+                    script,
+                    with: Vec::new(),
+                },
+            );
         }
     }
     Ok(Value::Nothing)

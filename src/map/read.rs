@@ -38,42 +38,89 @@ pub(crate) fn read(
     table: Option<Item>,
     findings: &mut Vec<Finding>,
 ) -> Outcome {
-    let Settings { mut plan, art, ground } = match (sources.start.filter(|_| sources.is_patched), table) {
-        (Some(start), _) => Settings { plan: start.shapes.plan.clone(), art: start.art.clone(), ground: None },
+    let Settings {
+        mut plan,
+        art,
+        ground,
+    } = match (sources.start.filter(|_| sources.is_patched), table) {
+        (Some(start), _) => Settings {
+            plan: start.shapes.plan.clone(),
+            art: start.art.clone(),
+            ground: None,
+        },
         (None, Some(table)) => settings(sources.pictures, table)?,
         (None, None) => return Ok(()),
     };
-    let at_ground = |fault: Fault| ground.iter().fold(fault, |fault, ground| fault.at(ground.span()));
+    let at_ground = |fault: Fault| {
+        ground
+            .iter()
+            .fold(fault, |fault, ground| fault.at(ground.span()))
+    };
     let property = plan.ground.property();
     let (mut faults, marked) = marked_zones(world, property, &drawn_as(world, table)?);
     if !faults.is_empty() && !has_begun {
         findings.append(&mut faults);
         return Ok(());
     } else if marked.len() > MOST_ZONES {
-        return Err(at_ground(fault!("a map can have at most {MOST_ZONES} zones")));
+        return Err(at_ground(fault!(
+            "a map can have at most {MOST_ZONES} zones"
+        )));
     }
-    let of_destroyed: Vec<_> = plan.marks.iter().filter(|&mark| !marked.contains_key(mark)).copied().collect();
+    let of_destroyed: Vec<_> = plan
+        .marks
+        .iter()
+        .filter(|&mark| !marked.contains_key(mark))
+        .copied()
+        .collect();
     plan.blank.extend(of_destroyed);
     plan.marks = marked.keys().copied().collect();
-    ground.filter(|_| property == Name::KEY && !has_begun).map_or(Ok(()), |grid| check_keys(&plan, grid))?;
-    let shapes = match (sources.start.filter(|start| start.shapes.plan == plan), &plan.ground) {
+    ground
+        .filter(|_| property == Name::KEY && !has_begun)
+        .map_or(Ok(()), |grid| check_keys(&plan, grid))?;
+    let shapes = match (
+        sources.start.filter(|start| start.shapes.plan == plan),
+        &plan.ground,
+    ) {
         (Some(start), _) => start.shapes.clone(),
         (None, Ground::Grid(rows)) => shapes::of_grid(&plan, rows).into(),
         (None, Ground::Picture(path)) => {
-            let pixels =
-                sources.pictures.bytes(path).and_then(|bytes| decode(path, &bytes, &sources.program.settings.limits));
+            let pixels = sources
+                .pictures
+                .bytes(path)
+                .and_then(|bytes| decode(path, &bytes, &sources.program.settings.limits));
             shapes::of_picture(&plan, &pixels.map_err(at_ground)?).into()
         }
     };
-    for ((mark, &zone), _) in marked.iter().zip(&shapes.has_cells).filter(|(_, has_cells)| !**has_cells && !has_begun) {
-        let what = if property == Name::KEY { "the grid has no" } else { "no pixel of the picture is exactly" };
+    for ((mark, &zone), _) in marked
+        .iter()
+        .zip(&shapes.has_cells)
+        .filter(|(_, has_cells)| !**has_cells && !has_begun)
+    {
+        let what = if property == Name::KEY {
+            "the grid has no"
+        } else {
+            "no pixel of the picture is exactly"
+        };
         let empty = fault!("the zone `{}` has no cells: {what} \"{mark}\"", world.id(zone); "draw it on the map, or remove the zone");
         findings.push(Finding::new(zone, property, empty));
     }
-    findings.extend(marked.values().filter_map(|&zone| missing_script(sources.program, world, zone, has_begun)));
-    let explored =
-        read_explored(sources.program, &shapes, table.and_then(|table| table.get("explored"))).map_err(at_ground)?;
-    world.set_atlas(Atlas { shapes, zones: marked.into_values().collect(), art, explored: explored.into() });
+    findings.extend(
+        marked
+            .values()
+            .filter_map(|&zone| missing_script(sources.program, world, zone, has_begun)),
+    );
+    let explored = read_explored(
+        sources.program,
+        &shapes,
+        table.and_then(|table| table.get("explored")),
+    )
+    .map_err(at_ground)?;
+    world.set_atlas(Atlas {
+        shapes,
+        zones: marked.into_values().collect(),
+        art,
+        explored: explored.into(),
+    });
     Ok(())
 }
 
@@ -81,12 +128,17 @@ fn settings<'t>(pictures: &dyn Pictures, table: Item<'t>) -> Outcome<Settings<'t
     let mut fields = table.fields()?;
     let [grid, picture, hex_size, _, _] =
         ["grid", "zones", "hex_size", "explored", "drawn_as"].map(|key| fields.take(key));
-    let [unexplored, detailed] =
-        ["unexplored", "detailed"].map(|key| fields.take(key).map(|item| art(pictures, item)).transpose());
+    let [unexplored, detailed] = ["unexplored", "detailed"]
+        .map(|key| fields.take(key).map(|item| art(pictures, item)).transpose());
     let blank = fields.list("blank")?;
     fields.finish()?;
     let ground = match (grid, picture) {
-        (Some(grid), None) => Ground::Grid(rows(grid)?.into_iter().map(|(_, row)| row.into_iter().collect()).collect()),
+        (Some(grid), None) => Ground::Grid(
+            rows(grid)?
+                .into_iter()
+                .map(|(_, row)| row.into_iter().collect())
+                .collect(),
+        ),
         (None, Some(picture)) => Ground::Picture(picture.text()?.to_owned()),
         (Some(_), Some(picture)) => {
             bail!(picture.key_span => "a map has a `grid` or a picture of `zones`, not both"; "remove one")
@@ -95,27 +147,37 @@ fn settings<'t>(pictures: &dyn Pictures, table: Item<'t>) -> Outcome<Settings<'t
             bail!(table.key_span => "this map has no ground"; "give it grid = [\"aab\", \"abb\"] or zones = \"zones.png\"")
         }
     };
-    let blank = blank
-        .into_iter()
-        .map(|item| mark(ground.property(), &item.text()?.into()).map_err(|fault| fault.at(item.span())));
+    let blank = blank.into_iter().map(|item| {
+        mark(ground.property(), &item.text()?.into()).map_err(|fault| fault.at(item.span()))
+    });
     let plan = Plan {
         blank: blank.collect::<Outcome<_>>()?,
         ground,
         marks: Vec::new(),
         hex_size: hex_size.map(hex_width).transpose()?,
     };
-    Ok(Settings { plan, art: [unexplored?, detailed?], ground: grid.or(picture) })
+    Ok(Settings {
+        plan,
+        art: [unexplored?, detailed?],
+        ground: grid.or(picture),
+    })
 }
 
 impl Ground {
     /// The property by which a zone says which ground is its own.
     fn property(&self) -> Name {
-        if matches!(self, Ground::Grid(_)) { Name::KEY } else { Name::COLOR }
+        if matches!(self, Ground::Grid(_)) {
+            Name::KEY
+        } else {
+            Name::COLOR
+        }
     }
 }
 
 fn art(pictures: &dyn Pictures, item: Item) -> Outcome<Text> {
-    pictures.bytes(item.text()?).map_err(|fault| fault.at(item.span()))?;
+    pictures
+        .bytes(item.text()?)
+        .map_err(|fault| fault.at(item.span()))?;
     item.text().map(Text::from)
 }
 
@@ -127,32 +189,55 @@ fn hex_width(item: Item) -> Outcome<f64> {
         .or(item.whole(1..=1_000_000).ok().map(|whole| whole as f64));
     width
         .filter(|width| (0.1..=1e6).contains(width))
-        .ok_or_else(|| item.must_be("a number from 0.1 to a million: a hex's width in cells or pixels"))
+        .ok_or_else(|| {
+            item.must_be("a number from 0.1 to a million: a hex's width in cells or pixels")
+        })
 }
 
 /// A list of texts, or one text of several lines.
 fn rows(grid: Item) -> Outcome<Vec<(Item, Vec<char>)>> {
     let rows: Vec<(Item, Vec<char>)> = match grid.raw().as_str() {
-        Some(text) => {
-            text.lines().map(str::trim).filter(|row| !row.is_empty()).map(|row| (grid, row.nfc().collect())).collect()
-        }
-        None => grid.items()?.map(|row| Ok((row, row.text()?.nfc().collect()))).collect::<Outcome<_>>()?,
+        Some(text) => text
+            .lines()
+            .map(str::trim)
+            .filter(|row| !row.is_empty())
+            .map(|row| (grid, row.nfc().collect()))
+            .collect(),
+        None => grid
+            .items()?
+            .map(|row| Ok((row, row.text()?.nfc().collect())))
+            .collect::<Outcome<_>>()?,
     };
     let width = rows.first().map_or(0, |(_, row)| row.len());
-    match rows.iter().zip(1..).find(|((_, row), _)| row.len() != width) {
+    match rows
+        .iter()
+        .zip(1..)
+        .find(|((_, row), _)| row.len() != width)
+    {
         Some(((item, row), number)) => {
             bail!(item.span() => "the grid is ragged: row {number} is {} long, and the first {width}", row.len(); "make all rows equally long")
         }
-        None if width == 0 => bail!(grid.span() => "the grid is empty"; "as in grid = [\"aab\", \"abb\"]"),
+        None if width == 0 => {
+            bail!(grid.span() => "the grid is empty"; "as in grid = [\"aab\", \"abb\"]")
+        }
         None => Ok(rows),
     }
 }
 
 fn check_keys(plan: &Plan, grid: Item) -> Outcome {
-    let marks = plan.marks.iter().chain(&plan.blank).copied().chain(BLANK_KEYS.map(MapMark::Key));
+    let marks = plan
+        .marks
+        .iter()
+        .chain(&plan.blank)
+        .copied()
+        .chain(BLANK_KEYS.map(MapMark::Key));
     let (rows, marks): (_, crate::base::Set<MapMark>) = (rows(grid)?, marks.collect());
     for ((item, row), number) in rows.iter().zip(1..) {
-        if let Some((key, column)) = row.iter().zip(1..).find(|(key, _)| !marks.contains(&MapMark::Key(**key))) {
+        if let Some((key, column)) = row
+            .iter()
+            .zip(1..)
+            .find(|(key, _)| !marks.contains(&MapMark::Key(**key)))
+        {
             bail!(item.span() => "no zone has the key \"{key}\", which is in row {number}, column {column} of the grid";
                 "add a zone with that key, or write `.` for ground of no zone; keys keep their letter case");
         }
@@ -188,7 +273,11 @@ fn drawn_as(world: &World, map: Option<Item>) -> Outcome<Map<Entity, Value>> {
     Ok(marks)
 }
 
-fn marked_zones(world: &World, property: Name, drawn_as: &Map<Entity, Value>) -> (Vec<Finding>, Map<MapMark, Entity>) {
+fn marked_zones(
+    world: &World,
+    property: Name,
+    drawn_as: &Map<Entity, Value>,
+) -> (Vec<Finding>, Map<MapMark, Entity>) {
     let (mut faults, mut marked, word) = (Vec::new(), Map::default(), world.spelling(property));
     for zone in world.of_kind(Name::ZONE) {
         let given = drawn_as.get(&zone).unwrap_or(world.stored(zone, property));
@@ -212,7 +301,10 @@ fn marked_zones(world: &World, property: Name, drawn_as: &Map<Entity, Value>) ->
 fn mark(property: Name, value: &Value) -> Outcome<MapMark> {
     let text: String = match value {
         Value::Whole(digit) => digit.to_string(),
-        other => other.as_text().map(|text| text.nfc().collect()).unwrap_or_default(),
+        other => other
+            .as_text()
+            .map(|text| text.nfc().collect())
+            .unwrap_or_default(),
     };
     if property == Name::KEY {
         return text
@@ -224,31 +316,63 @@ fn mark(property: Name, value: &Value) -> Outcome<MapMark> {
         .filter(|digits| digits.bytes().all(|digit| digit.is_ascii_hexdigit()));
     let channel = |digits: &[u8]| u8::from_str_radix(std::str::from_utf8(digits).ok()?, 16).ok();
     let channels: Option<Vec<u8>> = match (value, digits) {
-        (Value::List(parts), _) => parts.iter().map(|part| u8::try_from(part.as_whole()?).ok()).collect(),
-        (_, Some(digits)) if digits.len() == 3 => digits.bytes().map(|digit| channel(&[digit; 2])).collect(),
+        (Value::List(parts), _) => parts
+            .iter()
+            .map(|part| u8::try_from(part.as_whole()?).ok())
+            .collect(),
+        (_, Some(digits)) if digits.len() == 3 => {
+            digits.bytes().map(|digit| channel(&[digit; 2])).collect()
+        }
         (_, digits) => digits
             .filter(|digits| digits.len() == 6)
             .and_then(|digits| digits.as_bytes().chunks(2).map(channel).collect()),
     };
-    let color = channels.and_then(|channels| channels.try_into().ok()).map(MapMark::Color);
+    let color = channels
+        .and_then(|channels| channels.try_into().ok())
+        .map(MapMark::Color);
     color.ok_or_else(|| fault!("this is not a colour"; "write it as \"#3a7d44\" or [58, 125, 68]"))
 }
 
-fn missing_script(program: &Program, world: &World, zone: Entity, has_begun: bool) -> Option<Finding> {
-    let name = world.stored(zone, Name::SCRIPT).as_text().filter(|name| !program.is_retired(name))?;
-    let missing =
-        program.script_called(name).err()?.hint(format!("an expedition to `{}` triggers it", excerpt(&world.id(zone))));
-    Some(Finding::new(zone, Name::SCRIPT, if has_begun { missing.warning("script-gone") } else { missing }))
+fn missing_script(
+    program: &Program,
+    world: &World,
+    zone: Entity,
+    has_begun: bool,
+) -> Option<Finding> {
+    let name = world
+        .stored(zone, Name::SCRIPT)
+        .as_text()
+        .filter(|name| !program.is_retired(name))?;
+    let missing = program.script_called(name).err()?.hint(format!(
+        "an expedition to `{}` triggers it",
+        excerpt(&world.id(zone))
+    ));
+    Some(Finding::new(
+        zone,
+        Name::SCRIPT,
+        if has_begun {
+            missing.warning("script-gone")
+        } else {
+            missing
+        },
+    ))
 }
 
 /// Rows and hexes that a patched map no longer has are passed over.
 fn read_explored(program: &Program, shapes: &Shapes, rows: Option<Item>) -> Outcome<Vec<bool>> {
     let hexes = Hexes::over(shapes);
-    program.settings.limits.check(Limit::Hexes, hexes.count() as u64)?;
+    program
+        .settings
+        .limits
+        .check(Limit::Hexes, hexes.count() as u64)?;
     let mut explored = vec![false; hexes.count()];
-    for (row, item) in explored.chunks_mut(hexes.columns).zip(rows.map(Item::items).transpose()?.into_iter().flatten())
+    for (row, item) in explored
+        .chunks_mut(hexes.columns)
+        .zip(rows.map(Item::items).transpose()?.into_iter().flatten())
     {
-        row.iter_mut().zip(item.text()?.chars()).for_each(|(hex, sign)| *hex = !BLANK_KEYS.contains(&sign));
+        row.iter_mut()
+            .zip(item.text()?.chars())
+            .for_each(|(hex, sign)| *hex = !BLANK_KEYS.contains(&sign));
     }
     Ok(explored)
 }

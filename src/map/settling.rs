@@ -12,38 +12,68 @@ impl Atlas {
 
 /// The zones that share an edge with one, in order of creation.
 pub(super) fn neighbors(world: &World, zone: Entity) -> impl Iterator<Item = Entity> {
-    let place = world.atlas().and_then(|atlas| Some((atlas, atlas.position(zone)?)));
-    let all = place
-        .into_iter()
-        .flat_map(|(atlas, zone)| atlas.shapes.neighbors[zone].iter().map(|&other| atlas.zones[usize::from(other)]));
+    let place = world
+        .atlas()
+        .and_then(|atlas| Some((atlas, atlas.position(zone)?)));
+    let all = place.into_iter().flat_map(|(atlas, zone)| {
+        atlas.shapes.neighbors[zone]
+            .iter()
+            .map(|&other| atlas.zones[usize::from(other)])
+    });
     all.filter(|&other| world.is_alive(other))
 }
 
 /// Gives a clan so many free zones that adjoin, or none. Returns whether it could.
-pub(super) fn settle(machine: &mut Machine, clan: Entity, offered: &[Entity], count: usize) -> Outcome<bool> {
+pub(super) fn settle(
+    machine: &mut Machine,
+    clan: Entity,
+    offered: &[Entity],
+    count: usize,
+) -> Outcome<bool> {
     machine.visit(offered.len())?;
     let world = &mut *machine.world;
     let is = |zone, flag| world.stored(zone, flag).is_true();
-    let takes_spare = offered.iter().all(|&zone| is(zone, Name::SPARE) || is(zone, Name::WILD));
+    let takes_spare = offered
+        .iter()
+        .all(|&zone| is(zone, Name::SPARE) || is(zone, Name::WILD));
     let is_free = |&zone: &Entity| {
-        !is(zone, Name::WILD) && (takes_spare || !is(zone, Name::SPARE)) && world.link(zone, Name::OWNER).is_none()
+        !is(zone, Name::WILD)
+            && (takes_spare || !is(zone, Name::SPARE))
+            && world.link(zone, Name::OWNER).is_none()
     };
     let free: Set<Entity> = offered.iter().copied().filter(is_free).collect();
-    let starts: Vec<Entity> =
-        stretches(world, &free).into_iter().filter(|stretch| stretch.len() >= count).flatten().collect();
+    let starts: Vec<Entity> = stretches(world, &free)
+        .into_iter()
+        .filter(|stretch| stretch.len() >= count)
+        .flatten()
+        .collect();
     if count == 0 || starts.is_empty() {
         return Ok(count == 0);
     }
-    let first = starts[world.counters.dice.below(Stream::Scripts, starts.len() as u64) as usize];
+    let first = starts[world
+        .counters
+        .dice
+        .below(Stream::Scripts, starts.len() as u64) as usize];
     // A zone is listed once for each chosen one that it touches, which keeps a clan's land compact.
     let (mut chosen, mut frontier) = (Set::default(), vec![first]);
     while chosen.len() < count && !frontier.is_empty() {
-        let zone = frontier.swap_remove(world.counters.dice.below(Stream::Scripts, frontier.len() as u64) as usize);
+        let zone = frontier.swap_remove(
+            world
+                .counters
+                .dice
+                .below(Stream::Scripts, frontier.len() as u64) as usize,
+        );
         if chosen.insert(zone) {
-            frontier.extend(neighbors(world, zone).filter(|other| free.contains(other) && !chosen.contains(other)));
+            frontier.extend(
+                neighbors(world, zone)
+                    .filter(|other| free.contains(other) && !chosen.contains(other)),
+            );
         }
     }
-    chosen.into_iter().try_for_each(|zone| machine.store_property(zone, Name::OWNER, clan.into())).map(|()| true)
+    chosen
+        .into_iter()
+        .try_for_each(|zone| machine.store_property(zone, Name::OWNER, clan.into()))
+        .map(|()| true)
 }
 
 /// Each group of the zones that hangs together.
@@ -77,23 +107,48 @@ pub(crate) fn stored(machine: &mut Machine, zone: Entity, name: Name, old: &Valu
 
 /// A hand-written world may give either side alone.
 pub(crate) fn match_owners(world: &mut World) {
-    for clan in world.entities().filter(|&clan| world.stored(clan, Name::ZONES).is_true()).collect::<Vec<_>>() {
-        for zone in world.own(clan, Name::ZONES).items().iter().filter_map(Value::as_entity) {
+    for clan in world
+        .entities()
+        .filter(|&clan| world.stored(clan, Name::ZONES).is_true())
+        .collect::<Vec<_>>()
+    {
+        for zone in world
+            .own(clan, Name::ZONES)
+            .items()
+            .iter()
+            .filter_map(Value::as_entity)
+        {
             if world.kind(zone) == Name::ZONE && world.link(zone, Name::OWNER).is_none() {
                 world.set_property(zone, Name::OWNER, clan.into());
             }
         }
     }
-    let clans: Set<Entity> = world.of_kind(Name::ZONE).filter_map(|zone| world.link(zone, Name::OWNER)).collect();
+    let clans: Set<Entity> = world
+        .of_kind(Name::ZONE)
+        .filter_map(|zone| world.link(zone, Name::OWNER))
+        .collect();
     for clan in clans {
-        let owned = world.linked(Name::ZONE, Name::OWNER, clan).map(Value::Entity);
-        let zones: List = world.own(clan, Name::ZONES).items().iter().cloned().chain(owned).collect();
+        let owned = world
+            .linked(Name::ZONE, Name::OWNER, clan)
+            .map(Value::Entity);
+        let zones: List = world
+            .own(clan, Name::ZONES)
+            .items()
+            .iter()
+            .cloned()
+            .chain(owned)
+            .collect();
         world.set_property(clan, Name::ZONES, zones.into());
     }
 }
 
 fn with_zone(world: &World, clan: Entity, zone: Entity, is_theirs: bool) -> List {
     let zones = world.own(clan, Name::ZONES);
-    let kept = zones.items().iter().filter(|other| is_theirs || other.as_entity() != Some(zone));
-    kept.cloned().chain(is_theirs.then_some(zone.into())).collect()
+    let kept = zones
+        .items()
+        .iter()
+        .filter(|other| is_theirs || other.as_entity() != Some(zone));
+    kept.cloned()
+        .chain(is_theirs.then_some(zone.into()))
+        .collect()
 }

@@ -14,21 +14,35 @@ pub(super) const MOST_ZONES: usize = STRAY as usize;
 /// The rows must be equally long.
 pub(super) fn of_grid(plan: &Plan, rows: &[String]) -> Shapes {
     let zones = zones_by_mark(plan);
-    let cells =
-        rows.iter().flat_map(|row| row.chars()).map(|key| zones.get(&MapMark::Key(key)).copied().unwrap_or(NO_ZONE));
-    finish(plan, rows.first().map_or(0, |row| row.chars().count()), rows.len(), cells.collect())
+    let cells = rows
+        .iter()
+        .flat_map(|row| row.chars())
+        .map(|key| zones.get(&MapMark::Key(key)).copied().unwrap_or(NO_ZONE));
+    finish(
+        plan,
+        rows.first().map_or(0, |row| row.chars().count()),
+        rows.len(),
+        cells.collect(),
+    )
 }
 
 pub(super) fn of_picture(plan: &Plan, pixels: &Pixels) -> Shapes {
-    let (zones, mut cells, mut strays) =
-        (zones_by_mark(plan), Vec::with_capacity(pixels.width * pixels.height), Vec::new());
+    let (zones, mut cells, mut strays) = (
+        zones_by_mark(plan),
+        Vec::with_capacity(pixels.width * pixels.height),
+        Vec::new(),
+    );
     let mut paint = |pixel: &[u8], length: usize| {
         let (color, alpha) = match *pixel {
             [red, green, blue, ref alpha @ ..] => ([red, green, blue], alpha.first()),
             [grey, ref alpha @ ..] => ([grey; 3], alpha.first()),
             [] => return,
         };
-        let zone = zones.get(&MapMark::Color(color)).copied().filter(|_| alpha != Some(&0)).unwrap_or(STRAY);
+        let zone = zones
+            .get(&MapMark::Color(color))
+            .copied()
+            .filter(|_| alpha != Some(&0))
+            .unwrap_or(STRAY);
         strays.extend((zone == STRAY).then_some(cells.len()..cells.len() + length));
         cells.resize(cells.len() + length, zone);
     };
@@ -57,13 +71,28 @@ pub(super) fn runs(row: &[u16]) -> impl Iterator<Item = (Range<usize>, u16)> {
 /// How far two slices agree. It compares blocks first, since a painted map is mostly long stretches of one colour.
 fn alike<T: PartialEq>(a: &[T], b: &[T]) -> usize {
     const BLOCK: usize = 16;
-    let blocks =
-        a.as_chunks::<BLOCK>().0.iter().zip(b.as_chunks::<BLOCK>().0).take_while(|(a, b)| a == b).count() * BLOCK;
-    blocks + a[blocks..].iter().zip(&b[blocks..]).take_while(|(a, b)| a == b).count()
+    let blocks = a
+        .as_chunks::<BLOCK>()
+        .0
+        .iter()
+        .zip(b.as_chunks::<BLOCK>().0)
+        .take_while(|(a, b)| a == b)
+        .count()
+        * BLOCK;
+    blocks
+        + a[blocks..]
+            .iter()
+            .zip(&b[blocks..])
+            .take_while(|(a, b)| a == b)
+            .count()
 }
 
 fn zones_by_mark(plan: &Plan) -> Map<MapMark, u16> {
-    plan.blank.iter().map(|&mark| (mark, NO_ZONE)).chain(plan.marks.iter().copied().zip(0..)).collect()
+    plan.blank
+        .iter()
+        .map(|&mark| (mark, NO_ZONE))
+        .chain(plan.marks.iter().copied().zip(0..))
+        .collect()
 }
 
 /// Gives each stray pixel to the nearest zone, a ring at a time.
@@ -77,10 +106,25 @@ fn absorb(cells: &mut [u16], width: usize, strays: &[Range<usize>]) {
             (x + 1 < width).then_some(cell + 1),
             Some(cell + width),
         ];
-        sides.into_iter().flatten().filter(move |&side| side < count)
+        sides
+            .into_iter()
+            .flatten()
+            .filter(move |&side| side < count)
     };
-    let joined = |cell| Some((cell, around(cell).map(|side| cells[side]).find(|&zone| zone != STRAY)?));
-    let mut reached: Vec<(usize, u16)> = strays.iter().cloned().flatten().filter_map(joined).collect();
+    let joined = |cell| {
+        Some((
+            cell,
+            around(cell)
+                .map(|side| cells[side])
+                .find(|&zone| zone != STRAY)?,
+        ))
+    };
+    let mut reached: Vec<(usize, u16)> = strays
+        .iter()
+        .cloned()
+        .flatten()
+        .filter_map(joined)
+        .collect();
     reached.iter().for_each(|&(cell, zone)| cells[cell] = zone);
     while !reached.is_empty() {
         for (cell, zone) in std::mem::take(&mut reached) {
@@ -98,7 +142,10 @@ fn absorb(cells: &mut [u16], width: usize, strays: &[Range<usize>]) {
 }
 
 fn finish(plan: &Plan, width: usize, height: usize, cells: Vec<u16>) -> Shapes {
-    let (mut neighbors, mut above) = (vec![Vec::new(); plan.marks.len()], Vec::<(Range<usize>, u16)>::new());
+    let (mut neighbors, mut above) = (
+        vec![Vec::new(); plan.marks.len()],
+        Vec::<(Range<usize>, u16)>::new(),
+    );
     // A zone is listed among its own until the end, which shows that it has cells.
     let mut meet = |a: u16, b: u16| {
         if a != NO_ZONE && b != NO_ZONE && !neighbors[usize::from(a)].contains(&b) {
@@ -111,7 +158,10 @@ fn finish(plan: &Plan, width: usize, height: usize, cells: Vec<u16>) -> Shapes {
         row.windows(2).for_each(|pair| meet(pair[0].1, pair[1].1));
         for (run, zone) in &row {
             meet(*zone, *zone);
-            first += above[first..].iter().take_while(|(other, _)| other.end <= run.start).count();
+            first += above[first..]
+                .iter()
+                .take_while(|(other, _)| other.end <= run.start)
+                .count();
             above[first..]
                 .iter()
                 .take_while(|(other, _)| other.start < run.end)
@@ -124,5 +174,13 @@ fn finish(plan: &Plan, width: usize, height: usize, cells: Vec<u16>) -> Shapes {
         own.retain(|&other| other != zone);
         own.sort_unstable();
     }
-    Shapes { plan: plan.clone(), width, height, cells, neighbors, has_cells, hexes: OnceLock::new() }
+    Shapes {
+        plan: plan.clone(),
+        width,
+        height,
+        cells,
+        neighbors,
+        has_cells,
+        hexes: OnceLock::new(),
+    }
 }

@@ -25,7 +25,11 @@ impl Community {
 
     /// The entities of a kind whose `area` is one of these, in order of creation.
     pub fn members(&self, world: &World, kind: Name) -> Vec<Entity> {
-        let mut members: Vec<_> = self.areas.iter().flat_map(|&area| world.linked(kind, Name::AREA, area)).collect();
+        let mut members: Vec<_> = self
+            .areas
+            .iter()
+            .flat_map(|&area| world.linked(kind, Name::AREA, area))
+            .collect();
         members.sort_unstable();
         members
     }
@@ -43,13 +47,20 @@ pub(super) fn root(world: &World, start: Entity) -> Entity {
 
 /// A setting of an area or a citizenship, or of its nearest ancestor that has one.
 pub(super) fn inherited(world: &World, start: Option<Entity>, name: Name) -> &Value {
-    let mut values = start.into_iter().flat_map(|start| chain(world, start)).map(|each| world.stored(each, name));
-    values.find(|value| !value.is_nothing()).unwrap_or(&Value::Nothing)
+    let mut values = start
+        .into_iter()
+        .flat_map(|start| chain(world, start))
+        .map(|each| world.stored(each, name));
+    values
+        .find(|value| !value.is_nothing())
+        .unwrap_or(&Value::Nothing)
 }
 
 /// What a property holds, if that is an entity of the right kind.
 pub(super) fn linked_kind(world: &World, entity: Entity, name: Name, kind: Name) -> Option<Entity> {
-    world.link(entity, name).filter(|&target| world.kind(target) == kind)
+    world
+        .link(entity, name)
+        .filter(|&target| world.kind(target) == kind)
 }
 
 pub(super) fn area_of(world: &World, member: Entity) -> Option<Entity> {
@@ -58,5 +69,7 @@ pub(super) fn area_of(world: &World, member: Entity) -> Option<Entity> {
 
 /// The citizenship that an area belongs to now.
 pub(super) fn culture(world: &World, area: Option<Entity>) -> Option<Entity> {
-    inherited(world, area, Name::CITIZENSHIP).as_entity().filter(|&culture| world.is_alive(culture))
+    inherited(world, area, Name::CITIZENSHIP)
+        .as_entity()
+        .filter(|&culture| world.is_alive(culture))
 }

@@ -21,12 +21,18 @@ pub(super) struct Nursery {
 
 /// Finishes a character that `Spawn` has made. It takes after the area that it is in, but does not belong to it.
 pub(crate) fn spawned(machine: &mut Machine, being: Entity) -> Outcome {
-    let Some(template) = machine.type_of(being) else { return Ok(()) };
-    if let Some(namesake) = holders_of_name(machine.world, template).find(|&holder| holder != being) {
+    let Some(template) = machine.type_of(being) else {
+        return Ok(());
+    };
+    if let Some(namesake) = holders_of_name(machine.world, template).find(|&holder| holder != being)
+    {
         bail!("\"{}\" is one particular character, who is alive as `{}`", template.name, machine.world.id(namesake);
             "`Move` that one, or take NAME out of the type");
     }
-    let area = machine.world.location_of(being).and_then(|place| areas::area_of(machine.world, place));
+    let area = machine
+        .world
+        .location_of(being)
+        .and_then(|place| areas::area_of(machine.world, place));
     Nursery::new(area, Stream::Population).raise(machine, being, template, area, None)
 }
 
@@ -37,19 +43,36 @@ pub(super) fn is_unborn(world: &World, template: &Type) -> bool {
 
 fn holders_of_name<'w>(world: &'w World, template: &'w Type) -> impl Iterator<Item = Entity> {
     let is_particular = !template.constant(Name::NAME).is_nothing();
-    let all = is_particular.then(|| world.of_kind(template.entity_kind())).into_iter().flatten();
-    all.filter(|&being| world.stored(being, Name::TYPE).as_text() == Some(&template.name) && !world.is_dead(being))
+    let all = is_particular
+        .then(|| world.of_kind(template.entity_kind()))
+        .into_iter()
+        .flatten();
+    all.filter(|&being| {
+        world.stored(being, Name::TYPE).as_text() == Some(&template.name) && !world.is_dead(being)
+    })
 }
 
 /// The style of names that an area's citizenship, or its nearest ancestor, has.
-pub(super) fn style_in<'a>(machine: &Machine<'a>, area: Option<Entity>) -> Option<(&'a Text, &'a NameStyle)> {
-    let name = areas::inherited(machine.world, areas::culture(machine.world, area), Name::NAMES).as_text()?;
+pub(super) fn style_in<'a>(
+    machine: &Machine<'a>,
+    area: Option<Entity>,
+) -> Option<(&'a Text, &'a NameStyle)> {
+    let name = areas::inherited(
+        machine.world,
+        areas::culture(machine.world, area),
+        Name::NAMES,
+    )
+    .as_text()?;
     machine.program.catalogue.name_styles.get_key_value(name)
 }
 
 impl Nursery {
     pub fn new(community: Option<Entity>, stream: Stream) -> Nursery {
-        Nursery { community, stream, namer: None }
+        Nursery {
+            community,
+            stream,
+            namer: None,
+        }
     }
 
     /// A new member of an area's census, who is as yet nowhere.
@@ -61,12 +84,15 @@ impl Nursery {
         job: Option<Entity>,
     ) -> Outcome<Entity> {
         let person = machine.create(Name::PERSON)?;
-        for (name, value) in
-            [(Name::TYPE, template.name.clone().into()), (Name::AREA, area.into()), (Name::JOB, job.into())]
-        {
+        for (name, value) in [
+            (Name::TYPE, template.name.clone().into()),
+            (Name::AREA, area.into()),
+            (Name::JOB, job.into()),
+        ] {
             machine.world.set_property(person, name, value);
         }
-        self.raise(machine, person, template, area, job).map(|()| person)
+        self.raise(machine, person, template, area, job)
+            .map(|()| person)
     }
 
     pub fn raise(
@@ -87,39 +113,81 @@ impl Nursery {
         machine.world.set_property(being, Name::LEVEL, level);
         if template.entity_kind() == Name::PERSON {
             self.identify(machine, being, template, area)?;
-            let of_job = |name| job.map(|job| machine.world.own(job, name)).filter(|value| !value.is_nothing());
-            let [class, coin] =
-                [Name::CLASS, Name::COIN].map(|name| of_job(name).unwrap_or_else(|| template.constant(name).clone()));
+            let of_job = |name| {
+                job.map(|job| machine.world.own(job, name))
+                    .filter(|value| !value.is_nothing())
+            };
+            let [class, coin] = [Name::CLASS, Name::COIN]
+                .map(|name| of_job(name).unwrap_or_else(|| template.constant(name).clone()));
             let purse = finite(machine.roll_text(&coin, self.stream)?)?;
             machine.world.set_property(being, Name::CLASS, class);
             machine.world.set_property(being, Name::PURSE, purse);
         }
         let of_job = job.map_or(Value::Nothing, |job| machine.world.own(job, Name::KIT));
-        let slots =
-            of_job.fields().map(|(_, types)| types.items().iter().filter_map(Value::as_text).cloned().collect());
+        let slots = of_job.fields().map(|(_, types)| {
+            types
+                .items()
+                .iter()
+                .filter_map(Value::as_text)
+                .cloned()
+                .collect()
+        });
         let slots: Vec<Vec<Text>> = slots.collect();
-        self.equip(machine, being, if of_job.is_nothing() { &template.kit } else { &slots })
+        self.equip(
+            machine,
+            being,
+            if of_job.is_nothing() {
+                &template.kit
+            } else {
+                &slots
+            },
+        )
     }
 
     fn below(&self, machine: &mut Machine, bound: usize) -> usize {
         machine.world.counters.dice.below(self.stream, bound as u64) as usize
     }
 
-    fn level(&self, machine: &mut Machine, template: &Type, area: Option<Entity>) -> Outcome<Value> {
+    fn level(
+        &self,
+        machine: &mut Machine,
+        template: &Type,
+        area: Option<Entity>,
+    ) -> Outcome<Value> {
         if let given @ (Value::Whole(_) | Value::Real(_)) = template.constant(Name::LEVEL) {
             return Ok(given.clone());
         }
-        let setting = |name| Some(areas::inherited(machine.world, area, name)).filter(|value| !value.is_nothing());
-        let base = setting(Name::LEVEL).and_then(Value::as_number).unwrap_or(1.0);
-        let swing =
-            setting(Name::LEVEL_SWING).and_then(Value::as_whole).filter(|_| template.constant(Name::NAME).is_nothing());
+        let setting = |name| {
+            Some(areas::inherited(machine.world, area, name)).filter(|value| !value.is_nothing())
+        };
+        let base = setting(Name::LEVEL)
+            .and_then(Value::as_number)
+            .unwrap_or(1.0);
+        let swing = setting(Name::LEVEL_SWING)
+            .and_then(Value::as_whole)
+            .filter(|_| template.constant(Name::NAME).is_nothing());
         let swing = swing.unwrap_or_default().max(0);
         let offset = self.below(machine, 2 * swing as usize + 1) as f64 - swing as f64;
-        finite((base + template.constant(Name::LEVEL_MODIFIER).as_number().unwrap_or_default() + offset).max(1.0))
+        finite(
+            (base
+                + template
+                    .constant(Name::LEVEL_MODIFIER)
+                    .as_number()
+                    .unwrap_or_default()
+                + offset)
+                .max(1.0),
+        )
     }
 
-    fn identify(&mut self, machine: &mut Machine, person: Entity, template: &Type, area: Option<Entity>) -> Outcome {
-        let [high, low] = [(); 2].map(|()| u128::from(machine.world.counters.dice.bits(self.stream)));
+    fn identify(
+        &mut self,
+        machine: &mut Machine,
+        person: Entity,
+        template: &Type,
+        area: Option<Entity>,
+    ) -> Outcome {
+        let [high, low] =
+            [(); 2].map(|()| u128::from(machine.world.counters.dice.bits(self.stream)));
         let uuid = uuid::Builder::from_random_bytes((high << 64 | low).to_be_bytes()).into_uuid();
         let culture = areas::culture(machine.world, area);
         let given = template
@@ -130,14 +198,28 @@ impl Nursery {
         let race = match template.constant(Name::RACE) {
             Value::Nothing => {
                 let (races, odds): (Vec<_>, Vec<_>) =
-                    weights(areas::inherited(machine.world, culture, Name::RACES)).into_iter().unzip();
-                machine.world.counters.dice.weighted(self.stream, &odds).map(|drawn| races[drawn].clone()).into()
+                    weights(areas::inherited(machine.world, culture, Name::RACES))
+                        .into_iter()
+                        .unzip();
+                machine
+                    .world
+                    .counters
+                    .dice
+                    .weighted(self.stream, &odds)
+                    .map(|drawn| races[drawn].clone())
+                    .into()
             }
             given => given.clone(),
         };
         let name = self.name(machine, person, template, area)?;
         for (property, value) in [
-            (Name::UUID, uuid.hyphenated().encode_lower(&mut uuid::Uuid::encode_buffer()).to_owned().into()),
+            (
+                Name::UUID,
+                uuid.hyphenated()
+                    .encode_lower(&mut uuid::Uuid::encode_buffer())
+                    .to_owned()
+                    .into(),
+            ),
             (Name::NAME, name),
             (Name::RACE, race),
             (Name::CITIZENSHIP, citizenship.into()),
@@ -147,7 +229,13 @@ impl Nursery {
         Ok(())
     }
 
-    fn name(&mut self, machine: &mut Machine, person: Entity, template: &Type, area: Option<Entity>) -> Outcome<Value> {
+    fn name(
+        &mut self,
+        machine: &mut Machine,
+        person: Entity,
+        template: &Type,
+        area: Option<Entity>,
+    ) -> Outcome<Value> {
         let mut name = template.constant(Name::NAME).as_text().cloned();
         if let Some(style) = style_in(machine, area).filter(|_| name.is_none()) {
             if self.namer.is_none() {
@@ -159,21 +247,35 @@ impl Nursery {
                 self.namer = Some(Namer::avoiding(machine.world, neighbors));
             }
             let gender = machine.world.own(person, Name::GENDER);
-            name = self.namer.as_mut().and_then(|namer| namer.given_name(machine, style, &gender));
+            name = self
+                .namer
+                .as_mut()
+                .and_then(|namer| namer.given_name(machine, style, &gender));
         }
-        name.map_or_else(|| machine.property(person, Name::SHORT), |name| Ok(name.into()))
+        name.map_or_else(
+            || machine.property(person, Name::SHORT),
+            |name| Ok(name.into()),
+        )
     }
 
     /// One roll for each slot. What can be worn is put on by the catalogue's own action, so its checks hold.
     fn equip(&self, machine: &mut Machine, being: Entity, slots: &[Vec<Text>]) -> Outcome {
         let catalogue = &machine.program.catalogue;
         for choices in slots.iter().filter(|choices| !choices.is_empty()) {
-            let drawn = catalogue.types.get(&choices[self.below(machine, choices.len())]);
-            let Some(known) = drawn.filter(|known| known.entity_kind() == Name::ITEM) else { continue };
+            let drawn = catalogue
+                .types
+                .get(&choices[self.below(machine, choices.len())]);
+            let Some(known) = drawn.filter(|known| known.entity_kind() == Name::ITEM) else {
+                continue;
+            };
             let item = things::spawn(machine, known, Some(being))?;
-            let wear = things::attempts(machine, item, being).into_iter().find(|attempt| {
-                attempt.feature.is_some_and(|feature| catalogue.features[feature.kind].name.folded() == "wear")
-            });
+            let wear = things::attempts(machine, item, being)
+                .into_iter()
+                .find(|attempt| {
+                    attempt.feature.is_some_and(|feature| {
+                        catalogue.features[feature.kind].name.folded() == "wear"
+                    })
+                });
             if let Some(wear) = wear
                 && wear.obstacle(machine)?.is_none()
             {

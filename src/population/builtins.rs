@@ -36,7 +36,10 @@ pub(crate) const GROUP: Group = Group {
 };
 
 fn of_kind(machine: &Machine, given: &Arguments, kind: Name, wanted: &str) -> Outcome<Entity> {
-    let entity = given.get(0).as_entity().filter(|&entity| machine.world.kind(entity) == kind);
+    let entity = given
+        .get(0)
+        .as_entity()
+        .filter(|&entity| machine.world.kind(entity) == kind);
     entity.ok_or_else(|| given.mistyped(machine, 0, wanted))
 }
 
@@ -45,13 +48,20 @@ fn place(machine: &Machine, given: &Arguments) -> Outcome<Entity> {
 }
 
 fn being(machine: &Machine, given: &Arguments, position: usize) -> Outcome<Entity> {
-    let being = given.get(position).as_entity().filter(|&being| things::is_being(machine, being));
+    let being = given
+        .get(position)
+        .as_entity()
+        .filter(|&being| things::is_being(machine, being));
     being.ok_or_else(|| given.mistyped(machine, position, "a person or a creature"))
 }
 
 fn community(machine: &Machine, given: &Arguments) -> Outcome<Community> {
     let area = of_kind(machine, given, Name::AREA, "an area").map_err(|fault| {
-        match given.get(0).as_entity().and_then(|member| areas::area_of(machine.world, member)) {
+        match given
+            .get(0)
+            .as_entity()
+            .and_then(|member| areas::area_of(machine.world, member))
+        {
             Some(area) => fault.hint(format!("its area is `{}`", machine.world.id(area))),
             None => fault,
         }
@@ -60,12 +70,18 @@ fn community(machine: &Machine, given: &Arguments) -> Outcome<Community> {
 }
 
 fn listed(machine: &mut Machine, people: Vec<Entity>) -> Outcome<Value> {
-    machine.visit(people.len()).map(|()| List::of_entities(people).into())
+    machine
+        .visit(people.len())
+        .map(|()| List::of_entities(people).into())
 }
 
 fn set_loaded(machine: &mut Machine, given: &Arguments, is_loaded: bool) -> Outcome<Value> {
     machine
-        .store_property(place(machine, given)?, Name::LOADED, is_loaded.then_some(true).into())
+        .store_property(
+            place(machine, given)?,
+            Name::LOADED,
+            is_loaded.then_some(true).into(),
+        )
         .map(|()| Value::Nothing)
 }
 
@@ -74,5 +90,10 @@ fn at_war(machine: &mut Machine, given: &Arguments) -> Outcome<Value> {
     if given.values.iter().any(Value::is_nothing) {
         return Ok(false.into());
     }
-    guards::at_war(machine, given.entity(machine, 0)?, given.entity(machine, 1)?).map(Value::Bool)
+    guards::at_war(
+        machine,
+        given.entity(machine, 0)?,
+        given.entity(machine, 1)?,
+    )
+    .map(Value::Bool)
 }

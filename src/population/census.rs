@@ -9,7 +9,11 @@ impl Community {
     pub fn census(&self, world: &World) -> Vec<Entity> {
         let mut people = self.members(world, Name::PERSON);
         people.retain(|&person| !world.is_dead(person));
-        people.extend(self.members(world, Name::JOB).into_iter().flat_map(|job| holders(world, job)));
+        people.extend(
+            self.members(world, Name::JOB)
+                .into_iter()
+                .flat_map(|job| holders(world, job)),
+        );
         people.sort_unstable();
         people.dedup();
         people
@@ -25,5 +29,7 @@ pub(crate) fn residents(world: &World, house: Entity) -> impl Iterator<Item = En
 }
 
 fn living(world: &World, property: Name, target: Entity) -> impl Iterator<Item = Entity> {
-    world.linked(Name::PERSON, property, target).filter(|&person| !world.is_dead(person))
+    world
+        .linked(Name::PERSON, property, target)
+        .filter(|&person| !world.is_dead(person))
 }

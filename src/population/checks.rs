@@ -12,8 +12,15 @@ use crate::interpreter::Machine;
 use crate::things;
 use crate::world::{Finding, World};
 
-pub(crate) const POINTS_OF_INTEREST: [&str; 7] =
-    ["entrance", "pub", "shop", "square", "crossroads", "shrine", "bodyguard"];
+pub(crate) const POINTS_OF_INTEREST: [&str; 7] = [
+    "entrance",
+    "pub",
+    "shop",
+    "square",
+    "crossroads",
+    "shrine",
+    "bodyguard",
+];
 
 const SETTINGS: [(Name, &[Name]); 4] = [
     (
@@ -32,10 +39,29 @@ const SETTINGS: [(Name, &[Name]); 4] = [
     ),
     (
         Name::AREA,
-        &[Name::PARENT, Name::CITIZENSHIP, Name::LEVEL, Name::LEVEL_SWING, Name::REPOPULATE_AFTER, Name::MAP_FINAL],
+        &[
+            Name::PARENT,
+            Name::CITIZENSHIP,
+            Name::LEVEL,
+            Name::LEVEL_SWING,
+            Name::REPOPULATE_AFTER,
+            Name::MAP_FINAL,
+        ],
     ),
-    (Name::CITIZENSHIP, &[Name::PARENT, Name::ENEMIES, Name::NAMES, Name::RACES]),
-    (Name::LOCATION, &[Name::AREA, Name::CLONES, Name::POI, Name::WATCH, Name::CITIZENS_ONLY]),
+    (
+        Name::CITIZENSHIP,
+        &[Name::PARENT, Name::ENEMIES, Name::NAMES, Name::RACES],
+    ),
+    (
+        Name::LOCATION,
+        &[
+            Name::AREA,
+            Name::CLONES,
+            Name::POI,
+            Name::WATCH,
+            Name::CITIZENS_ONLY,
+        ],
+    ),
 ];
 
 /// Checks one property of one entity.
@@ -52,8 +78,18 @@ pub(crate) fn check_world(program: &Program, world: &World, has_begun: bool) -> 
     let (mut findings, mut wordings) = (Vec::new(), Set::default());
     for (kind, settings) in SETTINGS {
         for entity in world.of_kind(kind) {
-            for &name in settings.iter().filter(|&&name| !world.stored(entity, name).is_nothing()) {
-                Check { program, world, entity, name, findings: &mut findings }.run(&mut wordings);
+            for &name in settings
+                .iter()
+                .filter(|&&name| !world.stored(entity, name).is_nothing())
+            {
+                Check {
+                    program,
+                    world,
+                    entity,
+                    name,
+                    findings: &mut findings,
+                }
+                .run(&mut wordings);
             }
             if !has_begun && kind != Name::LOCATION {
                 findings.extend(slips(program, world, entity, settings));
@@ -65,7 +101,8 @@ pub(crate) fn check_world(program: &Program, world: &World, has_begun: bool) -> 
     }
     for finding in findings.iter_mut().filter(|_| has_begun) {
         // Play can make a chain too long from its top, where no store sees it.
-        let is_bearable = finding.property != Name::PARENT || has_too_many_parents(world, finding.entity);
+        let is_bearable =
+            finding.property != Name::PARENT || has_too_many_parents(world, finding.entity);
         if is_bearable && finding.fault.code().is_none() {
             finding.fault = finding.fault.clone().warning("bad-population");
         }
@@ -76,11 +113,24 @@ pub(crate) fn check_world(program: &Program, world: &World, has_begun: bool) -> 
 /// Refuses a store that a world file would be refused for.
 pub(super) fn check_store(machine: &mut Machine, entity: Entity, name: Name) -> Outcome {
     let (program, world, mut findings) = (machine.program, &*machine.world, Vec::new());
-    let is_setting = SETTINGS.iter().any(|(kind, settings)| *kind == world.kind(entity) && settings.contains(&name));
+    let is_setting = SETTINGS
+        .iter()
+        .any(|(kind, settings)| *kind == world.kind(entity) && settings.contains(&name));
     if is_setting && !world.stored(entity, name).is_nothing() {
-        Check { program, world, entity, name, findings: &mut findings }.run(&mut Set::default());
+        Check {
+            program,
+            world,
+            entity,
+            name,
+            findings: &mut findings,
+        }
+        .run(&mut Set::default());
     }
-    findings.into_iter().map(|finding| finding.fault).find(|fault| fault.code().is_none()).map_or(Ok(()), Err)
+    findings
+        .into_iter()
+        .map(|finding| finding.fault)
+        .find(|fault| fault.code().is_none())
+        .map_or(Ok(()), Err)
 }
 
 fn has_too_many_parents(world: &World, entity: Entity) -> bool {
@@ -90,11 +140,15 @@ fn has_too_many_parents(world: &World, entity: Entity) -> bool {
 
 /// A key that is one slip from a setting, and that no script speaks of.
 fn slips(program: &Program, world: &World, entity: Entity, settings: &[Name]) -> Vec<Finding> {
-    let missing =
-        || settings.iter().filter(|&&name| world.stored(entity, name).is_nothing()).map(|&name| world.spelling(name));
+    let missing = || {
+        settings
+            .iter()
+            .filter(|&&name| world.stored(entity, name).is_nothing())
+            .map(|&name| world.spelling(name))
+    };
     let slip = |(name, _): (Name, Value)| {
-        let typed =
-            Some(world.spelling(name)).filter(|typed| name == Name::TYPE || program.names.find(typed).is_none())?;
+        let typed = Some(world.spelling(name))
+            .filter(|typed| name == Name::TYPE || program.names.find(typed).is_none())?;
         let slip = fault!("`{}` means nothing to the engine", excerpt(typed); "did you mean `{}`?", nearest(typed, missing())?);
         Some(Finding::new(entity, name, slip.warning("misspelt-setting")))
     };
@@ -107,12 +161,22 @@ impl Check<'_> {
         match self.name {
             Name::PARENT => self.parent(value),
             // A game with no areas may use `area` for a plain word.
-            Name::AREA if world.revision(Name::AREA, &[]) == 0 && world.kind(self.entity) == Name::LOCATION => {}
+            Name::AREA
+                if world.revision(Name::AREA, &[]) == 0
+                    && world.kind(self.entity) == Name::LOCATION => {}
             Name::AREA | Name::CITIZENSHIP => self.entity_of(self.name, value, &[]),
             Name::WORKPLACE | Name::HOUSE => self.entity_of(Name::LOCATION, value, &[]),
             Name::SPOTS | Name::ENEMIES => {
-                let kind = if self.name == Name::SPOTS { Name::LOCATION } else { Name::CITIZENSHIP };
-                value.items().iter().enumerate().for_each(|(at, each)| self.entity_of(kind, each, &[&at.to_string()]));
+                let kind = if self.name == Name::SPOTS {
+                    Name::LOCATION
+                } else {
+                    Name::CITIZENSHIP
+                };
+                value
+                    .items()
+                    .iter()
+                    .enumerate()
+                    .for_each(|(at, each)| self.entity_of(kind, each, &[&at.to_string()]));
             }
             Name::SEATS | Name::LEVEL_SWING => self.count(value, &[]),
             Name::LEVEL if value.as_number().is_none() => self.must_be("a number", &[]),
@@ -140,8 +204,10 @@ impl Check<'_> {
 
     fn keep(&mut self, fault: impl Into<Option<Fault>>, inside: &[&str]) {
         let inside = inside.iter().map(|&step| step.to_owned()).collect();
-        self.findings
-            .extend(fault.into().map(|fault| Finding { inside, ..Finding::new(self.entity, self.name, fault) }));
+        self.findings.extend(fault.into().map(|fault| Finding {
+            inside,
+            ..Finding::new(self.entity, self.name, fault)
+        }));
     }
 
     fn must_be(&mut self, what: &str, inside: &[&str]) {
@@ -160,7 +226,11 @@ impl Check<'_> {
     }
 
     fn entity_of(&mut self, kind: Name, value: &Value, inside: &[&str]) {
-        let (world, key, wanted) = (self.world, self.world.spelling(self.name), self.world.spelling(kind));
+        let (world, key, wanted) = (
+            self.world,
+            self.world.spelling(self.name),
+            self.world.spelling(kind),
+        );
         let fault = match value {
             Value::Entity(entity) if world.kind(*entity) == kind => return,
             Value::Entity(other) => fault!(
@@ -171,32 +241,51 @@ impl Check<'_> {
             Value::Text(id) if world.find_by_id(id).is_some() => {
                 fault!("`{key}` needs an @ before the id"; "write \"@{}\"", excerpt(id))
             }
-            Value::Text(id) => fault!("there is no {wanted} `{}`", excerpt(id))
-                .suggest(id, world.of_kind(kind).take(10_000).map(|entity| world.id(entity))),
+            Value::Text(id) => fault!("there is no {wanted} `{}`", excerpt(id)).suggest(
+                id,
+                world
+                    .of_kind(kind)
+                    .take(10_000)
+                    .map(|entity| world.id(entity)),
+            ),
             _ => fault!("`{key}` needs a `{wanted}`"),
         };
-        self.keep(fault.hint(format!("name a [{wanted}.id] as \"@id\"")), inside);
+        self.keep(
+            fault.hint(format!("name a [{wanted}.id] as \"@id\"")),
+            inside,
+        );
     }
 
     fn parent(&mut self, value: &Value) {
         let (world, entity) = (self.world, self.entity);
         self.entity_of(world.kind(entity), value, &[]);
-        if let Some(length) = areas::chain(world, entity).skip(1).position(|ancestor| ancestor == entity) {
+        if let Some(length) = areas::chain(world, entity)
+            .skip(1)
+            .position(|ancestor| ancestor == entity)
+        {
             let ids: Vec<String> = areas::chain(world, entity)
                 .take((length + 2).min(12))
                 .map(|each| format!("`{}`", world.id(each)))
                 .collect();
-            self.keep(fault!("this is a cycle: {}", ids.join(" is under "); "remove one `parent`"), &[]);
+            self.keep(
+                fault!("this is a cycle: {}", ids.join(" is under "); "remove one `parent`"),
+                &[],
+            );
         } else if has_too_many_parents(world, entity) {
-            self.keep(fault!("a chain of parents may be at most {} long", DEEPEST_CHAIN - 1), &[]);
+            self.keep(
+                fault!(
+                    "a chain of parents may be at most {} long",
+                    DEEPEST_CHAIN - 1
+                ),
+                &[],
+            );
         }
     }
 
     fn weights(&mut self, table: &Value) {
-        for (name, _) in table
-            .fields()
-            .filter(|(_, weight)| !matches!(weight, Value::Whole(_) | Value::Real(_)) || weight.as_number() < Some(0.0))
-        {
+        for (name, _) in table.fields().filter(|(_, weight)| {
+            !matches!(weight, Value::Whole(_) | Value::Real(_)) || weight.as_number() < Some(0.0)
+        }) {
             self.must_be("a weight: a number, 0 or more", &[name]);
         }
         if weights(table).iter().all(|(_, weight)| *weight == 0.0) {
@@ -224,11 +313,18 @@ impl Check<'_> {
     fn types(&mut self, table: &Value) {
         self.weights(table);
         for (name, _) in weights(table) {
-            let is_creature =
-                self.program.catalogue.types.get(&name).is_some_and(|known| known.entity_kind() == Name::CREATURE);
-            let creature =
-                || fault!("\"{name}\" is a creature, which cannot hold a job"; "add `SENTIENT true` to its type");
-            self.keep(self.type_called(&name, TypeKind::Character).or_else(|| is_creature.then(creature)), &[&name]);
+            let is_creature = self
+                .program
+                .catalogue
+                .types
+                .get(&name)
+                .is_some_and(|known| known.entity_kind() == Name::CREATURE);
+            let creature = || fault!("\"{name}\" is a creature, which cannot hold a job"; "add `SENTIENT true` to its type");
+            self.keep(
+                self.type_called(&name, TypeKind::Character)
+                    .or_else(|| is_creature.then(creature)),
+                &[&name],
+            );
         }
         if self.world.stored(self.entity, Name::AREA).is_nothing() {
             let lost = fault!("the job `{}` is in no area, so nothing can staff it", self.world.id(self.entity); "add area = \"@id\"");
@@ -242,7 +338,12 @@ impl Check<'_> {
             Some(name) if styles.contains_key(name) => {}
             Some(name) => {
                 let unknown = fault!("the catalogue has no name_style \"{}\"", excerpt(name));
-                self.keep(unknown.suggest(name, styles.keys()).hint("define it in a .dat file"), &[]);
+                self.keep(
+                    unknown
+                        .suggest(name, styles.keys())
+                        .hint("define it in a .dat file"),
+                    &[],
+                );
             }
             None => self.must_be("the name of a `name_style`, in quotes", &[]),
         }
@@ -250,12 +351,18 @@ impl Check<'_> {
 
     fn kit(&mut self, kit: &Value) {
         if !matches!(kit, Value::Record(_)) {
-            self.must_be("a table of slots, as in { hand = [\"spear\", \"axe\"] }", &[]);
+            self.must_be(
+                "a table of slots, as in { hand = [\"spear\", \"axe\"] }",
+                &[],
+            );
         }
         for (slot, choices) in kit.fields() {
             for (position, choice) in choices.items().iter().enumerate() {
                 match choice.as_text() {
-                    Some(name) => self.keep(self.type_called(name, TypeKind::Item), &[slot, &position.to_string()]),
+                    Some(name) => self.keep(
+                        self.type_called(name, TypeKind::Item),
+                        &[slot, &position.to_string()],
+                    ),
                     None => self.must_be("a list of item types, each in quotes", &[slot]),
                 }
             }
@@ -269,8 +376,19 @@ impl Check<'_> {
         for (name, share) in table.fields() {
             self.count(share, &[name]);
             let wanted = share.as_whole().unwrap_or_default().max(0) as u64;
-            self.keep(self.program.settings.limits.check(crate::base::Limit::Entities, wanted).err(), &[name]);
-            self.keep(self.type_called(name, TypeKind::Character).map(|fault| fault.warning("unknown-type")), &[name]);
+            self.keep(
+                self.program
+                    .settings
+                    .limits
+                    .check(crate::base::Limit::Entities, wanted)
+                    .err(),
+                &[name],
+            );
+            self.keep(
+                self.type_called(name, TypeKind::Character)
+                    .map(|fault| fault.warning("unknown-type")),
+                &[name],
+            );
         }
     }
 
@@ -279,12 +397,19 @@ impl Check<'_> {
         for (position, entry) in timetable.items().iter().enumerate() {
             let position = &*position.to_string();
             let Value::Record(entry) = entry else {
-                return self.must_be("a list of entries, as in [{ hour = 7, to = \"work\" }]", &[position]);
+                return self.must_be(
+                    "a list of entries, as in [{ hour = 7, to = \"work\" }]",
+                    &[position],
+                );
             };
             const KEYS: [&str; 3] = ["hour", "to", "says"];
             if let Some((stray, _)) = entry.iter().find(|(key, _)| !KEYS.contains(&key.folded())) {
-                let fault = fault!("`{}` has no meaning in a timetable", excerpt(stray)).suggest(stray, KEYS);
-                self.keep(fault.hint("an entry has hour, to and says"), &[position, stray]);
+                let fault = fault!("`{}` has no meaning in a timetable", excerpt(stray))
+                    .suggest(stray, KEYS);
+                self.keep(
+                    fault.hint("an entry has hour, to and says"),
+                    &[position, stray],
+                );
                 continue;
             }
             match entry.field("hour") {
@@ -299,11 +424,22 @@ impl Check<'_> {
                 let typed = entry.field("to").as_text().map_or("", |typed| typed);
                 let fault = fault!(
                     "`to` must be \"work\", \"home\" or a location{}",
-                    if typed.is_empty() { String::new() } else { format!(", and \"{}\" is none", excerpt(typed)) }
+                    if typed.is_empty() {
+                        String::new()
+                    } else {
+                        format!(", and \"{}\" is none", excerpt(typed))
+                    }
                 );
-                let places = self.world.of_kind(Name::LOCATION).take(10_000).map(|place| self.world.id(place));
+                let places = self
+                    .world
+                    .of_kind(Name::LOCATION)
+                    .take(10_000)
+                    .map(|place| self.world.id(place));
                 self.keep(
-                    fault.suggest(typed, ["work".into(), "home".into()].into_iter().chain(places)),
+                    fault.suggest(
+                        typed,
+                        ["work".into(), "home".into()].into_iter().chain(places),
+                    ),
                     &[position, "to"],
                 );
             }
@@ -312,7 +448,9 @@ impl Check<'_> {
                 Value::Text(says) => {
                     let mut sources = Sources::default();
                     let file = sources.add("", says.to_string());
-                    let compiled = self.program.typed_prose(&sources, file, &mut self.program.names.clone());
+                    let compiled =
+                        self.program
+                            .typed_prose(&sources, file, &mut self.program.names.clone());
                     self.keep(compiled.err().map(Fault::unplaced), &[position, "says"]);
                 }
                 Value::Nothing => {}
@@ -324,14 +462,26 @@ impl Check<'_> {
     fn post(&mut self, value: &Value) {
         let known: Vec<Text> = match self.name {
             Name::POI => POINTS_OF_INTEREST.map(Text::from).into(),
-            _ => things::exits(self.world, self.entity).map(|(exit, _)| exit.clone()).collect(),
+            _ => things::exits(self.world, self.entity)
+                .map(|(exit, _)| exit.clone())
+                .collect(),
         };
-        let Some(typed) = value.as_text().filter(|typed| !known.contains(typed)) else { return };
-        let what = if self.name == Name::POI { "point of interest" } else { "exit here for a guard to watch" };
+        let Some(typed) = value.as_text().filter(|typed| !known.contains(typed)) else {
+            return;
+        };
+        let what = if self.name == Name::POI {
+            "point of interest"
+        } else {
+            "exit here for a guard to watch"
+        };
         let fault = fault!("\"{}\" is no {what}", excerpt(typed)).suggest(typed, &known);
         self.keep(
             fault
-                .hint(if known.is_empty() { "add the exit".to_owned() } else { format!("use {}", series(known, "or")) })
+                .hint(if known.is_empty() {
+                    "add the exit".to_owned()
+                } else {
+                    format!("use {}", series(known, "or"))
+                })
                 .warning("bad-post"),
             &[],
         );

@@ -19,20 +19,33 @@ pub(super) fn kill(machine: &mut Machine, who: Entity) -> Outcome {
     if mourned.is_err() || !machine.world.is_alive(who) {
         return mourned;
     }
-    let (place, job) = (machine.world.location_of(who), machine.world.link(who, Name::JOB));
+    let (place, job) = (
+        machine.world.location_of(who),
+        machine.world.link(who, Name::JOB),
+    );
     for held in things::at(machine, &[Name::ITEM, Name::PERSON, Name::CREATURE], who)? {
         machine.store_property(held, Name::AT, place.into())?;
         for axis in [Name::X, Name::Y] {
-            machine.world.set_property(held, axis, machine.world.own(who, axis));
+            machine
+                .world
+                .set_property(held, axis, machine.world.own(who, axis));
         }
     }
     place.map_or(Ok(()), |place| things::vacate(machine, who, place, None))?;
     machine.store_property(who, Name::DEAD, true.into())?;
     things::announce(machine, who, place, None)?;
     walking::stop(machine.world, who);
-    for name in [Name::AT, Name::AREA, Name::JOB, Name::WORKPLACE, Name::HOME, Name::COUNTED] {
+    for name in [
+        Name::AT,
+        Name::AREA,
+        Name::JOB,
+        Name::WORKPLACE,
+        Name::HOME,
+        Name::COUNTED,
+    ] {
         machine.world.set_property(who, name, Value::Nothing);
     }
-    job.into_iter().for_each(|job| jobs::note_vacancies(machine.program, machine.world, job));
+    job.into_iter()
+        .for_each(|job| jobs::note_vacancies(machine.program, machine.world, job));
     super::loading::moved(machine, who, place)
 }

@@ -8,15 +8,32 @@ use crate::things;
 use crate::world::World;
 
 /// The guard, if any, who stops somebody from leaving by an exit.
-pub(crate) fn barring_guard(machine: &mut Machine, who: Entity, exit: &Text) -> Outcome<Option<Entity>> {
+pub(crate) fn barring_guard(
+    machine: &mut Machine,
+    who: Entity,
+    exit: &Text,
+) -> Outcome<Option<Entity>> {
     let world = &*machine.world;
-    let is_watched =
-        |&place: &Entity| world.stored(place, Name::WATCH).as_text() == Some(exit) && !is_poi(world, place, "square");
-    let Some(place) = world.location_of(who).filter(is_watched) else { return Ok(None) };
-    let (citizens_only, theirs) = (world.stored(place, Name::CITIZENS_ONLY).is_true(), citizenship(machine, who)?);
-    for guard in guards_at(machine, place)?.into_iter().filter(|&guard| guard != who) {
+    let is_watched = |&place: &Entity| {
+        world.stored(place, Name::WATCH).as_text() == Some(exit) && !is_poi(world, place, "square")
+    };
+    let Some(place) = world.location_of(who).filter(is_watched) else {
+        return Ok(None);
+    };
+    let (citizens_only, theirs) = (
+        world.stored(place, Name::CITIZENS_ONLY).is_true(),
+        citizenship(machine, who)?,
+    );
+    for guard in guards_at(machine, place)?
+        .into_iter()
+        .filter(|&guard| guard != who)
+    {
         let sides = sides(machine, guard, place)?;
-        let is_enemy = theirs.is_some_and(|theirs| sides.iter().any(|&side| are_at_war(machine.world, side, theirs)));
+        let is_enemy = theirs.is_some_and(|theirs| {
+            sides
+                .iter()
+                .any(|&side| are_at_war(machine.world, side, theirs))
+        });
         if is_enemy || (citizens_only && !is_under(machine.world, theirs, sides.first().copied())) {
             return Ok(Some(guard));
         }
@@ -26,13 +43,25 @@ pub(crate) fn barring_guard(machine: &mut Machine, who: Entity, exit: &Text) -> 
 
 /// Runs `@onAttack`, and again for each bodyguard of the victim.
 pub(super) fn attack(machine: &mut Machine, attacker: Entity, victim: Entity) -> Outcome {
-    let (post, theirs) = (machine.world.location_of(victim), citizenship(machine, victim)?);
+    let (post, theirs) = (
+        machine.world.location_of(victim),
+        citizenship(machine, victim)?,
+    );
     machine.run_hooks(Hook::OnAttack, &[attacker.into(), victim.into()])?;
-    let Some(post) = post.filter(|&post| is_poi(machine.world, post, "bodyguard")) else { return Ok(()) };
-    for guard in guards_at(machine, post)?.into_iter().filter(|guard| ![attacker, victim].contains(guard)) {
+    let Some(post) = post.filter(|&post| is_poi(machine.world, post, "bodyguard")) else {
+        return Ok(());
+    };
+    for guard in guards_at(machine, post)?
+        .into_iter()
+        .filter(|guard| ![attacker, victim].contains(guard))
+    {
         let own = sides(machine, guard, post)?.first().copied();
         let is_standing = |being| machine.world.is_alive(being) && !machine.world.is_dead(being);
-        if theirs.is_some() && is_under(machine.world, theirs, own) && is_standing(guard) && is_standing(attacker) {
+        if theirs.is_some()
+            && is_under(machine.world, theirs, own)
+            && is_standing(guard)
+            && is_standing(attacker)
+        {
             machine.run_hooks(Hook::OnAttack, &[guard.into(), attacker.into()])?;
         }
     }
@@ -46,19 +75,28 @@ pub(super) fn at_war(machine: &mut Machine, a: Entity, b: Entity) -> Outcome<boo
         _ => citizenship(machine, party).map(Vec::from_iter),
     });
     let (ours, theirs) = (ours?, theirs?);
-    Ok(ours.iter().any(|&our| theirs.iter().any(|&their| are_at_war(machine.world, our, their))))
+    Ok(ours.iter().any(|&our| {
+        theirs
+            .iter()
+            .any(|&their| are_at_war(machine.world, our, their))
+    }))
 }
 
 fn are_at_war(world: &World, a: Entity, b: Entity) -> bool {
     let declares = |one, other| {
-        let enemies = areas::chain(world, one).flat_map(|side| world.stored(side, Name::ENEMIES).items());
-        enemies.filter_map(Value::as_entity).any(|enemy| is_under(world, Some(other), Some(enemy)))
+        let enemies =
+            areas::chain(world, one).flat_map(|side| world.stored(side, Name::ENEMIES).items());
+        enemies
+            .filter_map(Value::as_entity)
+            .any(|enemy| is_under(world, Some(other), Some(enemy)))
     };
     declares(a, b) || declares(b, a)
 }
 
 fn is_under(world: &World, citizenship: Option<Entity>, top: Option<Entity>) -> bool {
-    citizenship.map_or(top.is_none(), |citizenship| areas::chain(world, citizenship).any(|each| Some(each) == top))
+    citizenship.map_or(top.is_none(), |citizenship| {
+        areas::chain(world, citizenship).any(|each| Some(each) == top)
+    })
 }
 
 /// A template gives one by its id.
@@ -75,13 +113,17 @@ fn citizenship(machine: &mut Machine, party: Entity) -> Outcome<Option<Entity>> 
 /// A guard's own citizenship, and then that of the area it guards.
 fn sides(machine: &mut Machine, guard: Entity, post: Entity) -> Outcome<Vec<Entity>> {
     let area = areas::area_of(machine.world, guard).or(areas::area_of(machine.world, post));
-    Ok(citizenship(machine, guard)?.into_iter().chain(areas::culture(machine.world, area)).collect())
+    Ok(citizenship(machine, guard)?
+        .into_iter()
+        .chain(areas::culture(machine.world, area))
+        .collect())
 }
 
 fn guards_at(machine: &mut Machine, place: Entity) -> Outcome<Vec<Entity>> {
     let mut guards = Vec::new();
     for person in things::at(machine, &[Name::PERSON], place)? {
-        if machine.world.link(person, Name::WORKPLACE) == Some(place) && is_guard(machine, person)? {
+        if machine.world.link(person, Name::WORKPLACE) == Some(place) && is_guard(machine, person)?
+        {
             guards.push(person);
         }
     }
@@ -90,10 +132,17 @@ fn guards_at(machine: &mut Machine, place: Entity) -> Outcome<Vec<Entity>> {
 
 fn is_guard(machine: &mut Machine, person: Entity) -> Outcome<bool> {
     let components = machine.property(person, Name::COMPONENTS)?;
-    let has_component = components.items().iter().filter_map(Value::as_text).any(|name| name.folded() == "guard");
+    let has_component = components
+        .items()
+        .iter()
+        .filter_map(Value::as_text)
+        .any(|name| name.folded() == "guard");
     Ok(has_component && !machine.world.is_dead(person))
 }
 
 fn is_poi(world: &World, place: Entity, kind: &str) -> bool {
-    world.stored(place, Name::POI).as_text().is_some_and(|poi| poi.folded().trim() == kind)
+    world
+        .stored(place, Name::POI)
+        .as_text()
+        .is_some_and(|poi| poi.folded().trim() == kind)
 }

@@ -15,10 +15,15 @@ struct Shortages(Set<Entity>);
 impl Community {
     /// Its houses, but for those that lodge the holders of a job.
     pub fn dwellings(&self, world: &World) -> Vec<Entity> {
-        let lodgings: Set<_> =
-            self.members(world, Name::JOB).into_iter().filter_map(|job| world.link(job, Name::HOUSE)).collect();
+        let lodgings: Set<_> = self
+            .members(world, Name::JOB)
+            .into_iter()
+            .filter_map(|job| world.link(job, Name::HOUSE))
+            .collect();
         let mut houses = self.members(world, Name::LOCATION);
-        houses.retain(|house| world.stored(*house, Name::HOUSE).is_true() && !lodgings.contains(house));
+        houses.retain(|house| {
+            world.stored(*house, Name::HOUSE).is_true() && !lodgings.contains(house)
+        });
         houses
     }
 
@@ -26,12 +31,15 @@ impl Community {
     pub fn homeless(&self, machine: &Machine) -> Vec<Entity> {
         let world = &*machine.world;
         let is_resident = |person| match world.stored(person, Name::RESIDENT) {
-            Value::Nothing => machine.type_of(person).is_some_and(|known| known.constant(Name::RESIDENT).is_true()),
+            Value::Nothing => machine
+                .type_of(person)
+                .is_some_and(|known| known.constant(Name::RESIDENT).is_true()),
             own => own.is_true(),
         };
         let mut people = self.census(world);
         people.retain(|&person| {
-            world.link(person, Name::HOME).is_none() && (world.link(person, Name::JOB).is_some() || is_resident(person))
+            world.link(person, Name::HOME).is_none()
+                && (world.link(person, Name::JOB).is_some() || is_resident(person))
         });
         people
     }
@@ -41,12 +49,18 @@ pub(super) fn house_everybody(machine: &mut Machine, community: &Community) -> O
     let people = community.census(machine.world);
     machine.visit(people.len())?;
     for person in people {
-        let lodging = machine.world.link(person, Name::JOB).and_then(|job| machine.world.link(job, Name::HOUSE));
+        let lodging = machine
+            .world
+            .link(person, Name::JOB)
+            .and_then(|job| machine.world.link(job, Name::HOUSE));
         if lodging.is_some() && lodging != machine.world.link(person, Name::HOME) {
             machine.store_property(person, Name::HOME, lodging.into())?;
         }
     }
-    let (homeless, dwellings) = (community.homeless(machine), community.dwellings(machine.world));
+    let (homeless, dwellings) = (
+        community.homeless(machine),
+        community.dwellings(machine.world),
+    );
     let mut free = dwellings
         .iter()
         .filter(|&&house| residents(machine.world, house).next().is_none())
@@ -55,31 +69,47 @@ pub(super) fn house_everybody(machine: &mut Machine, community: &Community) -> O
     let mut left_over = Vec::new();
     for household in paired(machine.world, homeless).chunks(2) {
         match free.next() {
-            Some(&house) => {
-                household.iter().try_for_each(|&person| machine.store_property(person, Name::HOME, house.into()))?
-            }
+            Some(&house) => household
+                .iter()
+                .try_for_each(|&person| machine.store_property(person, Name::HOME, house.into()))?,
             None => left_over.extend(household),
         }
     }
     // With no house free, they move in with those who live alone.
-    let half_empty: Vec<_> =
-        dwellings.into_iter().filter(|&house| residents(machine.world, house).count() == 1).collect();
+    let half_empty: Vec<_> = dwellings
+        .into_iter()
+        .filter(|&house| residents(machine.world, house).count() == 1)
+        .collect();
     for (&person, &house) in left_over.iter().zip(&half_empty) {
         machine.store_property(person, Name::HOME, house.into())?;
     }
-    report_shortage(machine, community.root, left_over.len().saturating_sub(half_empty.len()));
+    report_shortage(
+        machine,
+        community.root,
+        left_over.len().saturating_sub(half_empty.len()),
+    );
     found_families(machine, community)
 }
 
 /// The same people, in an order in which a man and a woman stand together for as long as there are both.
 fn paired(world: &World, people: Vec<Entity>) -> Vec<Entity> {
     let is_woman = |person: &Entity| {
-        world.stored(*person, Name::GENDER).as_text().is_some_and(|gender| gender.folded() == "female")
+        world
+            .stored(*person, Name::GENDER)
+            .as_text()
+            .is_some_and(|gender| gender.folded() == "female")
     };
     let (women, others): (Vec<_>, Vec<_>) = people.into_iter().partition(is_woman);
     let pairs = women.len().min(others.len());
-    let couples = women.iter().zip(&others).flat_map(|(woman, other)| [woman, other]);
-    couples.chain(&women[pairs..]).chain(&others[pairs..]).copied().collect()
+    let couples = women
+        .iter()
+        .zip(&others)
+        .flat_map(|(woman, other)| [woman, other]);
+    couples
+        .chain(&women[pairs..])
+        .chain(&others[pairs..])
+        .copied()
+        .collect()
 }
 
 fn report_shortage(machine: &mut Machine, root: Entity, homeless: usize) {
@@ -101,28 +131,42 @@ pub(super) fn found_families(machine: &mut Machine, community: &Community) -> Ou
     let mut houses = community.dwellings(machine.world);
     machine.visit(houses.len())?;
     let world = &*machine.world;
-    houses.retain(|&house| areas::inherited(world, areas::area_of(world, house), Name::MAP_FINAL).is_true());
-    let families =
-        houses.iter().flat_map(|&house| residents(world, house)).filter_map(|person| world.link(person, Name::FAMILY));
+    houses.retain(|&house| {
+        areas::inherited(world, areas::area_of(world, house), Name::MAP_FINAL).is_true()
+    });
+    let families = houses
+        .iter()
+        .flat_map(|&house| residents(world, house))
+        .filter_map(|person| world.link(person, Name::FAMILY));
     let mut namer = Namer::avoiding(world, families);
     for house in houses {
         let members: Vec<Entity> = residents(machine.world, house).collect();
-        let mut family = members.iter().find_map(|&member| machine.world.link(member, Name::FAMILY));
+        let mut family = members
+            .iter()
+            .find_map(|&member| machine.world.link(member, Name::FAMILY));
         for &member in &members {
             if family.is_none() {
                 let style = style_in(machine, areas::area_of(machine.world, house));
                 let surname = style.and_then(|style| namer.surname(machine, style));
-                let (founded, surname) =
-                    (machine.create(Name::FAMILY)?, surname.map_or_else(|| machine.name_of(member), Ok)?);
-                machine.world.set_property(founded, Name::NAME, surname.into());
+                let (founded, surname) = (
+                    machine.create(Name::FAMILY)?,
+                    surname.map_or_else(|| machine.name_of(member), Ok)?,
+                );
+                machine
+                    .world
+                    .set_property(founded, Name::NAME, surname.into());
                 family = Some(founded);
             }
             if machine.world.link(member, Name::FAMILY).is_none() {
                 machine.store_property(member, Name::FAMILY, family.into())?;
             }
         }
-        let is_free =
-            |person| machine.world.link(person, Name::SPOUSE).is_none_or(|spouse| machine.world.is_dead(spouse));
+        let is_free = |person| {
+            machine
+                .world
+                .link(person, Name::SPOUSE)
+                .is_none_or(|spouse| machine.world.is_dead(spouse))
+        };
         if let [one, other] = members[..]
             && is_free(one)
             && is_free(other)

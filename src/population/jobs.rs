@@ -3,7 +3,9 @@
 use super::areas::{self, Community};
 use super::births::{Nursery, is_unborn};
 use super::{census, houses, timetable};
-use crate::base::{Duration, Entity, Limit, List, Map, Minutes, Name, Outcome, Record, Text, Value};
+use crate::base::{
+    Duration, Entity, Limit, List, Map, Minutes, Name, Outcome, Record, Text, Value,
+};
 use crate::compile::{Program, Type};
 use crate::interpreter::Machine;
 use crate::things;
@@ -12,10 +14,19 @@ use crate::world::{Stream, World};
 /// Fills every empty seat of a community, and returns how many people that took.
 pub(crate) fn staff(machine: &mut Machine, community: &Community) -> Outcome<usize> {
     let jobs = community.members(machine.world, Name::JOB);
-    let empty: Vec<_> = jobs.into_iter().map(|job| (job, empty_seats(machine.world, job))).collect();
-    let wanted = empty.iter().map(|(_, seats)| *seats as u64).fold(machine.world.entity_count(), u64::saturating_add);
+    let empty: Vec<_> = jobs
+        .into_iter()
+        .map(|job| (job, empty_seats(machine.world, job)))
+        .collect();
+    let wanted = empty
+        .iter()
+        .map(|(_, seats)| *seats as u64)
+        .fold(machine.world.entity_count(), u64::saturating_add);
     machine.limits.check(Limit::Entities, wanted)?;
-    let (mut nursery, mut hires) = (Nursery::new(Some(community.root), Stream::Population), Vec::new());
+    let (mut nursery, mut hires) = (
+        Nursery::new(Some(community.root), Stream::Population),
+        Vec::new(),
+    );
     for (job, seats) in empty {
         hires.extend(hire(machine, &mut nursery, job, seats)?);
     }
@@ -37,32 +48,64 @@ pub(super) fn empty_seats(world: &World, job: Entity) -> usize {
 
 /// The names in a table of weights such as `types`, with their weights. In a plain list all weigh the same.
 pub(super) fn weights(table: &Value) -> Vec<(Text, f64)> {
-    let weighed = table.fields().map(|(name, weight)| (name.clone(), weight.as_number().unwrap_or_default()));
-    weighed.chain(table.items().iter().filter_map(|name| Some((name.as_text()?.clone(), 1.0)))).collect()
+    let weighed = table
+        .fields()
+        .map(|(name, weight)| (name.clone(), weight.as_number().unwrap_or_default()));
+    weighed
+        .chain(
+            table
+                .items()
+                .iter()
+                .filter_map(|name| Some((name.as_text()?.clone(), 1.0))),
+        )
+        .collect()
 }
 
 /// Takes on new people, who are as yet nowhere. It gives fewer if no type is left to draw on.
-pub(super) fn hire(machine: &mut Machine, nursery: &mut Nursery, job: Entity, count: usize) -> Outcome<Vec<Entity>> {
+pub(super) fn hire(
+    machine: &mut Machine,
+    nursery: &mut Nursery,
+    job: Entity,
+    count: usize,
+) -> Outcome<Vec<Entity>> {
     let catalogue = &machine.program.catalogue;
     let known = weights(machine.world.stored(job, Name::TYPES)).into_iter();
     let known = known.filter_map(|(name, weight)| Some((catalogue.types.get(&name)?, weight)));
-    let is_open =
-        |(known, _): &(&Type, f64)| count > 0 && known.entity_kind() == Name::PERSON && is_unborn(machine.world, known);
+    let is_open = |(known, _): &(&Type, f64)| {
+        count > 0 && known.entity_kind() == Name::PERSON && is_unborn(machine.world, known)
+    };
     let (types, mut odds): (Vec<&Type>, Vec<f64>) = known.filter(is_open).unzip();
     let (mut spots, mut hires) = (crowds(machine.world, job), Vec::new());
     while hires.len() < count {
         machine.visit(odds.len() + spots.len())?;
-        let Some(drawn) = machine.world.counters.dice.weighted(Stream::Population, &odds) else { break };
+        let Some(drawn) = machine
+            .world
+            .counters
+            .dice
+            .weighted(Stream::Population, &odds)
+        else {
+            break;
+        };
         if !types[drawn].constant(Name::NAME).is_nothing() {
             odds[drawn] = 0.0;
         }
-        let person = nursery.bear(machine, types[drawn], areas::area_of(machine.world, job), Some(job))?;
-        let emptiest = spots.iter_mut().min_by_key(|(_, crowd)| **crowd).map(|(spot, crowd)| {
-            *crowd += 1;
-            *spot
-        });
+        let person = nursery.bear(
+            machine,
+            types[drawn],
+            areas::area_of(machine.world, job),
+            Some(job),
+        )?;
+        let emptiest = spots
+            .iter_mut()
+            .min_by_key(|(_, crowd)| **crowd)
+            .map(|(spot, crowd)| {
+                *crowd += 1;
+                *spot
+            });
         let workplace = emptiest.or(machine.world.link(job, Name::WORKPLACE));
-        machine.world.set_property(person, Name::WORKPLACE, workplace.into());
+        machine
+            .world
+            .set_property(person, Name::WORKPLACE, workplace.into());
         hires.push(person);
     }
     note_vacancies(machine.program, machine.world, job);
@@ -71,9 +114,14 @@ pub(super) fn hire(machine: &mut Machine, nursery: &mut Nursery, job: Entity, co
 
 /// How many of a job's holders work at each of its spots.
 fn crowds(world: &World, job: Entity) -> Map<Entity, usize> {
-    let mut crowds: Map<_, _> =
-        world.own(job, Name::SPOTS).items().iter().filter_map(|spot| Some((spot.as_entity()?, 0))).collect();
-    for spot in census::holders(world, job).filter_map(|holder| world.link(holder, Name::WORKPLACE)) {
+    let mut crowds: Map<_, _> = world
+        .own(job, Name::SPOTS)
+        .items()
+        .iter()
+        .filter_map(|spot| Some((spot.as_entity()?, 0)))
+        .collect();
+    for spot in census::holders(world, job).filter_map(|holder| world.link(holder, Name::WORKPLACE))
+    {
         crowds.entry(spot).and_modify(|crowd| *crowd += 1);
     }
     crowds
@@ -84,12 +132,20 @@ pub(super) fn place(machine: &mut Machine, hires: &[Entity]) -> Outcome {
     let (hour, mut in_force) = (machine.date().hour, Map::default());
     for &person in hires {
         let world = &*machine.world;
-        let Some(job) = world.link(person, Name::JOB) else { continue };
-        let entry = in_force.entry(job).or_insert_with(|| timetable::in_force(world, job, hour));
+        let Some(job) = world.link(person, Name::JOB) else {
+            continue;
+        };
+        let entry = in_force
+            .entry(job)
+            .or_insert_with(|| timetable::in_force(world, job, hour));
         let place = (entry.as_ref().and_then(|entry| entry.to.of(world, person)))
             .or(world.link(person, Name::WORKPLACE))
             .or(world.link(person, Name::HOME))
-            .or_else(|| world.linked(Name::LOCATION, Name::AREA, areas::area_of(world, job)?).next());
+            .or_else(|| {
+                world
+                    .linked(Name::LOCATION, Name::AREA, areas::area_of(world, job)?)
+                    .next()
+            });
         machine.world.set_property(person, Name::AT, place.into());
         things::announce(machine, person, None, place)?;
     }
@@ -98,23 +154,43 @@ pub(super) fn place(machine: &mut Machine, hires: &[Entity]) -> Outcome {
 
 /// How long a seat of this job stays empty before the sweep fills it, if it ever does.
 pub(super) fn repopulation_delay(program: &Program, world: &World, job: Entity) -> Option<Minutes> {
-    let span = areas::inherited(world, areas::area_of(world, job), Name::REPOPULATE_AFTER).as_text()?;
-    Some(program.settings.calendar.minutes(&span.parse::<Duration>().ok()?))
+    let span =
+        areas::inherited(world, areas::area_of(world, job), Name::REPOPULATE_AFTER).as_text()?;
+    Some(
+        program
+            .settings
+            .calendar
+            .minutes(&span.parse::<Duration>().ok()?),
+    )
 }
 
 /// Since which minute how many seats have been empty, oldest first.
 pub(super) fn vacancies(world: &World, job: Entity) -> Vec<(Minutes, usize)> {
     let read = |batch: &Value| {
-        let Value::Record(batch) = batch else { return None };
-        Some((batch.field("since").as_whole()?, usize::try_from(batch.field("seats").as_whole()?).ok()?))
+        let Value::Record(batch) = batch else {
+            return None;
+        };
+        Some((
+            batch.field("since").as_whole()?,
+            usize::try_from(batch.field("seats").as_whole()?).ok()?,
+        ))
     };
-    world.stored(job, Name::VACANT).items().iter().filter_map(read).collect()
+    world
+        .stored(job, Name::VACANT)
+        .items()
+        .iter()
+        .filter_map(read)
+        .collect()
 }
 
 /// Brings a job's `vacant` into line with its empty seats. The seats that were filled are the oldest.
 pub(super) fn note_vacancies(program: &Program, world: &mut World, job: Entity) {
     let noted = vacancies(world, job);
-    let mut rest = if repopulation_delay(program, world, job).is_some() { empty_seats(world, job) } else { 0 };
+    let mut rest = if repopulation_delay(program, world, job).is_some() {
+        empty_seats(world, job)
+    } else {
+        0
+    };
     let mut batches = Vec::new();
     for &(since, seats) in noted.iter().rev() {
         batches.push((since, seats.min(rest)));
@@ -128,7 +204,10 @@ pub(super) fn note_vacancies(program: &Program, world: &mut World, job: Entity) 
     batches.retain(|(_, seats)| *seats > 0);
     if batches != noted {
         let record = |(since, seats)| {
-            Record::from_iter([("since".into(), Value::Whole(since)), ("seats".into(), Value::count(seats))])
+            Record::from_iter([
+                ("since".into(), Value::Whole(since)),
+                ("seats".into(), Value::count(seats)),
+            ])
         };
         let list: List = batches.into_iter().map(record).collect();
         world.set_property(job, Name::VACANT, (!list.is_empty()).then_some(list).into());

@@ -10,7 +10,9 @@ use crate::world::{Stream, World};
 
 /// The numbers of a table such as `clones` or `counted`.
 pub(super) fn numbers(table: &Value) -> impl Iterator<Item = (&Text, usize)> {
-    table.fields().filter_map(|(name, number)| Some((name, usize::try_from(number.as_whole()?).ok()?)))
+    table
+        .fields()
+        .filter_map(|(name, number)| Some((name, usize::try_from(number.as_whole()?).ok()?)))
 }
 
 pub(super) fn fill_to_caps(catalogue: &Catalogue, world: &mut World) {
@@ -20,32 +22,49 @@ pub(super) fn fill_to_caps(catalogue: &Catalogue, world: &mut World) {
         .collect::<Vec<_>>()
     {
         let caps = world.own(place, Name::CLONES);
-        let is_creature =
-            |name: &Text| catalogue.types.get(name).is_some_and(|known| known.entity_kind() == Name::CREATURE);
+        let is_creature = |name: &Text| {
+            catalogue
+                .types
+                .get(name)
+                .is_some_and(|known| known.entity_kind() == Name::CREATURE)
+        };
         add_to_count(
             world,
             place,
-            numbers(&caps).filter(|(name, _)| is_creature(name)).map(|(name, cap)| (name.clone(), cap)),
+            numbers(&caps)
+                .filter(|(name, _)| is_creature(name))
+                .map(|(name, cap)| (name.clone(), cap)),
         );
     }
 }
 
-pub(super) fn add_to_count(world: &mut World, place: Entity, more: impl IntoIterator<Item = (Text, usize)>) {
-    let mut counts: Map<Text, usize> =
-        numbers(world.stored(place, Name::COUNTED)).map(|(name, count)| (name.clone(), count)).collect();
+pub(super) fn add_to_count(
+    world: &mut World,
+    place: Entity,
+    more: impl IntoIterator<Item = (Text, usize)>,
+) {
+    let mut counts: Map<Text, usize> = numbers(world.stored(place, Name::COUNTED))
+        .map(|(name, count)| (name.clone(), count))
+        .collect();
     let before = counts.clone();
     more.into_iter()
         .filter(|(_, count)| *count > 0)
         .for_each(|(name, count)| *counts.entry(name).or_default() += count);
     if counts != before {
         counts.sort_by(|a, _, b, _| a.folded().cmp(b.folded()));
-        let record: Record = counts.into_iter().map(|(name, count)| (name, Value::count(count))).collect();
+        let record: Record = counts
+            .into_iter()
+            .map(|(name, count)| (name, Value::count(count)))
+            .collect();
         world.set_property(place, Name::COUNTED, record.into());
     }
 }
 
 /// The creatures in a location that count toward the caps. One that `Spawn` made does not.
-pub(super) fn counted_creatures(world: &World, place: Entity) -> impl Iterator<Item = (Entity, &Text)> {
+pub(super) fn counted_creatures(
+    world: &World,
+    place: Entity,
+) -> impl Iterator<Item = (Entity, &Text)> {
     let counted = world
         .linked(Name::CREATURE, Name::AT, place)
         .filter(|&creature| world.stored(creature, Name::COUNTED).is_true());
@@ -56,19 +75,32 @@ pub(crate) fn moved(machine: &mut Machine, who: Entity, from: Option<Entity>) ->
     if machine.player() != Some(who) {
         return Ok(());
     }
-    from.into_iter().chain(machine.world.location_of(who)).try_for_each(|place| settle(machine, place))
+    from.into_iter()
+        .chain(machine.world.location_of(who))
+        .try_for_each(|place| settle(machine, place))
 }
 
 pub(crate) fn is_player_unsettled(machine: &Machine) -> bool {
-    let here = machine.player().and_then(|player| machine.world.location_of(player));
-    machine.world.counters.players_place != here || here.is_some_and(|here| has_unmade(machine, here))
+    let here = machine
+        .player()
+        .and_then(|player| machine.world.location_of(player));
+    machine.world.counters.players_place != here
+        || here.is_some_and(|here| has_unmade(machine, here))
 }
 
 pub(crate) fn settle_around_player(machine: &mut Machine) -> Outcome {
-    let here = machine.player().and_then(|player| machine.world.location_of(player));
+    let here = machine
+        .player()
+        .and_then(|player| machine.world.location_of(player));
     let last = std::mem::replace(&mut machine.world.counters.players_place, here);
-    let places: Vec<_> = last.into_iter().chain(here).filter(|&place| machine.world.is_alive(place)).collect();
-    places.into_iter().try_for_each(|place| settle(machine, place))
+    let places: Vec<_> = last
+        .into_iter()
+        .chain(here)
+        .filter(|&place| machine.world.is_alive(place))
+        .collect();
+    places
+        .into_iter()
+        .try_for_each(|place| settle(machine, place))
 }
 
 fn has_unmade(machine: &Machine, place: Entity) -> bool {
@@ -86,11 +118,17 @@ pub(super) fn settle(machine: &mut Machine, place: Entity) -> Outcome {
 }
 
 fn make_creatures(machine: &mut Machine, place: Entity) -> Outcome {
-    let (counts, area) = (machine.world.own(place, Name::COUNTED), areas::area_of(machine.world, place));
-    let wanted =
-        numbers(&counts).map(|(_, count)| count as u64).fold(machine.world.entity_count(), u64::saturating_add);
+    let (counts, area) = (
+        machine.world.own(place, Name::COUNTED),
+        areas::area_of(machine.world, place),
+    );
+    let wanted = numbers(&counts)
+        .map(|(_, count)| count as u64)
+        .fold(machine.world.entity_count(), u64::saturating_add);
     machine.limits.check(Limit::Entities, wanted)?;
-    machine.world.set_property(place, Name::COUNTED, Value::Nothing);
+    machine
+        .world
+        .set_property(place, Name::COUNTED, Value::Nothing);
     let mut nursery = Nursery::new(None, Stream::Loading);
     for (name, count) in numbers(&counts) {
         let Some(template) = machine.program.catalogue.types.get(name) else {
@@ -103,7 +141,9 @@ fn make_creatures(machine: &mut Machine, place: Entity) -> Outcome {
                 break;
             }
             let creature = things::spawn(machine, template, Some(place))?;
-            machine.world.set_property(creature, Name::COUNTED, true.into());
+            machine
+                .world
+                .set_property(creature, Name::COUNTED, true.into());
             nursery.raise(machine, creature, template, area, None)?;
         }
     }
@@ -111,10 +151,15 @@ fn make_creatures(machine: &mut Machine, place: Entity) -> Outcome {
 }
 
 fn discard_creatures(machine: &mut Machine, place: Entity) -> Outcome {
-    let creatures: Vec<_> =
-        counted_creatures(machine.world, place).map(|(creature, name)| (creature, name.clone())).collect();
+    let creatures: Vec<_> = counted_creatures(machine.world, place)
+        .map(|(creature, name)| (creature, name.clone()))
+        .collect();
     let mut doomed: Vec<Entity> = creatures.iter().map(|(creature, _)| *creature).collect();
-    add_to_count(machine.world, place, creatures.into_iter().map(|(_, name)| (name, 1)));
+    add_to_count(
+        machine.world,
+        place,
+        creatures.into_iter().map(|(_, name)| (name, 1)),
+    );
     while let Some(thing) = doomed.pop() {
         doomed.extend(things::at(machine, &[Name::ITEM], thing)?);
         for rider in things::at(machine, &things::BEINGS, thing)? {

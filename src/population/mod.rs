@@ -54,7 +54,9 @@ pub(crate) fn stored(machine: &mut Machine, entity: Entity, name: Name) -> Outco
     checks::check_store(machine, entity, name)?;
     match (machine.world.kind(entity), name) {
         (Name::LOCATION, Name::LOADED) => loading::settle(machine, entity),
-        (Name::AREA, Name::MAP_FINAL) => houses::found_families(machine, &areas::Community::of(machine.world, entity)),
+        (Name::AREA, Name::MAP_FINAL) => {
+            houses::found_families(machine, &areas::Community::of(machine.world, entity))
+        }
         _ => Ok(()),
     }
 }

@@ -10,10 +10,14 @@ pub(crate) fn next_moment(machine: &mut Machine) -> Option<Minutes> {
         return None;
     }
     let next_hour = (machine.world.counters.now / 60 + 1) * 60;
-    let sweep = sweep::next_need(machine).map(|need| (need.saturating_add(59) / 60 * 60).max(next_hour));
+    let sweep =
+        sweep::next_need(machine).map(|need| (need.saturating_add(59) / 60 * 60).max(next_hour));
     let chatter = (!messages::stages(machine).is_empty()).then_some(next_hour);
     let step = machine.world.next_walker().map(|(due, _)| due);
-    [timetable::next_hour(machine), sweep, chatter, step].into_iter().flatten().min()
+    [timetable::next_hour(machine), sweep, chatter, step]
+        .into_iter()
+        .flatten()
+        .min()
 }
 
 /// Runs once at each minute at which the clock stops.
@@ -34,7 +38,9 @@ pub(crate) fn round(machine: &mut Machine) {
 pub(super) fn attempt(machine: &mut Machine, part: impl FnOnce(&mut Machine) -> Outcome) -> bool {
     let mark = machine.world.mark();
     machine.renew_budget();
-    let Err(fault) = part(machine) else { return true };
+    let Err(fault) = part(machine) else {
+        return true;
+    };
     machine.world.go_back_to(&mark);
     machine.report(fault);
     false

@@ -39,15 +39,24 @@ struct Search {
 
 impl Routes {
     /// The location that somebody at `from` goes to next. `None` if there is no route.
-    pub fn next(&mut self, world: &World, walker: Entity, from: Entity, to: Entity) -> Option<Entity> {
+    pub fn next(
+        &mut self,
+        world: &World,
+        walker: Entity,
+        from: Entity,
+        to: Entity,
+    ) -> Option<Entity> {
         self.catch_up(world);
         if self.walks.len() <= walker.row as usize {
             self.walks.resize(walker.row as usize + 1, None);
         }
-        let still_good = self.walks[walker.row as usize].take().and_then(|(route, taken)| {
-            let taken = (taken..taken + 2).find(|&taken| route.get(taken) == Some(&from.row))?;
-            (route.last() == Some(&to.row)).then_some((route, taken))
-        });
+        let still_good = self.walks[walker.row as usize]
+            .take()
+            .and_then(|(route, taken)| {
+                let taken =
+                    (taken..taken + 2).find(|&taken| route.get(taken) == Some(&from.row))?;
+                (route.last() == Some(&to.row)).then_some((route, taken))
+            });
         let (route, taken) = still_good.or_else(|| Some((self.route(from.row, to.row)?, 0)))?;
         let row = *route.get(taken + 1)?;
         self.walks[walker.row as usize] = Some((route, taken));
@@ -65,8 +74,14 @@ impl Routes {
         if self.revision == revision {
             return;
         }
-        let rows = world.of_kind(Name::LOCATION).last().map_or(0, |last| last.row as usize + 1);
-        let search = Search { distances: vec![UNREACHED; rows], ..Search::default() };
+        let rows = world
+            .of_kind(Name::LOCATION)
+            .last()
+            .map_or(0, |last| last.row as usize + 1);
+        let search = Search {
+            distances: vec![UNREACHED; rows],
+            ..Search::default()
+        };
         *self = Routes {
             revision,
             exits: vec![Vec::new(); rows],
@@ -92,9 +107,13 @@ impl Routes {
         let distance = |row: u32| self.search.distances[row as usize];
         let nearer = |&here: &u32| {
             let wanted = distance(here).checked_sub(1)?;
-            self.exits[here as usize].iter().copied().find(|&next| distance(next) == wanted)
+            self.exits[here as usize]
+                .iter()
+                .copied()
+                .find(|&next| distance(next) == wanted)
         };
-        let route = (distance(from) != UNREACHED).then(|| std::iter::successors(Some(from), nearer).collect::<Route>());
+        let route = (distance(from) != UNREACHED)
+            .then(|| std::iter::successors(Some(from), nearer).collect::<Route>());
         self.steps_known += route.as_ref().map_or(1, |route| route.len());
         self.known.insert((from, to), route.clone());
         route
@@ -104,11 +123,17 @@ impl Routes {
 impl Search {
     fn reach(&mut self, from: u32, to: u32, entrances: &[Vec<u32>]) {
         if self.reached.first() != Some(&to) {
-            self.reached.drain(..).for_each(|row| self.distances[row as usize] = UNREACHED);
+            self.reached
+                .drain(..)
+                .for_each(|row| self.distances[row as usize] = UNREACHED);
             (self.distances[to as usize], self.expanded) = (0, 0);
             self.reached.push(to);
         }
-        while let Some(&row) = self.reached.get(self.expanded).filter(|_| self.distances[from as usize] == UNREACHED) {
+        while let Some(&row) = self
+            .reached
+            .get(self.expanded)
+            .filter(|_| self.distances[from as usize] == UNREACHED)
+        {
             self.expanded += 1;
             for &before in &entrances[row as usize] {
                 if self.distances[before as usize] == UNREACHED {

@@ -34,7 +34,11 @@ struct Lack<'a> {
 pub(super) fn next_need(machine: &mut Machine) -> Option<Minutes> {
     machine.with_cache(|machine, turns: &mut Turns| {
         turns.catch_up(machine.world);
-        if turns.settled.len() < turns.roots.len() { Some(0) } else { turns.soonest }
+        if turns.settled.len() < turns.roots.len() {
+            Some(0)
+        } else {
+            turns.soonest
+        }
     })
 }
 
@@ -43,7 +47,9 @@ pub(super) fn take_turn(machine: &mut Machine) -> Outcome {
     machine.with_cache(|machine, turns: &mut Turns| {
         turns.catch_up(machine.world);
         let now = machine.world.counters.now;
-        let Some(turn) = ((now / 60) as usize).checked_rem(turns.roots.len()) else { return Ok(()) };
+        let Some(turn) = ((now / 60) as usize).checked_rem(turns.roots.len()) else {
+            return Ok(());
+        };
         let root = turns.roots[turn];
         if turns.settled.get(&root).is_some_and(|&until| now < until) {
             return Ok(());
@@ -53,10 +59,19 @@ pub(super) fn take_turn(machine: &mut Machine) -> Outcome {
         if sweep(machine, &community)? == 0 {
             turns.catch_up(machine.world);
             let jobs = community.members(machine.world, Name::JOB).into_iter();
-            let until = jobs.flat_map(|job| due_seats(machine, job)).map(|(due, _)| due).filter(|&due| due > now).min();
+            let until = jobs
+                .flat_map(|job| due_seats(machine, job))
+                .map(|(due, _)| due)
+                .filter(|&due| due > now)
+                .min();
             turns.settled.insert(root, until.unwrap_or(Minutes::MAX));
             turns.soonest = match turns.settled.len() == turns.roots.len() {
-                true => turns.settled.values().copied().filter(|&until| until < Minutes::MAX).min(),
+                true => turns
+                    .settled
+                    .values()
+                    .copied()
+                    .filter(|&until| until < Minutes::MAX)
+                    .min(),
                 false => None,
             };
         }
@@ -68,14 +83,26 @@ impl Turns {
     fn catch_up(&mut self, world: &World) {
         let of_areas = world.revision(Name::AREA, &[Name::PARENT]);
         if std::mem::replace(&mut self.roots_revision, of_areas) != of_areas {
-            self.roots = world.of_kind(Name::AREA).filter(|&area| areas::chain(world, area).nth(1).is_none()).collect();
+            self.roots = world
+                .of_kind(Name::AREA)
+                .filter(|&area| areas::chain(world, area).nth(1).is_none())
+                .collect();
         }
         let revision = of_areas
             + world.revision(Name::AREA, &[Name::REPOPULATE_AFTER])
             + world.revision(Name::LOCATION, &[Name::AREA, Name::CLONES, Name::COUNTED])
-            + world.revision(Name::JOB, &[Name::AREA, Name::SEATS, Name::TYPES, Name::VACANT])
-            + world.revision(Name::PERSON, &[Name::AREA, Name::JOB, Name::TYPE, Name::DEAD])
-            + world.revision(Name::CREATURE, &[Name::AT, Name::COUNTED, Name::TYPE, Name::DEAD]);
+            + world.revision(
+                Name::JOB,
+                &[Name::AREA, Name::SEATS, Name::TYPES, Name::VACANT],
+            )
+            + world.revision(
+                Name::PERSON,
+                &[Name::AREA, Name::JOB, Name::TYPE, Name::DEAD],
+            )
+            + world.revision(
+                Name::CREATURE,
+                &[Name::AT, Name::COUNTED, Name::TYPE, Name::DEAD],
+            );
         if std::mem::replace(&mut self.settled_revision, revision) != revision {
             (self.settled, self.soonest) = Default::default();
         }
@@ -84,20 +111,39 @@ impl Turns {
 
 /// Returns how many people and creatures it added.
 pub(super) fn sweep(machine: &mut Machine, community: &Community) -> Outcome<usize> {
-    let (mut nursery, mut hires) = (Nursery::new(Some(community.root), Stream::Population), Vec::new());
+    let (mut nursery, mut hires) = (
+        Nursery::new(Some(community.root), Stream::Population),
+        Vec::new(),
+    );
     for job in community.members(machine.world, Name::JOB) {
         jobs::note_vacancies(machine.program, machine.world, job);
         let now = machine.world.counters.now;
-        let due: usize =
-            due_seats(machine, job).into_iter().filter(|(due, _)| *due <= now).map(|(_, seats)| seats).sum();
+        let due: usize = due_seats(machine, job)
+            .into_iter()
+            .filter(|(due, _)| *due <= now)
+            .map(|(_, seats)| seats)
+            .sum();
         if due > 0 {
-            hires.extend(jobs::hire(machine, &mut nursery, job, due.min(MOST_AT_ONCE - hires.len()))?);
+            hires.extend(jobs::hire(
+                machine,
+                &mut nursery,
+                job,
+                due.min(MOST_AT_ONCE - hires.len()),
+            )?);
         }
     }
-    let (mut lacks, mut added, mut has_people) = (lacks(machine, community)?, hires.len(), !hires.is_empty());
+    let (mut lacks, mut added, mut has_people) =
+        (lacks(machine, community)?, hires.len(), !hires.is_empty());
     while added < MOST_AT_ONCE {
         let odds: Vec<f64> = lacks.iter().map(|lack| lack.count as f64).collect();
-        let Some(drawn) = machine.world.counters.dice.weighted(Stream::Population, &odds) else { break };
+        let Some(drawn) = machine
+            .world
+            .counters
+            .dice
+            .weighted(Stream::Population, &odds)
+        else {
+            break;
+        };
         has_people |= lacks[drawn].template.entity_kind() == Name::PERSON;
         add_one(machine, &mut nursery, &mut lacks[drawn])?;
         added += 1;
@@ -110,39 +156,77 @@ pub(super) fn sweep(machine: &mut Machine, community: &Community) -> Outcome<usi
 
 /// When each batch of a job's empty seats is to be filled.
 fn due_seats(machine: &Machine, job: Entity) -> Vec<(Minutes, usize)> {
-    let Some(delay) = jobs::repopulation_delay(machine.program, machine.world, job) else { return Vec::new() };
-    jobs::vacancies(machine.world, job).into_iter().map(|(since, seats)| (since.saturating_add(delay), seats)).collect()
+    let Some(delay) = jobs::repopulation_delay(machine.program, machine.world, job) else {
+        return Vec::new();
+    };
+    jobs::vacancies(machine.world, job)
+        .into_iter()
+        .map(|(since, seats)| (since.saturating_add(delay), seats))
+        .collect()
 }
 
 fn lacks<'a>(machine: &mut Machine<'a>, community: &Community) -> Outcome<Vec<Lack<'a>>> {
     let (world, catalogue) = (&*machine.world, &machine.program.catalogue);
-    let (places, mut present) = (community.members(world, Name::LOCATION), Map::<&Text, usize>::default());
+    let (places, mut present) = (
+        community.members(world, Name::LOCATION),
+        Map::<&Text, usize>::default(),
+    );
     let mut lacks = Map::<&Text, Lack>::default();
     for &place in &places {
         let mut here = Map::<&Text, usize>::default();
         let made = loading::counted_creatures(world, place).map(|(_, name)| (name, 1));
         for (name, count) in loading::numbers(world.stored(place, Name::COUNTED)).chain(made) {
-            [&mut here, &mut present].into_iter().for_each(|counts| *counts.entry(name).or_default() += count);
+            [&mut here, &mut present]
+                .into_iter()
+                .for_each(|counts| *counts.entry(name).or_default() += count);
         }
-        for (name, share) in loading::numbers(world.stored(place, Name::CLONES)).filter(|(_, share)| *share > 0) {
-            let Some(template) = catalogue.types.get(name) else { continue };
-            let lack = lacks.entry(name).or_insert(Lack { template, count: 0, places: Vec::new() });
+        for (name, share) in
+            loading::numbers(world.stored(place, Name::CLONES)).filter(|(_, share)| *share > 0)
+        {
+            let Some(template) = catalogue.types.get(name) else {
+                continue;
+            };
+            let lack = lacks.entry(name).or_insert(Lack {
+                template,
+                count: 0,
+                places: Vec::new(),
+            });
             lack.count = lack.count.saturating_add(share);
-            lack.places.push((place, share.saturating_sub(here.get(name).copied().unwrap_or_default())));
+            lack.places.push((
+                place,
+                share.saturating_sub(here.get(name).copied().unwrap_or_default()),
+            ));
         }
     }
-    let people = if lacks.is_empty() { Vec::new() } else { community.census(world) };
-    for name in people.iter().filter_map(|&person| world.stored(person, Name::TYPE).as_text()) {
+    let people = if lacks.is_empty() {
+        Vec::new()
+    } else {
+        community.census(world)
+    };
+    for name in people
+        .iter()
+        .filter_map(|&person| world.stored(person, Name::TYPE).as_text())
+    {
         *present.entry(name).or_default() += 1;
     }
-    let drawn_on =
-        community.members(world, Name::JOB).into_iter().flat_map(|job| jobs::weights(world.stored(job, Name::TYPES)));
-    let hired: Set<Text> = drawn_on.filter(|(_, weight)| *weight > 0.0).map(|(name, _)| name).collect();
+    let drawn_on = community
+        .members(world, Name::JOB)
+        .into_iter()
+        .flat_map(|job| jobs::weights(world.stored(job, Name::TYPES)));
+    let hired: Set<Text> = drawn_on
+        .filter(|(_, weight)| *weight > 0.0)
+        .map(|(name, _)| name)
+        .collect();
     let lacking = lacks.into_iter().filter_map(|(name, lack)| {
         let is_particular = !lack.template.constant(Name::NAME).is_nothing();
-        let cap = if is_particular { usize::from(is_unborn(world, lack.template)) } else { lack.count };
+        let cap = if is_particular {
+            usize::from(is_unborn(world, lack.template))
+        } else {
+            lack.count
+        };
         let count = cap.saturating_sub(present.get(name).copied().unwrap_or_default());
-        let is_swept = things::BEINGS.contains(&lack.template.entity_kind()) && !hired.contains(name);
+        let is_swept =
+            things::BEINGS.contains(&lack.template.entity_kind()) && !hired.contains(name);
         (count > 0 && is_swept).then_some(Lack { count, ..lack })
     });
     let lacking = lacking.collect();
@@ -151,14 +235,30 @@ fn lacks<'a>(machine: &mut Machine<'a>, community: &Community) -> Outcome<Vec<La
 
 fn add_one(machine: &mut Machine, nursery: &mut Nursery, lack: &mut Lack) -> Outcome {
     let odds: Vec<f64> = lack.places.iter().map(|(_, room)| *room as f64).collect();
-    let drawn = machine.world.counters.dice.weighted(Stream::Population, &odds).unwrap_or_default();
+    let drawn = machine
+        .world
+        .counters
+        .dice
+        .weighted(Stream::Population, &odds)
+        .unwrap_or_default();
     let (place, room) = &mut lack.places[drawn];
     (lack.count, *room) = (lack.count - 1, room.saturating_sub(1));
     if lack.template.entity_kind() == Name::CREATURE {
         loading::add_to_count(machine.world, *place, [(lack.template.name.clone(), 1)]);
-        return if things::is_loaded(machine, *place) { loading::settle(machine, *place) } else { Ok(()) };
+        return if things::is_loaded(machine, *place) {
+            loading::settle(machine, *place)
+        } else {
+            Ok(())
+        };
     }
-    let person = nursery.bear(machine, lack.template, areas::area_of(machine.world, *place), None)?;
-    machine.world.set_property(person, Name::AT, (*place).into());
+    let person = nursery.bear(
+        machine,
+        lack.template,
+        areas::area_of(machine.world, *place),
+        None,
+    )?;
+    machine
+        .world
+        .set_property(person, Name::AT, (*place).into());
     things::announce(machine, person, None, Some(*place))
 }

@@ -33,16 +33,17 @@ impl Destination {
             Value::Text(id) => world.find_by_id(id.trim()),
             other => other.as_entity(),
         };
-        place.filter(|&place| world.is_alive(place) && world.kind(place) == Name::LOCATION).map(Destination::Place)
+        place
+            .filter(|&place| world.is_alive(place) && world.kind(place) == Name::LOCATION)
+            .map(Destination::Place)
     }
 
     /// Where this is for one holder of the job, who may have no home.
     pub fn of(self, world: &World, person: Entity) -> Option<Entity> {
         let location = |owner, name| areas::linked_kind(world, owner, name, Name::LOCATION);
         match self {
-            Destination::Work => {
-                location(person, Name::WORKPLACE).or_else(|| location(world.link(person, Name::JOB)?, Name::WORKPLACE))
-            }
+            Destination::Work => location(person, Name::WORKPLACE)
+                .or_else(|| location(world.link(person, Name::JOB)?, Name::WORKPLACE)),
             Destination::Home => location(person, Name::HOME),
             Destination::Place(place) => Some(place).filter(|&place| world.is_alive(place)),
         }
@@ -52,15 +53,25 @@ impl Destination {
 /// A job's timetable by hour, without any entry that makes no sense.
 pub(crate) fn entries(world: &World, job: Entity) -> Vec<TimetableEntry> {
     let read = |entry: &Value| {
-        let Value::Record(entry) = entry else { return None };
-        let hour = entry.get(&"hour".into())?.as_whole().filter(|hour| (0..24).contains(hour))?;
+        let Value::Record(entry) = entry else {
+            return None;
+        };
+        let hour = entry
+            .get(&"hour".into())?
+            .as_whole()
+            .filter(|hour| (0..24).contains(hour))?;
         Some(TimetableEntry {
             hour,
             to: Destination::read(world, entry.field("to"))?,
             says: entry.field("says").as_text().cloned(),
         })
     };
-    let mut entries: Vec<TimetableEntry> = world.stored(job, Name::TIMETABLE).items().iter().filter_map(read).collect();
+    let mut entries: Vec<TimetableEntry> = world
+        .stored(job, Name::TIMETABLE)
+        .items()
+        .iter()
+        .filter_map(read)
+        .collect();
     entries.sort_by_key(|entry| entry.hour);
     entries
 }
@@ -68,7 +79,11 @@ pub(crate) fn entries(world: &World, job: Entity) -> Vec<TimetableEntry> {
 /// The latest entry at or before an hour, which may be yesterday's last.
 pub(crate) fn in_force(world: &World, job: Entity, hour: i64) -> Option<TimetableEntry> {
     let entries = entries(world, job);
-    entries.iter().rfind(|entry| entry.hour <= hour).or(entries.last()).cloned()
+    entries
+        .iter()
+        .rfind(|entry| entry.hour <= hour)
+        .or(entries.last())
+        .cloned()
 }
 
 /// The jobs that have an entry for this hour, in order of creation.
@@ -80,18 +95,26 @@ pub(super) fn due_now(machine: &mut Machine) -> Vec<(Entity, TimetableEntry)> {
 /// The start of the next hour that any timetable names.
 pub(super) fn next_hour(machine: &mut Machine) -> Option<Minutes> {
     let hours = machine.world.counters.now / 60;
-    with_index(machine, |index| (hours + 1..=hours + 24).find(|hour| !index.due[(hour % 24) as usize].is_empty()))
-        .map(|hour| hour * 60)
+    with_index(machine, |index| {
+        (hours + 1..=hours + 24).find(|hour| !index.due[(hour % 24) as usize].is_empty())
+    })
+    .map(|hour| hour * 60)
 }
 
 fn with_index<T>(machine: &mut Machine, read: impl FnOnce(&ByHour) -> T) -> T {
     machine.with_cache(|machine, index: &mut ByHour| {
         let world = &*machine.world;
-        let revision = world.revision(Name::JOB, &[Name::TIMETABLE]) + world.revision(Name::LOCATION, &[]);
+        let revision =
+            world.revision(Name::JOB, &[Name::TIMETABLE]) + world.revision(Name::LOCATION, &[]);
         if index.revision != revision {
-            *index = ByHour { revision, ..ByHour::default() };
+            *index = ByHour {
+                revision,
+                ..ByHour::default()
+            };
             for job in world.of_kind(Name::JOB) {
-                entries(world, job).into_iter().for_each(|entry| index.due[entry.hour as usize].push((job, entry)));
+                entries(world, job)
+                    .into_iter()
+                    .for_each(|entry| index.due[entry.hour as usize].push((job, entry)));
             }
         }
         read(index)

@@ -31,38 +31,70 @@ pub(super) fn set_off(machine: &mut Machine) {
     for (job, entry) in &due {
         let root = areas::area_of(machine.world, *job).map(|area| areas::root(machine.world, area));
         let departures = communities.entry(root).or_default();
-        for person in
-            census::holders(machine.world, *job).filter(|&person| !is_played(machine, person)).collect::<Vec<_>>()
+        for person in census::holders(machine.world, *job)
+            .filter(|&person| !is_played(machine, person))
+            .collect::<Vec<_>>()
         {
             stop(machine.world, person);
-            let ends = machine.world.location_of(person).zip(entry.to.of(machine.world, person));
-            departures.extend(ends.filter(|(from, to)| from != to).map(|(from, to)| Departure {
-                person,
-                job: *job,
-                entry,
-                from,
-                to,
-            }));
+            let ends = machine
+                .world
+                .location_of(person)
+                .zip(entry.to.of(machine.world, person));
+            departures.extend(
+                ends.filter(|(from, to)| from != to)
+                    .map(|(from, to)| Departure {
+                        person,
+                        job: *job,
+                        entry,
+                        from,
+                        to,
+                    }),
+            );
         }
     }
     for mut departures in communities.into_values() {
         // One search then serves all who go to one place.
         departures.sort_by_key(|departure| departure.to);
         machine.with_cache(|machine, routes: &mut Routes| {
-            departures.retain(|&Departure { person, job, from, to, .. }| {
-                let has_route = routes.next(machine.world, person, from, to).is_some();
-                if !has_route {
-                    strand(machine, job, from, to);
-                }
-                has_route
-            })
+            departures.retain(
+                |&Departure {
+                     person,
+                     job,
+                     from,
+                     to,
+                     ..
+                 }| {
+                    let has_route = routes.next(machine.world, person, from, to).is_some();
+                    if !has_route {
+                        strand(machine, job, from, to);
+                    }
+                    has_route
+                },
+            )
         });
         departures.sort_by_key(|departure| departure.person);
-        let at_once = departures.len().div_ceil(DEPARTURE_MINUTES).max(FEWEST_AT_ONCE);
-        for (rank, Departure { person, entry, to, .. }) in departures.into_iter().enumerate() {
-            let first_exit = if entry.says.is_some() { 0 } else { machine.program.settings.calendar.walk_minutes };
+        let at_once = departures
+            .len()
+            .div_ceil(DEPARTURE_MINUTES)
+            .max(FEWEST_AT_ONCE);
+        for (
+            rank,
+            Departure {
+                person, entry, to, ..
+            },
+        ) in departures.into_iter().enumerate()
+        {
+            let first_exit = if entry.says.is_some() {
+                0
+            } else {
+                machine.program.settings.calendar.walk_minutes
+            };
             let due = machine.world.counters.now + (rank / at_once) as Minutes + first_exit;
-            set_walk(machine.world, person, [to.into(), Value::Whole(due), entry.says.clone().into()]);
+            set_walk(
+                machine.world,
+                person,
+                [to.into(), Value::Whole(due), entry.says.clone().into()],
+            );
         }
     }
 }
@@ -70,7 +102,10 @@ pub(super) fn set_off(machine: &mut Machine) {
 /// Takes each step that is due. A step that fails is undone alone, and ends that walk.
 pub(super) fn take_steps(machine: &mut Machine) {
     machine.with_cache(|machine, routes: &mut Routes| {
-        while let Some((_, walker)) = machine.world.next_walker().filter(|(due, _)| *due <= machine.world.counters.now)
+        while let Some((_, walker)) = machine
+            .world
+            .next_walker()
+            .filter(|(due, _)| *due <= machine.world.counters.now)
         {
             if !super::round::attempt(machine, |machine| step(machine, routes, walker)) {
                 stop(machine.world, walker);
@@ -81,19 +116,26 @@ pub(super) fn take_steps(machine: &mut Machine) {
 
 fn step(machine: &mut Machine, routes: &mut Routes, walker: Entity) -> Outcome {
     let world = &*machine.world;
-    let ends = world.location_of(walker).zip(areas::linked_kind(world, walker, Name::WALK_TO, Name::LOCATION));
+    let ends = world.location_of(walker).zip(areas::linked_kind(
+        world,
+        walker,
+        Name::WALK_TO,
+        Name::LOCATION,
+    ));
     let Some((from, to)) = ends.filter(|(from, to)| from != to && !world.is_dead(walker)) else {
         stop(machine.world, walker);
         return Ok(());
     };
-    let next_due = Value::Whole(world.counters.now + machine.program.settings.calendar.walk_minutes);
+    let next_due =
+        Value::Whole(world.counters.now + machine.program.settings.calendar.walk_minutes);
     if let Some(says) = world.stored(walker, Name::WALK_SAYS).as_text().cloned() {
         set_walk(machine.world, walker, [to.into(), next_due, Value::Nothing]);
         return messages::say_on_leaving(machine, walker, from, &says);
     }
     let next = routes.next(world, walker, from, to);
-    let exit: Option<(Text, Entity)> =
-        things::exits(world, from).find(|(_, end)| Some(*end) == next).map(|(name, end)| (name.clone(), end));
+    let exit: Option<(Text, Entity)> = things::exits(world, from)
+        .find(|(_, end)| Some(*end) == next)
+        .map(|(name, end)| (name.clone(), end));
     match exit {
         Some((exit, next)) if guards::barring_guard(machine, walker, &exit)?.is_none() => {
             match next == to {
@@ -103,7 +145,11 @@ fn step(machine: &mut Machine, routes: &mut Routes, walker: Entity) -> Outcome {
             return things::walk(machine, walker, &exit, next);
         }
         Some(_) => {}
-        None => machine.world.link(walker, Name::JOB).into_iter().for_each(|job| strand(machine, job, from, to)),
+        None => machine
+            .world
+            .link(walker, Name::JOB)
+            .into_iter()
+            .for_each(|job| strand(machine, job, from, to)),
     }
     stop(machine.world, walker);
     Ok(())
@@ -121,7 +167,10 @@ pub(super) fn stop(world: &mut World, walker: Entity) {
 }
 
 fn set_walk(world: &mut World, walker: Entity, values: [Value; 3]) {
-    for (name, value) in [Name::WALK_TO, Name::WALK_DUE, Name::WALK_SAYS].into_iter().zip(values) {
+    for (name, value) in [Name::WALK_TO, Name::WALK_DUE, Name::WALK_SAYS]
+        .into_iter()
+        .zip(values)
+    {
         world.set_property(walker, name, value);
     }
 }

@@ -16,7 +16,12 @@ pub(super) fn first_lines() -> String {
 }
 
 /// Adds a world that a host has given to the sources.
-pub(crate) fn decode(sources: &mut Sources, path: &str, bytes: &[u8], limits: &Limits) -> Outcome<FileId> {
+pub(crate) fn decode(
+    sources: &mut Sources,
+    path: &str,
+    bytes: &[u8],
+    limits: &Limits,
+) -> Outcome<FileId> {
     match sources.decode(path, bytes, (limits, Limit::WorldBytes), straighten) {
         Ok(decoded) => check_beginning(sources, decoded).map(|()| decoded),
         Err(fault) => {

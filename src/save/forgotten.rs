@@ -7,17 +7,28 @@ use crate::interpreter::Run;
 use crate::world::World;
 use crate::world::{Agenda, Task};
 
-pub(super) fn the_dead(program: &Program, (world, run, agenda): (&World, &Run, &Agenda)) -> Set<Entity> {
-    let beings = [Name::PERSON, Name::CREATURE].into_iter().flat_map(|kind| world.of_kind(kind));
+pub(super) fn the_dead(
+    program: &Program,
+    (world, run, agenda): (&World, &Run, &Agenda),
+) -> Set<Entity> {
+    let beings = [Name::PERSON, Name::CREATURE]
+        .into_iter()
+        .flat_map(|kind| world.of_kind(kind));
     // A script that has somebody's id refers to them too.
     let is_nameless = |being: Entity| program.names.find(&world.id(being)).is_none();
     // Whoever is marked `dead` without `Kill` still lies where they were, and can be found there.
     let is_gone = |being: Entity| world.is_dead(being) && world.link(being, Name::AT).is_none();
-    let dead: Set<Entity> = beings.filter(|&being| is_gone(being) && is_nameless(being)).collect();
+    let dead: Set<Entity> = beings
+        .filter(|&being| is_gone(being) && is_nameless(being))
+        .collect();
     if dead.is_empty() {
         return dead;
     }
-    let run = Run { stack: saved_values(program, run), last_named: run.last_named, ..Run::default() };
+    let run = Run {
+        stack: saved_values(program, run),
+        last_named: run.last_named,
+        ..Run::default()
+    };
     unreferenced(dead, (world, &run, agenda))
 }
 
@@ -35,14 +46,36 @@ fn saved_values(program: &Program, run: &Run) -> Vec<Value> {
 }
 
 /// Those of some entities that cannot be reached from the rest of the world.
-pub(super) fn unreferenced(mut doubtful: Set<Entity>, (world, run, agenda): (&World, &Run, &Agenda)) -> Set<Entity> {
+pub(super) fn unreferenced(
+    mut doubtful: Set<Entity>,
+    (world, run, agenda): (&World, &Run, &Agenda),
+) -> Set<Entity> {
     if doubtful.is_empty() {
         return doubtful;
     }
-    let arguments = agenda.tasks().flat_map(|task| if let Task::Run(_, given) = task { &given[..] } else { &[] });
-    let carried = world.queue().flat_map(|(_, queued)| queued.with.iter().map(|(_, value)| value));
-    let mut values: Vec<Value> = run.stack.iter().chain(arguments).chain(carried).cloned().collect();
-    values.extend(world.set_variables().map(|(_, value)| value).chain([run.last_named.into()]));
+    let arguments = agenda.tasks().flat_map(|task| {
+        if let Task::Run(_, given) = task {
+            &given[..]
+        } else {
+            &[]
+        }
+    });
+    let carried = world
+        .queue()
+        .flat_map(|(_, queued)| queued.with.iter().map(|(_, value)| value));
+    let mut values: Vec<Value> = run
+        .stack
+        .iter()
+        .chain(arguments)
+        .chain(carried)
+        .cloned()
+        .collect();
+    values.extend(
+        world
+            .set_variables()
+            .map(|(_, value)| value)
+            .chain([run.last_named.into()]),
+    );
     let mut kept: Vec<Entity> = world.entities().collect();
     kept.retain(|entity| !doubtful.contains(entity));
     loop {

@@ -48,8 +48,15 @@ impl<'a> Tables<'a> {
         }
         let mut entities = Vec::new();
         for entry in entries {
-            let claimed = |value: Item<'a>| Claim { layer, span: value.key_span, value };
-            let gathered = match World::NOT_KINDS.into_iter().find(|section| same_name(section, entry.key)) {
+            let claimed = |value: Item<'a>| Claim {
+                layer,
+                span: value.key_span,
+                value,
+            };
+            let gathered = match World::NOT_KINDS
+                .into_iter()
+                .find(|section| same_name(section, entry.key))
+            {
                 Some("format") => Ok(()),
                 Some("vars") => entry.entries().map(|variables| {
                     for variable in variables {
@@ -62,8 +69,9 @@ impl<'a> Tables<'a> {
                     }
                 }),
                 Some(section) => claim(&mut self.sections, section, entry.key, claimed(entry)),
-                None => members_of_kind(entry)
-                    .map(|members| entities.extend(members.into_iter().map(|member| (entry.key, member)))),
+                None => members_of_kind(entry).map(|members| {
+                    entities.extend(members.into_iter().map(|member| (entry.key, member)))
+                }),
             };
             faults.keep(gathered);
         }
@@ -74,9 +82,19 @@ impl<'a> Tables<'a> {
             let listed = Claim {
                 layer,
                 span: table.key_span,
-                value: Listed { kind, id: table.key.to_owned(), table, inline: None },
+                value: Listed {
+                    kind,
+                    id: table.key.to_owned(),
+                    table,
+                    inline: None,
+                },
             };
-            faults.keep(claim(&mut self.entities, fold(table.key).into_owned(), table.key, listed));
+            faults.keep(claim(
+                &mut self.entities,
+                fold(table.key).into_owned(),
+                table.key,
+                listed,
+            ));
         }
         Ok(())
     }
@@ -99,11 +117,23 @@ impl<'a> Tables<'a> {
                 renames.hold(None, type_name);
             }
         }
-        let Some(engine) = self.sections.get("engine").map(|engine| engine.value) else { return };
-        for history in engine.get("scripts").and_then(|scripts| scripts.exact_entries().ok()).into_iter().flatten() {
+        let Some(engine) = self.sections.get("engine").map(|engine| engine.value) else {
+            return;
+        };
+        for history in engine
+            .get("scripts")
+            .and_then(|scripts| scripts.exact_entries().ok())
+            .into_iter()
+            .flatten()
+        {
             renames.hold(None, history.key);
         }
-        for queued in engine.get("queue").and_then(|queue| queue.items().ok()).into_iter().flatten() {
+        for queued in engine
+            .get("queue")
+            .and_then(|queue| queue.items().ok())
+            .into_iter()
+            .flatten()
+        {
             if let Some(Ok(script)) = queued.get("script").map(Item::text) {
                 renames.hold(None, script);
             }
@@ -114,10 +144,18 @@ impl<'a> Tables<'a> {
     pub fn add_props(&mut self, late: &[usize], faults: &mut Faults) {
         let room = Map::with_capacity_and_hasher(self.entities.len(), Default::default());
         for (key, mut listed) in std::mem::replace(&mut self.entities, room) {
-            let props =
-                if same_name(listed.value.kind, "location") { props_of(&listed.value, faults) } else { Vec::new() };
+            let props = if same_name(listed.value.kind, "location") {
+                props_of(&listed.value, faults)
+            } else {
+                Vec::new()
+            };
             listed.layer = 0;
-            faults.keep(claim(&mut self.entities, key, listed.value.table.key, listed));
+            faults.keep(claim(
+                &mut self.entities,
+                key,
+                listed.value.table.key,
+                listed,
+            ));
             for prop in props {
                 let id = prop.value.id.clone();
                 faults.keep(claim(&mut self.entities, fold(&id).into_owned(), &id, prop));
@@ -130,18 +168,23 @@ impl<'a> Tables<'a> {
                 .filter(|(_, listed)| same_name(listed.value.kind, "prop"))
                 .map(|(key, _)| key)
                 .collect();
-            let ranks: Map<String, usize> =
-                late.iter().filter_map(|&position| props.get(position)).map(|&key| key.clone()).zip(1..).collect();
-            self.entities.sort_by_cached_key(|key, _| ranks.get(key).copied());
+            let ranks: Map<String, usize> = late
+                .iter()
+                .filter_map(|&position| props.get(position))
+                .map(|&key| key.clone())
+                .zip(1..)
+                .collect();
+            self.entities
+                .sort_by_cached_key(|key, _| ranks.get(key).copied());
         }
     }
 }
 
 fn props_of<'a>(place: &Listed<'a>, faults: &mut Faults) -> Vec<Claim<Listed<'a>>> {
-    let list = place
-        .table
-        .get("props")
-        .map(|list| list.items().map_err(|fault| fault.hint("as in props = [{ type = \"chair\" }]")));
+    let list = place.table.get("props").map(|list| {
+        list.items()
+            .map_err(|fault| fault.hint("as in props = [{ type = \"chair\" }]"))
+    });
     let mut numbers = Map::<String, u64>::default();
     let mut list_prop = |table: Item<'a>| {
         let untyped = || fault!(table.span() => "a prop is a table with a `type`"; "as in {{ type = \"chair\" }}");
@@ -151,16 +194,41 @@ fn props_of<'a>(place: &Listed<'a>, faults: &mut Faults) -> Vec<Claim<Listed<'a>
             given => {
                 let last = numbers.entry(fold(type_name).into_owned()).or_default();
                 *last = given.map_or(Ok(*last + 1), |number| {
-                    number.whole(1..=1 << 53).map(|number| number as u64).map_err(|_| number.must_be("text in quotes"))
+                    number
+                        .whole(1..=1 << 53)
+                        .map(|number| number as u64)
+                        .map_err(|_| number.must_be("text in quotes"))
                 })?;
-                (prop_id(&place.id, type_name, *last), Some((type_name, *last)))
+                (
+                    prop_id(&place.id, type_name, *last),
+                    Some((type_name, *last)),
+                )
             }
         };
-        let value = Listed { kind: "prop", id, table, inline: Some(Inline { place: place.id.clone(), numbered }) };
-        Ok(Claim { layer: 0, span: table.get("id").unwrap_or(table).span(), value })
+        let value = Listed {
+            kind: "prop",
+            id,
+            table,
+            inline: Some(Inline {
+                place: place.id.clone(),
+                numbered,
+            }),
+        };
+        Ok(Claim {
+            layer: 0,
+            span: table.get("id").unwrap_or(table).span(),
+            value,
+        })
     };
-    let tables: Vec<Item> = list.and_then(|list| faults.keep(list)).into_iter().flatten().collect();
-    tables.into_iter().filter_map(|table| faults.keep(list_prop(table))).collect()
+    let tables: Vec<Item> = list
+        .and_then(|list| faults.keep(list))
+        .into_iter()
+        .flatten()
+        .collect();
+    tables
+        .into_iter()
+        .filter_map(|table| faults.keep(list_prop(table)))
+        .collect()
 }
 
 fn claim<K: std::hash::Hash + Eq, T>(
@@ -183,7 +251,9 @@ fn claim<K: std::hash::Hash + Eq, T>(
 
 fn members_of_kind(kind: Item) -> Outcome<Vec<Item>> {
     let name = excerpt(kind.key);
-    let slip = || nearest(kind.key, World::NOT_KINDS).or(same_name(kind.key, "variables").then_some("vars"));
+    let slip = || {
+        nearest(kind.key, World::NOT_KINDS).or(same_name(kind.key, "variables").then_some("vars"))
+    };
     let Ok(members) = kind.exact_entries().map(Vec::from_iter) else {
         let stray = fault!(kind.key_span => "`{name}` is not a part of a world");
         return Err(stray

@@ -16,15 +16,42 @@ impl WorldReader<'_> {
         let (mut fields, mut origin) = (table.fields()?, Origin::new(start));
         let is_patched = fields.need("fingerprint")?.text()? != origin.fingerprint(self.program);
         // A prop's id is made of its location's and its type.
-        let renamed =
-            |id: &str| Text::from(id.split('/').map(|part| self.renames.apply(part)).collect::<Vec<_>>().join("/"));
-        let keys = |usage, paths: Vec<String>| paths.iter().map(|path| self.renames.of_path(usage, path)).collect();
-        let mut notes = Notes { variables: keys(Usage::Variable, fields.texts("vars")?), ..Notes::default() };
-        notes.added = fields.texts("added")?.iter().map(|id| renamed(id)).collect();
-        notes.destroyed = fields.texts("destroyed")?.iter().map(|id| renamed(id)).collect();
+        let renamed = |id: &str| {
+            Text::from(
+                id.split('/')
+                    .map(|part| self.renames.apply(part))
+                    .collect::<Vec<_>>()
+                    .join("/"),
+            )
+        };
+        let keys = |usage, paths: Vec<String>| {
+            paths
+                .iter()
+                .map(|path| self.renames.of_path(usage, path))
+                .collect()
+        };
+        let mut notes = Notes {
+            variables: keys(Usage::Variable, fields.texts("vars")?),
+            ..Notes::default()
+        };
+        notes.added = fields
+            .texts("added")?
+            .iter()
+            .map(|id| renamed(id))
+            .collect();
+        notes.destroyed = fields
+            .texts("destroyed")?
+            .iter()
+            .map(|id| renamed(id))
+            .collect();
         for entity in fields.table("changed")? {
-            let paths = entity.items()?.map(|path| path.text().map(str::to_owned)).collect::<Outcome<_>>()?;
-            notes.changed.insert(renamed(entity.key), keys(Usage::Property, paths));
+            let paths = entity
+                .items()?
+                .map(|path| path.text().map(str::to_owned))
+                .collect::<Outcome<_>>()?;
+            notes
+                .changed
+                .insert(renamed(entity.key), keys(Usage::Property, paths));
         }
         let serials = fields
             .table("last_ids")?
@@ -49,28 +76,45 @@ fn apply(saved: &mut Saved, start: &World, notes: &Notes, serials: &Map<Text, u6
     let is_plays = |world: &World, entity: Entity| {
         let (id, kind) = (world.id(entity), world.spelling(world.kind(entity)));
         notes.added.contains(&id)
-            || Id::serial_in(&id, kind).is_some_and(|serial| serial > serials.get(kind).copied().unwrap_or_default())
+            || Id::serial_in(&id, kind)
+                .is_some_and(|serial| serial > serials.get(kind).copied().unwrap_or_default())
     };
     let mut pairs = Counterparts::find(start, world, |_| true);
-    for old in start.entities().filter(|&old| !notes.destroyed.contains(&start.id(old))) {
+    for old in start
+        .entities()
+        .filter(|&old| !notes.destroyed.contains(&start.id(old)))
+    {
         pairs.0.entry(old).or_insert_with(|| {
-            let (kind, id) = (world.intern_text(start.spelling(start.kind(old))), id_in(world, start, old));
+            let (kind, id) = (
+                world.intern_text(start.spelling(start.kind(old))),
+                id_in(world, start, old),
+            );
             world.create(kind, Some(id))
         });
     }
     let untouched = Set::default();
     for (&old, &new) in &pairs.0 {
         if !is_plays(world, new) {
-            let (patched, played) =
-                (pairs.named(start, start.own_properties(old)), named(world, world.own_properties(new)));
-            let result = merged(&patched, &played, "", notes.changed.get(&world.id(new)).unwrap_or(&untouched));
+            let (patched, played) = (
+                pairs.named(start, start.own_properties(old)),
+                named(world, world.own_properties(new)),
+            );
+            let result = merged(
+                &patched,
+                &played,
+                "",
+                notes.changed.get(&world.id(new)).unwrap_or(&untouched),
+            );
             for (key, _) in played.iter().chain(result.iter()) {
                 let name = world.intern_text(key);
                 world.set_property(new, name, result.get(key).cloned().unwrap_or_default());
             }
         }
     }
-    let (patched, played) = (pairs.named(start, start.set_variables()), named(world, world.set_variables()));
+    let (patched, played) = (
+        pairs.named(start, start.set_variables()),
+        named(world, world.set_variables()),
+    );
     for (key, value) in merged(&patched, &played, "", &notes.variables).iter() {
         let name = world.intern_text(key);
         if world.entity_with_id(name).is_none() {
@@ -80,7 +124,9 @@ fn apply(saved: &mut Saved, start: &World, notes: &Notes, serials: &Map<Text, u6
     // What the patch removed goes, unless play changed it or anything that stays refers to it.
     let followed: Set<Entity> = pairs.0.into_values().collect();
     let is_removed = |&entity: &Entity| {
-        !followed.contains(&entity) && !is_plays(world, entity) && !notes.changed.contains_key(&world.id(entity))
+        !followed.contains(&entity)
+            && !is_plays(world, entity)
+            && !notes.changed.contains_key(&world.id(entity))
     };
     let removed = world.entities().filter(is_removed).collect();
     for entity in forgotten::unreferenced(removed, (world, &saved.run, &saved.agenda)) {
@@ -93,7 +139,11 @@ fn apply(saved: &mut Saved, start: &World, notes: &Notes, serials: &Map<Text, u6
 fn merged(patched: &Record, played: &Record, path: &str, changed: &Set<Text>) -> Record {
     let field = |key: &Text| {
         let (path, inside) = (format!("{path}{key}"), format!("{path}{key}."));
-        let is_changed_inside = || changed.iter().any(|note| note.folded().starts_with(&*crate::base::fold(&inside)));
+        let is_changed_inside = || {
+            changed
+                .iter()
+                .any(|note| note.folded().starts_with(&*crate::base::fold(&inside)))
+        };
         match (patched.get(key), played.get(key)) {
             (_, played) if changed.contains(&Text::from(path)) => played.cloned().into(),
             (Some(Value::Record(patched)), Some(Value::Record(played))) => {
@@ -106,7 +156,9 @@ fn merged(patched: &Record, played: &Record, path: &str, changed: &Set<Text>) ->
             (patched, _) => patched.cloned().into(),
         }
     };
-    let keys = patched.iter().chain(played.iter().filter(|(key, _)| patched.get(key).is_none()));
+    let keys = patched
+        .iter()
+        .chain(played.iter().filter(|(key, _)| patched.get(key).is_none()));
     keys.map(|(key, _)| (key.clone(), field(key))).collect()
 }
 
@@ -114,9 +166,16 @@ fn merged(patched: &Record, played: &Record, path: &str, changed: &Set<Text>) ->
 fn break_cycles(world: &mut World) {
     for property in [Name::AT, Name::PARENT] {
         for entity in world.entities().collect::<Vec<_>>() {
-            let onward = std::iter::successors(world.link(entity, property), |&next| world.link(next, property));
-            let is_ruled = property == Name::AT || matches!(world.kind(entity), Name::AREA | Name::CITIZENSHIP);
-            if is_ruled && onward.take(World::DEEPEST_HOLDING).any(|next| next == entity) {
+            let onward = std::iter::successors(world.link(entity, property), |&next| {
+                world.link(next, property)
+            });
+            let is_ruled = property == Name::AT
+                || matches!(world.kind(entity), Name::AREA | Name::CITIZENSHIP);
+            if is_ruled
+                && onward
+                    .take(World::DEEPEST_HOLDING)
+                    .any(|next| next == entity)
+            {
                 world.set_property(entity, property, Value::Nothing);
             }
         }
@@ -130,11 +189,20 @@ fn still_hidden(mut notes: Notes, origin: &Origin, world: &World) -> Notes {
     }
     let shown = origin.notes(world, &Set::default());
     let exists = |id: &Text| world.find_by_id(id).is_some();
-    notes.variables.retain(|name| !shown.variables.contains(name));
-    notes.destroyed.retain(|id| !shown.destroyed.contains(id) && !exists(id));
+    notes
+        .variables
+        .retain(|name| !shown.variables.contains(name));
+    notes
+        .destroyed
+        .retain(|id| !shown.destroyed.contains(id) && !exists(id));
     notes.added.clear();
     notes.changed.retain(|id, keys| {
-        keys.retain(|key| shown.changed.get(id).is_none_or(|shown| !shown.contains(key)));
+        keys.retain(|key| {
+            shown
+                .changed
+                .get(id)
+                .is_none_or(|shown| !shown.contains(key))
+        });
         !keys.is_empty() && !shown.added.contains(id) && exists(id)
     });
     notes

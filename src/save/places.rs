@@ -19,18 +19,39 @@ impl Places {
     /// The files have been read once already, so their faults are known.
     pub(crate) fn read(sources: &Sources, files: &[WorldFile]) -> Places {
         let faults = &mut Faults::default();
-        let documents: Vec<_> =
-            files.iter().filter_map(|world| Some((world, toml_input::parse(sources, world.file, faults)?))).collect();
+        let documents: Vec<_> = files
+            .iter()
+            .filter_map(|world| Some((world, toml_input::parse(sources, world.file, faults)?)))
+            .collect();
         let mut tables = Tables::default();
         for (world, document) in &documents {
             let _ = tables.gather(Item::new(world.file, document), world.layer, faults);
         }
         let property = |item: Item| {
-            (fold(item.key).into_owned(), (item.key_span, item.items().into_iter().flatten().map(Item::span).collect()))
+            (
+                fold(item.key).into_owned(),
+                (
+                    item.key_span,
+                    item.items().into_iter().flatten().map(Item::span).collect(),
+                ),
+            )
         };
         let listings = tables.entities.into_iter().map(|(id, listed)| {
-            let properties = listed.value.table.exact_entries().into_iter().flatten().map(property).collect();
-            (id, Listing { id: listed.span, properties })
+            let properties = listed
+                .value
+                .table
+                .exact_entries()
+                .into_iter()
+                .flatten()
+                .map(property)
+                .collect();
+            (
+                id,
+                Listing {
+                    id: listed.span,
+                    properties,
+                },
+            )
         });
         Places(listings.collect())
     }

@@ -8,8 +8,8 @@ use super::renames::{Namespace, Renames};
 use super::{Saved, StartingWorld, WorldFile, ending};
 use crate::base::toml_input::{self, Item};
 use crate::base::{
-    Calendar, Date, Entity, Fault, Faults, Limit, Map, Minutes, Name, Outcome, Sources, Span, Value, bail, excerpt,
-    fault, fold, same_name,
+    Calendar, Date, Entity, Fault, Faults, Limit, Map, Minutes, Name, Outcome, Sources, Span,
+    Value, bail, excerpt, fault, fold, same_name,
 };
 use crate::compile::{Program, Symbol, Usage};
 use crate::map::{self, MapSources, Pictures};
@@ -38,7 +38,11 @@ pub(crate) struct GameParts<'a> {
 
 /// Reports every fault that it finds. If there is an error, what it returns is of no use.
 pub(crate) fn read(
-    GameParts { program, pictures, starting_world }: GameParts,
+    GameParts {
+        program,
+        pictures,
+        starting_world,
+    }: GameParts,
     sources: &Sources,
     files: &[WorldFile],
     faults: &mut Faults,
@@ -50,25 +54,46 @@ pub(crate) fn read(
     }
     let mut tables = Tables::default();
     for (world, document) in files.iter().zip(&documents) {
-        let gathered =
-            document.as_ref().map(|document| tables.gather(Item::new(world.file, document), world.layer, faults));
+        let gathered = document
+            .as_ref()
+            .map(|document| tables.gather(Item::new(world.file, document), world.layer, faults));
         faults.keep(gathered.unwrap_or(Ok(())));
     }
     let engine = tables.sections.get("engine").map(|engine| engine.value);
-    let start = engine.and_then(|engine| engine.get("start")).zip(starting_world);
+    let start = engine
+        .and_then(|engine| engine.get("start"))
+        .zip(starting_world);
     let names = match start {
         Some((_, start)) => start.state.world.names(),
         None => &program.names,
     };
     let mut world = World::new(names.clone(), program.scripts.len(), 0);
-    program.symbols.defaults.iter().for_each(|(name, default)| world.declare(*name, default.clone()));
-    let late = engine.and_then(|engine| engine.get("late_props")).map(|late| {
-        late.items()?.map(|position| Ok(position.whole(0..=i64::MAX)? as usize)).collect::<Outcome<Vec<_>>>()
-    });
-    tables.add_props(&late.and_then(|late| faults.keep(late)).unwrap_or_default(), faults);
+    program
+        .symbols
+        .defaults
+        .iter()
+        .for_each(|(name, default)| world.declare(*name, default.clone()));
+    let late = engine
+        .and_then(|engine| engine.get("late_props"))
+        .map(|late| {
+            late.items()?
+                .map(|position| Ok(position.whole(0..=i64::MAX)? as usize))
+                .collect::<Outcome<Vec<_>>>()
+        });
+    tables.add_props(
+        &late.and_then(|late| faults.keep(late)).unwrap_or_default(),
+        faults,
+    );
     let (run, repairs, agenda, update_notes) = Default::default();
-    let saved =
-        Saved { world, run, repairs, agenda, update_notes, has_begun: engine.is_some(), was_interrupted: false };
+    let saved = Saved {
+        world,
+        run,
+        repairs,
+        agenda,
+        update_notes,
+        has_begun: engine.is_some(),
+        was_interrupted: false,
+    };
     let mut reader = WorldReader {
         program,
         faults,
@@ -78,7 +103,9 @@ pub(crate) fn read(
         parts: Vec::new(),
     };
 
-    let engine = engine.map(|engine| reader.begin_engine(engine)).and_then(|fields| reader.faults.keep(fields));
+    let engine = engine
+        .map(|engine| reader.begin_engine(engine))
+        .and_then(|fields| reader.faults.keep(fields));
     if starting_world.is_some() {
         reader.renames = Renames::new(program, &reader.saved.update_notes.renames);
         tables.note_held_names(&mut reader.renames);
@@ -94,7 +121,16 @@ pub(crate) fn read(
         reader.faults.keep(followed).unwrap_or_default()
     });
     let atlas = starting_world.and_then(|start| start.state.world.atlas());
-    reader.prepare(&tables, &made, MapSources { program, pictures, start: atlas, is_patched });
+    reader.prepare(
+        &tables,
+        &made,
+        MapSources {
+            program,
+            pictures,
+            start: atlas,
+            is_patched,
+        },
+    );
     reader.saved
 }
 
@@ -102,12 +138,20 @@ impl<'a> WorldReader<'a> {
     fn contents<'t>(&mut self, tables: &'t Tables<'a>) -> Vec<(Entity, &'t Claim<Listed<'a>>)> {
         let (mut made, mut ids) = (Vec::new(), Vec::new());
         self.entities.reserve(tables.entities.len());
-        self.saved.world.add_names(|names| names.reserve(tables.entities.len()));
-        let written: Vec<_> = tables.entities.values().map(|listed| (listed.value.id.as_str(), listed.span)).collect();
+        self.saved
+            .world
+            .add_names(|names| names.reserve(tables.entities.len()));
+        let written: Vec<_> = tables
+            .entities
+            .values()
+            .map(|listed| (listed.value.id.as_str(), listed.span))
+            .collect();
         let new_ids = self.new_names(None, &written);
         for ((key, listed), new_id) in tables.entities.iter().zip(new_ids) {
             let created = self.create(listed, &new_id, tables);
-            let Some((entity, id)) = self.faults.keep(created) else { continue };
+            let Some((entity, id)) = self.faults.keep(created) else {
+                continue;
+            };
             self.entities.insert(key.clone(), entity);
             made.push((entity, listed));
             if let Id::Named(name) = id {
@@ -118,13 +162,23 @@ impl<'a> WorldReader<'a> {
             let filled = self.properties(entity, &listed.value);
             self.faults.keep(filled);
         }
-        let written: Vec<_> = tables.variables.values().map(|variable| (variable.value.key, variable.span)).collect();
-        for (variable, name) in tables.variables.values().zip(self.new_names(Some(Usage::Variable), &written)) {
+        let written: Vec<_> = tables
+            .variables
+            .values()
+            .map(|variable| (variable.value.key, variable.span))
+            .collect();
+        for (variable, name) in tables
+            .variables
+            .values()
+            .zip(self.new_names(Some(Usage::Variable), &written))
+        {
             let set = self.variable(variable.value, &name);
             self.faults.keep(set);
         }
         // A property may have been spelt otherwise since, and events must give an id as it was written.
-        self.saved.world.add_names(|names| ids.iter().for_each(|(name, id)| names.respell(*name, id)));
+        self.saved
+            .world
+            .add_names(|names| ids.iter().for_each(|(name, id)| names.respell(*name, id)));
         if let Some(clock) = tables.sections.get("clock") {
             let now = self.moment(clock.value);
             self.saved.world.counters.now = self.faults.keep(now).unwrap_or_default();
@@ -142,11 +196,26 @@ impl<'a> WorldReader<'a> {
             tables.sections.get("map").map(|map| map.value),
             &mut findings,
         ));
-        let made: Map<_, _> = made.iter().filter(|_| !findings.is_empty()).copied().collect();
-        for Finding { entity, property, inside, fault } in findings {
+        let made: Map<_, _> = made
+            .iter()
+            .filter(|_| !findings.is_empty())
+            .copied()
+            .collect();
+        for Finding {
+            entity,
+            property,
+            inside,
+            fault,
+        } in findings
+        {
             let place = made.get(&entity).map(|listed| {
                 let item = listed.value.table.get(self.saved.world.spelling(property));
-                item.map_or(listed.span, |item| inside.iter().fold(item, |item, step| item.part(step)).span())
+                item.map_or(listed.span, |item| {
+                    inside
+                        .iter()
+                        .fold(item, |item, step| item.part(step))
+                        .span()
+                })
             });
             self.faults.push(place.into_iter().fold(fault, Fault::at));
         }
@@ -154,7 +223,11 @@ impl<'a> WorldReader<'a> {
 
     fn create(
         &mut self,
-        Claim { span, value: listed, .. }: &Claim<Listed>,
+        Claim {
+            span,
+            value: listed,
+            ..
+        }: &Claim<Listed>,
         new_id: &str,
         tables: &Tables,
     ) -> Outcome<(Entity, Id)> {
@@ -165,21 +238,46 @@ impl<'a> WorldReader<'a> {
         // Components and the builder add to a world that is at the limit, and its save must open.
         if !self.saved.has_begun {
             let count = self.saved.world.entity_count() + 1;
-            self.program.settings.limits.check(Limit::Entities, count).map_err(|fault| fault.at(*span))?;
+            self.program
+                .settings
+                .limits
+                .check(Limit::Entities, count)
+                .map_err(|fault| fault.at(*span))?;
         }
         // Whatever its kind, no id that is generated later may come out the same.
-        if let Some((word, serial)) = id.rsplit_once('-').and_then(|(word, _)| Some((word, Id::serial_in(id, word)?))) {
+        if let Some((word, serial)) = id
+            .rsplit_once('-')
+            .and_then(|(word, _)| Some((word, Id::serial_in(id, word)?)))
+        {
             let kind = self.saved.world.intern(self.renames.apply(word));
             self.saved.world.reserve_serial(kind, serial);
         }
         let is_also_given = |id: &str| tables.entities.contains_key(&*fold(id));
         // Before the id, whose spelling must win if the two are one name.
-        let kind_name = if listed.inline.is_some() { Name::PROP } else { self.name(None, kind) };
+        let kind_name = if listed.inline.is_some() {
+            Name::PROP
+        } else {
+            self.name(None, kind)
+        };
         let id = match (&listed.inline, Id::serial_in(id, kind)) {
             (_, Some(serial)) => Id::Generated(serial),
-            (Some(Inline { place, numbered: Some((type_name, number)) }), _) => {
-                let renamed = prop_id(self.renames.apply(place), self.renames.apply(type_name), *number);
-                Id::Named(self.saved.world.spell(if is_also_given(&renamed) { id } else { &renamed }))
+            (
+                Some(Inline {
+                    place,
+                    numbered: Some((type_name, number)),
+                }),
+                _,
+            ) => {
+                let renamed = prop_id(
+                    self.renames.apply(place),
+                    self.renames.apply(type_name),
+                    *number,
+                );
+                Id::Named(self.saved.world.spell(if is_also_given(&renamed) {
+                    id
+                } else {
+                    &renamed
+                }))
             }
             _ => Id::Named(self.saved.world.spell(new_id)),
         };
@@ -197,7 +295,11 @@ impl<'a> WorldReader<'a> {
             let assigned = fault!(store => "`{spelling}` is an entity's id, so it cannot be assigned to"; "rename the variable or the entity");
             self.faults.push(assigned.related("the entity is here", at));
         } else if let Some(symbol) = self.program.symbols.get(id) {
-            let other = if matches!(symbol, Symbol::Script { .. }) { "script" } else { "`define`" };
+            let other = if matches!(symbol, Symbol::Script { .. }) {
+                "script"
+            } else {
+                "`define`"
+            };
             let hidden = fault!(at => "the id `{spelling}` is also the name of a {other}, which is what code will mean by it"; "rename one of the two");
             self.faults.push(hidden.warning("hidden-id"));
         }
@@ -205,11 +307,23 @@ impl<'a> WorldReader<'a> {
 
     fn properties(&mut self, entity: Entity, listed: &Listed<'a>) -> Outcome {
         let entries = listed.table.entries()?;
-        if let Some(&place) = listed.inline.as_ref().and_then(|inline| self.entities.get(&*fold(&inline.place))) {
-            self.saved.world.set_property(entity, Name::AT, place.into());
+        if let Some(&place) = listed
+            .inline
+            .as_ref()
+            .and_then(|inline| self.entities.get(&*fold(&inline.place)))
+        {
+            self.saved
+                .world
+                .set_property(entity, Name::AT, place.into());
         }
-        let written: Vec<_> = entries.iter().map(|item| (item.key, item.key_span)).collect();
-        for (item, name) in entries.iter().zip(self.new_names(Some(Usage::Property), &written)) {
+        let written: Vec<_> = entries
+            .iter()
+            .map(|item| (item.key, item.key_span))
+            .collect();
+        for (item, name) in entries
+            .iter()
+            .zip(self.new_names(Some(Usage::Property), &written))
+        {
             let name = self.saved.world.spell(&name);
             match name {
                 Name::PROPS if same_name(listed.kind, "location") => continue,
@@ -220,14 +334,19 @@ impl<'a> WorldReader<'a> {
                 _ => {}
             }
             let value = self.value(*item).map(|value| match name {
-                Name::TYPE | Name::COMPONENTS | Name::FURNISHED | Name::TYPES | Name::CLONES | Name::COUNTED => {
-                    self.renames.of_types(value)
-                }
+                Name::TYPE
+                | Name::COMPONENTS
+                | Name::FURNISHED
+                | Name::TYPES
+                | Name::CLONES
+                | Name::COUNTED => self.renames.of_types(value),
                 Name::SCRIPT if same_name(listed.kind, "zone") => self.renames.of_types(value),
                 Name::KIT => self.renames.of_kit(value),
                 _ => value,
             });
-            let Some(value) = self.faults.keep(value) else { continue };
+            let Some(value) = self.faults.keep(value) else {
+                continue;
+            };
             let world = &mut self.saved.world;
             match name {
                 Name::ID if value.equals(&world.id(entity).into()) => {}
@@ -264,7 +383,11 @@ impl<'a> WorldReader<'a> {
     }
 
     /// The same for all the keys of one table, of which none may take the place of another.
-    fn new_names<'k>(&mut self, namespace: Namespace, keys: &[(&'k str, Span)]) -> Vec<Cow<'k, str>> {
+    fn new_names<'k>(
+        &mut self,
+        namespace: Namespace,
+        keys: &[(&'k str, Span)],
+    ) -> Vec<Cow<'k, str>> {
         let written = keys.iter().map(|(key, _)| *key);
         if self.renames.is_empty() {
             return written.map(Cow::Borrowed).collect();
@@ -278,23 +401,38 @@ impl<'a> WorldReader<'a> {
                 self.faults.push(clash.warning("rename-clash"));
             }
         }
-        names.into_iter().map(|name| Cow::Owned(name.to_owned())).collect()
+        names
+            .into_iter()
+            .map(|name| Cow::Owned(name.to_owned()))
+            .collect()
     }
 
     pub fn moment(&self, table: Item) -> Outcome<Minutes> {
         let (calendar, mut fields) = (&self.program.settings.calendar, table.fields()?);
         let season = |item: Item| {
             let name = self.renames.apply(item.text()?.trim());
-            calendar
-                .season_named(name)
-                .or_else(|fault| if self.program.is_retired(name) { Ok(0) } else { Err(fault.at(item.span())) })
+            calendar.season_named(name).or_else(|fault| {
+                if self.program.is_retired(name) {
+                    Ok(0)
+                } else {
+                    Err(fault.at(item.span()))
+                }
+            })
         };
         let date = Date {
             year: fields.whole_or("year", 1..=Calendar::LAST_YEAR + 1, 1)?,
             season: fields.take("season").map_or(Ok(0), season)?,
             // An update may have made the seasons shorter.
             day: fields
-                .whole_or("day", 1..=if self.saved.has_begun { i64::MAX } else { calendar.days_per_season }, 1)?
+                .whole_or(
+                    "day",
+                    1..=if self.saved.has_begun {
+                        i64::MAX
+                    } else {
+                        calendar.days_per_season
+                    },
+                    1,
+                )?
                 .min(calendar.days_per_season),
             hour: fields.whole_or("hour", 0..=23, 0)?,
             minute: fields.whole_or("minute", 0..=59, 0)?,

@@ -29,11 +29,26 @@ impl<'a> WorldReader<'a> {
         if let Some(place) = fields.take("player_was_at") {
             self.saved.world.counters.players_place = self.value(place)?.as_entity();
         }
-        fields.table("scripts")?.into_iter().try_for_each(|history| self.history(history))?;
-        fields.list("queue")?.into_iter().try_for_each(|queued| self.queued(queued))?;
-        fields.list("watches")?.into_iter().try_for_each(|watch| self.watch(watch))?;
-        fields.list("saga")?.into_iter().try_for_each(|line| self.saga_line(line))?;
-        fields.list("agenda")?.into_iter().try_for_each(|task| self.task(task))?;
+        fields
+            .table("scripts")?
+            .into_iter()
+            .try_for_each(|history| self.history(history))?;
+        fields
+            .list("queue")?
+            .into_iter()
+            .try_for_each(|queued| self.queued(queued))?;
+        fields
+            .list("watches")?
+            .into_iter()
+            .try_for_each(|watch| self.watch(watch))?;
+        fields
+            .list("saga")?
+            .into_iter()
+            .try_for_each(|line| self.saga_line(line))?;
+        fields
+            .list("agenda")?
+            .into_iter()
+            .try_for_each(|task| self.task(task))?;
         fields.take("run").map_or(Ok(()), |run| self.run(run))?;
         fields.finish()
     }
@@ -45,14 +60,18 @@ impl<'a> WorldReader<'a> {
         if let Some(rolls) = fields.take("rolls") {
             let mut rolls = rolls.fields()?;
             for (stream, key) in Stream::ALL {
-                counters.dice.skip(stream, rolls.whole_or(key, 0..=i64::MAX, 0)? as u64);
+                counters
+                    .dice
+                    .skip(stream, rolls.whole_or(key, 0..=i64::MAX, 0)? as u64);
             }
             rolls.finish()?;
         }
         counters.runs_and_answers = fields.whole_or("occasion", COUNT, 0)? as u64;
         for last in fields.table("last_ids")? {
             let kind = self.saved.world.intern(self.renames.apply(last.key));
-            self.saved.world.reserve_serial(kind, last.whole(COUNT)? as u64);
+            self.saved
+                .world
+                .reserve_serial(kind, last.whole(COUNT)? as u64);
         }
         Ok(())
     }
@@ -62,7 +81,9 @@ impl<'a> WorldReader<'a> {
         let tags = |texts: Vec<String>| texts.into_iter().map(Text::from).collect();
         let history = History {
             times_played: fields.whole_or("played", COUNT, 0)? as u64,
-            last_played: fields.take("last").map_or(Ok(0), |last| self.moment(last))?,
+            last_played: fields
+                .take("last")
+                .map_or(Ok(0), |last| self.moment(last))?,
             has_started: fields.take("started").map_or(Ok(false), Item::truth)?,
             added_tags: tags(fields.texts("added_tags")?),
             removed_tags: tags(fields.texts("removed_tags")?),
@@ -70,7 +91,11 @@ impl<'a> WorldReader<'a> {
         match self.program.script_with_key(self.renames.apply(item.key)) {
             // Two scripts may have been renamed to one.
             Some(script) => self.saved.world.history_mut(script).merge(history),
-            None => self.saved.update_notes.histories.push((item.key.into(), history)),
+            None => self
+                .saved
+                .update_notes
+                .histories
+                .push((item.key.into(), history)),
         }
         fields.finish()
     }
@@ -78,7 +103,9 @@ impl<'a> WorldReader<'a> {
     fn queued(&mut self, item: Item<'a>) -> Outcome {
         let mut fields = item.fields()?;
         let script = fields.need("script")?;
-        let due = fields.take("due").map_or(Ok(Due::AfterThisRun), |due| self.moment(due).map(Due::At))?;
+        let due = fields
+            .take("due")
+            .map_or(Ok(Due::AfterThisRun), |due| self.moment(due).map(Due::At))?;
         let with = self.carried(&mut fields)?;
         if let Some(script) = self.script(script.text()?, script.span(), "its place in the queue") {
             self.saved.world.enqueue(due, Queued { script, with });
@@ -88,11 +115,20 @@ impl<'a> WorldReader<'a> {
 
     fn watch(&mut self, item: Item<'a>) -> Outcome {
         let mut fields = item.fields()?;
-        let usage = if item.get("of").is_some() { Usage::Property } else { Usage::Variable };
-        let (name, script) = (self.name(Some(usage), fields.need("name")?.text()?), fields.need("script")?);
+        let usage = if item.get("of").is_some() {
+            Usage::Property
+        } else {
+            Usage::Variable
+        };
+        let (name, script) = (
+            self.name(Some(usage), fields.need("name")?.text()?),
+            fields.need("script")?,
+        );
         let watched = match fields.take("of") {
             Some(owner) => Watched::Property(
-                self.value(owner)?.as_entity().ok_or_else(|| owner.must_be("an entity, as \"@id\""))?,
+                self.value(owner)?
+                    .as_entity()
+                    .ok_or_else(|| owner.must_be("an entity, as \"@id\""))?,
                 name,
             ),
             None => Watched::Variable(name),
@@ -104,9 +140,14 @@ impl<'a> WorldReader<'a> {
 
     fn saga_line(&mut self, item: Item) -> Outcome {
         let mut fields = item.fields()?;
-        let (text, season) = (fields.need("text")?.text()?.into(), fields.need("season")?.text()?.into());
+        let (text, season) = (
+            fields.need("text")?.text()?.into(),
+            fields.need("season")?.text()?.into(),
+        );
         let year = fields.need("year")?.whole(1..=Calendar::LAST_YEAR + 1)? as u32;
-        self.saved.world.write_in_saga(SagaLine { text, year, season });
+        self.saved
+            .world
+            .write_in_saga(SagaLine { text, year, season });
         fields.finish()
     }
 
@@ -122,15 +163,19 @@ impl<'a> WorldReader<'a> {
             "hook" => script(self)?.map(Task::Hook),
             "run" => {
                 let script = script(self)?;
-                let arguments =
-                    fields.list("arguments")?.into_iter().map(|argument| self.optional_value(&mut argument.fields()?));
+                let arguments = fields
+                    .list("arguments")?
+                    .into_iter()
+                    .map(|argument| self.optional_value(&mut argument.fields()?));
                 let arguments = arguments.collect::<Outcome<_>>()?;
                 script.map(|script| Task::Run(script, arguments))
             }
             "assign" => Some(Task::Assign(fields.need("text")?.text()?.to_owned())),
             "advance" => {
                 let minutes = fields.need("minutes")?;
-                let all = minutes.whole(COUNT)?.saturating_add(self.saved.agenda.minutes_to_pass());
+                let all = minutes
+                    .whole(COUNT)?
+                    .saturating_add(self.saved.agenda.minutes_to_pass());
                 self.program
                     .settings
                     .calendar
@@ -145,13 +190,16 @@ impl<'a> WorldReader<'a> {
                 bail!(kind.span() => "this is not a task"; "it is start, hook, run, assign, advance, round, triggers or draw")
             }
         };
-        task.into_iter().for_each(|task| self.saved.agenda.push(task));
+        task.into_iter()
+            .for_each(|task| self.saved.agenda.push(task));
         fields.finish()
     }
 
     /// TOML has no `nothing`, so where a value may be that, it stands under a `value` that may be missing.
     pub fn optional_value(&mut self, fields: &mut Fields<'a>) -> Outcome<Value> {
-        let value = fields.take("value").map_or(Ok(Value::Nothing), |value| self.value(value))?;
+        let value = fields
+            .take("value")
+            .map_or(Ok(Value::Nothing), |value| self.value(value))?;
         fields.finish().map(|()| value)
     }
 
@@ -166,9 +214,14 @@ impl<'a> WorldReader<'a> {
         }
         let mut carried = Vec::new();
         for (name, value) in names.iter().zip(values) {
-            let is_held =
-                |other: &str| names.iter().any(|given| same_name(given, other)) || self.renames.holds_variable(other);
-            carried.push((self.saved.world.spell(self.renames.follow(name, is_held)), value));
+            let is_held = |other: &str| {
+                names.iter().any(|given| same_name(given, other))
+                    || self.renames.holds_variable(other)
+            };
+            carried.push((
+                self.saved.world.spell(self.renames.follow(name, is_held)),
+                value,
+            ));
         }
         Ok(carried)
     }

@@ -2,7 +2,9 @@
 
 use super::read::WorldReader;
 use super::waiting::format1::Landmarks;
-use super::waiting::{self, CONSTRUCTS, Operand, SavedFrame, SavedLoop, SavedRun, Shape, ShapeLine, WaitingPlace};
+use super::waiting::{
+    self, CONSTRUCTS, Operand, SavedFrame, SavedLoop, SavedRun, Shape, ShapeLine, WaitingPlace,
+};
 use crate::base::toml_input::{Fields, Item};
 use crate::base::{MAX_WHOLE, Map, Outcome, ScriptId, Value, series};
 use crate::interpreter::Run;
@@ -13,7 +15,10 @@ impl<'a> WorldReader<'a> {
     pub fn run(&mut self, item: Item<'a>) -> Outcome {
         let mut fields = item.fields()?;
         self.saved.was_interrupted = true;
-        let last_named = fields.take("last_named").map_or(Ok(Value::Nothing), |person| self.value(person))?.as_entity();
+        let last_named = fields
+            .take("last_named")
+            .map_or(Ok(Value::Nothing), |person| self.value(person))?
+            .as_entity();
         let is_hook = fields.take("hook").map_or(Ok(false), Item::truth)?;
         let mut shapes = Map::default();
         for shape in fields.table("shapes")? {
@@ -22,15 +27,25 @@ impl<'a> WorldReader<'a> {
                 shapes.insert(script, Shape::new(lines));
             }
         }
-        let frames = fields.need("frames")?.items()?.map(|frame| self.frame(frame)).collect::<Outcome<Vec<_>>>()?;
+        let frames = fields
+            .need("frames")?
+            .items()?
+            .map(|frame| self.frame(frame))
+            .collect::<Outcome<Vec<_>>>()?;
         if let Some(frames) = frames.into_iter().collect() {
-            let saved = SavedRun { frames, shapes, is_hook };
+            let saved = SavedRun {
+                frames,
+                shapes,
+                is_hook,
+            };
             match waiting::resume(self.program, &saved, &self.renames, &mut self.saved.world) {
                 Ok((run, repairs)) => {
                     self.saved.run = Run { last_named, ..run };
                     self.saved.repairs = repairs;
                 }
-                Err(lost) => self.faults.push(lost.at(item.span()).warning("run-dropped")),
+                Err(lost) => self
+                    .faults
+                    .push(lost.at(item.span()).warning("run-dropped")),
             }
         }
         fields.finish()
@@ -51,9 +66,21 @@ impl<'a> WorldReader<'a> {
         let frame = SavedFrame {
             script: script.unwrap_or(ScriptId(0)),
             place,
-            locals: fields.list("locals")?.into_iter().map(|local| self.local(local)).collect::<Outcome<_>>()?,
-            held: fields.list("held")?.into_iter().map(|held| self.operand(held)).collect::<Outcome<_>>()?,
-            loops: fields.list("loops")?.into_iter().map(|each| self.saved_loop(each)).collect::<Outcome<_>>()?,
+            locals: fields
+                .list("locals")?
+                .into_iter()
+                .map(|local| self.local(local))
+                .collect::<Outcome<_>>()?,
+            held: fields
+                .list("held")?
+                .into_iter()
+                .map(|held| self.operand(held))
+                .collect::<Outcome<_>>()?,
+            loops: fields
+                .list("loops")?
+                .into_iter()
+                .map(|each| self.saved_loop(each))
+                .collect::<Outcome<_>>()?,
         };
         fields.finish()?;
         Ok(script.and(Some(frame)))
@@ -61,14 +88,21 @@ impl<'a> WorldReader<'a> {
 
     fn local(&mut self, item: Item<'a>) -> Outcome<(String, Value)> {
         let mut fields = item.fields()?;
-        Ok((fields.need("name")?.text()?.to_owned(), self.optional_value(&mut fields)?))
+        Ok((
+            fields.need("name")?.text()?.to_owned(),
+            self.optional_value(&mut fields)?,
+        ))
     }
 
     fn operand(&mut self, item: Item<'a>) -> Outcome<Operand> {
         let mut fields = item.fields()?;
         let code = fields.need("of")?.text()?.to_owned();
         let words = text_or_empty(&mut fields, "words")?;
-        Ok(Operand { code, words, value: self.optional_value(&mut fields)? })
+        Ok(Operand {
+            code,
+            words,
+            value: self.optional_value(&mut fields)?,
+        })
     }
 
     fn saved_loop(&mut self, item: Item<'a>) -> Outcome<SavedLoop> {
@@ -79,14 +113,21 @@ impl<'a> WorldReader<'a> {
         if !matches!(rest, Value::List(_)) {
             return Err(listed.must_be("a list"));
         }
-        Ok(SavedLoop { name, rest, item: self.optional_value(&mut fields)? })
+        Ok(SavedLoop {
+            name,
+            rest,
+            item: self.optional_value(&mut fields)?,
+        })
     }
 }
 
 fn shape_line(item: Item) -> Outcome<ShapeLine> {
     let mut fields = item.fields()?;
     let is = fields.need("is")?;
-    let Some(&(construct, _)) = CONSTRUCTS.iter().find(|(_, word)| is.text().is_ok_and(|is| is == *word)) else {
+    let Some(&(construct, _)) = CONSTRUCTS
+        .iter()
+        .find(|(_, word)| is.text().is_ok_and(|is| is == *word))
+    else {
         return Err(is.must_be(&series(CONSTRUCTS.map(|(_, word)| word), "or")));
     };
     let line = ShapeLine {
@@ -110,7 +151,10 @@ fn landmarks(fields: &mut Fields) -> Outcome<Landmarks> {
         menu: labels(fields.list("menu")?)?,
         says: text_or_empty(fields, "says")?,
         // The second number counted the responses that kept their numbers, which decide nothing.
-        rival: fields.list("rival")?.first().map_or(Ok(0), |labels| labels.whole(COUNT))? as usize,
+        rival: fields
+            .list("rival")?
+            .first()
+            .map_or(Ok(0), |labels| labels.whole(COUNT))? as usize,
     })
 }
 

@@ -22,7 +22,11 @@ pub(crate) struct Renames {
 
 /// How a save notes each of the game's renamings, so that a name used anew is not renamed again.
 pub(super) fn noted(program: &Program) -> impl Iterator<Item = (String, &Text, &Text)> {
-    let pairs = program.symbols.renamed.iter().map(|(old, new)| (program.names.text(*old), program.names.text(*new)));
+    let pairs = program
+        .symbols
+        .renamed
+        .iter()
+        .map(|(old, new)| (program.names.text(*old), program.names.text(*new)));
     pairs.map(|(old, new)| (format!("{} to {}", old.folded(), new.folded()), old, new))
 }
 
@@ -33,9 +37,24 @@ impl Renames {
             renames.pairs.insert(old.clone(), new.clone());
         }
         if !renames.is_empty() {
-            renames.used.extend(program.usages().into_iter().map(|(usage, name)| (Some(usage), name)));
-            renames.used.extend(program.script_ids().map(|id| (None, program.script(id).key.clone())));
-            renames.used.extend(program.catalogue.types.values().map(|known| (None, known.name.clone())));
+            renames.used.extend(
+                program
+                    .usages()
+                    .into_iter()
+                    .map(|(usage, name)| (Some(usage), name)),
+            );
+            renames.used.extend(
+                program
+                    .script_ids()
+                    .map(|id| (None, program.script(id).key.clone())),
+            );
+            renames.used.extend(
+                program
+                    .catalogue
+                    .types
+                    .values()
+                    .map(|known| (None, known.name.clone())),
+            );
         }
         renames
     }
@@ -68,18 +87,30 @@ impl Renames {
         match value {
             _ if self.is_empty() => value,
             Value::Text(name) => self.apply(&name).into(),
-            Value::List(names) => names.iter().map(|name| self.of_types(name.clone())).collect::<List>().into(),
-            Value::Record(shares) => {
-                shares.iter().map(|(name, share)| (self.apply(name).into(), share.clone())).collect::<Record>().into()
-            }
+            Value::List(names) => names
+                .iter()
+                .map(|name| self.of_types(name.clone()))
+                .collect::<List>()
+                .into(),
+            Value::Record(shares) => shares
+                .iter()
+                .map(|(name, share)| (self.apply(name).into(), share.clone()))
+                .collect::<Record>()
+                .into(),
             other => other,
         }
     }
 
     /// A job's kit, whose slots keep their names.
     pub fn of_kit(&self, kit: Value) -> Value {
-        let Value::Record(slots) = &kit else { return kit };
-        slots.iter().map(|(slot, types)| (slot.clone(), self.of_types(types.clone()))).collect::<Record>().into()
+        let Value::Record(slots) = &kit else {
+            return kit;
+        };
+        slots
+            .iter()
+            .map(|(slot, types)| (slot.clone(), self.of_types(types.clone())))
+            .collect::<Record>()
+            .into()
     }
 
     /// A name and the keys inside it, as in `exits.north`. Only the name is renamed.
@@ -95,18 +126,31 @@ impl Renames {
 
     /// What a name is called now.
     pub fn of<'a>(&'a self, namespace: Namespace, name: &'a str) -> &'a str {
-        self.given_held(namespace, name, |other| self.held.contains(&(namespace, other.into())))
+        self.given_held(namespace, name, |other| {
+            self.held.contains(&(namespace, other.into()))
+        })
     }
 
     /// What a name would be called in a save that holds some others.
-    pub fn given_held<'a>(&'a self, namespace: Namespace, name: &'a str, is_held: impl Fn(&str) -> bool) -> &'a str {
+    pub fn given_held<'a>(
+        &'a self,
+        namespace: Namespace,
+        name: &'a str,
+        is_held: impl Fn(&str) -> bool,
+    ) -> &'a str {
         if self.is_empty() {
             return name;
         }
         let is_used = |name: &str| self.used.contains(&(namespace, name.into()));
-        let new = self.follow_until(name, |next, was_freed| is_held(next) || (was_freed && is_used(next)));
+        let new = self.follow_until(name, |next, was_freed| {
+            is_held(next) || (was_freed && is_used(next))
+        });
         // Renaming `gold` leaves `.gold` alone while the code still has that.
-        if namespace.is_some() && is_used(name) && !is_used(new) { name } else { new }
+        if namespace.is_some() && is_used(name) && !is_used(new) {
+            name
+        } else {
+            new
+        }
     }
 
     /// Follows a chain as far as a name that was in use beside the first.
@@ -115,7 +159,11 @@ impl Renames {
     }
 
     /// `is_last` is told whether an earlier line has renamed the name that the chain has come to.
-    fn follow_until<'a>(&'a self, mut name: &'a str, is_last: impl Fn(&str, bool) -> bool) -> &'a str {
+    fn follow_until<'a>(
+        &'a self,
+        mut name: &'a str,
+        is_last: impl Fn(&str, bool) -> bool,
+    ) -> &'a str {
         let mut followed = Set::default();
         while let Some((line, _, next)) = self.pairs.get_full(&Text::from(name)) {
             followed.insert(line);
@@ -148,6 +196,11 @@ impl Renames {
 fn first_clash(old: &[&str], now: &[&str]) -> Option<usize> {
     let has_moved = |position: &usize| Text::from(old[*position]) != Text::from(now[*position]);
     let (moved, stayed): (Vec<usize>, Vec<usize>) = (0..old.len()).partition(has_moved);
-    let mut taken: Set<Text> = stayed.into_iter().map(|position| now[position].into()).collect();
-    moved.into_iter().find(|&position| !taken.insert(now[position].into()))
+    let mut taken: Set<Text> = stayed
+        .into_iter()
+        .map(|position| now[position].into())
+        .collect();
+    moved
+        .into_iter()
+        .find(|&position| !taken.insert(now[position].into()))
 }

@@ -32,7 +32,8 @@ impl WorldWriter<'_> {
             return false;
         }
         let owner = self.world.entity_with_id(name);
-        let is_a_saved_id = owner.is_some_and(|owner| self.world.is_alive(owner) && !self.forgotten.contains(&owner));
+        let is_a_saved_id = owner
+            .is_some_and(|owner| self.world.is_alive(owner) && !self.forgotten.contains(&owner));
         if is_a_saved_id || self.written.contains(&name) {
             return false;
         }

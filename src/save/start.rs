@@ -19,7 +19,11 @@ pub(crate) struct StartingWorld {
 
 impl StartingWorld {
     pub fn new(state: Saved, has_files: bool) -> Arc<StartingWorld> {
-        Arc::new(StartingWorld { state, has_files, fingerprint: OnceLock::new() })
+        Arc::new(StartingWorld {
+            state,
+            has_files,
+            fingerprint: OnceLock::new(),
+        })
     }
 }
 
@@ -46,7 +50,10 @@ pub(super) struct Counterparts(pub Map<Entity, Entity>);
 
 impl Origin {
     pub fn new(start: &Arc<StartingWorld>) -> Origin {
-        Origin { start: start.clone(), hidden: Notes::default() }
+        Origin {
+            start: start.clone(),
+            hidden: Notes::default(),
+        }
     }
 
     pub(super) fn start(&self) -> &World {
@@ -54,7 +61,9 @@ impl Origin {
     }
 
     pub(super) fn fingerprint(&self, program: &Program) -> &str {
-        self.start.fingerprint.get_or_init(|| format!("{:016x}", fingerprint(program, self.start())))
+        self.start
+            .fingerprint
+            .get_or_init(|| format!("{:016x}", fingerprint(program, self.start())))
     }
 
     /// `left_out` are in the world but will not be in its save.
@@ -66,40 +75,63 @@ impl Origin {
                 notes.destroyed.insert(start.id(old));
                 continue;
             };
-            let changed =
-                differences(pairs.named(start, start.own_properties(old)), named(world, world.own_properties(new)));
+            let changed = differences(
+                pairs.named(start, start.own_properties(old)),
+                named(world, world.own_properties(new)),
+            );
             if !changed.is_empty() {
-                notes.changed.entry(start.id(old)).or_default().extend(changed);
+                notes
+                    .changed
+                    .entry(start.id(old))
+                    .or_default()
+                    .extend(changed);
             }
         }
         let followed: Set<Entity> = pairs.0.values().copied().collect();
-        let added = world
-            .entities()
-            .filter(|entity| world.has_named_id(*entity) && !followed.contains(entity) && !left_out.contains(entity));
+        let added = world.entities().filter(|entity| {
+            world.has_named_id(*entity) && !followed.contains(entity) && !left_out.contains(entity)
+        });
         notes.added.extend(added.map(|entity| world.id(entity)));
-        notes
-            .variables
-            .extend(differences(pairs.named(start, start.set_variables()), named(world, world.set_variables())));
+        notes.variables.extend(differences(
+            pairs.named(start, start.set_variables()),
+            named(world, world.set_variables()),
+        ));
         notes
     }
 }
 
 impl Counterparts {
     pub fn find(start: &World, world: &World, is_wanted: impl Fn(Entity) -> bool) -> Counterparts {
-        let generated = start.serials().next().map(|_| world.entities().filter(|&entity| !world.has_named_id(entity)));
-        let generated: Map<Text, Entity> =
-            generated.into_iter().flatten().map(|entity| (world.id(entity), entity)).collect();
+        let generated = start.serials().next().map(|_| {
+            world
+                .entities()
+                .filter(|&entity| !world.has_named_id(entity))
+        });
+        let generated: Map<Text, Entity> = generated
+            .into_iter()
+            .flatten()
+            .map(|entity| (world.id(entity), entity))
+            .collect();
         let counterpart = |old| match start.has_named_id(old) {
             true => world.entity_with_id(world.names().find_text(&start.id(old))?),
             false => generated.get(&start.id(old)).copied(),
         };
-        let pairs = start.entities().filter_map(|old| Some((old, counterpart(old)?)));
-        Counterparts(pairs.filter(|&(_, new)| world.is_alive(new) && is_wanted(new)).collect())
+        let pairs = start
+            .entities()
+            .filter_map(|old| Some((old, counterpart(old)?)));
+        Counterparts(
+            pairs
+                .filter(|&(_, new)| world.is_alive(new) && is_wanted(new))
+                .collect(),
+        )
     }
 
     /// Properties or variables of the starting world, as they would be in the other.
     pub fn named(&self, start: &World, values: impl Iterator<Item = (Name, Value)>) -> Record {
-        named(start, values.map(|(name, value)| (name, self.carried(&value))))
+        named(
+            start,
+            values.map(|(name, value)| (name, self.carried(&value))),
+        )
     }
 
     fn carried(&self, value: &Value) -> Value {
@@ -107,23 +139,33 @@ impl Counterparts {
         match value {
             Value::Entity(entity) => self.0.get(entity).copied().into(),
             Value::List(list) => list.iter().map(inner).collect::<List>().into(),
-            Value::Record(record) => {
-                record.iter().map(|(key, field)| (key.clone(), inner(field))).collect::<Record>().into()
-            }
+            Value::Record(record) => record
+                .iter()
+                .map(|(key, field)| (key.clone(), inner(field)))
+                .collect::<Record>()
+                .into(),
             plain => plain.clone(),
         }
     }
 }
 
 pub(super) fn named(world: &World, values: impl Iterator<Item = (Name, Value)>) -> Record {
-    values.map(|(name, value)| (world.spelling(name).clone(), value)).collect()
+    values
+        .map(|(name, value)| (world.spelling(name).clone(), value))
+        .collect()
 }
 
 /// The keys at which two records differ, and within a record that both have, the keys inside it.
 fn differences(old: Record, new: Record) -> Vec<Text> {
-    let (mut found, mut unvisited) = (Vec::new(), vec![(String::new(), Arc::new(old), Arc::new(new))]);
+    let (mut found, mut unvisited) = (
+        Vec::new(),
+        vec![(String::new(), Arc::new(old), Arc::new(new))],
+    );
     while let Some((path, old, new)) = unvisited.pop() {
-        for (key, _) in old.iter().chain(new.iter().filter(|(key, _)| old.get(key).is_none())) {
+        for (key, _) in old
+            .iter()
+            .chain(new.iter().filter(|(key, _)| old.get(key).is_none()))
+        {
             match (old.get(key), new.get(key)) {
                 (Some(before), Some(after)) if before.is_same(after) => {}
                 (Some(Value::Record(before)), Some(Value::Record(after))) => {
@@ -149,20 +191,32 @@ fn fingerprint(program: &Program, start: &World) -> u64 {
             Value::Entity(entity) => mix(&[hash_text(world.id(*entity).folded())]),
             Value::Script(script) => mix(&[hash_text(program.script(*script).key.folded()), 1]),
             Value::List(list) => list.iter().fold(2, |hash, item| mix(&[hash, inner(item)])),
-            Value::Record(record) => {
-                record.iter().fold(3, |hash, (key, field)| mix(&[hash, hash_text(key.folded()), inner(field)]))
-            }
-            plain => mix(&[plain.as_number().unwrap_or_default().to_bits(), matches!(plain, Value::Bool(_)).into()]),
+            Value::Record(record) => record.iter().fold(3, |hash, (key, field)| {
+                mix(&[hash, hash_text(key.folded()), inner(field)])
+            }),
+            plain => mix(&[
+                plain.as_number().unwrap_or_default().to_bits(),
+                matches!(plain, Value::Bool(_)).into(),
+            ]),
         }
     }
     let of_named = |owner: u64, (name, value): (Name, Value)| {
-        mix(&[owner, hash_text(start.spelling(name).folded()), of_value(program, start, &value)])
+        mix(&[
+            owner,
+            hash_text(start.spelling(name).folded()),
+            of_value(program, start, &value),
+        ])
     };
     let of_entity = |entity| {
         let id = hash_text(start.id(entity).folded());
-        start.own_properties(entity).map(|property| of_named(id, property)).fold(id, u64::wrapping_add)
+        start
+            .own_properties(entity)
+            .map(|property| of_named(id, property))
+            .fold(id, u64::wrapping_add)
     };
-    let map = start.atlas().map_or(0, |atlas| hash_text(&super::write_map::source(atlas, start).concat()));
+    let map = start.atlas().map_or(0, |atlas| {
+        hash_text(&super::write_map::source(atlas, start).concat())
+    });
     start
         .entities()
         .map(of_entity)
@@ -181,23 +235,39 @@ impl WorldWriter<'_> {
         self.header("[engine.start]");
         self.entry("fingerprint", quoted(origin.fingerprint(self.program)));
         self.last_ids(origin.start());
-        for (key, texts) in [("vars", &notes.variables), ("added", &notes.added), ("destroyed", &notes.destroyed)] {
+        for (key, texts) in [
+            ("vars", &notes.variables),
+            ("added", &notes.added),
+            ("destroyed", &notes.destroyed),
+        ] {
             self.array_entry(key, sorted(texts));
         }
         if !notes.changed.is_empty() {
             self.header("[engine.start.changed]");
         }
-        notes.changed.sort_by(|a, _, b, _| a.folded().cmp(b.folded()));
-        notes.changed.iter().for_each(|(id, keys)| self.array_entry(id.folded(), sorted(keys)));
+        notes
+            .changed
+            .sort_by(|a, _, b, _| a.folded().cmp(b.folded()));
+        notes
+            .changed
+            .iter()
+            .for_each(|(id, keys)| self.array_entry(id.folded(), sorted(keys)));
     }
 
     pub fn last_ids(&mut self, world: &World) {
-        let mut serials: Vec<_> = world.serials().map(|(kind, last)| (world.spelling(kind).folded(), last)).collect();
+        let mut serials: Vec<_> = world
+            .serials()
+            .map(|(kind, last)| (world.spelling(kind).folded(), last))
+            .collect();
         serials.sort();
         if !serials.is_empty() {
             self.entry(
                 "last_ids",
-                serials.into_iter().fold(Inline::default(), |table, (kind, last)| table.with(kind, last)),
+                serials
+                    .into_iter()
+                    .fold(Inline::default(), |table, (kind, last)| {
+                        table.with(kind, last)
+                    }),
             );
         }
     }

@@ -50,7 +50,10 @@ pub(crate) fn write(
         size: 0,
     };
     writer.header("[clock]");
-    writer.date(world.counters.now).into_iter().for_each(|(key, value, _)| writer.entry(key, value));
+    writer
+        .date(world.counters.now)
+        .into_iter()
+        .for_each(|(key, value, _)| writer.entry(key, value));
     let variables: Vec<_> = world.set_variables().collect();
     if !variables.is_empty() {
         writer.header("[vars]");
@@ -60,12 +63,19 @@ pub(crate) fn write(
     let mut kinds: Vec<Name> = world.kinds().collect();
     kinds.sort_by_key(|&kind| world.spelling(kind).folded());
     for kind in kinds {
-        for entity in world.of_kind(kind).filter(|&entity| kind != Name::PROP || !is_inline(world, entity)) {
+        for entity in world
+            .of_kind(kind)
+            .filter(|&entity| kind != Name::PROP || !is_inline(world, entity))
+        {
             if writer.forgotten.contains(&entity) {
                 continue;
             }
             writer.written.insert(kind);
-            writer.header(&format!("[{}.{}]", world.spelling(kind).to_toml_key(), world.id(entity).to_toml_key()));
+            writer.header(&format!(
+                "[{}.{}]",
+                world.spelling(kind).to_toml_key(),
+                world.id(entity).to_toml_key()
+            ));
             writer.entries(world.own_properties(entity).collect())?;
             if kind == Name::LOCATION {
                 writer.props(entity)?;
@@ -74,7 +84,9 @@ pub(crate) fn write(
     }
     writer.engine(run, agenda, update_notes)?;
     writer.header(ending::LAST_LINE);
-    writer.check_size(writer.text.len() as u64).map(|()| writer.text)
+    writer
+        .check_size(writer.text.len() as u64)
+        .map(|()| writer.text)
 }
 
 pub(super) fn quoted(text: &str) -> String {
@@ -82,7 +94,14 @@ pub(super) fn quoted(text: &str) -> String {
 }
 
 pub(super) fn array(items: impl IntoIterator<Item = impl Display>) -> String {
-    format!("[{}]", items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(", "))
+    format!(
+        "[{}]",
+        items
+            .into_iter()
+            .map(|item| item.to_string())
+            .collect::<Vec<_>>()
+            .join(", ")
+    )
 }
 
 impl WorldWriter<'_> {
@@ -108,13 +127,20 @@ impl WorldWriter<'_> {
     /// `None` for `nothing`.
     pub fn value(&mut self, value: &Value) -> Outcome<Option<String>> {
         let value = self.world.living(value);
-        (!value.is_nothing()).then(|| self.nested_value(&value, 0)).transpose()
+        (!value.is_nothing())
+            .then(|| self.nested_value(&value, 0))
+            .transpose()
     }
 
     /// A moment as an inline table, without the parts that are at their defaults.
     pub fn moment(&self, moment: Minutes) -> Inline {
-        let parts = self.date(moment).into_iter().filter(|(.., is_default)| !is_default);
-        parts.fold(Inline::default(), |table, (key, value, _)| table.with(key, value))
+        let parts = self
+            .date(moment)
+            .into_iter()
+            .filter(|(.., is_default)| !is_default);
+        parts.fold(Inline::default(), |table, (key, value, _)| {
+            table.with(key, value)
+        })
     }
 
     fn date(&self, moment: Minutes) -> [(&'static str, String, bool); 5] {
@@ -136,10 +162,15 @@ impl WorldWriter<'_> {
             self.written.insert(name);
             match &value {
                 Value::List(list) if !list.is_empty() => {
-                    let items = list.iter().map(|item| self.nested_value(item, 1)).collect::<Outcome<_>>()?;
+                    let items = list
+                        .iter()
+                        .map(|item| self.nested_value(item, 1))
+                        .collect::<Outcome<_>>()?;
                     self.array_entry(world.spelling(name), items);
                 }
-                _ => self.nested_value(&value, 0).map(|value| self.entry(world.spelling(name), value))?,
+                _ => self
+                    .nested_value(&value, 0)
+                    .map(|value| self.entry(world.spelling(name), value))?,
             }
         }
         Ok(())
@@ -167,9 +198,15 @@ impl WorldWriter<'_> {
             Value::Real(real) => format!("{real:?}"),
             Value::Text(text) => marked(HostValue::Text(text.to_string())),
             Value::Entity(entity) => marked(HostValue::Entity(self.world.id(*entity).to_string())),
-            Value::Script(script) => marked(HostValue::Script(self.program.script(*script).key.to_string())),
+            Value::Script(script) => marked(HostValue::Script(
+                self.program.script(*script).key.to_string(),
+            )),
         };
-        self.size += if value.summary().is_some() { 2 } else { text.len() as u64 + 2 };
+        self.size += if value.summary().is_some() {
+            2
+        } else {
+            text.len() as u64 + 2
+        };
         self.check_size(self.size).map(|()| text)
     }
 
@@ -186,7 +223,9 @@ impl Inline {
     }
 
     pub fn with_any(self, key: &str, value: Option<impl Display>) -> Inline {
-        value.into_iter().fold(self, |table, value| table.with(key, value))
+        value
+            .into_iter()
+            .fold(self, |table, value| table.with(key, value))
     }
 
     /// An empty text is left out.
@@ -202,6 +241,10 @@ impl Inline {
 
 impl Display for Inline {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        if self.0.is_empty() { f.write_str("{}") } else { write!(f, "{{ {} }}", self.0.join(", ")) }
+        if self.0.is_empty() {
+            f.write_str("{}")
+        } else {
+            write!(f, "{{ {} }}", self.0.join(", "))
+        }
     }
 }

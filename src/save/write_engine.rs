@@ -11,14 +11,22 @@ impl WorldWriter<'_> {
     pub fn engine(&mut self, run: &Run, agenda: &Agenda, update_notes: &UpdateNotes) -> Outcome {
         let world = self.world;
         // Every value is written out first, because the parts of deep ones must come before any subtable.
-        let (queue, tasks) = (self.queue()?, agenda.tasks().map(|task| self.task(task)).collect::<Outcome<Vec<_>>>()?);
+        let (queue, tasks) = (
+            self.queue()?,
+            agenda
+                .tasks()
+                .map(|task| self.task(task))
+                .collect::<Outcome<Vec<_>>>()?,
+        );
         let run = self.run_tables(run)?;
 
         self.header("[engine]");
         self.counters();
         self.spellings(update_notes);
-        let mut renamed: Vec<String> =
-            renames::noted(self.program).map(|(note, ..)| note).chain(update_notes.renames.clone()).collect();
+        let mut renamed: Vec<String> = renames::noted(self.program)
+            .map(|(note, ..)| note)
+            .chain(update_notes.renames.clone())
+            .collect();
         renamed.sort();
         renamed.dedup();
         self.array_entry("renamed", renamed.iter().map(|note| quoted(note)).collect());
@@ -39,7 +47,10 @@ impl WorldWriter<'_> {
         let parts = std::mem::take(&mut self.parts);
         self.array_entry("parts", parts);
         self.histories(update_notes);
-        update_notes.origin.iter().for_each(|origin| self.origin(origin));
+        update_notes
+            .origin
+            .iter()
+            .for_each(|origin| self.origin(origin));
         self.run(run);
         Ok(())
     }
@@ -47,13 +58,23 @@ impl WorldWriter<'_> {
     fn counters(&mut self) {
         let counters = &self.world.counters;
         self.entry("seed", counters.dice.seed() as i64);
-        let rolls = Stream::ALL
-            .into_iter()
-            .map(|(stream, key)| (key, Some(counters.dice.rolls(stream)).filter(|&rolls| rolls > 0)));
-        self.entry("rolls", rolls.fold(Inline::default(), |table, (key, rolls)| table.with_any(key, rolls)));
+        let rolls = Stream::ALL.into_iter().map(|(stream, key)| {
+            (
+                key,
+                Some(counters.dice.rolls(stream)).filter(|&rolls| rolls > 0),
+            )
+        });
+        self.entry(
+            "rolls",
+            rolls.fold(Inline::default(), |table, (key, rolls)| {
+                table.with_any(key, rolls)
+            }),
+        );
         self.entry("occasion", counters.runs_and_answers);
         self.last_ids(self.world);
-        let was_at = counters.players_place.filter(|&place| self.world.is_alive(place));
+        let was_at = counters
+            .players_place
+            .filter(|&place| self.world.is_alive(place));
         if was_at != self.world.place_of_player() {
             let place = was_at.map(|place| quoted(&format!("@{}", self.world.id(place))));
             self.entry("player_was_at", place.as_deref().unwrap_or("false"));
@@ -62,8 +83,17 @@ impl WorldWriter<'_> {
 
     fn histories(&mut self, update_notes: &UpdateNotes) {
         let (program, world) = (self.program, self.world);
-        let known = program.script_ids().map(|id| (&program.script(id).key, world.history(id)));
-        let mut all: Vec<_> = known.chain(update_notes.histories.iter().map(|(key, history)| (key, history))).collect();
+        let known = program
+            .script_ids()
+            .map(|id| (&program.script(id).key, world.history(id)));
+        let mut all: Vec<_> = known
+            .chain(
+                update_notes
+                    .histories
+                    .iter()
+                    .map(|(key, history)| (key, history)),
+            )
+            .collect();
         all.retain(|(_, history)| **history != History::default());
         all.sort_by_key(|(key, _)| key.folded());
         if !all.is_empty() {
@@ -87,8 +117,14 @@ impl WorldWriter<'_> {
         let mut queue: Vec<_> = self.world.queue().collect();
         queue.sort_by_key(|(ticket, _)| ticket.order);
         let entries = queue.into_iter().map(|(ticket, queued)| {
-            let due = if let Due::At(due) = ticket.due { Some(self.moment(due)) } else { None };
-            let table = Inline::default().with("script", self.script(queued.script)).with_any("due", due);
+            let due = if let Due::At(due) = ticket.due {
+                Some(self.moment(due))
+            } else {
+                None
+            };
+            let table = Inline::default()
+                .with("script", self.script(queued.script))
+                .with_any("due", due);
             Ok(table.with_array("with", self.named_values(&queued.with)?))
         });
         entries.collect()
@@ -96,14 +132,22 @@ impl WorldWriter<'_> {
 
     fn watches(&self) -> Vec<String> {
         let is_kept = |(watched, _): &(Watched, ScriptId)| !matches!(watched, Watched::Property(owner, _) if self.forgotten.contains(owner));
-        let watches = self.world.watches().filter(is_kept).map(|(watched, watcher)| {
-            let (owner, name) = match watched {
-                Watched::Variable(name) => (None, name),
-                Watched::Property(owner, name) => (Some(quoted(&format!("@{}", self.world.id(owner)))), name),
-            };
-            let table = Inline::default().with("name", quoted(self.world.spelling(name))).with_any("of", owner);
-            table.with("script", self.script(watcher)).to_string()
-        });
+        let watches = self
+            .world
+            .watches()
+            .filter(is_kept)
+            .map(|(watched, watcher)| {
+                let (owner, name) = match watched {
+                    Watched::Variable(name) => (None, name),
+                    Watched::Property(owner, name) => {
+                        (Some(quoted(&format!("@{}", self.world.id(owner)))), name)
+                    }
+                };
+                let table = Inline::default()
+                    .with("name", quoted(self.world.spelling(name)))
+                    .with_any("of", owner);
+                table.with("script", self.script(watcher)).to_string()
+            });
         let mut watches: Vec<String> = watches.collect();
         watches.sort();
         watches
@@ -119,7 +163,9 @@ impl WorldWriter<'_> {
                     .iter()
                     .map(|argument| self.with_value(Inline::default(), argument))
                     .collect::<Outcome<_>>()?;
-                kind("run").with("script", self.script(*script)).with_array("arguments", arguments)
+                kind("run")
+                    .with("script", self.script(*script))
+                    .with_array("arguments", arguments)
             }
             Task::Assign(text) => kind("assign").with("text", quoted(text)),
             Task::Advance(minutes) => kind("advance").with("minutes", minutes),
@@ -131,7 +177,10 @@ impl WorldWriter<'_> {
 
     fn named_values(&mut self, values: &[(Name, Value)]) -> Outcome<Vec<Inline>> {
         let named = values.iter().map(|(name, value)| {
-            self.with_value(Inline::default().with("name", quoted(self.world.spelling(*name))), value)
+            self.with_value(
+                Inline::default().with("name", quoted(self.world.spelling(*name))),
+                value,
+            )
         });
         named.collect()
     }

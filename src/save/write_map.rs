@@ -14,9 +14,18 @@ pub(super) fn source(atlas: &Atlas, world: &World) -> Vec<String> {
     lines.extend(plan.hex_size.map(|size| format!("hex_size = {size}")));
     let art = ["unexplored", "detailed"].into_iter().zip(&atlas.art);
     lines.extend(art.filter_map(|(key, path)| Some(format!("{key} = {}", quoted(path.as_ref()?)))));
-    let of_destroyed =
-        plan.marks.iter().zip(&atlas.zones).filter(|(_, zone)| !world.is_alive(**zone)).map(|(mark, _)| mark);
-    let mut blank: Vec<String> = plan.blank.iter().chain(of_destroyed).map(|mark| quoted(&mark.to_string())).collect();
+    let of_destroyed = plan
+        .marks
+        .iter()
+        .zip(&atlas.zones)
+        .filter(|(_, zone)| !world.is_alive(**zone))
+        .map(|(mark, _)| mark);
+    let mut blank: Vec<String> = plan
+        .blank
+        .iter()
+        .chain(of_destroyed)
+        .map(|mark| quoted(&mark.to_string()))
+        .collect();
     blank.sort();
     blank.dedup();
     lines.extend((!blank.is_empty()).then(|| format!("blank = {}", array(blank))));
@@ -24,12 +33,19 @@ pub(super) fn source(atlas: &Atlas, world: &World) -> Vec<String> {
 }
 
 fn one_to_a_line(rows: &[String]) -> String {
-    format!("[\n{}]", rows.iter().map(|row| format!("  {},\n", quoted(row))).collect::<String>())
+    format!(
+        "[\n{}]",
+        rows.iter()
+            .map(|row| format!("  {},\n", quoted(row)))
+            .collect::<String>()
+    )
 }
 
 impl WorldWriter<'_> {
     pub fn map(&mut self) {
-        let Some(atlas) = self.world.atlas() else { return };
+        let Some(atlas) = self.world.atlas() else {
+            return;
+        };
         self.header(&format!("[map]\n{}", source(atlas, self.world).join("\n")));
         let moved = moved_marks(atlas, self.world);
         if !moved.is_empty() {

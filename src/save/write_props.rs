@@ -7,7 +7,9 @@ use crate::world::World;
 
 /// Whether a prop is saved inside its location.
 pub(super) fn is_inline(world: &World, prop: Entity) -> bool {
-    world.link(prop, Name::AT).is_some_and(|place| world.kind(place) == Name::LOCATION)
+    world
+        .link(prop, Name::AT)
+        .is_some_and(|place| world.kind(place) == Name::LOCATION)
         && world.stored(prop, Name::TYPE).as_text().is_some()
 }
 
@@ -17,10 +19,22 @@ pub(super) fn late_props(world: &World) -> Vec<usize> {
         .of_kind(Name::LOCATION)
         .flat_map(|place| world.linked(Name::PROP, Name::AT, place))
         .filter(|&prop| is_inline(world, prop));
-    let positions: Map<Entity, usize> =
-        inline.chain(world.of_kind(Name::PROP).filter(|&prop| !is_inline(world, prop))).zip(0..).collect();
-    let mut created: Vec<usize> = world.of_kind(Name::PROP).map(|prop| positions[&prop]).collect();
-    let in_order = created.windows(2).take_while(|pair| pair[0] < pair[1]).count();
+    let positions: Map<Entity, usize> = inline
+        .chain(
+            world
+                .of_kind(Name::PROP)
+                .filter(|&prop| !is_inline(world, prop)),
+        )
+        .zip(0..)
+        .collect();
+    let mut created: Vec<usize> = world
+        .of_kind(Name::PROP)
+        .map(|prop| positions[&prop])
+        .collect();
+    let in_order = created
+        .windows(2)
+        .take_while(|pair| pair[0] < pair[1])
+        .count();
     created.split_off(created.len().min(in_order + 1))
 }
 
@@ -28,7 +42,9 @@ impl WorldWriter<'_> {
     pub fn props(&mut self, place: Entity) -> Outcome {
         let (world, mut numbers, mut tables) = (self.world, Map::<_, u64>::default(), Vec::new());
         for prop in world.linked(Name::PROP, Name::AT, place) {
-            let Some(type_name) = world.stored(prop, Name::TYPE).as_text() else { continue };
+            let Some(type_name) = world.stored(prop, Name::TYPE).as_text() else {
+                continue;
+            };
             let id = world.id(prop);
             let number = id.rsplit('/').next().and_then(|digits| digits.parse().ok());
             let number = number.filter(|&number| {
@@ -38,16 +54,21 @@ impl WorldWriter<'_> {
                     && *id == *prop_id(&world.id(place), type_name, number)
             });
             let id = match number {
-                Some(number) => {
-                    (numbers.insert(type_name, number).unwrap_or_default() + 1 != number).then(|| number.to_string())
-                }
+                Some(number) => (numbers.insert(type_name, number).unwrap_or_default() + 1
+                    != number)
+                    .then(|| number.to_string()),
                 None => Some(quoted(&id)),
             };
-            let mut overrides: Vec<_> =
-                world.own_properties(prop).filter(|(name, _)| !matches!(*name, Name::TYPE | Name::AT)).collect();
+            let mut overrides: Vec<_> = world
+                .own_properties(prop)
+                .filter(|(name, _)| !matches!(*name, Name::TYPE | Name::AT))
+                .collect();
             overrides.sort_by_key(|(name, _)| world.spelling(*name).folded());
             let mut table = Inline::default()
-                .with_any(world.spelling(Name::TYPE), self.value(&type_name.clone().into())?)
+                .with_any(
+                    world.spelling(Name::TYPE),
+                    self.value(&type_name.clone().into())?,
+                )
                 .with_any(world.spelling(Name::ID), id);
             for (name, value) in overrides {
                 self.written.insert(name);

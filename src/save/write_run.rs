@@ -26,8 +26,15 @@ impl WorldWriter<'_> {
         for frame in waiting::describe(self.program, run) {
             frames.push(self.frame_table(frame)?);
         }
-        let is_hook = run.frames.first().is_some_and(|first| first.kind == FrameKind::Hook);
-        Ok(RunTables { last_named: self.value(&run.last_named.into())?, is_hook, frames })
+        let is_hook = run
+            .frames
+            .first()
+            .is_some_and(|first| first.kind == FrameKind::Hook);
+        Ok(RunTables {
+            last_named: self.value(&run.last_named.into())?,
+            is_hook,
+            frames,
+        })
     }
 
     pub fn run(&mut self, run: RunTables) {
@@ -71,25 +78,42 @@ impl WorldWriter<'_> {
         let mut locals = Vec::new();
         for (name, value) in &frame.locals {
             if let Some(value) = self.value(value)? {
-                locals.push(Inline::default().with("name", quoted(name)).with("value", value));
+                locals.push(
+                    Inline::default()
+                        .with("name", quoted(name))
+                        .with("value", value),
+                );
             }
         }
         let mut held = Vec::new();
         for operand in &frame.held {
-            let table = Inline::default().with("of", quoted(&operand.code)).with_text("words", &operand.words);
+            let table = Inline::default()
+                .with("of", quoted(&operand.code))
+                .with_text("words", &operand.words);
             held.push(table.with_any("value", self.value(&operand.value)?));
         }
         let mut loops = Vec::new();
         for each in &frame.loops {
-            let table = Inline::default().with("name", quoted(&each.name)).with_any("value", self.value(&each.item)?);
+            let table = Inline::default()
+                .with("name", quoted(&each.name))
+                .with_any("value", self.value(&each.item)?);
             loops.push(table.with_any("rest", self.value(&each.rest)?));
         }
-        Ok(FrameTable { script: frame.script, place: frame.place, locals, held, loops })
+        Ok(FrameTable {
+            script: frame.script,
+            place: frame.place,
+            locals,
+            held,
+            loops,
+        })
     }
 }
 
 fn shape_line(line: &ShapeLine) -> Inline {
-    let word = CONSTRUCTS.iter().find(|(construct, _)| *construct == line.construct).map(|(_, word)| quoted(word));
+    let word = CONSTRUCTS
+        .iter()
+        .find(|(construct, _)| *construct == line.construct)
+        .map(|(_, word)| quoted(word));
     Inline::default()
         .with_any("is", word)
         .with_any("depth", (line.depth > 0).then_some(line.depth))
@@ -97,5 +121,8 @@ fn shape_line(line: &ShapeLine) -> Inline {
         .with_text("name", &line.name)
         .with_text("code", &line.code)
         .with_text("words", &line.words)
-        .with_array("asks", line.asks.iter().map(|asked| quoted(asked)).collect())
+        .with_array(
+            "asks",
+            line.asks.iter().map(|asked| quoted(asked)).collect(),
+        )
 }

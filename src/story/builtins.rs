@@ -45,11 +45,20 @@ fn draw(machine: &mut Machine, given: &Arguments) -> Outcome<Value> {
 fn scripts_with_tag(machine: &mut Machine, given: &Arguments) -> Outcome<Value> {
     let tag = tags::bare(given.text(machine, 0)?);
     machine.visit(machine.program.scripts.len())?;
-    Ok(list_of(machine.program.script_ids().filter(|&script| tags::has(machine, script, &tag)).collect()))
+    Ok(list_of(
+        machine
+            .program
+            .script_ids()
+            .filter(|&script| tags::has(machine, script, &tag))
+            .collect(),
+    ))
 }
 
 fn set_tag(machine: &mut Machine, given: &Arguments, is_wanted: bool) -> Outcome<Value> {
-    let (script, tag) = (given.script(machine, 0)?, tags::bare(given.text(machine, 1)?));
+    let (script, tag) = (
+        given.script(machine, 0)?,
+        tags::bare(given.text(machine, 1)?),
+    );
     machine.visit(machine.world.history(script).added_tags.len())?;
     if !is_wanted && &*tag == "*" {
         machine.world.history_mut(script).added_tags.clear();
@@ -61,5 +70,13 @@ fn set_tag(machine: &mut Machine, given: &Arguments, is_wanted: bool) -> Outcome
 
 fn saga(machine: &mut Machine, _: &Arguments) -> Outcome<Value> {
     machine.visit(machine.world.saga().len())?;
-    Ok(List::of_distinct(machine.world.saga().iter().map(|line| line.text.clone().into()).collect()).into())
+    Ok(List::of_distinct(
+        machine
+            .world
+            .saga()
+            .iter()
+            .map(|line| line.text.clone().into())
+            .collect(),
+    )
+    .into())
 }

@@ -24,23 +24,37 @@ struct Search<'a> {
 pub(crate) fn cast(machine: &mut Machine, given: &[Name]) -> Outcome {
     let mut search = Search::new(machine, given)?;
     let is_random = search.roles.iter().any(|role| role.by.is_none());
-    search.luck = Some(if is_random { machine.world.counters.dice.bits(Stream::Scripts) } else { 0 });
+    search.luck = Some(if is_random {
+        machine.world.counters.dice.bits(Stream::Scripts)
+    } else {
+        0
+    });
     if !search.run(machine)? {
         let role = search.roles[search.furthest];
-        return Err(fault!(role.span => "nobody can fill the role `{}`", machine.world.spelling(role.name);
-            "its list is empty, or other roles take all in it; `trigger` waits until a script can be cast, but `goto`, `call` and --script do not"));
+        return Err(
+            fault!(role.span => "nobody can fill the role `{}`", machine.world.spelling(role.name);
+            "its list is empty, or other roles take all in it; `trigger` waits until a script can be cast, but `goto`, `call` and --script do not"),
+        );
     }
     search
         .roles
         .iter()
         .zip(search.chosen)
-        .try_for_each(|(role, actor)| machine.store(role.variable, actor).map_err(|fault| fault.at(role.span)))
+        .try_for_each(|(role, actor)| {
+            machine
+                .store(role.variable, actor)
+                .map_err(|fault| fault.at(role.span))
+        })
 }
 
 /// Whether any assignment fills the roles of the innermost script. It rolls no dice.
 pub(super) fn can_cast(machine: &mut Machine, given: &[Name]) -> Outcome<bool> {
     let mut search = Search::new(machine, given)?;
-    if search.roles.is_empty() { Ok(true) } else { search.run(machine) }
+    if search.roles.is_empty() {
+        Ok(true)
+    } else {
+        search.run(machine)
+    }
 }
 
 /// Who could fill the roles of the innermost script, in order, up to the first that nobody can.
@@ -58,10 +72,24 @@ pub(crate) fn trial_casting(machine: &mut Machine, given: &[Name]) -> Outcome<Ve
 impl<'a> Search<'a> {
     fn new(machine: &mut Machine<'a>, given: &[Name]) -> Outcome<Search<'a>> {
         let all = machine.script().map_or(&[][..], |script| &script.roles);
-        let (filled, roles): (Vec<&Role>, _) = all.iter().partition(|role| given.contains(&role.name));
-        let actors = filled.iter().map(|role| machine.eval(&Expr::variable(role.variable, role.span)));
-        let taken = actors.collect::<Outcome<Vec<_>>>()?.iter().filter_map(Value::as_entity).collect();
-        Ok(Search { roles, fixed_lists: None, taken, chosen: Vec::new(), luck: None, furthest: 0 })
+        let (filled, roles): (Vec<&Role>, _) =
+            all.iter().partition(|role| given.contains(&role.name));
+        let actors = filled
+            .iter()
+            .map(|role| machine.eval(&Expr::variable(role.variable, role.span)));
+        let taken = actors
+            .collect::<Outcome<Vec<_>>>()?
+            .iter()
+            .filter_map(Value::as_entity)
+            .collect();
+        Ok(Search {
+            roles,
+            fixed_lists: None,
+            taken,
+            chosen: Vec::new(),
+            luck: None,
+            furthest: 0,
+        })
     }
 
     fn run(&mut self, machine: &mut Machine) -> Outcome<bool> {
@@ -74,13 +102,18 @@ impl<'a> Search<'a> {
     /// Fills the next role and all after it.
     fn fill(&mut self, machine: &mut Machine) -> Outcome<bool> {
         let position = self.chosen.len();
-        let Some(&role) = self.roles.get(position) else { return Ok(true) };
+        let Some(&role) = self.roles.get(position) else {
+            return Ok(true);
+        };
         self.furthest = self.furthest.max(position);
         let mut candidates = self.candidates(machine, role)?;
         while let Some(actor) = self.next_candidate(role, &mut candidates) {
             let taken = self.taken.len();
             machine.visit(taken + 1)?;
-            if actor.as_entity().is_some_and(|actor| self.taken.contains(&actor)) {
+            if actor
+                .as_entity()
+                .is_some_and(|actor| self.taken.contains(&actor))
+            {
                 continue;
             }
             machine.step().map_err(|fault| fault.at(role.span))?;
@@ -105,7 +138,9 @@ impl<'a> Search<'a> {
             Some(by) if self.luck.is_some() => match machine.eval(by)? {
                 Value::Text(property) => {
                     let property = machine.world.intern_text(&property);
-                    machine.sorted(&list, Some(property), true).map_err(|fault| fault.at(by.span))?
+                    machine
+                        .sorted(&list, Some(property), true)
+                        .map_err(|fault| fault.at(by.span))?
                 }
                 other => {
                     return Err(machine
@@ -120,7 +155,11 @@ impl<'a> Search<'a> {
     }
 
     fn next_candidate(&mut self, role: &Role, candidates: &mut Vec<Value>) -> Option<Value> {
-        let Some(luck) = self.luck.as_mut().filter(|_| role.by.is_none() && !candidates.is_empty()) else {
+        let Some(luck) = self
+            .luck
+            .as_mut()
+            .filter(|_| role.by.is_none() && !candidates.is_empty())
+        else {
             return candidates.pop();
         };
         *luck = mix(&[*luck]);
@@ -130,8 +169,14 @@ impl<'a> Search<'a> {
     /// Whether the roles still to fill have enough people between them. Without this, twelve roles
     /// for eleven people would be tried in every order.
     fn has_hope(&self, machine: &mut Machine) -> Outcome<bool> {
-        let Some(fixed_lists) = &self.fixed_lists else { return Ok(true) };
-        let lists: Vec<&List> = fixed_lists[self.chosen.len()..].iter().flatten().map(|list| &**list).collect();
+        let Some(fixed_lists) = &self.fixed_lists else {
+            return Ok(true);
+        };
+        let lists: Vec<&List> = fixed_lists[self.chosen.len()..]
+            .iter()
+            .flatten()
+            .map(|list| &**list)
+            .collect();
         machine.visit(lists.len() * (lists.len() + self.taken.len()))?;
         Ok(can_match(&lists, &self.taken))
     }
@@ -141,7 +186,10 @@ impl<'a> Search<'a> {
         self.fixed_lists.get_or_insert_with(|| {
             let fixed_list = |role: &&Role| {
                 let reads = machine.program.reads(&role.from);
-                let is_fixed = !reads.has_locals && !roles.iter().any(|other| reads.variables.contains(&other.name));
+                let is_fixed = !reads.has_locals
+                    && !roles
+                        .iter()
+                        .any(|other| reads.variables.contains(&other.name));
                 // A list that fails is reported when its own turn comes.
                 is_fixed.then(|| list_of(machine, role).ok()).flatten()
             };

@@ -16,7 +16,9 @@ fn deal(machine: &mut Machine, mut take: impl FnMut(ScriptId, Outcome<f64>) -> O
         machine.put_index(in_use);
         bail!("the deck depends on itself"; "the condition, weight or roles of a script in the deck cannot read `EligibleScenes`");
     }
-    let mut index = machine.take_index().unwrap_or_else(|| Box::new(Index::new(machine)));
+    let mut index = machine
+        .take_index()
+        .unwrap_or_else(|| Box::new(Index::new(machine)));
     machine.put_index(Box::new(InUse));
     let dealt = index.deal(machine, &mut take);
     machine.take_index::<InUse>();
@@ -55,30 +57,64 @@ pub(crate) fn draw_from_deck(machine: &mut Machine) -> (Option<ScriptId>, Vec<Fa
         Ok(())
     });
     faults.extend(dealt.err());
-    (machine.world.counters.dice.weighted(Stream::Scripts, &weights).map(|position| scripts[position]), faults)
+    (
+        machine
+            .world
+            .counters
+            .dice
+            .weighted(Stream::Scripts, &weights)
+            .map(|position| scripts[position]),
+        faults,
+    )
 }
 
 /// One of any scripts, by the deck's rules.
 pub(super) fn draw(machine: &mut Machine, scripts: &[ScriptId]) -> Outcome<Option<ScriptId>> {
     machine.visit(scripts.len())?;
-    let odds = |machine: &mut Machine| if condition_holds(machine)? { weight_if_cast(machine) } else { Ok(0.0) };
-    let weights = scripts
-        .iter()
-        .map(|&script| if is_rested(machine, script) { machine.consider(script, &[], odds) } else { Ok(0.0) });
+    let odds = |machine: &mut Machine| {
+        if condition_holds(machine)? {
+            weight_if_cast(machine)
+        } else {
+            Ok(0.0)
+        }
+    };
+    let weights = scripts.iter().map(|&script| {
+        if is_rested(machine, script) {
+            machine.consider(script, &[], odds)
+        } else {
+            Ok(0.0)
+        }
+    });
     let weights = weights.collect::<Outcome<Vec<_>>>()?;
-    Ok(machine.world.counters.dice.weighted(Stream::Scripts, &weights).map(|position| scripts[position]))
+    Ok(machine
+        .world
+        .counters
+        .dice
+        .weighted(Stream::Scripts, &weights)
+        .map(|position| scripts[position]))
 }
 
 /// Whether a triggered script can play: its condition holds and its roles can be filled.
-pub(crate) fn is_eligible(machine: &mut Machine, script: ScriptId, with: &[(Name, Value)]) -> Outcome<bool> {
+pub(crate) fn is_eligible(
+    machine: &mut Machine,
+    script: ScriptId,
+    with: &[(Name, Value)],
+) -> Outcome<bool> {
     let given: Vec<Name> = with.iter().map(|(name, _)| *name).collect();
-    machine.consider(script, with, |machine| Ok(condition_holds(machine)? && casting::can_cast(machine, &given)?))
+    machine.consider(script, with, |machine| {
+        Ok(condition_holds(machine)? && casting::can_cast(machine, &given)?)
+    })
 }
 
 /// Whether the season's draw could bring a script that has a staging condition.
 #[cfg(feature = "tools")]
-pub(crate) fn is_in_deck(machine: &mut Machine, script: ScriptId, manual: &crate::base::Text) -> Outcome<bool> {
-    let has_odds = |machine: &mut Machine| Ok(condition_holds(machine)? && weight_if_cast(machine)? > 0.0);
+pub(crate) fn is_in_deck(
+    machine: &mut Machine,
+    script: ScriptId,
+    manual: &crate::base::Text,
+) -> Outcome<bool> {
+    let has_odds =
+        |machine: &mut Machine| Ok(condition_holds(machine)? && weight_if_cast(machine)? > 0.0);
     Ok(is_rested(machine, script)
         && !super::tags::has(machine, script, manual)
         && machine.consider(script, &[], has_odds)?)
@@ -90,11 +126,18 @@ pub(crate) fn is_rested(machine: &Machine, script: ScriptId) -> bool {
     let history = machine.world.history(script);
     let rest = machine.world.counters.now - history.last_played;
     history.times_played == 0
-        || (machine.program.script(script).may_repeat && rest >= machine.program.settings.repeat_after())
+        || (machine.program.script(script).may_repeat
+            && rest >= machine.program.settings.repeat_after())
 }
 
 pub(super) fn condition_holds(machine: &mut Machine) -> Outcome<bool> {
-    let Some(Script { condition: Some(condition), .. }) = machine.script() else { return Ok(true) };
+    let Some(Script {
+        condition: Some(condition),
+        ..
+    }) = machine.script()
+    else {
+        return Ok(true);
+    };
     let holds = machine.holds(condition)?;
     machine.trace_test(condition, holds);
     Ok(holds)

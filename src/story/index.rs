@@ -48,10 +48,17 @@ struct Card {
 
 impl Index {
     pub fn new(machine: &mut Machine) -> Index {
-        let (mut cards, mut readers, mut clock_readers) =
-            (Vec::new(), vec![Vec::new(); machine.program.names.len()], Vec::new());
+        let (mut cards, mut readers, mut clock_readers) = (
+            Vec::new(),
+            vec![Vec::new(); machine.program.names.len()],
+            Vec::new(),
+        );
         for (id, script) in machine.program.script_ids().zip(&machine.program.scripts) {
-            let Some(condition) = script.condition.as_ref().filter(|_| script.kind != ScriptKind::Code) else {
+            let Some(condition) = script
+                .condition
+                .as_ref()
+                .filter(|_| script.kind != ScriptKind::Code)
+            else {
                 continue;
             };
             let (reads, position) = (machine.program.reads(condition), cards.len() as u32);
@@ -61,7 +68,8 @@ impl Index {
                 machine.world.observe(name);
             }
             clock_readers.extend(reads.effects.any(Effects::READS_CLOCK).then_some(position));
-            let is_simple = script.tags.is_empty() && script.weight.is_none() && script.roles.is_empty();
+            let is_simple =
+                script.tags.is_empty() && script.weight.is_none() && script.roles.is_empty();
             cards.push(Card {
                 script: id,
                 is_indexed,
@@ -86,18 +94,31 @@ impl Index {
     }
 
     /// Hands over each script of the deck with its weight, or the fault in its staging.
-    pub fn deal(&mut self, machine: &mut Machine, take: &mut impl FnMut(ScriptId, Outcome<f64>) -> Outcome) -> Outcome {
+    pub fn deal(
+        &mut self,
+        machine: &mut Machine,
+        take: &mut impl FnMut(ScriptId, Outcome<f64>) -> Outcome,
+    ) -> Outcome {
         self.catch_up(machine);
         for group in 0..self.groups.len() {
             if !machine.host.is_tracing {
                 self.test_quickly(machine, group);
             }
-            let CardBits { unknown, holding, plain, costly } = self.groups[group];
+            let CardBits {
+                unknown,
+                holding,
+                plain,
+                costly,
+            } = self.groups[group];
             let certain = plain & !unknown & !costly;
             machine.visit((unknown | holding).count_ones() as usize)?;
             for bit in ones(unknown | holding | costly) {
                 let script = self.cards[group * 64 + bit].script;
-                match if certain >> bit & 1 == 1 { Ok(1.0) } else { self.odds(machine, group, bit) } {
+                match if certain >> bit & 1 == 1 {
+                    Ok(1.0)
+                } else {
+                    self.odds(machine, group, bit)
+                } {
                     Ok(odds) if odds <= 0.0 => {}
                     odds => take(script, odds)?,
                 }
@@ -111,13 +132,21 @@ impl Index {
         let (world, groups) = (&mut *machine.world, &mut self.groups);
         while let Some(name) = world.take_changed() {
             world.observe(name);
-            forget(groups, self.readers.get(name.index()).into_iter().flatten().copied());
+            forget(
+                groups,
+                self.readers
+                    .get(name.index())
+                    .into_iter()
+                    .flatten()
+                    .copied(),
+            );
         }
         if std::mem::replace(&mut self.seen_at, world.counters.now) != self.seen_at {
             forget(groups, self.clock_readers.iter().copied());
         }
         // A variable that held a destroyed entity has changed without being written.
-        if std::mem::replace(&mut self.seen_liveness, world.liveness_stamp()) != self.seen_liveness {
+        if std::mem::replace(&mut self.seen_liveness, world.liveness_stamp()) != self.seen_liveness
+        {
             forget(groups, 0..self.cards.len() as u32);
         }
         if self.seen_history.replace(world.history_revision()) != self.seen_history {
@@ -127,7 +156,9 @@ impl Index {
                     && world.history(card.script).added_tags.is_empty()
             };
             for (group, cards) in groups.iter_mut().zip(self.cards.chunks(64)) {
-                group.plain = cards.iter().rfold(0, |bits, card| bits << 1 | u64::from(is_plain(card)));
+                group.plain = cards
+                    .iter()
+                    .rfold(0, |bits, card| bits << 1 | u64::from(is_plain(card)));
             }
         }
     }
@@ -137,9 +168,14 @@ impl Index {
         let (cards, group) = (&self.cards[group * 64..], &mut self.groups[group]);
         for bit in ones(group.unknown) {
             // Every term is tested, since stopping early would be a branch that is often mispredicted.
-            let holds =
-                |all, (name, test): &(Name, WholeTest)| Some(all & test.holds(machine.world.slot(*name).as_whole()?));
-            if let Some(holds) = cards[bit].tests.as_ref().and_then(|tests| tests.iter().try_fold(true, holds)) {
+            let holds = |all, (name, test): &(Name, WholeTest)| {
+                Some(all & test.holds(machine.world.slot(*name).as_whole()?))
+            };
+            if let Some(holds) = cards[bit]
+                .tests
+                .as_ref()
+                .and_then(|tests| tests.iter().try_fold(true, holds))
+            {
                 group.learn(bit, holds);
             }
         }
@@ -163,7 +199,11 @@ impl Index {
         if !holds {
             return Ok(0.0);
         }
-        if card.is_simple { Ok(1.0) } else { machine.consider(card.script, &[], weight_if_cast) }
+        if card.is_simple {
+            Ok(1.0)
+        } else {
+            machine.consider(card.script, &[], weight_if_cast)
+        }
     }
 }
 
@@ -175,9 +215,19 @@ impl CardBits {
 }
 
 fn variable_test(term: &Expr) -> Option<(Name, WholeTest)> {
-    let constant = |bound: &Expr| if let Node::Constant(value) = &bound.node { value.as_whole() } else { None };
+    let constant = |bound: &Expr| {
+        if let Node::Constant(value) = &bound.node {
+            value.as_whole()
+        } else {
+            None
+        }
+    };
     let (subject, test) = term.as_whole_test(constant)?;
-    if let Node::Global(name) = subject.node { Some((name, test)) } else { None }
+    if let Node::Global(name) = subject.node {
+        Some((name, test))
+    } else {
+        None
+    }
 }
 
 fn forget(groups: &mut [CardBits], positions: impl Iterator<Item = u32>) {

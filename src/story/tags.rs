@@ -5,12 +5,15 @@ use crate::interpreter::Machine;
 
 /// A tag as it is kept, whether or not it was typed with its `@`.
 pub(crate) fn bare(tag: &Text) -> Text {
-    tag.trim().strip_prefix('@').map_or_else(|| tag.clone(), Text::from)
+    tag.trim()
+        .strip_prefix('@')
+        .map_or_else(|| tag.clone(), Text::from)
 }
 
 pub(crate) fn has(machine: &Machine, script: ScriptId, tag: &Text) -> bool {
     let history = machine.world.history(script);
-    history.added_tags.contains(tag) || (is_written(machine, script, tag) && !history.removed_tags.contains(tag))
+    history.added_tags.contains(tag)
+        || (is_written(machine, script, tag) && !history.removed_tags.contains(tag))
 }
 
 pub(super) fn set(machine: &mut Machine, script: ScriptId, tag: Text, is_wanted: bool) {

@@ -6,11 +6,18 @@ use crate::base::{Sources, Span};
 /// so there it must stand above.
 pub(crate) fn is_allowed(sources: &Sources, span: Span, code: &str) -> bool {
     let (text, (_, line)) = (sources.file(span.file), sources.line(span));
-    let comments_above = text[..line.start].lines().rev().take_while(|above| above.trim_start().starts_with('#'));
+    let comments_above = text[..line.start]
+        .lines()
+        .rev()
+        .take_while(|above| above.trim_start().starts_with('#'));
     let allows = |comment: &str| {
         let (word, codes) = comment.split_once(':').unwrap_or_default();
         word.trim().eq_ignore_ascii_case("allow")
-            && codes.split([',', ' ']).any(|allowed| allowed.trim().eq_ignore_ascii_case(code))
+            && codes
+                .split([',', ' '])
+                .any(|allowed| allowed.trim().eq_ignore_ascii_case(code))
     };
-    comments_above.chain([&text[line]]).any(|line| line.split('#').skip(1).any(allows))
+    comments_above
+        .chain([&text[line]])
+        .any(|line| line.split('#').skip(1).any(allows))
 }

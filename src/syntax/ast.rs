@@ -245,7 +245,14 @@ impl Expr {
     /// The conditions of several guards, as one.
     pub fn all_of(mut conditions: Vec<Expr>) -> Option<Expr> {
         let span = conditions.first()?.span.to(conditions.last()?.span);
-        if conditions.len() == 1 { conditions.pop() } else { Some(Expr { kind: ExprKind::And(conditions), span }) }
+        if conditions.len() == 1 {
+            conditions.pop()
+        } else {
+            Some(Expr {
+                kind: ExprKind::And(conditions),
+                span,
+            })
+        }
     }
 }
 
@@ -253,16 +260,25 @@ impl Statement {
     /// Visits this statement and all that it holds.
     pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Statement)) {
         visit(self);
-        let mut walk_block = |block: &'a Block| block.iter().for_each(|statement| statement.walk(visit));
+        let mut walk_block =
+            |block: &'a Block| block.iter().for_each(|statement| statement.walk(visit));
         match &self.kind {
-            StatementKind::If { arms, otherwise } => {
-                arms.iter().map(|(_, body)| body).chain([otherwise]).for_each(walk_block)
+            StatementKind::If { arms, otherwise } => arms
+                .iter()
+                .map(|(_, body)| body)
+                .chain([otherwise])
+                .for_each(walk_block),
+            StatementKind::Foreach { body, .. }
+            | StatementKind::While { body, .. }
+            | StatementKind::Block(body) => walk_block(body),
+            StatementKind::Contest(contest) => {
+                contest.win.iter().chain(&contest.lose).for_each(walk_block)
             }
-            StatementKind::Foreach { body, .. } | StatementKind::While { body, .. } | StatementKind::Block(body) => {
-                walk_block(body)
-            }
-            StatementKind::Contest(contest) => contest.win.iter().chain(&contest.lose).for_each(walk_block),
-            StatementKind::Menu(menu) => menu.responses.iter().map(|response| &response.body).for_each(walk_block),
+            StatementKind::Menu(menu) => menu
+                .responses
+                .iter()
+                .map(|response| &response.body)
+                .for_each(walk_block),
             _ => {}
         }
     }
@@ -313,7 +329,9 @@ impl<E> Prose<E> {
                 visit(expr);
             }
             if let Part::Alternatives { choices, .. } | Part::Selector(_, choices) = part {
-                choices.iter().for_each(|choice| choice.for_each_expr(visit));
+                choices
+                    .iter()
+                    .for_each(|choice| choice.for_each_expr(visit));
             }
         }
     }

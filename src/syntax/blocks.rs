@@ -22,7 +22,15 @@ pub(super) struct Assembler<'a> {
 impl<'a> Assembler<'a> {
     pub fn new(tokens: Vec<Token>, limits: &'a Limits, faults: &'a mut Faults) -> Self {
         let (early_advice, reached) = Default::default();
-        Assembler { tokens: tokens.into(), faults, early_advice, reached, has_faulty_line: false, limits, depth: 0 }
+        Assembler {
+            tokens: tokens.into(),
+            faults,
+            early_advice,
+            reached,
+            has_faulty_line: false,
+            limits,
+            depth: 0,
+        }
     }
 
     pub fn peek(&self, ahead: usize) -> Option<&Piece> {
@@ -30,15 +38,24 @@ impl<'a> Assembler<'a> {
     }
 
     pub fn take(&mut self) -> Option<Token> {
-        self.tokens.pop_front().inspect(|token| self.reached = token.span)
+        self.tokens
+            .pop_front()
+            .inspect(|token| self.reached = token.span)
     }
 
     pub fn take_if(&mut self, is_wanted: impl FnOnce(&Piece) -> bool) -> Option<Token> {
-        if self.peek(0).is_some_and(is_wanted) { self.take() } else { None }
+        if self.peek(0).is_some_and(is_wanted) {
+            self.take()
+        } else {
+            None
+        }
     }
 
     pub fn is_block_end(&self) -> bool {
-        matches!(self.peek(0), None | Some(Piece::Close | Piece::Header { .. } | Piece::Declaration(_)))
+        matches!(
+            self.peek(0),
+            None | Some(Piece::Close | Piece::Header { .. } | Piece::Declaration(_))
+        )
     }
 
     fn line_goes_on(&self) -> bool {
@@ -50,8 +67,10 @@ impl<'a> Assembler<'a> {
         while !self.is_block_end() {
             if self.is_at_response() {
                 block.extend(self.menu());
-            } else if let Some(Token { piece: Piece::Advice(advice), .. }) =
-                self.take_if(|next| matches!(next, Piece::Advice(_)))
+            } else if let Some(Token {
+                piece: Piece::Advice(advice),
+                ..
+            }) = self.take_if(|next| matches!(next, Piece::Advice(_)))
             {
                 self.place_advice(*advice, block);
             } else {
@@ -65,7 +84,10 @@ impl<'a> Assembler<'a> {
         let mut guards = Vec::new();
         while guards.is_empty() || self.line_goes_on() {
             match self.take_if(|next| matches!(next, Piece::Condition(_))) {
-                Some(Token { piece: Piece::Condition(guard), .. }) => guards.push(guard),
+                Some(Token {
+                    piece: Piece::Condition(guard),
+                    ..
+                }) => guards.push(guard),
                 _ => break,
             }
         }
@@ -80,11 +102,25 @@ impl<'a> Assembler<'a> {
         let kind = match piece {
             Piece::Statement(kind) => kind,
             Piece::If(condition) => self.conditional(condition, span),
-            Piece::Foreach(variable, list) => StatementKind::Foreach { variable, list, body: self.body(span) },
-            Piece::While(condition) => StatementKind::While { condition, body: self.body(span) },
+            Piece::Foreach(variable, list) => StatementKind::Foreach {
+                variable,
+                list,
+                body: self.body(span),
+            },
+            Piece::While(condition) => StatementKind::While {
+                condition,
+                body: self.body(span),
+            },
             Piece::Contest(contest) => {
                 let [win, lose] = self.outcomes([Label::Win, Label::Lose]);
-                StatementKind::Contest(Contest { win, lose, ..*contest }.into())
+                StatementKind::Contest(
+                    Contest {
+                        win,
+                        lose,
+                        ..*contest
+                    }
+                    .into(),
+                )
             }
             Piece::Open => StatementKind::Block(self.rest_of_braces(span)),
             misplaced => self.misplaced(misplaced, span),
@@ -96,15 +132,28 @@ impl<'a> Assembler<'a> {
         let mut guards = self.guards();
         let last = guards.last()?.span;
         let body = if matches!(self.peek(0), Some(Piece::Label(Label::Yes | Label::No))) {
-            let [yes, no] = self.outcomes([Label::Yes, Label::No]).map(Option::unwrap_or_default);
-            vec![Statement { kind: StatementKind::If { arms: vec![(guards.pop()?, yes)], otherwise: no }, span: last }]
+            let [yes, no] = self
+                .outcomes([Label::Yes, Label::No])
+                .map(Option::unwrap_or_default);
+            vec![Statement {
+                kind: StatementKind::If {
+                    arms: vec![(guards.pop()?, yes)],
+                    otherwise: no,
+                },
+                span: last,
+            }]
         } else {
             self.body(last)
         };
-        let Some(guard) = Expr::all_of(guards) else { return body.into_iter().next() };
+        let Some(guard) = Expr::all_of(guards) else {
+            return body.into_iter().next();
+        };
         Some(Statement {
             span: guard.span,
-            kind: StatementKind::If { arms: vec![(guard, body)], otherwise: Vec::new() },
+            kind: StatementKind::If {
+                arms: vec![(guard, body)],
+                otherwise: Vec::new(),
+            },
         })
     }
 
@@ -112,7 +161,11 @@ impl<'a> Assembler<'a> {
         let (mut arms, mut otherwise) = (vec![(condition, self.body(head))], Vec::new());
         while let Some(word) = self.take_if(|next| matches!(next, Piece::Else)) {
             match self.take_if(|next| matches!(next, Piece::If(_))) {
-                Some(Token { piece: Piece::If(condition), span, .. }) => arms.push((condition, self.body(span))),
+                Some(Token {
+                    piece: Piece::If(condition),
+                    span,
+                    ..
+                }) => arms.push((condition, self.body(span))),
                 _ => {
                     otherwise = self.body(word.span);
                     break;
@@ -125,12 +178,17 @@ impl<'a> Assembler<'a> {
     /// The blocks of `yes:` and `no:`, or of `win:` and `lose:`, in either order.
     fn outcomes(&mut self, labels: [Label; 2]) -> [Option<Block>; 2] {
         let mut blocks = [None, None];
-        while let Some(index) =
-            labels.iter().position(|wanted| matches!(self.peek(0), Some(Piece::Label(label)) if label == wanted))
+        while let Some(index) = labels
+            .iter()
+            .position(|wanted| matches!(self.peek(0), Some(Piece::Label(label)) if label == wanted))
         {
-            let Some(Token { span, .. }) = self.take() else { break };
+            let Some(Token { span, .. }) = self.take() else {
+                break;
+            };
             if blocks[index].replace(self.body(span)).is_some() {
-                self.faults.push(fault!(span => "this outcome is given twice"; "join the two blocks into one"));
+                self.faults.push(
+                    fault!(span => "this outcome is given twice"; "join the two blocks into one"),
+                );
             }
         }
         blocks
@@ -144,8 +202,10 @@ impl<'a> Assembler<'a> {
             self.deeper(head, |assembler| Vec::from_iter(assembler.statement()))
         } else {
             if !matches!(self.peek(0), Some(Piece::Faulty)) {
-                self.faults.push(fault!(head => "nothing follows this on its line, so it has no effect";
-                    "put a statement on the same line, or a block in {{ }} after it"));
+                self.faults.push(
+                    fault!(head => "nothing follows this on its line, so it has no effect";
+                    "put a statement on the same line, or a block in {{ }} after it"),
+                );
             }
             Vec::new()
         }
@@ -163,12 +223,13 @@ impl<'a> Assembler<'a> {
 
     pub fn close(&mut self, open: Span) {
         if self.take_if(|next| matches!(next, Piece::Close)).is_none() {
-            let unclosed =
-                fault!(open => "this `{{` is never closed"; "end its block with a `}}` on a line of its own");
+            let unclosed = fault!(open => "this `{{` is never closed"; "end its block with a `}}` on a line of its own");
             self.faults.push(match self.tokens.front() {
-                Some(Token { piece: Piece::Declaration(_), span, .. }) => {
-                    unclosed.related("a declaration ends the script here", *span)
-                }
+                Some(Token {
+                    piece: Piece::Declaration(_),
+                    span,
+                    ..
+                }) => unclosed.related("a declaration ends the script here", *span),
                 _ => unclosed,
             });
         }
@@ -182,7 +243,8 @@ impl<'a> Assembler<'a> {
             self.depth -= 1;
             return block;
         }
-        self.faults.push(self.limits.exceeded(Limit::Nesting).at(at));
+        self.faults
+            .push(self.limits.exceeded(Limit::Nesting).at(at));
         let mut open = 0_usize;
         while !self.is_block_end() || (open > 0 && matches!(self.peek(0), Some(Piece::Close))) {
             match self.take().map(|token| token.piece) {
@@ -196,7 +258,10 @@ impl<'a> Assembler<'a> {
 
     /// Reports a piece that cannot start a statement. Any block after it is still checked.
     fn misplaced(&mut self, piece: Piece, span: Span) -> StatementKind {
-        let may_be_an_effect = matches!(piece, Piece::Faulty | Piece::Else | Piece::Label(_) | Piece::Needs(..));
+        let may_be_an_effect = matches!(
+            piece,
+            Piece::Faulty | Piece::Else | Piece::Label(_) | Piece::Needs(..)
+        );
         self.has_faulty_line |= matches!(piece, Piece::Faulty);
         let fault = match piece {
             Piece::Else => {
@@ -211,7 +276,9 @@ impl<'a> Assembler<'a> {
             Piece::Needs(..) => {
                 fault!("`needs` must come first in the body of a response"; "move it up, or use a guard: `[condition] …`")
             }
-            Piece::Response(..) => fault!("a response must start its line"; "only guards may stand before it"),
+            Piece::Response(..) => {
+                fault!("a response must start its line"; "only guards may stand before it")
+            }
             Piece::Staging(staging) if staging.picture.is_some() && staging.condition.is_none() => {
                 fault!("this is not a statement"; "prose starts with `text:`, a call needs its parentheses, and staging stands once, under the header")
             }

@@ -35,7 +35,8 @@ pub(super) fn is_word_char(c: char) -> bool {
 }
 
 pub(crate) fn is_name(text: &str) -> bool {
-    text.starts_with(|c| c == '_' || unicode_ident::is_xid_start(c)) && text.chars().all(is_word_char)
+    text.starts_with(|c| c == '_' || unicode_ident::is_xid_start(c))
+        && text.chars().all(is_word_char)
 }
 
 pub(super) fn is_one_of(word: &str, words: &[&str]) -> bool {
@@ -79,17 +80,30 @@ pub(super) fn string_length(text: &str) -> Option<usize> {
         parentheses: usize,
     }
     let mut chars = text.char_indices().peekable();
-    let mut string = Open { is_curly: chars.next()?.1 != '"', ..Open::default() };
+    let mut string = Open {
+        is_curly: chars.next()?.1 != '"',
+        ..Open::default()
+    };
     let mut outer = Vec::new();
     while let Some((at, c)) = chars.next() {
-        let closes = if string.is_curly { matches!(c, '”' | '“') } else { c == '"' };
+        let closes = if string.is_curly {
+            matches!(c, '”' | '“')
+        } else {
+            c == '"'
+        };
         match c {
             '\n' => return None,
             '\\' => drop(chars.next_if(|&(_, next)| is_escapable(next))),
             '(' if string.placeholders > 0 => string.parentheses += 1,
             ')' if string.parentheses > 0 => string.parentheses -= 1,
             _ if string.parentheses > 0 && opens_string(c) => {
-                outer.push(std::mem::replace(&mut string, Open { is_curly: c != '"', ..Open::default() }));
+                outer.push(std::mem::replace(
+                    &mut string,
+                    Open {
+                        is_curly: c != '"',
+                        ..Open::default()
+                    },
+                ));
             }
             _ if string.parentheses > 0 => {}
             _ if closes => match outer.pop() {

@@ -5,13 +5,15 @@ use std::ops::Range;
 use pest::error::{Error, ErrorVariant, InputLocation};
 
 use super::Rule;
-use super::characters::{RESERVED, first_line, is_name, is_one_of, is_word_char, skip_spaces, split_word};
+use super::characters::{
+    RESERVED, first_line, is_name, is_one_of, is_word_char, skip_spaces, split_word,
+};
 use super::scan::{ScannedLine, keyword_with_colon};
 use crate::base::{Fault, FileId, Span, excerpt, fault, nearest};
 
 pub(super) const COLON_WORDS: [&str; 17] = [
-    "text", "saga", "sagaText", "scene", "news", "quest", "code", "music", "speaker", "picture", "sound", "weight",
-    "yes", "no", "win", "lose", "Response",
+    "text", "saga", "sagaText", "scene", "news", "quest", "code", "music", "speaker", "picture",
+    "sound", "weight", "yes", "no", "win", "lose", "Response",
 ];
 
 /// How each statement that starts with a keyword is written.
@@ -65,7 +67,10 @@ const FOREIGN_STARTS: [(&str, &str); 8] = [
     ("*", RESPONSE_FORM),
     ("+", RESPONSE_FORM),
     ("[[", RESPONSE_FORM),
-    ("<<", "write a statement bare, as in `gold = 5`, and a condition in square brackets"),
+    (
+        "<<",
+        "write a statement bare, as in `gold = 5`, and a condition in square brackets",
+    ),
     ("~", "write a statement bare, as in `gold = 5`"),
     ("$", "a variable has no sign before it, as in `gold = 5`"),
     ("==", "a scene starts with `scene: one_word`"),
@@ -90,7 +95,11 @@ const FOREIGN_WORDS: [(&str, &str); 13] = [
 
 type Finding = Option<(Range<usize>, Fault)>;
 
-pub(super) fn explain(error: &Error<Rule>, code: &str, span: impl Fn(Range<usize>) -> Span) -> Fault {
+pub(super) fn explain(
+    error: &Error<Rule>,
+    code: &str,
+    span: impl Fn(Range<usize>) -> Span,
+) -> Fault {
     let (InputLocation::Pos(at) | InputLocation::Span((at, _))) = error.location;
     let expected = match &error.variant {
         ErrorVariant::ParsingError { positives, .. } => positives.as_slice(),
@@ -102,7 +111,10 @@ pub(super) fn explain(error: &Error<Rule>, code: &str, span: impl Fn(Range<usize
         .or_else(|| at_the_error(code, at))
         .unwrap_or_else(|| unexpected(code, at, expected));
     let (word, _) = split_word(after_guards(code));
-    match FORMS.iter().find(|(keyword, _)| word.eq_ignore_ascii_case(keyword)) {
+    match FORMS
+        .iter()
+        .find(|(keyword, _)| word.eq_ignore_ascii_case(keyword))
+    {
         Some((_, form)) => fault.hint(format!("the form is `{form}`")).at(span(range)),
         None => fault.at(span(range)),
     }
@@ -114,10 +126,13 @@ pub(super) fn stray_prose(file: FileId, text: &str, line: &ScannedLine) -> Optio
     let start = line.start + line.code.len() - statement.len();
     let typed = first_line(&text[start..]).trim_end();
     let (first, rest) = split_word(typed.trim_start_matches(['"', '“']));
-    let is_keyword = FORMS.iter().chain(&FOREIGN_WORDS).any(|(keyword, _)| first.eq_ignore_ascii_case(keyword));
+    let is_keyword = FORMS
+        .iter()
+        .chain(&FOREIGN_WORDS)
+        .any(|(keyword, _)| first.eq_ignore_ascii_case(keyword));
     let ends_as_sentence = typed.ends_with(['.', '!', '?', '…', '”']);
-    let has_two_words =
-        rest.starts_with([' ', '\'', '’']) && is_name(split_word(&rest[rest.ceil_char_boundary(1)..]).0);
+    let has_two_words = rest.starts_with([' ', '\'', '’'])
+        && is_name(split_word(&rest[rest.ceil_char_boundary(1)..]).0);
     let reads_as_prose = if is_keyword {
         ends_as_sentence && first.starts_with(char::is_uppercase)
     } else {
@@ -128,7 +143,8 @@ pub(super) fn stray_prose(file: FileId, text: &str, line: &ScannedLine) -> Optio
         || keyword_with_colon(typed).is_some()
         || misspelt_keyword(first, rest).is_some();
     let is_labelled = is_one_of(first, &["response", "text", "saga", "sagaText"])
-        || (is_one_of(first, &["choice", "option"]) && skip_spaces(rest).starts_with(|c: char| c.is_ascii_digit()));
+        || (is_one_of(first, &["choice", "option"])
+            && skip_spaces(rest).starts_with(|c: char| c.is_ascii_digit()));
     if !reads_as_prose || is_code || is_labelled || (first.is_empty() && !typed.starts_with('<')) {
         return None;
     }
@@ -141,17 +157,26 @@ pub(super) fn stray_prose(file: FileId, text: &str, line: &ScannedLine) -> Optio
 }
 
 /// A brace at the end of prose that was meant as code, and which brace it is.
-pub(super) fn brace_in_prose(file: FileId, text: &str, line: &ScannedLine) -> Option<(Fault, char)> {
+pub(super) fn brace_in_prose(
+    file: FileId,
+    text: &str,
+    line: &ScannedLine,
+) -> Option<(Fault, char)> {
     let range = line.prose.clone().filter(|_| line.recommends.is_none())?;
     let prose = &text[range.clone()];
-    let is_label = line.code.trim_end_matches([':', ' ']).ends_with(|c: char| c.is_ascii_digit());
+    let is_label = line
+        .code
+        .trim_end_matches([':', ' '])
+        .ends_with(|c: char| c.is_ascii_digit());
     if is_label && prose.ends_with('{') {
         let fault = fault!(file.span(range.end - 1..range.end) => "a label runs to the end of its line, so this `{{` would be part of it";
             "put the `{{` on the next line");
         return Some((fault, '{'));
     }
     let is_in_braces = line.code.rfind('{') > line.code.rfind('}');
-    let close = prose.rfind('}').filter(|_| is_in_braces && prose.matches('}').count() > prose.matches('{').count())?;
+    let close = prose
+        .rfind('}')
+        .filter(|_| is_in_braces && prose.matches('}').count() > prose.matches('{').count())?;
     let fault = fault!(file.span(range.start + close..range.start + close + 1) => "prose runs to the end of its line, so this `}}` would be part of it";
         "put the `}}` on the next line, or leave out the braces: `[condition] text: …`");
     Some((fault, '}'))
@@ -159,7 +184,10 @@ pub(super) fn brace_in_prose(file: FileId, text: &str, line: &ScannedLine) -> Op
 
 fn after_guards(code: &str) -> &str {
     let mut rest = code.trim_start_matches([' ', '{', '}']);
-    while let Some((_, after)) = rest.strip_prefix('[').and_then(|guard| guard.split_once(']')) {
+    while let Some((_, after)) = rest
+        .strip_prefix('[')
+        .and_then(|guard| guard.split_once(']'))
+    {
         rest = after.trim_start_matches([' ', '{']);
     }
     rest
@@ -167,8 +195,13 @@ fn after_guards(code: &str) -> &str {
 
 fn foreign_start(code: &str) -> Finding {
     let at = code.len() - code.trim_start().len();
-    let (sign, hint) = FOREIGN_STARTS.iter().find(|(sign, _)| code[at..].starts_with(sign))?;
-    Some((at..at + sign.len(), fault!("a line cannot start with `{sign}`"; "{hint}")))
+    let (sign, hint) = FOREIGN_STARTS
+        .iter()
+        .find(|(sign, _)| code[at..].starts_with(sign))?;
+    Some((
+        at..at + sign.len(),
+        fault!("a line cannot start with `{sign}`"; "{hint}"),
+    ))
 }
 
 fn foreign_sign(code: &str) -> Finding {
@@ -176,17 +209,26 @@ fn foreign_sign(code: &str) -> Finding {
         .match_indices('!')
         .find(|(at, _)| !code[at + 1..].starts_with('='))
         .map(|(at, sign)| (at, sign, "write `NOT`"));
-    let decrement = code.trim_end().strip_suffix("--").map(|before| (before.len(), "--", "write `-= 1`"));
-    let signs = FOREIGN_SIGNS.iter().filter_map(|&(sign, hint)| Some((code.find(sign)?, sign, hint)));
+    let decrement = code
+        .trim_end()
+        .strip_suffix("--")
+        .map(|before| (before.len(), "--", "write `-= 1`"));
+    let signs = FOREIGN_SIGNS
+        .iter()
+        .filter_map(|&(sign, hint)| Some((code.find(sign)?, sign, hint)));
     let (at, sign, hint) = signs.chain(negation).chain(decrement).min()?;
-    Some((at..at + sign.len(), fault!("`{sign}` has no meaning here"; "{hint}")))
+    Some((
+        at..at + sign.len(),
+        fault!("`{sign}` has no meaning here"; "{hint}"),
+    ))
 }
 
 fn misspelt_keyword(word: &str, rest: &str) -> Option<&'static str> {
     let is_lower_case = word.starts_with(char::is_lowercase);
     let has_number = skip_spaces(rest).starts_with(|c: char| c.is_ascii_digit());
     let candidates = FORMS.iter().map(|(keyword, _)| *keyword).chain(["return"]);
-    nearest(word, candidates).filter(|near| word.len() > 3 && (is_lower_case || (has_number && *near == "response")))
+    nearest(word, candidates)
+        .filter(|near| word.len() > 3 && (is_lower_case || (has_number && *near == "response")))
 }
 
 /// Mistakes that the first word of a statement gives away.
@@ -194,20 +236,34 @@ fn first_word(code: &str) -> Finding {
     let statement = after_guards(code);
     let (word, rest) = split_word(statement);
     let range = code.len() - statement.len()..code.len() - rest.len();
-    let is_assigned = rest.trim_start().trim_start_matches(['+', '-', '*', '/']).starts_with('=');
-    let is_known = FORMS.iter().any(|(keyword, _)| word.eq_ignore_ascii_case(keyword)) || is_one_of(word, &RESERVED);
+    let is_assigned = rest
+        .trim_start()
+        .trim_start_matches(['+', '-', '*', '/'])
+        .starts_with('=');
+    let is_known = FORMS
+        .iter()
+        .any(|(keyword, _)| word.eq_ignore_ascii_case(keyword))
+        || is_one_of(word, &RESERVED);
     let fault = if is_assigned && is_one_of(word, &RESERVED) {
         fault!("`{word}` is a reserved word, so it cannot be a variable"; "choose another name")
     } else if is_assigned || word.is_empty() {
         return None;
-    } else if let Some((_, hint)) = FOREIGN_WORDS.iter().find(|(foreign, _)| word.eq_ignore_ascii_case(foreign)) {
+    } else if let Some((_, hint)) = FOREIGN_WORDS
+        .iter()
+        .find(|(foreign, _)| word.eq_ignore_ascii_case(foreign))
+    {
         fault!("`{word}` is not a statement here"; "{hint}")
-    } else if is_one_of(word, &["if", "while", "expect", "needs"]) && !rest.trim_start().starts_with('[') {
+    } else if is_one_of(word, &["if", "while", "expect", "needs"])
+        && !rest.trim_start().starts_with('[')
+    {
         fault!("a condition stands in square brackets")
-    } else if keyword_with_colon(statement).is_some() && !is_one_of(word, &COLON_WORDS) && !is_known {
-        fault!("`{}:` is not a statement", excerpt(word)).suggest(word, COLON_WORDS).hint("prose starts with `text:`")
-    } else if let Some(near) =
-        misspelt_keyword(word, rest).filter(|_| !is_known && !rest.trim_start().starts_with(['(', '.']))
+    } else if keyword_with_colon(statement).is_some() && !is_one_of(word, &COLON_WORDS) && !is_known
+    {
+        fault!("`{}:` is not a statement", excerpt(word))
+            .suggest(word, COLON_WORDS)
+            .hint("prose starts with `text:`")
+    } else if let Some(near) = misspelt_keyword(word, rest)
+        .filter(|_| !is_known && !rest.trim_start().starts_with(['(', '.']))
     {
         fault!("`{word}` is not a statement"; "did you mean `{near}`?")
     } else {
@@ -220,9 +276,17 @@ fn first_word(code: &str) -> Finding {
 fn at_the_error(code: &str, at: usize) -> Finding {
     let (before, rest) = (&code[..at], &code[at..]);
     let (word, after) = split_word(rest);
-    let is_quoted = |symbol: &str| symbol.trim_end_matches(|c| is_word_char(c) || c == ' ').ends_with(['\'', '‘', '’']);
-    let closing_quote = rest.trim_start_matches(|c| is_word_char(c) || c == ' ').starts_with(['\'', '’']);
-    let fault = if word.eq_ignore_ascii_case("not") && split_word(after.trim_start()).0.eq_ignore_ascii_case("in") {
+    let is_quoted = |symbol: &str| {
+        symbol
+            .trim_end_matches(|c| is_word_char(c) || c == ' ')
+            .ends_with(['\'', '‘', '’'])
+    };
+    let closing_quote = rest
+        .trim_start_matches(|c| is_word_char(c) || c == ' ')
+        .starts_with(['\'', '’']);
+    let fault = if word.eq_ignore_ascii_case("not")
+        && split_word(after.trim_start()).0.eq_ignore_ascii_case("in")
+    {
         fault!("`NOT` stands before the whole test"; "write `NOT x in list`")
     } else if closing_quote && is_quoted(before) {
         fault!("a symbol has no closing quote"; "write 'word, or \"several words\" in double quotes")
@@ -249,9 +313,17 @@ fn found(rest: &str) -> &str {
 
 fn unexpected(code: &str, at: usize, expected: &[Rule]) -> (Range<usize>, Fault) {
     let (before, found) = (code[..at].trim_end(), found(&code[at..]));
-    let wants_value = expected.iter().any(|rule| matches!(rule, Rule::expression | Rule::prefix));
-    let wants_name = expected.iter().any(|rule| matches!(rule, Rule::name | Rule::word));
-    let shown = if found.starts_with('"') { "a string".to_owned() } else { format!("`{}`", excerpt(found)) };
+    let wants_value = expected
+        .iter()
+        .any(|rule| matches!(rule, Rule::expression | Rule::prefix));
+    let wants_name = expected
+        .iter()
+        .any(|rule| matches!(rule, Rule::name | Rule::word));
+    let shown = if found.starts_with('"') {
+        "a string".to_owned()
+    } else {
+        format!("`{}`", excerpt(found))
+    };
     let fault = if is_one_of(found, &RESERVED) && wants_name && !wants_value {
         fault!("{shown} is a reserved word, so it cannot be a name"; "choose another")
     } else if wants_value && found.is_empty() {
@@ -260,11 +332,20 @@ fn unexpected(code: &str, at: usize, expected: &[Rule]) -> (Range<usize>, Fault)
         fault!("a value is missing before {shown}"; "add a number, a name or a text, or remove the operator before it")
     } else if found.is_empty() {
         fault!("this line ends too soon")
-    } else if expected.contains(&Rule::operator) && found.starts_with(|c| is_word_char(c) || c == '"') {
+    } else if expected.contains(&Rule::operator)
+        && found.starts_with(|c| is_word_char(c) || c == '"')
+    {
         fault!("{shown} was not expected here"; "put an operator or a comma before it, or start a new line; text needs \"quotes\"")
     } else {
         fault!("{shown} was not expected here")
     };
     let last_character = before.floor_char_boundary(before.len().saturating_sub(1))..before.len();
-    (if found.is_empty() { last_character } else { at..at + found.len() }, fault)
+    (
+        if found.is_empty() {
+            last_character
+        } else {
+            at..at + found.len()
+        },
+        fault,
+    )
 }

@@ -95,7 +95,10 @@ impl<'a> SourceReader<'a> {
         let code = self.masked(0..self.text.len())?;
         self.parse(Rule::lone_action, &code, 0, |reader, mut pairs| {
             let pair = reader.next(&mut pairs)?;
-            Ok(ast::Statement { span: reader.span(&pair), kind: reader.action(pair)? })
+            Ok(ast::Statement {
+                span: reader.span(&pair),
+                kind: reader.action(pair)?,
+            })
         })
     }
 
@@ -108,11 +111,17 @@ impl<'a> SourceReader<'a> {
         build: impl FnOnce(&mut Self, Pairs<Rule>) -> Outcome<T>,
     ) -> Outcome<T> {
         // Pest takes several native frames for each bracket.
-        let brackets = code.bytes().filter(|&byte| byte == b'(').count().min(self.limits[Limit::Nesting] as usize);
+        let brackets = code
+            .bytes()
+            .filter(|&byte| byte == b'(')
+            .count()
+            .min(self.limits[Limit::Nesting] as usize);
         let needed = (128 << 10) + brackets * (32 << 10);
         let pairs = stacker::maybe_grow(needed, 2 * needed, || Grammar::parse(rule, code));
         let pairs = pairs.map_err(|error| {
-            mistakes::explain(&error, code, |range| self.file.span(offset + range.start..offset + range.end))
+            mistakes::explain(&error, code, |range| {
+                self.file.span(offset + range.start..offset + range.end)
+            })
         })?;
         let outer = std::mem::replace(&mut self.offset, offset);
         let built = build(self, pairs);
@@ -121,7 +130,9 @@ impl<'a> SourceReader<'a> {
     }
 
     fn nested<T>(&mut self, span: Span, read: impl FnOnce(&mut Self) -> Outcome<T>) -> Outcome<T> {
-        self.limits.check(Limit::Nesting, self.nesting + 1).map_err(|fault| fault.at(span))?;
+        self.limits
+            .check(Limit::Nesting, self.nesting + 1)
+            .map_err(|fault| fault.at(span))?;
         self.nesting += 1;
         let inner = with_stack(|| read(self));
         self.nesting -= 1;
@@ -130,15 +141,22 @@ impl<'a> SourceReader<'a> {
 
     fn span(&self, pair: &Pair<Rule>) -> Span {
         let start = self.offset + pair.as_span().start();
-        self.file.span(start..start + pair.as_str().trim_end().len())
+        self.file
+            .span(start..start + pair.as_str().trim_end().len())
     }
 
     fn ident(&mut self, pair: &Pair<Rule>) -> ast::Ident {
-        ast::Ident { name: self.names.intern(pair.as_str()), span: self.span(pair) }
+        ast::Ident {
+            name: self.names.intern(pair.as_str()),
+            span: self.span(pair),
+        }
     }
 
     /// The next part of a rule. The grammar guarantees it, so the error only stands in for a panic.
-    fn next<'i>(&self, pairs: &mut impl Iterator<Item = Pair<'i, Rule>>) -> Outcome<Pair<'i, Rule>> {
+    fn next<'i>(
+        &self,
+        pairs: &mut impl Iterator<Item = Pair<'i, Rule>>,
+    ) -> Outcome<Pair<'i, Rule>> {
         pairs
             .next()
             .ok_or_else(|| crate::base::fault!(self.file.span(self.offset..self.offset) => "this line is incomplete"))

@@ -1,7 +1,9 @@
 //! What kind of text stands at a place in one line, for an editor. The line need not parse.
 #![cfg(feature = "tools")]
 
-use super::characters::{RESERVED, is_one_of, is_word_char, opens_placeholder, skip_spaces, split_word};
+use super::characters::{
+    RESERVED, is_one_of, is_word_char, opens_placeholder, skip_spaces, split_word,
+};
 use super::mistakes::{COLON_WORDS, FORMS};
 use super::scan::{self, Expecting};
 use crate::base::{FileId, Limits};
@@ -26,31 +28,52 @@ pub(crate) struct Regions<'a> {
 
 impl<'a> Regions<'a> {
     pub fn of(line: &'a str, is_catalogue: bool) -> Regions<'a> {
-        let expecting = if is_catalogue { Expecting::Action } else { Expecting::Anything };
+        let expecting = if is_catalogue {
+            Expecting::Action
+        } else {
+            Expecting::Anything
+        };
         let scanned = scan::line(FileId::default(), line, 0, &Limits::default(), expecting);
         let prose_start = scanned.prose.map(|_| scanned.code.len());
-        let prose_start = prose_start.or_else(|| unfinished_advice(line, &scanned.code).filter(|_| !is_catalogue));
-        Regions { line, code: scanned.code, prose_start }
+        let prose_start = prose_start
+            .or_else(|| unfinished_advice(line, &scanned.code).filter(|_| !is_catalogue));
+        Regions {
+            line,
+            code: scanned.code,
+            prose_start,
+        }
     }
 
     /// What would be typed at an offset.
     pub fn at(&self, offset: usize) -> Region {
-        let in_prose = |start: usize, otherwise| match is_in_placeholder(&self.line[start..offset]) {
+        let in_prose = |start: usize, otherwise| match is_in_placeholder(&self.line[start..offset])
+        {
             true => Region::Placeholder,
             false => otherwise,
         };
         if let Some(start) = self.prose_start.filter(|&start| start <= offset) {
             return in_prose(start, Region::Plain);
         }
-        let (code, typed) = (&self.code.as_bytes()[..offset], &self.line.as_bytes()[..offset]);
-        if code.iter().zip(typed).any(|(masked, typed)| *masked == b' ' && matches!(typed, b'#' | b'/')) {
+        let (code, typed) = (
+            &self.code.as_bytes()[..offset],
+            &self.line.as_bytes()[..offset],
+        );
+        if code
+            .iter()
+            .zip(typed)
+            .any(|(masked, typed)| *masked == b' ' && matches!(typed, b'#' | b'/'))
+        {
             return Region::Plain;
         }
         let quotes: Vec<usize> = (0..offset).filter(|&at| code[at] == b'"').collect();
         let open = match quotes[..] {
             [.., open] if quotes.len() % 2 == 1 => open,
             // The mask closes a string that the line leaves open.
-            [.., open, close] if close + 1 == self.line.len() && !self.line.ends_with(['"', '”', '“']) => open,
+            [.., open, close]
+                if close + 1 == self.line.len() && !self.line.ends_with(['"', '”', '“']) =>
+            {
+                open
+            }
             _ => return Region::Code,
         };
         let start = self.line.ceil_char_boundary(open + 1);
@@ -84,15 +107,29 @@ pub(crate) fn keywords() -> impl Iterator<Item = (String, Option<&'static str>)>
         "years",
         "Response",
     ];
-    let form = |word: &str| FORMS.iter().find(|(known, _)| known.eq_ignore_ascii_case(word)).map(|(_, form)| *form);
-    let heads =
-        FORMS.iter().map(|(word, _)| *word).filter(|word| !is_one_of(word, &COLON_WORDS) && !RESERVED.contains(word));
-    let bare = RESERVED.into_iter().chain(heads).chain(BY_PLACE).map(move |word| match word {
-        "and" | "or" | "not" => (word.to_uppercase(), None),
-        _ => (word.to_owned(), form(word)),
-    });
+    let form = |word: &str| {
+        FORMS
+            .iter()
+            .find(|(known, _)| known.eq_ignore_ascii_case(word))
+            .map(|(_, form)| *form)
+    };
+    let heads = FORMS
+        .iter()
+        .map(|(word, _)| *word)
+        .filter(|word| !is_one_of(word, &COLON_WORDS) && !RESERVED.contains(word));
+    let bare = RESERVED
+        .into_iter()
+        .chain(heads)
+        .chain(BY_PLACE)
+        .map(move |word| match word {
+            "and" | "or" | "not" => (word.to_uppercase(), None),
+            _ => (word.to_owned(), form(word)),
+        });
     bare.chain(
-        COLON_WORDS.into_iter().filter(|word| *word != "Response").map(move |word| (format!("{word}:"), form(word))),
+        COLON_WORDS
+            .into_iter()
+            .filter(|word| *word != "Response")
+            .map(move |word| (format!("{word}:"), form(word))),
     )
 }
 
@@ -101,11 +138,20 @@ fn unfinished_advice(line: &str, code: &str) -> Option<usize> {
     let (who, _) = code.trim_start().strip_prefix('[')?.split_once(']')?;
     let start = code.find(']')? + 1;
     let (first, rest) = split_word(skip_spaces(&line[start..]));
-    let is_statement = is_one_of(first, &RESERVED) || first.eq_ignore_ascii_case("if") || code[start..].contains('=');
+    let is_statement = is_one_of(first, &RESERVED)
+        || first.eq_ignore_ascii_case("if")
+        || code[start..].contains('=');
     let goes_on_as_prose = rest.starts_with([',', '\'', '’'])
         || (rest.starts_with(' ')
-            && skip_spaces(rest).chars().next().is_none_or(|next| next == '<' || is_word_char(next)));
-    let is_prose = if first.is_empty() { rest.starts_with('<') } else { goes_on_as_prose && !is_statement };
+            && skip_spaces(rest)
+                .chars()
+                .next()
+                .is_none_or(|next| next == '<' || is_word_char(next)));
+    let is_prose = if first.is_empty() {
+        rest.starts_with('<')
+    } else {
+        goes_on_as_prose && !is_statement
+    };
     (is_prose || is_one_of(who.trim(), &["default"])).then_some(start)
 }
 
@@ -116,7 +162,8 @@ fn is_in_placeholder(prose: &str) -> bool {
         match (letter, parentheses) {
             ('\\', _) => drop(letters.next()),
             ('<', None | Some(0)) => {
-                parentheses = (at + 1 == prose.len() || opens_placeholder(&prose[at + 1..])).then_some(0)
+                parentheses =
+                    (at + 1 == prose.len() || opens_placeholder(&prose[at + 1..])).then_some(0)
             }
             ('/' | ':' | '>', Some(0)) => parentheses = None,
             ('(', Some(open)) => parentheses = Some(open + 1),

@@ -5,7 +5,8 @@
 use std::ops::Range;
 
 use super::characters::{
-    first_line, is_one_of, is_space, is_word_char, opens_string, skip_spaces, split_word, string_length,
+    first_line, is_one_of, is_space, is_word_char, opens_string, skip_spaces, split_word,
+    string_length,
 };
 use crate::base::{Fault, FileId, Limit, Limits, fault};
 
@@ -50,9 +51,29 @@ struct Scanner<'a> {
 }
 
 /// Scans the line that starts at `start` and lies within `text`.
-pub(super) fn line(file: FileId, text: &str, start: usize, limits: &Limits, expecting: Expecting) -> ScannedLine {
-    let line = ScannedLine { start, next: text.len(), code: String::new(), prose: None, recommends: None, fault: None };
-    let mut scanner = Scanner { file, text, limits, line, open_brackets: Vec::new(), first_swallowed: None };
+pub(super) fn line(
+    file: FileId,
+    text: &str,
+    start: usize,
+    limits: &Limits,
+    expecting: Expecting,
+) -> ScannedLine {
+    let line = ScannedLine {
+        start,
+        next: text.len(),
+        code: String::new(),
+        prose: None,
+        recommends: None,
+        fault: None,
+    };
+    let mut scanner = Scanner {
+        file,
+        text,
+        limits,
+        line,
+        open_brackets: Vec::new(),
+        first_swallowed: None,
+    };
     scanner.scan(expecting);
     scanner.finish()
 }
@@ -80,10 +101,15 @@ impl Scanner<'_> {
                 '(' | '[' => self.open(c),
                 ')' | ']' => {
                     self.close(c);
-                    if expecting == Expecting::Condition && (self.open_brackets.is_empty() || c == ']') {
+                    if expecting == Expecting::Condition
+                        && (self.open_brackets.is_empty() || c == ']')
+                    {
                         return;
                     }
-                    if starts_with_bracket && expecting == Expecting::Anything && self.open_brackets.is_empty() {
+                    if starts_with_bracket
+                        && expecting == Expecting::Anything
+                        && self.open_brackets.is_empty()
+                    {
                         if self.take_advice() {
                             return;
                         }
@@ -105,11 +131,25 @@ impl Scanner<'_> {
 
     fn finish(mut self) -> ScannedLine {
         // Of several, blame the innermost on the first line that has one: later lines may be innocent.
-        let line_end = self.open_brackets.first().map_or(0, |&first| first + first_line(&self.text[first..]).len());
-        if let Some(&at) = self.open_brackets.iter().rfind(|&&at| at < line_end).filter(|_| self.line.fault.is_none()) {
-            let (open, close) = if self.text[at..].starts_with('(') { ('(', ')') } else { ('[', ']') };
+        let line_end = self
+            .open_brackets
+            .first()
+            .map_or(0, |&first| first + first_line(&self.text[first..]).len());
+        if let Some(&at) = self
+            .open_brackets
+            .iter()
+            .rfind(|&&at| at < line_end)
+            .filter(|_| self.line.fault.is_none())
+        {
+            let (open, close) = if self.text[at..].starts_with('(') {
+                ('(', ')')
+            } else {
+                ('[', ']')
+            };
             let fault = match self.text[..at].ends_with('\u{1b}') {
-                true => fault!("this is a terminal's colour code"; "copy the text again without its colours"),
+                true => {
+                    fault!("this is a terminal's colour code"; "copy the text again without its colours")
+                }
                 false => fault!("this `{open}` is never closed"; "add the `{close}` that ends it"),
             };
             self.line.fault = Some(fault.at(self.file.span(at..at + 1)));
@@ -136,7 +176,9 @@ impl Scanner<'_> {
 
     fn open(&mut self, bracket: char) {
         self.open_brackets.push(self.at());
-        if self.open_brackets.len() as u64 > self.limits[Limit::Nesting] && self.line.fault.is_none() {
+        if self.open_brackets.len() as u64 > self.limits[Limit::Nesting]
+            && self.line.fault.is_none()
+        {
             self.refuse(1, self.limits.exceeded(Limit::Nesting));
         }
         self.line.code.push(bracket);
@@ -177,19 +219,26 @@ impl Scanner<'_> {
     fn goes_on(&mut self) -> bool {
         let next_start = self.at() + 1;
         let next = skip_spaces(&self.text[next_start..]);
-        if self.open_brackets.is_empty() || next.starts_with(['[', '{', '}', '@']) || keyword_with_colon(next).is_some()
+        if self.open_brackets.is_empty()
+            || next.starts_with(['[', '{', '}', '@'])
+            || keyword_with_colon(next).is_some()
         {
             return false;
         }
         let (word, after) = split_word(next);
-        if word.is_empty() || is_one_of(word, &INFIX_WORDS) || word.eq_ignore_ascii_case("priority") {
+        if word.is_empty() || is_one_of(word, &INFIX_WORDS) || word.eq_ignore_ascii_case("priority")
+        {
             return true;
         }
         let code = self.line.code.trim_end();
         let last_word = &code[code.trim_end_matches(is_word_char).len()..];
-        let wants_operand =
-            is_one_of(last_word, &INFIX_WORDS) || (last_word.is_empty() && !code.ends_with([')', ']', '"', '{', '}']));
-        if wants_operand && skip_spaces(after).trim_start_matches(['+', '-', '*', '/']).starts_with('=') {
+        let wants_operand = is_one_of(last_word, &INFIX_WORDS)
+            || (last_word.is_empty() && !code.ends_with([')', ']', '"', '{', '}']));
+        if wants_operand
+            && skip_spaces(after)
+                .trim_start_matches(['+', '-', '*', '/'])
+                .starts_with('=')
+        {
             self.first_swallowed.get_or_insert(next_start);
         }
         wants_operand
@@ -197,7 +246,13 @@ impl Scanner<'_> {
 
     fn take_prose(&mut self, start: usize) {
         let head = &self.text[self.at()..start];
-        head.chars().for_each(|c| if is_space(c) { self.fill(' ', c.len_utf8()) } else { self.line.code.push(c) });
+        head.chars().for_each(|c| {
+            if is_space(c) {
+                self.fill(' ', c.len_utf8())
+            } else {
+                self.line.code.push(c)
+            }
+        });
         let end = start + first_line(&self.text[start..]).len();
         self.line.prose = Some(trimmed(self.text, start..end));
         self.line.next = self.text.len().min(end + 1);
@@ -206,7 +261,9 @@ impl Scanner<'_> {
     /// After a line's first brackets: takes the rest if it is advice.
     fn take_advice(&mut self) -> bool {
         let (start, rest) = (self.at(), first_line(&self.text[self.at()..]));
-        let Some(last) = recommendation(rest).filter(|_| !is_guarded_keyword(rest)) else { return false };
+        let Some(last) = recommendation(rest).filter(|_| !is_guarded_keyword(rest)) else {
+            return false;
+        };
         self.line.prose = Some(trimmed(self.text, start..start + last.start));
         self.line.recommends = Some(start + last.start..start + last.end);
         self.line.next = self.text.len().min(start + rest.len() + 1);
@@ -240,9 +297,14 @@ fn prose_head(text: &str) -> Option<&str> {
 /// Brackets of digits and commas that end a line, but for a comment.
 fn recommendation(line: &str) -> Option<Range<usize>> {
     line.match_indices('[').find_map(|(open, _)| {
-        let after = line[open + 1..].trim_start_matches(|c: char| c.is_ascii_digit() || c == ',' || is_space(c));
+        let after = line[open + 1..]
+            .trim_start_matches(|c: char| c.is_ascii_digit() || c == ',' || is_space(c));
         let after = after.strip_prefix(']')?;
-        skip_spaces(after).chars().next().is_none_or(|next| next == '#').then(|| open..line.len() - after.len())
+        skip_spaces(after)
+            .chars()
+            .next()
+            .is_none_or(|next| next == '#')
+            .then(|| open..line.len() - after.len())
     })
 }
 
@@ -250,7 +312,10 @@ fn recommendation(line: &str) -> Option<Range<usize>> {
 fn is_guarded_keyword(mut rest: &str) -> bool {
     loop {
         rest = rest.trim_start_matches(|c| is_space(c) || c == '{');
-        if let Some((_, after)) = rest.strip_prefix('[').and_then(|guard| guard.split_once(']')) {
+        if let Some((_, after)) = rest
+            .strip_prefix('[')
+            .and_then(|guard| guard.split_once(']'))
+        {
             rest = after;
             continue;
         }

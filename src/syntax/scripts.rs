@@ -15,7 +15,11 @@ pub(super) fn assemble(tokens: Vec<Token>, limits: &Limits, faults: &mut Faults)
             .map(|token| token.piece)
         {
             Some(Piece::Declaration(declaration)) => file.declarations.push(*declaration),
-            Some(Piece::Header { kind, name, parameters }) => {
+            Some(Piece::Header {
+                kind,
+                name,
+                parameters,
+            }) => {
                 assembler.end_script();
                 is_before_headers = false;
                 let mut script = empty_script(kind, name, parameters, span);
@@ -26,7 +30,9 @@ pub(super) fn assemble(tokens: Vec<Token>, limits: &Limits, faults: &mut Faults)
             }
             _ if is_before_headers => {
                 assembler.script_body(
-                    file.headerless.get_or_insert_with(|| empty_script(ScriptKind::Code, None, Vec::new(), span)),
+                    file.headerless.get_or_insert_with(|| {
+                        empty_script(ScriptKind::Code, None, Vec::new(), span)
+                    }),
                 );
             }
             _ => assembler.stray_statements(span),
@@ -36,9 +42,24 @@ pub(super) fn assemble(tokens: Vec<Token>, limits: &Limits, faults: &mut Faults)
     file
 }
 
-fn empty_script(kind: ScriptKind, name: Option<Ident>, parameters: Vec<Ident>, span: Span) -> Script {
+fn empty_script(
+    kind: ScriptKind,
+    name: Option<Ident>,
+    parameters: Vec<Ident>,
+    span: Span,
+) -> Script {
     let (staging, tags, weight, roles, body) = Default::default();
-    Script { kind, name, parameters, staging, tags, weight, roles, body, span }
+    Script {
+        kind,
+        name,
+        parameters,
+        staging,
+        tags,
+        weight,
+        roles,
+        body,
+        span,
+    }
 }
 
 impl Assembler<'_> {
@@ -46,18 +67,25 @@ impl Assembler<'_> {
     fn preamble(&mut self, script: &mut Script) {
         let mut is_staged = false;
         while self.is_at_preamble(is_staged) {
-            let Some(Token { piece, span, .. }) = self.take() else { break };
+            let Some(Token { piece, span, .. }) = self.take() else {
+                break;
+            };
             let staging = match piece {
                 Piece::Staging(staging) => *staging,
-                Piece::Condition(condition) => Staging { condition: Some(condition), ..Staging::default() },
+                Piece::Condition(condition) => Staging {
+                    condition: Some(condition),
+                    ..Staging::default()
+                },
                 other => {
                     self.add_to_preamble(other, span, script);
                     continue;
                 }
             };
             if script.kind == ScriptKind::Code && staging.picture.is_some() {
-                self.faults.push(fault!(span => "this is not a statement, and a code script has no picture";
-                    "a call needs its parentheses, as in `Name()`; prose starts with `text:`"));
+                self.faults.push(
+                    fault!(span => "this is not a statement, and a code script has no picture";
+                    "a call needs its parentheses, as in `Name()`; prose starts with `text:`"),
+                );
             } else if std::mem::replace(&mut is_staged, true) {
                 self.faults.push(fault!(span => "this script already has a staging line";
                     "join them into one, as in `picture, left, [a AND b], mayRepeat`; prose starts with `text:`"));
@@ -71,8 +99,13 @@ impl Assembler<'_> {
             Some(Piece::Staging(_) | Piece::Tags(_) | Piece::Weight(_) | Piece::Role(_)) => true,
             Some(Piece::Faulty) => self.tokens.get(1).is_none_or(|next| next.starts_line),
             Some(Piece::Condition(_)) => self.tokens.get(1).is_none_or(|next| {
-                let governs_next = matches!(next.piece, Piece::Open | Piece::Label(Label::Yes | Label::No));
-                next.starts_line && !governs_next && !(is_staged && matches!(next.piece, Piece::Statement(_)))
+                let governs_next = matches!(
+                    next.piece,
+                    Piece::Open | Piece::Label(Label::Yes | Label::No)
+                );
+                next.starts_line
+                    && !governs_next
+                    && !(is_staged && matches!(next.piece, Piece::Statement(_)))
             }),
             _ => false,
         }
@@ -82,9 +115,9 @@ impl Assembler<'_> {
         match piece {
             Piece::Tags(tags) => script.tags.extend(tags),
             Piece::Role(role) => script.roles.push(*role),
-            Piece::Weight(_) if script.weight.is_some() => {
-                self.faults.push(fault!(span => "this script already has a weight"; "keep one"))
-            }
+            Piece::Weight(_) if script.weight.is_some() => self
+                .faults
+                .push(fault!(span => "this script already has a weight"; "keep one")),
             Piece::Weight(weight) => script.weight = Some(weight),
             _ => self.has_faulty_line = true,
         }

@@ -13,8 +13,10 @@ pub(crate) fn plain_code(sources: &Sources, span: Span, limits: &Limits) -> Stri
         let line = scan::line(span.file, text, start, limits, Expecting::Anything);
         let code_end = start + line.code.len();
         let is_blanked = |at: usize| line.code.as_bytes()[at] == b' ';
-        let mut kept: String =
-            text[start..code_end].char_indices().map(|(at, c)| if is_blanked(at) { ' ' } else { c }).collect();
+        let mut kept: String = text[start..code_end]
+            .char_indices()
+            .map(|(at, c)| if is_blanked(at) { ' ' } else { c })
+            .collect();
         for part in [line.prose, line.recommends].into_iter().flatten() {
             kept.extend([" ", &text[part]]);
         }
@@ -97,7 +99,10 @@ pub(crate) fn words(mut text: &str) -> impl Iterator<Item = &str> {
     std::iter::from_fn(move || {
         text = text.trim_start();
         let first = text.chars().next()?;
-        let length = text.find(|c| !is_word_char(c)).unwrap_or(text.len()).max(first.len_utf8());
+        let length = text
+            .find(|c| !is_word_char(c))
+            .unwrap_or(text.len())
+            .max(first.len_utf8());
         let (word, rest) = text.split_at(length);
         text = rest;
         Some(word)

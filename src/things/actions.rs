@@ -23,15 +23,34 @@ pub(crate) enum Obstacle<'a> {
 }
 
 /// Each action of a thing, whether or not it would work. None has a target yet.
-pub(crate) fn attempts<'a>(machine: &Machine<'a>, thing: Entity, actor: Entity) -> Vec<Attempt<'a>> {
-    let Some(known) = machine.type_of(thing) else { return Vec::new() };
+pub(crate) fn attempts<'a>(
+    machine: &Machine<'a>,
+    thing: Entity,
+    actor: Entity,
+) -> Vec<Attempt<'a>> {
+    let Some(known) = machine.type_of(thing) else {
+        return Vec::new();
+    };
     let kinds = &machine.program.catalogue.features;
-    let of_features = known
-        .features
+    let of_features = known.features.iter().flat_map(|feature| {
+        kinds[feature.kind]
+            .actions
+            .iter()
+            .map(move |action| (action, Some(feature)))
+    });
+    let all = known
+        .actions
         .iter()
-        .flat_map(|feature| kinds[feature.kind].actions.iter().map(move |action| (action, Some(feature))));
-    let all = known.actions.iter().map(|action| (action, None)).chain(of_features);
-    all.map(|(action, feature)| Attempt { thing, actor, target: None, action, feature }).collect()
+        .map(|action| (action, None))
+        .chain(of_features);
+    all.map(|(action, feature)| Attempt {
+        thing,
+        actor,
+        target: None,
+        action,
+        feature,
+    })
+    .collect()
 }
 
 /// The first verb of each action that would work now.
@@ -49,7 +68,12 @@ pub(super) fn verbs(machine: &mut Machine, thing: Entity, who: Entity) -> Outcom
         }
     }
     if machine.wording(thing, Name::INSCRIPTION)?.is_some() {
-        verbs.extend(machine.phrase_list("read_verbs").first().map(|&read| Text::from(read)));
+        verbs.extend(
+            machine
+                .phrase_list("read_verbs")
+                .first()
+                .map(|&read| Text::from(read)),
+        );
     }
     Ok(verbs.into_iter().collect())
 }
@@ -57,26 +81,42 @@ pub(super) fn verbs(machine: &mut Machine, thing: Entity, who: Entity) -> Outcom
 impl<'a> Attempt<'a> {
     /// The attempt with each of some targets, if it takes one.
     pub fn aimed_at(self, targets: &[Entity]) -> Vec<Attempt<'a>> {
-        let others = targets.iter().filter(|&&target| self.action.takes_target && target != self.thing);
-        let aimed: Vec<_> = others.map(|&target| Attempt { target: Some(target), ..self }).collect();
+        let others = targets
+            .iter()
+            .filter(|&&target| self.action.takes_target && target != self.thing);
+        let aimed: Vec<_> = others
+            .map(|&target| Attempt {
+                target: Some(target),
+                ..self
+            })
+            .collect();
         if aimed.is_empty() { vec![self] } else { aimed }
     }
 
     pub fn slots(&self) -> Vec<Value> {
-        let parameters = self.feature.into_iter().flat_map(|feature| feature.values.iter().cloned());
-        [self.thing.into(), self.actor.into(), self.target.into()].into_iter().chain(parameters).collect()
+        let parameters = self
+            .feature
+            .into_iter()
+            .flat_map(|feature| feature.values.iter().cloned());
+        [self.thing.into(), self.actor.into(), self.target.into()]
+            .into_iter()
+            .chain(parameters)
+            .collect()
     }
 
     /// The first reason why it would not work.
     pub fn obstacle(&self, machine: &mut Machine<'a>) -> Outcome<Option<Obstacle<'a>>> {
-        if !self.feature.map_or(Ok(true), |feature| features::works(machine, self.thing, feature))? {
+        if !self.feature.map_or(Ok(true), |feature| {
+            features::works(machine, self.thing, feature)
+        })? {
             return Ok(Some(Obstacle::Inactive));
         } else if self.action.takes_target && self.target.is_none() {
             return Ok(Some(Obstacle::NoTarget));
         }
         for check in &self.action.checks {
-            if machine.look(|machine| machine.with_slots(self.slots(), |machine| machine.holds(&check.condition)))?
-                != check.must_hold
+            if machine.look(|machine| {
+                machine.with_slots(self.slots(), |machine| machine.holds(&check.condition))
+            })? != check.must_hold
             {
                 return Ok(Some(Obstacle::Check(check)));
             }
@@ -85,10 +125,16 @@ impl<'a> Attempt<'a> {
     }
 
     pub fn refusal(&self, machine: &mut Machine<'a>, obstacle: &Obstacle) -> Outcome<String> {
-        let about =
-            About { what: machine.verbs_of(self.action).next().into(), ..About::thing(self.thing) }.by(self.actor);
+        let about = About {
+            what: machine.verbs_of(self.action).next().into(),
+            ..About::thing(self.thing)
+        }
+        .by(self.actor);
         match obstacle {
-            Obstacle::Check(Check { refusal: Some(refusal), .. }) => self.render(machine, refusal),
+            Obstacle::Check(Check {
+                refusal: Some(refusal),
+                ..
+            }) => self.render(machine, refusal),
             Obstacle::Check(_) => machine.phrase("cannot_now", about),
             Obstacle::Inactive => machine.phrase("inactive", about),
             Obstacle::NoTarget => machine.phrase("no_target", about),
@@ -97,7 +143,9 @@ impl<'a> Attempt<'a> {
 
     /// Runs `do`, and tells nobody.
     pub fn perform_quietly(&self, machine: &mut Machine) -> Outcome {
-        let Some(script) = self.action.script else { return Ok(()) };
+        let Some(script) = self.action.script else {
+            return Ok(());
+        };
         let last_named = machine.run.last_named;
         let done = machine.deeper_hook(|machine| machine.run_nested(script, self.slots(), |_| {}));
         machine.run.last_named = last_named;

@@ -69,13 +69,32 @@ fn perform(machine: &mut Machine, given: &Arguments) -> Outcome<Value> {
     if given.values.iter().skip(2).any(Value::is_nothing) {
         return Ok(false.into());
     }
-    let (thing, target) = (given.optional_entity(machine, 2)?, given.optional_entity(machine, 3)?);
-    Ok((act(machine, &Request { actor, text, thing, target, may_change: true })? != Acted::Refused).into())
+    let (thing, target) = (
+        given.optional_entity(machine, 2)?,
+        given.optional_entity(machine, 3)?,
+    );
+    Ok((act(
+        machine,
+        &Request {
+            actor,
+            text,
+            thing,
+            target,
+            may_change: true,
+        },
+    )? != Acted::Refused)
+        .into())
 }
 
 fn tell(machine: &mut Machine, given: &Arguments) -> Outcome<Value> {
-    let readers = given.get(0).items().iter().map(Value::as_entity).collect::<Option<Vec<_>>>();
-    let readers = readers.ok_or_else(|| given.mistyped(machine, 0, "a person or a list of people"))?;
+    let readers = given
+        .get(0)
+        .items()
+        .iter()
+        .map(Value::as_entity)
+        .collect::<Option<Vec<_>>>();
+    let readers =
+        readers.ok_or_else(|| given.mistyped(machine, 0, "a person or a list of people"))?;
     let text = machine.render_in_both_languages(|machine| machine.show(given.get(1)))?;
     machine.tell(&readers, text).map(|()| Value::Nothing)
 }
@@ -94,27 +113,54 @@ fn feature<'g>(machine: &Machine, given: &'g Arguments) -> Outcome<&'g Text> {
             .suggest(name, known.keys())
             .hint("define it with `feature_type`")
     };
-    if known.contains_key(name) { Ok(name) } else { Err(unknown()) }
+    if known.contains_key(name) {
+        Ok(name)
+    } else {
+        Err(unknown())
+    }
 }
 
 fn parameter(machine: &mut Machine, given: &Arguments) -> Outcome<Name> {
-    let (kind, name) = (&machine.program.catalogue.features[feature(machine, given)?], given.name(machine, 2)?);
-    if kind.parameters.iter().any(|parameter| parameter.name == name) {
+    let (kind, name) = (
+        &machine.program.catalogue.features[feature(machine, given)?],
+        given.name(machine, 2)?,
+    );
+    if kind
+        .parameters
+        .iter()
+        .any(|parameter| parameter.name == name)
+    {
         return Ok(name);
     }
-    let (typed, known) =
-        (machine.world.spelling(name), kind.parameters.iter().map(|parameter| machine.world.spelling(parameter.name)));
+    let (typed, known) = (
+        machine.world.spelling(name),
+        kind.parameters
+            .iter()
+            .map(|parameter| machine.world.spelling(parameter.name)),
+    );
     Err(fault!(given.span_of(2) => "the feature \"{}\" has no parameter `{}`", kind.name, excerpt(typed))
         .suggest(typed, known))
 }
 
 fn feature_value(machine: &mut Machine, given: &Arguments) -> Outcome<Value> {
     let parameter = parameter(machine, given)?;
-    let active = features::active(machine, given.entity(machine, 0)?, feature(machine, given)?.folded())?;
-    Ok(active.first().map(|first| features::value(machine, first, parameter).clone()).into())
+    let active = features::active(
+        machine,
+        given.entity(machine, 0)?,
+        feature(machine, given)?.folded(),
+    )?;
+    Ok(active
+        .first()
+        .map(|first| features::value(machine, first, parameter).clone())
+        .into())
 }
 
 fn total(machine: &mut Machine, given: &Arguments) -> Outcome<Value> {
     let parameter = parameter(machine, given)?;
-    finite(features::total(machine, given.entity(machine, 0)?, feature(machine, given)?.folded(), parameter)?)
+    finite(features::total(
+        machine,
+        given.entity(machine, 0)?,
+        feature(machine, given)?.folded(),
+        parameter,
+    )?)
 }

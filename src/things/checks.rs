@@ -17,24 +17,37 @@ pub(crate) fn check_world(program: &Program, world: &World, has_begun: bool) -> 
             }
             findings.extend(wrong_holder(world, thing));
             // Play can go past the depth, by putting a full bag into another.
-            if is_too_deep(world, thing) && (!has_begun || leads_into_circle(world, thing, &mut followed)) {
+            if is_too_deep(world, thing)
+                && (!has_begun || leads_into_circle(world, thing, &mut followed))
+            {
                 let fault = fault!("`{}` is inside itself, or more than {} holders deep", excerpt(&world.id(thing)), World::DEEPEST_HOLDING;
                     "follow `at` from holder to holder, and end it at a location");
                 findings.push(Finding::new(thing, Name::AT, fault));
             }
-            findings.extend([Name::X, Name::Y].into_iter().find_map(|axis| quoted_number(world, thing, axis)));
+            findings.extend(
+                [Name::X, Name::Y]
+                    .into_iter()
+                    .find_map(|axis| quoted_number(world, thing, axis)),
+            );
         }
     }
     for place in world.of_kind(Name::LOCATION) {
         let components = &program.catalogue.components;
-        for name in world.stored(place, Name::COMPONENTS).items().iter().filter_map(Value::as_text) {
+        for name in world
+            .stored(place, Name::COMPONENTS)
+            .items()
+            .iter()
+            .filter_map(Value::as_text)
+        {
             if !components.contains_key(name) && !program.is_retired(name) {
-                let unknown =
-                    fault!("the catalogue has no component \"{}\"", excerpt(name)).suggest(name, components.keys());
+                let unknown = fault!("the catalogue has no component \"{}\"", excerpt(name))
+                    .suggest(name, components.keys());
                 findings.push(Finding::new(
                     place,
                     Name::COMPONENTS,
-                    unknown.hint("define it with `component_type`").warning("unknown-type"),
+                    unknown
+                        .hint("define it with `component_type`")
+                        .warning("unknown-type"),
                 ));
             }
         }
@@ -42,7 +55,11 @@ pub(crate) fn check_world(program: &Program, world: &World, has_begun: bool) -> 
         findings.extend(quoted_number(world, place, Name::LIGHT));
         if let Some(fault) = wrong_grid(world, place) {
             // The first release let scripts store one, and saved it.
-            let fault = if has_begun { fault.warning("bad-grid") } else { fault };
+            let fault = if has_begun {
+                fault.warning("bad-grid")
+            } else {
+                fault
+            };
             findings.push(Finding::new(place, Name::GRID, fault));
         }
     }
@@ -50,7 +67,12 @@ pub(crate) fn check_world(program: &Program, world: &World, has_begun: bool) -> 
 }
 
 pub(super) fn wrong_grid(world: &World, place: Entity) -> Option<Fault> {
-    if world.own(place, Name::GRID).items().iter().all(|row| row.as_text().is_some()) {
+    if world
+        .own(place, Name::GRID)
+        .items()
+        .iter()
+        .all(|row| row.as_text().is_some())
+    {
         return None;
     }
     Some(
@@ -59,7 +81,9 @@ pub(super) fn wrong_grid(world: &World, place: Entity) -> Option<Fault> {
 }
 
 fn is_too_deep(world: &World, thing: Entity) -> bool {
-    let is_held = world.link(thing, Name::AT).is_some_and(|holder| world.kind(holder) != Name::LOCATION);
+    let is_held = world
+        .link(thing, Name::AT)
+        .is_some_and(|holder| world.kind(holder) != Name::LOCATION);
     is_held && world.holders(thing).count() == World::DEEPEST_HOLDING
 }
 
@@ -78,7 +102,10 @@ fn leads_into_circle(world: &World, thing: Entity, followed: &mut Set<Entity>) -
 }
 
 fn unknown_type(program: &Program, world: &World, thing: Entity) -> Option<Finding> {
-    let (catalogue, name) = (&program.catalogue, world.stored(thing, Name::TYPE).as_text()?);
+    let (catalogue, name) = (
+        &program.catalogue,
+        world.stored(thing, Name::TYPE).as_text()?,
+    );
     let kind = match world.kind(thing) {
         Name::ITEM => TypeKind::Item,
         Name::PROP => TypeKind::Prop,
@@ -99,7 +126,11 @@ fn unknown_type(program: &Program, world: &World, thing: Entity) -> Option<Findi
             known.kind.word(),
             excerpt(&id)
         );
-        return Some(Finding::new(thing, Name::TYPE, wrong.hint(hint).warning("wrong-kind")));
+        return Some(Finding::new(
+            thing,
+            Name::TYPE,
+            wrong.hint(hint).warning("wrong-kind"),
+        ));
     }
     // A game with no characters in its catalogue is free to use `type` for its own ends.
     if catalogue.types.contains_key(name)
@@ -115,8 +146,15 @@ fn unknown_type(program: &Program, world: &World, thing: Entity) -> Option<Findi
     );
     let unknown = unknown
         .suggest(name, catalogue.type_names(Some(kind)))
-        .hint(format!("define it with `{}`, or declare it `renamed` or `retired`", kind.word()));
-    Some(Finding::new(thing, Name::TYPE, unknown.warning("unknown-type")))
+        .hint(format!(
+            "define it with `{}`, or declare it `renamed` or `retired`",
+            kind.word()
+        ));
+    Some(Finding::new(
+        thing,
+        Name::TYPE,
+        unknown.warning("unknown-type"),
+    ))
 }
 
 fn wrong_holder(world: &World, thing: Entity) -> Option<Finding> {
@@ -135,14 +173,22 @@ fn wrong_holder(world: &World, thing: Entity) -> Option<Finding> {
 }
 
 fn quoted_number(world: &World, entity: Entity, name: Name) -> Option<Finding> {
-    let number =
-        world.stored(entity, name).as_text()?.trim().parse::<f64>().ok().filter(|number| number.is_finite())?;
+    let number = world
+        .stored(entity, name)
+        .as_text()?
+        .trim()
+        .parse::<f64>()
+        .ok()
+        .filter(|number| number.is_finite())?;
     let fault = fault!("`{}` is a text here, so it counts as 0", world.spelling(name); "write {number} without quotes");
     Some(Finding::new(entity, name, fault.warning("quoted-number")))
 }
 
 fn wrong_exit(world: &World, place: Entity) -> Option<Finding> {
-    let leads_nowhere = |to: &Value| to.as_entity().is_none_or(|to| world.kind(to) != Name::LOCATION);
+    let leads_nowhere = |to: &Value| {
+        to.as_entity()
+            .is_none_or(|to| world.kind(to) != Name::LOCATION)
+    };
     let fault = match world.stored(place, Name::EXITS) {
         Value::Nothing => return None,
         Value::Record(exits) => fault!(
@@ -154,6 +200,8 @@ fn wrong_exit(world: &World, place: Entity) -> Option<Finding> {
     Some(Finding::new(
         place,
         Name::EXITS,
-        fault.hint("an exit names a location with an @, as in exits = { south = \"@yard\" }").warning("bad-exit"),
+        fault
+            .hint("an exit names a location with an @, as in exits = { south = \"@yard\" }")
+            .warning("bad-exit"),
     ))
 }

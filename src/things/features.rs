@@ -23,12 +23,16 @@ pub(crate) fn called<'a, 'n>(
     name: &'n str,
 ) -> impl Iterator<Item = &'a Feature> + use<'a, 'n> {
     let kinds = &machine.program.catalogue.features;
-    all(machine, thing).iter().filter(move |feature| kinds[feature.kind].name.folded() == name)
+    all(machine, thing)
+        .iter()
+        .filter(move |feature| kinds[feature.kind].name.folded() == name)
 }
 
 /// The slots of a condition: the thing, no actor or target, and the values of the parameters.
 pub(crate) fn slots(thing: Entity, values: &[Value]) -> impl Iterator<Item = Value> {
-    [thing.into(), Value::Nothing, Value::Nothing].into_iter().chain(values.iter().cloned())
+    [thing.into(), Value::Nothing, Value::Nothing]
+        .into_iter()
+        .chain(values.iter().cloned())
 }
 
 /// Those of its kind, then its own.
@@ -36,13 +40,22 @@ pub(crate) fn conditions<'a>(
     machine: &Machine<'a>,
     feature: &'a Feature,
 ) -> impl Iterator<Item = &'a Arc<Condition>> + use<'a> {
-    machine.program.catalogue.features[feature.kind].conditions.iter().chain(&feature.conditions)
+    machine.program.catalogue.features[feature.kind]
+        .conditions
+        .iter()
+        .chain(&feature.conditions)
 }
 
-pub(crate) fn works<'a>(machine: &mut Machine<'a>, thing: Entity, feature: &'a Feature) -> Outcome<bool> {
+pub(crate) fn works<'a>(
+    machine: &mut Machine<'a>,
+    thing: Entity,
+    feature: &'a Feature,
+) -> Outcome<bool> {
     let conditions = conditions(machine, feature);
     machine.look(|machine| {
-        machine.with_slots(slots(thing, &feature.values), |machine| Ok(!any_is(machine, thing, conditions, false)?))
+        machine.with_slots(slots(thing, &feature.values), |machine| {
+            Ok(!any_is(machine, thing, conditions, false)?)
+        })
     })
 }
 
@@ -55,7 +68,9 @@ pub(crate) fn holds(machine: &mut Machine, thing: Entity, condition: &Condition)
         Test::Not(inner) => any_is(machine, thing, inner, false),
         Test::Named(kind, values) => {
             let inner = &machine.program.catalogue.conditions[*kind].conditions;
-            machine.with_slots(slots(thing, values), |machine| Ok(!any_is(machine, thing, inner, false)?))
+            machine.with_slots(slots(thing, values), |machine| {
+                Ok(!any_is(machine, thing, inner, false)?)
+            })
         }
     };
     holds.map_err(|fault| fault.at(condition.span))
@@ -75,8 +90,13 @@ fn any_is<'c>(
     Ok(false)
 }
 
-pub(super) fn active<'a>(machine: &mut Machine<'a>, thing: Entity, name: &str) -> Outcome<Vec<&'a Feature>> {
-    let worked = called(machine, thing, name).map(|feature| Ok(works(machine, thing, feature)?.then_some(feature)));
+pub(super) fn active<'a>(
+    machine: &mut Machine<'a>,
+    thing: Entity,
+    name: &str,
+) -> Outcome<Vec<&'a Feature>> {
+    let worked = called(machine, thing, name)
+        .map(|feature| Ok(works(machine, thing, feature)?.then_some(feature)));
     worked.filter_map(Result::transpose).collect()
 }
 
@@ -85,15 +105,24 @@ pub(super) fn is_active(machine: &mut Machine, thing: Entity, name: &str) -> Out
 }
 
 pub(super) fn value<'a>(machine: &Machine, feature: &'a Feature, parameter: Name) -> &'a Value {
-    let position =
-        machine.program.catalogue.features[feature.kind].parameters.iter().position(|each| each.name == parameter);
+    let position = machine.program.catalogue.features[feature.kind]
+        .parameters
+        .iter()
+        .position(|each| each.name == parameter);
     position.map_or(&Value::Nothing, |position| &feature.values[position])
 }
 
 /// What people in a location carry is theirs, and not the location's.
-pub(super) fn total(machine: &mut Machine, holder: Entity, name: &str, parameter: Name) -> Outcome<f64> {
+pub(super) fn total(
+    machine: &mut Machine,
+    holder: Entity,
+    name: &str,
+    parameter: Name,
+) -> Outcome<f64> {
     let mut total = 0.0;
-    for thing in places::within(machine, holder, |machine, inner| Ok(!places::is_being(machine, inner)))? {
+    for thing in places::within(machine, holder, |machine, inner| {
+        Ok(!places::is_being(machine, inner))
+    })? {
         for feature in active(machine, thing, name)? {
             total += machine.roll_text(value(machine, feature, parameter), Stream::Scripts)?;
         }
@@ -103,13 +132,24 @@ pub(super) fn total(machine: &mut Machine, holder: Entity, name: &str, parameter
 
 /// The light in a location, or where a thing is.
 pub(super) fn light(machine: &mut Machine, spot: Entity) -> Outcome<f64> {
-    let Some(place) = machine.world.location_of(spot) else { return Ok(0.0) };
+    let Some(place) = machine.world.location_of(spot) else {
+        return Ok(0.0);
+    };
     let is_on_grid = spot != place && distance::has_grid(machine, place);
-    let mut light = machine.property(place, Name::LIGHT)?.as_number().unwrap_or_default();
+    let mut light = machine
+        .property(place, Name::LIGHT)?
+        .as_number()
+        .unwrap_or_default();
     for source in places::within(machine, place, |_, _| Ok(true))? {
         for feature in active(machine, source, LIGHT)? {
-            let number = |parameter| value(machine, feature, parameter).as_number().unwrap_or_default();
-            if !is_on_grid || distance::cells_between(machine, spot, source) as f64 <= number(Name::RANGE) {
+            let number = |parameter| {
+                value(machine, feature, parameter)
+                    .as_number()
+                    .unwrap_or_default()
+            };
+            if !is_on_grid
+                || distance::cells_between(machine, spot, source) as f64 <= number(Name::RANGE)
+            {
                 light += number(Name::AMOUNT);
             }
         }

@@ -14,8 +14,12 @@ pub(crate) fn prop_id(place: &str, type_name: &str, number: u64) -> String {
 pub(crate) fn add_prop(world: &mut World, place: Entity, type_name: &Text) -> Entity {
     let id = |world: &World, number| prop_id(&world.id(place), type_name, number);
     // An id stays settled when its prop is destroyed, in a save too.
-    let is_unused =
-        |number: &u64| world.names().find(&id(world, *number)).is_none_or(|name| !world.names().is_settled(name));
+    let is_unused = |number: &u64| {
+        world
+            .names()
+            .find(&id(world, *number))
+            .is_none_or(|name| !world.names().is_settled(name))
+    };
     let number = (1..).find(is_unused).unwrap_or_default();
     let id = world.intern(&id(world, number));
     let prop = world.create(Name::PROP, Some(Id::Named(id)));
@@ -34,10 +38,18 @@ pub(crate) fn furnish(catalogue: &Catalogue, world: &mut World, place: Entity) {
         .flat_map(|component| &component.props)
     {
         let given = world.own(place, Name::FURNISHED);
-        if given.items().iter().any(|name| name.as_text() == Some(wanted)) {
+        if given
+            .items()
+            .iter()
+            .any(|name| name.as_text() == Some(wanted))
+        {
             continue;
         }
-        let type_of = |prop| catalogue.types.get(world.stored(prop, Name::TYPE).as_text()?);
+        let type_of = |prop| {
+            catalogue
+                .types
+                .get(world.stored(prop, Name::TYPE).as_text()?)
+        };
         if !world
             .linked(Name::PROP, Name::AT, place)
             .filter_map(type_of)
@@ -45,7 +57,12 @@ pub(crate) fn furnish(catalogue: &Catalogue, world: &mut World, place: Entity) {
         {
             add_prop(world, place, wanted);
         }
-        let given: List = given.items().iter().cloned().chain([Value::Text(wanted.clone())]).collect();
+        let given: List = given
+            .items()
+            .iter()
+            .cloned()
+            .chain([Value::Text(wanted.clone())])
+            .collect();
         world.set_property(place, Name::FURNISHED, given.into());
     }
 }

@@ -10,13 +10,25 @@ use crate::interpreter::{About, Machine};
 use crate::world::World;
 
 /// A step on a grid for each of the phrasebook's first directions.
-const STEPS: [(i64, i64); 8] = [(0, -1), (0, 1), (1, 0), (-1, 0), (1, -1), (-1, -1), (1, 1), (-1, 1)];
+const STEPS: [(i64, i64); 8] = [
+    (0, -1),
+    (0, 1),
+    (1, 0),
+    (-1, 0),
+    (1, -1),
+    (-1, -1),
+    (1, 1),
+    (-1, 1),
+];
 
 /// Its position among the phrasebook's directions.
 pub(super) fn direction(machine: &Machine, typed: &[String]) -> Option<usize> {
     let typed = typed.concat();
     ["directions", "short_directions"].iter().find_map(|list| {
-        let position = machine.phrase_list(list).iter().position(|known| words(known).concat() == typed)?;
+        let position = machine
+            .phrase_list(list)
+            .iter()
+            .position(|known| words(known).concat() == typed)?;
         // A translation's list stands before the source's, and is as long.
         position.checked_rem(machine.own_phrase_list(list).len())
     })
@@ -24,23 +36,49 @@ pub(super) fn direction(machine: &Machine, typed: &[String]) -> Option<usize> {
 
 pub(super) fn exit_called(turn: &Turn, typed: &[String]) -> Option<(Text, Entity)> {
     let machine = &*turn.machine;
-    let exits: Vec<_> = places::exits(machine.world, machine.world.location_of(turn.request.actor)?).collect();
+    let exits: Vec<_> = places::exits(
+        machine.world,
+        machine.world.location_of(turn.request.actor)?,
+    )
+    .collect();
     let meant = direction(machine, typed);
-    let translated = |name: &str| Some(words(machine.translating()?.term("", name)?.forms[0].prose.as_plain()?));
-    let by_name =
-        exits.iter().find(|(name, _)| words(name) == typed || translated(name).is_some_and(|name| name == typed));
-    let by_direction = || exits.iter().find(|(name, _)| meant.is_some() && direction(machine, &words(name)) == meant);
-    by_name.or_else(by_direction).map(|&(name, to)| (name.clone(), to))
+    let translated = |name: &str| {
+        Some(words(
+            machine.translating()?.term("", name)?.forms[0]
+                .prose
+                .as_plain()?,
+        ))
+    };
+    let by_name = exits.iter().find(|(name, _)| {
+        words(name) == typed || translated(name).is_some_and(|name| name == typed)
+    });
+    let by_direction = || {
+        exits
+            .iter()
+            .find(|(name, _)| meant.is_some() && direction(machine, &words(name)) == meant)
+    };
+    by_name
+        .or_else(by_direction)
+        .map(|&(name, to)| (name.clone(), to))
 }
 
 pub(super) fn go(turn: &mut Turn, typed: &[String]) -> Outcome<Acted> {
     let actor = turn.request.actor;
-    let fillers = typed.iter().take_while(|word| is_among(turn.machine, word, "fillers")).count();
-    let given = turn.request.thing.zip(turn.machine.world.location_of(actor));
+    let fillers = typed
+        .iter()
+        .take_while(|word| is_among(turn.machine, word, "fillers"))
+        .count();
+    let given = turn
+        .request
+        .thing
+        .zip(turn.machine.world.location_of(actor));
     let given = given.and_then(|(wanted, place)| {
-        places::exits(turn.machine.world, place).find(|&(_, to)| to == wanted).map(|(name, to)| (name.clone(), to))
+        places::exits(turn.machine.world, place)
+            .find(|&(_, to)| to == wanted)
+            .map(|(name, to)| (name.clone(), to))
     });
-    let Some((exit, to)) = given.or_else(|| (0..=fillers).find_map(|skipped| exit_called(turn, &typed[skipped..])))
+    let Some((exit, to)) =
+        given.or_else(|| (0..=fillers).find_map(|skipped| exit_called(turn, &typed[skipped..])))
     else {
         return step(turn, &typed[fillers.min(typed.len().saturating_sub(1))..]);
     };
@@ -58,7 +96,9 @@ pub(super) fn go(turn: &mut Turn, typed: &[String]) -> Outcome<Acted> {
 pub(crate) fn walk(machine: &mut Machine, who: Entity, exit: &Text, to: Entity) -> Outcome {
     let from = machine.world.location_of(who);
     for (place, phrase) in [(from, "leaves"), (Some(to), "arrives")] {
-        let Some(place) = place.filter(|&place| places::is_loaded(machine, place)) else { continue };
+        let Some(place) = place.filter(|&place| places::is_loaded(machine, place)) else {
+            continue;
+        };
         let mut onlookers = places::at(machine, &[Name::PERSON], place)?;
         onlookers.retain(|&onlooker| onlooker != who);
         let text = machine.phrase(phrase, About::what(exit.clone()).by(who))?;
@@ -71,48 +111,88 @@ pub(crate) fn walk(machine: &mut Machine, who: Entity, exit: &Text, to: Entity) 
 fn step(turn: &mut Turn, typed: &[String]) -> Outcome<Acted> {
     let (machine, actor) = (&*turn.machine, turn.request.actor);
     let place = machine.world.link(actor, Name::AT);
-    let (way, (x, y)) = (direction(machine, typed), distance::position(machine, actor));
-    let cell = way.and_then(|way| STEPS.get(way)).map(|(right, down)| (x + right, y + down));
-    match cell.zip(place).filter(|&(cell, place)| distance::character_at(machine, place, cell).is_some()) {
+    let (way, (x, y)) = (
+        direction(machine, typed),
+        distance::position(machine, actor),
+    );
+    let cell = way
+        .and_then(|way| STEPS.get(way))
+        .map(|(right, down)| (x + right, y + down));
+    match cell
+        .zip(place)
+        .filter(|&(cell, place)| distance::character_at(machine, place, cell).is_some())
+    {
         Some(((x, y), place)) => turn.change(|turn| {
             moving::vacate(turn.machine, actor, place, None)?;
-            turn.machine.store_property(actor, Name::X, Value::Whole(x))?;
-            turn.machine.store_property(actor, Name::Y, Value::Whole(y))?;
+            turn.machine
+                .store_property(actor, Name::X, Value::Whole(x))?;
+            turn.machine
+                .store_property(actor, Name::Y, Value::Whole(y))?;
             let cell = distance::cell_under(turn.machine, actor)?;
-            let text = turn.machine.phrase(if cell.is_true() { "stepped_onto" } else { "done" }, About::what(cell))?;
+            let text = turn.machine.phrase(
+                if cell.is_true() {
+                    "stepped_onto"
+                } else {
+                    "done"
+                },
+                About::what(cell),
+            )?;
             turn.machine.tell(&[actor], text)
         }),
         None => {
             let exits = looking::exit_names(turn.machine, turn.machine.world.location_of(actor));
-            turn.refuse(if exits.is_empty() { "no_way_out" } else { "no_such_exit" }, About::what(exits))
+            turn.refuse(
+                if exits.is_empty() {
+                    "no_way_out"
+                } else {
+                    "no_such_exit"
+                },
+                About::what(exits),
+            )
         }
     }
 }
 
-fn against_taking(turn: &mut Turn, thing: Entity, from: Option<&Matches>) -> Outcome<Option<&'static str>> {
+fn against_taking(
+    turn: &mut Turn,
+    thing: Entity,
+    from: Option<&Matches>,
+) -> Outcome<Option<&'static str>> {
     let world = &*turn.machine.world;
     let holder = world.link(thing, Name::AT);
-    Ok(if from.is_some_and(|from| holder.is_none_or(|holder| !from.all.contains(&holder))) {
-        Some("not_inside")
-    } else if holder == Some(turn.request.actor) {
-        Some("already_held")
-    } else if world.kind(thing) != Name::ITEM
-        || world.holders(turn.request.actor).any(|outer| outer == thing)
-        || features::is_active(turn.machine, thing, FIXTURE)?
-    {
-        Some("cannot_take")
-    } else {
-        None
-    })
+    Ok(
+        if from.is_some_and(|from| holder.is_none_or(|holder| !from.all.contains(&holder))) {
+            Some("not_inside")
+        } else if holder == Some(turn.request.actor) {
+            Some("already_held")
+        } else if world.kind(thing) != Name::ITEM
+            || world
+                .holders(turn.request.actor)
+                .any(|outer| outer == thing)
+            || features::is_active(turn.machine, thing, FIXTURE)?
+        {
+            Some("cannot_take")
+        } else {
+            None
+        },
+    )
 }
 
 fn against_parting(turn: &mut Turn, thing: Entity) -> Outcome<Option<&'static str>> {
     Ok((places::carrier(turn.machine, thing) != Some(turn.request.actor)).then_some("not_held"))
 }
 
-pub(super) fn take(turn: &mut Turn, things: &Matches, from: Option<&Matches>, is_bare: bool) -> Outcome<Acted> {
-    let Some(thing) =
-        turn.choose(things, is_bare.then_some("nothing_to_take"), |turn, thing| against_taking(turn, thing, from))?
+pub(super) fn take(
+    turn: &mut Turn,
+    things: &Matches,
+    from: Option<&Matches>,
+    is_bare: bool,
+) -> Outcome<Acted> {
+    let Some(thing) = turn.choose(
+        things,
+        is_bare.then_some("nothing_to_take"),
+        |turn, thing| against_taking(turn, thing, from),
+    )?
     else {
         return Ok(Acted::Refused);
     };
@@ -120,7 +200,12 @@ pub(super) fn take(turn: &mut Turn, things: &Matches, from: Option<&Matches>, is
 }
 
 pub(super) fn drop(turn: &mut Turn, things: &Matches, is_bare: bool) -> Outcome<Acted> {
-    let Some(thing) = turn.choose(things, is_bare.then_some("carrying_nothing"), against_parting)? else {
+    let Some(thing) = turn.choose(
+        things,
+        is_bare.then_some("carrying_nothing"),
+        against_parting,
+    )?
+    else {
         return Ok(Acted::Refused);
     };
     let Some(place) = turn.machine.world.location_of(turn.request.actor) else {
@@ -130,7 +215,12 @@ pub(super) fn drop(turn: &mut Turn, things: &Matches, is_bare: bool) -> Outcome<
 }
 
 /// `take all` and `drop all`.
-pub(super) fn all(turn: &mut Turn, is_taking: bool, from: &Matches, reading: &Reading) -> Outcome<Acted> {
+pub(super) fn all(
+    turn: &mut Turn,
+    is_taking: bool,
+    from: &Matches,
+    reading: &Reading,
+) -> Outcome<Acted> {
     let (actor, mut acted) = (turn.request.actor, Acted::Refused);
     let holders = match is_taking {
         true if reading.target.is_empty() => Vec::from_iter(turn.machine.world.location_of(actor)),
@@ -139,10 +229,21 @@ pub(super) fn all(turn: &mut Turn, is_taking: bool, from: &Matches, reading: &Re
     };
     for thing in turn.reach.clone() {
         let is_there = turn.machine.world.is_alive(thing)
-            && turn.machine.world.link(thing, Name::AT).is_some_and(|holder| holders.contains(&holder));
+            && turn
+                .machine
+                .world
+                .link(thing, Name::AT)
+                .is_some_and(|holder| holders.contains(&holder));
         if is_there && (!is_taking || against_taking(turn, thing, None)?.is_none()) {
-            let only = Matches { all: vec![thing], exact: Vec::new() };
-            match if is_taking { take(turn, &only, None, false) } else { drop(turn, &only, false) }? {
+            let only = Matches {
+                all: vec![thing],
+                exact: Vec::new(),
+            };
+            match if is_taking {
+                take(turn, &only, None, false)
+            } else {
+                drop(turn, &only, false)
+            }? {
                 Acted::Did => acted = Acted::Did,
                 _ => return Ok(acted),
             }
@@ -151,38 +252,72 @@ pub(super) fn all(turn: &mut Turn, is_taking: bool, from: &Matches, reading: &Re
     if acted == Acted::Did {
         Ok(acted)
     } else {
-        turn.refuse(if is_taking { "nothing_to_take" } else { "carrying_nothing" }, About::default())
+        turn.refuse(
+            if is_taking {
+                "nothing_to_take"
+            } else {
+                "carrying_nothing"
+            },
+            About::default(),
+        )
     }
 }
 
-pub(super) fn put(turn: &mut Turn, things: &Matches, targets: &Matches, has_target: bool) -> Outcome<Acted> {
+pub(super) fn put(
+    turn: &mut Turn,
+    things: &Matches,
+    targets: &Matches,
+    has_target: bool,
+) -> Outcome<Acted> {
     let loose = |turn: &mut Turn, thing| {
-        let is_put =
-            has_target && turn.machine.world.link(thing, Name::AT).is_some_and(|holder| targets.all == [holder]);
+        let is_put = has_target
+            && turn
+                .machine
+                .world
+                .link(thing, Name::AT)
+                .is_some_and(|holder| targets.all == [holder]);
         Ok(if is_put {
             Some("already_inside")
         } else {
             against_taking(turn, thing, None)?.filter(|&refusal| refusal == "cannot_take")
         })
     };
-    let Some(thing) = turn.choose(things, None, loose)? else { return Ok(Acted::Refused) };
+    let Some(thing) = turn.choose(things, None, loose)? else {
+        return Ok(Acted::Refused);
+    };
     let against_filling = |turn: &mut Turn, container| {
         let machine = &mut *turn.machine;
         let open = features::active(machine, container, CONTAINER)?;
-        let Some(feature) = open.first().filter(|_| machine.world.kind(container) != Name::PROP) else {
+        let Some(feature) = open
+            .first()
+            .filter(|_| machine.world.kind(container) != Name::PROP)
+        else {
             return Ok(Some("no_container"));
         };
         let held = places::at(machine, &[Name::ITEM], container)?.len() as f64;
-        let is_full =
-            held + 1.0 > features::value(machine, feature, Name::CAPACITY).as_number().unwrap_or(f64::INFINITY);
-        Ok(match machine.world.holders(container).position(|outer| outer == thing) {
-            Some(_) => Some("inside_itself"),
-            None => {
-                (is_full || machine.world.holders(container).count() + 1 >= World::DEEPEST_HOLDING).then_some("full")
-            }
-        })
+        let is_full = held + 1.0
+            > features::value(machine, feature, Name::CAPACITY)
+                .as_number()
+                .unwrap_or(f64::INFINITY);
+        Ok(
+            match machine
+                .world
+                .holders(container)
+                .position(|outer| outer == thing)
+            {
+                Some(_) => Some("inside_itself"),
+                None => (is_full
+                    || machine.world.holders(container).count() + 1 >= World::DEEPEST_HOLDING)
+                    .then_some("full"),
+            },
+        )
     };
-    let Some(container) = turn.choose(targets, (!has_target).then_some("put_where"), against_filling)? else {
+    let Some(container) = turn.choose(
+        targets,
+        (!has_target).then_some("put_where"),
+        against_filling,
+    )?
+    else {
         return Ok(Acted::Refused);
     };
     turn.change(|turn| hand_over(turn, thing, container, ["put", "puts"]))
@@ -197,7 +332,15 @@ pub(super) fn put_all(turn: &mut Turn, targets: &Matches, has_target: bool) -> O
     }
     let mut acted = Acted::Refused;
     for thing in held {
-        match put(turn, &Matches { all: vec![thing], exact: Vec::new() }, targets, has_target)? {
+        match put(
+            turn,
+            &Matches {
+                all: vec![thing],
+                exact: Vec::new(),
+            },
+            targets,
+            has_target,
+        )? {
             Acted::Did => acted = Acted::Did,
             _ => break,
         }
@@ -205,16 +348,36 @@ pub(super) fn put_all(turn: &mut Turn, targets: &Matches, has_target: bool) -> O
     Ok(acted)
 }
 
-fn hand_over(turn: &mut Turn, thing: Entity, to: Entity, [to_actor, to_others]: [&str; 2]) -> Outcome {
+fn hand_over(
+    turn: &mut Turn,
+    thing: Entity,
+    to: Entity,
+    [to_actor, to_others]: [&str; 2],
+) -> Outcome {
     let (machine, actor) = (&mut *turn.machine, turn.request.actor);
-    let about = About { target: Some(to), ..About::thing(thing) }.by(actor);
-    let (to_actor, to_others) = (machine.phrase(to_actor, about.clone())?, machine.phrase(to_others, about)?);
+    let about = About {
+        target: Some(to),
+        ..About::thing(thing)
+    }
+    .by(actor);
+    let (to_actor, to_others) = (
+        machine.phrase(to_actor, about.clone())?,
+        machine.phrase(to_others, about)?,
+    );
     let (x, y) = distance::position(machine, actor);
     moving::put(machine, thing, to)?;
-    if machine.world.location_of(actor).is_some_and(|place| distance::has_grid(machine, place)) {
+    if machine
+        .world
+        .location_of(actor)
+        .is_some_and(|place| distance::has_grid(machine, place))
+    {
         let is_on_ground = machine.world.kind(to) == Name::LOCATION;
         for (axis, along) in [(Name::X, x), (Name::Y, y)] {
-            machine.store_property(thing, axis, is_on_ground.then_some(Value::Whole(along)).into())?;
+            machine.store_property(
+                thing,
+                axis,
+                is_on_ground.then_some(Value::Whole(along)).into(),
+            )?;
         }
     }
     machine.tell(&[actor], to_actor)?;

@@ -21,7 +21,11 @@ pub(super) fn describe(machine: &mut Machine, thing: Entity, viewer: Entity) -> 
         } else {
             thing_lines(machine, thing, viewer)?
         };
-        Ok(lines.into_iter().filter(|line| !line.is_empty()).collect::<Vec<_>>().join("\n"))
+        Ok(lines
+            .into_iter()
+            .filter(|line| !line.is_empty())
+            .collect::<Vec<_>>()
+            .join("\n"))
     })
 }
 
@@ -35,31 +39,66 @@ pub(super) fn inventory(machine: &mut Machine, who: Entity) -> Outcome<String> {
 }
 
 pub(super) fn exit_names(machine: &mut Machine, place: Option<Entity>) -> List {
-    let names: Vec<_> =
-        place.into_iter().flat_map(|place| places::exits(machine.world, place)).map(|(name, _)| name.clone()).collect();
-    names.iter().map(|name| machine.translated(name, None)).collect()
+    let names: Vec<_> = place
+        .into_iter()
+        .flat_map(|place| places::exits(machine.world, place))
+        .map(|(name, _)| name.clone())
+        .collect();
+    names
+        .iter()
+        .map(|name| machine.translated(name, None))
+        .collect()
 }
 
 /// Empty if there is nothing to list.
-fn listing(machine: &mut Machine, phrase: &str, holder: Entity, things: &[Entity]) -> Outcome<String> {
+fn listing(
+    machine: &mut Machine,
+    phrase: &str,
+    holder: Entity,
+    things: &[Entity],
+) -> Outcome<String> {
     if things.is_empty() {
         return Ok(String::new());
     }
     let what = naming::listed(machine, things)?.into();
-    let line = machine.phrase(phrase, About { what, count: Value::count(things.len()), ..About::thing(holder) })?;
+    let line = machine.phrase(
+        phrase,
+        About {
+            what,
+            count: Value::count(things.len()),
+            ..About::thing(holder)
+        },
+    )?;
     Ok(crate::base::capitalized(&line))
 }
 
 fn place_lines(machine: &mut Machine, place: Entity, viewer: Entity) -> Outcome<Vec<String>> {
     let mut lines = vec![machine.name_of(place)?.to_string()];
-    lines.extend(machine.wording(place, Name::DESCRIPTION)?.map(|description| description.trim_end().to_owned()));
+    lines.extend(
+        machine
+            .wording(place, Name::DESCRIPTION)?
+            .map(|description| description.trim_end().to_owned()),
+    );
     if distance::has_grid(machine, place) && machine.world.location_of(viewer) == Some(place) {
         let cell = distance::cell_under(machine, viewer)?;
-        let cell = cell.as_text().map_or(cell.clone(), |cell| machine.translated(cell, None).into());
-        lines.extend(cell.is_true().then(|| machine.phrase("standing_on", About::what(cell))).transpose()?);
+        let cell = cell
+            .as_text()
+            .map_or(cell.clone(), |cell| machine.translated(cell, None).into());
+        lines.extend(
+            cell.is_true()
+                .then(|| machine.phrase("standing_on", About::what(cell)))
+                .transpose()?,
+        );
     }
     let exits = exit_names(machine, Some(place));
-    lines.push(machine.phrase(if exits.is_empty() { "no_exits" } else { "exits" }, About::what(exits))?);
+    lines.push(machine.phrase(
+        if exits.is_empty() {
+            "no_exits"
+        } else {
+            "exits"
+        },
+        About::what(exits),
+    )?);
     let mut beings = places::at(machine, &BEINGS, place)?;
     beings.retain(|&being| being != viewer);
     lines.push(listing(machine, "people", place, &beings)?);
@@ -70,9 +109,18 @@ fn place_lines(machine: &mut Machine, place: Entity, viewer: Entity) -> Outcome<
 
 fn thing_lines(machine: &mut Machine, thing: Entity, viewer: Entity) -> Outcome<Vec<String>> {
     let description = machine.wording(thing, Name::DESCRIPTION)?;
-    let mut sentences = Vec::from_iter(description.map(|description| description.trim_end().to_owned()));
-    for state in machine.type_of(thing).into_iter().flat_map(|known| &known.states) {
-        let sentence = if machine.property(thing, state.name)?.is_true() { &state.when_set } else { &state.when_unset };
+    let mut sentences =
+        Vec::from_iter(description.map(|description| description.trim_end().to_owned()));
+    for state in machine
+        .type_of(thing)
+        .into_iter()
+        .flat_map(|known| &known.states)
+    {
+        let sentence = if machine.property(thing, state.name)?.is_true() {
+            &state.when_set
+        } else {
+            &state.when_unset
+        };
         sentences.extend(
             sentence
                 .as_ref()
@@ -81,7 +129,10 @@ fn thing_lines(machine: &mut Machine, thing: Entity, viewer: Entity) -> Outcome<
         );
     }
     sentences.retain(|sentence| !sentence.is_empty());
-    let (mut lines, held) = (vec![sentences.join(" ")], places::at(machine, &[Name::ITEM], thing)?);
+    let (mut lines, held) = (
+        vec![sentences.join(" ")],
+        places::at(machine, &[Name::ITEM], thing)?,
+    );
     if places::is_being(machine, thing) {
         lines.push(listing(machine, "carries", thing, &held)?);
     } else if features::is_active(machine, thing, CONTAINER)? {
@@ -98,12 +149,28 @@ fn thing_lines(machine: &mut Machine, thing: Entity, viewer: Entity) -> Outcome<
     for feature in features::all(machine, thing) {
         if features::works(machine, thing, feature)? {
             let name = &machine.program.catalogue.features[feature.kind].name;
-            active.insert(machine.translated_as(context::FEATURE, name, thing, 1).as_ref().unwrap_or(name).to_string());
+            active.insert(
+                machine
+                    .translated_as(context::FEATURE, name, thing, 1)
+                    .as_ref()
+                    .unwrap_or(name)
+                    .to_string(),
+            );
         }
     }
-    let verbs = actions::verbs(machine, thing, viewer)?.iter().map(|verb| verb.to_string()).collect();
-    for (phrase, words) in [("active_features", Vec::from_iter(active)), ("you_can", verbs)] {
-        lines.extend((!words.is_empty()).then(|| machine.phrase(phrase, About::what(words.join(", ")))).transpose()?);
+    let verbs = actions::verbs(machine, thing, viewer)?
+        .iter()
+        .map(|verb| verb.to_string())
+        .collect();
+    for (phrase, words) in [
+        ("active_features", Vec::from_iter(active)),
+        ("you_can", verbs),
+    ] {
+        lines.extend(
+            (!words.is_empty())
+                .then(|| machine.phrase(phrase, About::what(words.join(", "))))
+                .transpose()?,
+        );
     }
     Ok(lines)
 }

@@ -23,13 +23,22 @@ pub(crate) fn words(text: &str) -> Vec<String> {
         .filter(|word| !word.is_empty())
         .collect();
     // A thing may be called by signs alone.
-    if words.is_empty() { folded.split_whitespace().map(str::to_owned).collect() } else { words }
+    if words.is_empty() {
+        folded.split_whitespace().map(str::to_owned).collect()
+    } else {
+        words
+    }
 }
 
 /// As `words`, but a filler that an apostrophe joins to the next word is a word of its own.
 pub(super) fn typed_words(machine: &Machine, text: &str) -> Vec<String> {
-    let parted = |word: String| match word.split_once('\'').filter(|_| machine.translating().is_some()) {
-        Some((filler, rest)) if is_among(machine, filler, "fillers") => vec![filler.to_owned(), rest.to_owned()],
+    let parted = |word: String| match word
+        .split_once('\'')
+        .filter(|_| machine.translating().is_some())
+    {
+        Some((filler, rest)) if is_among(machine, filler, "fillers") => {
+            vec![filler.to_owned(), rest.to_owned()]
+        }
         _ => vec![word],
     };
     words(text).into_iter().flat_map(parted).collect()
@@ -49,19 +58,39 @@ pub(crate) fn find(machine: &mut Machine, who: Entity, text: &str) -> Outcome<Op
     find_among(machine, &reach, text)
 }
 
-pub(crate) fn find_among(machine: &mut Machine, things: &[Entity], text: &str) -> Outcome<Option<Entity>> {
+pub(crate) fn find_among(
+    machine: &mut Machine,
+    things: &[Entity],
+    text: &str,
+) -> Outcome<Option<Entity>> {
     let found = matching(machine, things, &words(text))?;
     Ok(found.exact.first().or(found.all.first()).copied())
 }
 
-pub(super) fn matching(machine: &mut Machine, among: &[Entity], typed: &[String]) -> Outcome<Matches> {
+pub(super) fn matching(
+    machine: &mut Machine,
+    among: &[Entity],
+    typed: &[String],
+) -> Outcome<Matches> {
     machine.visit(among.len().saturating_mul(typed.len()))?;
-    let fillers: Set<String> =
-        machine.phrase_list("fillers").iter().map(|filler| typed_form(filler).into_owned()).collect();
-    let known = among.iter().map(|&thing| Ok((thing, Vocabulary::of(machine, thing)?))).collect::<Outcome<Vec<_>>>()?;
+    let fillers: Set<String> = machine
+        .phrase_list("fillers")
+        .iter()
+        .map(|filler| typed_form(filler).into_owned())
+        .collect();
+    let known = among
+        .iter()
+        .map(|&thing| Ok((thing, Vocabulary::of(machine, thing)?)))
+        .collect::<Outcome<Vec<_>>>()?;
     let meant = |typed: &[String]| {
-        let fitting: Vec<_> = known.iter().filter(|(_, vocabulary)| vocabulary.covers(typed, &fillers)).collect();
-        let mut exact: Vec<_> = fitting.iter().filter(|(_, vocabulary)| vocabulary.reads_as(typed, &fillers)).collect();
+        let fitting: Vec<_> = known
+            .iter()
+            .filter(|(_, vocabulary)| vocabulary.covers(typed, &fillers))
+            .collect();
+        let mut exact: Vec<_> = fitting
+            .iter()
+            .filter(|(_, vocabulary)| vocabulary.reads_as(typed, &fillers))
+            .collect();
         // A filler may be all that tells two things apart, as in "a lamp" and "a lamp (on)".
         if exact.iter().any(|(_, vocabulary)| vocabulary.ends(typed)) {
             exact.retain(|(_, vocabulary)| vocabulary.ends(typed));
@@ -72,19 +101,33 @@ pub(super) fn matching(machine: &mut Machine, among: &[Entity], typed: &[String]
         }
     };
     let whole = meant(typed);
-    let edges =
-        [typed.iter().position(|word| !fillers.contains(word)), typed.iter().rposition(|word| !fillers.contains(word))];
-    for (edge, is_first) in edges.into_iter().flatten().zip([true, false]).filter(|_| whole.all.is_empty()) {
+    let edges = [
+        typed.iter().position(|word| !fillers.contains(word)),
+        typed.iter().rposition(|word| !fillers.contains(word)),
+    ];
+    for (edge, is_first) in edges
+        .into_iter()
+        .flatten()
+        .zip([true, false])
+        .filter(|_| whole.all.is_empty())
+    {
         let rest = [&typed[..edge], &typed[edge + 1..]].concat();
         let (word, found) = (&typed[edge], meant(&rest));
-        let is_count = is_first && (is_among(machine, word, "numbers") || word.parse::<u64>().is_ok());
-        let is_plural =
-            || known.iter().any(|(thing, vocabulary)| found.all.contains(thing) && vocabulary.is_plural(&rest));
+        let is_count =
+            is_first && (is_among(machine, word, "numbers") || word.parse::<u64>().is_ok());
+        let is_plural = || {
+            known
+                .iter()
+                .any(|(thing, vocabulary)| found.all.contains(thing) && vocabulary.is_plural(&rest))
+        };
         match position(machine, word, is_first) {
             _ if found.all.is_empty() => {}
             _ if is_count && is_plural() => return Ok(found),
             Some(position) => {
-                return Ok(Matches { all: Vec::from_iter(found.all.get(position).copied()), exact: Vec::new() });
+                return Ok(Matches {
+                    all: Vec::from_iter(found.all.get(position).copied()),
+                    exact: Vec::new(),
+                });
             }
             None if is_count => return Ok(found),
             None => {}
@@ -95,16 +138,23 @@ pub(super) fn matching(machine: &mut Machine, among: &[Entity], typed: &[String]
 
 /// For "3" and "three".
 pub(super) fn count(machine: &Machine, word: &str) -> Option<usize> {
-    word.parse().ok().or_else(|| Some(machine.position_in(word, "numbers")? + 1))
+    word.parse()
+        .ok()
+        .or_else(|| Some(machine.position_in(word, "numbers")? + 1))
 }
 
 /// From 0, for "3", "3rd", "third", and "three" after the noun.
 fn position(machine: &Machine, word: &str, is_first: bool) -> Option<usize> {
     let listed = |list| machine.position_in(word, list);
     let digits = word.trim_end_matches(|c: char| !c.is_ascii_digit());
-    let number =
-        digits.parse::<usize>().ok().filter(|_| word.len() - digits.len() <= 2).map(|number| number.wrapping_sub(1));
-    number.or_else(|| listed("ordinals")).or_else(|| listed("numbers").filter(|_| !is_first))
+    let number = digits
+        .parse::<usize>()
+        .ok()
+        .filter(|_| word.len() - digits.len() <= 2)
+        .map(|number| number.wrapping_sub(1));
+    number
+        .or_else(|| listed("ordinals"))
+        .or_else(|| listed("numbers").filter(|_| !is_first))
 }
 
 pub(super) struct Vocabulary {
@@ -116,27 +166,54 @@ pub(super) struct Vocabulary {
 impl Vocabulary {
     pub fn of(machine: &mut Machine, thing: Entity) -> Outcome<Vocabulary> {
         let label = naming::label(machine, thing)?;
-        let readings = [label.one.clone(), naming::plural(machine, thing, 2)?].map(|noun| words(&label.tagged(noun)));
+        let readings = [label.one.clone(), naming::plural(machine, thing, 2)?]
+            .map(|noun| words(&label.tagged(noun)));
         let mut all: Set<String> = readings.iter().flatten().cloned().collect();
-        let of_type = machine.type_of(thing).map(|known| known.constant(Name::WORDS).clone()).unwrap_or_default();
+        let of_type = machine
+            .type_of(thing)
+            .map(|known| known.constant(Name::WORDS).clone())
+            .unwrap_or_default();
         let material = machine.property(thing, Name::MATERIAL)?;
-        let adjective = material.as_text().map(|material| naming::adjective(machine, material, thing, 1)).into();
-        let (short, color) = (machine.wording(thing, Name::SHORT)?.into(), naming::color(machine, thing, 1)?.into());
+        let adjective = material
+            .as_text()
+            .map(|material| naming::adjective(machine, material, thing, 1))
+            .into();
+        let (short, color) = (
+            machine.wording(thing, Name::SHORT)?.into(),
+            naming::color(machine, thing, 1)?.into(),
+        );
         for value in [of_type, machine.world.own(thing, Name::WORDS)] {
             let nouns = value.items().iter().filter_map(Value::as_text);
             if let Some(language) = machine.translating() {
                 let translated = language.list(context::WORDS, nouns.clone()).iter();
-                all.extend(translated.flat_map(|noun| [words(noun), words(&language.grammar.plural(noun))]).flatten());
+                all.extend(
+                    translated
+                        .flat_map(|noun| [words(noun), words(&language.grammar.plural(noun))])
+                        .flatten(),
+                );
             }
-            all.extend(nouns.flat_map(|noun| [words(noun), words(&naming::english_plural(noun))]).flatten());
+            all.extend(
+                nouns
+                    .flat_map(|noun| [words(noun), words(&naming::english_plural(noun))])
+                    .flatten(),
+            );
         }
-        all.extend([short, material, adjective, color].iter().filter_map(Value::as_text).flat_map(|text| words(text)));
+        all.extend(
+            [short, material, adjective, color]
+                .iter()
+                .filter_map(Value::as_text)
+                .flat_map(|text| words(text)),
+        );
         if let Some(language) = machine.translating() {
             for count in language.grammar.sample_counts() {
                 all.extend(words(&naming::plural(machine, thing, count)?));
             }
             // A line that is not translated speaks of the thing in the source's words.
-            all.extend(machine.in_source(|machine| Vocabulary::of(machine, thing))?.all);
+            all.extend(
+                machine
+                    .in_source(|machine| Vocabulary::of(machine, thing))?
+                    .all,
+            );
         }
         Ok(Vocabulary { all, readings })
     }
@@ -144,12 +221,21 @@ impl Vocabulary {
     fn covers(&self, typed: &[String], fillers: &Set<String>) -> bool {
         let is_telling = typed.iter().any(|word| !fillers.contains(word))
             || self.readings[0].iter().all(|word| typed.contains(word));
-        is_telling && !typed.is_empty() && typed.iter().all(|word| self.all.contains(word) || fillers.contains(word))
+        is_telling
+            && !typed.is_empty()
+            && typed
+                .iter()
+                .all(|word| self.all.contains(word) || fillers.contains(word))
     }
 
     fn reads_as(&self, typed: &[String], fillers: &Set<String>) -> bool {
         let is_telling = |word: &&String| !fillers.contains(*word);
-        self.readings.iter().any(|reading| reading.iter().filter(is_telling).eq(typed.iter().filter(is_telling)))
+        self.readings.iter().any(|reading| {
+            reading
+                .iter()
+                .filter(is_telling)
+                .eq(typed.iter().filter(is_telling))
+        })
     }
 
     fn ends(&self, typed: &[String]) -> bool {
@@ -157,6 +243,8 @@ impl Vocabulary {
     }
 
     fn is_plural(&self, typed: &[String]) -> bool {
-        typed.iter().any(|word| self.readings[1].contains(word) && !self.readings[0].contains(word))
+        typed
+            .iter()
+            .any(|word| self.readings[1].contains(word) && !self.readings[0].contains(word))
     }
 }

@@ -18,7 +18,11 @@ pub(crate) fn stored(machine: &mut Machine, entity: Entity, name: Name, old: &Va
             furnish(&machine.program.catalogue, machine.world, entity);
             Ok(())
         }
-        _ if machine.type_of(entity).and_then(|known| known.state(name)).is_some_and(|state| state.is_occupancy) => {
+        _ if machine
+            .type_of(entity)
+            .and_then(|known| known.state(name))
+            .is_some_and(|state| state.is_occupancy) =>
+        {
             seated(machine, entity, name)
         }
         _ => Ok(()),
@@ -32,7 +36,9 @@ pub(crate) fn put(machine: &mut Machine, thing: Entity, to: Entity) -> Outcome {
 /// Makes a thing of a type. Appearing is not moving, so no hook runs.
 pub(crate) fn spawn(machine: &mut Machine, of: &Type, at: Option<Entity>) -> Outcome<Entity> {
     let thing = machine.create(of.entity_kind())?;
-    machine.world.set_property(thing, Name::TYPE, of.name.clone().into());
+    machine
+        .world
+        .set_property(thing, Name::TYPE, of.name.clone().into());
     machine.world.set_property(thing, Name::AT, at.into());
     check_holder(machine, thing)?;
     if places::is_being(machine, thing) {
@@ -42,17 +48,32 @@ pub(crate) fn spawn(machine: &mut Machine, of: &Type, at: Option<Entity>) -> Out
 }
 
 /// Tells the host of a move to or from a loaded location.
-pub(crate) fn announce(machine: &mut Machine, who: Entity, from: Option<Entity>, to: Option<Entity>) -> Outcome {
-    if machine.player() != Some(who) && ![from, to].into_iter().flatten().any(|place| places::is_loaded(machine, place))
+pub(crate) fn announce(
+    machine: &mut Machine,
+    who: Entity,
+    from: Option<Entity>,
+    to: Option<Entity>,
+) -> Outcome {
+    if machine.player() != Some(who)
+        && ![from, to]
+            .into_iter()
+            .flatten()
+            .any(|place| places::is_loaded(machine, place))
     {
         return Ok(());
     }
     let id = |entity: Entity| machine.world.id(entity).to_string();
-    machine.emit(Event::Moved { who: id(who), from: from.map(id), to: to.map(id) })
+    machine.emit(Event::Moved {
+        who: id(who),
+        from: from.map(id),
+        to: to.map(id),
+    })
 }
 
 fn check_holder(machine: &Machine, thing: Entity) -> Outcome {
-    let Some(holder) = machine.world.link(thing, Name::AT) else { return Ok(()) };
+    let Some(holder) = machine.world.link(thing, Name::AT) else {
+        return Ok(());
+    };
     let [this, that] = [thing, holder].map(|entity| move || machine.describe(&entity.into()));
     match (machine.world.kind(thing), machine.world.kind(holder)) {
         (_, Name::LOCATION) => return check_circle(machine, thing),
@@ -66,7 +87,10 @@ fn check_holder(machine: &Machine, thing: Entity) -> Outcome {
             bail!("{} would be inside itself", this(); "take the other thing out of it first")
         }
         _ if machine.world.holders(thing).count() == World::DEEPEST_HOLDING => {
-            bail!("things can be at most {} deep inside each other", World::DEEPEST_HOLDING)
+            bail!(
+                "things can be at most {} deep inside each other",
+                World::DEEPEST_HOLDING
+            )
         }
         _ => {}
     }
@@ -75,9 +99,16 @@ fn check_holder(machine: &Machine, thing: Entity) -> Outcome {
 
 /// Anything can be `at` anything, as a boat's cabin is at a harbour, so long as no thing ends up inside itself.
 fn check_circle(machine: &Machine, moved: Entity) -> Outcome {
-    let Some(holder) = machine.world.link(moved, Name::AT) else { return Ok(()) };
+    let Some(holder) = machine.world.link(moved, Name::AT) else {
+        return Ok(());
+    };
     let is_circle = machine.world.holders(holder).any(|outer| outer == moved);
-    if is_circle && machine.world.holders(holder).any(|outer| machine.is_thing(outer)) {
+    if is_circle
+        && machine
+            .world
+            .holders(holder)
+            .any(|outer| machine.is_thing(outer))
+    {
         bail!("{} would be inside itself, because {} is in it", machine.describe(&moved.into()), machine.describe(&holder.into());
             "what moves comes first, as in Move(person, place)");
     }
@@ -89,7 +120,10 @@ fn moved(machine: &mut Machine, thing: Entity, old_holder: Option<Entity>) -> Ou
         return Ok(());
     }
     check_holder(machine, thing)?;
-    let (from, to) = (old_holder.and_then(|old| machine.world.location_of(old)), machine.world.location_of(thing));
+    let (from, to) = (
+        old_holder.and_then(|old| machine.world.location_of(old)),
+        machine.world.location_of(thing),
+    );
     if machine.world.stored(thing, Name::WORN).is_true() {
         machine.store_property(thing, Name::WORN, false.into())?;
     }
@@ -101,24 +135,39 @@ fn moved(machine: &mut Machine, thing: Entity, old_holder: Option<Entity>) -> Ou
             && distance::character_at(machine, place, distance::position(machine, thing)).is_none()
     };
     if to.is_some_and(is_outside) {
-        [Name::X, Name::Y].into_iter().for_each(|axis| machine.world.set_property(thing, axis, Value::Nothing));
+        [Name::X, Name::Y]
+            .into_iter()
+            .for_each(|axis| machine.world.set_property(thing, axis, Value::Nothing));
     }
     if !places::is_being(machine, thing) {
-        return unseat(machine, thing, None, |world, occupant| world.location_of(occupant) != to);
+        return unseat(machine, thing, None, |world, occupant| {
+            world.location_of(occupant) != to
+        });
     }
     from.map_or(Ok(()), |from| vacate(machine, thing, from, None))?;
     announce(machine, thing, from, to)?;
     (machine.systems().moved)(machine, thing, from)?;
     for (hook, place) in [(Hook::OnLeave, from), (Hook::OnEnter, to)] {
-        place.map_or(Ok(()), |place| machine.run_hooks(hook, &[thing.into(), place.into()]))?;
+        place.map_or(Ok(()), |place| {
+            machine.run_hooks(hook, &[thing.into(), place.into()])
+        })?;
     }
     Ok(())
 }
 
 /// Whoever is now in an occupancy state leaves any other thing.
 fn seated(machine: &mut Machine, seat: Entity, state: Name) -> Outcome {
-    for occupant in machine.world.own(seat, state).items().iter().filter_map(Value::as_entity) {
-        let (own, seats) = (machine.world.location_of(occupant), machine.world.location_of(seat));
+    for occupant in machine
+        .world
+        .own(seat, state)
+        .items()
+        .iter()
+        .filter_map(Value::as_entity)
+    {
+        let (own, seats) = (
+            machine.world.location_of(occupant),
+            machine.world.location_of(seat),
+        );
         for place in own.into_iter().chain(seats.filter(|_| seats != own)) {
             vacate(machine, occupant, place, Some(seat))?;
         }
@@ -127,7 +176,12 @@ fn seated(machine: &mut Machine, seat: Entity, state: Name) -> Outcome {
 }
 
 /// Takes somebody out of all that they occupy in a location.
-pub(crate) fn vacate(machine: &mut Machine, who: Entity, place: Entity, but_for: Option<Entity>) -> Outcome {
+pub(crate) fn vacate(
+    machine: &mut Machine,
+    who: Entity,
+    place: Entity,
+    but_for: Option<Entity>,
+) -> Outcome {
     let kinds = &machine.program.catalogue.occupied_kinds;
     places::at(machine, kinds, place)?
         .into_iter()
@@ -140,10 +194,18 @@ fn unseat(
     but_for: Option<Entity>,
     must_go: impl Fn(&World, Entity) -> bool,
 ) -> Outcome {
-    let states = machine.type_of(seat).filter(|_| Some(seat) != but_for).into_iter().flat_map(|known| &known.states);
+    let states = machine
+        .type_of(seat)
+        .filter(|_| Some(seat) != but_for)
+        .into_iter()
+        .flat_map(|known| &known.states);
     for state in states.filter(|state| state.is_occupancy) {
         let held = machine.world.own(seat, state.name);
-        let stays = |occupant: &&Value| occupant.as_entity().is_none_or(|occupant| !must_go(machine.world, occupant));
+        let stays = |occupant: &&Value| {
+            occupant
+                .as_entity()
+                .is_none_or(|occupant| !must_go(machine.world, occupant))
+        };
         if !held.items().iter().all(|occupant| stays(&occupant)) {
             let rest: List = held.items().iter().filter(stays).cloned().collect();
             machine.store_property(seat, state.name, (!rest.is_empty()).then_some(rest).into())?;

@@ -18,17 +18,34 @@ pub(crate) fn label(machine: &mut Machine, thing: Entity) -> Outcome<Label> {
     let (noun, is_proper) = noun(machine, thing)?;
     let mut tags = Vec::new();
     if is_proper && machine.world.kind(thing) == Name::PERSON {
-        tags.extend(machine.wording(thing, Name::SHORT)?.filter(|short| *short != noun).map(|short| short.to_string()));
+        tags.extend(
+            machine
+                .wording(thing, Name::SHORT)?
+                .filter(|short| *short != noun)
+                .map(|short| short.to_string()),
+        );
     }
-    for state in machine.type_of(thing).into_iter().flat_map(|known| &known.states) {
+    for state in machine
+        .type_of(thing)
+        .into_iter()
+        .flat_map(|known| &known.states)
+    {
         if let Some(tag) = &state.tag
             && machine.property(thing, state.name)?.is_true()
         {
             tags.push(render_state(machine, thing, state.name, tag, None)?);
         }
     }
-    let one = if is_proper { noun.to_string() } else { described(machine, thing, noun, 1)? };
-    Ok(Label { one, tags, is_proper })
+    let one = if is_proper {
+        noun.to_string()
+    } else {
+        described(machine, thing, noun, 1)?
+    };
+    Ok(Label {
+        one,
+        tags,
+        is_proper,
+    })
 }
 
 /// Words a state's tag or sentence, which sees the parameters of the feature that brought it.
@@ -40,25 +57,41 @@ pub(super) fn render_state(
     viewer: Option<Entity>,
 ) -> Outcome<String> {
     let kinds = &machine.program.catalogue.features;
-    let feature = features::all(machine, thing)
-        .iter()
-        .find(|feature| kinds[feature.kind].states.iter().any(|each| each.name == state));
+    let feature = features::all(machine, thing).iter().find(|feature| {
+        kinds[feature.kind]
+            .states
+            .iter()
+            .any(|each| each.name == state)
+    });
     let slots = [thing.into(), viewer.into(), Value::Nothing]
         .into_iter()
-        .chain(feature.into_iter().flat_map(|feature| feature.values.clone()));
+        .chain(
+            feature
+                .into_iter()
+                .flat_map(|feature| feature.values.clone()),
+        );
     machine.look(|machine| machine.with_slots(slots, |machine| machine.render(prose)))
 }
 
 /// What a thing is called, and whether that is a name.
 fn noun(machine: &mut Machine, thing: Entity) -> Outcome<(Text, bool)> {
     let is_person = machine.world.kind(thing) == Name::PERSON;
-    let (noun, is_name) = match (machine.wording(thing, Name::NAME)?, machine.wording(thing, Name::SHORT)?) {
+    let (noun, is_name) = match (
+        machine.wording(thing, Name::NAME)?,
+        machine.wording(thing, Name::SHORT)?,
+    ) {
         // Somebody born where there is no style of names is known by what they are.
         (Some(name), Some(short)) if is_person && name == short => (short, false),
-        (Some(name), _) => (name.clone(), is_person || !name.starts_with(char::is_lowercase)),
+        (Some(name), _) => (
+            name.clone(),
+            is_person || !name.starts_with(char::is_lowercase),
+        ),
         (None, Some(short)) => (short, false),
         (None, None) => (
-            machine.wording(thing, Name::TYPE)?.filter(|_| !is_person).unwrap_or_else(|| machine.world.id(thing)),
+            machine
+                .wording(thing, Name::TYPE)?
+                .filter(|_| !is_person)
+                .unwrap_or_else(|| machine.world.id(thing)),
             is_person,
         ),
     };
@@ -68,57 +101,105 @@ fn noun(machine: &mut Machine, thing: Entity) -> Outcome<(Text, bool)> {
 
 pub(super) fn plural(machine: &mut Machine, thing: Entity, count: usize) -> Outcome<String> {
     let is_own = |name| !machine.world.stored(thing, name).is_nothing();
-    let (has_own_plural, has_own_noun) = (is_own(Name::PLURAL), is_own(Name::SHORT) || is_own(Name::NAME));
+    let (has_own_plural, has_own_noun) = (
+        is_own(Name::PLURAL),
+        is_own(Name::SHORT) || is_own(Name::NAME),
+    );
     if let Some(plural) = machine.translated_plural(thing, count)? {
-        return if has_own_plural { Ok(plural) } else { described(machine, thing, plural.into(), count) };
+        return if has_own_plural {
+            Ok(plural)
+        } else {
+            described(machine, thing, plural.into(), count)
+        };
     }
     match machine.wording(thing, Name::PLURAL)? {
         Some(given) if has_own_plural => Ok(given.to_string()),
         Some(of_type) if !has_own_noun => described(machine, thing, of_type, count),
         _ => {
             let (noun, _) = noun(machine, thing)?;
-            described(machine, thing, english_plural(machine.without_article(&noun)).into(), count)
+            described(
+                machine,
+                thing,
+                english_plural(machine.without_article(&noun)).into(),
+                count,
+            )
         }
     }
 }
 
 /// Adds colour and material, unless the builder has given the thing words of its own.
 fn described(machine: &mut Machine, thing: Entity, noun: Text, count: usize) -> Outcome<String> {
-    if [Name::SHORT, Name::NAME].iter().any(|&name| !machine.world.stored(thing, name).is_nothing())
+    if [Name::SHORT, Name::NAME]
+        .iter()
+        .any(|&name| !machine.world.stored(thing, name).is_nothing())
         || super::places::is_being(machine, thing)
     {
         return Ok(noun.to_string());
     }
     let is_new = |word: &Text| !noun.folded().split(' ').any(|said| said == word.folded());
     let color = color(machine, thing, count)?.filter(is_new);
-    let material = machine.property(thing, Name::MATERIAL)?.as_text().cloned().filter(is_new);
-    let material = material.map(|material| adjective(machine, &material, thing, count)).filter(is_new);
+    let material = machine
+        .property(thing, Name::MATERIAL)?
+        .as_text()
+        .cloned()
+        .filter(is_new);
+    let material = material
+        .map(|material| adjective(machine, &material, thing, count))
+        .filter(is_new);
     let [color, material] = [color, material].map(|word| word.unwrap_or_else(|| "".into()).into());
     let words = machine.phrase(
         "described",
-        About { what: noun.into(), color, material, count: Value::count(count), ..About::thing(thing) },
+        About {
+            what: noun.into(),
+            color,
+            material,
+            count: Value::count(count),
+            ..About::thing(thing)
+        },
     )?;
     Ok(words.split_whitespace().collect::<Vec<_>>().join(" "))
 }
 
-pub(super) fn adjective(machine: &mut Machine, material: &Text, thing: Entity, count: usize) -> Text {
-    let source = machine.program.catalogue.adjectives.get(material).unwrap_or(material);
+pub(super) fn adjective(
+    machine: &mut Machine,
+    material: &Text,
+    thing: Entity,
+    count: usize,
+) -> Text {
+    let source = machine
+        .program
+        .catalogue
+        .adjectives
+        .get(material)
+        .unwrap_or(material);
     let translated = machine.translated_as(context::ADJECTIVE, source, thing, count);
-    translated.or_else(|| machine.translated_as("", material, thing, count)).unwrap_or_else(|| source.clone())
+    translated
+        .or_else(|| machine.translated_as("", material, thing, count))
+        .unwrap_or_else(|| source.clone())
 }
 
 pub(super) fn color(machine: &mut Machine, thing: Entity, count: usize) -> Outcome<Option<Text>> {
     let source = machine.property(thing, Name::COLOR)?;
-    Ok(source.as_text().map(|source| machine.translated_as("", source, thing, count).unwrap_or_else(|| source.clone())))
+    Ok(source.as_text().map(|source| {
+        machine
+            .translated_as("", source, thing, count)
+            .unwrap_or_else(|| source.clone())
+    }))
 }
 
 /// Things that read the same are counted together, in order of first appearance.
 pub(crate) fn listed(machine: &mut Machine, things: &[Entity]) -> Outcome<List> {
     let mut groups: Map<Label, Vec<Entity>> = Map::default();
     for &thing in things {
-        groups.entry(label(machine, thing)?).or_default().push(thing);
+        groups
+            .entry(label(machine, thing)?)
+            .or_default()
+            .push(thing);
     }
-    groups.into_iter().map(|(label, members)| counted(machine, &label, &members).map(Value::from)).collect()
+    groups
+        .into_iter()
+        .map(|(label, members)| counted(machine, &label, &members).map(Value::from))
+        .collect()
 }
 
 fn counted(machine: &mut Machine, label: &Label, members: &[Entity]) -> Outcome<String> {
@@ -126,24 +207,50 @@ fn counted(machine: &mut Machine, label: &Label, members: &[Entity]) -> Outcome<
     let words = match members.len() {
         1 if label.is_proper => label.one.clone(),
         1 => machine.phrase(
-            if takes_an(&label.one) && machine.translating().is_none_or(|language| language.phrase_list("a").is_none())
+            if takes_an(&label.one)
+                && machine
+                    .translating()
+                    .is_none_or(|language| language.phrase_list("a").is_none())
             {
                 "an"
             } else {
                 "a"
             },
-            About { what: label.one.as_str().into(), ..About::thing(first) },
+            About {
+                what: label.one.as_str().into(),
+                ..About::thing(first)
+            },
         )?,
         count => {
-            let gender = if machine.translating().is_some() { machine.grammatical_gender(first)? } else { 0 };
-            let agreeing = |forms: &&str| forms.split('/').nth(gender).or(forms.split('/').next()).into();
-            let number = machine.own_phrase_list("numbers").get(count - 1).map_or(Value::count(count), agreeing);
+            let gender = if machine.translating().is_some() {
+                machine.grammatical_gender(first)?
+            } else {
+                0
+            };
+            let agreeing = |forms: &&str| {
+                forms
+                    .split('/')
+                    .nth(gender)
+                    .or(forms.split('/').next())
+                    .into()
+            };
+            let number = machine
+                .own_phrase_list("numbers")
+                .get(count - 1)
+                .map_or(Value::count(count), agreeing);
             let spokesman = members
                 .iter()
                 .find(|&&member| !machine.world.stored(member, Name::PLURAL).is_nothing())
                 .unwrap_or(&first);
             let what = plural(machine, *spokesman, count)?.into();
-            machine.phrase("several", About { what, count: number, ..About::thing(first) })?
+            machine.phrase(
+                "several",
+                About {
+                    what,
+                    count: number,
+                    ..About::thing(first)
+                },
+            )?
         }
     };
     Ok(label.tagged(words))
@@ -155,23 +262,39 @@ pub(super) fn definite(machine: &mut Machine, thing: Entity) -> Outcome<String> 
     let words = if label.is_proper {
         label.one.clone()
     } else {
-        machine.phrase("the", About { what: label.one.as_str().into(), ..About::thing(thing) })?
+        machine.phrase(
+            "the",
+            About {
+                what: label.one.as_str().into(),
+                ..About::thing(thing)
+            },
+        )?
     };
     Ok(label.tagged(words))
 }
 
 impl Label {
     pub fn tagged(&self, words: String) -> String {
-        if self.tags.is_empty() { words } else { format!("{words} ({})", self.tags.join(", ")) }
+        if self.tags.is_empty() {
+            words
+        } else {
+            format!("{words} ({})", self.tags.join(", "))
+        }
     }
 }
 
 fn takes_an(words: &str) -> bool {
     let words = fold(words);
-    let starts = |beginnings: &[&str]| beginnings.iter().any(|beginning| words.starts_with(beginning));
+    let starts = |beginnings: &[&str]| {
+        beginnings
+            .iter()
+            .any(|beginning| words.starts_with(beginning))
+    };
     starts(&["hour", "heir", "honest", "hono"])
         || (starts(&["a", "e", "i", "o", "u", "é"])
-            && !starts(&["eu", "ew", "one ", "one-", "unic", "unif", "unio", "uniq", "unit", "use", "ute"]))
+            && !starts(&[
+                "eu", "ew", "one ", "one-", "unic", "unif", "unio", "uniq", "unit", "use", "ute",
+            ]))
 }
 
 /// The regular rules, applied to the head of "heap of straw". `PLURAL` is for the rest.
@@ -191,16 +314,29 @@ pub(crate) fn english_plural(noun: &str) -> String {
         ("oaf", "oaves"),
     ];
     let (head, rest) = noun.split_at(
-        [" of ", " with ", " in ", " on "].iter().filter_map(|joint| noun.find(joint)).min().unwrap_or(noun.len()),
+        [" of ", " with ", " in ", " on "]
+            .iter()
+            .filter_map(|joint| noun.find(joint))
+            .min()
+            .unwrap_or(noun.len()),
     );
     let lower = head.to_ascii_lowercase();
     // Each ending keeps its first letter, which may be a capital.
-    let irregular = ENDINGS
-        .iter()
-        .find_map(|(one, many)| Some(format!("{}{}", &head[..=lower.strip_suffix(one)?.len()], &many[1..])));
+    let irregular = ENDINGS.iter().find_map(|(one, many)| {
+        Some(format!(
+            "{}{}",
+            &head[..=lower.strip_suffix(one)?.len()],
+            &many[1..]
+        ))
+    });
     let plural = irregular.unwrap_or_else(|| match head.strip_suffix('y') {
         Some(stem) if !stem.ends_with(['a', 'e', 'i', 'o', 'u']) => format!("{stem}ies"),
-        _ if ["s", "x", "z", "ch", "sh"].iter().any(|ending| lower.ends_with(ending)) => format!("{head}es"),
+        _ if ["s", "x", "z", "ch", "sh"]
+            .iter()
+            .any(|ending| lower.ends_with(ending)) =>
+        {
+            format!("{head}es")
+        }
         _ => format!("{head}s"),
     });
     plural + rest

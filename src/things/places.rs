@@ -9,7 +9,10 @@ const THINGS: [Name; 4] = [Name::PROP, Name::ITEM, Name::PERSON, Name::CREATURE]
 
 /// What is directly at a location or a holder, kind by kind, each in order of creation.
 pub(crate) fn at(machine: &mut Machine, kinds: &[Name], holder: Entity) -> Outcome<Vec<Entity>> {
-    let found: Vec<Entity> = kinds.iter().flat_map(|&kind| machine.world.linked(kind, Name::AT, holder)).collect();
+    let found: Vec<Entity> = kinds
+        .iter()
+        .flat_map(|&kind| machine.world.linked(kind, Name::AT, holder))
+        .collect();
     machine.visit(found.len()).map(|()| found)
 }
 
@@ -23,7 +26,11 @@ pub(crate) fn within(
     while let Some(&inner) = found.get(next) {
         next += 1;
         if is_open(machine, inner)? {
-            found.extend(at(machine, &THINGS, inner)?.into_iter().filter(|&held| held != holder));
+            found.extend(
+                at(machine, &THINGS, inner)?
+                    .into_iter()
+                    .filter(|&held| held != holder),
+            );
         }
     }
     Ok(found)
@@ -47,25 +54,43 @@ pub(crate) fn is_being(machine: &Machine, entity: Entity) -> bool {
 
 /// The person or creature that carries a thing, in any number of bags.
 pub(super) fn carrier(machine: &Machine, thing: Entity) -> Option<Entity> {
-    machine.world.holders(thing).skip(1).find(|&holder| is_being(machine, holder))
+    machine
+        .world
+        .holders(thing)
+        .skip(1)
+        .find(|&holder| is_being(machine, holder))
 }
 
 /// The people in somebody's location, but for that one.
 pub(crate) fn others(machine: &mut Machine, who: Entity) -> Outcome<Vec<Entity>> {
-    let mut people =
-        machine.world.location_of(who).map_or(Ok(Vec::new()), |place| at(machine, &[Name::PERSON], place))?;
+    let mut people = machine
+        .world
+        .location_of(who)
+        .map_or(Ok(Vec::new()), |place| at(machine, &[Name::PERSON], place))?;
     people.retain(|&person| person != who);
     Ok(people)
 }
 
 pub(crate) fn is_loaded(machine: &Machine, place: Entity) -> bool {
     machine.world.stored(place, Name::LOADED).is_true()
-        || machine.player().is_some_and(|player| machine.world.location_of(player) == Some(place))
+        || machine
+            .player()
+            .is_some_and(|player| machine.world.location_of(player) == Some(place))
 }
 
 /// Each exit's name and where it leads, as written.
-pub(crate) fn exits(world: &crate::world::World, place: Entity) -> impl Iterator<Item = (&Text, Entity)> {
-    let record = if let Value::Record(exits) = world.stored(place, Name::EXITS) { Some(exits.iter()) } else { None };
-    let all = record.into_iter().flatten().filter_map(|(name, to)| Some((name, to.as_entity()?)));
+pub(crate) fn exits(
+    world: &crate::world::World,
+    place: Entity,
+) -> impl Iterator<Item = (&Text, Entity)> {
+    let record = if let Value::Record(exits) = world.stored(place, Name::EXITS) {
+        Some(exits.iter())
+    } else {
+        None
+    };
+    let all = record
+        .into_iter()
+        .flatten()
+        .filter_map(|(name, to)| Some((name, to.as_entity()?)));
     all.filter(|&(_, to)| world.is_alive(to))
 }

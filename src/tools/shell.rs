@@ -1,7 +1,9 @@
 //! What a line typed in `thorp play` means.
 
 use super::builder::{self, Builder};
-use crate::base::{Duration, Entity, Error, Event, HostValue, Name, Outcome, TimeUnit, Value, excerpt, typed_form};
+use crate::base::{
+    Duration, Entity, Error, Event, HostValue, Name, Outcome, TimeUnit, Value, excerpt, typed_form,
+};
 use crate::engine::{Command, Playthrough, Receiver};
 use crate::interpreter::{About, Machine, Question};
 use crate::things;
@@ -52,21 +54,33 @@ const WORDS: [(Word, &str); 6] = [
 /// A line from the shell itself.
 pub(crate) fn say(receive: Receiver, text: String) {
     if !text.is_empty() {
-        let _ = receive(Event::Message { to: Vec::new(), text, player: true });
+        let _ = receive(Event::Message {
+            to: Vec::new(),
+            text,
+            player: true,
+        });
     }
 }
 
 /// The first word of a line, and the rest.
 pub(super) fn split_command(line: &str) -> (&str, &str) {
     let line = line.trim();
-    let (word, rest) =
-        line.split_at(if line.starts_with('=') { 1 } else { line.find(char::is_whitespace).unwrap_or(line.len()) });
+    let (word, rest) = line.split_at(if line.starts_with('=') {
+        1
+    } else {
+        line.find(char::is_whitespace).unwrap_or(line.len())
+    });
     (word, rest.trim())
 }
 
 impl Shell {
     pub fn new(play: Playthrough, is_builder: bool) -> Shell {
-        Shell { play, builder: is_builder.then(Builder::default), unfinished: None, last_thing: None }
+        Shell {
+            play,
+            builder: is_builder.then(Builder::default),
+            unfinished: None,
+            last_thing: None,
+        }
     }
 
     /// Plays what is pending, and shows where the player is.
@@ -82,26 +96,41 @@ impl Shell {
     pub fn line(&mut self, line: &str, receive: Receiver) -> Result<Option<Errand>, Error> {
         let (unfinished, (first, rest)) = (self.unfinished.take(), split_command(line));
         let (word, takes_any_text) = self.play.inspect_for_reader(|machine| {
-            let word = WORDS.iter().find(|(_, list)| machine.is_among(&typed_form(first), list));
-            Ok((word.map(|(word, _)| *word), matches!(machine.run.question, Some(Question::Name { .. }))))
+            let word = WORDS
+                .iter()
+                .find(|(_, list)| machine.is_among(&typed_form(first), list));
+            Ok((
+                word.map(|(word, _)| *word),
+                matches!(machine.run.question, Some(Question::Name { .. })),
+            ))
         })?;
         // Where any text is an answer, only a lone word is a command.
-        let word =
-            word.filter(|&word| !takes_any_text || (rest.is_empty() && word != Word::Wait && word != Word::Saga));
-        let is_action = word.is_some() && self.play.inspect_for_reader(|machine| is_offered(machine, first, rest))?;
+        let word = word.filter(|&word| {
+            !takes_any_text || (rest.is_empty() && word != Word::Wait && word != Word::Saga)
+        });
+        let is_action = word.is_some()
+            && self
+                .play
+                .inspect_for_reader(|machine| is_offered(machine, first, rest))?;
         let word = word.filter(|_| !is_action);
-        let is_answer = self.play.inspect_for_reader(|machine| Ok(machine.understand(&line.into()).is_ok()))?;
+        let is_answer = self
+            .play
+            .inspect_for_reader(|machine| Ok(machine.understand(&line.into()).is_ok()))?;
         match word {
             Some(Word::Quit) => return Ok(Some(Errand::Quit)),
             Some(Word::Save) => return Ok(Some(Errand::Save(rest.to_owned()))),
             Some(Word::Help) => self.help(receive)?,
             Some(Word::Saga) => say(receive, self.play.inspect_for_reader(saga)?),
             Some(Word::Undo) => self.undo(receive)?,
-            Some(Word::Wait) if self.play.is_waiting() => self.reply(receive, "answer_first", About::default())?,
+            Some(Word::Wait) if self.play.is_waiting() => {
+                self.reply(receive, "answer_first", About::default())?
+            }
             Some(Word::Wait) => self.wait(rest, receive)?,
             None if is_answer => self.play.stream(Command::answer(line), receive)?,
             None if first.is_empty() => {}
-            None if self.builder.is_some() && builder::is_command(first) => return self.build(first, rest, receive),
+            None if self.builder.is_some() && builder::is_command(first) => {
+                return self.build(first, rest, receive);
+            }
             None => self.act(line, unfinished, receive)?,
         }
         Ok(None)
@@ -112,10 +141,15 @@ impl Shell {
         let is_builder = self.builder.is_some();
         let listed = self.play.inspect_for_reader(|machine| {
             let [mut verbs, mut nouns] =
-                machine.player().map_or(Ok(Default::default()), |player| things::typeable_words(machine, player))?;
-            verbs.extend(
-                WORDS.iter().filter_map(|(_, list)| machine.phrase_list(list).first().map(|word| word.to_string())),
-            );
+                machine.player().map_or(Ok(Default::default()), |player| {
+                    things::typeable_words(machine, player)
+                })?;
+            verbs.extend(WORDS.iter().filter_map(|(_, list)| {
+                machine
+                    .phrase_list(list)
+                    .first()
+                    .map(|word| word.to_string())
+            }));
             if is_builder {
                 verbs.extend(builder::command_words().map(str::to_owned));
                 nouns.extend(builder::nouns(machine));
@@ -126,12 +160,16 @@ impl Shell {
     }
 
     pub fn reply(&mut self, receive: Receiver, phrase: &str, about: About) -> Result<(), Error> {
-        self.play.inspect_for_reader(|machine| machine.phrase(phrase, about)).map(|text| say(receive, text))
+        self.play
+            .inspect_for_reader(|machine| machine.phrase(phrase, about))
+            .map(|text| say(receive, text))
     }
 
     pub(super) fn look(&mut self, receive: Receiver) -> Result<(), Error> {
         let view = self.play.inspect_for_reader(|machine| {
-            machine.player().map_or(Ok(String::new()), |player| things::surroundings(machine, player))
+            machine.player().map_or(Ok(String::new()), |player| {
+                things::surroundings(machine, player)
+            })
         })?;
         say(receive, view);
         Ok(())
@@ -139,12 +177,23 @@ impl Shell {
 
     fn is_placed(&mut self) -> bool {
         self.play
-            .inspect_for_reader(|machine| Ok(machine.player().and_then(|player| machine.world.location_of(player))))
+            .inspect_for_reader(|machine| {
+                Ok(machine
+                    .player()
+                    .and_then(|player| machine.world.location_of(player)))
+            })
             .is_ok_and(|place| place.is_some())
     }
 
-    fn act(&mut self, line: &str, unfinished: Option<Unfinished>, receive: Receiver) -> Result<(), Error> {
-        let has_player = self.play.inspect_for_reader(|machine| Ok(machine.player().is_some()))?;
+    fn act(
+        &mut self,
+        line: &str,
+        unfinished: Option<Unfinished>,
+        receive: Receiver,
+    ) -> Result<(), Error> {
+        let has_player = self
+            .play
+            .inspect_for_reader(|machine| Ok(machine.player().is_some()))?;
         if !self.play.is_waiting() {
             return if has_player {
                 self.act_or_finish(line, unfinished, receive)
@@ -153,10 +202,16 @@ impl Shell {
             };
         }
         // Looking around is allowed at a question. Anything else was meant as its answer.
-        let events = if has_player { self.play.send(Command::act(line))? } else { Vec::new() };
+        let events = if has_player {
+            self.play.send(Command::act(line))?
+        } else {
+            Vec::new()
+        };
         if events.contains(&Event::Acted { worked: true }) {
             let _ = events.into_iter().try_for_each(receive);
-        } else if let Err(refusal) = self.play.inspect_for_reader(|machine| machine.understand(&HostValue::from(line)))
+        } else if let Err(refusal) = self
+            .play
+            .inspect_for_reader(|machine| machine.understand(&HostValue::from(line)))
         {
             say(receive, refusal.to_string());
         }
@@ -164,10 +219,17 @@ impl Shell {
     }
 
     /// A line that names one of the things just offered finishes the command before it.
-    fn act_or_finish(&mut self, line: &str, unfinished: Option<Unfinished>, receive: Receiver) -> Result<(), Error> {
+    fn act_or_finish(
+        &mut self,
+        line: &str,
+        unfinished: Option<Unfinished>,
+        receive: Receiver,
+    ) -> Result<(), Error> {
         let (line, chosen) = self.play.inspect_for_reader(|machine| {
             let (line, chosen) = match unfinished {
-                Some(earlier) if let Some(named) = things::find_among(machine, &earlier.offered, line)? => {
+                Some(earlier)
+                    if let Some(named) = things::find_among(machine, &earlier.offered, line)? =>
+                {
                     (earlier.line, [earlier.chosen, vec![named]].concat())
                 }
                 _ => (line.to_owned(), Vec::new()),
@@ -177,22 +239,41 @@ impl Shell {
             Ok((line, chosen))
         })?;
         let acted = self.play.stream(Command::act(&*line), receive);
-        let (offered, picked) = self
-            .play
-            .inspect_for_reader(|machine| Ok((std::mem::take(&mut machine.host.offered), machine.host.picked)))?;
+        let (offered, picked) = self.play.inspect_for_reader(|machine| {
+            Ok((
+                std::mem::take(&mut machine.host.offered),
+                machine.host.picked,
+            ))
+        })?;
         self.last_thing = picked.or(self.last_thing);
-        self.unfinished = (!offered.is_empty()).then_some(Unfinished { line, offered, chosen });
+        self.unfinished = (!offered.is_empty()).then_some(Unfinished {
+            line,
+            offered,
+            chosen,
+        });
         acted
     }
 
     pub(super) fn wait(&mut self, span: &str, receive: Receiver) -> Result<(), Error> {
         let is_placed = self.is_placed();
-        let (typed, span) = (span, &*self.play.inspect_for_reader(|machine| Ok(plain_span(machine, span)))?);
-        let until_next = if span.is_empty() && !is_placed { Some(TimeUnit::Season) } else { TimeUnit::named(span) };
+        let (typed, span) = (
+            span,
+            &*self
+                .play
+                .inspect_for_reader(|machine| Ok(plain_span(machine, span)))?,
+        );
+        let until_next = if span.is_empty() && !is_placed {
+            Some(TimeUnit::Season)
+        } else {
+            TimeUnit::named(span)
+        };
         let span = match until_next {
             Some(unit) => self.play.inspect_for_reader(|machine| {
                 let now = machine.world.counters.now;
-                Ok(format!("{} minutes", machine.program.settings.calendar.start_of_next(unit, now) - now))
+                Ok(format!(
+                    "{} minutes",
+                    machine.program.settings.calendar.start_of_next(unit, now) - now
+                ))
             })?,
             None if span.is_empty() => "1 hour".to_owned(),
             None if span.parse::<Duration>().is_err() => {
@@ -203,7 +284,11 @@ impl Shell {
         match self.play.stream(Command::advance(span), &mut *receive) {
             Err(refusal) => say(receive, refusal.to_string()),
             Ok(()) if self.play.is_waiting() => {}
-            Ok(()) => say(receive, self.play.inspect_for_reader(|machine| date(machine, is_placed))?),
+            Ok(()) => say(
+                receive,
+                self.play
+                    .inspect_for_reader(|machine| date(machine, is_placed))?,
+            ),
         }
         Ok(())
     }
@@ -221,22 +306,36 @@ impl Shell {
     }
 
     fn help(&mut self, receive: Receiver) -> Result<(), Error> {
-        let lists: &[&str] = if self.is_placed() { &["help_walking", "help"] } else { &["help"] };
+        let lists: &[&str] = if self.is_placed() {
+            &["help_walking", "help"]
+        } else {
+            &["help"]
+        };
         let lines = self.play.inspect_for_reader(|machine| {
-            Ok(lists.iter().flat_map(|list| machine.own_phrase_list(list)).collect::<Vec<_>>().join("\n"))
+            Ok(lists
+                .iter()
+                .flat_map(|list| machine.own_phrase_list(list))
+                .collect::<Vec<_>>()
+                .join("\n"))
         })?;
         say(receive, lines);
-        self.builder.iter().for_each(|_| say(receive, builder::help()));
+        self.builder
+            .iter()
+            .for_each(|_| say(receive, builder::help()));
         Ok(())
     }
 }
 
 /// Whether a line such as "save princess" is an action that a thing offers, and so not the shell's own command.
 fn is_offered(machine: &mut Machine, verb: &str, noun: &str) -> Outcome<bool> {
-    let Some(player) = machine.player().filter(|_| !noun.is_empty()) else { return Ok(false) };
+    let Some(player) = machine.player().filter(|_| !noun.is_empty()) else {
+        return Ok(false);
+    };
     // A catalogue that fails here must not keep the player from saving.
     let [verbs, _] = things::typeable_words(machine, player).unwrap_or_default();
-    let is_verb = verbs.iter().any(|known| typed_form(split_command(known).0) == typed_form(verb));
+    let is_verb = verbs
+        .iter()
+        .any(|known| typed_form(split_command(known).0) == typed_form(verb));
     Ok(is_verb && things::find(machine, player, noun)?.is_some())
 }
 
@@ -244,13 +343,31 @@ fn is_offered(machine: &mut Machine, verb: &str, noun: &str) -> Outcome<bool> {
 fn plain_span(machine: &Machine, typed: &str) -> String {
     const UNITS: [&str; 5] = ["minutes", "hours", "days", "seasons", "years"];
     let typed = typed_form(typed);
-    let words = typed.split_whitespace().filter(|word| !machine.is_among(word, "span_fillers"));
+    let words = typed
+        .split_whitespace()
+        .filter(|word| !machine.is_among(word, "span_fillers"));
     let plain = words.map(|word| {
-        let (digits, rest) = word.split_at(word.find(|c: char| !c.is_ascii_digit()).unwrap_or(word.len()));
+        let (digits, rest) = word.split_at(
+            word.find(|c: char| !c.is_ascii_digit())
+                .unwrap_or(word.len()),
+        );
         let position = |list| machine.position_in(rest, list);
-        let unit = position("time_units").and_then(|unit| UNITS.get(unit)).map(|unit| format!("{digits} {unit}"));
-        unit.or_else(|| position("numbers").filter(|_| digits.is_empty()).map(|index| (index + 1).to_string()))
-            .unwrap_or_else(|| if machine.is_among(word, "articles") { "1" } else { word }.to_owned())
+        let unit = position("time_units")
+            .and_then(|unit| UNITS.get(unit))
+            .map(|unit| format!("{digits} {unit}"));
+        unit.or_else(|| {
+            position("numbers")
+                .filter(|_| digits.is_empty())
+                .map(|index| (index + 1).to_string())
+        })
+        .unwrap_or_else(|| {
+            if machine.is_among(word, "articles") {
+                "1"
+            } else {
+                word
+            }
+            .to_owned()
+        })
     });
     plain.collect::<Vec<_>>().join(" ").trim().to_owned()
 }
@@ -259,22 +376,43 @@ fn saga(machine: &mut Machine) -> Outcome<String> {
     let mut lines = Vec::new();
     for line in machine.world.saga().to_vec() {
         let season = machine.translated(&line.season, None);
-        let date =
-            machine.phrase("season_of_year", About { count: Value::Whole(line.year.into()), ..About::what(season) })?;
+        let date = machine.phrase(
+            "season_of_year",
+            About {
+                count: Value::Whole(line.year.into()),
+                ..About::what(season)
+            },
+        )?;
         lines.push(format!("{date}: {}", line.text));
     }
-    if lines.is_empty() { machine.phrase("empty_saga", About::default()) } else { Ok(lines.join("\n")) }
+    if lines.is_empty() {
+        machine.phrase("empty_saga", About::default())
+    } else {
+        Ok(lines.join("\n"))
+    }
 }
 
 fn date(machine: &mut Machine, with_hour: bool) -> Outcome<String> {
     let now = machine.date();
     let season = machine.translated(&machine.program.settings.calendar.seasons[now.season], None);
-    let mut date = machine.phrase("season_of_year", About { count: Value::Whole(now.year), ..About::what(season) })?;
+    let mut date = machine.phrase(
+        "season_of_year",
+        About {
+            count: Value::Whole(now.year),
+            ..About::what(season)
+        },
+    )?;
     if with_hour
         || machine.world.of_kind(Name::LOCATION).next().is_some()
         || (now.day, now.hour, now.minute) != (1, 0, 0)
     {
-        let day = machine.phrase("day_of_season", About { count: Value::Whole(now.day), ..About::what(date) })?;
+        let day = machine.phrase(
+            "day_of_season",
+            About {
+                count: Value::Whole(now.day),
+                ..About::what(date)
+            },
+        )?;
         date = format!("{:02}:{:02}, {day}", now.hour, now.minute);
     }
     machine.phrase("it_is_now", About::what(date))

@@ -15,14 +15,28 @@ pub(super) fn destination(world: &World, to: Destination) -> Text {
 }
 
 /// Where the starting world has an entry, unless play has changed it.
-pub(super) fn written_at(game: &Game, world: &World, job: Entity, entry: &TimetableEntry) -> Option<Span> {
+pub(super) fn written_at(
+    game: &Game,
+    world: &World,
+    job: Entity,
+    entry: &TimetableEntry,
+) -> Option<Span> {
     let (start, id) = (game.starting_world(), world.id(job));
     let job = start.find_by_id(&id)?;
     population::entries(start, job)
         .into_iter()
-        .find(|written| written.hour == entry.hour && destination(start, written.to) == destination(world, entry.to))?;
-    let position = start.stored(job, Name::TIMETABLE).items().iter().position(|written| {
-        written.fields().any(|(key, hour)| key.folded() == "hour" && hour.as_whole() == Some(entry.hour))
-    })?;
+        .find(|written| {
+            written.hour == entry.hour
+                && destination(start, written.to) == destination(world, entry.to)
+        })?;
+    let position = start
+        .stored(job, Name::TIMETABLE)
+        .items()
+        .iter()
+        .position(|written| {
+            written
+                .fields()
+                .any(|(key, hour)| key.folded() == "hour" && hour.as_whole() == Some(entry.hour))
+        })?;
     game.places().element(&id, "timetable", position)
 }

@@ -42,12 +42,19 @@ impl Agenda {
     }
 
     pub fn will_start(&self, script: ScriptId) -> bool {
-        self.tasks().any(|task| matches!(task, Task::Start(pending) if *pending == script))
+        self.tasks()
+            .any(|task| matches!(task, Task::Start(pending) if *pending == script))
     }
 
     pub fn minutes_to_pass(&self) -> Minutes {
         self.tasks()
-            .map(|task| if let Task::Advance(minutes) = task { *minutes } else { 0 })
+            .map(|task| {
+                if let Task::Advance(minutes) = task {
+                    *minutes
+                } else {
+                    0
+                }
+            })
             .fold(0, Minutes::saturating_add)
     }
 }

@@ -69,8 +69,10 @@ impl World {
     pub fn explore(&mut self, hexes: impl IntoIterator<Item = u32>) {
         let Some(atlas) = &mut self.atlas else { return };
         let explored = Arc::make_mut(&mut atlas.explored);
-        let new: Vec<u32> =
-            hexes.into_iter().filter(|&hex| !std::mem::replace(&mut explored[hex as usize], true)).collect();
+        let new: Vec<u32> = hexes
+            .into_iter()
+            .filter(|&hex| !std::mem::replace(&mut explored[hex as usize], true))
+            .collect();
         self.journal.record(Undo::Explored(new.into()));
     }
 

@@ -35,8 +35,11 @@ impl Column {
     /// What a row acts as in arithmetic, if that is a small whole number.
     #[inline]
     pub fn small(&self, row: u32) -> Option<i32> {
-        let Some(Some(page)) = self.pages.get(row as usize / PAGE_ROWS) else { return Some(0) };
-        (page.others >> (row as usize % PAGE_ROWS) & 1 == 0).then_some(page.small[row as usize % PAGE_ROWS])
+        let Some(Some(page)) = self.pages.get(row as usize / PAGE_ROWS) else {
+            return Some(0);
+        };
+        (page.others >> (row as usize % PAGE_ROWS) & 1 == 0)
+            .then_some(page.small[row as usize % PAGE_ROWS])
     }
 
     /// Clears the bit of each row that fails a test, in one word for each page. `None` if it meets a value that is not
@@ -73,7 +76,11 @@ impl Column {
     /// Whether this is the row's first write in this epoch of the journal.
     pub(super) fn note_write(&mut self, row: u32, epoch: u64) -> bool {
         let (page, bit) = (self.page(row), 1 << (row as usize % PAGE_ROWS));
-        let journaled = if page.epoch == epoch { page.journaled } else { 0 };
+        let journaled = if page.epoch == epoch {
+            page.journaled
+        } else {
+            0
+        };
         (page.epoch, page.journaled) = (epoch, journaled | bit);
         journaled & bit == 0
     }
@@ -100,7 +107,11 @@ impl Column {
 fn rows_within(numbers: &[i32; PAGE_ROWS], least: i32, most: i32) -> u32 {
     let mut rows = 0;
     for (row, &number) in numbers.iter().enumerate() {
-        rows |= if (number >= least) & (number <= most) { 1 << row } else { 0 };
+        rows |= if (number >= least) & (number <= most) {
+            1 << row
+        } else {
+            0
+        };
     }
     rows
 }

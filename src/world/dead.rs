@@ -8,7 +8,8 @@ use crate::base::{Entity, List, Name, Value};
 impl World {
     #[inline]
     pub fn is_dead(&self, entity: Entity) -> bool {
-        self.stored(entity, Name::DEAD).is_true() && matches!(self.kind(entity), Name::PERSON | Name::CREATURE)
+        self.stored(entity, Name::DEAD).is_true()
+            && matches!(self.kind(entity), Name::PERSON | Name::CREATURE)
     }
 
     pub fn without_the_dead(&self, list: Arc<List>) -> Arc<List> {

@@ -20,17 +20,24 @@ pub(crate) struct Dice {
 }
 
 impl Stream {
-    pub const ALL: [(Stream, &'static str); 3] =
-        [(Stream::Scripts, "scripts"), (Stream::Population, "population"), (Stream::Loading, "loading")];
+    pub const ALL: [(Stream, &'static str); 3] = [
+        (Stream::Scripts, "scripts"),
+        (Stream::Population, "population"),
+        (Stream::Loading, "loading"),
+    ];
 }
 
 impl Dice {
     pub fn new(seed: u64) -> Dice {
         let generator = |stream: u64| {
-            let state = u128::from(mix(&[seed, stream, 0])) << 64 | u128::from(mix(&[seed, stream, 1]));
+            let state =
+                u128::from(mix(&[seed, stream, 0])) << 64 | u128::from(mix(&[seed, stream, 1]));
             Pcg64::new(state, stream.into())
         };
-        Dice { seed, streams: [0, 1, 2].map(|stream| (generator(stream), 0)) }
+        Dice {
+            seed,
+            streams: [0, 1, 2].map(|stream| (generator(stream), 0)),
+        }
     }
 
     pub fn seed(&self) -> u64 {
@@ -64,7 +71,8 @@ impl Dice {
         // Dividing by the largest keeps the sum finite.
         let largest = weights.iter().copied().fold(0.0, f64::max);
         let shares = || weights.iter().map(|weight| weight.max(0.0) / largest);
-        let mut rest = (self.bits(stream) >> 11) as f64 / (1_u64 << 53) as f64 * shares().sum::<f64>();
+        let mut rest =
+            (self.bits(stream) >> 11) as f64 / (1_u64 << 53) as f64 * shares().sum::<f64>();
         let chosen = shares().position(|share| {
             rest -= share;
             rest < 0.0

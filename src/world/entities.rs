@@ -41,7 +41,10 @@ impl Id {
     /// The number in an id that has the form of a generated one.
     pub fn serial_in(id: &str, kind: &str) -> Option<u64> {
         let (prefix, digits) = id.rsplit_once('-')?;
-        let serial = digits.parse::<u64>().ok().filter(|&serial| serial < 1 << 53 && !digits.starts_with(['0', '+']));
+        let serial = digits
+            .parse::<u64>()
+            .ok()
+            .filter(|&serial| serial < 1 << 53 && !digits.starts_with(['0', '+']));
         serial.filter(|_| same_name(prefix, kind))
     }
 }
@@ -56,7 +59,10 @@ impl World {
         let entry = self.tables.entry(kind);
         let index = entry.index();
         let table = entry.or_default();
-        let entity = Entity { table: index as u32, row: table.rows.len() as u32 };
+        let entity = Entity {
+            table: index as u32,
+            row: table.rows.len() as u32,
+        };
         table.rows.push(Row { id, is_alive: true });
         table.lives += 1;
         if let Some(all) = table.all.as_mut().and_then(Arc::get_mut) {
@@ -91,15 +97,24 @@ impl World {
     }
 
     pub fn serials(&self) -> impl Iterator<Item = (Name, u64)> {
-        self.serials.iter().map(|(kind, last)| (*kind, *last)).filter(|(_, last)| *last > 0)
+        self.serials
+            .iter()
+            .map(|(kind, last)| (*kind, *last))
+            .filter(|(_, last)| *last > 0)
     }
 
     /// A number that grows whenever an entity of a kind comes or goes, or one of these properties of any is
     /// written, by undo too. It tells a system whether its cache is still good.
     pub fn revision(&self, kind: Name, properties: &[Name]) -> u64 {
-        let Some(table) = self.tables.get(&kind) else { return 0 };
+        let Some(table) = self.tables.get(&kind) else {
+            return 0;
+        };
         table.lives
-            + properties.iter().filter_map(|name| table.columns.get(name)).map(|column| column.writes).sum::<u64>()
+            + properties
+                .iter()
+                .filter_map(|name| table.columns.get(name))
+                .map(|column| column.writes)
+                .sum::<u64>()
     }
 
     /// Who takes the next step of a walk, and when.
@@ -117,7 +132,10 @@ impl World {
 
     #[inline]
     pub fn is_alive(&self, entity: Entity) -> bool {
-        self.table(entity).rows.get(entity.row as usize).is_some_and(|row| row.is_alive)
+        self.table(entity)
+            .rows
+            .get(entity.row as usize)
+            .is_some_and(|row| row.is_alive)
     }
 
     /// Brings a destroyed entity back until the caller goes back to a mark, so that it can be spoken of.
@@ -138,7 +156,10 @@ impl World {
     }
 
     pub fn has_named_id(&self, entity: Entity) -> bool {
-        matches!(self.table(entity).rows[entity.row as usize].id, Id::Named(_))
+        matches!(
+            self.table(entity).rows[entity.row as usize].id,
+            Id::Named(_)
+        )
     }
 
     pub fn kinds(&self) -> impl Iterator<Item = Name> {
@@ -147,13 +168,19 @@ impl World {
 
     #[inline]
     pub fn kind(&self, entity: Entity) -> Name {
-        *self.tables.as_slice().get_index(entity.table as usize).map_or(&Name::KIND, |(kind, _)| kind)
+        *self
+            .tables
+            .as_slice()
+            .get_index(entity.table as usize)
+            .map_or(&Name::KIND, |(kind, _)| kind)
     }
 
     pub fn id(&self, entity: Entity) -> Text {
         match self.table(entity).rows[entity.row as usize].id {
             Id::Named(name) => self.spelling(name).clone(),
-            Id::Generated(serial) => format!("{}-{serial}", self.spelling(self.kind(entity)).folded()).into(),
+            Id::Generated(serial) => {
+                format!("{}-{serial}", self.spelling(self.kind(entity)).folded()).into()
+            }
         }
     }
 
@@ -164,21 +191,34 @@ impl World {
             self.of_kind(self.names.find(kind)?)
                 .find(|&entity| self.table(entity).rows[entity.row as usize].id == wanted)
         };
-        let named = self.names.find(id).and_then(|name| self.entity_with_id(name));
-        named.or_else(generated).filter(|&entity| self.is_alive(entity))
+        let named = self
+            .names
+            .find(id)
+            .and_then(|name| self.entity_with_id(name));
+        named
+            .or_else(generated)
+            .filter(|&entity| self.is_alive(entity))
     }
 
     /// The living of a kind, in order of creation.
     pub fn of_kind(&self, kind: Name) -> impl Iterator<Item = Entity> {
-        self.tables.get_full(&kind).into_iter().flat_map(|(index, _, table)| {
-            let living = table.rows.iter().zip(0..).filter(|(row, _)| row.is_alive);
-            living.map(move |(_, row)| Entity { table: index as u32, row })
-        })
+        self.tables
+            .get_full(&kind)
+            .into_iter()
+            .flat_map(|(index, _, table)| {
+                let living = table.rows.iter().zip(0..).filter(|(row, _)| row.is_alive);
+                living.map(move |(_, row)| Entity {
+                    table: index as u32,
+                    row,
+                })
+            })
     }
 
     /// `of_kind` without the dead as a list, and how many rows had to be looked at to make it.
     pub fn all(&mut self, kind: Name) -> (Arc<List>, usize) {
-        let Some(index) = self.tables.get_index_of(&kind) else { return Default::default() };
+        let Some(index) = self.tables.get_index_of(&kind) else {
+            return Default::default();
+        };
         if let Some(all) = &self.tables[index].all {
             return (all.clone(), 0);
         }
@@ -193,7 +233,8 @@ impl World {
         let table = self.table(member);
         (
             table.rows.len(),
-            list.len() == table.rows.len() && table.all.as_ref().is_some_and(|all| Arc::ptr_eq(all, list)),
+            list.len() == table.rows.len()
+                && table.all.as_ref().is_some_and(|all| Arc::ptr_eq(all, list)),
         )
     }
 
@@ -205,23 +246,31 @@ impl World {
     /// What the entity itself holds, with nothing derived and no type behind it.
     #[inline]
     pub fn own(&self, entity: Entity, property: Name) -> Value {
-        self.column(entity, property).map_or(Value::Nothing, |column| self.living(column.get(entity.row)))
+        self.column(entity, property)
+            .map_or(Value::Nothing, |column| self.living(column.get(entity.row)))
     }
 
     /// The column's value as it is. It may hold destroyed entities; `own` leaves those out.
     #[inline]
     pub fn stored(&self, entity: Entity, property: Name) -> &Value {
-        self.column(entity, property).map_or(&Value::Nothing, |column| column.get(entity.row))
+        self.column(entity, property)
+            .map_or(&Value::Nothing, |column| column.get(entity.row))
     }
 
     pub fn own_properties(&self, entity: Entity) -> impl Iterator<Item = (Name, Value)> {
-        let all =
-            self.table(entity).columns.iter().map(move |(name, column)| (*name, self.living(column.get(entity.row))));
+        let all = self
+            .table(entity)
+            .columns
+            .iter()
+            .map(move |(name, column)| (*name, self.living(column.get(entity.row))));
         all.filter(|(_, value)| !value.is_nothing())
     }
 
     pub fn set_property(&mut self, entity: Entity, property: Name, value: Value) {
-        let column = self.tables[entity.table as usize].columns.entry(property).or_default();
+        let column = self.tables[entity.table as usize]
+            .columns
+            .entry(property)
+            .or_default();
         let is_first_write = column.note_write(entity.row, self.journal.epoch());
         let old = self.put_property(entity, property, value);
         self.settle(property);
@@ -233,7 +282,11 @@ impl World {
     /// Stores without journaling, and returns the old value.
     pub(super) fn put_property(&mut self, entity: Entity, property: Name, value: Value) -> Value {
         let (target, due) = (value.as_entity(), minute_in(&value));
-        let old = self.tables[entity.table as usize].columns.entry(property).or_default().put(entity.row, value);
+        let old = self.tables[entity.table as usize]
+            .columns
+            .entry(property)
+            .or_default()
+            .put(entity.row, value);
         if LINKED.contains(&property) && self.is_alive(entity) {
             self.links.relink(entity, property, old.as_entity(), target);
         } else if property == Name::WALK_DUE && self.is_alive(entity) {
@@ -254,7 +307,8 @@ impl World {
         self.reschedule(entity, due, due.filter(|_| is_alive));
         for property in LINKED {
             let target = self.stored(entity, property).as_entity();
-            self.links.relink(entity, property, target, target.filter(|_| is_alive));
+            self.links
+                .relink(entity, property, target, target.filter(|_| is_alive));
         }
     }
 
@@ -263,7 +317,11 @@ impl World {
         let table = &mut self.tables[entity.table as usize];
         table.lives += 1;
         table.all = None;
-        if let Some(Row { id: Id::Named(name), .. }) = table.rows.pop() {
+        if let Some(Row {
+            id: Id::Named(name),
+            ..
+        }) = table.rows.pop()
+        {
             self.variables.bind(name, None);
         }
     }
@@ -282,5 +340,9 @@ impl World {
 }
 
 fn minute_in(value: &Value) -> Option<Minutes> {
-    if let Value::Whole(minute) = value { Some(*minute) } else { None }
+    if let Value::Whole(minute) = value {
+        Some(*minute)
+    } else {
+        None
+    }
 }

@@ -46,15 +46,27 @@ const ENTRY_SIZE: u64 = 8;
 
 impl Undo {
     fn value(&self) -> Option<&Value> {
-        if let Undo::Variable(_, old) | Undo::Property(_, _, old) = self { Some(old) } else { None }
+        if let Undo::Variable(_, old) | Undo::Property(_, _, old) = self {
+            Some(old)
+        } else {
+            None
+        }
     }
 }
 
 impl Journal {
     pub fn values(&self) -> impl Iterator<Item = &Value> {
-        let dequeued =
-            self.entries.iter().filter_map(|undo| if let Undo::Queue(_, old) = undo { old.as_ref() } else { None });
-        self.entries.iter().filter_map(Undo::value).chain(dequeued.flat_map(|old| &old.with).map(|(_, value)| value))
+        let dequeued = self.entries.iter().filter_map(|undo| {
+            if let Undo::Queue(_, old) = undo {
+                old.as_ref()
+            } else {
+                None
+            }
+        });
+        self.entries
+            .iter()
+            .filter_map(Undo::value)
+            .chain(dequeued.flat_map(|old| &old.with).map(|(_, value)| value))
     }
 
     #[inline]
@@ -83,7 +95,9 @@ impl World {
     /// Undoes every change since a mark.
     pub fn go_back_to(&mut self, mark: &Mark) {
         while self.changes_since(mark) > 0 {
-            let Some(undo) = self.journal.entries.pop_back() else { break };
+            let Some(undo) = self.journal.entries.pop_back() else {
+                break;
+            };
             match undo {
                 Undo::Variable(name, old) => drop(self.variables.put(name, old)),
                 Undo::Property(entity, name, old) => drop(self.put_property(entity, name, old)),
@@ -96,7 +110,8 @@ impl World {
                 Undo::Queue(ticket, None) => drop(self.queue.remove(&ticket)),
                 Undo::Watch(watched, old) => drop(self.put_watch(watched, old)),
                 Undo::History(script, old) => {
-                    (self.histories[script.index()], self.history_writes) = (*old, self.history_writes + 1)
+                    (self.histories[script.index()], self.history_writes) =
+                        (*old, self.history_writes + 1)
                 }
                 Undo::Explored(hexes) => self.unexplore(&hexes),
                 Undo::SagaLine => drop(self.saga.pop()),
@@ -117,7 +132,11 @@ impl World {
 
     /// Frees the journal up to a mark, or all of it. No earlier mark may be gone back to afterwards.
     pub fn forget_before(&mut self, mark: Option<&Mark>) {
-        let count = self.journal.entries.len().saturating_sub(mark.map_or(0, |mark| self.changes_since(mark)));
+        let count = self
+            .journal
+            .entries
+            .len()
+            .saturating_sub(mark.map_or(0, |mark| self.changes_since(mark)));
         self.journal.entries.drain(..count);
         self.journal.forgotten += count;
     }

@@ -38,7 +38,9 @@ impl World {
         match value {
             Value::Whole(whole) => Value::Whole(*whole),
             _ if self.liveness_stamp == 0 => value.clone(),
-            _ => self.without_the_destroyed(value).unwrap_or_else(|| value.clone()),
+            _ => self
+                .without_the_destroyed(value)
+                .unwrap_or_else(|| value.clone()),
         }
     }
 
@@ -51,16 +53,27 @@ impl World {
         if let Value::Entity(entity) = value {
             return (!self.is_alive(*entity)).then_some(Value::Nothing);
         }
-        let summary = value.summary().filter(|summary| !summary.is_alive_at(self.liveness_stamp))?;
-        self.items_searched.0.fetch_add(summary.size(), Ordering::Relaxed);
+        let summary = value
+            .summary()
+            .filter(|summary| !summary.is_alive_at(self.liveness_stamp))?;
+        self.items_searched
+            .0
+            .fetch_add(summary.size(), Ordering::Relaxed);
         let has_losses = |item: &Value| self.has_losses(item);
         let filtered = match value {
-            Value::List(list) if list.iter().any(has_losses) => {
-                List::of_distinct(list.iter().map(|item| self.living(item)).filter(|item| !item.is_nothing()).collect())
-                    .into()
-            }
+            Value::List(list) if list.iter().any(has_losses) => List::of_distinct(
+                list.iter()
+                    .map(|item| self.living(item))
+                    .filter(|item| !item.is_nothing())
+                    .collect(),
+            )
+            .into(),
             Value::Record(record) if record.iter().map(|(_, field)| field).any(has_losses) => {
-                record.iter().map(|(key, field)| (key.clone(), self.living(field))).collect::<Record>().into()
+                record
+                    .iter()
+                    .map(|(key, field)| (key.clone(), self.living(field)))
+                    .collect::<Record>()
+                    .into()
             }
             _ => {
                 summary.mark_alive_at(self.liveness_stamp);
@@ -73,7 +86,12 @@ impl World {
     fn has_losses(&self, value: &Value) -> bool {
         match value {
             Value::Entity(entity) => !self.is_alive(*entity),
-            _ if value.summary().is_none_or(|summary| summary.is_alive_at(self.liveness_stamp)) => false,
+            _ if value
+                .summary()
+                .is_none_or(|summary| summary.is_alive_at(self.liveness_stamp)) =>
+            {
+                false
+            }
             Value::List(list) => list.iter().any(|item| self.has_losses(item)),
             Value::Record(record) => record.iter().any(|(_, field)| self.has_losses(field)),
             _ => false,

@@ -51,15 +51,28 @@ impl World {
     /// With what its journal keeps, and the values of a run.
     pub fn memory(&self, of_run: &[Value]) -> u64 {
         let mut scales = Scales::default();
-        let carried = self.queue.values().flat_map(|queued| &queued.with).map(|(_, value)| value);
+        let carried = self
+            .queue
+            .values()
+            .flat_map(|queued| &queued.with)
+            .map(|(_, value)| value);
         let variables = self.names.all().map(|name| self.slot(name));
-        variables.chain(carried).chain(of_run).chain(self.journal.values()).for_each(|value| scales.add(value));
-        self.saga.iter().for_each(|line| scales.add_text(&line.text));
+        variables
+            .chain(carried)
+            .chain(of_run)
+            .chain(self.journal.values())
+            .for_each(|value| scales.add(value));
+        self.saga
+            .iter()
+            .for_each(|line| scales.add_text(&line.text));
         for name in self.names.all() {
             scales.bytes += FIELD_BYTES + self.spelling(name).len() as u64;
             scales.add_text(self.spelling(name));
         }
-        self.tables.values().flat_map(|table| table.columns()).for_each(|column| column.weigh(&mut scales));
+        self.tables
+            .values()
+            .flat_map(|table| table.columns())
+            .for_each(|column| column.weigh(&mut scales));
         scales.bytes
     }
 }

@@ -81,7 +81,12 @@ pub(crate) struct Finding {
 
 impl Finding {
     pub fn new(entity: Entity, property: Name, fault: Fault) -> Finding {
-        Finding { entity, property, inside: Vec::new(), fault }
+        Finding {
+            entity,
+            property,
+            inside: Vec::new(),
+            fault,
+        }
     }
 }
 

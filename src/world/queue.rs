@@ -37,7 +37,13 @@ impl World {
             self.settle(*name);
         }
         self.counters.triggers += 1;
-        self.enqueue_at(Ticket { due, order: self.counters.triggers }, queued);
+        self.enqueue_at(
+            Ticket {
+                due,
+                order: self.counters.triggers,
+            },
+            queued,
+        );
     }
 
     /// Puts back one that must wait, with its first place in the order.
@@ -48,7 +54,8 @@ impl World {
 
     pub fn dequeue(&mut self, ticket: Ticket) -> Option<Queued> {
         let queued = self.queue.remove(&ticket)?;
-        self.journal.record(Undo::Queue(ticket, Some(queued.clone().into())));
+        self.journal
+            .record(Undo::Queue(ticket, Some(queued.clone().into())));
         Some(queued)
     }
 }

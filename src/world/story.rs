@@ -34,8 +34,13 @@ impl World {
     }
 
     pub fn history_mut(&mut self, script: ScriptId) -> &mut History {
-        if std::mem::replace(&mut self.history_epochs[script.index()], self.journal.epoch()) != self.journal.epoch() {
-            self.journal.record(Undo::History(script, self.history(script).clone().into()));
+        if std::mem::replace(
+            &mut self.history_epochs[script.index()],
+            self.journal.epoch(),
+        ) != self.journal.epoch()
+        {
+            self.journal
+                .record(Undo::History(script, self.history(script).clone().into()));
         }
         self.history_writes += 1;
         &mut self.histories[script.index()]
@@ -57,12 +62,19 @@ impl World {
 
     #[inline]
     pub fn watcher(&self, watched: Watched) -> Option<ScriptId> {
-        if self.watches.is_empty() { None } else { self.watches.get(&watched).copied() }
+        if self.watches.is_empty() {
+            None
+        } else {
+            self.watches.get(&watched).copied()
+        }
     }
 
     pub fn watches(&self) -> impl Iterator<Item = (Watched, ScriptId)> {
         let is_live = |watched: &Watched| !matches!(watched, Watched::Property(entity, _) if !self.is_alive(*entity));
-        self.watches.iter().filter(move |(watched, _)| is_live(watched)).map(|(watched, script)| (*watched, *script))
+        self.watches
+            .iter()
+            .filter(move |(watched, _)| is_live(watched))
+            .map(|(watched, script)| (*watched, *script))
     }
 
     pub fn set_watcher(&mut self, watched: Watched, watcher: Option<ScriptId>) {
@@ -74,7 +86,11 @@ impl World {
         self.journal.record(Undo::Watch(watched, old));
     }
 
-    pub(super) fn put_watch(&mut self, watched: Watched, watcher: Option<ScriptId>) -> Option<ScriptId> {
+    pub(super) fn put_watch(
+        &mut self,
+        watched: Watched,
+        watcher: Option<ScriptId>,
+    ) -> Option<ScriptId> {
         if let Watched::Variable(name) = watched {
             self.variables.set_watched(name, watcher.is_some());
         }

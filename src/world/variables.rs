@@ -40,7 +40,11 @@ impl WholeVariables<'_> {
     /// The slot, if a write to it needs nothing else done.
     #[inline(always)]
     pub fn unguarded(&mut self, name: Name) -> Option<&mut Value> {
-        if self.flags.get(name.index()) == Some(&0) { self.values.get_mut(name.index()) } else { None }
+        if self.flags.get(name.index()) == Some(&0) {
+            self.values.get_mut(name.index())
+        } else {
+            None
+        }
     }
 }
 
@@ -54,7 +58,9 @@ impl World {
     #[inline]
     pub fn variable(&self, name: Name) -> Value {
         match self.living(self.slot(name)) {
-            Value::Nothing if !self.slot(name).is_nothing() => self.default_of(name).cloned().unwrap_or_default(),
+            Value::Nothing if !self.slot(name).is_nothing() => {
+                self.default_of(name).cloned().unwrap_or_default()
+            }
             value => value,
         }
     }
@@ -65,8 +71,12 @@ impl World {
 
     /// The variables that a save holds.
     pub fn set_variables(&self) -> impl Iterator<Item = (Name, Value)> {
-        let own = self.names.all().filter(|name| self.variables.flags[name.index()] & (DEFAULTED | BOUND) == 0);
-        own.map(|name| (name, self.living(self.slot(name)))).filter(|(_, value)| !value.is_nothing())
+        let own = self
+            .names
+            .all()
+            .filter(|name| self.variables.flags[name.index()] & (DEFAULTED | BOUND) == 0);
+        own.map(|name| (name, self.living(self.slot(name))))
+            .filter(|(_, value)| !value.is_nothing())
     }
 
     /// Whether a store to this variable is the interpreter's business too.
@@ -76,7 +86,9 @@ impl World {
     }
 
     pub fn entity_with_id(&self, name: Name) -> Option<Entity> {
-        self.slot(name).as_entity().filter(|_| self.variables.flags[name.index()] & BOUND != 0)
+        self.slot(name)
+            .as_entity()
+            .filter(|_| self.variables.flags[name.index()] & BOUND != 0)
     }
 
     #[inline]
@@ -89,7 +101,10 @@ impl World {
     }
 
     pub fn whole_variables(&mut self) -> WholeVariables<'_> {
-        WholeVariables { values: &mut self.variables.values, flags: &self.variables.flags }
+        WholeVariables {
+            values: &mut self.variables.values,
+            flags: &self.variables.flags,
+        }
     }
 
     /// Gives a variable the value that it has while the world has none. Only for a world being opened.
@@ -129,7 +144,11 @@ impl Variables {
             self.changed.push(name);
         }
         let was_defaulted = self.clear(name, DEFAULTED);
-        let default = if value.is_nothing() { self.defaults.get(&name).cloned() } else { None };
+        let default = if value.is_nothing() {
+            self.defaults.get(&name).cloned()
+        } else {
+            None
+        };
         if default.is_some() {
             self.flags[name.index()] |= DEFAULTED;
         }

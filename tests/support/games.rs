@@ -70,7 +70,11 @@ pub fn number(may_ask: bool) -> BoxedStrategy<String> {
         "Count(All('WOLF) where Rich)",
         "Count(EligibleScenes)",
     ];
-    let asking = ["Offer(x)", "ChooseNumber(\"How many?\", 1, 4)", "Count(List(ChooseFrom(\"Which?\", herd)))"];
+    let asking = [
+        "Offer(x)",
+        "ChooseNumber(\"How many?\", 1, 4)",
+        "Count(List(ChooseFrom(\"Which?\", herd)))",
+    ];
     let leaves = [&quiet[..], if may_ask { &asking } else { &[] }].concat();
     let leaf = select(leaves).prop_map(str::to_owned);
     let combined = leaf.prop_recursive(2, 6, 2, |inner| {
@@ -114,15 +118,20 @@ pub fn statements(may_ask: bool) -> BoxedStrategy<String> {
         "StartWatching(\"asa.luck\", notice)",
         "StopWatching(\"FAMINE\")",
     ];
-    let fixed = [&fixed[..], if may_ask { &["call fragment_ask"] } else { &[] }].concat();
+    let fixed = [
+        &fixed[..],
+        if may_ask { &["call fragment_ask"] } else { &[] },
+    ]
+    .concat();
     let target = select(&["x", "y", "gold", "mood", ".cattle", "book.debt", "asa.lore"][..]);
     let simple = prop_oneof![
         select(fixed).prop_map(str::to_owned),
         (target, select(&["=", "+=", "-="][..]), number(may_ask))
             .prop_map(|(target, operator, value)| format!("{target} {operator} 0 + {value}")),
     ];
-    let block =
-        |statement: BoxedStrategy<String>| prop::collection::vec(statement, 1..4).prop_map(|lines| lines.join("\n"));
+    let block = |statement: BoxedStrategy<String>| {
+        prop::collection::vec(statement, 1..4).prop_map(|lines| lines.join("\n"))
+    };
     let statement = simple.prop_recursive(2, 12, 3, move |inner| {
         let body = block(inner).boxed();
         let branch = (number(may_ask), body.clone(), body.clone()).prop_map(|(test, a, b)| format!("if [{test}] {{\n{a}\n}} else {{\n{b}\n}}"));

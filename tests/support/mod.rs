@@ -25,8 +25,12 @@ pub fn project(path: &str) -> PathBuf {
 
 /// The files of a folder of the project that have an extension, in order.
 pub fn files_in(folder: &str, extension: &str) -> Vec<PathBuf> {
-    let entries = std::fs::read_dir(project(folder)).unwrap().map(|entry| entry.unwrap().path());
-    let mut files: Vec<_> = entries.filter(|path| path.extension().is_some_and(|own| own == extension)).collect();
+    let entries = std::fs::read_dir(project(folder))
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
+    let mut files: Vec<_> = entries
+        .filter(|path| path.extension().is_some_and(|own| own == extension))
+        .collect();
     files.sort();
     assert!(!files.is_empty(), "no .{extension} files in {folder}");
     files
@@ -53,13 +57,19 @@ pub fn thorp_in(folder: &Path, arguments: &str, input: &str) -> Ran {
     let _ = child.stdin.take().unwrap().write_all(input.as_bytes());
     let output = child.wait_with_output().unwrap();
     let text = |bytes| String::from_utf8(bytes).unwrap();
-    Ran { status: output.status.code().expect("it was killed"), out: text(output.stdout), err: text(output.stderr) }
+    Ran {
+        status: output.status.code().expect("it was killed"),
+        out: text(output.stdout),
+        err: text(output.stderr),
+    }
 }
 
 impl Folder {
     pub fn with(files: &[(&str, &str)]) -> Folder {
         let folder = Folder(tempfile::tempdir().unwrap());
-        files.iter().for_each(|(name, text)| folder.write(name, text));
+        files
+            .iter()
+            .for_each(|(name, text)| folder.write(name, text));
         folder
     }
 
@@ -84,9 +94,20 @@ impl Folder {
     pub fn dialogue(&self, arguments: &str, commands: &[&str]) -> String {
         let (mut dialogue, mut before) = (String::new(), (0, 0));
         for count in 0..=commands.len() {
-            let ran = self.typing(&format!("play {arguments} --seed 1"), &commands[..count].join("\n")).ends(0);
-            let err = ran.err.trim_end_matches("The builder's last changes were not written to the starting world.\n");
-            dialogue.extend(commands[..count].last().map(|command| format!("> {command}\n")));
+            let ran = self
+                .typing(
+                    &format!("play {arguments} --seed 1"),
+                    &commands[..count].join("\n"),
+                )
+                .ends(0);
+            let err = ran.err.trim_end_matches(
+                "The builder's last changes were not written to the starting world.\n",
+            );
+            dialogue.extend(
+                commands[..count]
+                    .last()
+                    .map(|command| format!("> {command}\n")),
+            );
             dialogue.extend([&ran.out[before.0..], &err[before.1..]]);
             before = (ran.out.len(), err.len());
         }
@@ -119,7 +140,8 @@ impl Ran {
 }
 
 pub fn game(files: &[(&str, &str)]) -> Game {
-    Game::load(files.iter().map(|(name, text)| File::new(*name, *text))).unwrap_or_else(|error| panic!("{error}"))
+    Game::load(files.iter().map(|(name, text)| File::new(*name, *text)))
+        .unwrap_or_else(|error| panic!("{error}"))
 }
 
 pub fn new_world(game: &Game, seed: u64) -> Playthrough {
@@ -136,7 +158,10 @@ pub fn said(events: &[Event]) -> Vec<String> {
     let line = |event: &Event| match event {
         Event::Text { text, .. } => Some(text.clone()),
         Event::Error(error) => Some(format!("error: {}", error.text)),
-        Event::Warning(warning) => Some(format!("warning: {}", warning.code.as_deref().unwrap_or_default())),
+        Event::Warning(warning) => Some(format!(
+            "warning: {}",
+            warning.code.as_deref().unwrap_or_default()
+        )),
         _ => None,
     };
     events.iter().filter_map(line).collect()
@@ -145,5 +170,10 @@ pub fn said(events: &[Event]) -> Vec<String> {
 /// The same cases on every run, and no files of past failures.
 pub fn seeded(cases: u32) -> proptest::test_runner::Config {
     let rng_seed = proptest::test_runner::RngSeed::Fixed(1);
-    proptest::test_runner::Config { cases, rng_seed, failure_persistence: None, ..Default::default() }
+    proptest::test_runner::Config {
+        cases,
+        rng_seed,
+        failure_persistence: None,
+        ..Default::default()
+    }
 }

@@ -62,7 +62,10 @@ pub struct Author {
 
 impl Author {
     pub fn new(seed: u64) -> Author {
-        Author { dice: Pcg64::seed_from_u64(seed), questions: 0 }
+        Author {
+            dice: Pcg64::seed_from_u64(seed),
+            questions: 0,
+        }
     }
 
     /// A script and its update.
@@ -89,18 +92,29 @@ impl Author {
     fn sentence(&mut self) -> String {
         let words: Vec<&str> = WORDS.split_whitespace().collect();
         let length = 3 + self.below(6);
-        (0..length).map(|_| words[self.below(words.len())]).collect::<Vec<_>>().join(" ")
+        (0..length)
+            .map(|_| words[self.below(words.len())])
+            .collect::<Vec<_>>()
+            .join(" ")
     }
 
     fn label(&mut self) -> String {
-        if self.happens(0.5) { COMMON[self.below(COMMON.len())].to_owned() } else { self.sentence() }
+        if self.happens(0.5) {
+            COMMON[self.below(COMMON.len())].to_owned()
+        } else {
+            self.sentence()
+        }
     }
 
     fn plain(&mut self) -> Line {
         if self.happens(0.6) {
             return Line::Say(self.sentence());
         }
-        Line::Do(format!("{} += {}", ["gold", "mood", "cows"][self.below(3)], self.below(100)))
+        Line::Do(format!(
+            "{} += {}",
+            ["gold", "mood", "cows"][self.below(3)],
+            self.below(100)
+        ))
     }
 
     /// A question, with the prose that leads up to it.
@@ -109,9 +123,18 @@ impl Author {
         let id = self.questions;
         let lead = Line::Say(self.sentence());
         if self.happens(0.5) {
-            return [lead, Line::Ask { id, form: self.below(5), prompt: self.label() }];
+            return [
+                lead,
+                Line::Ask {
+                    id,
+                    form: self.below(5),
+                    prompt: self.label(),
+                },
+            ];
         }
-        let responses = (0..1 + self.below(3)).map(|_| self.response(depth)).collect();
+        let responses = (0..1 + self.below(3))
+            .map(|_| self.response(depth))
+            .collect();
         [lead, Line::Menu { id, responses }]
     }
 
@@ -122,7 +145,11 @@ impl Author {
     }
 
     fn guard(&mut self) -> String {
-        format!("if [{}{}] then", ["open", "shut"][self.below(2)], 1 + self.below(3))
+        format!(
+            "if [{}{}] then",
+            ["open", "shut"][self.below(2)],
+            1 + self.below(3)
+        )
     }
 
     fn block(&mut self, depth: usize, most: usize) -> Vec<Line> {
@@ -133,12 +160,22 @@ impl Author {
                 2..=4 => block.extend(self.question(depth)),
                 _ => {
                     let heads = match self.below(4) {
-                        0 => [format!("test Lore(asa) vs Riddle {}\nwin:", self.below(3)), "lose:".to_owned()],
+                        0 => [
+                            format!("test Lore(asa) vs Riddle {}\nwin:", self.below(3)),
+                            "lose:".to_owned(),
+                        ],
                         1 => ["foreach n in List(1)".to_owned(), String::new()],
                         _ => [self.guard(), "else".to_owned()],
                     };
-                    let otherwise = if heads[1].is_empty() { Vec::new() } else { self.block(depth - 1, 2) };
-                    block.push(Line::Branch { heads, blocks: [self.block(depth - 1, 3), otherwise] });
+                    let otherwise = if heads[1].is_empty() {
+                        Vec::new()
+                    } else {
+                        self.block(depth - 1, 2)
+                    };
+                    block.push(Line::Branch {
+                        heads,
+                        blocks: [self.block(depth - 1, 3), otherwise],
+                    });
                 }
             }
         }
@@ -177,19 +214,29 @@ impl Author {
         let is_question = |at: &usize| matches!(block[*at], Line::Ask { .. } | Line::Menu { .. });
         let questions: Vec<usize> = (0..block.len()).filter(is_question).collect();
         let chosen = (!questions.is_empty()).then(|| questions[self.below(questions.len())]);
-        let passage = chosen.map(|at| if at > 0 && !is_question(&(at - 1)) { at - 1..at + 1 } else { at..at + 1 });
+        let passage = chosen.map(|at| {
+            if at > 0 && !is_question(&(at - 1)) {
+                at - 1..at + 1
+            } else {
+                at..at + 1
+            }
+        });
         let taken = match (edit, passage) {
             (Edit::AddedQuestions, _) => self.question(1).to_vec(),
             (Edit::RemovedQuestions, Some(passage)) => return drop(block.drain(passage)),
             (Edit::Moves, Some(passage)) => block.drain(passage).collect(),
             (Edit::Guards, Some(passage)) => {
                 let heads = [self.guard(), String::new()];
-                let wrapped = Line::Branch { heads, blocks: [block[passage.clone()].to_vec(), Vec::new()] };
+                let wrapped = Line::Branch {
+                    heads,
+                    blocks: [block[passage.clone()].to_vec(), Vec::new()],
+                };
                 return drop(block.splice(passage, [wrapped]));
             }
             _ => return,
         };
-        let is_between_passages = |at: &usize| !matches!(block.get(*at), Some(Line::Ask { .. } | Line::Menu { .. }));
+        let is_between_passages =
+            |at: &usize| !matches!(block.get(*at), Some(Line::Ask { .. } | Line::Menu { .. }));
         let places: Vec<usize> = (0..=block.len()).filter(is_between_passages).collect();
         let at = places[self.below(places.len())];
         block.splice(at..at, taken);
@@ -218,7 +265,9 @@ impl Author {
                     self.edit_block(block, edit, rewording);
                 }
                 match edit {
-                    Edit::Guards if heads[0].starts_with("if") && self.happens(0.3) => heads[0] = self.guard(),
+                    Edit::Guards if heads[0].starts_with("if") && self.happens(0.3) => {
+                        heads[0] = self.guard()
+                    }
                     Edit::Guards if !heads[1].is_empty() && self.happens(0.2) => blocks.swap(0, 1),
                     _ => {}
                 }
@@ -228,7 +277,10 @@ impl Author {
 }
 
 fn written(block: &[Line]) -> Written {
-    let mut script = Written { text: String::new(), questions: Vec::new() };
+    let mut script = Written {
+        text: String::new(),
+        questions: Vec::new(),
+    };
     write_block(block, "", &mut script);
     script
 }
@@ -259,7 +311,11 @@ fn write_block(block: &[Line], under: &str, script: &mut Written) {
                 script.text += "}\n";
             }
             Line::Branch { heads, blocks } => {
-                for (head, block) in heads.iter().zip(blocks).filter(|(head, _)| !head.is_empty()) {
+                for (head, block) in heads
+                    .iter()
+                    .zip(blocks)
+                    .filter(|(head, _)| !head.is_empty())
+                {
                     script.text += &format!("{head} {{\n");
                     write_block(block, &format!("{under} {} {head}", heads[0]), script);
                     script.text += "}\n";

@@ -33,16 +33,26 @@ pub struct ThorpFile {
 /// # Safety
 /// Each pointer is null or valid, and `files` has `count` elements.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn thorp_load(files: *const ThorpFile, count: usize, game: *mut *mut ThorpGame) -> *mut c_char {
+pub unsafe extern "C" fn thorp_load(
+    files: *const ThorpFile,
+    count: usize,
+    game: *mut *mut ThorpGame,
+) -> *mut c_char {
     reply_or_refusal(|| {
         // SAFETY: all of these pointers are the caller's promise.
         let (files, game) = unsafe {
             let game = cleared(game, "`game`")?;
-            let files = elements(files, count, "`files`")?.iter().map(|file| file.copy());
+            let files = elements(files, count, "`files`")?
+                .iter()
+                .map(|file| file.copy());
             (files.collect::<Result<Vec<_>, _>>()?, game)
         };
         let loaded = Game::load(files)?;
-        let warnings = loaded.warnings().iter().map(|warning| Event::Warning(warning.clone().into())).collect();
+        let warnings = loaded
+            .warnings()
+            .iter()
+            .map(|warning| Event::Warning(warning.clone().into()))
+            .collect();
         *game = Box::into_raw(Box::new(ThorpGame(loaded)));
         Ok((warnings, false))
     })
@@ -63,8 +73,14 @@ pub unsafe extern "C" fn thorp_open(
 ) -> *mut c_char {
     reply_or_refusal(|| {
         // SAFETY: all of these pointers are the caller's promise.
-        let (play, game, options, save) =
-            unsafe { (cleared(play, "`play`")?, game.as_ref(), text(options, "`options`")?, text(save, "`save`")?) };
+        let (play, game, options, save) = unsafe {
+            (
+                cleared(play, "`play`")?,
+                game.as_ref(),
+                text(options, "`options`")?,
+                text(save, "`save`")?,
+            )
+        };
         let game = game.ok_or_else(|| Refusal::null("`game`"))?;
         let mut options: Options = serde_json::from_str(options.unwrap_or("{}"))
             .map_err(|error| Refusal::Call(format!("these are not options: {error}")))?;
@@ -81,13 +97,19 @@ pub unsafe extern "C" fn thorp_open(
 /// # Safety
 /// Each pointer is null or valid.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn thorp_send(play: *mut ThorpPlaythrough, command: *const c_char) -> *mut c_char {
+pub unsafe extern "C" fn thorp_send(
+    play: *mut ThorpPlaythrough,
+    command: *const c_char,
+) -> *mut c_char {
     // SAFETY: both pointers are the caller's promise.
     let (play, command) = unsafe { (play.as_mut(), string(command)) };
-    let Some(play) = play else { return Refusal::null("`play`").into_reply(false) };
+    let Some(play) = play else {
+        return Refusal::null("`play`").into_reply(false);
+    };
     match command {
         Some(command) => play.reply_with(|play| play.send_json(command.to_bytes())),
-        None => Refusal::null("`command`").into_reply(play.0.as_ref().is_some_and(Playthrough::is_waiting)),
+        None => Refusal::null("`command`")
+            .into_reply(play.0.as_ref().is_some_and(Playthrough::is_waiting)),
     }
 }
 
@@ -126,7 +148,11 @@ pub unsafe extern "C" fn thorp_free_playthrough(play: *mut ThorpPlaythrough) {
 impl ThorpPlaythrough {
     /// A panic may leave the world half changed, so it is given up rather than played on or saved.
     fn reply_with(&mut self, send: impl FnOnce(&mut Playthrough) -> Vec<Event>) -> *mut c_char {
-        let lost = || Refusal::Call("this playthrough was lost to a bug in Thorp; open its last save".to_owned());
+        let lost = || {
+            Refusal::Call(
+                "this playthrough was lost to a bug in Thorp; open its last save".to_owned(),
+            )
+        };
         let replied = guarded(|| {
             let mut play = self.0.take().ok_or_else(lost)?;
             let events = send(&mut play);
@@ -141,9 +167,14 @@ impl ThorpFile {
     unsafe fn copy(&self) -> Result<File, Refusal> {
         // SAFETY: the fields are null or valid.
         unsafe {
-            let path = text(self.path, "a file's `path`")?.ok_or_else(|| Refusal::null("a file's `path`"))?;
+            let path = text(self.path, "a file's `path`")?
+                .ok_or_else(|| Refusal::null("a file's `path`"))?;
             let folder = text(self.folder, &format!("`folder` of {path}"))?.unwrap_or_default();
-            Ok(File::new(path, elements(self.bytes, self.length, &format!("`bytes` of {path}"))?).in_folder(folder))
+            Ok(File::new(
+                path,
+                elements(self.bytes, self.length, &format!("`bytes` of {path}"))?,
+            )
+            .in_folder(folder))
         }
     }
 }

@@ -19,9 +19,14 @@ impl Refusal {
 
     pub fn into_reply(self, is_waiting: bool) -> *mut c_char {
         let (errors, own): (Vec<_>, _) = match self {
-            Refusal::Engine(error) => {
-                (error.diagnostics.into_iter().map(|each| Event::Error(each.into())).collect(), None)
-            }
+            Refusal::Engine(error) => (
+                error
+                    .diagnostics
+                    .into_iter()
+                    .map(|each| Event::Error(each.into()))
+                    .collect(),
+                None,
+            ),
             Refusal::Call(text) => (Vec::new(), Some(json!({"event": "error", "text": text}))),
         };
         reply(&errors, own.into_iter().chain([ready(false, is_waiting)]))
@@ -35,23 +40,37 @@ impl From<thorp::Error> for Refusal {
 }
 
 /// The reply of a call that makes something. The work gives its events, and whether a question waits.
-pub(crate) fn reply_or_refusal(work: impl FnOnce() -> Result<(Vec<Event>, bool), Refusal>) -> *mut c_char {
-    let replied = guarded(|| work().map(|(events, is_waiting)| reply(&events, [ready(true, is_waiting)])));
+pub(crate) fn reply_or_refusal(
+    work: impl FnOnce() -> Result<(Vec<Event>, bool), Refusal>,
+) -> *mut c_char {
+    let replied =
+        guarded(|| work().map(|(events, is_waiting)| reply(&events, [ready(true, is_waiting)])));
     replied.unwrap_or_else(|refusal| refusal.into_reply(false))
 }
 
 /// The engine's events, then this library's own.
 pub(crate) fn reply(events: &[Event], own: impl IntoIterator<Item = Value>) -> *mut c_char {
-    let lines = events.iter().flat_map(serde_json::to_string).chain(own.into_iter().map(|event| event.to_string()));
+    let lines = events
+        .iter()
+        .flat_map(serde_json::to_string)
+        .chain(own.into_iter().map(|event| event.to_string()));
     // JSON escapes every zero byte.
-    CString::new(lines.map(|line| line + "\n").collect::<String>()).unwrap_or_default().into_raw()
+    CString::new(lines.map(|line| line + "\n").collect::<String>())
+        .unwrap_or_default()
+        .into_raw()
 }
 
 /// A panic that reached C would end the host's process.
 pub(crate) fn guarded<T>(work: impl FnOnce() -> Result<T, Refusal>) -> Result<T, Refusal> {
     catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
-        let cause = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
-        Err(Refusal::Call(format!("a bug in Thorp stopped this call: {}", cause.unwrap_or("cause unknown"))))
+        let cause = panic
+            .downcast_ref::<String>()
+            .map(String::as_str)
+            .or(panic.downcast_ref::<&str>().copied());
+        Err(Refusal::Call(format!(
+            "a bug in Thorp stopped this call: {}",
+            cause.unwrap_or("cause unknown")
+        )))
     })
 }
 

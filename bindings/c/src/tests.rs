@@ -15,27 +15,47 @@ fn taken(reply: *mut c_char) -> String {
 fn the_header_is_current() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR"));
     let config = cbindgen::Config::from_file(folder.join("cbindgen.toml")).unwrap();
-    let header = cbindgen::Builder::new().with_config(config).with_src(folder.join("src/lib.rs")).generate().unwrap();
+    let header = cbindgen::Builder::new()
+        .with_config(config)
+        .with_src(folder.join("src/lib.rs"))
+        .generate()
+        .unwrap();
     let (path, mut text) = (folder.join("include/thorp.h"), Vec::new());
     if std::env::var_os("UPDATE_DOCS").is_some() {
         header.write_to_file(&path);
     }
     header.write(&mut text);
     let kept = std::fs::read_to_string(path).unwrap().replace("\r\n", "\n");
-    assert!(kept.as_bytes() == text, "include/thorp.h is out of date; run this test with UPDATE_DOCS=1");
+    assert!(
+        kept.as_bytes() == text,
+        "include/thorp.h is out of date; run this test with UPDATE_DOCS=1"
+    );
 }
 
 #[test]
 fn a_panic_is_an_error_and_ends_its_playthrough() {
     let refusal = |text| {
-        format!("{{\"event\":\"error\",\"text\":\"{text}\"}}\n{{\"event\":\"ready\",\"ok\":false,\"waiting\":false}}\n")
+        format!(
+            "{{\"event\":\"error\",\"text\":\"{text}\"}}\n{{\"event\":\"ready\",\"ok\":false,\"waiting\":false}}\n"
+        )
     };
-    assert_eq!(taken(reply_or_refusal(|| panic!("oh"))), refusal("a bug in Thorp stopped this call: oh"));
+    assert_eq!(
+        taken(reply_or_refusal(|| panic!("oh"))),
+        refusal("a bug in Thorp stopped this call: oh")
+    );
 
-    let mut play = ThorpPlaythrough(Some(Playthrough::open(&Game::load([]).unwrap(), Options::default()).unwrap()));
+    let mut play = ThorpPlaythrough(Some(
+        Playthrough::open(&Game::load([]).unwrap(), Options::default()).unwrap(),
+    ));
     let panicked = play.reply_with(|play| panic!("{}", play.is_waiting()));
-    assert_eq!(taken(panicked), refusal("a bug in Thorp stopped this call: false"));
+    assert_eq!(
+        taken(panicked),
+        refusal("a bug in Thorp stopped this call: false")
+    );
     // SAFETY: both pointers are valid.
     let after = unsafe { thorp_send(&raw mut play, cr#"{"command":"save"}"#.as_ptr()) };
-    assert_eq!(taken(after), refusal("this playthrough was lost to a bug in Thorp; open its last save"));
+    assert_eq!(
+        taken(after),
+        refusal("this playthrough was lost to a bug in Thorp; open its last save")
+    );
 }

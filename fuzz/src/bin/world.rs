@@ -5,8 +5,12 @@
 use thorp_fuzz::{Session, Stage};
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
-    let Some((stage, world)) = Stage::pick(input) else { return };
-    let Some(mut session) = Session::open(&stage.game, Some(world)) else { return };
+    let Some((stage, world)) = Stage::pick(input) else {
+        return;
+    };
+    let Some(mut session) = Session::open(&stage.game, Some(world)) else {
+        return;
+    };
     session.check_save();
     session.wander();
     session.check_save();

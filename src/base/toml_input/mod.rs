@@ -8,7 +8,8 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::{
-    Duration, Fault, Faults, FileId, Map, Outcome, Sources, Span, bail, excerpt, fault, fold, same_name, series,
+    Duration, Fault, Faults, FileId, Map, Outcome, Sources, Span, bail, excerpt, fault, fold,
+    same_name, series,
 };
 pub(crate) use typography::straighten;
 #[cfg(feature = "tools")]
@@ -31,7 +32,11 @@ pub(crate) struct Fields<'a> {
     known: Vec<&'static str>,
 }
 
-pub(crate) fn parse<'a>(sources: &'a Sources, file: FileId, faults: &mut Faults) -> Option<Spanned<DeValue<'a>>> {
+pub(crate) fn parse<'a>(
+    sources: &'a Sources,
+    file: FileId,
+    faults: &mut Faults,
+) -> Option<Spanned<DeValue<'a>>> {
     let (table, errors) = DeTable::parse_recoverable(sources.file(file));
     if errors.is_empty() {
         return Some(Spanned::new(0..0, DeValue::Table(table.into_inner())));
@@ -66,7 +71,12 @@ fn explain(message: &str, found: &str, line: &str) -> Fault {
 
 impl<'a> Item<'a> {
     pub fn new(file: FileId, value: &'a Spanned<DeValue<'a>>) -> Item<'a> {
-        Item { file, value, key: "the file", key_span: file.span(value.span()) }
+        Item {
+            file,
+            value,
+            key: "the file",
+            key_span: file.span(value.span()),
+        }
     }
 
     pub fn span(self) -> Span {
@@ -78,37 +88,56 @@ impl<'a> Item<'a> {
     }
 
     pub fn text(self) -> Outcome<&'a str> {
-        self.raw().as_str().ok_or_else(|| self.must_be("text in quotes"))
+        self.raw()
+            .as_str()
+            .ok_or_else(|| self.must_be("text in quotes"))
     }
 
     pub fn truth(self) -> Outcome<bool> {
-        self.raw().as_bool().ok_or_else(|| self.must_be("true or false"))
+        self.raw()
+            .as_bool()
+            .ok_or_else(|| self.must_be("true or false"))
     }
 
     pub fn whole(self, range: RangeInclusive<i64>) -> Outcome<i64> {
-        let whole = self.raw().as_integer().and_then(|whole| i64::from_str_radix(whole.as_str(), whole.radix()).ok());
+        let whole = self
+            .raw()
+            .as_integer()
+            .and_then(|whole| i64::from_str_radix(whole.as_str(), whole.radix()).ok());
         let exact = |float: &f64| float.fract() == 0.0 && float.abs() < super::MAX_WHOLE as f64;
-        let whole = whole.or_else(|| Some(self.raw().as_float()?.as_str().parse().ok().filter(exact)? as i64));
-        whole.filter(|whole| range.contains(whole)).ok_or_else(|| match (*range.start(), *range.end()) {
-            (i64::MIN, i64::MAX) => self.must_be("a whole number"),
-            (least, i64::MAX) => self.must_be(&format!("a whole number, {least} or more")),
-            (least, most) => self.must_be(&format!("a whole number from {least} to {most}")),
+        let whole = whole
+            .or_else(|| Some(self.raw().as_float()?.as_str().parse().ok().filter(exact)? as i64));
+        whole.filter(|whole| range.contains(whole)).ok_or_else(|| {
+            match (*range.start(), *range.end()) {
+                (i64::MIN, i64::MAX) => self.must_be("a whole number"),
+                (least, i64::MAX) => self.must_be(&format!("a whole number, {least} or more")),
+                (least, most) => self.must_be(&format!("a whole number from {least} to {most}")),
+            }
         })
     }
 
     pub fn duration(self) -> Outcome<Duration> {
-        let text = self.raw().as_str().ok_or_else(|| self.must_be("a span of time in quotes, such as \"5 years\""))?;
+        let text = self
+            .raw()
+            .as_str()
+            .ok_or_else(|| self.must_be("a span of time in quotes, such as \"5 years\""))?;
         text.parse().map_err(|fault: Fault| fault.at(self.span()))
     }
 
     pub fn items(self) -> Outcome<impl Iterator<Item = Item<'a>>> {
-        let array = self.raw().as_array().ok_or_else(|| self.must_be("a list in [ ]"))?;
+        let array = self
+            .raw()
+            .as_array()
+            .ok_or_else(|| self.must_be("a list in [ ]"))?;
         Ok(array.iter().map(move |value| Item { value, ..self }))
     }
 
     /// A table's entries as written, even if two keys differ only in case.
     pub fn exact_entries(self) -> Outcome<impl Iterator<Item = Item<'a>>> {
-        let table = self.raw().as_table().ok_or_else(|| self.must_be("a table"))?;
+        let table = self
+            .raw()
+            .as_table()
+            .ok_or_else(|| self.must_be("a table"))?;
         let file = self.file;
         Ok(table.iter().map(move |(key, value)| Item {
             file,
@@ -120,12 +149,16 @@ impl<'a> Item<'a> {
 
     /// One entry of a table, whatever its letter case.
     pub fn get(self, key: &str) -> Option<Item<'a>> {
-        self.exact_entries().ok()?.find(|entry| same_name(entry.key, key))
+        self.exact_entries()
+            .ok()?
+            .find(|entry| same_name(entry.key, key))
     }
 
     /// What stands under a key or at a position from 0, or else the whole.
     pub fn part(self, step: &str) -> Item<'a> {
-        self.get(step).or_else(|| self.items().ok()?.nth(step.parse().ok()?)).unwrap_or(self)
+        self.get(step)
+            .or_else(|| self.items().ok()?.nth(step.parse().ok()?))
+            .unwrap_or(self)
     }
 
     pub fn entries(self) -> Outcome<Vec<Item<'a>>> {
@@ -145,12 +178,19 @@ impl<'a> Item<'a> {
     }
 
     pub fn fields(self) -> Outcome<Fields<'a>> {
-        Ok(Fields { span: self.span(), untaken: self.entries()?, known: Vec::new() })
+        Ok(Fields {
+            span: self.span(),
+            untaken: self.entries()?,
+            known: Vec::new(),
+        })
     }
 
     pub fn must_be(self, what: &str) -> Fault {
         let fault = fault!(self.span() => "`{}` must be {what}", excerpt(self.key));
-        let quoted = self.raw().as_str().and_then(|text| text.trim().parse::<i64>().ok());
+        let quoted = self
+            .raw()
+            .as_str()
+            .and_then(|text| text.trim().parse::<i64>().ok());
         match quoted.filter(|_| what.contains("number")) {
             Some(number) => fault.hint(format!("write {number} without quotes")),
             None => fault,
@@ -161,7 +201,10 @@ impl<'a> Item<'a> {
 impl<'a> Fields<'a> {
     pub fn take(&mut self, key: &'static str) -> Option<Item<'a>> {
         self.known.push(key);
-        let position = self.untaken.iter().position(|item| same_name(item.key, key))?;
+        let position = self
+            .untaken
+            .iter()
+            .position(|item| same_name(item.key, key))?;
         Some(self.untaken.remove(position))
     }
 
@@ -177,13 +220,19 @@ impl<'a> Fields<'a> {
         })
     }
 
-    pub fn whole_or(&mut self, key: &'static str, range: RangeInclusive<i64>, default: i64) -> Outcome<i64> {
+    pub fn whole_or(
+        &mut self,
+        key: &'static str,
+        range: RangeInclusive<i64>,
+        default: i64,
+    ) -> Outcome<i64> {
         self.take(key).map_or(Ok(default), |item| item.whole(range))
     }
 
     /// The items of a list that may be left out.
     pub fn list(&mut self, key: &'static str) -> Outcome<Vec<Item<'a>>> {
-        self.take(key).map_or(Ok(Vec::new()), |list| Ok(list.items()?.collect()))
+        self.take(key)
+            .map_or(Ok(Vec::new()), |list| Ok(list.items()?.collect()))
     }
 
     /// The entries of a table that may be left out.
@@ -192,12 +241,17 @@ impl<'a> Fields<'a> {
     }
 
     pub fn texts(&mut self, key: &'static str) -> Outcome<Vec<String>> {
-        self.list(key)?.into_iter().map(|item| item.text().map(str::to_owned)).collect()
+        self.list(key)?
+            .into_iter()
+            .map(|item| item.text().map(str::to_owned))
+            .collect()
     }
 
     /// Refuses any key that nobody took.
     pub fn finish(&self) -> Outcome {
-        let Some(stray) = self.untaken.first() else { return Ok(()) };
+        let Some(stray) = self.untaken.first() else {
+            return Ok(());
+        };
         if let Some(near) = super::nearest(stray.key, &self.known) {
             bail!(stray.key_span => "`{}` is not a setting here", excerpt(stray.key); "did you mean `{near}`?");
         }

@@ -15,7 +15,9 @@ pub(super) fn keep(file: &Path) -> Outcome<PathBuf> {
 
 /// Whether a file, and no link to one, has exactly these bytes.
 pub(super) fn holds(path: &Path, bytes: &[u8]) -> bool {
-    let is_alike = path.symlink_metadata().is_ok_and(|file| file.is_file() && file.len() == bytes.len() as u64);
+    let is_alike = path
+        .symlink_metadata()
+        .is_ok_and(|file| file.is_file() && file.len() == bytes.len() as u64);
     is_alike && std::fs::read(path).is_ok_and(|content| content == bytes)
 }
 

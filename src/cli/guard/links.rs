@@ -35,7 +35,10 @@ fn follow(absolute: &Path, links: &mut usize) -> io::Result<PathBuf> {
         };
     }
     // A name that ends in a slash is a folder's, and must not become a file's.
-    if absolute.to_string_lossy().ends_with(std::path::is_separator) {
+    if absolute
+        .to_string_lossy()
+        .ends_with(std::path::is_separator)
+    {
         real.push("");
     }
     Ok(real)

@@ -41,8 +41,15 @@ pub(super) struct Guard<'a> {
 
 impl<'a> Guard<'a> {
     pub fn new(paths: &'a [PathBuf], world: Option<&'a Path>) -> Guard<'a> {
-        let own_saves = world.and_then(|world| real_path(world).ok()).into_iter().collect();
-        Guard { paths, world, own_saves }
+        let own_saves = world
+            .and_then(|world| real_path(world).ok())
+            .into_iter()
+            .collect();
+        Guard {
+            paths,
+            world,
+            own_saves,
+        }
     }
 
     /// Finds out, before any work is done, whether a file could be written.
@@ -58,7 +65,13 @@ impl<'a> Guard<'a> {
     }
 
     /// Writes a file whole or not at all, and tells of any backup that it makes.
-    pub fn write(&mut self, path: &Path, purpose: Purpose, bytes: impl AsRef<[u8]>, output: &mut Output) -> Outcome {
+    pub fn write(
+        &mut self,
+        path: &Path,
+        purpose: Purpose,
+        bytes: impl AsRef<[u8]>,
+        output: &mut Output,
+    ) -> Outcome {
         let bytes = bytes.as_ref();
         let failed = |error| unwritable(path, &error);
         // A device or a pipe, such as /dev/stdout, must not be replaced by a file.
@@ -77,7 +90,11 @@ impl<'a> Guard<'a> {
         }
         whole::replace(&real, draft).map_err(failed)?;
         if let Some(kept) = kept {
-            output.note(&format!("{} was there already. The old one is kept as {}.", path.display(), kept.display()));
+            output.note(&format!(
+                "{} was there already. The old one is kept as {}.",
+                path.display(),
+                kept.display()
+            ));
         }
         if purpose == Purpose::Save {
             self.own_saves.insert(real);
@@ -145,16 +162,23 @@ impl<'a> Guard<'a> {
 }
 
 fn make_folder_for(file: &Path) -> Outcome {
-    let Some(folder) = file.parent() else { return Ok(()) };
-    std::fs::create_dir_all(folder).map_err(|error| fault!("cannot make {}: {error}", folder.display()))
+    let Some(folder) = file.parent() else {
+        return Ok(());
+    };
+    std::fs::create_dir_all(folder)
+        .map_err(|error| fault!("cannot make {}: {error}", folder.display()))
 }
 
 fn ending(path: &Path) -> String {
-    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+    path.extension()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .to_lowercase()
 }
 
 fn is_device(path: &Path) -> bool {
-    path.metadata().is_ok_and(|existing| !existing.is_file() && !existing.is_dir())
+    path.metadata()
+        .is_ok_and(|existing| !existing.is_file() && !existing.is_dir())
 }
 
 fn unwritable(path: &Path, error: &io::Error) -> Fault {

@@ -27,12 +27,19 @@ struct Folder<'a> {
 
 impl<'a> OwnFiles<'a> {
     pub fn of(paths: &'a [PathBuf]) -> OwnFiles<'a> {
-        let mut own = OwnFiles { folders: Vec::new(), singles: Vec::new(), pictures: None };
+        let mut own = OwnFiles {
+            folders: Vec::new(),
+            singles: Vec::new(),
+            pictures: None,
+        };
         for path in paths {
             if path.is_file() {
                 own.singles.push(path);
             } else {
-                own.folders.push(Folder { path, ignored: files::ignored_in(path) });
+                own.folders.push(Folder {
+                    path,
+                    ignored: files::ignored_in(path),
+                });
             }
         }
         own
@@ -43,7 +50,9 @@ impl<'a> OwnFiles<'a> {
         let mut pictures = opened_world.map(pictures_named_in).unwrap_or_default();
         for folder in &self.folders {
             for file in self.files_in(folder) {
-                if files::path_within(folder.path, &file).and_then(|path| Role::of(&path)) == Some(Role::World) {
+                if files::path_within(folder.path, &file).and_then(|path| Role::of(&path))
+                    == Some(Role::World)
+                {
                     pictures.extend(pictures_named_in(&file));
                 }
             }
@@ -53,7 +62,9 @@ impl<'a> OwnFiles<'a> {
 
     /// Whether a file is one of the game's, under this name or any other.
     pub fn has(&self, real: &Path) -> bool {
-        let Some(wanted) = identity(real) else { return false };
+        let Some(wanted) = identity(real) else {
+            return false;
+        };
         let mut all = Vec::new();
         for &single in &self.singles {
             all.push(single.to_owned());
@@ -62,14 +73,17 @@ impl<'a> OwnFiles<'a> {
         for folder in &self.folders {
             all.extend(self.files_in(folder));
         }
-        all.iter().any(|file| identity(file).as_ref() == Some(&wanted))
+        all.iter()
+            .any(|file| identity(file).as_ref() == Some(&wanted))
     }
 
     /// Whether a file at this place would be one of the game's.
     pub fn would_load(&self, real: &Path) -> bool {
         let below = |folder: &Path| files::path_within(&real_path(folder).ok()?, real);
         for single in &self.singles {
-            if below(&files::home(single).join("locale")).is_some_and(|name| files::is_translation(&name)) {
+            if below(&files::home(single).join("locale"))
+                .is_some_and(|name| files::is_translation(&name))
+            {
                 return true;
             }
         }
@@ -90,7 +104,9 @@ impl<'a> OwnFiles<'a> {
     fn files_in(&self, folder: &Folder) -> Vec<PathBuf> {
         let mut own = Vec::new();
         for entry in files::walk(folder.path, &folder.ignored).flatten() {
-            if files::path_within(folder.path, entry.path()).is_some_and(|path| self.is_own(folder, &path)) {
+            if files::path_within(folder.path, entry.path())
+                .is_some_and(|path| self.is_own(folder, &path))
+            {
                 own.push(entry.into_path());
             }
         }
@@ -106,7 +122,9 @@ impl<'a> OwnFiles<'a> {
             return false;
         }
         match (Role::of(path), &self.pictures) {
-            (Some(Role::Picture), Some(pictures)) => pictures.iter().any(|picture| same_name(picture, path)),
+            (Some(Role::Picture), Some(pictures)) => {
+                pictures.iter().any(|picture| same_name(picture, path))
+            }
             (role, _) => role.is_some(),
         }
     }

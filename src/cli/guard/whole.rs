@@ -38,10 +38,18 @@ fn empty_draft(path: &Path) -> io::Result<NamedTempFile> {
         return Err(io::ErrorKind::IsADirectory.into());
     }
     let permissions = path.metadata().ok().map(|existing| existing.permissions());
-    if permissions.as_ref().is_some_and(|permissions| permissions.readonly()) {
-        return Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only"));
+    if permissions
+        .as_ref()
+        .is_some_and(|permissions| permissions.readonly())
+    {
+        return Err(io::Error::new(
+            io::ErrorKind::PermissionDenied,
+            "the file is read-only",
+        ));
     }
-    let draft = tempfile::Builder::new().prefix(DRAFT_PREFIX).make_in(folder_of(path), create_locked)?;
+    let draft = tempfile::Builder::new()
+        .prefix(DRAFT_PREFIX)
+        .make_in(folder_of(path), create_locked)?;
     if let Some(permissions) = permissions {
         draft.as_file().set_permissions(permissions)?;
     }
@@ -60,7 +68,9 @@ fn create_locked(path: &Path) -> io::Result<File> {
 
 /// One that cannot be removed is no reason to lose a save.
 fn remove_abandoned_drafts(beside: &Path) {
-    let Ok(entries) = folder_of(beside).read_dir() else { return };
+    let Ok(entries) = folder_of(beside).read_dir() else {
+        return;
+    };
     for entry in entries.flatten() {
         let name = entry.file_name();
         if is_draft_name(&name.to_string_lossy())
@@ -76,9 +86,12 @@ fn remove_abandoned_drafts(beside: &Path) {
 
 /// A name such as `.thorp-notes.txt` is somebody's own.
 fn is_draft_name(name: &str) -> bool {
-    name.strip_prefix(DRAFT_PREFIX).is_some_and(|rest| !rest.contains('.'))
+    name.strip_prefix(DRAFT_PREFIX)
+        .is_some_and(|rest| !rest.contains('.'))
 }
 
 fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+    path.parent()
+        .filter(|folder| !folder.as_os_str().is_empty())
+        .unwrap_or(Path::new("."))
 }

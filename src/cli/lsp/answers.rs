@@ -13,32 +13,64 @@ pub(super) type Refusal = (ErrorCode, String);
 
 type Question = fn(&Project, Span, &Value) -> Result<Value, Refusal>;
 
-pub(super) fn answer(workspace: &Workspace, method: &str, params: &Value) -> Result<Value, Refusal> {
+pub(super) fn answer(
+    workspace: &Workspace,
+    method: &str,
+    params: &Value,
+) -> Result<Value, Refusal> {
     let question: Question = match method.strip_prefix("textDocument/").unwrap_or_default() {
         "completion" => |project, point, _| Ok(project.completions(point)),
         "hover" => |project, point, _| {
             let shown = |(span, said)| json!({ "range": project.range(span), "contents": { "kind": "markdown", "value": said } });
             Ok(project.analysis.hover(point).map(shown).into())
         },
-        "definition" => |project, point, _| Ok(project.locations(project.analysis.definitions(point))),
+        "definition" => {
+            |project, point, _| Ok(project.locations(project.analysis.definitions(point)))
+        }
         "references" => |project, point, params| {
-            Ok(project.locations(project.analysis.references(point, params["context"]["includeDeclaration"] != false)))
+            Ok(project.locations(
+                project
+                    .analysis
+                    .references(point, params["context"]["includeDeclaration"] != false),
+            ))
         },
-        "documentSymbol" => |project, point, _| Ok(project.symbols(&project.analysis.outline(point.file))),
-        "prepareRename" => |project, point, _| Ok(project.range(project.analysis.renamable(point).map_err(failed)?)),
+        "documentSymbol" => {
+            |project, point, _| Ok(project.symbols(&project.analysis.outline(point.file)))
+        }
+        "prepareRename" => {
+            |project, point, _| Ok(project.range(project.analysis.renamable(point).map_err(failed)?))
+        }
         "rename" => |project, point, params| {
-            project.rename(point, params["newName"].as_str().ok_or_else(|| missing("newName"))?)
+            project.rename(
+                point,
+                params["newName"]
+                    .as_str()
+                    .ok_or_else(|| missing("newName"))?,
+            )
         },
-        _ => return Err((ErrorCode::MethodNotFound, format!("there is no method `{method}`"))),
+        _ => {
+            return Err((
+                ErrorCode::MethodNotFound,
+                format!("there is no method `{method}`"),
+            ));
+        }
     };
-    let uri = params["textDocument"]["uri"].as_str().ok_or_else(|| missing("textDocument.uri"))?;
+    let uri = params["textDocument"]["uri"]
+        .as_str()
+        .ok_or_else(|| missing("textDocument.uri"))?;
     let mut position = match method {
         "textDocument/documentSymbol" => Position::default(),
         _ => Position::deserialize(&params["position"]).map_err(|_| missing("position"))?,
     };
-    let found = workspace.project_of(uri).and_then(|(project, path)| Some((project, project.analysis.file(&path)?)));
-    let Some((project, file)) = found else { return Ok(Value::Null) };
-    position.character = position.character.saturating_sub(project.mark_before(file, position));
+    let found = workspace
+        .project_of(uri)
+        .and_then(|(project, path)| Some((project, project.analysis.file(&path)?)));
+    let Some((project, file)) = found else {
+        return Ok(Value::Null);
+    };
+    position.character = position
+        .character
+        .saturating_sub(project.mark_before(file, position));
     question(project, project.analysis.point(file, position), params)
 }
 
@@ -98,11 +130,21 @@ impl Project {
 
     fn rename(&self, point: Span, new: &str) -> Result<Value, Refusal> {
         let mut changes = Map::new();
-        for in_one_file in self.analysis.rename(point, new).map_err(failed)?.chunk_by(|(a, _), (b, _)| a.file == b.file)
+        for in_one_file in self
+            .analysis
+            .rename(point, new)
+            .map_err(failed)?
+            .chunk_by(|(a, _), (b, _)| a.file == b.file)
         {
-            let path = self.analysis.path(in_one_file[0].0.file).unwrap_or_default();
+            let path = self
+                .analysis
+                .path(in_one_file[0].0.file)
+                .unwrap_or_default();
             let edit = |(span, text): &(Span, String)| json!({ "range": self.range(*span), "newText": text.replace('\n', self.line_end(path)) });
-            changes.extend(self.uri(path).map(|uri| (uri, in_one_file.iter().map(edit).collect())));
+            changes.extend(
+                self.uri(path)
+                    .map(|uri| (uri, in_one_file.iter().map(edit).collect())),
+            );
         }
         Ok(json!({ "changes": changes }))
     }
@@ -124,16 +166,19 @@ impl Project {
     }
 
     fn range(&self, span: Span) -> Value {
-        let [start, end] = self
-            .analysis
-            .ends(span)
-            .map(|at| Position { character: at.character + self.mark_before(span.file, at), ..at });
+        let [start, end] = self.analysis.ends(span).map(|at| Position {
+            character: at.character + self.mark_before(span.file, at),
+            ..at
+        });
         json!({ "start": start, "end": end })
     }
 
     /// Most editors take a byte-order mark off as they open a file. One that sends it counts it.
     fn mark_before(&self, file: FileId, position: Position) -> usize {
-        let open = self.analysis.path(file).and_then(|path| self.open.get(path));
+        let open = self
+            .analysis
+            .path(file)
+            .and_then(|path| self.open.get(path));
         usize::from(position.line == 0 && open.is_some_and(|(_, has_mark)| *has_mark))
     }
 }
@@ -153,9 +198,15 @@ fn kinds(nature: Nature) -> (u8, u8) {
 }
 
 fn missing(field: &str) -> Refusal {
-    (ErrorCode::InvalidParams, format!("`{field}` is missing or malformed"))
+    (
+        ErrorCode::InvalidParams,
+        format!("`{field}` is missing or malformed"),
+    )
 }
 
 fn failed(fault: Fault) -> Refusal {
-    (ErrorCode::RequestFailed, fault.report(&Sources::default()).one_line())
+    (
+        ErrorCode::RequestFailed,
+        fault.report(&Sources::default()).one_line(),
+    )
 }

@@ -8,7 +8,9 @@ use serde_json::json;
 use crate::cli::Stop;
 
 /// Whatever stands between one message and the next `Content-Length` is passed over.
-pub(super) fn messages(mut input: impl BufRead) -> impl Iterator<Item = serde_json::Result<Message>> {
+pub(super) fn messages(
+    mut input: impl BufRead,
+) -> impl Iterator<Item = serde_json::Result<Message>> {
     std::iter::from_fn(move || {
         let mut length = None;
         for line in input.by_ref().split(b'\n') {
@@ -26,12 +28,19 @@ pub(super) fn messages(mut input: impl BufRead) -> impl Iterator<Item = serde_js
 }
 
 pub(super) fn send(message: impl Into<Message>) -> Result<(), Stop> {
-    message.into().write(&mut std::io::stdout().lock()).map_err(|_| Stop::PipeClosed)
+    message
+        .into()
+        .write(&mut std::io::stdout().lock())
+        .map_err(|_| Stop::PipeClosed)
 }
 
 /// Answers a message that could not be read. Its id is null, which no `Response` can be.
 pub(super) fn refuse(error: &serde_json::Error) -> Result<(), Stop> {
-    let code = if error.is_data() { ErrorCode::InvalidRequest } else { ErrorCode::ParseError } as i32;
+    let code = if error.is_data() {
+        ErrorCode::InvalidRequest
+    } else {
+        ErrorCode::ParseError
+    } as i32;
     let body =
         json!({ "jsonrpc": "2.0", "id": null, "error": { "code": code, "message": error.to_string() } }).to_string();
     let mut output = std::io::stdout().lock();

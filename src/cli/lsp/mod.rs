@@ -32,7 +32,9 @@ struct Server {
 
 pub(super) fn lsp() -> Result<(), Stop> {
     let (sender, incoming) = mpsc::channel();
-    std::thread::spawn(move || framing::messages(std::io::stdin().lock()).try_for_each(|message| sender.send(message)));
+    std::thread::spawn(move || {
+        framing::messages(std::io::stdin().lock()).try_for_each(|message| sender.send(message))
+    });
     let mut server = Server::default();
     loop {
         // Checking waits for a pause, so a burst of keys costs one check.
@@ -43,7 +45,11 @@ pub(super) fn lsp() -> Result<(), Stop> {
         match next {
             Ok(Ok(Message::Request(request))) => server.answer(request)?,
             Ok(Ok(Message::Notification(notice))) if notice.method == "exit" => {
-                return if server.is_shut_down { Ok(()) } else { Err(Stop::Failed) };
+                return if server.is_shut_down {
+                    Ok(())
+                } else {
+                    Err(Stop::Failed)
+                };
             }
             Ok(Ok(Message::Notification(notice))) => server.take_notice(&notice)?,
             Ok(Ok(Message::Response(_))) => {}
@@ -57,11 +63,15 @@ impl Server {
     fn answer(&mut self, Request { id, method, params }: Request) -> Result<(), Stop> {
         self.publish()?;
         let answer = match method.as_str() {
-            _ if self.is_shut_down => Err((ErrorCode::InvalidRequest, "the server has shut down".to_owned())),
+            _ if self.is_shut_down => Err((
+                ErrorCode::InvalidRequest,
+                "the server has shut down".to_owned(),
+            )),
             "initialize" => Ok(self.initialize(&params)),
-            _ if self.capabilities.is_none() => {
-                Err((ErrorCode::ServerNotInitialized, "send `initialize` first".to_owned()))
-            }
+            _ if self.capabilities.is_none() => Err((
+                ErrorCode::ServerNotInitialized,
+                "send `initialize` first".to_owned(),
+            )),
             "shutdown" => {
                 self.is_shut_down = true;
                 Ok(Value::Null)
@@ -75,8 +85,14 @@ impl Server {
     }
 
     fn initialize(&mut self, params: &Value) -> Value {
-        let folders = params["workspaceFolders"].as_array().into_iter().flatten().map(|folder| &folder["uri"]);
-        folders.chain([&params["rootUri"]]).for_each(|uri| self.workspace.add_folder(uri));
+        let folders = params["workspaceFolders"]
+            .as_array()
+            .into_iter()
+            .flatten()
+            .map(|folder| &folder["uri"]);
+        folders
+            .chain([&params["rootUri"]])
+            .for_each(|uri| self.workspace.add_folder(uri));
         self.capabilities = Some(params["capabilities"].clone());
         json!({
             "serverInfo": { "name": "thorp", "version": env!("CARGO_PKG_VERSION") },
@@ -95,26 +111,42 @@ impl Server {
     }
 
     fn take_notice(&mut self, Notification { method, params }: &Notification) -> Result<(), Stop> {
-        let Some(capabilities) = &self.capabilities else { return Ok(()) };
+        let Some(capabilities) = &self.capabilities else {
+            return Ok(());
+        };
         let (workspace, document) = (&mut self.workspace, &params["textDocument"]);
         match method.as_str() {
-            "initialized" if capabilities["workspace"]["didChangeWatchedFiles"]["dynamicRegistration"] == true => {
+            "initialized"
+                if capabilities["workspace"]["didChangeWatchedFiles"]["dynamicRegistration"]
+                    == true =>
+            {
                 let options = json!({ "watchers": [{ "globPattern": "**/*.{osl,dat,toml,png}" }] });
-                let watch =
-                    json!({ "id": "files", "method": "workspace/didChangeWatchedFiles", "registerOptions": options });
+                let watch = json!({ "id": "files", "method": "workspace/didChangeWatchedFiles", "registerOptions": options });
                 let all = json!({ "registrations": [watch] });
-                return framing::send(Request::new(1.into(), "client/registerCapability".to_owned(), all));
+                return framing::send(Request::new(
+                    1.into(),
+                    "client/registerCapability".to_owned(),
+                    all,
+                ));
             }
             "textDocument/didOpen" => workspace.set_text(document, &document["text"]),
             "textDocument/didChange" => {
-                let last = params["contentChanges"].as_array().and_then(|changes| changes.last());
-                last.into_iter().for_each(|change| workspace.set_text(document, &change["text"]));
+                let last = params["contentChanges"]
+                    .as_array()
+                    .and_then(|changes| changes.last());
+                last.into_iter()
+                    .for_each(|change| workspace.set_text(document, &change["text"]));
             }
             "textDocument/didClose" => workspace.close(&document["uri"]),
             "textDocument/didSave" | "workspace/didChangeWatchedFiles" => workspace.look_again(),
             "workspace/didChangeWorkspaceFolders" => {
-                let folders =
-                    |change| params["event"][change].as_array().into_iter().flatten().map(|folder| &folder["uri"]);
+                let folders = |change| {
+                    params["event"][change]
+                        .as_array()
+                        .into_iter()
+                        .flatten()
+                        .map(|folder| &folder["uri"])
+                };
                 folders("removed").for_each(|uri| workspace.remove_folder(uri));
                 folders("added").for_each(|uri| workspace.add_folder(uri));
             }
@@ -124,7 +156,9 @@ impl Server {
     }
 
     fn publish(&mut self) -> Result<(), Stop> {
-        let changes = surviving(|| self.workspace.check()).unwrap_or_default().into_iter();
+        let changes = surviving(|| self.workspace.check())
+            .unwrap_or_default()
+            .into_iter();
         changes
             .map(|params| Notification::new("textDocument/publishDiagnostics".to_owned(), params))
             .try_for_each(framing::send)
@@ -133,5 +167,10 @@ impl Server {
 
 /// A bug in Thorp must not cost a writer the editor's help. The panic's message still goes to the editor's log.
 fn surviving<T>(work: impl FnOnce() -> T) -> Result<T, Refusal> {
-    catch_unwind(AssertUnwindSafe(work)).map_err(|_| (ErrorCode::InternalError, "this met a bug in Thorp".to_owned()))
+    catch_unwind(AssertUnwindSafe(work)).map_err(|_| {
+        (
+            ErrorCode::InternalError,
+            "this met a bug in Thorp".to_owned(),
+        )
+    })
 }

@@ -41,18 +41,44 @@ type Stamp = (String, Option<(u64, SystemTime)>);
 impl Project {
     pub fn new(home: Home) -> Project {
         let (analysis, unreadable, open, stamps, saved, has_crlf) = Default::default();
-        Project { analysis, unreadable, open, home, stamps, saved, has_crlf }
+        Project {
+            analysis,
+            unreadable,
+            open,
+            home,
+            stamps,
+            saved,
+            has_crlf,
+        }
     }
 
     pub fn load(&mut self, documents: &[&Document]) {
         self.read_changes();
         let (mut files, open) = (self.saved.clone(), documents.iter());
-        files.extend(open.clone().map(|open| (open.path.clone(), File::new(&*open.path, &*open.text).in_folder("."))));
-        self.open =
-            open.map(|open| (open.path.clone(), (open.uri.clone(), open.text.starts_with('\u{feff}')))).collect();
-        let has_crlf =
-            |file: &File| file.bytes.split(|&byte| byte == b'\n').next().is_some_and(|line| line.ends_with(b"\r"));
-        self.has_crlf = files.iter().map(|(path, file)| (path.clone(), has_crlf(file))).collect();
+        files.extend(open.clone().map(|open| {
+            (
+                open.path.clone(),
+                File::new(&*open.path, &*open.text).in_folder("."),
+            )
+        }));
+        self.open = open
+            .map(|open| {
+                (
+                    open.path.clone(),
+                    (open.uri.clone(), open.text.starts_with('\u{feff}')),
+                )
+            })
+            .collect();
+        let has_crlf = |file: &File| {
+            file.bytes
+                .split(|&byte| byte == b'\n')
+                .next()
+                .is_some_and(|line| line.ends_with(b"\r"))
+        };
+        self.has_crlf = files
+            .iter()
+            .map(|(path, file)| (path.clone(), has_crlf(file)))
+            .collect();
         self.analysis.update(files.into_values().collect());
     }
 
@@ -67,51 +93,88 @@ impl Project {
     }
 
     pub fn line_end(&self, path: &str) -> &'static str {
-        if self.has_crlf.get(path) == Some(&true) { "\r\n" } else { "\n" }
+        if self.has_crlf.get(path) == Some(&true) {
+            "\r\n"
+        } else {
+            "\n"
+        }
     }
 
     /// Not every editor tells of changes on the disk, so each load looks for them.
     fn read_changes(&mut self) {
-        let (Home::Game(folder) | Home::Workspace(folder)) = &self.home else { return };
+        let (Home::Game(folder) | Home::Workspace(folder)) = &self.home else {
+            return;
+        };
         let ignored = files::ignored_in(folder);
         let is_own = |entry: &walkdir::DirEntry| {
-            let is_another_game =
-                matches!(self.home, Home::Workspace(_)) && entry.file_type().is_dir() && is_game_folder(entry.path());
+            let is_another_game = matches!(self.home, Home::Workspace(_))
+                && entry.file_type().is_dir()
+                && is_game_folder(entry.path());
             let path = files::path_within(folder, entry.path()).unwrap_or_default();
             entry.depth() == 0 || !(is_another_game || files::is_passed_over(&path, &ignored))
         };
         let stamp = |entry: walkdir::DirEntry| {
             let path = path_within(folder, entry.path())?;
-            Some((path, entry.path().metadata().ok().and_then(|about| Some((about.len(), about.modified().ok()?)))))
+            Some((
+                path,
+                entry
+                    .path()
+                    .metadata()
+                    .ok()
+                    .and_then(|about| Some((about.len(), about.modified().ok()?))),
+            ))
         };
-        let mut stamps: Vec<Stamp> =
-            WalkDir::new(folder).into_iter().filter_entry(is_own).flatten().filter_map(stamp).collect();
+        let mut stamps: Vec<Stamp> = WalkDir::new(folder)
+            .into_iter()
+            .filter_entry(is_own)
+            .flatten()
+            .filter_map(stamp)
+            .collect();
         stamps.sort();
         if stamps == self.stamps && self.unreadable.is_none() {
             return;
         }
-        let is_empty = stamps.iter().all(|(path, _)| Role::of(path) == Some(Role::Picture));
-        let read = if is_empty { Ok(Vec::new()) } else { files::read_game(std::slice::from_ref(folder)) };
-        self.unreadable = read.as_ref().err().map(|fault| fault.clone().report(&Sources::default()));
+        let is_empty = stamps
+            .iter()
+            .all(|(path, _)| Role::of(path) == Some(Role::Picture));
+        let read = if is_empty {
+            Ok(Vec::new())
+        } else {
+            files::read_game(std::slice::from_ref(folder))
+        };
+        self.unreadable = read
+            .as_ref()
+            .err()
+            .map(|fault| fault.clone().report(&Sources::default()));
         if let Ok(read) = read {
-            let placed = read
-                .into_iter()
-                .filter_map(|(on_disk, file)| Some((path_within(folder, &on_disk)?, file.in_folder("."))));
-            self.saved = placed.filter(|(path, _)| stamps.binary_search_by(|(own, _)| own.cmp(path)).is_ok()).collect();
+            let placed = read.into_iter().filter_map(|(on_disk, file)| {
+                Some((path_within(folder, &on_disk)?, file.in_folder(".")))
+            });
+            self.saved = placed
+                .filter(|(path, _)| stamps.binary_search_by(|(own, _)| own.cmp(path)).is_ok())
+                .collect();
         }
         self.stamps = stamps;
     }
 }
 
 pub(super) fn is_game_folder(folder: &Path) -> bool {
-    let mut in_world = std::fs::read_dir(folder.join("world")).into_iter().flatten().flatten();
-    let is_world = |file: PathBuf| path_within(folder, &file).is_some_and(|path| Role::of(&path) == Some(Role::World));
-    ["thorp.toml", "world.toml"].iter().any(|name| folder.join(name).is_file())
+    let mut in_world = std::fs::read_dir(folder.join("world"))
+        .into_iter()
+        .flatten()
+        .flatten();
+    let is_world = |file: PathBuf| {
+        path_within(folder, &file).is_some_and(|path| Role::of(&path) == Some(Role::World))
+    };
+    ["thorp.toml", "world.toml"]
+        .iter()
+        .any(|name| folder.join(name).is_file())
         || in_world.any(|entry| is_world(entry.path()))
 }
 
 /// `None` for a file that is hidden, or of no kind that a game loads.
 pub(super) fn path_within(folder: &Path, file: &Path) -> Option<String> {
     let path = files::path_within(folder, file)?;
-    (Role::of(&path).is_some() && !files::is_passed_over(&path, &Ignored::default())).then_some(path)
+    (Role::of(&path).is_some() && !files::is_passed_over(&path, &Ignored::default()))
+        .then_some(path)
 }

@@ -41,26 +41,33 @@ impl Workspace {
     }
 
     pub fn remove_folder(&mut self, uri: &Value) {
-        self.folders.retain(|folder| Some(folder) != uri.as_str().and_then(path_of).as_ref());
+        self.folders
+            .retain(|folder| Some(folder) != uri.as_str().and_then(path_of).as_ref());
         self.look_again();
     }
 
     pub fn set_text(&mut self, identity: &Value, text: &Value) {
-        let Some((uri, text)) = identity["uri"].as_str().zip(text.as_str()) else { return };
-        let document = self.documents.entry(uri.to_owned()).or_insert_with(|| Document {
-            uri: uri.to_owned(),
-            text: String::new(),
-            path: String::new(),
-            home: Home::Alone(uri.to_owned()),
-            version: Value::Null,
-            is_catalogue: identity["languageId"] == "thorp-catalogue",
-        });
+        let Some((uri, text)) = identity["uri"].as_str().zip(text.as_str()) else {
+            return;
+        };
+        let document = self
+            .documents
+            .entry(uri.to_owned())
+            .or_insert_with(|| Document {
+                uri: uri.to_owned(),
+                text: String::new(),
+                path: String::new(),
+                home: Home::Alone(uri.to_owned()),
+                version: Value::Null,
+                is_catalogue: identity["languageId"] == "thorp-catalogue",
+            });
         (document.text, document.version) = (text.to_owned(), identity["version"].clone());
         self.edited.insert(uri.to_owned());
     }
 
     pub fn close(&mut self, uri: &Value) {
-        self.documents.shift_remove(uri.as_str().unwrap_or_default());
+        self.documents
+            .shift_remove(uri.as_str().unwrap_or_default());
         self.look_again();
     }
 
@@ -70,28 +77,48 @@ impl Workspace {
 
     /// The game of a file, which need not be open if another of the game's is, and the file's path in it.
     pub fn project_of(&self, uri: &str) -> Option<(&Project, String)> {
-        let (home, path) = self.place(uri, self.documents.get(uri).is_some_and(|document| document.is_catalogue));
+        let (home, path) = self.place(
+            uri,
+            self.documents
+                .get(uri)
+                .is_some_and(|document| document.is_catalogue),
+        );
         Some((self.projects.get(&home)?, path))
     }
 
     /// Loads the games that have changed. Returns the diagnostics of each edited document, and any others that differ.
     pub fn check(&mut self) -> Vec<Value> {
-        let (edited, mut is_stale) = (std::mem::take(&mut self.edited), std::mem::take(&mut self.is_stale));
+        let (edited, mut is_stale) = (
+            std::mem::take(&mut self.edited),
+            std::mem::take(&mut self.is_stale),
+        );
         if edited.is_empty() && !is_stale {
             return Vec::new();
         }
         for position in 0..self.documents.len() {
-            let (home, path) = self.place(&self.documents[position].uri, self.documents[position].is_catalogue);
+            let (home, path) = self.place(
+                &self.documents[position].uri,
+                self.documents[position].is_catalogue,
+            );
             let document = &mut self.documents[position];
             is_stale |= home != document.home && !document.path.is_empty();
             (document.home, document.path) = (home, path);
         }
         let mut open = Map::<&Home, Vec<&Document>>::default();
-        self.documents.values().for_each(|document| open.entry(&document.home).or_default().push(document));
+        self.documents
+            .values()
+            .for_each(|document| open.entry(&document.home).or_default().push(document));
         self.projects.retain(|home, _| open.contains_key(home));
         for (home, documents) in open {
-            if is_stale || documents.iter().any(|document| edited.contains(&document.uri)) {
-                self.projects.entry(home.clone()).or_insert_with(|| Project::new(home.clone())).load(&documents);
+            if is_stale
+                || documents
+                    .iter()
+                    .any(|document| edited.contains(&document.uri))
+            {
+                self.projects
+                    .entry(home.clone())
+                    .or_insert_with(|| Project::new(home.clone()))
+                    .load(&documents);
             }
         }
         self.changes(&edited)
@@ -102,12 +129,24 @@ impl Workspace {
         for (uri, diagnostic) in self.projects.values().flat_map(answers::diagnostics) {
             now.entry(uri).or_default().push(diagnostic);
         }
-        let differing = self.shown.keys().chain(now.keys()).filter(|uri| self.shown.get(*uri) != now.get(*uri));
+        let differing = self
+            .shown
+            .keys()
+            .chain(now.keys())
+            .filter(|uri| self.shown.get(*uri) != now.get(*uri));
         // The edited ones come last, so whoever waits for those has all the others.
-        let uris: Set<&String> = differing.filter(|uri| !edited.contains(*uri)).chain(edited).collect();
+        let uris: Set<&String> = differing
+            .filter(|uri| !edited.contains(*uri))
+            .chain(edited)
+            .collect();
         let changes = uris.into_iter().map(|uri| {
-            let mut params = json!({ "uri": uri, "diagnostics": now.get(uri).map_or(&[][..], Vec::as_slice) });
-            if let Some(document) = self.documents.get(uri).filter(|document| document.version.is_number()) {
+            let mut params =
+                json!({ "uri": uri, "diagnostics": now.get(uri).map_or(&[][..], Vec::as_slice) });
+            if let Some(document) = self
+                .documents
+                .get(uri)
+                .filter(|document| document.version.is_number())
+            {
                 params["version"] = document.version.clone();
             }
             params
@@ -119,24 +158,46 @@ impl Workspace {
 
     fn place(&self, uri: &str, is_catalogue: bool) -> (Home, String) {
         let on_disk = path_of(uri);
-        on_disk.as_deref().and_then(|file| self.place_in_folder(file)).unwrap_or_else(|| {
-            let name = on_disk.as_deref().and_then(Path::file_name).map(|name| name.to_string_lossy().into_owned());
-            let untitled = if is_catalogue { "untitled.dat" } else { "untitled.osl" };
-            let is_known = |name: &String| Role::of(name).is_some() || name.ends_with(".toml");
-            (Home::Alone(uri.to_owned()), name.filter(is_known).unwrap_or_else(|| untitled.to_owned()))
-        })
+        on_disk
+            .as_deref()
+            .and_then(|file| self.place_in_folder(file))
+            .unwrap_or_else(|| {
+                let name = on_disk
+                    .as_deref()
+                    .and_then(Path::file_name)
+                    .map(|name| name.to_string_lossy().into_owned());
+                let untitled = if is_catalogue {
+                    "untitled.dat"
+                } else {
+                    "untitled.osl"
+                };
+                let is_known = |name: &String| Role::of(name).is_some() || name.ends_with(".toml");
+                (
+                    Home::Alone(uri.to_owned()),
+                    name.filter(is_known).unwrap_or_else(|| untitled.to_owned()),
+                )
+            })
     }
 
     fn place_in_folder(&self, file: &Path) -> Option<(Home, String)> {
         let above = || file.ancestors().skip(1);
         let game = above().find(|folder| is_game_folder(folder));
-        let folder = game.or_else(|| above().find(|folder| self.folders.iter().any(|known| known == folder)))?;
+        let folder = game
+            .or_else(|| above().find(|folder| self.folders.iter().any(|known| known == folder)))?;
         let path = super::project::path_within(folder, file)?;
-        let home = if game.is_some() { Home::Game } else { Home::Workspace };
+        let home = if game.is_some() {
+            Home::Game
+        } else {
+            Home::Workspace
+        };
         Some((home(folder.to_owned()), path))
     }
 }
 
 fn path_of(uri: &str) -> Option<PathBuf> {
-    Url::parse(uri).ok().filter(|url| url.scheme() == "file")?.to_file_path().ok()
+    Url::parse(uri)
+        .ok()
+        .filter(|url| url.scheme() == "file")?
+        .to_file_path()
+        .ok()
 }

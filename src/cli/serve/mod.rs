@@ -61,16 +61,29 @@ pub(super) fn serve(arguments: &Arguments, output: &mut Output) -> Result<(), St
     let game = opening.game()?;
     let _watcher = watching::watch(&opening.paths, sender.clone())?;
     let address = http::listen(arguments.port, sender)?;
-    let bench = Workbench::new(title(opening), opening.open(&game, Options::default(), output)?)?;
+    let bench = Workbench::new(
+        title(opening),
+        opening.open(&game, Options::default(), output)?,
+    )?;
     output.print(&format!("http://{address}/\n"))?;
     output.note("Open that address in a browser. Ctrl+C stops the workbench.");
-    let (mut desk, mut reload_at) = (Desk { bench, opening, output, fingerprint }, Some(Instant::now()));
+    let (mut desk, mut reload_at) = (
+        Desk {
+            bench,
+            opening,
+            output,
+            fingerprint,
+        },
+        Some(Instant::now()),
+    );
     loop {
         desk.output.flush()?;
         if reload_at.take_if(|at| *at <= Instant::now()).is_some() {
             desk.reload_if_changed();
         }
-        let patience = reload_at.map_or(Duration::MAX, |at| at.saturating_duration_since(Instant::now()));
+        let patience = reload_at.map_or(Duration::MAX, |at| {
+            at.saturating_duration_since(Instant::now())
+        });
         match messages.recv_timeout(patience) {
             Ok(Message::FilesChanged) => reload_at = Some(Instant::now() + QUIET),
             // The page may have been closed since it asked.
@@ -87,18 +100,25 @@ impl Desk<'_> {
             Call::Revision => return json(&self.bench.revision()),
             Call::View(query) => return json(&self.bench.view(&query)?),
             Call::State => {}
-            Call::Restart => {
-                self.bench.restart(self.opening.open(&self.opening.game()?, Options::default(), self.output)?)?
-            }
+            Call::Restart => self.bench.restart(self.opening.open(
+                &self.opening.game()?,
+                Options::default(),
+                self.output,
+            )?)?,
             Call::Act(action) => match self.bench.act(action)? {
                 None => {}
                 Some(Errand::Reload) => self.reload(),
                 Some(Errand::Write) => {
-                    let reply = writing::write(&mut self.bench.shell, &self.opening.paths, self.output)?;
+                    let reply =
+                        writing::write(&mut self.bench.shell, &self.opening.paths, self.output)?;
                     self.bench.note(&reply);
                 }
-                Some(Errand::Save(_)) => self.bench.note("Save, at the top of the page, downloads this world."),
-                Some(Errand::Quit) => self.bench.note("Ctrl+C in its terminal stops the workbench."),
+                Some(Errand::Save(_)) => self
+                    .bench
+                    .note("Save, at the top of the page, downloads this world."),
+                Some(Errand::Quit) => self
+                    .bench
+                    .note("Ctrl+C in its terminal stops the workbench."),
             },
         }
         json(&self.bench.state()?)
@@ -107,7 +127,9 @@ impl Desk<'_> {
     /// A reload ends what can be undone, so a file that is no part of the game must not cause one.
     fn reload_if_changed(&mut self) {
         let fingerprint = watching::fingerprint(&self.opening.paths);
-        if std::mem::replace(&mut self.fingerprint, fingerprint) != fingerprint || fingerprint.is_none() {
+        if std::mem::replace(&mut self.fingerprint, fingerprint) != fingerprint
+            || fingerprint.is_none()
+        {
             self.reload();
         }
     }
@@ -121,13 +143,17 @@ impl Desk<'_> {
 }
 
 fn title(opening: &Opening) -> String {
-    let paths = opening.paths.iter().filter_map(|path| path.canonicalize().ok());
+    let paths = opening
+        .paths
+        .iter()
+        .filter_map(|path| path.canonicalize().ok());
     let names = paths.filter_map(|path| Some(path.file_name()?.to_string_lossy().into_owned()));
     names.collect::<Vec<_>>().join(" + ")
 }
 
 fn json(value: &impl serde::Serialize) -> Result<String, Stop> {
-    Ok(serde_json::to_string(value).map_err(|error| fault!("the reply cannot be written as JSON: {error}"))?)
+    Ok(serde_json::to_string(value)
+        .map_err(|error| fault!("the reply cannot be written as JSON: {error}"))?)
 }
 
 fn refusal(stop: Stop) -> Error {

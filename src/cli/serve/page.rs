@@ -16,6 +16,13 @@ const FILES: &[(&str, &str, &str)] = &built_in! {
 
 /// The content type and the text of what is at a path.
 pub(super) fn file(path: &str) -> Option<(&'static str, &'static str)> {
-    let wanted = if path == "/" { "index.html" } else { path.strip_prefix('/')? };
-    FILES.iter().find(|(name, ..)| *name == wanted).map(|&(_, kind, text)| (kind, text))
+    let wanted = if path == "/" {
+        "index.html"
+    } else {
+        path.strip_prefix('/')?
+    };
+    FILES
+        .iter()
+        .find(|(name, ..)| *name == wanted)
+        .map(|&(_, kind, text)| (kind, text))
 }

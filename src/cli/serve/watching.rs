@@ -14,8 +14,13 @@ use crate::engine::Role;
 /// Watches for as long as the result is kept.
 pub(super) fn watch(paths: &[PathBuf], sender: Sender<Message>) -> Outcome<RecommendedWatcher> {
     let start = || {
-        let config = Config::default().with_event_kinds(EventKindMask::CORE).with_follow_symlinks(false);
-        let real_paths = paths.iter().map(|path| path.canonicalize()).collect::<Result<Vec<_>, _>>()?;
+        let config = Config::default()
+            .with_event_kinds(EventKindMask::CORE)
+            .with_follow_symlinks(false);
+        let real_paths = paths
+            .iter()
+            .map(|path| path.canonicalize())
+            .collect::<Result<Vec<_>, _>>()?;
         let tell = move |event: notify::Result<Event>| {
             // A build that keeps writing to an ignored folder would otherwise put off every reload.
             if !event.is_ok_and(|event| is_ignored(&event, &real_paths)) {
@@ -43,7 +48,9 @@ fn is_ignored(event: &Event, game: &[PathBuf]) -> bool {
     let mut is_ignored = false;
     for changed in &event.paths {
         for folder in game {
-            let Some(path) = files::path_within(folder, changed) else { continue };
+            let Some(path) = files::path_within(folder, changed) else {
+                continue;
+            };
             if !files::ignored_in(folder).covers(&path) {
                 return false;
             }
@@ -58,7 +65,8 @@ pub(super) fn fingerprint(paths: &[PathBuf]) -> Option<u64> {
     let mut hasher = DefaultHasher::new();
     for (path, file) in files::read_game(paths).ok()? {
         // A picture is not read until it is needed.
-        let modified = (file.role() == Some(Role::Picture)).then(|| path.metadata().ok()?.modified().ok());
+        let modified =
+            (file.role() == Some(Role::Picture)).then(|| path.metadata().ok()?.modified().ok());
         (path, file.bytes, modified).hash(&mut hasher);
     }
     Some(hasher.finish())

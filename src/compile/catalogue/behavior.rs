@@ -31,7 +31,14 @@ impl Builder<'_> {
         let name = self.property_name(name, at);
         let name = self.faults.keep(name)?;
         let (default, is_occupancy, tag, when_set, when_unset) = Default::default();
-        let mut state = State { name, default, is_occupancy, tag, when_set, when_unset };
+        let mut state = State {
+            name,
+            default,
+            is_occupancy,
+            tag,
+            when_set,
+            when_unset,
+        };
         self.check_repeats(head.entries());
         for entry in head.entries() {
             match entry.word.folded() {
@@ -40,7 +47,11 @@ impl Builder<'_> {
                 "tag" => state.tag = self.wording(entry),
                 "set" => state.when_set = self.wording(entry),
                 "unset" => state.when_unset = self.wording(entry),
-                _ => self.misplaced(entry, "a state", &["DEFAULT", "TAG", "SET", "UNSET", "OCCUPANCY"]),
+                _ => self.misplaced(
+                    entry,
+                    "a state",
+                    &["DEFAULT", "TAG", "SET", "UNSET", "OCCUPANCY"],
+                ),
             }
         }
         if state.is_occupancy {
@@ -54,7 +65,15 @@ impl Builder<'_> {
     fn compile_action(&mut self, head: &CatalogueEntry) -> Option<Action> {
         let (name, at) = self.block_name(head)?;
         let (verbs, checks, script, to_actor, to_others) = Default::default();
-        let mut action = Action { name: name.clone(), verbs, checks, script, to_actor, to_others, takes_target: false };
+        let mut action = Action {
+            name: name.clone(),
+            verbs,
+            checks,
+            script,
+            to_actor,
+            to_others,
+            takes_target: false,
+        };
         self.work.has_target = false;
         self.check_repeats(head.entries());
         for entry in head.entries() {
@@ -64,26 +83,43 @@ impl Builder<'_> {
                 "me" => action.to_actor = self.wording(entry),
                 "others" => action.to_others = self.wording(entry),
                 "do" => action.script = self.do_block(entry, &action),
-                _ => self.misplaced(entry, "an action", &["VERBS", "needs", "blocked_by", "do", "ME", "OTHERS"]),
+                _ => self.misplaced(
+                    entry,
+                    "an action",
+                    &["VERBS", "needs", "blocked_by", "do", "ME", "OTHERS"],
+                ),
             }
         }
         if action.verbs.is_empty() {
             action.verbs.push(name.trim().into());
         }
-        if !action.verbs.iter().all(|verb| verb.contains(char::is_alphanumeric)) {
+        if !action
+            .verbs
+            .iter()
+            .all(|verb| verb.contains(char::is_alphanumeric))
+        {
             self.faults.push(
                 fault!(at => "a verb of this action has no word that a player could type"; "as in `VERBS \"sit\"`"),
             );
         }
-        Some(Action { takes_target: self.work.has_target, ..action })
+        Some(Action {
+            takes_target: self.work.has_target,
+            ..action
+        })
     }
 
     fn check(&mut self, entry: &CatalogueEntry) -> Option<Check> {
         let check = match &entry.literals[..] {
-            [condition, reasons @ ..] if matches!(condition.kind, LiteralKind::Condition(_)) && reasons.len() < 2 => {
+            [condition, reasons @ ..]
+                if matches!(condition.kind, LiteralKind::Condition(_)) && reasons.len() < 2 =>
+            {
                 let refusal = reasons.first().and_then(|reason| self.prose(reason));
                 let is_whole = refusal.is_some() == (reasons.len() == 1);
-                is_whole.then(|| Check { condition: self.expression(condition), must_hold: entry.is("needs"), refusal })
+                is_whole.then(|| Check {
+                    condition: self.expression(condition),
+                    must_hold: entry.is("needs"),
+                    refusal,
+                })
             }
             _ => None,
         };
@@ -93,10 +129,16 @@ impl Builder<'_> {
 
     fn do_block(&mut self, entry: &CatalogueEntry, action: &Action) -> Option<ScriptId> {
         let Some(block) = &entry.code else {
-            self.refuse(entry, fault!(entry.span => "`do` needs a block"; "as in `do {{ self.lit = true }}`"));
+            self.refuse(
+                entry,
+                fault!(entry.span => "`do` needs a block"; "as in `do {{ self.lit = true }}`"),
+            );
             return None;
         };
-        let (id, key) = (ScriptId(self.scripts.len() as u32), format!("action \"{}\"", action.name).into());
+        let (id, key) = (
+            ScriptId(self.scripts.len() as u32),
+            format!("action \"{}\"", action.name).into(),
+        );
         let context = Context::silent("a catalogue's action");
         let script = self.compile(entry.span, Unit::Script(id), context, |compiler, locals| {
             compiler.action_script(block, locals, key, entry.span)

@@ -14,34 +14,65 @@ fn is_condition(entry: &CatalogueEntry) -> bool {
 
 impl Builder<'_> {
     pub(super) fn declare_feature(&mut self, definition: &Merged) {
-        let (name, parameters) = (definition.name.clone(), self.parameters(&definition.entries));
+        let (name, parameters) = (
+            definition.name.clone(),
+            self.parameters(&definition.entries),
+        );
         let (states, actions, conditions) = Default::default();
-        self.work
-            .catalogue
-            .features
-            .insert(name.clone(), FeatureType { name, parameters, states, actions, conditions });
+        self.work.catalogue.features.insert(
+            name.clone(),
+            FeatureType {
+                name,
+                parameters,
+                states,
+                actions,
+                conditions,
+            },
+        );
     }
 
     pub(super) fn declare_condition(&mut self, definition: &Merged) {
-        let (name, parameters) = (definition.name.clone(), self.parameters(&definition.entries));
+        let (name, parameters) = (
+            definition.name.clone(),
+            self.parameters(&definition.entries),
+        );
         let mut required_features = Vec::new();
-        for entry in definition.entries.iter().filter(|entry| entry.is("requires_feature")) {
+        for entry in definition
+            .entries
+            .iter()
+            .filter(|entry| entry.is("requires_feature"))
+        {
             for (feature, literal) in self.texts(entry).into_iter().zip(&entry.literals) {
-                required_features.extend(self.feature_called(&feature, literal.span).map(|_| feature));
+                required_features
+                    .extend(self.feature_called(&feature, literal.span).map(|_| feature));
             }
         }
-        let declared = ConditionType { name: name.clone(), parameters, required_features, conditions: Vec::new() };
+        let declared = ConditionType {
+            name: name.clone(),
+            parameters,
+            required_features,
+            conditions: Vec::new(),
+        };
         self.work.catalogue.conditions.insert(name, declared);
     }
 
     pub(super) fn fill_condition(&mut self, position: usize, definition: &Merged) {
-        self.work.parameters =
-            self.work.catalogue.conditions[position].parameters.iter().map(|each| each.name).collect();
+        self.work.parameters = self.work.catalogue.conditions[position]
+            .parameters
+            .iter()
+            .map(|each| each.name)
+            .collect();
         self.check_repeats(definition.entries.iter().copied());
-        for entry in definition.entries.iter().filter(|entry| !entry.is("param") && !entry.is("requires_feature")) {
+        for entry in definition
+            .entries
+            .iter()
+            .filter(|entry| !entry.is("param") && !entry.is("requires_feature"))
+        {
             if is_condition(entry) {
                 let condition = self.condition(entry);
-                self.work.catalogue.conditions[position].conditions.extend(condition);
+                self.work.catalogue.conditions[position]
+                    .conditions
+                    .extend(condition);
             } else {
                 self.misplaced(
                     entry,
@@ -54,7 +85,11 @@ impl Builder<'_> {
     }
 
     pub(super) fn fill_feature(&mut self, position: usize, definition: &Merged) {
-        self.work.parameters = self.work.catalogue.features[position].parameters.iter().map(|each| each.name).collect();
+        self.work.parameters = self.work.catalogue.features[position]
+            .parameters
+            .iter()
+            .map(|each| each.name)
+            .collect();
         self.check_repeats(definition.entries.iter().copied());
         let (mut states, mut actions, mut conditions) = (Vec::new(), Vec::new(), Vec::new());
         for entry in &definition.entries {
@@ -85,18 +120,31 @@ impl Builder<'_> {
         self.check_repeats(head.entries());
         let values = self.arguments(head, &given, &parameters);
         self.work.parameters = parameters.iter().map(|parameter| parameter.name).collect();
-        let conditions = conditions.into_iter().filter_map(|entry| self.condition(entry)).collect();
+        let conditions = conditions
+            .into_iter()
+            .filter_map(|entry| self.condition(entry))
+            .collect();
         self.work.parameters.clear();
-        Some(Feature { kind, values, conditions })
+        Some(Feature {
+            kind,
+            values,
+            conditions,
+        })
     }
 
     /// Refuses each condition of a type's features that needs a feature which the type lacks.
     pub(super) fn check_requirements(&mut self, features: &[Feature], owner: &Text) {
         let catalogue = &self.work.catalogue;
-        let owned: Set<&Text> = features.iter().map(|feature| &catalogue.features[feature.kind].name).collect();
-        let roots = features
+        let owned: Set<&Text> = features
             .iter()
-            .flat_map(|feature| feature.conditions.iter().chain(&catalogue.features[feature.kind].conditions));
+            .map(|feature| &catalogue.features[feature.kind].name)
+            .collect();
+        let roots = features.iter().flat_map(|feature| {
+            feature
+                .conditions
+                .iter()
+                .chain(&catalogue.features[feature.kind].conditions)
+        });
         // With each condition goes the place to blame, if that is an outer one.
         let (mut unvisited, mut entered): (Vec<(&Arc<Condition>, Option<Span>)>, _) =
             (roots.map(|root| (root, None)).collect(), Set::default());
@@ -109,7 +157,11 @@ impl Builder<'_> {
                 }
                 Test::Named(kind, _) if entered.insert((*kind, at)) => {
                     let kind = &catalogue.conditions[*kind];
-                    if let Some(lacking) = kind.required_features.iter().find(|required| !owned.contains(required)) {
+                    if let Some(lacking) = kind
+                        .required_features
+                        .iter()
+                        .find(|required| !owned.contains(required))
+                    {
                         self.faults.push(fault!(at => "the condition \"{}\" needs the feature \"{lacking}\", which \"{}\" does not have", kind.name, excerpt(owner);
                             "add `feature \"{lacking}\" {{ … }}` to it"));
                     }
@@ -123,8 +175,12 @@ impl Builder<'_> {
     fn condition(&mut self, entry: &CatalogueEntry) -> Option<Arc<Condition>> {
         let key = (entry.span, self.work.parameters.clone());
         if !self.work.conditions.contains_key(&key) {
-            let span = entry.literals.first().map_or(entry.span, |first| entry.span.to(first.span));
-            let condition = with_stack(|| self.test(entry)).map(|test| Arc::new(Condition { test, span }));
+            let span = entry
+                .literals
+                .first()
+                .map_or(entry.span, |first| entry.span.to(first.span));
+            let condition =
+                with_stack(|| self.test(entry)).map(|test| Arc::new(Condition { test, span }));
             self.work.conditions.insert(key.clone(), condition);
         }
         self.work.conditions[&key].clone()
@@ -151,7 +207,11 @@ impl Builder<'_> {
             if is_condition(entry) {
                 inner.extend(self.condition(entry))
             } else {
-                self.misplaced(entry, &format!("`{}`", head.word.folded()), &CONDITION_WORDS)
+                self.misplaced(
+                    entry,
+                    &format!("`{}`", head.word.folded()),
+                    &CONDITION_WORDS,
+                )
             }
         }
         Some(group(inner))
@@ -168,7 +228,10 @@ impl Builder<'_> {
             });
             return None;
         };
-        let (parameters, given) = (known.parameters.clone(), head.entries().iter().collect::<Vec<_>>());
+        let (parameters, given) = (
+            known.parameters.clone(),
+            head.entries().iter().collect::<Vec<_>>(),
+        );
         self.check_repeats(head.entries());
         Some(Test::Named(kind, self.arguments(head, &given, &parameters)))
     }
@@ -187,8 +250,16 @@ impl Builder<'_> {
     }
 }
 
-fn unknown<'a>(what: &str, name: &Text, at: Span, known: impl Iterator<Item = &'a Text> + Clone) -> Fault {
+fn unknown<'a>(
+    what: &str,
+    name: &Text,
+    at: Span,
+    known: impl Iterator<Item = &'a Text> + Clone,
+) -> Fault {
     fault!(at => "there is no {what} \"{}\"", excerpt(name))
         .suggest(name, known.clone())
-        .hint(format!("define it with `{what}_type`, or use {}", series(known.take(12), "or")))
+        .hint(format!(
+            "define it with `{what}_type`, or use {}",
+            series(known.take(12), "or")
+        ))
 }

@@ -1,7 +1,9 @@
 //! Merges the files of a catalogue: later layers replace or amend earlier ones, and `extends` inherits.
 
 use super::{CatalogueFile, MOST_CANDIDATES};
-use crate::base::{Faults, Limit, Limits, Map, Outcome, Set, Span, Text, bail, excerpt, fault, series};
+use crate::base::{
+    Faults, Limit, Limits, Map, Outcome, Set, Span, Text, bail, excerpt, fault, series,
+};
 use crate::syntax::{CatalogueEntry, DEFINITION_WORDS};
 
 /// A definition with all that it inherits.
@@ -28,11 +30,18 @@ type Key = (&'static str, Text);
 
 struct Versions<'a>(Map<Key, Vec<Version<'a>>>);
 
-pub(super) fn merge<'a>(files: &'a [CatalogueFile], limits: &Limits, faults: &mut Faults) -> Vec<Merged<'a>> {
+pub(super) fn merge<'a>(
+    files: &'a [CatalogueFile],
+    limits: &Limits,
+    faults: &mut Faults,
+) -> Vec<Merged<'a>> {
     let mut versions = Versions(Map::default());
     for file in files {
         for head in file.definitions.iter() {
-            let added = versions.add(Version { head, layer: file.layer });
+            let added = versions.add(Version {
+                head,
+                layer: file.layer,
+            });
             if !head.is_faulty {
                 faults.keep(added);
             }
@@ -44,19 +53,36 @@ pub(super) fn merge<'a>(files: &'a [CatalogueFile], limits: &Limits, faults: &mu
             break;
         }
         let last = list.len() - 1;
-        let chain = faults.keep(versions.chain(key, last, limits)).unwrap_or_else(|| vec![list[last].head]);
-        size += chain.iter().flat_map(|head| head.entries()).map(|entry| versions.size(entry) as u64).sum::<u64>();
-        if faults.keep(limits.check(Limit::CatalogueEntries, size).map_err(|fault| fault.at(chain[0].span))).is_none() {
+        let chain = faults
+            .keep(versions.chain(key, last, limits))
+            .unwrap_or_else(|| vec![list[last].head]);
+        size += chain
+            .iter()
+            .flat_map(|head| head.entries())
+            .map(|entry| versions.size(entry) as u64)
+            .sum::<u64>();
+        if faults
+            .keep(
+                limits
+                    .check(Limit::CatalogueEntries, size)
+                    .map_err(|fault| fault.at(chain[0].span)),
+            )
+            .is_none()
+        {
             break;
         }
         let names: Set<Text> = chain.iter().filter_map(|head| trimmed_name(head)).collect();
-        let mut own = chain.iter().filter(|head| trimmed_name(head).as_ref() == Some(&key.1));
+        let mut own = chain
+            .iter()
+            .filter(|head| trimmed_name(head).as_ref() == Some(&key.1));
         all.push(Merged {
             name: trimmed_name(chain[0]).unwrap_or_else(|| key.1.clone()),
             head: chain[0],
             root: chain[chain.len() - 1],
             has_own_words: own.any(|head| head.entries().iter().any(|entry| entry.is("words"))),
-            entries: chain.iter().rev().fold(Vec::new(), |inherited, head| overlay(inherited, head.entries())),
+            entries: chain.iter().rev().fold(Vec::new(), |inherited, head| {
+                overlay(inherited, head.entries())
+            }),
             lineage: names.into_iter().collect(),
         });
     }
@@ -69,33 +95,47 @@ fn trimmed_name(head: &CatalogueEntry) -> Option<Text> {
 
 fn family(head: &CatalogueEntry) -> Option<&'static str> {
     let word = DEFINITION_WORDS.into_iter().find(|word| head.is(word))?;
-    Some(if matches!(word, "item_type" | "prop_type" | "npc_type") { "thing" } else { word })
+    Some(if matches!(word, "item_type" | "prop_type" | "npc_type") {
+        "thing"
+    } else {
+        word
+    })
 }
 
 impl<'a> Versions<'a> {
     /// Each value of an entry counts, and all that a feature brings with it.
     fn size(&self, entry: &CatalogueEntry) -> usize {
-        let feature =
-            trimmed_name(entry).filter(|_| entry.is("feature")).and_then(|name| self.0.get(&("feature_type", name)));
+        let feature = trimmed_name(entry)
+            .filter(|_| entry.is("feature"))
+            .and_then(|name| self.0.get(&("feature_type", name)));
         entry.literals.len().max(1)
-            + feature.into_iter().flatten().map(|version| version.head.entries().len()).sum::<usize>()
+            + feature
+                .into_iter()
+                .flatten()
+                .map(|version| version.head.entries().len())
+                .sum::<usize>()
     }
 
     fn add(&mut self, version: Version<'a>) -> Outcome {
         let head = version.head;
         let Some(family) = family(head) else {
-            let typed = if head.word.is_empty() { "this".to_owned() } else { format!("`{}`", excerpt(&head.word)) };
-            let unknown =
-                fault!(head.span => "{typed} does not start a definition").suggest(&head.word, DEFINITION_WORDS);
-            let longer =
-                DEFINITION_WORDS.into_iter().find(|word| word.strip_suffix("_type") == Some(head.word.folded()));
+            let typed = if head.word.is_empty() {
+                "this".to_owned()
+            } else {
+                format!("`{}`", excerpt(&head.word))
+            };
+            let unknown = fault!(head.span => "{typed} does not start a definition")
+                .suggest(&head.word, DEFINITION_WORDS);
+            let longer = DEFINITION_WORDS
+                .into_iter()
+                .find(|word| word.strip_suffix("_type") == Some(head.word.folded()));
             return Err(unknown.hint(match longer {
                 Some(longer) => format!("a new one starts with `{longer}`; if this belongs to the definition above, move it before that one's last `}}`"),
                 None => format!("a definition starts with {}", series(DEFINITION_WORDS, "or")),
             }));
         };
-        let name =
-            trimmed_name(head).filter(|name| !name.is_empty() && head.literals.len() == 1 && head.block.is_some());
+        let name = trimmed_name(head)
+            .filter(|name| !name.is_empty() && head.literals.len() == 1 && head.block.is_some());
         let Some(name) = name else {
             bail!(head.span => "a definition needs one name in quotes, and then a block"; "write `{} \"name\" {{ … }}`", head.word.folded());
         };
@@ -109,14 +149,32 @@ impl<'a> Versions<'a> {
     }
 
     /// A version and all that it extends, nearest first.
-    fn chain(&self, key: &Key, mut position: usize, limits: &Limits) -> Outcome<Vec<&'a CatalogueEntry>> {
+    fn chain(
+        &self,
+        key: &Key,
+        mut position: usize,
+        limits: &Limits,
+    ) -> Outcome<Vec<&'a CatalogueEntry>> {
         let (mut key, mut chain) = (key.clone(), Vec::<&CatalogueEntry>::new());
         loop {
             let version = self.0[&key][position];
-            if let Some(again) = chain.iter().position(|head| std::ptr::eq(*head, version.head)) {
-                let names = chain[again..].iter().chain([&version.head]).filter_map(|head| trimmed_name(head));
-                let cycle = names.map(|name| format!("\"{}\"", excerpt(&name))).collect::<Vec<_>>().join(" extends ");
-                let at = version.head.extends.as_ref().map_or(version.head.span, |(_, span)| *span);
+            if let Some(again) = chain
+                .iter()
+                .position(|head| std::ptr::eq(*head, version.head))
+            {
+                let names = chain[again..]
+                    .iter()
+                    .chain([&version.head])
+                    .filter_map(|head| trimmed_name(head));
+                let cycle = names
+                    .map(|name| format!("\"{}\"", excerpt(&name)))
+                    .collect::<Vec<_>>()
+                    .join(" extends ");
+                let at = version
+                    .head
+                    .extends
+                    .as_ref()
+                    .map_or(version.head.span, |(_, span)| *span);
                 bail!(at => "this is a cycle: {cycle}"; "remove one `extends`");
             }
             chain.push(version.head);
@@ -125,9 +183,14 @@ impl<'a> Versions<'a> {
                 position -= 1;
                 continue;
             }
-            let Some((parent, at)) = &version.head.extends else { return Ok(chain) };
+            let Some((parent, at)) = &version.head.extends else {
+                return Ok(chain);
+            };
             limits
-                .check(Limit::Nesting, chain.len() as u64 * u64::from(version.layer.is_some()))
+                .check(
+                    Limit::Nesting,
+                    chain.len() as u64 * u64::from(version.layer.is_some()),
+                )
                 .map_err(|fault| fault.at(*at))?;
             position = self.parent(&key, position, parent, *at)?;
             key.1 = parent.clone();
@@ -138,7 +201,13 @@ impl<'a> Versions<'a> {
     /// but not its replacements, so that a game's own "chair" does not break the stool.
     fn parent(&self, child: &Key, position: usize, name: &Text, at: Span) -> Outcome<usize> {
         let version = self.0[child][position];
-        let is_amendment = |later: &&Version| later.head.extends.as_ref().is_some_and(|(extended, _)| extended == name);
+        let is_amendment = |later: &&Version| {
+            later
+                .head
+                .extends
+                .as_ref()
+                .is_some_and(|(extended, _)| extended == name)
+        };
         let parents = self.0.get(&(child.0, name.clone()));
         let parent = parents.and_then(|parents| match version.layer {
             _ if *name == child.1 => position.checked_sub(1),
@@ -154,7 +223,11 @@ impl<'a> Versions<'a> {
                 bail!(at => "\"{}\" extends itself, which is a cycle: there is no earlier one to amend", excerpt(name); "remove `extends`")
             }
             None => {
-                let others = self.0.keys().filter(|(family, _)| *family == child.0).map(|(_, name)| name);
+                let others = self
+                    .0
+                    .keys()
+                    .filter(|(family, _)| *family == child.0)
+                    .map(|(_, name)| name);
                 Err(fault!(at => "there is no `{}` called \"{}\" to extend", version.head.word.folded(), excerpt(name))
                     .suggest(name, others.take(MOST_CANDIDATES)))
             }
@@ -169,13 +242,26 @@ pub(super) fn identity(entry: &CatalogueEntry) -> Vec<&Text> {
         "param" | "requires_feature" => 1,
         _ => usize::from(entry.block.is_some()),
     };
-    [&entry.word].into_iter().chain(entry.literals.iter().take(names).filter_map(|literal| literal.text())).collect()
+    [&entry.word]
+        .into_iter()
+        .chain(
+            entry
+                .literals
+                .iter()
+                .take(names)
+                .filter_map(|literal| literal.text()),
+        )
+        .collect()
 }
 
 /// What replaces an inherited entry takes its place in the order.
-fn overlay<'a>(inherited: Vec<&'a CatalogueEntry>, own: &'a [CatalogueEntry]) -> Vec<&'a CatalogueEntry> {
+fn overlay<'a>(
+    inherited: Vec<&'a CatalogueEntry>,
+    own: &'a [CatalogueEntry],
+) -> Vec<&'a CatalogueEntry> {
     let mut replacements: Map<Vec<&Text>, Vec<&CatalogueEntry>> = Map::default();
-    own.iter().for_each(|entry| replacements.entry(identity(entry)).or_default().push(entry));
+    own.iter()
+        .for_each(|entry| replacements.entry(identity(entry)).or_default().push(entry));
     let mut merged = Vec::new();
     for entry in inherited {
         match replacements.get_mut(&identity(entry)) {
@@ -183,6 +269,9 @@ fn overlay<'a>(inherited: Vec<&'a CatalogueEntry>, own: &'a [CatalogueEntry]) ->
             None => merged.push(entry),
         }
     }
-    merged.extend(own.iter().filter(|entry| !replacements[&identity(entry)].is_empty()));
+    merged.extend(
+        own.iter()
+            .filter(|entry| !replacements[&identity(entry)].is_empty()),
+    );
     merged
 }

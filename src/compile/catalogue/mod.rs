@@ -11,7 +11,9 @@ use std::sync::Arc;
 
 use super::effects::{Context, Graph, Unit};
 use super::{Compiler, Expr, Prose, Script, Symbols};
-use crate::base::{Faults, FileId, Map, Name, Names, Set, Settings, Span, Text, excerpt, fault, series};
+use crate::base::{
+    Faults, FileId, Map, Name, Names, Set, Settings, Span, Text, excerpt, fault, series,
+};
 use crate::syntax::{CatalogueEntry, Literal, ast};
 use merge::Merged;
 pub(crate) use model::*;
@@ -57,13 +59,25 @@ pub(super) struct Work {
 
 impl Builder<'_> {
     pub fn build(mut self, files: &[CatalogueFile]) -> Catalogue {
-        self.work.base_files = files.iter().filter(|file| file.layer.is_none()).map(|file| file.file).collect();
+        self.work.base_files = files
+            .iter()
+            .filter(|file| file.layer.is_none())
+            .map(|file| file.file)
+            .collect();
         let merged = merge::merge(files, &self.settings.limits, self.faults);
-        let of = |word: &'static str| merged.iter().filter(move |definition| definition.head.is(word));
+        let of = |word: &'static str| {
+            merged
+                .iter()
+                .filter(move |definition| definition.head.is(word))
+        };
         of("feature_type").for_each(|definition| self.declare_feature(definition));
         of("condition_type").for_each(|definition| self.declare_condition(definition));
-        of("condition_type").enumerate().for_each(|(position, definition)| self.fill_condition(position, definition));
-        of("feature_type").enumerate().for_each(|(position, definition)| self.fill_feature(position, definition));
+        of("condition_type")
+            .enumerate()
+            .for_each(|(position, definition)| self.fill_condition(position, definition));
+        of("feature_type")
+            .enumerate()
+            .for_each(|(position, definition)| self.fill_feature(position, definition));
         for definition in &merged {
             let kinds = [TypeKind::Item, TypeKind::Prop, TypeKind::Character];
             kinds
@@ -78,7 +92,8 @@ impl Builder<'_> {
         self.add_missing_items();
         // A game that replaces a base feature is not to blame for what the base types still give it.
         if files.iter().any(|file| file.layer.is_some()) {
-            self.faults.forget(|span| self.work.base_files.contains(&span.file));
+            self.faults
+                .forget(|span| self.work.base_files.contains(&span.file));
         }
         self.work.catalogue
     }
@@ -91,16 +106,30 @@ impl Builder<'_> {
         context: Context,
         build: impl FnOnce(&mut Compiler, &[ast::Ident]) -> T,
     ) -> T {
-        let locals = [Name::SELF, Name::ACTOR, Name::TARGET].into_iter().chain(self.work.parameters.iter().copied());
+        let locals = [Name::SELF, Name::ACTOR, Name::TARGET]
+            .into_iter()
+            .chain(self.work.parameters.iter().copied());
         let locals: Vec<_> = locals.map(|name| ast::Ident { name, span: at }).collect();
-        let mut compiler = Compiler::new(self.symbols, self.settings, self.names, self.faults, self.graph, unit);
+        let mut compiler = Compiler::new(
+            self.symbols,
+            self.settings,
+            self.names,
+            self.faults,
+            self.graph,
+            unit,
+        );
         (compiler.context, compiler.is_base) = (context, self.work.base_files.contains(&at.file));
         let built = build(&mut compiler, &locals);
         self.work.has_target |= compiler.scope.has_read_target;
         built
     }
 
-    fn pure<T>(&mut self, at: Span, place: &'static str, build: impl FnOnce(&mut Compiler) -> T) -> T {
+    fn pure<T>(
+        &mut self,
+        at: Span,
+        place: &'static str,
+        build: impl FnOnce(&mut Compiler) -> T,
+    ) -> T {
         self.compile(at, Unit::Loose, Context::pure(place), |compiler, locals| {
             compiler.scope.sees_callers_scratch = true;
             compiler.scope.declare_in_order(locals);
@@ -109,12 +138,18 @@ impl Builder<'_> {
     }
 
     fn expression(&mut self, literal: &Literal) -> Expr {
-        self.pure(literal.span, "a catalogue's condition", |compiler| compiler.expr(&literal.expression()))
+        self.pure(literal.span, "a catalogue's condition", |compiler| {
+            compiler.expr(&literal.expression())
+        })
     }
 
     fn prose(&mut self, literal: &Literal) -> Option<Prose> {
         let tree = literal.prose()?;
-        Some(self.pure(literal.span, "a catalogue's wording", |compiler| compiler.prose(&tree)))
+        Some(
+            self.pure(literal.span, "a catalogue's wording", |compiler| {
+                compiler.prose(&tree)
+            }),
+        )
     }
 
     /// Reports an entry that has no meaning where it stands.
@@ -141,13 +176,25 @@ impl Builder<'_> {
 
     /// Reports what is given twice in one block, but for the words that may be.
     fn check_repeats<'e>(&mut self, entries: impl IntoIterator<Item = &'e CatalogueEntry>) {
-        const REPEATABLE: [&str; 10] =
-            ["", "feature", "condition", "when", "any", "all", "not", "needs", "blocked_by", "chatter"];
+        const REPEATABLE: [&str; 10] = [
+            "",
+            "feature",
+            "condition",
+            "when",
+            "any",
+            "all",
+            "not",
+            "needs",
+            "blocked_by",
+            "chatter",
+        ];
         let mut seen = Map::default();
-        for entry in entries.into_iter().filter(|entry| !REPEATABLE.contains(&entry.word.folded())) {
+        for entry in entries
+            .into_iter()
+            .filter(|entry| !REPEATABLE.contains(&entry.word.folded()))
+        {
             if let Some(first) = seen.insert(merge::identity(entry), entry.span) {
-                let twice =
-                    fault!(entry.span => "this `{}` is given twice", excerpt(&entry.word); "keep one of the two");
+                let twice = fault!(entry.span => "this `{}` is given twice", excerpt(&entry.word); "keep one of the two");
                 self.refuse(entry, twice.related("it is first given here", first));
             }
         }
@@ -170,6 +217,8 @@ impl Builder<'_> {
                 }
             }
         }
-        missing.into_iter().for_each(|bare| self.add_type(bare, false));
+        missing
+            .into_iter()
+            .for_each(|bare| self.add_type(bare, false));
     }
 }

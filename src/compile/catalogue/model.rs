@@ -155,18 +155,35 @@ pub(crate) struct NameStyle {
 
 impl Catalogue {
     pub fn type_names(&self, kind: Option<TypeKind>) -> impl Iterator<Item = &Text> {
-        self.types.values().filter(move |each| kind.is_none_or(|kind| each.kind == kind)).map(|each| &each.name)
+        self.types
+            .values()
+            .filter(move |each| kind.is_none_or(|kind| each.kind == kind))
+            .map(|each| &each.name)
     }
 }
 
 impl Type {
     pub(super) fn new(name: Text, kind: TypeKind, span: Span) -> Type {
         let (defaults, states, actions, features, chatter, kit) = Default::default();
-        Type { lineage: vec![name.clone()], name, kind, defaults, states, actions, features, chatter, kit, span }
+        Type {
+            lineage: vec![name.clone()],
+            name,
+            kind,
+            defaults,
+            states,
+            actions,
+            features,
+            chatter,
+            kit,
+            span,
+        }
     }
 
     pub fn state(&self, name: Name) -> Option<&State> {
-        self.states.iter().find(|state| state.name == name).map(|state| &**state)
+        self.states
+            .iter()
+            .find(|state| state.name == name)
+            .map(|state| &**state)
     }
 
     /// A default that has no placeholders.

@@ -8,13 +8,23 @@ use crate::compile::{Expr, Node};
 use crate::syntax::{CatalogueEntry, LiteralKind};
 
 /// A type may have any parameter, so only slips for these longer ones are worth a warning.
-const LONG_PARAMETERS: [&str; 7] =
-    ["DESCRIPTION", "MATERIALS", "INSCRIPTION", "SENTIENT", "COMPONENTS", "LEVEL_MODIFIER", "CITIZENSHIP"];
+const LONG_PARAMETERS: [&str; 7] = [
+    "DESCRIPTION",
+    "MATERIALS",
+    "INSCRIPTION",
+    "SENTIENT",
+    "COMPONENTS",
+    "LEVEL_MODIFIER",
+    "CITIZENSHIP",
+];
 
 impl Builder<'_> {
     pub(super) fn thing_type(&mut self, kind: TypeKind, definition: &Merged) {
         let span = definition.head.literals[0].span;
-        let mut made = Type { lineage: definition.lineage.clone(), ..Type::new(definition.name.clone(), kind, span) };
+        let mut made = Type {
+            lineage: definition.lineage.clone(),
+            ..Type::new(definition.name.clone(), kind, span)
+        };
         self.check_repeats(definition.entries.iter().copied());
         let mut is_doubtful = false;
         for entry in &definition.entries {
@@ -37,7 +47,9 @@ impl Builder<'_> {
         if let Some(container) = definition.entries.iter().find(|entry| {
             kind == TypeKind::Prop
                 && entry.is("feature")
-                && entry.name().is_some_and(|(name, _)| name.folded() == "container")
+                && entry
+                    .name()
+                    .is_some_and(|(name, _)| name.folded() == "container")
         }) {
             self.faults.push(fault!(container.span => "a prop holds nothing"; "make it an `item_type`, with the feature \"fixture\" too"));
         }
@@ -52,24 +64,56 @@ impl Builder<'_> {
         let (catalogue, span) = (&mut self.work.catalogue, made.span);
         let constant = |value: Value| Arc::new(Expr::constant(value, span));
         let mut stated: Set<Name> = made.states.iter().map(|state| state.name).collect();
-        let of_features = made.features.iter().flat_map(|feature| &catalogue.features[feature.kind].states);
-        made.states.extend(of_features.filter(|state| stated.insert(state.name)).cloned().collect::<Vec<_>>());
+        let of_features = made
+            .features
+            .iter()
+            .flat_map(|feature| &catalogue.features[feature.kind].states);
+        made.states.extend(
+            of_features
+                .filter(|state| stated.insert(state.name))
+                .cloned()
+                .collect::<Vec<_>>(),
+        );
         let name = Value::Text(made.name.clone());
         if !has_own_words {
-            let words = made.constant(Name::WORDS).items().iter().filter(|word| !word.equals(&name));
-            made.defaults
-                .insert(Name::WORDS, constant([&name].into_iter().chain(words).cloned().collect::<List>().into()));
+            let words = made
+                .constant(Name::WORDS)
+                .items()
+                .iter()
+                .filter(|word| !word.equals(&name));
+            made.defaults.insert(
+                Name::WORDS,
+                constant(
+                    [&name]
+                        .into_iter()
+                        .chain(words)
+                        .cloned()
+                        .collect::<List>()
+                        .into(),
+                ),
+            );
         }
-        let material = made.constant(Name::MATERIALS).items().first().map(|first| (Name::MATERIAL, first.clone()));
+        let material = made
+            .constant(Name::MATERIALS)
+            .items()
+            .first()
+            .map(|first| (Name::MATERIAL, first.clone()));
         let states = made
             .states
             .iter()
             .filter(|state| !state.default.is_nothing())
             .map(|state| (state.name, state.default.clone()));
-        for (property, value) in [(Name::SHORT, name)].into_iter().chain(material).chain(states) {
-            made.defaults.entry(property).or_insert_with(|| constant(value));
+        for (property, value) in [(Name::SHORT, name)]
+            .into_iter()
+            .chain(material)
+            .chain(states)
+        {
+            made.defaults
+                .entry(property)
+                .or_insert_with(|| constant(value));
         }
-        if made.states.iter().any(|state| state.is_occupancy) && !catalogue.occupied_kinds.contains(&made.entity_kind())
+        if made.states.iter().any(|state| state.is_occupancy)
+            && !catalogue.occupied_kinds.contains(&made.entity_kind())
         {
             catalogue.occupied_kinds.push(made.entity_kind());
         }
@@ -89,7 +133,12 @@ impl Builder<'_> {
 
     fn default_value(&mut self, entry: &CatalogueEntry) -> Option<Expr> {
         let meant = nearest(&entry.word, LONG_PARAMETERS)
-            .filter(|_| !entry.is("material") && !LONG_PARAMETERS.iter().any(|known| same_name(known, &entry.word)))
+            .filter(|_| {
+                !entry.is("material")
+                    && !LONG_PARAMETERS
+                        .iter()
+                        .any(|known| same_name(known, &entry.word))
+            })
             .or(entry.is("word").then_some("WORDS"))
             .or(entry.is("colour").then_some("COLOR"));
         if let Some(meant) = meant {
@@ -97,15 +146,22 @@ impl Builder<'_> {
             self.faults.push(slip.warning("misspelt-parameter"));
         }
         let value = match (entry.word.folded(), &entry.literals[..]) {
-            ("words" | "materials" | "components", _) => self.texts(entry).into_iter().collect::<List>().into(),
+            ("words" | "materials" | "components", _) => {
+                self.texts(entry).into_iter().collect::<List>().into()
+            }
             ("sentient" | "resident", _) => self.truth(entry).into(),
-            ("level" | "level_modifier", literals) => self.value_of_kind(entry, literals, ParameterKind::Number)?,
+            ("level" | "level_modifier", literals) => {
+                self.value_of_kind(entry, literals, ParameterKind::Number)?
+            }
             ("coin", literals) => self.value_of_kind(entry, literals, ParameterKind::Dice)?,
             ("name" | "race" | "class" | "citizenship", literals) => {
                 self.value_of_kind(entry, literals, ParameterKind::Text)?
             }
             (_, [only]) if matches!(only.kind, LiteralKind::Prose(_)) => {
-                return Some(Expr::new(Node::Prose(self.wording(entry)?.into()), only.span));
+                return Some(Expr::new(
+                    Node::Prose(self.wording(entry)?.into()),
+                    only.span,
+                ));
             }
             ("short" | "plural" | "description" | "inscription", literals) => {
                 self.value_of_kind(entry, literals, ParameterKind::Text)?
@@ -116,16 +172,27 @@ impl Builder<'_> {
     }
 
     fn chatter(&mut self, entry: &CatalogueEntry) -> Vec<Arc<crate::compile::Prose>> {
-        let lines = entry.literals.iter().map(|line| self.prose(line).map(Arc::new)).collect::<Option<Vec<_>>>();
+        let lines = entry
+            .literals
+            .iter()
+            .map(|line| self.prose(line).map(Arc::new))
+            .collect::<Option<Vec<_>>>();
         let refusal = || fault!(entry.span => "`CHATTER` takes lines in quotes"; "as in `CHATTER \"<self> yawns.\"`");
-        self.checked(entry, lines.filter(|lines| !lines.is_empty()).ok_or_else(refusal)).unwrap_or_default()
+        self.checked(
+            entry,
+            lines.filter(|lines| !lines.is_empty()).ok_or_else(refusal),
+        )
+        .unwrap_or_default()
     }
 
     fn kit(&mut self, head: &CatalogueEntry) -> Option<Vec<Text>> {
         self.block_name(head)?;
         let mut items = Vec::new();
         for entry in head.entries() {
-            let named = entry.literals.iter().map(|item| Some((Text::from(item.text()?.trim()), item.span)));
+            let named = entry
+                .literals
+                .iter()
+                .map(|item| Some((Text::from(item.text()?.trim()), item.span)));
             match named.collect::<Option<Vec<(Text, Span)>>>().filter(|_| entry.word.is_empty()) {
                 Some(named) => items.extend(named),
                 None => self.refuse(entry, fault!(entry.span => "a kit holds only the names of item types"; "as in `kit \"hand\" {{ \"spear\" \"axe\" }}`")),
@@ -151,7 +218,10 @@ impl Builder<'_> {
                 _ => self.misplaced(entry, "a component_type", &["PROPS", "drives"]),
             }
         }
-        self.work.catalogue.components.insert(definition.name.clone(), component);
+        self.work
+            .catalogue
+            .components
+            .insert(definition.name.clone(), component);
     }
 
     fn drive(&mut self, entry: &CatalogueEntry) -> Option<Drive> {
@@ -165,27 +235,42 @@ impl Builder<'_> {
         let (prop_type, typed) = self.checked(entry, parts.ok_or_else(refusal))?;
         let position = self.prop_type(prop_type, entry.literals[0].span)?;
         let states = &self.work.catalogue.types[position].states;
-        let Some(state) = states.iter().map(|state| state.name).find(|&name| self.names.text(name) == typed) else {
+        let Some(state) = states
+            .iter()
+            .map(|state| state.name)
+            .find(|&name| self.names.text(name) == typed)
+        else {
             let lacking = fault!(entry.literals[1].span => "\"{prop_type}\" has no state \"{}\"", excerpt(typed));
             self.faults.push(
                 lacking
-                    .suggest(typed, states.iter().map(|state| self.names.text(state.name)))
+                    .suggest(
+                        typed,
+                        states.iter().map(|state| self.names.text(state.name)),
+                    )
                     .hint("add it to the prop type with a `state` block"),
             );
             return None;
         };
         self.work.catalogue.driven.insert(state);
-        Some(Drive { prop_type: prop_type.clone(), state, condition: self.expression(&entry.literals[2]) })
+        Some(Drive {
+            prop_type: prop_type.clone(),
+            state,
+            condition: self.expression(&entry.literals[2]),
+        })
     }
 
     fn prop_type(&mut self, name: &Text, at: Span) -> Option<usize> {
         let catalogue = &self.work.catalogue;
-        let position =
-            catalogue.types.get_index_of(name).filter(|&position| catalogue.types[position].kind == TypeKind::Prop);
+        let position = catalogue
+            .types
+            .get_index_of(name)
+            .filter(|&position| catalogue.types[position].kind == TypeKind::Prop);
         if position.is_none() {
             let unknown = fault!(at => "there is no prop type \"{}\"", excerpt(name));
             self.faults.push(
-                unknown.suggest(name, catalogue.type_names(Some(TypeKind::Prop))).hint("define it with `prop_type`"),
+                unknown
+                    .suggest(name, catalogue.type_names(Some(TypeKind::Prop)))
+                    .hint("define it with `prop_type`"),
             );
         }
         position
@@ -202,7 +287,10 @@ impl Builder<'_> {
                 _ => self.misplaced(entry, "a name_style", &["MALE", "FEMALE", "FAMILY"]),
             }
         }
-        self.work.catalogue.name_styles.insert(definition.name.clone(), style);
+        self.work
+            .catalogue
+            .name_styles
+            .insert(definition.name.clone(), style);
     }
 
     pub(super) fn phrasebook(&mut self, definition: &Merged) {
@@ -211,8 +299,18 @@ impl Builder<'_> {
                 fault!(definition.head.span => "the engine reads only `phrasebook \"engine\"`"; "give it that name"),
             );
         }
-        let known: Vec<&str> = definition.root.entries().iter().map(|entry| &*entry.word).collect();
-        self.work.parameters = vec![self.names.intern("what"), self.names.intern("count"), Name::COLOR, Name::MATERIAL];
+        let known: Vec<&str> = definition
+            .root
+            .entries()
+            .iter()
+            .map(|entry| &*entry.word)
+            .collect();
+        self.work.parameters = vec![
+            self.names.intern("what"),
+            self.names.intern("count"),
+            Name::COLOR,
+            Name::MATERIAL,
+        ];
         for entry in &definition.entries {
             let lines = entry
                 .literals
@@ -226,10 +324,14 @@ impl Builder<'_> {
                     fault!(entry.span => "the engine has no phrase `{}`", excerpt(&entry.word))
                         .suggest(&entry.word, &known),
                 );
-            } else if let Some(lines) =
-                self.checked(entry, lines.ok_or_else(|| fault!(entry.span => "a phrase takes text in quotes")))
-            {
-                self.work.catalogue.phrases.insert(entry.word.folded().to_owned(), lines);
+            } else if let Some(lines) = self.checked(
+                entry,
+                lines.ok_or_else(|| fault!(entry.span => "a phrase takes text in quotes")),
+            ) {
+                self.work
+                    .catalogue
+                    .phrases
+                    .insert(entry.word.folded().to_owned(), lines);
             }
         }
         self.work.parameters.clear();
@@ -239,9 +341,13 @@ impl Builder<'_> {
         for entry in &definition.entries {
             if !entry.is("adjective") {
                 self.misplaced(entry, "a material_type", &["ADJECTIVE"]);
-            } else if let Some(Value::Text(adjective)) = self.value_of_kind(entry, &entry.literals, ParameterKind::Text)
+            } else if let Some(Value::Text(adjective)) =
+                self.value_of_kind(entry, &entry.literals, ParameterKind::Text)
             {
-                self.work.catalogue.adjectives.insert(definition.name.clone(), adjective);
+                self.work
+                    .catalogue
+                    .adjectives
+                    .insert(definition.name.clone(), adjective);
             }
         }
     }

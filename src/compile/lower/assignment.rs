@@ -13,14 +13,21 @@ impl Compiler<'_> {
         span: Span,
     ) -> Op {
         let combine = |old: Node, value: Expr| match operator {
-            Some(operator) => {
-                Expr::new(Node::Arithmetic(Expr::new(old, target.span).into(), [(operator, value)].into()), span)
-            }
+            Some(operator) => Expr::new(
+                Node::Arithmetic(
+                    Expr::new(old, target.span).into(),
+                    [(operator, value)].into(),
+                ),
+                span,
+            ),
             None => value,
         };
         let (root, keys) = match &target.kind {
             &ExprKind::Name(name) => {
-                let variable = self.variable(Ident { name, span: target.span });
+                let variable = self.variable(Ident {
+                    name,
+                    span: target.span,
+                });
                 let value = combine(variable.into(), self.expr(value));
                 return Op::Set(variable, self.hoist(value));
             }
@@ -37,8 +44,11 @@ impl Compiler<'_> {
             _ => None,
         };
 
-        let waits =
-            root.may_wait || value.may_wait || keys.iter().any(|key| matches!(key, Key::Computed(key) if key.may_wait));
+        let waits = root.may_wait
+            || value.may_wait
+            || keys
+                .iter()
+                .any(|key| matches!(key, Key::Computed(key) if key.may_wait));
         let mut held = Vec::new();
         if variable.is_none() && (waits || operator.is_some()) {
             self.pin(&mut root, &mut held);
@@ -50,12 +60,23 @@ impl Compiler<'_> {
             }
         }
         let path = |keys: &[Key]| Node::Path(root.clone().into(), keys.into());
-        let owner = value.may_wait.then(|| self.hold(Expr::new(path(&keys[..keys.len() - 1]), target.span)));
+        let owner = value
+            .may_wait
+            .then(|| self.hold(Expr::new(path(&keys[..keys.len() - 1]), target.span)));
         held.extend(owner);
         let value = self.hoist(combine(path(&keys), value));
         Op::Assign(
-            Assignment { root: Root { expr: root, variable }, keys: keys.into(), owner, value, held: held.into() }
-                .into(),
+            Assignment {
+                root: Root {
+                    expr: root,
+                    variable,
+                },
+                keys: keys.into(),
+                owner,
+                value,
+                held: held.into(),
+            }
+            .into(),
         )
     }
 

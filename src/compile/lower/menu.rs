@@ -25,14 +25,28 @@ impl Compiler<'_> {
         }
         self.code.depth -= 1;
         self.land(exits);
-        let advice = tree.advice.iter().map(|advice| self.advice(advice, &responses)).collect();
-        self.code.instructions[question as usize].op = Op::Menu(Menu { responses, advice, end: self.pc() }.into());
+        let advice = tree
+            .advice
+            .iter()
+            .map(|advice| self.advice(advice, &responses))
+            .collect();
+        self.code.instructions[question as usize].op = Op::Menu(
+            Menu {
+                responses,
+                advice,
+                end: self.pc(),
+            }
+            .into(),
+        );
     }
 
     fn response(&mut self, tree: &ast::Response) -> Response {
         Response {
             number: tree.number,
-            guard: tree.guard.as_ref().map(|guard| self.pure("a response's guard", guard)),
+            guard: tree
+                .guard
+                .as_ref()
+                .map(|guard| self.pure("a response's guard", guard)),
             label: self.prose(&tree.label),
             needs: tree
                 .needs
@@ -45,7 +59,8 @@ impl Compiler<'_> {
     }
 
     fn advice(&mut self, tree: &Advice<ast::Expr>, responses: &[Response]) -> Advice<Expr> {
-        let is_missing = |number: &&u32| !responses.iter().any(|response| response.number == **number);
+        let is_missing =
+            |number: &&u32| !responses.iter().any(|response| response.number == **number);
         if let Some(missing) = tree.recommends.iter().find(is_missing) {
             let stray = fault!(tree.span => "this advice recommends response {missing}, which its menu does not have";
                 "each digit is one response; for a number above 9 add a comma, as in `[12,]`");

@@ -8,9 +8,12 @@ mod statement;
 use super::effects::Context;
 use super::symbols::assigned_in;
 use super::{
-    Compiler, Construct, Expr, Hook, Instruction, Loop, Op, Origin, OutlineLine, Pc, Role, Script, Site, Slot, Stop,
+    Compiler, Construct, Expr, Hook, Instruction, Loop, Op, Origin, OutlineLine, Pc, Role, Script,
+    Site, Slot, Stop,
 };
-use crate::base::{Effects, Name, ScriptKind, Span, Text, Value, fault, hash_text, same_name, series, with_stack};
+use crate::base::{
+    Effects, Name, ScriptKind, Span, Text, Value, fault, hash_text, same_name, series, with_stack,
+};
 use crate::syntax::ast::{self, StatementKind};
 
 /// The operations of the script being compiled, and what encloses the present statement.
@@ -41,14 +44,30 @@ impl Compiler<'_> {
         self.scope.declare_parameters(&tree.parameters);
         self.reserve_scratch_for_fragments(&tree.body);
         for parameter in &tree.parameters {
-            self.outline(OutlineLine { name: Some(parameter.name), ..OutlineLine::new(Construct::Parameter) });
+            self.outline(OutlineLine {
+                name: Some(parameter.name),
+                ..OutlineLine::new(Construct::Parameter)
+            });
         }
         for role in &tree.roles {
-            let list = role.from.span.to(role.by.as_ref().unwrap_or(&role.from).span);
-            self.outline(OutlineLine { name: Some(role.name.name), ..OutlineLine::with_code(Construct::Role, list) });
+            let list = role
+                .from
+                .span
+                .to(role.by.as_ref().unwrap_or(&role.from).span);
+            self.outline(OutlineLine {
+                name: Some(role.name.name),
+                ..OutlineLine::with_code(Construct::Role, list)
+            });
         }
-        let condition = tree.staging.condition.as_ref().map(|condition| self.pure("a staging condition", condition));
-        let weight = tree.weight.as_ref().map(|weight| self.pure("a weight", weight));
+        let condition = tree
+            .staging
+            .condition
+            .as_ref()
+            .map(|condition| self.pure("a staging condition", condition));
+        let weight = tree
+            .weight
+            .as_ref()
+            .map(|weight| self.pure("a weight", weight));
         let roles = self.roles(&tree.roles);
         let hooks = self.hooks(tree);
         let header = tree.name.map_or(tree.span, |name| name.span);
@@ -58,22 +77,45 @@ impl Compiler<'_> {
             self.context = Context::silent("a watcher");
         }
         if tree.kind == ScriptKind::Scene || hooks.contains(&Hook::Host) {
-            self.begin_statement(Span { end: header.start, ..header });
+            self.begin_statement(Span {
+                end: header.start,
+                ..header
+            });
             self.outline(OutlineLine::new(Construct::Start));
             self.mark_stop();
-            self.emit(if tree.kind == ScriptKind::Scene { Op::BeforeScene } else { Op::OfferToHost }, header);
+            self.emit(
+                if tree.kind == ScriptKind::Scene {
+                    Op::BeforeScene
+                } else {
+                    Op::OfferToHost
+                },
+                header,
+            );
         }
-        let is_guarded = hooks.iter().any(|hook| !matches!(hook, Hook::Host | Hook::Test));
-        let skip = condition.clone().filter(|_| is_guarded).map(|condition| self.jump_unless(condition));
+        let is_guarded = hooks
+            .iter()
+            .any(|hook| !matches!(hook, Hook::Host | Hook::Test));
+        let skip = condition
+            .clone()
+            .filter(|_| is_guarded)
+            .map(|condition| self.jump_unless(condition));
         self.block(&tree.body);
         self.land(skip);
         Script {
             kind: tree.kind,
-            origin: if tree.name.is_some() { Origin::Header } else { Origin::File },
+            origin: if tree.name.is_some() {
+                Origin::Header
+            } else {
+                Origin::File
+            },
             picture: tree.staging.picture.clone(),
             side: tree.staging.side,
             may_repeat: tree.staging.may_repeat,
-            tags: tree.tags.iter().map(|tag| self.names.text(tag.name).clone()).collect(),
+            tags: tree
+                .tags
+                .iter()
+                .map(|tag| self.names.text(tag.name).clone())
+                .collect(),
             span: tree.span,
             condition,
             hooks,
@@ -84,7 +126,13 @@ impl Compiler<'_> {
     }
 
     /// A block that has no header: an action's `do`, or what was typed.
-    pub(super) fn action_script(&mut self, body: &ast::Block, locals: &[ast::Ident], key: Text, at: Span) -> Script {
+    pub(super) fn action_script(
+        &mut self,
+        body: &ast::Block,
+        locals: &[ast::Ident],
+        key: Text,
+        at: Span,
+    ) -> Script {
         self.salt = hash_text(key.folded());
         self.scope.declare_in_order(locals);
         self.reserve_scratch_for_fragments(body);
@@ -95,7 +143,13 @@ impl Compiler<'_> {
     fn finish_script(&mut self, key: Text, parameters: &[ast::Ident], header: Span) -> Script {
         self.begin_statement(header);
         self.emit(Op::Return(Expr::constant(Value::Nothing, header)), header);
-        let Code { instructions, stops, sites, outline, .. } = std::mem::take(&mut self.code);
+        let Code {
+            instructions,
+            stops,
+            sites,
+            outline,
+            ..
+        } = std::mem::take(&mut self.code);
         let (picture, side, condition, may_repeat, tags, hooks, weight, roles) = Default::default();
         Script {
             key,
@@ -126,7 +180,10 @@ impl Compiler<'_> {
 
     /// Adds a line to the script's outline.
     pub(super) fn outline(&mut self, line: OutlineLine) {
-        self.code.outline.push(OutlineLine { depth: self.code.depth, ..line });
+        self.code.outline.push(OutlineLine {
+            depth: self.code.depth,
+            ..line
+        });
     }
 
     /// Lowers a block that stands under the last line of the outline.
@@ -155,7 +212,9 @@ impl Compiler<'_> {
         let here = self.pc();
         for jump in jumps {
             match &mut self.code.instructions[jump as usize].op {
-                Op::Jump(target) | Op::JumpUnless(_, target) | Op::Next(_, target) => *target = here,
+                Op::Jump(target) | Op::JumpUnless(_, target) | Op::Next(_, target) => {
+                    *target = here
+                }
                 Op::Contest(contest) => contest.if_lost = here,
                 _ => {}
             }
@@ -164,10 +223,18 @@ impl Compiler<'_> {
 
     /// Ends the last statement, and frees the slots that it held.
     pub(super) fn begin_statement(&mut self, span: Span) {
-        let Code { sites, statement, held, .. } = &mut self.code;
+        let Code {
+            sites,
+            statement,
+            held,
+            ..
+        } = &mut self.code;
         held.iter().for_each(|&(_, slot)| self.scope.release(slot));
         let held = std::mem::take(held);
-        if let Some(site) = sites.last_mut().filter(|site| site.span == *statement && !held.is_empty()) {
+        if let Some(site) = sites
+            .last_mut()
+            .filter(|site| site.span == *statement && !held.is_empty())
+        {
             site.held = held;
         }
         *statement = span;
@@ -183,19 +250,38 @@ impl Compiler<'_> {
     /// Notes that a frame can wait at the next operation.
     pub(super) fn mark_stop(&mut self) {
         let pc = self.pc();
-        let Code { stops, sites, outline, loops, statement, held, .. } = &mut self.code;
+        let Code {
+            stops,
+            sites,
+            outline,
+            loops,
+            statement,
+            held,
+            ..
+        } = &mut self.code;
         if sites.last().is_none_or(|site| site.span != *statement) {
             let loops = loops.iter().filter_map(|open| open.over).collect();
-            sites.push(Site { span: *statement, loops, held: Vec::new() });
+            sites.push(Site {
+                span: *statement,
+                loops,
+                held: Vec::new(),
+            });
         }
-        stops.push(Stop { pc, site: sites.len() - 1, held: held.len(), line: outline.len() - 1, may_wait: false });
+        stops.push(Stop {
+            pc,
+            site: sites.len() - 1,
+            held: held.len(),
+            line: outline.len() - 1,
+            may_wait: false,
+        });
     }
 
     /// A fragment may use any scratch variable, and hands it back to its caller.
     fn reserve_scratch_for_fragments(&mut self, body: &ast::Block) {
         let mut calls_fragment = false;
         for statement in body {
-            statement.walk(&mut |inner| calls_fragment |= matches!(inner.kind, StatementKind::Call(_)));
+            statement
+                .walk(&mut |inner| calls_fragment |= matches!(inner.kind, StatementKind::Call(_)));
         }
         for letter in Name::scratch().filter(|_| calls_fragment) {
             self.scope.scratch_slot(letter);
@@ -219,16 +305,25 @@ impl Compiler<'_> {
         let mut hooks = Vec::new();
         for tag in &tree.tags {
             let typed = self.names.text(tag.name);
-            let Some(&(hook, word, allowed)) = Hook::ALL.iter().find(|(_, word, _)| same_name(word, typed)) else {
+            let Some(&(hook, word, allowed)) =
+                Hook::ALL.iter().find(|(_, word, _)| same_name(word, typed))
+            else {
                 continue;
             };
             if tree.kind != ScriptKind::Code {
                 let inert = fault!(tag.span => "`@{word}` makes only a code script a hook, so here it is a plain tag";
                     "write a `code:` script with this tag that triggers this one");
                 self.faults.push(inert.warning("hook-on-scene"));
-            } else if let Some(extra) = tree.parameters.get(allowed.len()).filter(|_| hook != Hook::Host) {
-                let given =
-                    if allowed.is_empty() { "nothing".to_owned() } else { format!("only {}", series(allowed, "and")) };
+            } else if let Some(extra) = tree
+                .parameters
+                .get(allowed.len())
+                .filter(|_| hook != Hook::Host)
+            {
+                let given = if allowed.is_empty() {
+                    "nothing".to_owned()
+                } else {
+                    format!("only {}", series(allowed, "and"))
+                };
                 self.faults.push(fault!(extra.span => "a `@{word}` hook is given {given}"; "remove this parameter"));
             } else if !hooks.contains(&hook) {
                 hooks.push(hook);

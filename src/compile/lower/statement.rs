@@ -11,7 +11,10 @@ impl Compiler<'_> {
         self.begin_statement(span);
         match kind {
             StatementKind::Say { prose, .. } => {
-                self.outline(OutlineLine { prose: Some(prose.span), ..OutlineLine::new(Construct::Say) });
+                self.outline(OutlineLine {
+                    prose: Some(prose.span),
+                    ..OutlineLine::new(Construct::Say)
+                });
             }
             // These add their own lines.
             StatementKind::If { .. }
@@ -23,7 +26,11 @@ impl Compiler<'_> {
             _ => self.outline(OutlineLine::with_code(Construct::Do, span)),
         }
         let op = match kind {
-            StatementKind::Assign { target, operator, value } => self.assignment(target, *operator, value, span),
+            StatementKind::Assign {
+                target,
+                operator,
+                value,
+            } => self.assignment(target, *operator, value, span),
             StatementKind::Perform(call) => Op::Perform(self.hoisted(call)),
             StatementKind::Say { prose, audience } => Op::Say(self.prose(prose).into(), *audience),
             StatementKind::Expect(condition) => Op::Expect(self.hoisted(condition)),
@@ -31,7 +38,10 @@ impl Compiler<'_> {
             StatementKind::Return(Some(value)) => Op::Return(self.hoisted(value)),
             StatementKind::Cue(cue, value) => {
                 if *cue == Cue::Speaker {
-                    self.global(Ident { name: Name::SPEAKER, span });
+                    self.global(Ident {
+                        name: Name::SPEAKER,
+                        span,
+                    });
                 }
                 Op::Cue(*cue, self.hoisted(value))
             }
@@ -47,14 +57,28 @@ impl Compiler<'_> {
                 self.does(Effects::ASKS, span);
                 Op::Goto(self.script_operand(*word))
             }
-            StatementKind::Trigger { script, delay, with } => {
-                let delay = delay.as_ref().map(|(delay, unit)| (self.expr(delay), *unit));
+            StatementKind::Trigger {
+                script,
+                delay,
+                with,
+            } => {
+                let delay = delay
+                    .as_ref()
+                    .map(|(delay, unit)| (self.expr(delay), *unit));
                 Op::Trigger(self.trigger(*script, delay, with))
             }
-            StatementKind::Untrigger { script, with } => Op::Untrigger(self.trigger(*script, None, with)),
+            StatementKind::Untrigger { script, with } => {
+                Op::Untrigger(self.trigger(*script, None, with))
+            }
             StatementKind::If { arms, otherwise } => return self.conditional(arms, otherwise),
-            StatementKind::While { condition, body } => return self.while_loop(condition, body, span),
-            StatementKind::Foreach { variable, list, body } => return self.foreach_loop(*variable, list, body, span),
+            StatementKind::While { condition, body } => {
+                return self.while_loop(condition, body, span);
+            }
+            StatementKind::Foreach {
+                variable,
+                list,
+                body,
+            } => return self.foreach_loop(*variable, list, body, span),
             StatementKind::Break | StatementKind::Continue => {
                 return self.leave_loop(matches!(kind, StatementKind::Break), span);
             }
@@ -82,15 +106,33 @@ impl Compiler<'_> {
         with: &[Ident],
     ) -> Box<Trigger> {
         let mut script = self.script_word(script);
-        self.hoist_all([&mut script].into_iter().chain(delay.as_mut().map(|(delay, _)| delay)));
-        let with = with.iter().map(|variable| (variable.name, Expr::variable(self.variable(*variable), variable.span)));
-        Trigger { with: with.collect(), script, delay }.into()
+        self.hoist_all(
+            [&mut script]
+                .into_iter()
+                .chain(delay.as_mut().map(|(delay, _)| delay)),
+        );
+        let with = with.iter().map(|variable| {
+            (
+                variable.name,
+                Expr::variable(self.variable(*variable), variable.span),
+            )
+        });
+        Trigger {
+            with: with.collect(),
+            script,
+            delay,
+        }
+        .into()
     }
 
     fn conditional(&mut self, arms: &[(ast::Expr, ast::Block)], otherwise: &ast::Block) {
         let mut exits = Vec::new();
         for (position, (condition, body)) in arms.iter().enumerate() {
-            let construct = if position == 0 { Construct::If } else { Construct::ElseIf };
+            let construct = if position == 0 {
+                Construct::If
+            } else {
+                Construct::ElseIf
+            };
             let to_next = self.test(construct, condition);
             self.inner_block(body);
             if position + 1 < arms.len() || !otherwise.is_empty() {
@@ -116,7 +158,15 @@ impl Compiler<'_> {
     fn while_loop(&mut self, condition: &ast::Expr, body: &ast::Block, span: Span) {
         let start = self.pc();
         let exit = self.test(Construct::While, condition);
-        self.loop_body(OpenLoop { over: None, start, breaks: vec![exit] }, body, span);
+        self.loop_body(
+            OpenLoop {
+                over: None,
+                start,
+                breaks: vec![exit],
+            },
+            body,
+            span,
+        );
     }
 
     fn foreach_loop(&mut self, variable: Ident, list: &ast::Expr, body: &ast::Block, span: Span) {
@@ -126,10 +176,23 @@ impl Compiler<'_> {
         });
         let items = self.hoisted(list);
         let (slot, hidden) = self.scope.declare(variable.name);
-        let over = Loop { name: variable.name, variable: slot, list: self.scope.fresh(), position: self.scope.fresh() };
+        let over = Loop {
+            name: variable.name,
+            variable: slot,
+            list: self.scope.fresh(),
+            position: self.scope.fresh(),
+        };
         self.emit(Op::StartLoop(over, items), span);
         let start = self.emit(Op::Next(over, 0), span);
-        self.loop_body(OpenLoop { over: Some(over), start, breaks: vec![start] }, body, span);
+        self.loop_body(
+            OpenLoop {
+                over: Some(over),
+                start,
+                breaks: vec![start],
+            },
+            body,
+            span,
+        );
         self.scope.undeclare(variable.name, hidden);
     }
 

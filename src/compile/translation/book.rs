@@ -10,14 +10,23 @@ impl Book {
     /// Adds a file's entries over those of the files before it.
     pub fn read(&mut self, sources: &Sources, file: FileId) -> Outcome {
         let (po, places) = po::read(sources, file)?;
-        for (entry, place) in po.items.iter().zip(places).filter(|(entry, _)| !entry.obsolete && !po::is_fuzzy(entry)) {
-            self.0.extend(po::translation(entry).map(|text| (po::key_of(entry), (text.to_owned(), place))));
+        for (entry, place) in po
+            .items
+            .iter()
+            .zip(places)
+            .filter(|(entry, _)| !entry.obsolete && !po::is_fuzzy(entry))
+        {
+            self.0.extend(
+                po::translation(entry).map(|text| (po::key_of(entry), (text.to_owned(), place))),
+            );
         }
         Ok(())
     }
 
     pub fn get(&self, context: &str, text: &str) -> Option<(&str, Span)> {
-        self.0.get(&po::key(context, text)).map(|(text, place)| (&**text, *place))
+        self.0
+            .get(&po::key(context, text))
+            .map(|(text, place)| (&**text, *place))
     }
 
     pub(super) fn keys(&self) -> impl Iterator<Item = &str> {
@@ -26,8 +35,14 @@ impl Book {
 
     /// An entry written by hand may leave out the context, and may give one word of a list. A later file's wins.
     pub fn find(&self, line: &Translatable) -> Option<(String, Span)> {
-        let found = [self.get("", &line.text), self.get(&line.context, &line.text)];
-        let whole = found.into_iter().flatten().max_by_key(|(_, place)| place.file);
+        let found = [
+            self.get("", &line.text),
+            self.get(&line.context, &line.text),
+        ];
+        let whole = found
+            .into_iter()
+            .flatten()
+            .max_by_key(|(_, place)| place.file);
         let word_by_word = || {
             let words: Vec<_> = line
                 .text
@@ -35,13 +50,18 @@ impl Book {
                 .filter_map(|word| self.get("", word))
                 .filter(|(text, _)| !text.contains('<'))
                 .collect();
-            let text = words.iter().filter_map(|(text, _)| text.split('|').next()).collect::<Vec<_>>().join(",");
+            let text = words
+                .iter()
+                .filter_map(|(text, _)| text.split('|').next())
+                .collect::<Vec<_>>()
+                .join(",");
             Some((text, words.first()?.1))
         };
         match (whole, &line.usage) {
-            (_, Use::Words) => {
-                self.get(&line.context, &line.text).map(|(text, place)| (text.to_owned(), place)).or_else(word_by_word)
-            }
+            (_, Use::Words) => self
+                .get(&line.context, &line.text)
+                .map(|(text, place)| (text.to_owned(), place))
+                .or_else(word_by_word),
             (whole, _) => whole.map(|(text, place)| (text.to_owned(), place)),
         }
     }

@@ -17,7 +17,8 @@ pub(crate) mod context {
     pub const WORDS: &str = "WORDS";
 }
 
-pub(super) const CATALOGUE_LOCALS: [(Name, Slot); 3] = [(Name::SELF, 0), (Name::ACTOR, 1), (Name::TARGET, 2)];
+pub(super) const CATALOGUE_LOCALS: [(Name, Slot); 3] =
+    [(Name::SELF, 0), (Name::ACTOR, 1), (Name::TARGET, 2)];
 
 /// The parameters of built-ins whose text may come to be shown.
 const SHOWN_PARAMETERS: [&str; 3] = ["text", "value", "list"];
@@ -27,9 +28,15 @@ pub(crate) struct Translatable<'p> {
     pub text: String,
     pub usage: Use<'p>,
     /// What it belongs to and what it is there, for the translator.
-    #[cfg_attr(not(feature = "tools"), expect(dead_code, reason = "only `thorp strings` writes comments"))]
+    #[cfg_attr(
+        not(feature = "tools"),
+        expect(dead_code, reason = "only `thorp strings` writes comments")
+    )]
     pub about: String,
-    #[cfg_attr(not(feature = "tools"), expect(dead_code, reason = "only `thorp strings` writes comments"))]
+    #[cfg_attr(
+        not(feature = "tools"),
+        expect(dead_code, reason = "only `thorp strings` writes comments")
+    )]
     pub span: Option<Span>,
 }
 
@@ -69,21 +76,54 @@ impl Translatable<'_> {
                 }
             })
         }
-        if let Use::Prose(prose, _) = self.usage { has_words(prose) } else { self.text.contains(char::is_alphabetic) }
+        if let Use::Prose(prose, _) = self.usage {
+            has_words(prose)
+        } else {
+            self.text.contains(char::is_alphabetic)
+        }
     }
 }
 
 pub(super) fn joined<S: AsRef<str>>(items: impl IntoIterator<Item = S>) -> String {
-    let items: Vec<String> = items.into_iter().map(|item| item.as_ref().to_owned()).collect();
-    items.join(if items.iter().any(|item| item.contains(',') || item.len() > 40) { "\n" } else { ", " })
+    let items: Vec<String> = items
+        .into_iter()
+        .map(|item| item.as_ref().to_owned())
+        .collect();
+    items.join(
+        if items
+            .iter()
+            .any(|item| item.contains(',') || item.len() > 40)
+        {
+            "\n"
+        } else {
+            ", "
+        },
+    )
 }
 
 impl<'p> Translatables<'p> {
     pub fn of(program: &'p Program) -> Translatables<'p> {
-        let shown = [Name::NAME, Name::PLURAL, Name::DESCRIPTION, Name::INSCRIPTION, Name::COLOR];
+        let shown = [
+            Name::NAME,
+            Name::PLURAL,
+            Name::DESCRIPTION,
+            Name::INSCRIPTION,
+            Name::COLOR,
+        ];
         let (all, owner, locals, seen, held) = Default::default();
-        let mut lines = Translatables { all, shown: shown.into_iter().collect(), owner, program, locals, seen, held };
-        program.scripts.iter().for_each(|script| lines.script(script));
+        let mut lines = Translatables {
+            all,
+            shown: shown.into_iter().collect(),
+            owner,
+            program,
+            locals,
+            seen,
+            held,
+        };
+        program
+            .scripts
+            .iter()
+            .for_each(|script| lines.script(script));
         for define in &program.defines {
             (lines.owner, lines.locals) = (format!("define {}", define.name), Arc::default());
             lines.expr(&define.body, true);
@@ -95,29 +135,68 @@ impl<'p> Translatables<'p> {
             lines.value_of(name, value, Some(span));
         }
         lines.owner = "the calendar".to_owned();
-        program.settings.calendar.seasons.iter().for_each(|season| lines.add("", season, Use::Text, "a season", None));
+        program
+            .settings
+            .calendar
+            .seasons
+            .iter()
+            .for_each(|season| lines.add("", season, Use::Text, "a season", None));
         lines
     }
 
-    pub fn add(&mut self, context: &str, text: &str, usage: Use<'p>, what: &str, span: Option<Span>) {
+    pub fn add(
+        &mut self,
+        context: &str,
+        text: &str,
+        usage: Use<'p>,
+        what: &str,
+        span: Option<Span>,
+    ) {
         let about = format!("{}: {what}", self.owner);
-        self.all.push(Translatable { context: context.to_owned(), text: text.trim().to_owned(), usage, about, span });
+        self.all.push(Translatable {
+            context: context.to_owned(),
+            text: text.trim().to_owned(),
+            usage,
+            about,
+            span,
+        });
     }
 
     /// Adds what a player reads or types of a variable or a property.
     pub fn value_of(&mut self, name: Name, value: &Value, span: Option<Span>) {
         let texts = || value.items().iter().filter_map(Value::as_text);
         match name {
-            Name::WORDS => {
-                self.add(context::WORDS, &joined(texts()), Use::Words, "any number of words to type for it", span)
-            }
-            Name::SHORT => {
-                texts().for_each(|noun| self.add(context::NOUN, noun, Use::Text, "singular|plural|m, f or n", span))
-            }
+            Name::WORDS => self.add(
+                context::WORDS,
+                &joined(texts()),
+                Use::Words,
+                "any number of words to type for it",
+                span,
+            ),
+            Name::SHORT => texts().for_each(|noun| {
+                self.add(
+                    context::NOUN,
+                    noun,
+                    Use::Text,
+                    "singular|plural|m, f or n",
+                    span,
+                )
+            }),
             Name::MATERIAL | Name::MATERIALS => texts().for_each(|material| {
-                let adjective = self.program.catalogue.adjectives.get(material).unwrap_or(material);
+                let adjective = self
+                    .program
+                    .catalogue
+                    .adjectives
+                    .get(material)
+                    .unwrap_or(material);
                 self.add("", material, Use::Text, "a material", span);
-                self.add(context::ADJECTIVE, adjective, Use::Text, "<material> in the phrase DESCRIBED", span);
+                self.add(
+                    context::ADJECTIVE,
+                    adjective,
+                    Use::Text,
+                    "<material> in the phrase DESCRIBED",
+                    span,
+                );
             }),
             _ if self.shown.contains(&name) => {
                 let what = self.program.names.text(name);
@@ -130,10 +209,19 @@ impl<'p> Translatables<'p> {
     fn script(&mut self, script: &'p Script) {
         self.owner = match script.origin {
             Origin::Action => script.key.to_string(),
-            _ => format!("{} {}", format!("{:?}", script.kind).to_lowercase(), script.name()),
+            _ => format!(
+                "{} {}",
+                format!("{:?}", script.kind).to_lowercase(),
+                script.name()
+            ),
         };
-        let names = script.parameters.iter().chain(script.scratch.iter().map(|(name, _)| name));
-        let own: Vec<_> = names.filter_map(|&name| Some((name, script.local_slot(name)?))).collect();
+        let names = script
+            .parameters
+            .iter()
+            .chain(script.scratch.iter().map(|(name, _)| name));
+        let own: Vec<_> = names
+            .filter_map(|&name| Some((name, script.local_slot(name)?)))
+            .collect();
         let mut loops = Vec::new();
         self.locals = own.clone().into();
         for (pc, instruction) in (0..).zip(&script.code) {
@@ -143,7 +231,11 @@ impl<'p> Translatables<'p> {
                 loops.push(((over.name, over.variable), *end));
             }
             if open > 0 || !loops.is_empty() {
-                self.locals = own.iter().copied().chain(loops.iter().map(|(local, _)| *local)).collect();
+                self.locals = own
+                    .iter()
+                    .copied()
+                    .chain(loops.iter().map(|(local, _)| *local))
+                    .collect();
             }
             self.operation(&instruction.op);
         }
@@ -154,26 +246,40 @@ impl<'p> Translatables<'p> {
             Op::Say(prose, _) => self.prose("", prose, "prose"),
             Op::Menu(menu) => {
                 for response in &menu.responses {
-                    self.prose("", &response.label, &format!("response {}", response.number));
-                    response.needs.iter().for_each(|(_, reason)| self.prose("", reason, "why a response is locked"));
+                    self.prose(
+                        "",
+                        &response.label,
+                        &format!("response {}", response.number),
+                    );
+                    response
+                        .needs
+                        .iter()
+                        .for_each(|(_, reason)| self.prose("", reason, "why a response is locked"));
                 }
-                menu.advice.iter().for_each(|advice| self.prose("", &advice.prose, "advice, by `speaker`"));
+                menu.advice
+                    .iter()
+                    .for_each(|advice| self.prose("", &advice.prose, "advice, by `speaker`"));
             }
             Op::Set(Variable::Global(name), value) => self.stored(*name, value),
             Op::Assign(assignment) => match assignment.keys.last() {
                 Some(Key::Named(key)) => self.stored(key.name, &assignment.value),
                 _ => self.expr(&assignment.value, true),
             },
-            Op::Set(_, expr) | Op::Hold(_, expr) | Op::Return(expr) | Op::StartLoop(_, expr) => self.expr(expr, true),
+            Op::Set(_, expr) | Op::Hold(_, expr) | Op::Return(expr) | Op::StartLoop(_, expr) => {
+                self.expr(expr, true)
+            }
             Op::Perform(expr) | Op::JumpUnless(expr, _) => self.expr(expr, false),
-            Op::Call { arguments, .. } => arguments.iter().for_each(|argument| self.expr(argument, true)),
+            Op::Call { arguments, .. } => arguments
+                .iter()
+                .for_each(|argument| self.expr(argument, true)),
             _ => {}
         }
     }
 
     fn stored(&mut self, name: Name, value: &'p Expr) {
         if let Node::Constant(constant) = &value.node {
-            self.held.push((name, constant, self.owner.clone(), value.span));
+            self.held
+                .push((name, constant, self.owner.clone(), value.span));
         }
         self.expr(value, true);
     }
@@ -182,7 +288,13 @@ impl<'p> Translatables<'p> {
     fn expr(&mut self, expr: &'p Expr, may_be_shown: bool) {
         with_stack(|| match &expr.node {
             Node::Constant(Value::Text(text)) => {
-                if may_be_shown && self.program.sources.text(expr.span).ends_with(['"', '”', '“']) {
+                if may_be_shown
+                    && self
+                        .program
+                        .sources
+                        .text(expr.span)
+                        .ends_with(['"', '”', '“'])
+                {
                     self.add("", text, Use::Text, "a text", Some(expr.span));
                 }
             }
@@ -190,13 +302,22 @@ impl<'p> Translatables<'p> {
             Node::Builtin(id, arguments) => {
                 let signature = self.program.symbols.signature(*id);
                 for (position, argument) in arguments.iter().enumerate() {
-                    let parameter = signature.parameter(position).trim_matches(|c: char| !c.is_alphabetic());
+                    let parameter = signature
+                        .parameter(position)
+                        .trim_matches(|c: char| !c.is_alphabetic());
                     let is_told = signature.name == "Tell";
-                    self.expr(argument, (may_be_shown || is_told) && SHOWN_PARAMETERS.contains(&parameter));
+                    self.expr(
+                        argument,
+                        (may_be_shown || is_told) && SHOWN_PARAMETERS.contains(&parameter),
+                    );
                 }
             }
-            Node::If(_) | Node::Arithmetic(..) => expr.for_each_child(&mut |child| self.expr(child, may_be_shown)),
-            Node::Call(..) | Node::Define(..) => expr.for_each_child(&mut |child| self.expr(child, true)),
+            Node::If(_) | Node::Arithmetic(..) => {
+                expr.for_each_child(&mut |child| self.expr(child, may_be_shown))
+            }
+            Node::Call(..) | Node::Define(..) => {
+                expr.for_each_child(&mut |child| self.expr(child, true))
+            }
             _ => expr.for_each_child(&mut |child| self.expr(child, false)),
         });
     }
@@ -208,14 +329,24 @@ impl<'p> Translatables<'p> {
         let typed = self.program.sources.text(prose.span);
         let text = match prose.as_plain() {
             Some(plain) if !plain.contains(['<', '\\']) => plain.to_owned(),
-            Some(plain) if !plain.starts_with('"') && typed.starts_with('"') => typed.trim_matches('"').to_owned(),
+            Some(plain) if !plain.starts_with('"') && typed.starts_with('"') => {
+                typed.trim_matches('"').to_owned()
+            }
             _ => typed.replace("\\\"", "\""),
         };
-        self.add(context, &text, Use::Prose(prose, self.locals.clone()), what, Some(prose.span));
+        self.add(
+            context,
+            &text,
+            Use::Prose(prose, self.locals.clone()),
+            what,
+            Some(prose.span),
+        );
         prose.for_each_expr(&mut |expr| {
             match &expr.node {
                 Node::Global(name) => drop(self.shown.insert(*name)),
-                Node::Path(_, keys) if let Some(Key::Named(key)) = keys.last() => drop(self.shown.insert(key.name)),
+                Node::Path(_, keys) if let Some(Key::Named(key)) = keys.last() => {
+                    drop(self.shown.insert(key.name))
+                }
                 _ => {}
             }
             self.expr(expr, true);
@@ -235,28 +366,40 @@ impl<'p> Translatables<'p> {
             for (&name, default) in &known.defaults {
                 match &default.node {
                     Node::Prose(prose) => self.prose("", prose, self.program.names.text(name)),
-                    Node::Constant(value) => self.held.push((name, value, self.owner.clone(), default.span)),
+                    Node::Constant(value) => {
+                        self.held
+                            .push((name, value, self.owner.clone(), default.span))
+                    }
                     _ => {}
                 }
             }
-            known.chatter.iter().for_each(|line| self.prose("", line, "chatter"));
+            known
+                .chatter
+                .iter()
+                .for_each(|line| self.prose("", line, "chatter"));
             self.behavior(&known.states, &known.actions, Some(known.span));
             for feature in &known.features {
                 let kind = &catalogue.features[feature.kind];
                 features.entry(&kind.name).or_insert(known.span);
                 let values = kind.parameters.iter().zip(&feature.values);
                 for (parameter, value) in values {
-                    self.held.push((parameter.name, value, self.owner.clone(), known.span));
+                    self.held
+                        .push((parameter.name, value, self.owner.clone(), known.span));
                 }
             }
         }
         self.owner = "the catalogue".to_owned();
-        features
-            .into_iter()
-            .for_each(|(name, span)| self.add(context::FEATURE, name, Use::Text, "a feature", Some(span)));
+        features.into_iter().for_each(|(name, span)| {
+            self.add(context::FEATURE, name, Use::Text, "a feature", Some(span))
+        });
     }
 
-    fn behavior(&mut self, states: &'p [Arc<State>], actions: &'p [Arc<Action>], span: Option<Span>) {
+    fn behavior(
+        &mut self,
+        states: &'p [Arc<State>],
+        actions: &'p [Arc<Action>],
+        span: Option<Span>,
+    ) {
         for state in states {
             let what = format!("state \"{}\"", self.program.names.text(state.name));
             [&state.tag, &state.when_set, &state.when_unset]
@@ -266,7 +409,10 @@ impl<'p> Translatables<'p> {
         }
         for action in actions {
             let refusals = action.checks.iter().map(|check| &check.refusal);
-            let wording: Vec<&Prose> = refusals.chain([&action.to_actor, &action.to_others]).flatten().collect();
+            let wording: Vec<&Prose> = refusals
+                .chain([&action.to_actor, &action.to_others])
+                .flatten()
+                .collect();
             let what = format!("action \"{}\"", action.name);
             let span = wording.first().map(|first| first.span).or(span);
             self.add(
@@ -276,14 +422,21 @@ impl<'p> Translatables<'p> {
                 &format!("any number of verbs for {what}"),
                 span,
             );
-            wording.into_iter().for_each(|line| self.prose("", line, &what));
+            wording
+                .into_iter()
+                .for_each(|line| self.prose("", line, &what));
         }
     }
 
     fn phrases(&mut self) {
         let program = self.program;
-        let parameters = ["what", "count", "color", "material"].into_iter().filter_map(|name| program.names.find(name));
-        self.locals = CATALOGUE_LOCALS.into_iter().chain(parameters.zip(3..)).collect();
+        let parameters = ["what", "count", "color", "material"]
+            .into_iter()
+            .filter_map(|name| program.names.find(name));
+        self.locals = CATALOGUE_LOCALS
+            .into_iter()
+            .chain(parameters.zip(3..))
+            .collect();
         self.owner = "the phrasebook".to_owned();
         for (key, lines) in &program.catalogue.phrases {
             let (context, span) = (key.to_uppercase(), lines.first().map(|first| first.span));
@@ -301,9 +454,17 @@ impl<'p> Translatables<'p> {
             }
         }
         self.owner = "the grammar".to_owned();
-        let span = program.catalogue.phrases.values().flatten().map(|line| line.span).max();
+        let span = program
+            .catalogue
+            .phrases
+            .values()
+            .flatten()
+            .map(|line| line.span)
+            .max();
         Grammar::ENTRIES
             .iter()
-            .for_each(|[context, example, what]| self.add(context, example, Use::PhraseList, what, span));
+            .for_each(|[context, example, what]| {
+                self.add(context, example, Use::PhraseList, what, span)
+            });
     }
 }

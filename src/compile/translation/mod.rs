@@ -76,26 +76,50 @@ impl Language {
             terms,
             lists,
         };
-        let mut checker = Checker { program, names: program.names.clone(), is_in_world, language };
+        let mut checker = Checker {
+            program,
+            names: program.names.clone(),
+            is_in_world,
+            language,
+        };
         let mut unclaimed: Set<&str> = book.keys().collect();
         for line in lines {
             unclaimed.swap_remove(&*po::key(&line.context, &line.text));
-            match book.find(line).map(|(text, place)| (checker.add(line, &text, place), place)) {
+            match book
+                .find(line)
+                .map(|(text, place)| (checker.add(line, &text, place), place))
+            {
                 Some((Ok(()), _)) => continue,
-                Some((Err(fault), place)) => faults.push(fault.unplaced().at(place).warning("translation")),
+                Some((Err(fault), place)) => {
+                    faults.push(fault.unplaced().at(place).warning("translation"))
+                }
                 None => {}
             }
             // The values in a phrase, or in a line with no words of its own, are translated all the same.
             if let Use::Prose(prose, _) = line.usage
                 && (!line.context.is_empty() || !line.has_words())
             {
-                checker.language.prose.insert(prose.span, Translation { prose: prose.clone(), place: prose.span });
+                checker.language.prose.insert(
+                    prose.span,
+                    Translation {
+                        prose: prose.clone(),
+                        place: prose.span,
+                    },
+                );
             }
         }
         // A save or a script may hold a text that the game's files do not list.
-        for key in unclaimed.into_iter().filter(|key| !key.contains(['<', '\u{4}'])) {
-            let term = book.get("", key).and_then(|(text, place)| checker.term(key, text, place).ok());
-            checker.language.terms.extend(term.map(|term| (key.to_owned(), term)));
+        for key in unclaimed
+            .into_iter()
+            .filter(|key| !key.contains(['<', '\u{4}']))
+        {
+            let term = book
+                .get("", key)
+                .and_then(|(text, place)| checker.term(key, text, place).ok());
+            checker
+                .language
+                .terms
+                .extend(term.map(|term| (key.to_owned(), term)));
         }
         checker.language.name_directions(program);
         checker.language
@@ -111,16 +135,32 @@ impl Language {
     }
 
     /// An action's verbs, or the words that a thing answers to.
-    pub fn list<S: AsRef<str>>(&self, context: &str, source: impl IntoIterator<Item = S>) -> &[String] {
-        self.lists.get(&po::key(context, &lines::joined(source))).map_or(&[], Vec::as_slice)
+    pub fn list<S: AsRef<str>>(
+        &self,
+        context: &str,
+        source: impl IntoIterator<Item = S>,
+    ) -> &[String] {
+        self.lists
+            .get(&po::key(context, &lines::joined(source)))
+            .map_or(&[], Vec::as_slice)
     }
 
     /// An exit that is a direction needs no entry of its own.
     fn name_directions(&mut self, program: &Program) {
-        let source = program.catalogue.phrases.get("directions").into_iter().flatten();
+        let source = program
+            .catalogue
+            .phrases
+            .get("directions")
+            .into_iter()
+            .flatten();
         for (source, text) in source.zip(self.lists.get("DIRECTIONS").into_iter().flatten()) {
             let forms = vec![Translation::plain(text, source.span)];
-            self.terms.entry(source.as_plain().unwrap_or_default().to_owned()).or_insert(Term { forms, gender: None });
+            self.terms
+                .entry(source.as_plain().unwrap_or_default().to_owned())
+                .or_insert(Term {
+                    forms,
+                    gender: None,
+                });
         }
     }
 }
@@ -132,7 +172,9 @@ impl Checker<'_> {
             Use::Prose(source, locals) => {
                 let prose = self.prose(text, place, Some(source), locals)?;
                 if !line.context.is_empty() {
-                    self.language.lists.insert(line.context.clone(), split(&line.text, text));
+                    self.language
+                        .lists
+                        .insert(line.context.clone(), split(&line.text, text));
                 }
                 self.language.prose.insert(source.span, prose);
             }
@@ -146,10 +188,15 @@ impl Checker<'_> {
             }
             Use::Words => drop(self.language.lists.insert(key, split(&line.text, text))),
             Use::PhraseList => {
-                let (wanted, given) = (split(&line.text, &line.text).len(), split(&line.text, text));
-                if ["DIRECTIONS", "SHORT_DIRECTIONS", "TIME_UNITS"].contains(&&*line.context) && given.len() != wanted {
-                    return Err(fault!("this list has {} words, and its source has {wanted}", given.len();
-                        "give one for each, in the same order, with commas between"));
+                let (wanted, given) =
+                    (split(&line.text, &line.text).len(), split(&line.text, text));
+                if ["DIRECTIONS", "SHORT_DIRECTIONS", "TIME_UNITS"].contains(&&*line.context)
+                    && given.len() != wanted
+                {
+                    return Err(
+                        fault!("this list has {} words, and its source has {wanted}", given.len();
+                        "give one for each, in the same order, with commas between"),
+                    );
                 }
                 self.language.lists.insert(line.context.clone(), given);
             }
@@ -160,6 +207,14 @@ impl Checker<'_> {
 
 /// The items of a list, which are one to a line if its source's are.
 fn split(source: &str, text: &str) -> Vec<String> {
-    let separators: &[char] = if source.contains('\n') { &['\n'] } else { &[',', '、', '，', '،'] };
-    text.split(separators).map(str::trim).filter(|item| !item.is_empty()).map(str::to_owned).collect()
+    let separators: &[char] = if source.contains('\n') {
+        &['\n']
+    } else {
+        &[',', '、', '，', '،']
+    };
+    text.split(separators)
+        .map(str::trim)
+        .filter(|item| !item.is_empty())
+        .map(str::to_owned)
+        .collect()
 }

@@ -1,7 +1,9 @@
 //! Compiles one translation in the scope of its source line, and checks what its placeholders name.
 
 use super::{Grammar, Language, Selection, Term, Translation};
-use crate::base::{Faults, Name, Names, Outcome, Set, Span, Value, bail, capitalized, excerpt, fault, fold};
+use crate::base::{
+    Faults, Name, Names, Outcome, Set, Span, Value, bail, capitalized, excerpt, fault, fold,
+};
 use crate::compile::effects::Context;
 use crate::compile::{Expr, Key, Node, Program, Prose, Slot};
 use crate::syntax::SourceReader;
@@ -28,7 +30,13 @@ struct Source {
 
 impl Translation {
     pub(super) fn plain(text: &str, place: Span) -> Translation {
-        Translation { prose: Prose { parts: vec![Part::Plain(text.into())], span: place }, place }
+        Translation {
+            prose: Prose {
+                parts: vec![Part::Plain(text.into())],
+                span: place,
+            },
+            place,
+        }
     }
 }
 
@@ -43,48 +51,91 @@ impl Checker<'_> {
         if !text.contains(['<', '\\']) {
             return Ok(Translation::plain(text, place));
         }
-        let (program, mut source) = (self.program, original.map(|prose| self.study(prose)).unwrap_or_default());
-        let is_base = original.is_some_and(|prose| self.language.sources.path(prose.span.file).starts_with("<base>"));
+        let (program, mut source) = (
+            self.program,
+            original.map(|prose| self.study(prose)).unwrap_or_default(),
+        );
+        let is_base = original.is_some_and(|prose| {
+            self.language
+                .sources
+                .path(prose.span.file)
+                .starts_with("<base>")
+        });
         let file = self.language.sources.add("a translation", text.to_owned());
         let (sources, limits) = (&self.language.sources, &program.settings.limits);
-        let tree = SourceReader::new(sources, file, &mut self.names, limits, &mut Faults::default()).lone_prose()?;
+        let tree = SourceReader::new(
+            sources,
+            file,
+            &mut self.names,
+            limits,
+            &mut Faults::default(),
+        )
+        .lone_prose()?;
         let mut prose = program.typed(&self.names, Context::pure("a placeholder"), |compiler| {
-            locals.iter().chain(&source.locals).for_each(|&(name, slot)| compiler.scope.see(name, slot));
+            locals
+                .iter()
+                .chain(&source.locals)
+                .for_each(|&(name, slot)| compiler.scope.see(name, slot));
             (compiler.is_base, compiler.scope.has_it) = (is_base, source.has_it);
             Ok(compiler.prose(&tree))
         })?;
-        expressions(&prose).into_iter().try_for_each(|expr| self.check_names(expr, &source, locals))?;
+        expressions(&prose)
+            .into_iter()
+            .try_for_each(|expr| self.check_names(expr, &source, locals))?;
         self.settle_choices(&mut prose, &mut source)?;
         Ok(Translation { prose, place })
     }
 
     pub fn saying(&mut self, original: &str, text: &str, place: Span) -> Outcome<Translation> {
-        let file = self.language.sources.add("a timetable's `says`", original.to_owned());
-        let original = self.program.typed_prose(&self.language.sources, file, &mut self.names)?;
-        self.prose(text, place, Some(&original), &super::lines::CATALOGUE_LOCALS)
+        let file = self
+            .language
+            .sources
+            .add("a timetable's `says`", original.to_owned());
+        let original = self
+            .program
+            .typed_prose(&self.language.sources, file, &mut self.names)?;
+        self.prose(
+            text,
+            place,
+            Some(&original),
+            &super::lines::CATALOGUE_LOCALS,
+        )
     }
 
     /// `singular|plural|gender`, of which only the first is needed.
     pub fn term(&mut self, original: &str, text: &str, place: Span) -> Outcome<Term> {
         if original.contains(['<', '\\', '|']) {
-            return Ok(Term { forms: vec![Translation::plain(text, place)], gender: None });
+            return Ok(Term {
+                forms: vec![Translation::plain(text, place)],
+                gender: None,
+            });
         }
         let mut forms: Vec<&str> = text.split('|').map(str::trim).collect();
-        let gender = forms[1..].last().and_then(|last| Grammar::gender_called(last));
+        let gender = forms[1..]
+            .last()
+            .and_then(|last| Grammar::gender_called(last));
         forms.truncate(forms.len() - usize::from(gender.is_some()));
         let locals = [(Name::SELF, 0), (self.names.intern("count"), 1)];
-        let forms = forms.into_iter().map(|form| self.prose(form, place, None, &locals)).collect::<Outcome<_>>()?;
+        let forms = forms
+            .into_iter()
+            .map(|form| self.prose(form, place, None, &locals))
+            .collect::<Outcome<_>>()?;
         Ok(Term { forms, gender })
     }
 
     fn study(&self, prose: &Prose) -> Source {
-        let (mut source, sources, mut unvisited) = (Source::default(), &self.language.sources, vec![prose]);
+        let (mut source, sources, mut unvisited) =
+            (Source::default(), &self.language.sources, vec![prose]);
         for expr in expressions(prose) {
             match expr.node {
-                Node::Global(name) | Node::CallersScratch(name) => drop(source.variables.insert(name)),
-                Node::Local(slot) => {
-                    source.locals.extend(self.names.find(sources.text(expr.span)).map(|name| (name, slot)))
+                Node::Global(name) | Node::CallersScratch(name) => {
+                    drop(source.variables.insert(name))
                 }
+                Node::Local(slot) => source.locals.extend(
+                    self.names
+                        .find(sources.text(expr.span))
+                        .map(|name| (name, slot)),
+                ),
                 Node::It => source.has_it = true,
                 _ => {}
             }
@@ -92,7 +143,9 @@ impl Checker<'_> {
         while let Some(prose) = unvisited.pop() {
             for part in &prose.parts {
                 match part {
-                    Part::Selector(subject, _) => drop(source.subjects.insert(self.spelling(subject))),
+                    Part::Selector(subject, _) => {
+                        drop(source.subjects.insert(self.spelling(subject)))
+                    }
                     Part::Alternatives { salt, .. } => source.salts.push(*salt),
                     _ => source.has_pronoun |= matches!(part, Part::Pronoun { .. }),
                 }
@@ -105,11 +158,15 @@ impl Checker<'_> {
     }
 
     fn spelling(&self, subject: &Expr) -> String {
-        fold(self.language.sources.text(subject.span)).split_whitespace().collect()
+        fold(self.language.sources.text(subject.span))
+            .split_whitespace()
+            .collect()
     }
 
     fn check_names(&self, expr: &Expr, source: &Source, locals: &[(Name, Slot)]) -> Outcome {
-        let (symbols, is_new) = (&self.program.symbols, |name: Name| name.index() >= self.program.names.len());
+        let (symbols, is_new) = (&self.program.symbols, |name: Name| {
+            name.index() >= self.program.names.len()
+        });
         let is_set = |name: Name| {
             [Name::PLAYER, Name::SPEAKER].contains(&name)
                 || symbols.stores.contains_key(&name)
@@ -117,21 +174,38 @@ impl Checker<'_> {
                 || (self.is_in_world)(name)
         };
         let unknown = match &expr.node {
-            &Node::Global(name) if is_new(name) || !(source.variables.contains(&name) || is_set(name)) => name,
+            &Node::Global(name)
+                if is_new(name) || !(source.variables.contains(&name) || is_set(name)) =>
+            {
+                name
+            }
             &Node::CallersScratch(name) if !source.variables.contains(&name) => name,
             Node::Path(_, keys) => {
-                let mut names =
-                    keys.iter().filter_map(|key| if let Key::Named(key) = key { Some(key.name) } else { None });
-                let Some(name) = names.find(|&name| is_new(name)) else { return Ok(()) };
+                let mut names = keys.iter().filter_map(|key| {
+                    if let Key::Named(key) = key {
+                        Some(key.name)
+                    } else {
+                        None
+                    }
+                });
+                let Some(name) = names.find(|&name| is_new(name)) else {
+                    return Ok(());
+                };
                 name
             }
             _ => return Ok(()),
         };
         let typed = self.names.text(unknown);
-        let known = source.variables.iter().chain(locals.iter().chain(&source.locals).map(|(name, _)| name));
-        Err(fault!("this translation has a placeholder with `{}`, which its line does not know", excerpt(typed))
-            .suggest(typed, known.map(|&name| self.names.text(name)))
-            .hint("keep the names in a placeholder as the source has them"))
+        let known = source
+            .variables
+            .iter()
+            .chain(locals.iter().chain(&source.locals).map(|(name, _)| name));
+        Err(fault!(
+            "this translation has a placeholder with `{}`, which its line does not know",
+            excerpt(typed)
+        )
+        .suggest(typed, known.map(|&name| self.names.text(name)))
+        .hint("keep the names in a placeholder as the source has them"))
     }
 
     /// Decides what each selector goes by, and tells pronouns from alternatives.
@@ -139,14 +213,17 @@ impl Checker<'_> {
         for part in &mut prose.parts {
             if let Part::Selector(subject, _) = part {
                 let is_kept = source.subjects.contains(&self.spelling(subject));
-                let selection = if is_kept { Selection::AsInSource } else { Selection::Agreement };
+                let selection = if is_kept {
+                    Selection::AsInSource
+                } else {
+                    Selection::Agreement
+                };
                 self.language.selectors.insert(subject.span, selection);
             } else if let Part::Alternatives { choices, salt } = part {
                 let span = choices.first().map_or(prose.span, |first| first.span);
-                match self
-                    .pronoun(choices)
-                    .or_else(|| (source.has_pronoun && source.salts.is_empty()).then(|| choices.clone()))
-                {
+                match self.pronoun(choices).or_else(|| {
+                    (source.has_pronoun && source.salts.is_empty()).then(|| choices.clone())
+                }) {
                     Some(forms) => {
                         self.language.selectors.insert(span, Selection::Pronoun);
                         *part = Part::Selector(Expr::constant(Value::Nothing, span), forms);
@@ -164,7 +241,9 @@ impl Checker<'_> {
             }
             if let Part::Selector(_, choices) | Part::Alternatives { choices, .. } = part {
                 crate::base::with_stack(|| {
-                    choices.iter_mut().try_for_each(|choice| self.settle_choices(choice, source))
+                    choices
+                        .iter_mut()
+                        .try_for_each(|choice| self.settle_choices(choice, source))
                 })?;
             }
         }
@@ -172,12 +251,24 @@ impl Checker<'_> {
     }
 
     fn pronoun(&self, choices: &[Prose]) -> Option<Vec<Prose>> {
-        let [first, second] = choices else { return None };
+        let [first, second] = choices else {
+            return None;
+        };
         let typed = [first.as_plain()?.trim(), second.as_plain()?.trim()];
-        let cased =
-            |form: &str| if typed[0].starts_with(char::is_uppercase) { capitalized(form) } else { form.to_owned() };
+        let cased = |form: &str| {
+            if typed[0].starts_with(char::is_uppercase) {
+                capitalized(form)
+            } else {
+                form.to_owned()
+            }
+        };
         let forms = self.language.grammar.pronoun(typed)?;
-        Some(forms.into_iter().map(|form| Translation::plain(&cased(form), first.span).prose).collect())
+        Some(
+            forms
+                .into_iter()
+                .map(|form| Translation::plain(&cased(form), first.span).prose)
+                .collect(),
+        )
     }
 }
 

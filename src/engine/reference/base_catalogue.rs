@@ -15,26 +15,46 @@ fn with_base<T>(read: impl FnOnce(&Program) -> T) -> T {
 }
 
 fn joined<S: AsRef<str>>(words: impl IntoIterator<Item = S>, joint: &str) -> String {
-    words.into_iter().map(|word| word.as_ref().to_owned()).collect::<Vec<_>>().join(joint)
+    words
+        .into_iter()
+        .map(|word| word.as_ref().to_owned())
+        .collect::<Vec<_>>()
+        .join(joint)
 }
 
 fn plain(value: &Value) -> String {
-    let word = |item: &Value| item.as_text().map(|text| text.to_string()).or(item.as_number().map(|n| n.to_string()));
+    let word = |item: &Value| {
+        item.as_text()
+            .map(|text| text.to_string())
+            .or(item.as_number().map(|n| n.to_string()))
+    };
     joined(value.items().iter().filter_map(word), ", ")
 }
 
 fn parameters(program: &Program, all: &[Parameter]) -> String {
     let describe = |parameter: &Parameter| {
-        let (_, kind) = ParameterKind::ALL.into_iter().find(|(kind, _)| *kind == parameter.kind).unwrap();
-        let default = parameter.default.as_ref().map(|value| format!(" ({})", plain(value).replace(',', "")));
-        format!("`{}` {kind}{}", program.names.text(parameter.name).to_uppercase(), default.unwrap_or_default())
+        let (_, kind) = ParameterKind::ALL
+            .into_iter()
+            .find(|(kind, _)| *kind == parameter.kind)
+            .unwrap();
+        let default = parameter
+            .default
+            .as_ref()
+            .map(|value| format!(" ({})", plain(value).replace(',', "")));
+        format!(
+            "`{}` {kind}{}",
+            program.names.text(parameter.name).to_uppercase(),
+            default.unwrap_or_default()
+        )
     };
     joined(all.iter().map(describe), ", ")
 }
 
 /// Two cells of a row.
 fn behavior(program: &Program, states: &[Arc<State>], actions: &[Arc<Action>]) -> String {
-    let states = states.iter().map(|state| format!("`{}`", program.names.text(state.name).folded()));
+    let states = states
+        .iter()
+        .map(|state| format!("`{}`", program.names.text(state.name).folded()));
     let actions = actions.iter().map(|action| joined(&action.verbs, "/"));
     format!("{} | {}", joined(states, ", "), joined(actions, ", "))
 }
@@ -49,34 +69,77 @@ fn page(program: &Program) -> Result<String, std::fmt::Error> {
          ## Features\n\n| Feature | Parameters | States | Actions |\n|---|---|---|---|\n",
     );
     for kind in catalogue.features.values() {
-        let (given, behavior) = (parameters(program, &kind.parameters), behavior(program, &kind.states, &kind.actions));
+        let (given, behavior) = (
+            parameters(program, &kind.parameters),
+            behavior(program, &kind.states, &kind.actions),
+        );
         writeln!(page, "| `{}` | {given} | {behavior} |", kind.name)?;
     }
     page.push_str("\n## Conditions\n\n| Condition | Parameters | Needs the feature | Holds |\n|---|---|---|---|\n");
     for kind in catalogue.conditions.values() {
-        let (given, needs) = (parameters(program, &kind.parameters), joined(&kind.required_features, ", "));
-        let tests = kind.conditions.iter().map(|condition| format!("`{}`", source(program, condition.span)));
-        writeln!(page, "| `{}` | {given} | {needs} | {} |", kind.name, joined(tests, " "))?;
+        let (given, needs) = (
+            parameters(program, &kind.parameters),
+            joined(&kind.required_features, ", "),
+        );
+        let tests = kind
+            .conditions
+            .iter()
+            .map(|condition| format!("`{}`", source(program, condition.span)));
+        writeln!(
+            page,
+            "| `{}` | {given} | {needs} | {} |",
+            kind.name,
+            joined(tests, " ")
+        )?;
     }
-    page.push_str("\n## Prop types\n\n| Type | Words | Materials | States | Actions | Features |\n");
+    page.push_str(
+        "\n## Prop types\n\n| Type | Words | Materials | States | Actions | Features |\n",
+    );
     page.push_str("|---|---|---|---|---|---|\n");
-    let mut props: Vec<_> = catalogue.types.values().filter(|known| known.kind == TypeKind::Prop).collect();
+    let mut props: Vec<_> = catalogue
+        .types
+        .values()
+        .filter(|known| known.kind == TypeKind::Prop)
+        .collect();
     props.sort_by_key(|known| known.name.folded());
     for known in props {
-        let [words, materials] = [Name::WORDS, Name::MATERIALS].map(|name| plain(known.constant(name)));
-        let features = joined(known.features.iter().map(|feature| &catalogue.features[feature.kind].name), ", ");
+        let [words, materials] =
+            [Name::WORDS, Name::MATERIALS].map(|name| plain(known.constant(name)));
+        let features = joined(
+            known
+                .features
+                .iter()
+                .map(|feature| &catalogue.features[feature.kind].name),
+            ", ",
+        );
         let behavior = behavior(program, &known.states, &known.actions);
-        writeln!(page, "| `{}` | {words} | {materials} | {behavior} | {features} |", known.name)?;
+        writeln!(
+            page,
+            "| `{}` | {words} | {materials} | {behavior} | {features} |",
+            known.name
+        )?;
     }
     page.push_str("\n## Components\n\n| Component | Props | Drives |\n|---|---|---|\n");
     for (name, component) in &catalogue.components {
         let drives = component.drives.iter().map(|drive| {
-            let (state, condition) = (program.names.text(drive.state), source(program, drive.condition.span));
+            let (state, condition) = (
+                program.names.text(drive.state),
+                source(program, drive.condition.span),
+            );
             format!("{} `{state}`, while `{condition}`", drive.prop_type)
         });
-        writeln!(page, "| `{name}` | {} | {} |", joined(&component.props, ", "), joined(drives, "; "))?;
+        writeln!(
+            page,
+            "| `{name}` | {} | {} |",
+            joined(&component.props, ", "),
+            joined(drives, "; ")
+        )?;
     }
-    write!(page, "\n## Phrases\n\n```text\n{}```\n", phrasebook().replace("\r\n", "\n"))?;
+    write!(
+        page,
+        "\n## Phrases\n\n```text\n{}```\n",
+        phrasebook().replace("\r\n", "\n")
+    )?;
     Ok(page)
 }
 
@@ -85,7 +148,11 @@ fn source(program: &Program, span: crate::base::Span) -> &str {
 }
 
 fn phrasebook() -> &'static str {
-    BASE_CATALOGUE.iter().find(|(path, _)| path.ends_with("phrases.dat")).unwrap().1
+    BASE_CATALOGUE
+        .iter()
+        .find(|(path, _)| path.ends_with("phrases.dat"))
+        .unwrap()
+        .1
 }
 
 #[test]
@@ -102,8 +169,18 @@ fn the_base_catalogue_has_no_fault() {
 /// The phrase keys that a source file spells out in a call.
 fn keys_in(source: &str) -> Vec<&str> {
     let after = |start: &'static str| source.split(start).skip(1);
-    let first_argument = ["phrase(", "phrase_list(", "refuse(", "then_some(", "listing(machine,", "reply(receive,"];
-    let quoted = first_argument.into_iter().flat_map(after).filter_map(|rest| rest.trim_start().strip_prefix('"'));
+    let first_argument = [
+        "phrase(",
+        "phrase_list(",
+        "refuse(",
+        "then_some(",
+        "listing(machine,",
+        "reply(receive,",
+    ];
+    let quoted = first_argument
+        .into_iter()
+        .flat_map(after)
+        .filter_map(|rest| rest.trim_start().strip_prefix('"'));
     quoted.filter_map(|rest| rest.split('"').next()).collect()
 }
 
@@ -111,15 +188,35 @@ fn keys_in(source: &str) -> Vec<&str> {
 #[test]
 fn the_code_and_the_phrasebook_have_the_same_keys() {
     let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
-    let files = walkdir::WalkDir::new(root).into_iter().flatten().filter(|entry| entry.file_type().is_file());
+    let files = walkdir::WalkDir::new(root)
+        .into_iter()
+        .flatten()
+        .filter(|entry| entry.file_type().is_file());
     let sources = files
         .filter(|file| file.file_name() != "base_catalogue.rs")
         .map(|file| std::fs::read_to_string(file.path()).unwrap());
     let code: String = sources
-        .filter(|source| ["About", "phrase_list", "is_among"].iter().any(|sign| source.contains(sign)))
+        .filter(|source| {
+            ["About", "phrase_list", "is_among"]
+                .iter()
+                .any(|sign| source.contains(sign))
+        })
         .collect();
-    let keys = with_base(|program| program.catalogue.phrases.keys().cloned().collect::<Vec<_>>());
-    let missing: Vec<_> = keys_in(&code).into_iter().filter(|used| !keys.iter().any(|key| key == used)).collect();
-    let unused: Vec<_> = keys.iter().filter(|key| !code.contains(&format!("\"{key}\""))).collect();
+    let keys = with_base(|program| {
+        program
+            .catalogue
+            .phrases
+            .keys()
+            .cloned()
+            .collect::<Vec<_>>()
+    });
+    let missing: Vec<_> = keys_in(&code)
+        .into_iter()
+        .filter(|used| !keys.iter().any(|key| key == used))
+        .collect();
+    let unused: Vec<_> = keys
+        .iter()
+        .filter(|key| !code.contains(&format!("\"{key}\"")))
+        .collect();
     assert_eq!((missing, unused), (Vec::new(), Vec::new()));
 }

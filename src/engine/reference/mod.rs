@@ -1,6 +1,9 @@
 //! Writes the reference pages that follow from declarations, and runs their examples.
 
-#![allow(clippy::disallowed_methods, reason = "these tests keep files under docs/")]
+#![allow(
+    clippy::disallowed_methods,
+    reason = "these tests keep files under docs/"
+)]
 
 mod base_catalogue;
 mod schema;
@@ -21,8 +24,13 @@ fn keep_page(name: &str, text: &str) {
     if std::env::var_os("UPDATE_DOCS").is_some() {
         std::fs::write(&path, text).unwrap();
     }
-    let page = std::fs::read_to_string(&path).unwrap_or_default().replace("\r\n", "\n");
-    assert!(page == text, "docs/{name} is out of date; run the tests with UPDATE_DOCS=1");
+    let page = std::fs::read_to_string(&path)
+        .unwrap_or_default()
+        .replace("\r\n", "\n");
+    assert!(
+        page == text,
+        "docs/{name} is out of date; run the tests with UPDATE_DOCS=1"
+    );
 }
 
 fn run_example(signature: &Signature) -> String {
@@ -36,7 +44,10 @@ fn run_example(signature: &Signature) -> String {
     let mut play = Playthrough::open(&Game::load(files).unwrap(), Options::default()).unwrap();
     let mut events = play.send(Command::run("example")).unwrap();
     while play.is_waiting() {
-        events = ["", "yes", "2"].into_iter().find_map(|answer| play.send(Command::answer(answer)).ok()).unwrap();
+        events = ["", "yes", "2"]
+            .into_iter()
+            .find_map(|answer| play.send(Command::answer(answer)).ok())
+            .unwrap();
     }
     let shown = events.iter().rev().find_map(|event| match event {
         Event::Text { text } => Some(text.clone()),
@@ -48,8 +59,16 @@ fn run_example(signature: &Signature) -> String {
 
 #[test]
 fn every_example_gives_what_it_says() {
-    for signature in builtin_groups().flat_map(|group| group.builtins).map(|builtin| &builtin.signature) {
-        assert_eq!(run_example(signature), signature.example.1, "the example of {}", signature.name);
+    for signature in builtin_groups()
+        .flat_map(|group| group.builtins)
+        .map(|builtin| &builtin.signature)
+    {
+        assert_eq!(
+            run_example(signature),
+            signature.example.1,
+            "the example of {}",
+            signature.name
+        );
     }
 }
 
@@ -71,8 +90,14 @@ fn the_page_of_builtins_is_current() {
         )
         .unwrap();
         for signature in group.builtins.iter().map(|builtin| &builtin.signature) {
-            let (pure, (example, shown)) =
-                (if signature.effects.any(Effects::IMPURE) { "no" } else { "yes" }, signature.example);
+            let (pure, (example, shown)) = (
+                if signature.effects.any(Effects::IMPURE) {
+                    "no"
+                } else {
+                    "yes"
+                },
+                signature.example,
+            );
             writeln!(
                 page,
                 "| `{}` | {} | {pure} | `{example}` | {} |",
@@ -95,8 +120,17 @@ fn the_page_of_limits_is_current() {
          | Key | Counts | Default | Highest setting |\n|---|---|---|---|\n",
     );
     for about in Limit::ALL.iter().map(|limit| limit.about()) {
-        let most = if about.most >= 1 << 53 { "any".to_owned() } else { about.most.to_string() };
-        writeln!(page, "| `{}` | {} | {} | {most} |", about.key, about.what, about.default).unwrap();
+        let most = if about.most >= 1 << 53 {
+            "any".to_owned()
+        } else {
+            about.most.to_string()
+        };
+        writeln!(
+            page,
+            "| `{}` | {} | {} | {most} |",
+            about.key, about.what, about.default
+        )
+        .unwrap();
     }
     page.push_str(
         "\nChains that stay flat (`1 + 1 + …`, `a.b.c…`, guards, `else if`) do not count as nesting. Characters of texts and\n\

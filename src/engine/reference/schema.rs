@@ -33,7 +33,10 @@ impl JsonSchema for Value {
 
 fn schema() -> Schema {
     let mut generator = SchemaGenerator::default();
-    let lines = [generator.subschema_for::<Command>(), generator.subschema_for::<Event>()];
+    let lines = [
+        generator.subschema_for::<Command>(),
+        generator.subschema_for::<Event>(),
+    ];
     generator.subschema_for::<Options>();
     json_schema!({
         "$schema": generator.settings().meta_schema,
@@ -46,21 +49,40 @@ fn schema() -> Schema {
 
 #[test]
 fn the_schema_is_current() {
-    keep_page("protocol.schema.json", &format!("{}\n", serde_json::to_string_pretty(&schema()).unwrap()));
+    keep_page(
+        "protocol.schema.json",
+        &format!("{}\n", serde_json::to_string_pretty(&schema()).unwrap()),
+    );
 }
 
 #[test]
 fn the_protocol_page_lists_and_shows_every_command_and_event() {
     let (schema, page) = (schema(), include_str!("../../../docs/protocol.md"));
     for (definition, tag) in [("Command", "command"), ("Event", "event")] {
-        for variant in schema.as_value()["$defs"][definition]["oneOf"].as_array().unwrap() {
+        for variant in schema.as_value()["$defs"][definition]["oneOf"]
+            .as_array()
+            .unwrap()
+        {
             let fields = variant["properties"].as_object().unwrap();
             let name = fields[tag]["const"].as_str().unwrap();
-            assert!(page.contains(&format!("{{\"{tag}\":\"{name}\"")), "no example has the {tag} `{name}`");
-            let is_its_row = |row: &&str| row.split('|').nth(1).is_some_and(|cell| cell.contains(&format!("`{name}`")));
-            let row = page.lines().find(is_its_row).unwrap_or_else(|| panic!("no table has the {tag} `{name}`"));
+            assert!(
+                page.contains(&format!("{{\"{tag}\":\"{name}\"")),
+                "no example has the {tag} `{name}`"
+            );
+            let is_its_row = |row: &&str| {
+                row.split('|')
+                    .nth(1)
+                    .is_some_and(|cell| cell.contains(&format!("`{name}`")))
+            };
+            let row = page
+                .lines()
+                .find(is_its_row)
+                .unwrap_or_else(|| panic!("no table has the {tag} `{name}`"));
             for field in fields.keys().filter(|field| *field != tag) {
-                assert!(row.contains(&format!("`{field}`")), "the row of `{name}` lacks `{field}`");
+                assert!(
+                    row.contains(&format!("`{field}`")),
+                    "the row of `{name}` lacks `{field}`"
+                );
             }
         }
     }

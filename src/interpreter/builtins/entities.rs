@@ -17,7 +17,8 @@ pub(super) const GROUP: Group = Group {
 
 impl Machine<'_> {
     pub fn create(&mut self, kind: Name) -> Outcome<Entity> {
-        self.limits.check(Limit::Entities, self.world.entity_count() + 1)?;
+        self.limits
+            .check(Limit::Entities, self.world.entity_count() + 1)?;
         Ok(self.world.create(kind, None))
     }
 }
@@ -33,9 +34,15 @@ fn create(machine: &mut Machine, given: &Arguments) -> Outcome<Value> {
 }
 
 fn destroy(machine: &mut Machine, given: &Arguments) -> Outcome<Value> {
-    let doomed = if let Value::List(list) = given.get(0) { list } else { given.values };
+    let doomed = if let Value::List(list) = given.get(0) {
+        list
+    } else {
+        given.values
+    };
     for value in doomed.iter().filter(|value| !value.is_nothing()) {
-        let entity = value.as_entity().ok_or_else(|| given.mistyped(machine, 0, "an entity"))?;
+        let entity = value
+            .as_entity()
+            .ok_or_else(|| given.mistyped(machine, 0, "an entity"))?;
         machine.world.destroy(entity);
     }
     machine.visit(doomed.len()).map(|()| Value::Nothing)

@@ -42,9 +42,16 @@ pub(super) const GROUP: Group = Group {
 
 impl Machine<'_> {
     /// The first element whose property, or which itself, is not passed in one direction by any other.
-    pub fn extreme(&mut self, list: &[Value], property: Option<Name>, direction: Ordering) -> Outcome<Value> {
+    pub fn extreme(
+        &mut self,
+        list: &[Value],
+        property: Option<Name>,
+        direction: Ordering,
+    ) -> Outcome<Value> {
         self.visit(list.len())?;
-        if let Some(best) = property.and_then(|property| self.extreme_in_column(list, property, direction)) {
+        if let Some(best) =
+            property.and_then(|property| self.extreme_in_column(list, property, direction))
+        {
             return Ok(best.clone());
         }
         let mut best: Option<(&Value, Value)> = None;
@@ -63,12 +70,25 @@ impl Machine<'_> {
     }
 
     /// The same straight from a column, for entities of one kind whose property is a stored whole number.
-    fn extreme_in_column<'l>(&self, list: &'l [Value], property: Name, direction: Ordering) -> Option<&'l Value> {
-        let first = list.first()?.as_entity().filter(|_| !self.host.is_tracing && self.is_stored(property))?;
+    fn extreme_in_column<'l>(
+        &self,
+        list: &'l [Value],
+        property: Name,
+        direction: Ordering,
+    ) -> Option<&'l Value> {
+        let first = list
+            .first()?
+            .as_entity()
+            .filter(|_| !self.host.is_tracing && self.is_stored(property))?;
         let (column, mut best) = (self.world.column(first, property)?, (i64::MIN, None));
         for item in list {
-            let score = i64::from(column.small(item.as_entity().filter(|entity| entity.table == first.table)?.row)?)
-                * direction as i64;
+            let score = i64::from(
+                column.small(
+                    item.as_entity()
+                        .filter(|entity| entity.table == first.table)?
+                        .row,
+                )?,
+            ) * direction as i64;
             if score > best.0 {
                 best = (score, Some(item));
             }
@@ -77,28 +97,50 @@ impl Machine<'_> {
     }
 
     /// A stable sort by a property, with the lowest first or last.
-    pub fn sorted(&mut self, list: &[Value], property: Option<Name>, is_descending: bool) -> Outcome<Vec<Value>> {
+    pub fn sorted(
+        &mut self,
+        list: &[Value],
+        property: Option<Name>,
+        is_descending: bool,
+    ) -> Outcome<Vec<Value>> {
         self.visit(list.len() * list.len().max(2).ilog2() as usize)?;
-        let mut scored =
-            list.iter().map(|element| Ok((self.score(element, property)?, element))).collect::<Outcome<Vec<_>>>()?;
+        let mut scored = list
+            .iter()
+            .map(|element| Ok((self.score(element, property)?, element)))
+            .collect::<Outcome<Vec<_>>>()?;
         // If all can be ordered against one that is not `nothing`, all can against each other.
         if let Some((sample, _)) = scored.iter().find(|(score, _)| !score.is_nothing()) {
-            scored.iter().try_for_each(|(score, _)| self.order(sample, score).map(drop))?;
+            scored
+                .iter()
+                .try_for_each(|(score, _)| self.order(sample, score).map(drop))?;
         }
         scored.sort_by(|(a, _), (b, _)| {
-            if is_descending { self.order(b, a) } else { self.order(a, b) }.unwrap_or(Ordering::Equal)
+            if is_descending {
+                self.order(b, a)
+            } else {
+                self.order(a, b)
+            }
+            .unwrap_or(Ordering::Equal)
         });
-        Ok(scored.into_iter().map(|(_, element)| element.clone()).collect())
+        Ok(scored
+            .into_iter()
+            .map(|(_, element)| element.clone())
+            .collect())
     }
 
     #[inline]
     fn score(&mut self, element: &Value, property: Option<Name>) -> Outcome<Value> {
-        property.map_or_else(|| Ok(element.clone()), |property| self.measure(element, property))
+        property.map_or_else(
+            || Ok(element.clone()),
+            |property| self.measure(element, property),
+        )
     }
 }
 
 fn optional_property(machine: &mut Machine, given: &Arguments) -> Outcome<Option<Name>> {
-    (given.values.len() > 1).then(|| given.name(machine, 1)).transpose()
+    (given.values.len() > 1)
+        .then(|| given.name(machine, 1))
+        .transpose()
 }
 
 fn all(machine: &mut Machine, given: &Arguments) -> Outcome<Value> {
@@ -124,7 +166,13 @@ fn count(machine: &mut Machine, given: &Arguments) -> Outcome<Value> {
 
 fn random_element(machine: &mut Machine, given: &Arguments) -> Outcome<Value> {
     let list = given.list(machine, 0)?;
-    let index = (!list.is_empty()).then(|| machine.world.counters.dice.below(Stream::Scripts, list.len() as u64));
+    let index = (!list.is_empty()).then(|| {
+        machine
+            .world
+            .counters
+            .dice
+            .below(Stream::Scripts, list.len() as u64)
+    });
     Ok(index.map(|index| list[index as usize].clone()).into())
 }
 
@@ -132,7 +180,14 @@ fn shuffle(machine: &mut Machine, given: &Arguments) -> Outcome<Value> {
     let mut items = given.list(machine, 0)?.to_vec();
     machine.visit(items.len())?;
     for last in (1..items.len()).rev() {
-        items.swap(last, machine.world.counters.dice.below(Stream::Scripts, last as u64 + 1) as usize);
+        items.swap(
+            last,
+            machine
+                .world
+                .counters
+                .dice
+                .below(Stream::Scripts, last as u64 + 1) as usize,
+        );
     }
     Ok(List::of_distinct(items).into())
 }
@@ -143,7 +198,9 @@ fn sum(machine: &mut Machine, given: &Arguments) -> Outcome<Value> {
     let mut total = 0.0;
     for element in list {
         let score = machine.score(element, property)?;
-        let Some(number) = score.as_number() else { bail!("`Sum` adds numbers, but met {}", machine.describe(&score)) };
+        let Some(number) = score.as_number() else {
+            bail!("`Sum` adds numbers, but met {}", machine.describe(&score))
+        };
         total += number;
     }
     finite(total)

@@ -11,8 +11,14 @@ mod watching;
 use super::{Arguments, Machine};
 use crate::base::{Outcome, Signature, Value, bail};
 
-pub(crate) const GROUPS: [Group; 6] =
-    [lists::GROUP, numbers::GROUP, entities::GROUP, clock::GROUP, questions::GROUP, watching::GROUP];
+pub(crate) const GROUPS: [Group; 6] = [
+    lists::GROUP,
+    numbers::GROUP,
+    entities::GROUP,
+    clock::GROUP,
+    questions::GROUP,
+    watching::GROUP,
+];
 
 pub(crate) struct Builtin {
     pub signature: Signature,
@@ -22,7 +28,10 @@ pub(crate) struct Builtin {
 /// The built-ins under one heading of the reference.
 #[derive(Clone, Copy)]
 pub(crate) struct Group {
-    #[cfg_attr(not(test), expect(dead_code, reason = "a test writes the reference page"))]
+    #[cfg_attr(
+        not(test),
+        expect(dead_code, reason = "a test writes the reference page")
+    )]
     pub title: &'static str,
     pub builtins: &'static [Builtin],
 }

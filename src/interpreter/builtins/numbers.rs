@@ -32,10 +32,16 @@ impl Machine<'_> {
         let DiceText { dice, bonus } = match (dice, dice.as_number()) {
             (_, Some(number)) => return Ok(number),
             (Value::Text(text), _) => self.visit(text.len()).and_then(|()| text.parse())?,
-            _ => bail!("{} is not a roll of dice", self.describe(dice); "write it like \"d6\" or \"2d6+1\""),
+            _ => {
+                bail!("{} is not a roll of dice", self.describe(dice); "write it like \"d6\" or \"2d6+1\"")
+            }
         };
-        self.limits
-            .check(Limit::Dice, dice.iter().map(|(count, _)| count.unsigned_abs()).fold(0, u64::saturating_add))?;
+        self.limits.check(
+            Limit::Dice,
+            dice.iter()
+                .map(|(count, _)| count.unsigned_abs())
+                .fold(0, u64::saturating_add),
+        )?;
         dice.into_iter().try_fold(bonus, |total, (count, sides)| {
             Ok(total + self.roll(stream, count.unsigned_abs(), sides)? * count.signum() as f64)
         })
@@ -45,10 +51,16 @@ impl Machine<'_> {
 fn fold(machine: &mut Machine, given: &Arguments, pick: fn(f64, f64) -> f64) -> Outcome<Value> {
     let mut picked = None;
     for (position, value) in given.values.iter().enumerate() {
-        let numbers = if let Value::List(list) = value { list } else { std::slice::from_ref(value) };
+        let numbers = if let Value::List(list) = value {
+            list
+        } else {
+            std::slice::from_ref(value)
+        };
         machine.visit(numbers.len())?;
         for number in numbers {
-            let number = number.as_number().ok_or_else(|| given.mistyped(machine, position, "numbers"))?;
+            let number = number
+                .as_number()
+                .ok_or_else(|| given.mistyped(machine, position, "numbers"))?;
             picked = Some(picked.map_or(number, |picked| pick(picked, number)));
         }
     }
@@ -56,7 +68,11 @@ fn fold(machine: &mut Machine, given: &Arguments, pick: fn(f64, f64) -> f64) -> 
 }
 
 fn clamp(machine: &mut Machine, given: &Arguments) -> Outcome<Value> {
-    let (number, least, most) = (given.number(machine, 0)?, given.number(machine, 1)?, given.number(machine, 2)?);
+    let (number, least, most) = (
+        given.number(machine, 0)?,
+        given.number(machine, 1)?,
+        given.number(machine, 2)?,
+    );
     if least > most {
         bail!("no number lies from {least} to {most}"; "it is `Clamp(number, least, most)`");
     }

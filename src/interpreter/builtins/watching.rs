@@ -48,7 +48,9 @@ fn watched(machine: &mut Machine, given: &Arguments) -> Outcome<Watched> {
         .text(machine, 0)
         .map_err(|fault| fault.hint("put the name in quotes, as in StartWatching(\"famine\")"))?
         .trim();
-    let (owner, last) = path.rsplit_once('.').map_or((None, path), |(owner, last)| (Some(owner), last));
+    let (owner, last) = path
+        .rsplit_once('.')
+        .map_or((None, path), |(owner, last)| (Some(owner), last));
     if !is_name(last) {
         bail!("\"{}\" is not a variable or a property", excerpt(path); "write it like \"famine\" or \"elk.cattle\"");
     }
@@ -66,24 +68,33 @@ fn watched(machine: &mut Machine, given: &Arguments) -> Outcome<Watched> {
     let mut value = root(machine, steps.next().unwrap_or_default())?;
     for step in steps {
         let step = machine.world.intern(step);
-        value = value.as_entity().map_or(Ok(Value::Nothing), |entity| machine.property(entity, step))?;
+        value = value
+            .as_entity()
+            .map_or(Ok(Value::Nothing), |entity| machine.property(entity, step))?;
     }
     let Some(entity) = value.as_entity() else {
         bail!("`{}` is {}, so it has no property to watch", excerpt(owner), machine.describe(&value); "only an entity's property can be watched");
     };
-    machine.check_assignable(entity, name).map(|()| Watched::Property(entity, name))
+    machine
+        .check_assignable(entity, name)
+        .map(|()| Watched::Property(entity, name))
 }
 
 fn root(machine: &mut Machine, word: &str) -> Outcome<Value> {
     if let Some(entity) = machine.world.find_by_id(word) {
         return Ok(entity.into());
     }
-    let name: Name = if word.is_empty() { machine.program.symbols.subject } else { machine.world.intern(word) };
+    let name: Name = if word.is_empty() {
+        machine.program.symbols.subject
+    } else {
+        machine.world.intern(word)
+    };
     let local = machine.script().and_then(|script| script.local_slot(name));
     match (local, machine.program.symbols.get(name)) {
-        (Some(slot), _) => Ok(machine
-            .world
-            .living(&machine.run.stack[machine.run.frames.last().map_or(0, |frame| frame.base) + slot as usize])),
+        (Some(slot), _) => Ok(machine.world.living(
+            &machine.run.stack
+                [machine.run.frames.last().map_or(0, |frame| frame.base) + slot as usize],
+        )),
         (_, Some(Symbol::Define { id, parameters: 0 })) => machine.call_define(id, &[]),
         _ => Ok(machine.world.variable(name)),
     }

@@ -85,7 +85,9 @@ impl Machine<'_> {
             ($operand:expr) => {
                 match $operand {
                     Operand::Constant(constant) => constant,
-                    Operand::Variable(Variable::Global(name)) => or_leave!(globals.get(name).and_then(Value::as_whole)),
+                    Operand::Variable(Variable::Global(name)) => {
+                        or_leave!(globals.get(name).and_then(Value::as_whole))
+                    }
                     Operand::Variable(Variable::Local(slot)) => {
                         or_leave!(locals.get(slot as usize).and_then(Value::as_whole))
                     }
@@ -102,7 +104,9 @@ impl Machine<'_> {
                 Step::Global(name) => value = or_leave!(whole(globals.get(name))),
                 Step::Local(slot) => value = or_leave!(whole(locals.get(slot as usize))),
                 Step::Load(operand) => value = read!(operand),
-                Step::AddConstant(constant) => value = or_leave!(whole_arithmetic(Arithmetic::Add, value, constant)),
+                Step::AddConstant(constant) => {
+                    value = or_leave!(whole_arithmetic(Arithmetic::Add, value, constant))
+                }
                 Step::MultiplyConstant(constant) => {
                     value = or_leave!(whole_arithmetic(Arithmetic::Multiply, value, constant))
                 }
@@ -118,7 +122,9 @@ impl Machine<'_> {
                         read!(Operand::Variable(Variable::Global(name)))
                     ))
                 }
-                Step::Apply(operator, operand) => value = or_leave!(whole_arithmetic(operator, value, read!(operand))),
+                Step::Apply(operator, operand) => {
+                    value = or_leave!(whole_arithmetic(operator, value, read!(operand)))
+                }
                 Step::Difference(operand) => value -= read!(operand),
                 Step::SetAside(spare) => spares[spare as usize % SPARES] = value,
                 Step::StoreGlobal(name) => match whole_mut(globals.unguarded(name)) {
@@ -129,10 +135,16 @@ impl Machine<'_> {
                         or_leave!(is_stored.then_some(()));
                     }
                 },
-                Step::StoreLocal(slot) => *or_leave!(locals.get_mut(slot as usize)) = Value::Whole(value),
+                Step::StoreLocal(slot) => {
+                    *or_leave!(locals.get_mut(slot as usize)) = Value::Whole(value)
+                }
                 Step::Jump(target) => next = target as usize,
-                Step::JumpIfEqual(constant, target) => jump_if(value == constant, target, &mut next),
-                Step::JumpIfUnequal(constant, target) => jump_if(value != constant, target, &mut next),
+                Step::JumpIfEqual(constant, target) => {
+                    jump_if(value == constant, target, &mut next)
+                }
+                Step::JumpIfUnequal(constant, target) => {
+                    jump_if(value != constant, target, &mut next)
+                }
                 Step::JumpIfBelow(constant, target) => jump_if(value < constant, target, &mut next),
                 Step::JumpIfAbove(constant, target) => jump_if(value > constant, target, &mut next),
                 Step::Repeat(_) if turns >= most_turns => break,
@@ -166,10 +178,18 @@ fn jump_if(condition: bool, target: u32, next: &mut usize) {
 
 #[inline(always)]
 fn whole(value: Option<&Value>) -> Option<i64> {
-    if let Some(Value::Whole(whole)) = value { Some(*whole) } else { None }
+    if let Some(Value::Whole(whole)) = value {
+        Some(*whole)
+    } else {
+        None
+    }
 }
 
 #[inline(always)]
 fn whole_mut(value: Option<&mut Value>) -> Option<&mut i64> {
-    if let Some(Value::Whole(whole)) = value { Some(whole) } else { None }
+    if let Some(Value::Whole(whole)) = value {
+        Some(whole)
+    } else {
+        None
+    }
 }

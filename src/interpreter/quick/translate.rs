@@ -13,7 +13,10 @@ struct Translator {
 
 impl Code {
     pub fn new(script: &Script) -> Code {
-        let mut translator = Translator { steps: Vec::new(), labels: vec![0; script.code.len()] };
+        let mut translator = Translator {
+            steps: Vec::new(),
+            labels: vec![0; script.code.len()],
+        };
         let mut owners = Vec::new();
         for (pc, instruction) in (0..).zip(&script.code) {
             let start = translator.steps.len();
@@ -24,7 +27,10 @@ impl Code {
             }
             owners.resize(translator.steps.len(), pc);
         }
-        let Translator { mut steps, mut labels } = translator;
+        let Translator {
+            mut steps,
+            mut labels,
+        } = translator;
         for step in &mut steps {
             if let Step::Jump(label)
             | Step::Repeat(label)
@@ -37,7 +43,11 @@ impl Code {
             }
         }
         labels.truncate(script.code.len());
-        Code { steps, owners, entries: labels }
+        Code {
+            steps,
+            owners,
+            entries: labels,
+        }
     }
 }
 
@@ -68,8 +78,12 @@ impl Translator {
     fn jump_if(&mut self, wanted: bool, condition: &Expr, label: u32) -> Option<()> {
         let (comparison, constant) = match &condition.node {
             Node::Not(inner) => return with_stack(|| self.jump_if(!wanted, inner, label)),
-            Node::And(terms) => return with_stack(|| self.short_circuit(terms, false, wanted, label)),
-            Node::Or(terms) => return with_stack(|| self.short_circuit(terms, true, wanted, label)),
+            Node::And(terms) => {
+                return with_stack(|| self.short_circuit(terms, false, wanted, label));
+            }
+            Node::Or(terms) => {
+                return with_stack(|| self.short_circuit(terms, true, wanted, label));
+            }
             Node::Constant(value) => {
                 self.steps.push(Step::Constant(value.is_true().into()));
                 (Comparison::Unequal, 0)
@@ -81,10 +95,15 @@ impl Translator {
                     (*comparison, 0)
                 }
             },
-            _ => self.number(condition, false, 0).map(|()| (Comparison::Unequal, 0))?,
+            _ => self
+                .number(condition, false, 0)
+                .map(|()| (Comparison::Unequal, 0))?,
         };
-        let [below, at, above] =
-            [-1, 0, 1].map(|side: i8| comparison.decides(side.cmp(&0)).map(|holds| holds == wanted));
+        let [below, at, above] = [-1, 0, 1].map(|side: i8| {
+            comparison
+                .decides(side.cmp(&0))
+                .map(|holds| holds == wanted)
+        });
         self.steps.push(match [below?, at?, above?] {
             [false, true, false] => Step::JumpIfEqual(constant, label),
             [true, false, true] => Step::JumpIfUnequal(constant, label),
@@ -95,12 +114,22 @@ impl Translator {
     }
 
     /// The first term whose truth is `decisive` decides the whole.
-    fn short_circuit(&mut self, terms: &[Expr], decisive: bool, wanted: bool, label: u32) -> Option<()> {
+    fn short_circuit(
+        &mut self,
+        terms: &[Expr],
+        decisive: bool,
+        wanted: bool,
+        label: u32,
+    ) -> Option<()> {
         let (last, others) = terms.split_last()?;
         let after = self.labels.len() as u32;
         self.labels.push(0);
         for term in others {
-            self.jump_if(decisive, term, if decisive == wanted { label } else { after })?;
+            self.jump_if(
+                decisive,
+                term,
+                if decisive == wanted { label } else { after },
+            )?;
         }
         self.jump_if(wanted, last, label)?;
         self.place(after);
@@ -120,12 +149,13 @@ impl Translator {
             (Node::Global(name), _) if is_stored => Step::Global(*name),
             (Node::Local(slot), _) if is_stored => Step::Local(*slot),
             (_, Some(operand)) if !is_stored => Step::Load(operand),
-            (Node::Negate(inner), _) => {
-                with_stack(|| self.number(inner, false, spare)).map(|()| Step::MultiplyConstant(-1))?
-            }
+            (Node::Negate(inner), _) => with_stack(|| self.number(inner, false, spare))
+                .map(|()| Step::MultiplyConstant(-1))?,
             (Node::Arithmetic(first, rest), _) => {
                 with_stack(|| self.number(first, is_stored, spare))?;
-                return rest.iter().try_for_each(|(operator, term)| self.apply(*operator, term, spare));
+                return rest
+                    .iter()
+                    .try_for_each(|(operator, term)| self.apply(*operator, term, spare));
             }
             _ => return None,
         };
@@ -151,10 +181,14 @@ impl Translator {
     /// Makes an operand of an expression, and leaves the accumulator as it was.
     fn right_operand(&mut self, expr: &Expr, spare: usize) -> Option<Operand> {
         operand(expr).or_else(|| {
-            let (left, right) = (spare as u8, Some(spare + 1).filter(|&right| right < SPARES)? as u8);
+            let (left, right) = (
+                spare as u8,
+                Some(spare + 1).filter(|&right| right < SPARES)? as u8,
+            );
             self.steps.push(Step::SetAside(left));
             self.number(expr, false, spare + 1)?;
-            self.steps.extend([Step::SetAside(right), Step::Load(Operand::Spare(left))]);
+            self.steps
+                .extend([Step::SetAside(right), Step::Load(Operand::Spare(left))]);
             Some(Operand::Spare(right))
         })
     }

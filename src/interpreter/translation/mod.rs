@@ -28,11 +28,17 @@ pub(crate) struct RecentTranslations {
 
 impl<'a> LanguageMode<'a> {
     pub fn of(language: Option<&'a Language>) -> LanguageMode<'a> {
-        LanguageMode { language, ..LanguageMode::default() }
+        LanguageMode {
+            language,
+            ..LanguageMode::default()
+        }
     }
 
     pub(super) fn for_phrase(self) -> LanguageMode<'a> {
-        LanguageMode { translates_values: false, ..self }
+        LanguageMode {
+            translates_values: false,
+            ..self
+        }
     }
 }
 
@@ -43,10 +49,17 @@ impl RecentTranslations {
         let size = |source: &str, translation: &str| 100 + source.len() + translation.len();
         if self.bytes > Self::MOST_BYTES {
             self.by_source.drain(..self.by_source.len().div_ceil(2));
-            self.bytes = self.by_source.iter().map(|(source, translation)| size(source, translation)).sum();
+            self.bytes = self
+                .by_source
+                .iter()
+                .map(|(source, translation)| size(source, translation))
+                .sum();
         }
         self.bytes += size(&source, &translation);
-        self.bytes -= self.by_source.get(&source).map_or(0, |old| size(&source, old));
+        self.bytes -= self
+            .by_source
+            .get(&source)
+            .map_or(0, |old| size(&source, old));
         self.by_source.insert(source, translation);
     }
 }
@@ -55,14 +68,20 @@ impl<'a> Machine<'a> {
     /// The language of what is being rendered or understood, unless it is the source's.
     #[inline]
     pub fn translating(&self) -> Option<&'a Language> {
-        self.language_mode.language.filter(|_| self.language_mode.is_translating)
+        self.language_mode
+            .language
+            .filter(|_| self.language_mode.is_translating)
     }
 
     /// Renders and understands in the reader's language. Nothing that is stored may come of it.
     pub fn for_reader<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
         let is_translating = self.language_mode.language.is_some();
         self.with_language_mode(
-            LanguageMode { is_translating, translates_values: is_translating, ..self.language_mode },
+            LanguageMode {
+                is_translating,
+                translates_values: is_translating,
+                ..self.language_mode
+            },
             work,
         )
     }
@@ -85,7 +104,10 @@ impl<'a> Machine<'a> {
     }
 
     /// Renders a text, and keeps its translation for when it is `shown`.
-    pub fn render_in_both_languages(&mut self, render: impl Fn(&mut Self) -> Outcome<String>) -> Outcome<String> {
+    pub fn render_in_both_languages(
+        &mut self,
+        render: impl Fn(&mut Self) -> Outcome<String>,
+    ) -> Outcome<String> {
         if self.language_mode.language.is_none() || self.language_mode.is_translating {
             return render(self);
         }
@@ -95,17 +117,24 @@ impl<'a> Machine<'a> {
         (self.spent.steps, self.run.last_named) = before;
         let translation = self.aside(render);
         (self.spent.steps, self.run.last_named) = after;
-        self.host.recent_translations.remember(source.clone(), translation.unwrap_or_else(|| source.clone()));
+        self.host.recent_translations.remember(
+            source.clone(),
+            translation.unwrap_or_else(|| source.clone()),
+        );
         Ok(source)
     }
 
     /// Renders something for the reader and leaves no trace in the run. `None` if no language is chosen.
-    pub(super) fn aside(&mut self, render: impl FnOnce(&mut Self) -> Outcome<String>) -> Option<String> {
+    pub(super) fn aside(
+        &mut self,
+        render: impl FnOnce(&mut Self) -> Outcome<String>,
+    ) -> Option<String> {
         self.language_mode.language?;
         let steps = self.spent.steps;
         let rendered = self.look(|machine| machine.for_reader(render));
         // Steps decide among alternatives, so the work counts toward another limit.
-        self.spent.visits += std::mem::replace(&mut self.spent.steps, steps).saturating_sub(steps) * 25;
+        self.spent.visits +=
+            std::mem::replace(&mut self.spent.steps, steps).saturating_sub(steps) * 25;
         rendered.ok()
     }
 
@@ -133,7 +162,12 @@ impl<'a> Machine<'a> {
 
     /// For prose that was compiled from a text of the world.
     pub fn render_saying(&mut self, prose: &Prose, text: &str) -> Outcome<String> {
-        self.render_with(prose, self.language_mode.language.and_then(|language| language.sayings.get(text.trim())))
+        self.render_with(
+            prose,
+            self.language_mode
+                .language
+                .and_then(|language| language.sayings.get(text.trim())),
+        )
     }
 
     #[inline(never)]
@@ -141,7 +175,9 @@ impl<'a> Machine<'a> {
         self.render_in_both_languages(|machine| {
             match translation.and_then(|translation| machine.render_translation(translation)) {
                 Some(text) => Ok(text),
-                None => machine.with_language_mode(LanguageMode::default(), |machine| machine.render_as_written(prose)),
+                None => machine.with_language_mode(LanguageMode::default(), |machine| {
+                    machine.render_as_written(prose)
+                }),
             }
         })
     }
@@ -151,8 +187,7 @@ impl<'a> Machine<'a> {
         let (language, events) = (self.translating()?, self.host.events.len());
         let rendered = self.render_as_written(&translation.prose);
         // The source line has warned of whatever is unset.
-        let is_ours =
-            |event: &Event| matches!(event, Event::Warning(warning) if warning.code.as_deref() == Some("translation"));
+        let is_ours = |event: &Event| matches!(event, Event::Warning(warning) if warning.code.as_deref() == Some("translation"));
         let kept: Vec<Event> = self.host.events.drain(events..).filter(is_ours).collect();
         self.host.events.extend(kept);
         match rendered {

@@ -38,16 +38,29 @@ pub(super) struct ZonePoints(Vec<Vec<Vec2>>);
 
 impl ZonePoints {
     pub fn of(sheet: &Sheet) -> ZonePoints {
-        let (mut zones, counts) = (vec![Vec::new(); sheet.atlas.zones.len()], (sheet.size / PITCH).ceil());
+        let (mut zones, counts) = (
+            vec![Vec::new(); sheet.atlas.zones.len()],
+            (sheet.size / PITCH).ceil(),
+        );
         for (x, y) in (0..counts.y as u32).flat_map(|y| (0..counts.x as u32).map(move |x| (x, y))) {
             let point = (Vec2::new(x as f32, y as f32) + 0.5) * PITCH;
-            zones.get_mut(usize::from(sheet.zone_at(point))).into_iter().for_each(|points| points.push(point));
+            zones
+                .get_mut(usize::from(sheet.zone_at(point)))
+                .into_iter()
+                .for_each(|points| points.push(point));
         }
         let shapes = &sheet.atlas.shapes;
-        for (cell, &zone) in shapes.cells.iter().enumerate().filter(|(_, zone)| **zone != NO_ZONE) {
+        for (cell, &zone) in shapes
+            .cells
+            .iter()
+            .enumerate()
+            .filter(|(_, zone)| **zone != NO_ZONE)
+        {
             if zones[usize::from(zone)].is_empty() {
-                zones[usize::from(zone)]
-                    .push((Vec2::new((cell % shapes.width) as f32, (cell / shapes.width) as f32) + 0.5) * sheet.scale);
+                zones[usize::from(zone)].push(
+                    (Vec2::new((cell % shapes.width) as f32, (cell / shapes.width) as f32) + 0.5)
+                        * sheet.scale,
+                );
             }
         }
         ZonePoints(zones)
@@ -56,11 +69,16 @@ impl ZonePoints {
     /// The point of some zones that is nearest their centre of area.
     pub fn heart(&self, zones: &[u16]) -> Vec2 {
         let center = self.points(zones).sum::<Vec2>() / self.points(zones).count() as f32;
-        self.points(zones).min_by(|a, b| a.distance(center).total_cmp(&b.distance(center))).unwrap_or_default()
+        self.points(zones)
+            .min_by(|a, b| a.distance(center).total_cmp(&b.distance(center)))
+            .unwrap_or_default()
     }
 
     fn points(&self, zones: &[u16]) -> impl Iterator<Item = Vec2> {
-        zones.iter().flat_map(|&zone| &self.0[usize::from(zone)]).copied()
+        zones
+            .iter()
+            .flat_map(|&zone| &self.0[usize::from(zone)])
+            .copied()
     }
 }
 
@@ -68,8 +86,10 @@ impl ZonePoints {
 pub(super) fn place(sheet: &Sheet, survey: &ZonePoints, labels: Vec<Label>) -> Vec<Placed> {
     let mut placed = Vec::<Placed>::new();
     for label in labels {
-        let (heart, breadth) =
-            (survey.heart(&label.zones), (survey.points(&label.zones).count() as f32).sqrt() * PITCH);
+        let (heart, breadth) = (
+            survey.heart(&label.zones),
+            (survey.points(&label.zones).count() as f32).sqrt() * PITCH,
+        );
         let (usual, least) = match label.rank {
             Rank::Tribe => (27.0, 13.0),
             Rank::Clan => ((breadth / 9.0).clamp(22.0, 40.0), 12.0),
@@ -82,19 +102,27 @@ pub(super) fn place(sheet: &Sheet, survey: &ZonePoints, labels: Vec<Label>) -> V
                 let width = lines.iter().map(|line| line.width).fold(0.0, f32::max);
                 let reach = Vec2::new(width, lines.len() as f32 * LINE_HEIGHT) * size / 2.0 + 3.0;
                 let handicap = (1.0 - size / usual) * 5.0 + form as f32 * 0.5;
-                for middle in survey.points(&label.zones).map(|point| point.min(sheet.size - reach).max(reach)) {
+                for middle in survey
+                    .points(&label.zones)
+                    .map(|point| point.min(sheet.size - reach).max(reach))
+                {
                     let stray = handicap + middle.distance(heart) / breadth * 2.5;
                     if best.is_some_and(|(cost, ..)| cost <= stray)
                         || placed.iter().any(|other| other.covers(middle, reach))
                     {
                         continue;
                     }
-                    let probes = [-1.0, -0.5, 0.0, 0.5, 1.0]
-                        .into_iter()
-                        .flat_map(|x| [-1.0, 1.0].map(|y| middle + (reach + 5.0) * Vec2::new(x, y)));
+                    let probes = [-1.0, -0.5, 0.0, 0.5, 1.0].into_iter().flat_map(|x| {
+                        [-1.0, 1.0].map(|y| middle + (reach + 5.0) * Vec2::new(x, y))
+                    });
                     let cost = stray
-                        + probes.filter(|&probe| !label.zones.contains(&sheet.zone_at(probe))).count() as f32 * 0.5;
-                    best = best.filter(|(least, ..)| *least <= cost).or(Some((cost, form, size, middle, reach)));
+                        + probes
+                            .filter(|&probe| !label.zones.contains(&sheet.zone_at(probe)))
+                            .count() as f32
+                            * 0.5;
+                    best = best
+                        .filter(|(least, ..)| *least <= cost)
+                        .or(Some((cost, form, size, middle, reach)));
                 }
             }
         }
@@ -111,14 +139,23 @@ pub(super) fn place(sheet: &Sheet, survey: &ZonePoints, labels: Vec<Label>) -> V
 
 /// On one line, and on two if it has a space.
 fn forms(label: &Label) -> Vec<Vec<LetteredLine>> {
-    let text = excerpt(&label.text).split_whitespace().collect::<Vec<_>>().join(" ");
+    let text = excerpt(&label.text)
+        .split_whitespace()
+        .collect::<Vec<_>>()
+        .join(" ");
     let set = |words: &str| match label.rank {
         Rank::Tribe => lettering::set(&words.to_uppercase(), dejavu::serif::regular(), 0.3),
         Rank::Clan => lettering::set(words, dejavu::serif::bold(), 0.03),
         Rank::Zone => lettering::set(words, dejavu::serif::italic(), 0.0),
     };
-    let middle = text.match_indices(' ').map(|(at, _)| at).min_by_key(|at| at.abs_diff(text.len() / 2));
-    [vec![set(&text)]].into_iter().chain(middle.map(|at| vec![set(&text[..at]), set(&text[at + 1..])])).collect()
+    let middle = text
+        .match_indices(' ')
+        .map(|(at, _)| at)
+        .min_by_key(|at| at.abs_diff(text.len() / 2));
+    [vec![set(&text)]]
+        .into_iter()
+        .chain(middle.map(|at| vec![set(&text[..at]), set(&text[at + 1..])]))
+        .collect()
 }
 
 impl Placed {
@@ -127,8 +164,15 @@ impl Placed {
     }
 
     pub fn svg(&self) -> String {
-        let color = if self.label.rank == Rank::Tribe { "#7c2d1c" } else { INK };
-        let mut svg = format!(r#"<g fill="{color}"><title>{}</title>"#, escaped(&self.label.text));
+        let color = if self.label.rank == Rank::Tribe {
+            "#7c2d1c"
+        } else {
+            INK
+        };
+        let mut svg = format!(
+            r#"<g fill="{color}"><title>{}</title>"#,
+            escaped(&self.label.text)
+        );
         for (line, row) in self.lines.iter().zip(0_u8..) {
             let down = (f32::from(row) - self.lines.len() as f32 / 2.0) * LINE_HEIGHT + 0.87;
             let Vec2 { x, y } = self.middle + Vec2::new(-line.width / 2.0, down) * self.size;
@@ -144,6 +188,11 @@ impl Placed {
 
 /// XML cannot hold control characters at all, even escaped.
 fn escaped(text: &str) -> String {
-    let text = text.replace(|c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'), " ");
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+    let text = text.replace(
+        |c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'),
+        " ",
+    );
+    text.replace('&', "&amp;")
+        .replace('<', "&lt;")
+        .replace('>', "&gt;")
 }

@@ -22,24 +22,44 @@ struct Pen {
 
 /// `spacing` is added between letters. A letter that the font lacks comes from the plain one, which has more.
 pub(super) fn set(words: &str, font: &'static [u8], spacing: f32) -> LetteredLine {
-    let faces: Vec<Face> =
-        [font, dejavu::sans::regular()].into_iter().filter_map(|font| Face::parse(font, 0).ok()).collect();
-    let mut pen = Pen { outline: String::new(), left: 0.0, scale: 1.0 };
+    let faces: Vec<Face> = [font, dejavu::sans::regular()]
+        .into_iter()
+        .filter_map(|font| Face::parse(font, 0).ok())
+        .collect();
+    let mut pen = Pen {
+        outline: String::new(),
+        left: 0.0,
+        scale: 1.0,
+    };
     for letter in words.nfc() {
-        let found = faces.iter().find_map(|face| Some((face, face.glyph_index(letter)?)));
-        let Some((face, glyph)) = found.or(faces.first().map(|face| (face, Default::default()))) else { continue };
+        let found = faces
+            .iter()
+            .find_map(|face| Some((face, face.glyph_index(letter)?)));
+        let Some((face, glyph)) = found.or(faces.first().map(|face| (face, Default::default())))
+        else {
+            continue;
+        };
         pen.scale = UNITS / f32::from(face.units_per_em());
         face.outline_glyph(glyph, &mut pen);
-        pen.left += f32::from(face.glyph_hor_advance(glyph).unwrap_or_default()) * pen.scale + spacing * UNITS;
+        pen.left += f32::from(face.glyph_hor_advance(glyph).unwrap_or_default()) * pen.scale
+            + spacing * UNITS;
     }
-    LetteredLine { outline: pen.outline, width: pen.left / UNITS - spacing }
+    LetteredLine {
+        outline: pen.outline,
+        width: pen.left / UNITS - spacing,
+    }
 }
 
 impl Pen {
     fn draw(&mut self, command: char, points: &[(f32, f32)]) {
         self.outline.push(command);
         for (x, y) in points {
-            let _ = write!(self.outline, "{:.1} {:.1} ", self.left + x * self.scale, -y * self.scale);
+            let _ = write!(
+                self.outline,
+                "{:.1} {:.1} ",
+                self.left + x * self.scale,
+                -y * self.scale
+            );
         }
     }
 }

@@ -54,23 +54,37 @@ pub(crate) fn draw(machine: &mut Machine, pictures: &dyn Pictures, view: View) -
     let atlas = &machine.world.atlas().cloned().ok_or_else(no_map)?;
     let cells = Vec2::new(atlas.shapes.width as f32, atlas.shapes.height as f32);
     let scale = SPAN / cells.max_element();
-    let sheet = Sheet { atlas, scale, size: (cells * scale).round().max(Vec2::ONE) };
-    let lands = (0..atlas.zones.len()).map(|zone| land(machine, atlas, zone, view)).collect::<Outcome<Vec<_>>>()?;
+    let sheet = Sheet {
+        atlas,
+        scale,
+        size: (cells * scale).round().max(Vec2::ONE),
+    };
+    let lands = (0..atlas.zones.len())
+        .map(|zone| land(machine, atlas, zone, view))
+        .collect::<Outcome<Vec<_>>>()?;
     let (borders, survey) = (borders::trace(&sheet), labels::ZonePoints::of(&sheet));
     let labels = labels::place(&sheet, &survey, wanted_labels(machine, &lands, view)?);
-    let [old_art, new_art] =
-        atlas.art.each_ref().map(|path| path.as_ref().map(|path| art(machine, pictures, path, &sheet)).transpose());
+    let [old_art, new_art] = atlas.art.each_ref().map(|path| {
+        path.as_ref()
+            .map(|path| art(machine, pictures, path, &sheet))
+            .transpose()
+    });
     let layers = match view {
         View::Zones => tinted(&borders),
         View::Known => {
             let [sketch, detail] = scenery::draw(&sheet, &lands, &survey, &labels);
             let known = borders::known_world(&sheet);
-            let is_wet = |zone: u16| lands.get(usize::from(zone)).is_none_or(|land| land.terrain == Terrain::Water);
+            let is_wet = |zone: u16| {
+                lands
+                    .get(usize::from(zone))
+                    .is_none_or(|land| land.terrain == Terrain::Water)
+            };
             let coast = borders::lines(&borders, |zone, other| is_wet(zone) != is_wet(other));
             let unexplored = old_art?.unwrap_or_else(|| {
                 format!(r##"<path d="{coast}" fill="none" stroke="#9a8158" stroke-width="1.6" stroke-dasharray="7 5"/>{sketch}"##)
             });
-            let detailed = new_art?.unwrap_or_else(|| countryside(&sheet, &borders, &lands, &coast) + &detail);
+            let detailed =
+                new_art?.unwrap_or_else(|| countryside(&sheet, &borders, &lands, &coast) + &detail);
             format!(
                 r##"<g id="unexplored">{unexplored}</g>
 <path d="{known}" fill="#5a4220" fill-opacity=".5" filter="url(#shadow)"/>
@@ -81,15 +95,23 @@ pub(crate) fn draw(machine: &mut Machine, pictures: &dyn Pictures, view: View) -
             )
         }
     };
-    Ok(page(&sheet, &layers, &labels.iter().map(labels::Placed::svg).collect::<String>()))
+    Ok(page(
+        &sheet,
+        &layers,
+        &labels.iter().map(labels::Placed::svg).collect::<String>(),
+    ))
 }
 
 fn land(machine: &mut Machine, atlas: &Atlas, position: usize, view: View) -> Outcome<Land> {
     let zone = atlas.zones[position];
-    let is_named = machine.world.is_alive(zone) && (view == View::Zones || hexes::is_explored(atlas, position));
+    let is_named = machine.world.is_alive(zone)
+        && (view == View::Zones || hexes::is_explored(atlas, position));
     Ok(Land {
         name: is_named.then(|| machine.name_of(zone)).transpose()?,
-        terrain: Terrain::of(&machine.property(zone, Name::TERRAIN)?, machine.world.stored(zone, Name::WILD).is_true()),
+        terrain: Terrain::of(
+            &machine.property(zone, Name::TERRAIN)?,
+            machine.world.stored(zone, Name::WILD).is_true(),
+        ),
         has_river: machine.property(zone, Name::RIVER)?.is_true(),
         owner: machine.world.link(zone, Name::OWNER),
     })
@@ -97,30 +119,58 @@ fn land(machine: &mut Machine, atlas: &Atlas, position: usize, view: View) -> Ou
 
 /// In the order in which they get room.
 fn wanted_labels(machine: &mut Machine, lands: &[Land], view: View) -> Outcome<Vec<Label>> {
-    let (mut clans, mut tribes) = (Map::<Entity, Vec<u16>>::default(), Map::<Text, Vec<u16>>::default());
-    for (owner, zone) in
-        lands.iter().zip(0..).filter_map(|(land, zone)| Some((land.owner.filter(|_| view == View::Known)?, zone)))
+    let (mut clans, mut tribes) = (
+        Map::<Entity, Vec<u16>>::default(),
+        Map::<Text, Vec<u16>>::default(),
+    );
+    for (owner, zone) in lands
+        .iter()
+        .zip(0..)
+        .filter_map(|(land, zone)| Some((land.owner.filter(|_| view == View::Known)?, zone)))
     {
         clans.entry(owner).or_default().push(zone);
     }
     let mut labels = Vec::new();
     for (clan, zones) in clans {
         if let tribe @ (Value::Entity(_) | Value::Text(_)) = machine.property(clan, Name::TRIBE)? {
-            tribes.entry(machine.show(&tribe)?.into()).or_default().extend(&zones);
+            tribes
+                .entry(machine.show(&tribe)?.into())
+                .or_default()
+                .extend(&zones);
         }
-        labels.push(Label { text: machine.name_of(clan)?, rank: Rank::Clan, zones });
+        labels.push(Label {
+            text: machine.name_of(clan)?,
+            rank: Rank::Clan,
+            zones,
+        });
     }
-    let named = lands.iter().zip(0..).filter_map(|(land, zone)| Some((land.name.clone()?, zone)));
-    labels.extend(named.map(|(text, zone)| Label { text, rank: Rank::Zone, zones: vec![zone] }));
-    labels.extend(tribes.into_iter().map(|(text, zones)| Label { text, rank: Rank::Tribe, zones }));
+    let named = lands
+        .iter()
+        .zip(0..)
+        .filter_map(|(land, zone)| Some((land.name.clone()?, zone)));
+    labels.extend(named.map(|(text, zone)| Label {
+        text,
+        rank: Rank::Zone,
+        zones: vec![zone],
+    }));
+    labels.extend(tribes.into_iter().map(|(text, zones)| Label {
+        text,
+        rank: Rank::Tribe,
+        zones,
+    }));
     Ok(labels)
 }
 
 fn art(machine: &Machine, pictures: &dyn Pictures, path: &str, sheet: &Sheet) -> Outcome<String> {
     let bytes = pictures.bytes(path)?;
     decode(path, &bytes, machine.limits)?;
-    let (data, Vec2 { x, y }) = (base64::engine::general_purpose::STANDARD.encode(bytes), sheet.size);
-    Ok(format!(r#"<image width="{x}" height="{y}" preserveAspectRatio="none" href="data:image/png;base64,{data}"/>"#))
+    let (data, Vec2 { x, y }) = (
+        base64::engine::general_purpose::STANDARD.encode(bytes),
+        sheet.size,
+    );
+    Ok(format!(
+        r#"<image width="{x}" height="{y}" preserveAspectRatio="none" href="data:image/png;base64,{data}"/>"#
+    ))
 }
 
 fn tinted(borders: &[Vec<Border>]) -> String {
@@ -132,22 +182,33 @@ fn tinted(borders: &[Vec<Border>]) -> String {
         )
     });
     let lines = borders::lines(borders, |_, _| true);
-    format!(r#"{}<path d="{lines}" fill="none" stroke="{INK}" stroke-width="1.4"/>"#, fills.collect::<String>())
+    format!(
+        r#"{}<path d="{lines}" fill="none" stroke="{INK}" stroke-width="1.4"/>"#,
+        fills.collect::<String>()
+    )
 }
 
 fn countryside(sheet: &Sheet, borders: &[Vec<Border>], lands: &[Land], coast: &str) -> String {
-    let mut svg = format!(r#"<rect width="{}" height="{}" fill="{WATER}"/>"#, sheet.size.x, sheet.size.y);
+    let mut svg = format!(
+        r#"<rect width="{}" height="{}" fill="{WATER}"/>"#,
+        sheet.size.x, sheet.size.y
+    );
     for (width, opacity) in [(46, 0.14), (26, 0.2), (10, 0.4)] {
         svg += &format!(
             r##"<path d="{coast}" fill="none" stroke="#eef5ee" stroke-width="{width}" opacity="{opacity}"/>"##
         );
     }
-    let dry = borders.iter().zip(lands).filter(|(_, land)| land.terrain != Terrain::Water);
+    let dry = borders
+        .iter()
+        .zip(lands)
+        .filter(|(_, land)| land.terrain != Terrain::Water);
     let dry: String = dry.map(|(own, _)| borders::outline(own)).collect();
     svg += &format!(r#"<clipPath id="land"><path d="{dry}"/></clipPath>"#);
     for (own, land) in borders.iter().zip(lands) {
         let (outline, color) = (borders::outline(own), land.terrain.color());
-        svg += &format!(r#"<path d="{outline}" fill-rule="evenodd" fill="{color}" stroke="{color}"/>"#);
+        svg += &format!(
+            r#"<path d="{outline}" fill-rule="evenodd" fill="{color}" stroke="{color}"/>"#
+        );
     }
     svg + &format!(r##"<path d="{coast}" fill="none" stroke="#48656b" stroke-width="1.8"/>"##)
 }
@@ -163,9 +224,17 @@ fn territories(borders: &[Vec<Border>], lands: &[Land]) -> String {
     clans.sort_unstable();
     clans.dedup();
     for (number, clan) in clans.into_iter().enumerate() {
-        let own = borders.iter().zip(lands).filter(|(_, land)| land.owner == Some(clan));
-        let (ground, color): (String, _) = (own.map(|(own, _)| borders::outline(own)).collect(), tint(number, 58, 42));
-        let edge = borders::lines(borders, |zone, other| (owner(zone) == Some(clan)) != (owner(other) == Some(clan)));
+        let own = borders
+            .iter()
+            .zip(lands)
+            .filter(|(_, land)| land.owner == Some(clan));
+        let (ground, color): (String, _) = (
+            own.map(|(own, _)| borders::outline(own)).collect(),
+            tint(number, 58, 42),
+        );
+        let edge = borders::lines(borders, |zone, other| {
+            (owner(zone) == Some(clan)) != (owner(other) == Some(clan))
+        });
         svg += &format!(
             r#"<clipPath id="clan{number}"><path d="{ground}" clip-rule="evenodd"/></clipPath><g clip-path="url(#clan{number})" fill="none" stroke="{color}"><path d="{edge}" stroke-width="24" stroke-opacity=".26"/><path d="{edge}" stroke-width="5"/></g>"#
         );
@@ -175,7 +244,10 @@ fn territories(borders: &[Vec<Border>], lands: &[Land]) -> String {
 
 /// Steps of the golden angle keep any few colours far apart.
 fn tint(number: usize, saturation: usize, lightness: usize) -> String {
-    format!("hsl({:.0},{saturation}%,{lightness}%)", (number as f32 * 137.5 + 8.0) % 360.0)
+    format!(
+        "hsl({:.0},{saturation}%,{lightness}%)",
+        (number as f32 * 137.5 + 8.0) % 360.0
+    )
 }
 
 fn page(sheet: &Sheet, layers: &str, labels: &str) -> String {
@@ -204,9 +276,14 @@ fn page(sheet: &Sheet, layers: &str, labels: &str) -> String {
 impl Sheet<'_> {
     fn zone_at(&self, point: Vec2) -> u16 {
         let (shapes, cell) = (&self.atlas.shapes, point / self.scale);
-        let is_inside =
-            cell.min_element() >= 0.0 && (cell.x as usize) < shapes.width && (cell.y as usize) < shapes.height;
-        if is_inside { shapes.cells[cell.y as usize * shapes.width + cell.x as usize] } else { NO_ZONE }
+        let is_inside = cell.min_element() >= 0.0
+            && (cell.x as usize) < shapes.width
+            && (cell.y as usize) < shapes.height;
+        if is_inside {
+            shapes.cells[cell.y as usize * shapes.width + cell.x as usize]
+        } else {
+            NO_ZONE
+        }
     }
 
     fn hexes(&self) -> Hexes {

@@ -79,8 +79,17 @@ impl Terrain {
     /// A wild zone that does not say is forest.
     pub fn of(terrain: &Value, is_wild: bool) -> Terrain {
         let word = terrain.as_text().map_or("", |word| word.folded());
-        let known = TERRAINS.iter().find(|(_, words, ..)| words.iter().any(|known| word.contains(known)));
-        known.map_or(if is_wild { Terrain::Forest } else { Terrain::Plain }, |(terrain, ..)| *terrain)
+        let known = TERRAINS
+            .iter()
+            .find(|(_, words, ..)| words.iter().any(|known| word.contains(known)));
+        known.map_or(
+            if is_wild {
+                Terrain::Forest
+            } else {
+                Terrain::Plain
+            },
+            |(terrain, ..)| *terrain,
+        )
     }
 
     pub fn color(self) -> &'static str {
@@ -90,39 +99,64 @@ impl Terrain {
 
 pub(super) fn symbols() -> String {
     let sketched = r##"<path id="sketch" d="M-20 4l13-22l3 2l5-12l19 32M1-28l2 12l-3 7" fill="none" stroke="#a48b60" stroke-width="1.3"/>"##;
-    let all = TERRAINS
-        .iter()
-        .map(|(_, words, .., symbol)| format!("<g id=\"{}\" stroke-width=\"1.2\">{symbol}</g>\n", words[0]));
+    let all = TERRAINS.iter().map(|(_, words, .., symbol)| {
+        format!("<g id=\"{}\" stroke-width=\"1.2\">{symbol}</g>\n", words[0])
+    });
     all.collect::<String>() + sketched
 }
 
 /// What the unexplored layer shows, which is only great rivers and some peaks, and what the detailed one does.
-pub(super) fn draw(sheet: &Sheet, lands: &[Land], survey: &ZonePoints, labels: &[Placed]) -> [String; 2] {
+pub(super) fn draw(
+    sheet: &Sheet,
+    lands: &[Land],
+    survey: &ZonePoints,
+    labels: &[Placed],
+) -> [String; 2] {
     let rivers = rivers(sheet, lands, survey);
-    let course: String = rivers.iter().map(|river| through(river.iter().copied())).collect();
-    let mut sketch = format!(r##"<path d="{course}" fill="none" stroke="#a48b60" stroke-width="1.6"/>"##);
+    let course: String = rivers
+        .iter()
+        .map(|river| through(river.iter().copied()))
+        .collect();
+    let mut sketch =
+        format!(r##"<path d="{course}" fill="none" stroke="#a48b60" stroke-width="1.6"/>"##);
     let mut detail = format!(
         r##"<path d="{course}" fill="none" stroke="#48656b" stroke-width="8" clip-path="url(#land)"/><path d="{course}" fill="none" stroke="{WATER}" stroke-width="5.5" clip-path="url(#land)"/>"##
     );
-    let terrain_at = |point| lands.get(usize::from(sheet.zone_at(point))).map_or(Terrain::Water, |land| land.terrain);
+    let terrain_at = |point| {
+        lands
+            .get(usize::from(sheet.zone_at(point)))
+            .map_or(Terrain::Water, |land| land.terrain)
+    };
     let wet: Vec<Vec2> = rivers.into_iter().flatten().step_by(2).collect();
     let counts = (sheet.size / PITCH).ceil();
     for (x, y) in (0..counts.y as i32).flat_map(|y| (0..counts.x as i32).map(move |x| (x, y))) {
         let [across, down, luck, growth] = [2, 3, 4, 5].map(|roll| chance([x, y, roll]));
-        let point = Vec2::new(x as f32 + (y % 2) as f32 / 2.0 + across * 0.6, y as f32 + down * 0.6) * PITCH;
+        let point = Vec2::new(
+            x as f32 + (y % 2) as f32 / 2.0 + across * 0.6,
+            y as f32 + down * 0.6,
+        ) * PITCH;
         let (terrain, words, _, share, _) = TERRAINS[terrain_at(point) as usize];
-        let (middle, reach) =
-            if terrain == Terrain::Mountains { (point - Vec2::Y * 12.0, 19.0) } else { (point - Vec2::Y * 5.0, 11.0) };
+        let (middle, reach) = if terrain == Terrain::Mountains {
+            (point - Vec2::Y * 12.0, 19.0)
+        } else {
+            (point - Vec2::Y * 5.0, 11.0)
+        };
         let is_clear = || {
             [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y]
                 .iter()
                 .all(|&side| terrain_at(middle + side * reach * 1.3) == terrain)
-                && !labels.iter().any(|label| label.covers(middle, Vec2::splat(reach * 0.7)))
+                && !labels
+                    .iter()
+                    .any(|label| label.covers(middle, Vec2::splat(reach * 0.7)))
                 && wet.iter().all(|bank| bank.distance(middle) > reach + 6.0)
         };
         if luck < share && is_clear() {
-            let place =
-                format!(r#"transform="translate({:.0} {:.0}) scale({:.2})""#, point.x, point.y, 0.85 + growth * 0.35);
+            let place = format!(
+                r#"transform="translate({:.0} {:.0}) scale({:.2})""#,
+                point.x,
+                point.y,
+                0.85 + growth * 0.35
+            );
             detail += &format!(r##"<use href="#{}" {place}/>"##, words[0]);
             if terrain == Terrain::Mountains && (x + y / 2) % 3 == 0 && y % 2 == 0 {
                 sketch += &format!(r##"<use href="#sketch" {place}/>"##);
@@ -141,16 +175,23 @@ fn rivers(sheet: &Sheet, lands: &[Land], survey: &ZonePoints) -> Vec<Vec<Vec2>> 
             .filter(|&point| sheet.zone_at(point) == zone)
             .unwrap_or(survey.heart(&[zone]))
     };
-    let next_to = |zone: u16| sheet.atlas.shapes.neighbors[usize::from(zone)].iter().copied().filter(has_river);
-    let mut mouths: Vec<(u16, Option<Vec2>)> =
-        (0..lands.len() as u16).filter(has_river).map(|zone| (zone, mouth(sheet, lands, zone, ford(zone)))).collect();
+    let next_to = |zone: u16| {
+        sheet.atlas.shapes.neighbors[usize::from(zone)]
+            .iter()
+            .copied()
+            .filter(has_river)
+    };
+    let mut mouths: Vec<(u16, Option<Vec2>)> = (0..lands.len() as u16)
+        .filter(has_river)
+        .map(|zone| (zone, mouth(sheet, lands, zone, ford(zone))))
+        .collect();
     mouths.sort_by_key(|&(zone, mouth)| (mouth.is_none(), next_to(zone).count()));
     let (mut joined, mut rivers) = (Set::default(), Vec::<Vec<Vec2>>::new());
     for (first, mouth) in mouths {
         let mut branches = Vec::from_iter(joined.insert(first).then_some((first, mouth)));
         while let Some((mut zone, downstream)) = branches.pop() {
-            let is_tributary =
-                downstream.is_none() && (zone != first || next_to(zone).any(|next| joined.contains(&next)));
+            let is_tributary = downstream.is_none()
+                && (zone != first || next_to(zone).any(|next| joined.contains(&next)));
             let mut course: Vec<Vec2> = downstream.into_iter().chain([ford(zone)]).collect();
             while let Some(next) = next_to(zone)
                 .filter(|next| !joined.contains(next))
@@ -161,9 +202,16 @@ fn rivers(sheet: &Sheet, lands: &[Land], survey: &ZonePoints) -> Vec<Vec<Vec2>> 
                 course.push(ford(next));
                 zone = next;
             }
-            let mut river = if course.len() > 1 { meandering(course) } else { continue };
+            let mut river = if course.len() > 1 {
+                meandering(course)
+            } else {
+                continue;
+            };
             // A tributary ends on the water that it runs into.
-            let nearest = rivers.iter().flatten().min_by(|a, b| a.distance(river[0]).total_cmp(&b.distance(river[0])));
+            let nearest = rivers
+                .iter()
+                .flatten()
+                .min_by(|a, b| a.distance(river[0]).total_cmp(&b.distance(river[0])));
             if let Some(&meeting) = nearest.filter(|_| is_tributary) {
                 river.insert(0, meeting);
             }
@@ -177,12 +225,16 @@ fn rivers(sheet: &Sheet, lands: &[Land], survey: &ZonePoints) -> Vec<Vec<Vec2>> 
 fn mouth(sheet: &Sheet, lands: &[Land], zone: u16, from: Vec2) -> Option<Vec2> {
     let shores = (0..24_u8).filter_map(|turn| {
         let way = Vec2::from_angle(f32::from(turn) * std::f32::consts::TAU / 24.0);
-        let shore =
-            (1_u16..500).map(|step| from + way * f32::from(step) * 4.0).find(|&point| sheet.zone_at(point) != zone)?;
+        let shore = (1_u16..500)
+            .map(|step| from + way * f32::from(step) * 4.0)
+            .find(|&point| sheet.zone_at(point) != zone)?;
         let is_water = lands
             .get(usize::from(sheet.zone_at(shore)))
-            .map_or(sheet.zone_at(shore) == NO_ZONE, |land| land.terrain == Terrain::Water);
-        (is_water && shore.min_element() > 0.0 && shore.cmplt(sheet.size).all()).then_some(shore + way * 26.0)
+            .map_or(sheet.zone_at(shore) == NO_ZONE, |land| {
+                land.terrain == Terrain::Water
+            });
+        (is_water && shore.min_element() > 0.0 && shore.cmplt(sheet.size).all())
+            .then_some(shore + way * 26.0)
     });
     shores.min_by(|a, b| a.distance(from).total_cmp(&b.distance(from)))
 }

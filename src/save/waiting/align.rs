@@ -65,7 +65,10 @@ pub(super) fn counterparts(old: &Shape, new: &Shape, wanted: &[usize]) -> Vec<Op
             }
             counterparts[before.index] = Some(after.index);
             if guards::is_guard(before.line) && before.guard.admits(&after.guard) {
-                blocks.push(Block::both((old, old.inside(before.index)), (new, new.inside(after.index))));
+                blocks.push(Block::both(
+                    (old, old.inside(before.index)),
+                    (new, new.inside(after.index)),
+                ));
             }
         }
     }
@@ -84,21 +87,32 @@ impl<'a> Pairing<'a> {
     }
 
     fn candidates(&self, pair: Pair) -> (&Candidate<'a>, &Candidate<'a>) {
-        (&self.old.candidates[pair.old], &self.new.candidates[pair.new])
+        (
+            &self.old.candidates[pair.old],
+            &self.new.candidates[pair.new],
+        )
     }
 
     fn pairs(&self) -> Vec<Pair> {
         let all_old: Vec<usize> = (0..self.old.candidates.len()).collect();
         let all_new: Vec<usize> = (0..self.new.candidates.len()).collect();
         let in_order = self.in_order(&all_old, &all_new, &self.gaps(&[], false));
-        let in_order_of_old: Map<usize, usize> = in_order.iter().map(|pair| (pair.old, pair.new)).collect();
-        let in_order_of_new: Map<usize, usize> = in_order.iter().map(|pair| (pair.new, pair.old)).collect();
+        let in_order_of_old: Map<usize, usize> =
+            in_order.iter().map(|pair| (pair.old, pair.new)).collect();
+        let in_order_of_new: Map<usize, usize> =
+            in_order.iter().map(|pair| (pair.new, pair.old)).collect();
 
         let mut pairs = Vec::new();
         let mut contested = Vec::new();
         for pair in self.best_matches() {
-            let usual_new = in_order_of_old.get(&pair.old).copied().filter(|&new| new != pair.new);
-            let usual_old = in_order_of_new.get(&pair.new).copied().filter(|&old| old != pair.old);
+            let usual_new = in_order_of_old
+                .get(&pair.old)
+                .copied()
+                .filter(|&new| new != pair.new);
+            let usual_old = in_order_of_new
+                .get(&pair.new)
+                .copied()
+                .filter(|&old| old != pair.old);
             match self.is_reordered(pair, usual_old, usual_new) {
                 Some(true) => pairs.push(pair),
                 Some(false) => {}
@@ -107,15 +121,35 @@ impl<'a> Pairing<'a> {
         }
 
         let gaps = self.gaps(&pairs, !self.is_only_reworded);
-        pairs.retain(|&pair| gaps.old[pair.old] == gaps.new[pair.new] || self.could_have_passed(pair));
+        pairs.retain(|&pair| {
+            gaps.old[pair.old] == gaps.new[pair.new] || self.could_have_passed(pair)
+        });
 
-        let taken_old: Set<usize> = pairs.iter().chain(&contested).map(|pair| pair.old).collect();
-        let taken_new: Set<usize> = pairs.iter().chain(&contested).map(|pair| pair.new).collect();
-        let rest_old: Vec<usize> = all_old.into_iter().filter(|old| !taken_old.contains(old)).collect();
-        let rest_new: Vec<usize> = all_new.into_iter().filter(|new| !taken_new.contains(new)).collect();
+        let taken_old: Set<usize> = pairs
+            .iter()
+            .chain(&contested)
+            .map(|pair| pair.old)
+            .collect();
+        let taken_new: Set<usize> = pairs
+            .iter()
+            .chain(&contested)
+            .map(|pair| pair.new)
+            .collect();
+        let rest_old: Vec<usize> = all_old
+            .into_iter()
+            .filter(|old| !taken_old.contains(old))
+            .collect();
+        let rest_new: Vec<usize> = all_new
+            .into_iter()
+            .filter(|new| !taken_new.contains(new))
+            .collect();
         let gaps = self.gaps(&pairs, !self.is_only_reworded);
         let reworded = self.in_order(&rest_old, &rest_new, &gaps);
-        pairs.extend(reworded.into_iter().filter(|&pair| self.could_be_reworded(pair)));
+        pairs.extend(
+            reworded
+                .into_iter()
+                .filter(|&pair| self.could_be_reworded(pair)),
+        );
         pairs
     }
 
@@ -123,10 +157,13 @@ impl<'a> Pairing<'a> {
     fn best_matches(&self) -> Vec<Pair> {
         let mut pairs = Vec::new();
         for (old, matches) in self.for_old.iter().enumerate() {
-            let Some(&new) = matches.first() else { continue };
+            let Some(&new) = matches.first() else {
+                continue;
+            };
             let pair = Pair { old, new };
             let (before, after) = self.candidates(pair);
-            let is_related = before.clues.likeness(&after.clues) >= RELATED || has_the_same_head(before, after);
+            let is_related =
+                before.clues.likeness(&after.clues) >= RELATED || has_the_same_head(before, after);
             if self.is_mutual(pair) && is_related && self.beats_its_rivals(pair, CLEARLY_BETTER) {
                 pairs.push(pair);
             }
@@ -135,25 +172,34 @@ impl<'a> Pairing<'a> {
     }
 
     fn is_mutual(&self, pair: Pair) -> bool {
-        self.for_old[pair.old].first() == Some(&pair.new) && self.for_new[pair.new].first() == Some(&pair.old)
+        self.for_old[pair.old].first() == Some(&pair.new)
+            && self.for_new[pair.new].first() == Some(&pair.old)
     }
 
     /// A rival that has a better match of its own does not count.
     fn beats_its_rivals(&self, pair: Pair, times: f32) -> bool {
         let (before, after) = self.candidates(pair);
-        for &new in self.for_old[pair.old].iter().filter(|&&new| new != pair.new) {
+        for &new in self.for_old[pair.old]
+            .iter()
+            .filter(|&&new| new != pair.new)
+        {
             let rival = &self.new.candidates[new];
             let is_spoken_for = self.for_new[new].first().is_some_and(|&old| {
-                self.is_mutual(Pair { old, new }) && lead(rival, &self.old.candidates[old], before).is_at_least(1.0)
+                self.is_mutual(Pair { old, new })
+                    && lead(rival, &self.old.candidates[old], before).is_at_least(1.0)
             });
             if !is_spoken_for && !lead(before, after, rival).is_at_least(times) {
                 return false;
             }
         }
-        for &old in self.for_new[pair.new].iter().filter(|&&old| old != pair.old) {
+        for &old in self.for_new[pair.new]
+            .iter()
+            .filter(|&&old| old != pair.old)
+        {
             let rival = &self.old.candidates[old];
             let is_spoken_for = self.for_old[old].first().is_some_and(|&new| {
-                self.is_mutual(Pair { old, new }) && lead(rival, &self.new.candidates[new], after).is_at_least(1.0)
+                self.is_mutual(Pair { old, new })
+                    && lead(rival, &self.new.candidates[new], after).is_at_least(1.0)
             });
             if !is_spoken_for && !lead(after, before, rival).is_at_least(times) {
                 return false;
@@ -164,7 +210,12 @@ impl<'a> Pairing<'a> {
 
     /// Whether a match is to be believed over the partners that its two would have if nothing had moved.
     /// `None` if that cannot be told.
-    fn is_reordered(&self, pair: Pair, usual_old: Option<usize>, usual_new: Option<usize>) -> Option<bool> {
+    fn is_reordered(
+        &self,
+        pair: Pair,
+        usual_old: Option<usize>,
+        usual_new: Option<usize>,
+    ) -> Option<bool> {
         let (before, after) = self.candidates(pair);
         let usual_after = usual_new.map(|new| (before, after, &self.new.candidates[new]));
         let usual_before = usual_old.map(|old| (after, before, &self.old.candidates[old]));
@@ -189,21 +240,24 @@ impl<'a> Pairing<'a> {
     /// Whether a match holds though it is now on the other side of some landmark.
     fn could_have_passed(&self, pair: Pair) -> bool {
         let (before, after) = self.candidates(pair);
-        let is_alike = before.clues.likeness(&after.clues) >= ALIKE || has_the_same_head(before, after);
+        let is_alike =
+            before.clues.likeness(&after.clues) >= ALIKE || has_the_same_head(before, after);
         is_alike && self.beats_its_rivals(pair, ENOUGH_TO_PASS)
     }
 
     /// Whether two statements that have only their form and their place in common could be one.
     fn could_be_reworded(&self, pair: Pair) -> bool {
         let (before, after) = self.candidates(pair);
-        let is_renumbered = before.line.number != after.line.number && before.line.words != after.line.words;
+        let is_renumbered =
+            before.line.number != after.line.number && before.line.words != after.line.words;
         if !before.could_be(after) || before.is_retuned || is_renumbered {
             return false;
         }
         // One that neither says nor does anything that the other did has replaced it.
         let old_code = statements(&self.old, before);
         let new_code = statements(&self.new, after);
-        let does_otherwise = !old_code.is_empty() && !new_code.is_empty() && old_code.is_disjoint(&new_code);
+        let does_otherwise =
+            !old_code.is_empty() && !new_code.is_empty() && old_code.is_disjoint(&new_code);
         !does_otherwise || before.clues.likeness(&after.clues) >= RELATED
     }
 
@@ -211,13 +265,24 @@ impl<'a> Pairing<'a> {
     fn in_order(&self, old: &[usize], new: &[usize], gaps: &Gaps) -> Vec<Pair> {
         let mut groups: Map<(u64, u64), (Vec<usize>, Vec<usize>)> = Map::default();
         for &old in old {
-            groups.entry((gaps.old[old], self.old.candidates[old].form)).or_default().0.push(old);
+            groups
+                .entry((gaps.old[old], self.old.candidates[old].form))
+                .or_default()
+                .0
+                .push(old);
         }
         for &new in new {
-            groups.entry((gaps.new[new], self.new.candidates[new].form)).or_default().1.push(new);
+            groups
+                .entry((gaps.new[new], self.new.candidates[new].form))
+                .or_default()
+                .1
+                .push(new);
         }
         let mut pairs = Vec::new();
-        for (old, new) in groups.into_values().filter(|(old, new)| old.len() == new.len()) {
+        for (old, new) in groups
+            .into_values()
+            .filter(|(old, new)| old.len() == new.len())
+        {
             pairs.extend(old.into_iter().zip(new).map(|(old, new)| Pair { old, new }));
         }
         pairs
@@ -235,14 +300,25 @@ impl<'a> Pairing<'a> {
         }
         if with_plain_lines {
             let new_lines = unique_lines(self.new.shape, self.new.plain_lines.iter().copied());
-            for (hash, old_line) in unique_lines(self.old.shape, self.old.plain_lines.iter().copied()) {
+            for (hash, old_line) in
+                unique_lines(self.old.shape, self.old.plain_lines.iter().copied())
+            {
                 landmarks.extend(new_lines.get(&hash).map(|&new_line| (old_line, new_line)));
             }
         }
         let mark = |old_line: usize| mix(&[old_line as u64]);
         Gaps {
-            old: gaps_of(&self.old, landmarks.iter().map(|&(old, _)| (old, mark(old))).collect()),
-            new: gaps_of(&self.new, landmarks.iter().map(|&(old, new)| (new, mark(old))).collect()),
+            old: gaps_of(
+                &self.old,
+                landmarks.iter().map(|&(old, _)| (old, mark(old))).collect(),
+            ),
+            new: gaps_of(
+                &self.new,
+                landmarks
+                    .iter()
+                    .map(|&(old, new)| (new, mark(old)))
+                    .collect(),
+            ),
         }
     }
 }
@@ -251,7 +327,10 @@ fn gaps_of(block: &Block, mut marks: BTreeMap<usize, u64>) -> Vec<u64> {
     let mut gaps = Vec::new();
     let mut passed = 0;
     for candidate in &block.candidates {
-        while let Some(landmark) = marks.first_entry().filter(|landmark| *landmark.key() < candidate.index) {
+        while let Some(landmark) = marks
+            .first_entry()
+            .filter(|landmark| *landmark.key() < candidate.index)
+        {
             passed ^= landmark.remove();
         }
         gaps.push(passed);
@@ -267,7 +346,10 @@ fn best_first(these: &Block, others: &Block) -> Vec<Vec<usize>> {
             let other = &others.candidates[position];
             let mut score = candidate.clues.shared_with(&other.clues);
             if is_alike(candidate, other) {
-                score += candidate.clues.neighbours.shared_with(&other.clues.neighbours);
+                score += candidate
+                    .clues
+                    .neighbours
+                    .shared_with(&other.clues.neighbours);
             }
             scored.push((score, position));
         }
@@ -287,20 +369,34 @@ fn has_the_same_head(old: &Candidate, new: &Candidate) -> bool {
 }
 
 fn lead(subject: &Candidate, first: &Candidate, second: &Candidate) -> Lead {
-    lead_by_lines(subject, first, second) + subject.clues.spelling.lead(&first.clues.spelling, &second.clues.spelling)
+    lead_by_lines(subject, first, second)
+        + subject
+            .clues
+            .spelling
+            .lead(&first.clues.spelling, &second.clues.spelling)
 }
 
 /// Neighbours tell twins apart, but cannot make a match: a new question may have been put between them.
 fn lead_by_lines(subject: &Candidate, first: &Candidate, second: &Candidate) -> Lead {
-    let mut by_neighbours = subject.clues.neighbours.lead(&first.clues.neighbours, &second.clues.neighbours);
+    let mut by_neighbours = subject
+        .clues
+        .neighbours
+        .lead(&first.clues.neighbours, &second.clues.neighbours);
     if !is_alike(subject, first) {
         by_neighbours.first = 0.0;
     }
-    by_neighbours + subject.clues.lines.lead(&first.clues.lines, &second.clues.lines)
+    by_neighbours
+        + subject
+            .clues
+            .lines
+            .lead(&first.clues.lines, &second.clues.lines)
 }
 
 /// The code of the simple statements under a candidate.
 fn statements<'a>(block: &Block<'a>, candidate: &Candidate) -> Set<&'a str> {
     let lines = block.shape.lines[block.shape.inside(candidate.index)].iter();
-    lines.filter(|line| line.construct == Construct::Do).map(|line| line.code.as_str()).collect()
+    lines
+        .filter(|line| line.construct == Construct::Do)
+        .map(|line| line.code.as_str())
+        .collect()
 }

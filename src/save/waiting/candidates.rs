@@ -37,17 +37,37 @@ pub(super) struct Block<'a> {
 
 impl<'a> Block<'a> {
     /// The old version and the new.
-    pub fn both(old: (&'a Shape, Range<usize>), new: (&'a Shape, Range<usize>)) -> (Block<'a>, Block<'a>) {
+    pub fn both(
+        old: (&'a Shape, Range<usize>),
+        new: (&'a Shape, Range<usize>),
+    ) -> (Block<'a>, Block<'a>) {
         let mut old_guards = guards::of_block(old.0, &old.0.outermost(old.1.clone()));
         let new_guards = guards::of_block(new.0, &new.0.outermost(new.1.clone()));
         let retuned = guards::retune(&mut old_guards, &new_guards);
-        (Block::new(old.0, old.1, old_guards, &retuned), Block::new(new.0, new.1, new_guards, &[]))
+        (
+            Block::new(old.0, old.1, old_guards, &retuned),
+            Block::new(new.0, new.1, new_guards, &[]),
+        )
     }
 
-    fn new(shape: &'a Shape, extent: Range<usize>, guards: Vec<Guard>, retuned: &[bool]) -> Block<'a> {
+    fn new(
+        shape: &'a Shape,
+        extent: Range<usize>,
+        guards: Vec<Guard>,
+        retuned: &[bool],
+    ) -> Block<'a> {
         let lines = shape.outermost(extent.clone());
-        let forms: Vec<u64> = lines.iter().zip(&guards).map(|(&index, guard)| form(shape, index, guard)).collect();
-        let mut block = Block { shape, extent, candidates: Vec::new(), plain_lines: Vec::new() };
+        let forms: Vec<u64> = lines
+            .iter()
+            .zip(&guards)
+            .map(|(&index, guard)| form(shape, index, guard))
+            .collect();
+        let mut block = Block {
+            shape,
+            extent,
+            candidates: Vec::new(),
+            plain_lines: Vec::new(),
+        };
         for (position, guard) in guards.into_iter().enumerate() {
             let index = lines[position];
             let line = &shape.lines[index];
@@ -58,16 +78,27 @@ impl<'a> Block<'a> {
             let mut clues = Clues::of(shape, index);
             if line.construct != Construct::Response {
                 let neighbours = |positions: &mut dyn Iterator<Item = usize>| -> Vec<&ShapeLine> {
-                    let nearest = positions.take_while(|&other| forms[other] != forms[position]).take(NEAREST_LINES);
+                    let nearest = positions
+                        .take_while(|&other| forms[other] != forms[position])
+                        .take(NEAREST_LINES);
                     let nearest = nearest.map(|other| &shape.lines[lines[other]]);
-                    nearest.filter(|line| !line.code.is_empty() || !line.words.is_empty()).collect()
+                    nearest
+                        .filter(|line| !line.code.is_empty() || !line.words.is_empty())
+                        .collect()
                 };
                 let before = neighbours(&mut (0..position).rev());
                 let after = neighbours(&mut (position + 1..lines.len()));
                 clues.add_neighbours(line.construct, &before, &after);
             }
             let is_retuned = retuned.get(position) == Some(&true);
-            block.candidates.push(Candidate { index, line, guard, is_retuned, form: forms[position], clues });
+            block.candidates.push(Candidate {
+                index,
+                line,
+                guard,
+                is_retuned,
+                form: forms[position],
+                clues,
+            });
         }
         block
     }
@@ -76,7 +107,11 @@ impl<'a> Block<'a> {
     pub fn is_reworded_as(&self, other: &Block) -> bool {
         let own = &self.shape.lines[self.extent.clone()];
         let others = &other.shape.lines[other.extent.clone()];
-        own.len() == others.len() && own.iter().zip(others).all(|(old, new)| old.is_reworded_as(new))
+        own.len() == others.len()
+            && own
+                .iter()
+                .zip(others)
+                .all(|(old, new)| old.is_reworded_as(new))
     }
 
     /// For each candidate, those of another version that share most with it.
@@ -111,8 +146,14 @@ impl Candidate<'_> {
     }
 
     fn all_clues(&self) -> impl Iterator<Item = (&u64, &f32)> {
-        let Clues { lines, spelling, neighbours } = &self.clues;
-        [lines, spelling, neighbours].into_iter().flat_map(|Weights(weights)| weights)
+        let Clues {
+            lines,
+            spelling,
+            neighbours,
+        } = &self.clues;
+        [lines, spelling, neighbours]
+            .into_iter()
+            .flat_map(|Weights(weights)| weights)
     }
 }
 

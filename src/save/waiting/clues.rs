@@ -53,7 +53,10 @@ impl Weights {
     }
 
     pub fn shared_with(&self, other: &Weights) -> f32 {
-        self.0.iter().map(|(&clue, weight)| weight.min(other.get(clue))).sum()
+        self.0
+            .iter()
+            .map(|(&clue, weight)| weight.min(other.get(clue)))
+            .sum()
     }
 
     pub fn lead(&self, first: &Weights, second: &Weights) -> Lead {
@@ -82,14 +85,20 @@ impl Clues {
         let mut clues = Clues::default();
         for index in shape.extent(head) {
             let line = &shape.lines[index];
-            let weight = if line.construct == Construct::Response && index != head { LABEL } else { 1.0 };
+            let weight = if line.construct == Construct::Response && index != head {
+                LABEL
+            } else {
+                1.0
+            };
             if !line.words.is_empty() {
                 clues.lines.add(hash_text(&line.words), weight);
                 clues.spelling.add_spelling(&line.words, weight, OWN);
             }
             if !line.code.is_empty() {
                 clues.lines.add(mix(&[hash_text(&line.code)]), weight);
-                clues.spelling.add_spelling(&line.code, weight * CODE_SPELLING, OWN);
+                clues
+                    .spelling
+                    .add_spelling(&line.code, weight * CODE_SPELLING, OWN);
             }
         }
         clues
@@ -103,9 +112,17 @@ impl Clues {
                 BEFORE,
             );
         }
-        let weight = if own == Construct::Menu { AFTER_A_MENU } else { NEIGHBOURS };
+        let weight = if own == Construct::Menu {
+            AFTER_A_MENU
+        } else {
+            NEIGHBOURS
+        };
         for line in after {
-            self.neighbours.add_spelling(&format!("{}{}", line.code, line.words), weight / after.len() as f32, AFTER);
+            self.neighbours.add_spelling(
+                &format!("{}{}", line.code, line.words),
+                weight / after.len() as f32,
+                AFTER,
+            );
         }
     }
 
@@ -120,8 +137,15 @@ impl Clues {
 
     /// From 0 for nothing in common to 1 for the same lines.
     pub fn likeness(&self, other: &Clues) -> f32 {
-        let total = self.lines.total() + self.spelling.total() + other.lines.total() + other.spelling.total();
-        if total == 0.0 { 1.0 } else { 2.0 * self.shared_with(other) / total }
+        let total = self.lines.total()
+            + self.spelling.total()
+            + other.lines.total()
+            + other.spelling.total();
+        if total == 0.0 {
+            1.0
+        } else {
+            2.0 * self.shared_with(other) / total
+        }
     }
 }
 
@@ -129,7 +153,10 @@ impl std::ops::Add for Lead {
     type Output = Lead;
 
     fn add(self, other: Lead) -> Lead {
-        Lead { first: self.first + other.first, second: self.second + other.second }
+        Lead {
+            first: self.first + other.first,
+            second: self.second + other.second,
+        }
     }
 }
 
@@ -145,5 +172,10 @@ impl Lead {
 
 /// A hash of all that a line says.
 pub(super) fn whole_line(line: &ShapeLine) -> u64 {
-    mix(&[line.construct as u64, hash_text(&line.name), hash_text(&line.code), hash_text(&line.words)])
+    mix(&[
+        line.construct as u64,
+        hash_text(&line.name),
+        hash_text(&line.code),
+        hash_text(&line.words),
+    ])
 }

@@ -41,7 +41,11 @@ struct Comparison<'a> {
 }
 
 pub(super) fn is_unedited(program: &Program, saved: &SavedFrame) -> bool {
-    let code = plain_code(&program.sources, program.script(saved.script).span, &program.settings.limits);
+    let code = plain_code(
+        &program.sources,
+        program.script(saved.script).span,
+        &program.settings.limits,
+    );
     let fingerprint = format!("{:016x}", hash_text(&code));
     matches!(&saved.place, WaitingPlace::Format1(landmarks) if landmarks.fingerprint == fingerprint)
 }
@@ -58,8 +62,14 @@ pub(super) fn place<'a>(
         _ => find(program, saved, landmarks, renames)?,
     };
     let slots = script.sites[stop.site].held.iter().map(|(_, slot)| *slot);
-    let saved_operands = slots.zip(saved.held.iter().map(|operand| operand.value.clone())).collect();
-    Some(Placement { stop, saved_operands, fresh_operands: Vec::new() })
+    let saved_operands = slots
+        .zip(saved.held.iter().map(|operand| operand.value.clone()))
+        .collect();
+    Some(Placement {
+        stop,
+        saved_operands,
+        fresh_operands: Vec::new(),
+    })
 }
 
 /// What a local is called now: what `renamed` says, or the one new parameter if one old one is gone.
@@ -70,28 +80,58 @@ pub(super) fn new_name(
     name: &str,
     renames: &Renames,
 ) -> String {
-    let is_saved = |name: &str| saved.locals.iter().any(|(other, _)| fold(other) == fold(name));
-    let is_local = |name: &str| program.names.find(name).is_some_and(|name| script.local_slot(name).is_some());
+    let is_saved = |name: &str| {
+        saved
+            .locals
+            .iter()
+            .any(|(other, _)| fold(other) == fold(name))
+    };
+    let is_local = |name: &str| {
+        program
+            .names
+            .find(name)
+            .is_some_and(|name| script.local_slot(name).is_some())
+    };
     let declared = renames.follow(name, is_saved);
     if is_local(declared) {
         return fold(declared).into_owned();
     }
-    let gone = saved.locals.iter().filter(|(other, _)| !is_local(other) && !is_local(renames.apply(other))).count();
-    let parameters = script.parameters.iter().map(|parameter| program.names.text(*parameter).folded());
-    match parameters.filter(|parameter| !is_saved(parameter)).collect::<Vec<_>>()[..] {
+    let gone = saved
+        .locals
+        .iter()
+        .filter(|(other, _)| !is_local(other) && !is_local(renames.apply(other)))
+        .count();
+    let parameters = script
+        .parameters
+        .iter()
+        .map(|parameter| program.names.text(*parameter).folded());
+    match parameters
+        .filter(|parameter| !is_saved(parameter))
+        .collect::<Vec<_>>()[..]
+    {
         [only] if gone == 1 && !is_local(name) => only.to_owned(),
         _ => name.to_owned(),
     }
 }
 
-fn find<'a>(program: &'a Program, saved: &SavedFrame, landmarks: &Landmarks, renames: &Renames) -> Option<&'a Stop> {
+fn find<'a>(
+    program: &'a Program,
+    saved: &SavedFrame,
+    landmarks: &Landmarks,
+    renames: &Renames,
+) -> Option<&'a Stop> {
     let script = program.script(saved.script);
-    let mut all: Vec<Comparison> =
-        (0..script.stops.len()).map(|index| compare(program, saved, landmarks, index, renames)).collect();
+    let mut all: Vec<Comparison> = (0..script.stops.len())
+        .map(|index| compare(program, saved, landmarks, index, renames))
+        .collect();
     all.retain(|other| other.is_in_the_same_responses);
     all.sort_by_key(|other| other.shared);
     let best = all.pop()?;
-    if best.shared <= landmarks.rival || all.last().is_some_and(|second| second.shared == best.shared) {
+    if best.shared <= landmarks.rival
+        || all
+            .last()
+            .is_some_and(|second| second.shared == best.shared)
+    {
         return None;
     }
     let asks = what_it_asks(program, script, best.stop);
@@ -118,7 +158,11 @@ fn compare<'a>(
     let label = |span: Span| plain_prose(program.sources.text(span));
     let code = |span: Span| plain_code(&program.sources, span, &program.settings.limits);
     let all_same = |old: &[&String], new: &[String]| {
-        old.len() == new.len() && old.iter().zip(new).all(|(old, new)| is_same(old, new, renames))
+        old.len() == new.len()
+            && old
+                .iter()
+                .zip(new)
+                .all(|(old, new)| is_same(old, new, renames))
     };
 
     let (mut within, mut branch) = (Vec::new(), Vec::new());
@@ -131,16 +175,28 @@ fn compare<'a>(
     }
     let (shared, old_words, new_words) = match &script.code[stop.pc as usize].op {
         Op::Menu(menu) => {
-            let labels: Vec<String> = menu.responses.iter().map(|response| label(response.label.span)).collect();
+            let labels: Vec<String> = menu
+                .responses
+                .iter()
+                .map(|response| label(response.label.span))
+                .collect();
             let is_kept = |old: &&String| labels.iter().any(|new| is_same(old, new, renames));
-            (landmarks.menu.iter().filter(is_kept).count(), landmarks.menu.join(" "), labels.join(" "))
+            (
+                landmarks.menu.iter().filter(is_kept).count(),
+                landmarks.menu.join(" "),
+                labels.join(" "),
+            )
         }
         _ => {
             let says = code(site.span);
-            let held: Vec<String> = site.held[..stop.held].iter().map(|(span, _)| code(*span)).collect();
+            let held: Vec<String> = site.held[..stop.held]
+                .iter()
+                .map(|(span, _)| code(*span))
+                .collect();
             let was_held: Vec<&String> = saved.held.iter().map(|operand| &operand.code).collect();
-            let is_kept =
-                landmarks.menu.is_empty() && is_same(&landmarks.says, &says, renames) && all_same(&was_held, &held);
+            let is_kept = landmarks.menu.is_empty()
+                && is_same(&landmarks.says, &says, renames)
+                && all_same(&was_held, &held);
             let prompt = |says: &str| says.split('"').nth(1).unwrap_or_default().to_owned();
             (usize::from(is_kept), prompt(&landmarks.says), prompt(&says))
         }
@@ -151,12 +207,15 @@ fn compare<'a>(
         branch,
         is_in_the_same_responses: all_same(&landmarks.within.iter().collect::<Vec<_>>(), &within),
         shared,
-        shares_a_word: words(&old_words).any(|word| is_name(word) && words(&new_words).any(|other| other == word)),
+        shares_a_word: words(&old_words)
+            .any(|word| is_name(word) && words(&new_words).any(|other| other == word)),
     }
 }
 
 fn is_same(old: &str, new: &str, renames: &Renames) -> bool {
     words(old).eq(words(new))
-        || words(old).map(|word| fold(renames.apply(word))).eq(words(new).map(fold))
+        || words(old)
+            .map(|word| fold(renames.apply(word)))
+            .eq(words(new).map(fold))
         || words(&plain_prose(renames.apply(old))).eq(words(new))
 }

@@ -25,9 +25,21 @@ pub(super) fn of_block(shape: &Shape, lines: &[usize]) -> Vec<Guard> {
         if !matches!(line.construct, Construct::ElseIf | Construct::Else) {
             failed.clear();
         }
-        let construct = if line.construct == Construct::ElseIf { Construct::If } else { line.construct };
-        let condition = if is_guard(line) { line.code.clone() } else { String::new() };
-        guards.push(Guard { construct, condition: condition.clone(), failed: failed.clone() });
+        let construct = if line.construct == Construct::ElseIf {
+            Construct::If
+        } else {
+            line.construct
+        };
+        let condition = if is_guard(line) {
+            line.code.clone()
+        } else {
+            String::new()
+        };
+        guards.push(Guard {
+            construct,
+            condition: condition.clone(),
+            failed: failed.clone(),
+        });
         failed.push(condition);
     }
     guards
@@ -45,7 +57,10 @@ pub(super) fn retune(old: &mut [Guard], new: &[Guard]) -> Vec<bool> {
     let added = only_in(new, old);
     let mut retuned: Map<String, String> = Map::default();
     for (pattern, conditions) in gone {
-        if let ([before], Some([after])) = (conditions.as_slice(), added.get(&pattern).map(Vec::as_slice)) {
+        if let ([before], Some([after])) = (
+            conditions.as_slice(),
+            added.get(&pattern).map(Vec::as_slice),
+        ) {
             retuned.insert(before.clone(), after.clone());
         }
     }
@@ -65,11 +80,17 @@ pub(super) fn retune(old: &mut [Guard], new: &[Guard]) -> Vec<bool> {
 
 /// The conditions that one version has and the other lacks, by what they say apart from their tuning.
 fn only_in(these: &[Guard], others: &[Guard]) -> Map<String, Vec<String>> {
-    let mut seen: Set<&str> = others.iter().map(|guard| guard.condition.as_str()).collect();
+    let mut seen: Set<&str> = others
+        .iter()
+        .map(|guard| guard.condition.as_str())
+        .collect();
     let mut found: Map<String, Vec<String>> = Map::default();
     for guard in these {
         if seen.insert(&guard.condition) {
-            found.entry(guard.without_tuning()).or_default().push(guard.condition.clone());
+            found
+                .entry(guard.without_tuning())
+                .or_default()
+                .push(guard.condition.clone());
         }
     }
     found
@@ -82,19 +103,28 @@ impl Guard {
             return false;
         }
         // The guard of a response only decides whether it is offered.
-        if self.construct == Construct::Response && (self.condition.is_empty() || new.condition.is_empty()) {
+        if self.construct == Construct::Response
+            && (self.condition.is_empty() || new.condition.is_empty())
+        {
             return true;
         }
         // A branch may have been added to a chain, or taken from it.
-        let lie_within = |some: &[String], all: &[String]| some.iter().all(|condition| all.contains(condition));
+        let lie_within =
+            |some: &[String], all: &[String]| some.iter().all(|condition| all.contains(condition));
         self.condition == new.condition
             && (lie_within(&self.failed, &new.failed) || lie_within(&new.failed, &self.failed))
     }
 
     pub fn hash(&self) -> u64 {
         // An `else` has nothing of its own to be known by.
-        let first = self.failed.first().filter(|_| self.construct == Construct::Else);
-        mix(&[self.construct as u64, hash_text(first.unwrap_or(&self.condition))])
+        let first = self
+            .failed
+            .first()
+            .filter(|_| self.construct == Construct::Else);
+        mix(&[
+            self.construct as u64,
+            hash_text(first.unwrap_or(&self.condition)),
+        ])
     }
 
     fn without_tuning(&self) -> String {
@@ -102,7 +132,8 @@ impl Guard {
         let mut earlier = ["", ""];
         let mut is_in_number = false;
         for word in words(&self.condition) {
-            let is_threshold = matches!(earlier, [_, "<" | ">"] | ["<" | ">", "="]) && earlier != ["<", ">"];
+            let is_threshold =
+                matches!(earlier, [_, "<" | ">"] | ["<" | ">", "="]) && earlier != ["<", ">"];
             let is_tuned = is_threshold || is_in_number || self.construct == Construct::Foreach;
             let is_digits = word.bytes().all(|byte| byte.is_ascii_digit());
             is_in_number = is_tuned && (is_digits || (is_in_number && word == "."));

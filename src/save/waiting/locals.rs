@@ -17,7 +17,10 @@ pub(super) struct Vocabulary {
 
 impl Vocabulary {
     pub fn of(shape: &Shape) -> Vocabulary {
-        let mut vocabulary = Vocabulary { all: Set::default(), locals: Set::default() };
+        let mut vocabulary = Vocabulary {
+            all: Set::default(),
+            locals: Set::default(),
+        };
         for line in &shape.lines {
             with_names_changed(line, &mut |name| {
                 vocabulary.all.insert(name.to_owned());
@@ -32,7 +35,8 @@ impl Vocabulary {
 }
 
 pub(super) fn is_scratch(name: &str) -> bool {
-    matches!(name.as_bytes(), [letter] if letter.is_ascii_alphabetic()) || same_name(name, "newValue")
+    matches!(name.as_bytes(), [letter] if letter.is_ascii_alphabetic())
+        || same_name(name, "newValue")
 }
 
 /// What a change of names gives for a name, or `None` to keep it. A property comes with its dot.
@@ -43,7 +47,11 @@ pub(super) fn with_names_changed(line: &ShapeLine, rename: Renaming) -> ShapeLin
     changed.name = in_code(&line.name, rename);
     changed.code = in_code(&line.code, rename);
     changed.words = in_placeholders(&line.words, rename);
-    for asked in changed.asks.iter_mut().filter(|asked| !asked.starts_with('?')) {
+    for asked in changed
+        .asks
+        .iter_mut()
+        .filter(|asked| !asked.starts_with('?'))
+    {
         *asked = in_code(asked, rename);
     }
     changed
@@ -61,7 +69,11 @@ pub(super) fn in_code(code: &str, rename: Renaming) -> String {
             true => rename(word),
             false => None,
         };
-        changed.push_str(renamed.as_deref().map_or(word, |renamed| renamed.trim_start_matches('.')));
+        changed.push_str(
+            renamed
+                .as_deref()
+                .map_or(word, |renamed| renamed.trim_start_matches('.')),
+        );
     }
     changed + rest
 }
@@ -83,7 +95,10 @@ pub(super) fn infer_renames(old: &Shape, new: &Shape) -> Map<String, String> {
     let mut renames: Map<String, String> = Map::default();
     for (name, votes) in votes(old, &before, new, &after) {
         let all: usize = votes.values().sum();
-        let winner = votes.iter().find(|(_, count)| 2 * **count > all).map(|(winner, _)| winner);
+        let winner = votes
+            .iter()
+            .find(|(_, count)| 2 * **count > all)
+            .map(|(winner, _)| winner);
         if let Some(winner) = winner.filter(|_| !votes.contains_key(&name)) {
             renames.insert(name, winner.clone());
         }
@@ -91,8 +106,13 @@ pub(super) fn infer_renames(old: &Shape, new: &Shape) -> Map<String, String> {
     // A parameter or a role whose lines have all changed is still known by its position.
     let side_by_side = |construct| declared(old, construct).zip(declared(new, construct));
     let roles = side_by_side(Construct::Role).filter(|(old, new)| old.code == new.code);
-    for (ShapeLine { name, .. }, ShapeLine { name: now, .. }) in side_by_side(Construct::Parameter).chain(roles) {
-        if !after.all.contains(name) && !before.all.contains(now) && !renames.values().any(|taken| taken == now) {
+    for (ShapeLine { name, .. }, ShapeLine { name: now, .. }) in
+        side_by_side(Construct::Parameter).chain(roles)
+    {
+        if !after.all.contains(name)
+            && !before.all.contains(now)
+            && !renames.values().any(|taken| taken == now)
+        {
             renames.entry(name.clone()).or_insert(now.clone());
         }
     }
@@ -101,21 +121,36 @@ pub(super) fn infer_renames(old: &Shape, new: &Shape) -> Map<String, String> {
 }
 
 fn declared(shape: &Shape, construct: Construct) -> impl Iterator<Item = &ShapeLine> {
-    shape.lines.iter().filter(move |line| line.construct == construct)
+    shape
+        .lines
+        .iter()
+        .filter(move |line| line.construct == construct)
 }
 
 /// For each old name, how often each new name stands in its place.
-fn votes(old: &Shape, before: &Vocabulary, new: &Shape, after: &Vocabulary) -> Map<String, Map<String, usize>> {
+fn votes(
+    old: &Shape,
+    before: &Vocabulary,
+    new: &Shape,
+    after: &Vocabulary,
+) -> Map<String, Map<String, usize>> {
     // A local may have become a variable of the world, whose name is then new to the script.
     let is_new = |name: &str| !before.all.contains(name) && !name.starts_with('.');
     let new_lines = blanked(new, |name| after.locals.contains(name) || is_new(name));
     let mut votes: Map<String, Map<String, usize>> = Map::default();
     for (pattern, old_names) in blanked(old, |name| before.locals.contains(name)) {
-        let Some(new_names) = new_lines.get(&pattern).filter(|names| names.len() == old_names.len()) else {
+        let Some(new_names) = new_lines
+            .get(&pattern)
+            .filter(|names| names.len() == old_names.len())
+        else {
             continue;
         };
         for (name, now) in old_names.into_iter().zip(new_names) {
-            *votes.entry(name).or_default().entry(now.clone()).or_default() += 1;
+            *votes
+                .entry(name)
+                .or_default()
+                .entry(now.clone())
+                .or_default() += 1;
         }
     }
     votes
@@ -133,8 +168,17 @@ fn blanked(shape: &Shape, is_blanked: impl Fn(&str) -> bool) -> Map<String, Vec<
             })
         });
         // Prose may have been reworded around its placeholders.
-        let placeholders = line.words.split('<').skip(1).filter_map(|rest| rest.split('>').next());
-        let pattern = format!("{:?} {} {}", line.construct, line.code, placeholders.collect::<String>());
+        let placeholders = line
+            .words
+            .split('<')
+            .skip(1)
+            .filter_map(|rest| rest.split('>').next());
+        let pattern = format!(
+            "{:?} {} {}",
+            line.construct,
+            line.code,
+            placeholders.collect::<String>()
+        );
         lines.entry(pattern).or_default().append(&mut names);
     }
     lines

@@ -67,7 +67,12 @@ pub(super) fn describe(program: &Program, run: &Run) -> Vec<SavedFrame> {
     for frame in &run.frames {
         let stops = &program.script(frame.script).stops;
         if let Some(stop) = stops.iter().find(|stop| stop.pc == frame.pc) {
-            frames.push(describe_frame(program, frame.script, stop, &run.stack[frame.base..]));
+            frames.push(describe_frame(
+                program,
+                frame.script,
+                stop,
+                &run.stack[frame.base..],
+            ));
         }
     }
     frames
@@ -75,15 +80,24 @@ pub(super) fn describe(program: &Program, run: &Run) -> Vec<SavedFrame> {
 
 fn describe_frame(program: &Program, id: ScriptId, stop: &Stop, slots: &[Value]) -> SavedFrame {
     let script = program.script(id);
-    let question = shape::questions_on(script, stop.line).take_while(|other| other.pc != stop.pc).count();
+    let question = shape::questions_on(script, stop.line)
+        .take_while(|other| other.pc != stop.pc)
+        .count();
     let mut held = Vec::new();
     for &(span, slot) in &script.sites[stop.site].held[..stop.held] {
         let (code, words) = shape::split_wording(program, span, |_| true);
-        held.push(Operand { code, words, value: slots[slot as usize].clone() });
+        held.push(Operand {
+            code,
+            words,
+            value: slots[slot as usize].clone(),
+        });
     }
     SavedFrame {
         script: id,
-        place: WaitingPlace::InShape { line: stop.line, question },
+        place: WaitingPlace::InShape {
+            line: stop.line,
+            question,
+        },
         locals: describe_locals(program, script, slots),
         held,
         loops: describe_loops(program, script, stop, slots),
@@ -100,20 +114,41 @@ fn describe_locals(program: &Program, script: &Script, slots: &[Value]) -> Vec<(
     let mut scratch = script.scratch.clone();
     scratch.sort();
     for (name, slot) in scratch {
-        locals.push((program.names.text(name).to_string(), slots[slot as usize].clone()));
+        locals.push((
+            program.names.text(name).to_string(),
+            slots[slot as usize].clone(),
+        ));
     }
     locals
 }
 
-fn describe_loops(program: &Program, script: &Script, stop: &Stop, slots: &[Value]) -> Vec<SavedLoop> {
+fn describe_loops(
+    program: &Program,
+    script: &Script,
+    stop: &Stop,
+    slots: &[Value],
+) -> Vec<SavedLoop> {
     let mut loops = Vec::new();
     for over in &script.sites[stop.site].loops {
         let taken = slots[over.position as usize].as_whole().unwrap_or_default() as usize;
-        let rest = slots[over.list as usize].items().iter().skip(taken).cloned().collect();
+        let rest = slots[over.list as usize]
+            .items()
+            .iter()
+            .skip(taken)
+            .cloned()
+            .collect();
         // A single letter is among the locals already.
-        let item = if over.name.is_scratch() { Value::Nothing } else { slots[over.variable as usize].clone() };
+        let item = if over.name.is_scratch() {
+            Value::Nothing
+        } else {
+            slots[over.variable as usize].clone()
+        };
         let name = program.names.text(over.name).to_string();
-        loops.push(SavedLoop { name, item, rest: List::of_distinct(rest).into() });
+        loops.push(SavedLoop {
+            name,
+            item,
+            rest: List::of_distinct(rest).into(),
+        });
     }
     loops
 }

@@ -24,24 +24,47 @@ impl Moves {
     const ASKING: f32 = 0.5;
 
     pub fn find(old: &Shape, new: &Shape, is_only_reworded: bool) -> Moves {
-        let mut moves = Moves { margin: if is_only_reworded { 1.0 } else { 0.0 }, ..Moves::default() };
+        let mut moves = Moves {
+            margin: if is_only_reworded { 1.0 } else { 0.0 },
+            ..Moves::default()
+        };
         let old_owners = owners(old);
         let new_owners = owners(new);
         let new_lines = unique_lines(new, new.all());
         for (hash, old_line) in unique_lines(old, old.all()) {
-            let Some(&new_line) = new_lines.get(&hash) else { continue };
-            let (Some(from), Some(to)) = (old_owners[old_line], new_owners[new_line]) else { continue };
-            let is_asking = from == old_line || old.lines[old_line].construct == Construct::Response;
+            let Some(&new_line) = new_lines.get(&hash) else {
+                continue;
+            };
+            let (Some(from), Some(to)) = (old_owners[old_line], new_owners[new_line]) else {
+                continue;
+            };
+            let is_asking =
+                from == old_line || old.lines[old_line].construct == Construct::Response;
             let weight = if is_asking { Moves::ASKING } else { 1.0 };
-            *moves.went_to.entry(from).or_default().entry(to).or_default() += weight;
-            *moves.came_from.entry(to).or_default().entry(from).or_default() += weight;
+            *moves
+                .went_to
+                .entry(from)
+                .or_default()
+                .entry(to)
+                .or_default() += weight;
+            *moves
+                .came_from
+                .entry(to)
+                .or_default()
+                .entry(from)
+                .or_default() += weight;
         }
         moves
     }
 
     /// Whether either of two questions has more in common with a third.
     pub fn part(&self, old: usize, new: usize, share_a_neighbour: bool) -> bool {
-        let support = self.margin + if share_a_neighbour { Moves::ASKING } else { 0.0 };
+        let support = self.margin
+            + if share_a_neighbour {
+                Moves::ASKING
+            } else {
+                0.0
+            };
         let is_outweighed = |shares: Option<&Map<usize, f32>>, partner: usize| {
             let Some(shares) = shares else { return false };
             let own = shares.get(&partner).copied().unwrap_or_default() + support;
@@ -52,15 +75,24 @@ impl Moves {
 }
 
 /// Those of some lines that read like no other of them, by their hashes.
-pub(super) fn unique_lines(shape: &Shape, lines: impl IntoIterator<Item = usize>) -> Map<u64, usize> {
+pub(super) fn unique_lines(
+    shape: &Shape,
+    lines: impl IntoIterator<Item = usize>,
+) -> Map<u64, usize> {
     let mut found: Map<u64, Option<usize>> = Map::default();
     for index in lines {
         let line = &shape.lines[index];
         if !line.code.is_empty() || !line.words.is_empty() {
-            found.entry(whole_line(line)).and_modify(|only| *only = None).or_insert(Some(index));
+            found
+                .entry(whole_line(line))
+                .and_modify(|only| *only = None)
+                .or_insert(Some(index));
         }
     }
-    found.into_iter().filter_map(|(hash, only)| Some((hash, only?))).collect()
+    found
+        .into_iter()
+        .filter_map(|(hash, only)| Some((hash, only?)))
+        .collect()
 }
 
 /// For each line, the question that it is, or else the nearest that it stands under.

@@ -40,7 +40,10 @@ impl Repairs {
 
     fn in_each_frame(&self, machine: &mut Machine) -> Outcome {
         machine.run.take_back_scratch(machine.program);
-        for (depth, frame) in std::mem::take(&mut machine.run.frames).into_iter().enumerate() {
+        for (depth, frame) in std::mem::take(&mut machine.run.frames)
+            .into_iter()
+            .enumerate()
+        {
             machine.reenter(frame);
             for (_, repair) in self.pending.iter().filter(|(wanted, _)| *wanted == depth) {
                 let repaired = match repair {
@@ -75,10 +78,13 @@ pub(super) fn operand<'a>(
     if on_its_line.any(|other| span.holds(script.code[other.pc as usize].span)) {
         return None;
     }
-    let expr = script.code[..stop.pc as usize].iter().rev().find_map(|instruction| match &instruction.op {
-        Op::Hold(held_in, expr) if *held_in == slot && expr.span == span => Some(expr),
-        _ => None,
-    })?;
+    let expr = script.code[..stop.pc as usize]
+        .iter()
+        .rev()
+        .find_map(|instruction| match &instruction.op {
+            Op::Hold(held_in, expr) if *held_in == slot && expr.span == span => Some(expr),
+            _ => None,
+        })?;
     is_repeatable(program, expr).then_some(expr)
 }
 

@@ -83,22 +83,47 @@ impl<'a> Revision<'a> {
 
     /// Whether the old script declared a parameter or a role that now has this name.
     pub(super) fn had(&self, construct: Construct, name: &str) -> bool {
-        self.old.lines.iter().any(|line| line.construct == construct && line.name == name)
+        self.old
+            .lines
+            .iter()
+            .any(|line| line.construct == construct && line.name == name)
     }
 
-    pub(super) fn place(&self, line: usize, question: usize, held: &[Operand]) -> Result<Placement<'a>, Doubt> {
-        let now = self.counterparts.get(line).copied().flatten().ok_or_else(|| self.doubt_of(line))?;
-        let stop = shape::questions_on(self.script, now).nth(question).ok_or(Doubt::Question)?;
-        let mut placement = Placement { stop, saved_operands: Vec::new(), fresh_operands: Vec::new() };
+    pub(super) fn place(
+        &self,
+        line: usize,
+        question: usize,
+        held: &[Operand],
+    ) -> Result<Placement<'a>, Doubt> {
+        let now = self
+            .counterparts
+            .get(line)
+            .copied()
+            .flatten()
+            .ok_or_else(|| self.doubt_of(line))?;
+        let stop = shape::questions_on(self.script, now)
+            .nth(question)
+            .ok_or(Doubt::Question)?;
+        let mut placement = Placement {
+            stop,
+            saved_operands: Vec::new(),
+            fresh_operands: Vec::new(),
+        };
         let mut unused = held;
         for &(span, slot) in &self.script.sites[stop.site].held[..stop.held] {
             let (code, words) = shape::split_wording(self.program, span, |_| true);
             let rename = &mut |name: &str| Some(self.new_name(name).to_owned());
-            let position = unused.iter().position(|saved| locals::in_code(&saved.code, rename) == code);
+            let position = unused
+                .iter()
+                .position(|saved| locals::in_code(&saved.code, rename) == code);
             let saved = position.map(|position| &unused[position]);
-            let is_as_it_was = saved.is_some_and(|saved| locals::in_placeholders(&saved.words, rename) == words);
+            let is_as_it_was =
+                saved.is_some_and(|saved| locals::in_placeholders(&saved.words, rename) == words);
             unused = &unused[position.map_or(0, |position| position + 1)..];
-            match (saved, repairs::operand(self.program, self.script, stop, span, slot)) {
+            match (
+                saved,
+                repairs::operand(self.program, self.script, stop, span, slot),
+            ) {
                 (_, Some(expr)) if !is_as_it_was => placement.fresh_operands.push((slot, expr)),
                 (Some(saved), _) => placement.saved_operands.push((slot, saved.value.clone())),
                 (None, _) => return Err(Doubt::Operand),
@@ -111,8 +136,13 @@ impl<'a> Revision<'a> {
         if line >= self.old.lines.len() {
             return Doubt::Question;
         }
-        let lost = self.old.enclosing(line).find(|&outer| self.counterparts[outer].is_none());
-        let Some(lost) = lost.map(|outer| &self.old.lines[outer]) else { return Doubt::Question };
+        let lost = self
+            .old
+            .enclosing(line)
+            .find(|&outer| self.counterparts[outer].is_none());
+        let Some(lost) = lost.map(|outer| &self.old.lines[outer]) else {
+            return Doubt::Question;
+        };
         match lost.construct {
             Construct::Menu => Doubt::Question,
             Construct::Response => Doubt::Response(lost.words.clone()),
@@ -123,16 +153,33 @@ impl<'a> Revision<'a> {
 
 #[cfg(feature = "tools")]
 impl<'a> Revision<'a> {
-    pub fn between(old: (&Program, &Script), new: (&'a Program, &'a Script), renames: &Renames) -> Revision<'a> {
-        let waiting: Vec<usize> = old.1.stops.iter().filter(|stop| stop.may_wait).map(|stop| stop.line).collect();
+    pub fn between(
+        old: (&Program, &Script),
+        new: (&'a Program, &'a Script),
+        renames: &Renames,
+    ) -> Revision<'a> {
+        let waiting: Vec<usize> = old
+            .1
+            .stops
+            .iter()
+            .filter(|stop| stop.may_wait)
+            .map(|stop| stop.line)
+            .collect();
         Revision::new(&Shape::of(old.0, old.1), &waiting, new.0, new.1, renames)
     }
 
     /// Why a run that waits at a stop of the old script could not go on, if it could not.
-    pub fn doubt_at(&self, old: &Program, script: crate::base::ScriptId, stop: &Stop) -> Option<Doubt> {
+    pub fn doubt_at(
+        &self,
+        old: &Program,
+        script: crate::base::ScriptId,
+        stop: &Stop,
+    ) -> Option<Doubt> {
         let slots = vec![Value::Nothing; old.script(script).slots as usize];
         let frame = super::describe_frame(old, script, stop, &slots);
-        let super::WaitingPlace::InShape { line, question } = frame.place else { return None };
+        let super::WaitingPlace::InShape { line, question } = frame.place else {
+            return None;
+        };
         self.place(line, question, &frame.held).err()
     }
 
@@ -140,8 +187,14 @@ impl<'a> Revision<'a> {
     pub fn unmatched_locals(&self) -> (Vec<String>, Vec<String>) {
         let before = Vocabulary::of(&self.old);
         let after = Vocabulary::of(&Shape::of(self.program, self.script));
-        let gone = before.locals.iter().filter(|name| !after.all.contains(*name));
-        let fresh = after.locals.iter().filter(|name| !before.all.contains(*name));
+        let gone = before
+            .locals
+            .iter()
+            .filter(|name| !after.all.contains(*name));
+        let fresh = after
+            .locals
+            .iter()
+            .filter(|name| !before.all.contains(*name));
         (gone.cloned().collect(), fresh.cloned().collect())
     }
 }
@@ -157,7 +210,10 @@ fn declared_renames(old: &Shape, new: &Shape, renames: &Renames) -> Map<String, 
     for name in &before.all {
         let dot = if name.starts_with('.') { "." } else { "" };
         let was_used = |other: &str| before.all.contains(&format!("{dot}{}", plain_prose(other)));
-        let now = format!("{dot}{}", plain_prose(renames.follow(&name[dot.len()..], was_used)));
+        let now = format!(
+            "{dot}{}",
+            plain_prose(renames.follow(&name[dot.len()..], was_used))
+        );
         if after.all.contains(&now) || !after.all.contains(name) {
             declared.insert(name.clone(), now);
         }
@@ -176,7 +232,11 @@ fn rename_all(shape: &mut Shape, renames: &Map<String, String>) {
 
 /// Follows `renamed "Old label" to "New label"` and `renamed "[old guard]" to "[new guard]"`.
 fn rename_phrases(shape: &mut Shape, renames: &Renames) {
-    let in_brackets = |text: &str| Some(compact(&plain_prose(text.trim().strip_prefix('[')?.strip_suffix(']')?)));
+    let in_brackets = |text: &str| {
+        Some(compact(&plain_prose(
+            text.trim().strip_prefix('[')?.strip_suffix(']')?,
+        )))
+    };
     let mut guards = Map::default();
     let mut labels = Map::default();
     for old in renames.old_names() {
@@ -186,7 +246,11 @@ fn rename_phrases(shape: &mut Shape, renames: &Renames) {
             None => labels.insert(plain_prose(old), plain_prose(new)),
         };
     }
-    for line in shape.lines.iter_mut().filter(|line| line.construct != Construct::Say) {
+    for line in shape
+        .lines
+        .iter_mut()
+        .filter(|line| line.construct != Construct::Say)
+    {
         if let Some(new) = guards.get(&line.code) {
             line.code.clone_from(new);
         }

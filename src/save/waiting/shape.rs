@@ -98,7 +98,9 @@ impl Shape {
     }
 
     pub fn holds_a_question(&self, line: usize) -> bool {
-        self.lines[self.extent(line)].iter().any(|inner| !inner.asks.is_empty())
+        self.lines[self.extent(line)]
+            .iter()
+            .any(|inner| !inner.asks.is_empty())
     }
 }
 
@@ -116,28 +118,47 @@ impl ShapeLine {
 /// The stops of a line at which a run can wait.
 pub(super) fn questions_on(script: &Script, line: usize) -> impl Iterator<Item = &Stop> {
     let first = script.stops.partition_point(|stop| stop.line < line);
-    script.stops[first..].iter().take_while(move |stop| stop.line == line).filter(|stop| stop.may_wait)
+    script.stops[first..]
+        .iter()
+        .take_while(move |stop| stop.line == line)
+        .filter(|stop| stop.may_wait)
 }
 
 /// The code at a span with some of its strings emptied, and what those said.
-pub(super) fn split_wording(program: &Program, span: Span, is_wording: impl Fn(Span) -> bool) -> (String, String) {
-    let (code, strings) = code_and_strings(&program.sources, span, &program.settings.limits, is_wording);
+pub(super) fn split_wording(
+    program: &Program,
+    span: Span,
+    is_wording: impl Fn(Span) -> bool,
+) -> (String, String) {
+    let (code, strings) =
+        code_and_strings(&program.sources, span, &program.settings.limits, is_wording);
     (code, strings.join(" | "))
 }
 
 fn shape_line(program: &Program, script: &Script, index: usize, line: &OutlineLine) -> ShapeLine {
     let questions: Vec<&Stop> = questions_on(script, index).collect();
     let is_asked = |string: Span| {
-        let mut calls = questions.iter().map(|stop| script.code[stop.pc as usize].span);
+        let mut calls = questions
+            .iter()
+            .map(|stop| script.code[stop.pc as usize].span);
         calls.any(|call| call.holds(string))
     };
     // In a condition a string decides the branch, as in [name = "Asa"], unless it is the prompt of a question.
     let is_wording = |string: Span| match line.construct {
-        Construct::Do | Construct::Role | Construct::Test | Construct::Win | Construct::Lose => true,
-        Construct::Foreach if !is_name(program.sources.text(string).trim_matches(['"', '“', '”'])) => true,
+        Construct::Do | Construct::Role | Construct::Test | Construct::Win | Construct::Lose => {
+            true
+        }
+        Construct::Foreach
+            if !is_name(program.sources.text(string).trim_matches(['"', '“', '”'])) =>
+        {
+            true
+        }
         _ => is_asked(string),
     };
-    let (code, mut words) = line.code.map(|span| split_wording(program, span, is_wording)).unwrap_or_default();
+    let (code, mut words) = line
+        .code
+        .map(|span| split_wording(program, span, is_wording))
+        .unwrap_or_default();
     if let Some(prose) = line.prose {
         words = plain_prose(program.sources.text(prose));
     }
@@ -145,10 +166,16 @@ fn shape_line(program: &Program, script: &Script, index: usize, line: &OutlineLi
         construct: line.construct,
         depth: line.depth,
         number: line.number,
-        name: line.name.map(|name| program.names.text(name).folded().to_owned()).unwrap_or_default(),
+        name: line
+            .name
+            .map(|name| program.names.text(name).folded().to_owned())
+            .unwrap_or_default(),
         code,
         words,
-        asks: questions.iter().map(|stop| what_it_asks(program, script, stop)).collect(),
+        asks: questions
+            .iter()
+            .map(|stop| what_it_asks(program, script, stop))
+            .collect(),
     }
 }
 
@@ -160,10 +187,22 @@ pub(super) fn what_it_asks(program: &Program, script: &Script, stop: &Stop) -> S
             Node::Constant(Value::Script(script)) => format!("call {}", key(script)),
             _ => "call".to_owned(),
         },
-        Op::Ask { kind: QuestionKind::YesNo, .. } => "?yes or no".to_owned(),
-        Op::Ask { kind: QuestionKind::Name, .. } => "?name".to_owned(),
-        Op::Ask { kind: QuestionKind::Number, .. } => "?number".to_owned(),
-        Op::Ask { kind: QuestionKind::From, .. } => "?from".to_owned(),
+        Op::Ask {
+            kind: QuestionKind::YesNo,
+            ..
+        } => "?yes or no".to_owned(),
+        Op::Ask {
+            kind: QuestionKind::Name,
+            ..
+        } => "?name".to_owned(),
+        Op::Ask {
+            kind: QuestionKind::Number,
+            ..
+        } => "?number".to_owned(),
+        Op::Ask {
+            kind: QuestionKind::From,
+            ..
+        } => "?from".to_owned(),
         Op::BeforeScene => "?hooks".to_owned(),
         Op::OfferToHost => "?host".to_owned(),
         _ => "?menu".to_owned(),

@@ -3,7 +3,8 @@
 use super::DEFINITION_WORDS;
 use crate::base::fault;
 use crate::syntax::characters::{
-    first_line, is_one_of, is_space, is_word_char, opens_string, skip_spaces, split_word, string_length,
+    first_line, is_one_of, is_space, is_word_char, opens_string, skip_spaces, split_word,
+    string_length,
 };
 use crate::syntax::scan::{self, Expecting};
 use crate::syntax::{SourceReader, mistakes};
@@ -70,9 +71,17 @@ impl SourceReader<'_> {
     fn mask_code(&mut self, open: usize, code: &mut String) {
         let (mut at, mut depth) = (open, 0_usize);
         while at < self.text.len() && !starts_definition(&self.text[at..]) {
-            let line = scan::line(self.file, self.text, at, self.limits, Expecting::ClosingBrace);
+            let line = scan::line(
+                self.file,
+                self.text,
+                at,
+                self.limits,
+                Expecting::ClosingBrace,
+            );
             depth += line.code.matches('{').count();
-            if let Some((fault, '}')) = mistakes::brace_in_prose(self.file, self.text, &line).filter(|_| depth == 1) {
+            if let Some((fault, '}')) =
+                mistakes::brace_in_prose(self.file, self.text, &line).filter(|_| depth == 1)
+            {
                 let end = fault.span().map_or(line.next, |brace| brace.range().end);
                 self.faults.push(fault);
                 return blank_code(code, end - open);
@@ -80,7 +89,11 @@ impl SourceReader<'_> {
             at = line.next;
             depth -= usize::from(line.code.ends_with('}'));
             if depth == 0 {
-                return if at - open > 2 { enclose(code, ['{', '$', '}'], at - open) } else { blank_code(code, 2) };
+                return if at - open > 2 {
+                    enclose(code, ['{', '$', '}'], at - open)
+                } else {
+                    blank_code(code, 2)
+                };
             }
         }
         self.faults.push(
@@ -100,7 +113,11 @@ fn blank_code(code: &mut String, length: usize) {
 /// Stands in for the rest of a faulty line with one literal, and keeps the braces that end it.
 fn pass_over(code: &mut String, line: &str) {
     let faulty = line.trim_end_matches(['}', '{', ' ']).len();
-    if faulty < 2 { fill(code, ' ', faulty) } else { enclose(code, ['`', '_', '`'], faulty) }
+    if faulty < 2 {
+        fill(code, ' ', faulty)
+    } else {
+        enclose(code, ['`', '_', '`'], faulty)
+    }
 }
 
 fn starts_definition(line: &str) -> bool {

@@ -115,11 +115,21 @@ impl SourceReader<'_> {
         if tree.open.len() as u64 == self.limits[Limit::Nesting] {
             tree.too_deep += 1;
             if tree.too_deep == 1 {
-                self.faults.push(self.limits.exceeded(Limit::Nesting).at(brace));
-                tree.open.last_mut().into_iter().for_each(|(innermost, _)| innermost.is_faulty = true);
+                self.faults
+                    .push(self.limits.exceeded(Limit::Nesting).at(brace));
+                tree.open
+                    .last_mut()
+                    .into_iter()
+                    .for_each(|(innermost, _)| innermost.is_faulty = true);
             }
         } else {
-            tree.open.push((CatalogueEntry { block: Some(Vec::new()), ..entry }, brace));
+            tree.open.push((
+                CatalogueEntry {
+                    block: Some(Vec::new()),
+                    ..entry
+                },
+                brace,
+            ));
         }
     }
 
@@ -160,14 +170,21 @@ impl SourceReader<'_> {
     }
 
     fn parent(&self, parts: Pairs<Rule>) -> Option<(Text, Span)> {
-        parts.last().map(|name| (self.text[self.inside_quotes(&name)].trim().into(), self.span(&name)))
+        parts.last().map(|name| {
+            (
+                self.text[self.inside_quotes(&name)].trim().into(),
+                self.span(&name),
+            )
+        })
     }
 
     fn literal(&mut self, pair: &Pair<Rule>) -> Outcome<LiteralKind> {
         let (text, span) = (pair.as_str(), self.span(pair));
         Ok(LiteralKind::Plain(match pair.as_rule() {
             Rule::bracketed => {
-                return self.expression_in(span.range().start + 1..span.range().end - 1).map(LiteralKind::Condition);
+                return self
+                    .expression_in(span.range().start + 1..span.range().end - 1)
+                    .map(LiteralKind::Condition);
             }
             Rule::string => {
                 let prose = self.string(pair)?;
@@ -177,12 +194,18 @@ impl SourceReader<'_> {
                 }
             }
             Rule::signed => {
-                let number = text.replace(['–', '−'], "-").parse().ok().and_then(Value::number);
+                let number = text
+                    .replace(['–', '−'], "-")
+                    .parse()
+                    .ok()
+                    .and_then(Value::number);
                 number.ok_or_else(|| fault!(span => "this number is too large"))?
             }
             Rule::truth => text.eq_ignore_ascii_case("true").into(),
             Rule::dice_roll => {
-                return Err(fault!(span => "dice need quotes around them here"; "write \"{}\"", excerpt(text)));
+                return Err(
+                    fault!(span => "dice need quotes around them here"; "write \"{}\"", excerpt(text)),
+                );
             }
             _ => text.trim_start_matches(['\'', '‘', '’']).into(),
         }))
@@ -194,7 +217,8 @@ impl SourceReader<'_> {
         self.text = &whole[..inside.end];
         let tokens = self.tokens(inside.start, Expecting::Action);
         self.text = whole;
-        let (mut assembler, mut block) = (Assembler::new(tokens, self.limits, self.faults), Vec::new());
+        let (mut assembler, mut block) =
+            (Assembler::new(tokens, self.limits, self.faults), Vec::new());
         assembler.statements(&mut block);
         if let Some(token) = assembler.take() {
             self.faults.push(fault!(token.span => "this cannot stand inside a `do` block"; "move it to an .osl file, or close the block before it"));
@@ -205,7 +229,10 @@ impl SourceReader<'_> {
 
 impl Tree {
     fn siblings(&mut self) -> &mut Vec<CatalogueEntry> {
-        self.open.last_mut().and_then(|(entry, _)| entry.block.as_mut()).unwrap_or(&mut self.definitions)
+        self.open
+            .last_mut()
+            .and_then(|(entry, _)| entry.block.as_mut())
+            .unwrap_or(&mut self.definitions)
     }
 
     fn close(&mut self) {
@@ -238,13 +265,19 @@ impl CatalogueEntry {
 
     /// The text after its word, as in `feature "light"`.
     pub fn name(&self) -> Option<(&Text, Span)> {
-        self.literals.first().and_then(|first| Some((first.text()?, first.span)))
+        self.literals
+            .first()
+            .and_then(|first| Some((first.text()?, first.span)))
     }
 }
 
 impl Literal {
     pub fn value(&self) -> Option<&Value> {
-        if let LiteralKind::Plain(value) = &self.kind { Some(value) } else { None }
+        if let LiteralKind::Plain(value) = &self.kind {
+            Some(value)
+        } else {
+            None
+        }
     }
 
     pub fn text(&self) -> Option<&Text> {
@@ -255,14 +288,23 @@ impl Literal {
     pub fn prose(&self) -> Option<Prose<Expr>> {
         match &self.kind {
             LiteralKind::Prose(prose) => Some(prose.clone()),
-            _ => Some(Prose { parts: vec![super::ast::Part::Plain(self.text()?.as_ref().into())], span: self.span }),
+            _ => Some(Prose {
+                parts: vec![super::ast::Part::Plain(self.text()?.as_ref().into())],
+                span: self.span,
+            }),
         }
     }
 
     pub fn expression(&self) -> Expr {
         match &self.kind {
-            LiteralKind::Plain(value) => Expr { kind: ExprKind::Literal(value.clone()), span: self.span },
-            LiteralKind::Prose(prose) => Expr { kind: ExprKind::Prose(prose.clone()), span: self.span },
+            LiteralKind::Plain(value) => Expr {
+                kind: ExprKind::Literal(value.clone()),
+                span: self.span,
+            },
+            LiteralKind::Prose(prose) => Expr {
+                kind: ExprKind::Prose(prose.clone()),
+                span: self.span,
+            },
             LiteralKind::Condition(condition) => condition.clone(),
         }
     }

@@ -15,20 +15,36 @@ impl SourceReader<'_> {
         if let Some(first) = parameters.first().filter(|_| kind != ScriptKind::Code) {
             bail!(first.span => "only a `code:` script takes parameters"; "give a scene its values by `trigger … with`");
         }
-        Ok(Piece::Header { kind, name: Some(name), parameters })
+        Ok(Piece::Header {
+            kind,
+            name: Some(name),
+            parameters,
+        })
     }
 
     fn parameters(&mut self, list: Option<Pair<Rule>>) -> Outcome<Vec<Ident>> {
-        let parameters: Vec<Ident> =
-            list.into_iter().flat_map(Pair::into_inner).map(|name| self.ident(&name)).collect();
+        let parameters: Vec<Ident> = list
+            .into_iter()
+            .flat_map(Pair::into_inner)
+            .map(|name| self.ident(&name))
+            .collect();
         let mut seen = crate::base::Set::default();
-        match parameters.iter().find(|parameter| !seen.insert(parameter.name)) {
-            Some(twice) => bail!(twice.span => "two parameters have this name"; "give each a name of its own"),
+        match parameters
+            .iter()
+            .find(|parameter| !seen.insert(parameter.name))
+        {
+            Some(twice) => {
+                bail!(twice.span => "two parameters have this name"; "give each a name of its own")
+            }
             None => Ok(parameters),
         }
     }
 
-    pub(super) fn declaration(&mut self, rule: Rule, mut parts: Pairs<Rule>) -> Outcome<Declaration> {
+    pub(super) fn declaration(
+        &mut self,
+        rule: Rule,
+        mut parts: Pairs<Rule>,
+    ) -> Outcome<Declaration> {
         parts.next();
         let first = self.next(&mut parts)?;
         let name = self.word_or_string(&first);
@@ -36,50 +52,79 @@ impl SourceReader<'_> {
             Rule::var => {
                 let value = self.expression_among(&mut parts)?;
                 match value.kind {
-                    ExprKind::Literal(value) if !matches!(value, Value::Nothing) => Declaration::Var { name, value },
-                    _ => bail!(value.span => "a `var` takes a plain number, a text, `true` or `false`";
-                        "to work a value out, use `define`, or set it in a @start script"),
+                    ExprKind::Literal(value) if !matches!(value, Value::Nothing) => {
+                        Declaration::Var { name, value }
+                    }
+                    _ => {
+                        bail!(value.span => "a `var` takes a plain number, a text, `true` or `false`";
+                        "to work a value out, use `define`, or set it in a @start script")
+                    }
                 }
             }
             Rule::define => {
-                let second = parts.peek().filter(|second| second.as_rule() != Rule::expression);
+                let second = parts
+                    .peek()
+                    .filter(|second| second.as_rule() != Rule::expression);
                 let (kind, name, parameters) = match second {
                     Some(property) if property.as_rule() == Rule::word => {
                         (Some(name.name), self.ident(&property), Vec::new())
                     }
                     parameters => (None, name, self.parameters(parameters)?),
                 };
-                Declaration::Define(Define { kind, name, parameters, body: self.expression_among(&mut parts)? })
+                Declaration::Define(Define {
+                    kind,
+                    name,
+                    parameters,
+                    body: self.expression_among(&mut parts)?,
+                })
             }
-            Rule::renamed => {
-                Declaration::Renamed { old: name, new: self.word_or_string(&self.next(&mut parts.skip(1))?) }
-            }
+            Rule::renamed => Declaration::Renamed {
+                old: name,
+                new: self.word_or_string(&self.next(&mut parts.skip(1))?),
+            },
             _ => Declaration::Retired(name),
         })
     }
 
     fn word_or_string(&mut self, pair: &Pair<Rule>) -> Ident {
-        let text = if pair.as_rule() == Rule::string { &self.text[self.inside_quotes(pair)] } else { pair.as_str() };
-        Ident { name: self.names.intern(text), span: self.span(pair) }
+        let text = if pair.as_rule() == Rule::string {
+            &self.text[self.inside_quotes(pair)]
+        } else {
+            pair.as_str()
+        };
+        Ident {
+            name: self.names.intern(text),
+            span: self.span(pair),
+        }
     }
 
     pub(super) fn staging(&mut self, parts: Pairs<Rule>) -> Outcome<Staging> {
         let mut staging = Staging::default();
         for part in parts {
             let (text, span) = (part.as_str(), self.span(&part));
-            let side = ["left", "right"].into_iter().find(|side| text.eq_ignore_ascii_case(side));
+            let side = ["left", "right"]
+                .into_iter()
+                .find(|side| text.eq_ignore_ascii_case(side));
             let repeated = if part.as_rule() == Rule::condition {
-                staging.condition.replace(self.expression_among(&mut part.into_inner())?).map(|_| "conditions")
+                staging
+                    .condition
+                    .replace(self.expression_among(&mut part.into_inner())?)
+                    .map(|_| "conditions")
             } else if let Some(side) = side {
                 staging.side.replace(side).map(|_| "sides")
             } else if text.eq_ignore_ascii_case("mayRepeat") {
                 staging.may_repeat = true;
                 None
             } else if part.as_rule() == Rule::string {
-                staging.picture.replace(Text::from(&self.text[self.inside_quotes(&part)])).map(|_| "pictures")
+                staging
+                    .picture
+                    .replace(Text::from(&self.text[self.inside_quotes(&part)]))
+                    .map(|_| "pictures")
             } else {
                 // The picture comes first, so a later word is more likely a slip.
-                let is_late = staging.picture.is_some() || staging.side.is_some() || staging.condition.is_some();
+                let is_late = staging.picture.is_some()
+                    || staging.side.is_some()
+                    || staging.condition.is_some();
                 if is_late {
                     return Err(fault!(span => "`{}` has no meaning in a staging line", excerpt(text))
                         .suggest(text, ["left", "right", "mayRepeat"])
@@ -96,8 +141,14 @@ impl SourceReader<'_> {
     }
 
     pub(super) fn role(&mut self, mut parts: Pairs<Rule>) -> Outcome<Role> {
-        let (name, from) = (self.name_among(&mut parts)?, self.expression_among(&mut parts)?);
-        let by = parts.nth(1).map(|property| self.expression(property)).transpose()?;
+        let (name, from) = (
+            self.name_among(&mut parts)?,
+            self.expression_among(&mut parts)?,
+        );
+        let by = parts
+            .nth(1)
+            .map(|property| self.expression(property))
+            .transpose()?;
         Ok(Role { name, from, by })
     }
 }
@@ -109,5 +160,8 @@ pub(super) fn script_kind(word: &str) -> Option<ScriptKind> {
         ("quest", ScriptKind::Quest),
         ("code", ScriptKind::Code),
     ];
-    kinds.into_iter().find(|(header, _)| word.eq_ignore_ascii_case(header)).map(|(_, kind)| kind)
+    kinds
+        .into_iter()
+        .find(|(header, _)| word.eq_ignore_ascii_case(header))
+        .map(|(_, kind)| kind)
 }

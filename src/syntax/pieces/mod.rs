@@ -7,7 +7,9 @@ use std::ops::Range;
 
 use pest::iterators::{Pair, Pairs};
 
-use super::ast::{Advice, Audience, Contest, Declaration, Expr, Ident, Prose, Role, Staging, StatementKind};
+use super::ast::{
+    Advice, Audience, Contest, Declaration, Expr, Ident, Prose, Role, Staging, StatementKind,
+};
 use super::characters::{is_name, is_space, is_word_char, split_word};
 use super::scan::{self, Expecting, ScannedLine, keyword_with_colon};
 use super::{Rule, SourceReader, mistakes};
@@ -85,18 +87,27 @@ impl SourceReader<'_> {
         if let (Some(prose), Some(recommends)) = (line.prose.clone(), line.recommends.clone()) {
             // In `[poor] gold = 0  # see [2]` the last brackets are part of a comment.
             if self.text[prose.clone()].contains('#') {
-                let (mut as_code, first) = (self.scan(line.start, Expecting::NoAdvice), tokens.len());
+                let (mut as_code, first) =
+                    (self.scan(line.start, Expecting::NoAdvice), tokens.len());
                 if self.line(&mut as_code, tokens).is_ok()
-                    && !matches!(tokens.last().map(|last| &last.piece), Some(Piece::Staging(_)))
+                    && !matches!(
+                        tokens.last().map(|last| &last.piece),
+                        Some(Piece::Staging(_))
+                    )
                 {
                     return Ok(());
                 }
                 tokens.truncate(first);
             }
             let span = self.file.span(line.start..recommends.end);
-            let advice =
-                self.parse(Rule::adviser, &line.code, line.start, |reader, who| reader.advice(who, prose, recommends))?;
-            tokens.push(Token { piece: Piece::Advice(advice.into()), span, starts_line: false });
+            let advice = self.parse(Rule::adviser, &line.code, line.start, |reader, who| {
+                reader.advice(who, prose, recommends)
+            })?;
+            tokens.push(Token {
+                piece: Piece::Advice(advice.into()),
+                span,
+                starts_line: false,
+            });
             return Ok(());
         }
         if line.code.trim_start().is_empty() {
@@ -107,16 +118,30 @@ impl SourceReader<'_> {
             return Ok(());
         }
         // Most other lines are assignments, which need not be tried against every keyword first.
-        let is_assignment =
-            split_word(line.code.trim_start()).1.trim_start().trim_start_matches(['+', '-']).starts_with('=');
-        let rule = if is_assignment && !line.code.contains(['{', '}']) { Rule::lone_action } else { Rule::line };
+        let is_assignment = split_word(line.code.trim_start())
+            .1
+            .trim_start()
+            .trim_start_matches(['+', '-'])
+            .starts_with('=');
+        let rule = if is_assignment && !line.code.contains(['{', '}']) {
+            Rule::lone_action
+        } else {
+            Rule::line
+        };
         let parsed = self.parse(rule, &line.code, line.start, |reader, pairs| {
             for pair in pairs.filter(|pair| pair.as_rule() != Rule::EOI) {
                 let mut span = reader.span(&pair);
                 if pair.as_rule() == Rule::say {
-                    span.end = line.prose.as_ref().map_or(span.end, |prose| prose.end as u32);
+                    span.end = line
+                        .prose
+                        .as_ref()
+                        .map_or(span.end, |prose| prose.end as u32);
                 }
-                tokens.push(Token { piece: reader.piece(pair, line)?, span, starts_line: false });
+                tokens.push(Token {
+                    piece: reader.piece(pair, line)?,
+                    span,
+                    starts_line: false,
+                });
             }
             Ok(())
         });
@@ -138,7 +163,10 @@ impl SourceReader<'_> {
             ("}", _) => Piece::Close,
             ("text:", Some(prose)) => {
                 span.end = prose.end as u32;
-                Piece::Statement(StatementKind::Say { prose: self.prose_of(line)?, audience: Audience::Player })
+                Piece::Statement(StatementKind::Say {
+                    prose: self.prose_of(line)?,
+                    audience: Audience::Player,
+                })
             }
             (_, Some(prose))
                 if !prose.is_empty()
@@ -148,7 +176,11 @@ impl SourceReader<'_> {
             }
             _ => return Ok(None),
         };
-        Ok(Some(Token { piece, span, starts_line: false }))
+        Ok(Some(Token {
+            piece,
+            span,
+            starts_line: false,
+        }))
     }
 
     fn piece(&mut self, pair: Pair<Rule>, line: &ScannedLine) -> Outcome<Piece> {
@@ -161,7 +193,12 @@ impl SourceReader<'_> {
             }
             Rule::staging => Piece::Staging(self.staging(parts)?.into()),
             Rule::tags => Piece::Tags(
-                parts.map(|tag| Ident { name: self.names.intern(&tag.as_str()[1..]), span: self.span(&tag) }).collect(),
+                parts
+                    .map(|tag| Ident {
+                        name: self.names.intern(&tag.as_str()[1..]),
+                        span: self.span(&tag),
+                    })
+                    .collect(),
             ),
             Rule::weight => Piece::Weight(self.expression_among(&mut parts)?),
             Rule::cast => Piece::Role(self.role(parts)?.into()),
@@ -170,13 +207,17 @@ impl SourceReader<'_> {
             Rule::condition => Piece::Condition(self.expression_among(&mut parts)?),
             Rule::if_head => Piece::If(self.condition_among(&mut parts)?),
             Rule::else_head => Piece::Else,
-            Rule::foreach_head => Piece::Foreach(self.name_among(&mut parts)?, self.expression_among(&mut parts)?),
+            Rule::foreach_head => Piece::Foreach(
+                self.name_among(&mut parts)?,
+                self.expression_among(&mut parts)?,
+            ),
             Rule::while_head => Piece::While(self.condition_among(&mut parts)?),
             Rule::outcome => Piece::Label(label(pair.as_str())),
             Rule::contest => Piece::Contest(self.contest(parts)?.into()),
             Rule::response => {
                 let number = self.find(&mut parts, Rule::digits)?.as_str().parse();
-                let number = number.map_err(|_| fault!(span => "this response's number is too large"))?;
+                let number =
+                    number.map_err(|_| fault!(span => "this response's number is too large"))?;
                 let label = self.prose_of(line)?;
                 if label.parts.is_empty() {
                     bail!(span => "this response has no label"; "write what the player reads after the colon");
@@ -197,7 +238,8 @@ impl SourceReader<'_> {
     }
 
     fn prose_of(&mut self, line: &ScannedLine) -> Outcome<Prose<Expr>> {
-        mistakes::brace_in_prose(self.file, self.text, line).map_or(Ok(()), |(fault, _)| Err(fault))?;
+        mistakes::brace_in_prose(self.file, self.text, line)
+            .map_or(Ok(()), |(fault, _)| Err(fault))?;
         self.prose(line.prose.clone().unwrap_or_default())
     }
 
@@ -206,32 +248,63 @@ impl SourceReader<'_> {
         Ok(self.ident(&name))
     }
 
-    fn advice(&mut self, who: Pairs<Rule>, prose: Range<usize>, brackets: Range<usize>) -> Outcome<Advice<Expr>> {
+    fn advice(
+        &mut self,
+        who: Pairs<Rule>,
+        prose: Range<usize>,
+        brackets: Range<usize>,
+    ) -> Outcome<Advice<Expr>> {
         let has_priority = who.clone().any(|pair| pair.as_rule() == Rule::k_priority);
         let who = who
             .filter(|pair| pair.as_rule() == Rule::expression)
             .map(|pair| self.expression(pair))
             .next()
             .transpose()?;
-        let (numbers, span) = (&self.text[brackets.start + 1..brackets.end - 1], self.file.span(brackets));
+        let (numbers, span) = (
+            &self.text[brackets.start + 1..brackets.end - 1],
+            self.file.span(brackets),
+        );
         let recommends = if numbers.contains(',') {
-            let whole = numbers.split(|c| c == ',' || is_space(c)).filter(|number| !number.is_empty()).map(str::parse);
-            whole.collect::<Result<_, _>>().map_err(|_| fault!(span => "a response's number here is too large"))?
+            let whole = numbers
+                .split(|c| c == ',' || is_space(c))
+                .filter(|number| !number.is_empty())
+                .map(str::parse);
+            whole
+                .collect::<Result<_, _>>()
+                .map_err(|_| fault!(span => "a response's number here is too large"))?
         } else {
-            numbers.chars().filter_map(|digit| digit.to_digit(10)).collect()
+            numbers
+                .chars()
+                .filter_map(|digit| digit.to_digit(10))
+                .collect()
         };
-        Ok(Advice { who, has_priority, prose: self.prose(prose)?, recommends, span })
+        Ok(Advice {
+            who,
+            has_priority,
+            prose: self.prose(prose)?,
+            recommends,
+            span,
+        })
     }
 
     /// Keeps what the lines after a faulty one depend on: its braces, and that it began a script.
     fn salvage(&mut self, line: &ScannedLine, tokens: &mut Vec<Token>) {
         let span = self.file.span(line.start..line.start + line.code.len());
         let code = line.code.trim_start();
-        let leading_names = code.split(|c| !is_word_char(c)).filter(|word| is_name(word)).take(2);
-        self.doubtful.extend(leading_names.map(|word| self.names.intern(word)));
+        let leading_names = code
+            .split(|c| !is_word_char(c))
+            .filter(|word| is_name(word))
+            .take(2);
+        self.doubtful
+            .extend(leading_names.map(|word| self.names.intern(word)));
         let header = keyword_with_colon(code).and_then(|(word, _)| declarations::script_kind(word));
-        let stand_in = header.map(|kind| Piece::Header { kind, name: None, parameters: Vec::new() });
-        let stray_brace = mistakes::brace_in_prose(self.file, self.text, line).map(|(_, brace)| brace);
+        let stand_in = header.map(|kind| Piece::Header {
+            kind,
+            name: None,
+            parameters: Vec::new(),
+        });
+        let stray_brace =
+            mistakes::brace_in_prose(self.file, self.text, line).map(|(_, brace)| brace);
         let braces = code.chars().chain(stray_brace).filter_map(|c| match c {
             '{' => Some(Piece::Open),
             '}' => Some(Piece::Close),
@@ -240,7 +313,11 @@ impl SourceReader<'_> {
         let mut pieces: Vec<Piece> = braces.collect();
         let leading_closes = usize::from(code.starts_with('}'));
         pieces.insert(leading_closes, stand_in.unwrap_or(Piece::Faulty));
-        tokens.extend(pieces.into_iter().map(|piece| Token { piece, span, starts_line: false }));
+        tokens.extend(pieces.into_iter().map(|piece| Token {
+            piece,
+            span,
+            starts_line: false,
+        }));
     }
 }
 

@@ -9,10 +9,17 @@ use crate::syntax::scan::ScannedLine;
 use crate::syntax::{Rule, SourceReader};
 
 impl SourceReader<'_> {
-    pub(super) fn statement(&mut self, pair: Pair<Rule>, line: &ScannedLine) -> Outcome<StatementKind> {
+    pub(super) fn statement(
+        &mut self,
+        pair: Pair<Rule>,
+        line: &ScannedLine,
+    ) -> Outcome<StatementKind> {
         let mut parts = pair.clone().into_inner();
-        let starts_with =
-            |word: &str| pair.as_str().get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word));
+        let starts_with = |word: &str| {
+            pair.as_str()
+                .get(..word.len())
+                .is_some_and(|start| start.eq_ignore_ascii_case(word))
+        };
         Ok(match pair.as_rule() {
             Rule::say => {
                 let audiences = [("sagaText", Audience::Both), ("saga", Audience::Saga)];
@@ -20,18 +27,30 @@ impl SourceReader<'_> {
                     .into_iter()
                     .find(|(word, _)| starts_with(word))
                     .map_or(Audience::Player, |(_, audience)| audience);
-                StatementKind::Say { prose: self.prose_of(line)?, audience }
+                StatementKind::Say {
+                    prose: self.prose_of(line)?,
+                    audience,
+                }
             }
             Rule::cue => {
-                let cues = [("music", Cue::Music), ("speaker", Cue::Speaker), ("picture", Cue::Picture)];
-                let cue = cues.into_iter().find(|(word, _)| starts_with(word)).map_or(Cue::Sound, |(_, cue)| cue);
+                let cues = [
+                    ("music", Cue::Music),
+                    ("speaker", Cue::Speaker),
+                    ("picture", Cue::Picture),
+                ];
+                let cue = cues
+                    .into_iter()
+                    .find(|(word, _)| starts_with(word))
+                    .map_or(Cue::Sound, |(_, cue)| cue);
                 StatementKind::Cue(cue, self.expression_among(&mut parts)?)
             }
             Rule::loop_exit if starts_with("break") => StatementKind::Break,
             Rule::loop_exit => StatementKind::Continue,
             Rule::jump if starts_with("call") => StatementKind::Call(self.name_among(&mut parts)?),
             Rule::jump => StatementKind::Goto(self.name_among(&mut parts)?),
-            Rule::return_value => StatementKind::Return(self.optional(&parts, Rule::expression, Self::expression)?),
+            Rule::return_value => {
+                StatementKind::Return(self.optional(&parts, Rule::expression, Self::expression)?)
+            }
             Rule::expect => StatementKind::Expect(self.condition_among(&mut parts)?),
             Rule::trigger => {
                 let script = self.name_among(&mut parts)?;
@@ -40,18 +59,22 @@ impl SourceReader<'_> {
                     .find(|part| part.as_rule() == Rule::unit)
                     .and_then(|unit| TimeUnit::named(unit.as_str()));
                 let delay = self.optional(&parts, Rule::expression, Self::expression)?;
-                if let Some(next) = delay
-                    .as_ref()
-                    .filter(|delay| unit.is_some() && self.text[delay.span.range()].eq_ignore_ascii_case("next"))
-                {
+                if let Some(next) = delay.as_ref().filter(|delay| {
+                    unit.is_some() && self.text[delay.span.range()].eq_ignore_ascii_case("next")
+                }) {
                     bail!(next.span => "a delay is a number"; "for the next season, write `1 season`");
                 }
                 let delay = delay.map(|delay| (delay, unit.unwrap_or(TimeUnit::Season)));
-                StatementKind::Trigger { script, delay, with: self.with(parts) }
+                StatementKind::Trigger {
+                    script,
+                    delay,
+                    with: self.with(parts),
+                }
             }
-            Rule::untrigger => {
-                StatementKind::Untrigger { script: self.name_among(&mut parts)?, with: self.with(parts) }
-            }
+            Rule::untrigger => StatementKind::Untrigger {
+                script: self.name_among(&mut parts)?,
+                with: self.with(parts),
+            },
             _ => self.action(pair)?,
         })
     }
@@ -81,8 +104,16 @@ impl SourceReader<'_> {
                 bail!(target.span => "only a variable or a property can be assigned to"; "to compare, put it in brackets: `[a = b] …`")
             }
         }
-        let operator = assign.as_str().strip_suffix('=').filter(|operator| !operator.is_empty()).map(arithmetic);
-        Ok(StatementKind::Assign { target, operator, value: self.expression_among(&mut parts)? })
+        let operator = assign
+            .as_str()
+            .strip_suffix('=')
+            .filter(|operator| !operator.is_empty())
+            .map(arithmetic);
+        Ok(StatementKind::Assign {
+            target,
+            operator,
+            value: self.expression_among(&mut parts)?,
+        })
     }
 
     pub(super) fn contest(&mut self, mut parts: Pairs<Rule>) -> Outcome<Contest> {
@@ -90,9 +121,18 @@ impl SourceReader<'_> {
         let person = self.optional(&parts, Rule::group, Self::group)?;
         let opposition = self.ident(&self.find(&mut parts, Rule::word)?);
         let difficulty = self.expression_among(&mut parts)?;
-        let bonus =
-            self.optional(&parts, Rule::bonus, |reader, bonus| reader.expression_among(&mut bonus.into_inner()))?;
-        Ok(Contest { skill, person, opposition, difficulty, bonus, win: None, lose: None })
+        let bonus = self.optional(&parts, Rule::bonus, |reader, bonus| {
+            reader.expression_among(&mut bonus.into_inner())
+        })?;
+        Ok(Contest {
+            skill,
+            person,
+            opposition,
+            difficulty,
+            bonus,
+            win: None,
+            lose: None,
+        })
     }
 
     fn optional(
@@ -101,11 +141,17 @@ impl SourceReader<'_> {
         rule: Rule,
         build: impl FnOnce(&mut Self, Pair<Rule>) -> Outcome<Expr>,
     ) -> Outcome<Option<Expr>> {
-        parts.clone().find(|part| part.as_rule() == rule).map(|part| build(self, part)).transpose()
+        parts
+            .clone()
+            .find(|part| part.as_rule() == rule)
+            .map(|part| build(self, part))
+            .transpose()
     }
 
     fn with(&mut self, parts: Pairs<Rule>) -> Vec<Ident> {
-        let names = parts.filter(|part| part.as_rule() == Rule::with).flat_map(|with| with.into_inner().skip(1));
+        let names = parts
+            .filter(|part| part.as_rule() == Rule::with)
+            .flat_map(|with| with.into_inner().skip(1));
         names.map(|name| self.ident(&name)).collect()
     }
 }

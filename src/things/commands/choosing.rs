@@ -18,7 +18,9 @@ impl Turn<'_, '_> {
         for &thing in &things.all {
             match obstacle(self, thing)? {
                 None => working.push(thing),
-                Some(refusal) => first_refusal = first_refusal.or(Some((refusal, About::thing(thing)))),
+                Some(refusal) => {
+                    first_refusal = first_refusal.or(Some((refusal, About::thing(thing))))
+                }
             }
         }
         if !working.is_empty() {
@@ -32,7 +34,11 @@ impl Turn<'_, '_> {
     }
 
     /// The first, if all read the same. Otherwise the actor is asked which.
-    pub(super) fn pick(&mut self, mut things: Vec<Entity>, typed: &Matches) -> Outcome<Option<Entity>> {
+    pub(super) fn pick(
+        &mut self,
+        mut things: Vec<Entity>,
+        typed: &Matches,
+    ) -> Outcome<Option<Entity>> {
         if let Some(&chosen) = things.iter().find(|thing| self.chosen.contains(thing)) {
             self.machine.host.picked.get_or_insert(chosen);
             return Ok(Some(chosen));
@@ -41,8 +47,10 @@ impl Turn<'_, '_> {
         if things.iter().any(|thing| exact.contains(thing)) {
             things.retain(|thing| exact.contains(thing));
         }
-        let readings =
-            things.iter().map(|&thing| naming::definite(self.machine, thing)).collect::<Outcome<Set<_>>>()?;
+        let readings = things
+            .iter()
+            .map(|&thing| naming::definite(self.machine, thing))
+            .collect::<Outcome<Set<_>>>()?;
         if readings.len() < 2 || self.request.thing.is_some() {
             self.machine.host.picked = self.machine.host.picked.or(things.first().copied());
             return Ok(things.first().copied());
@@ -51,7 +59,8 @@ impl Turn<'_, '_> {
             self.machine.host.offered = things;
         }
         let or = self.machine.phrase("or", About::default())?;
-        self.refuse("which", About::what(series(readings, &or))).map(|_| None)
+        self.refuse("which", About::what(series(readings, &or)))
+            .map(|_| None)
     }
 
     pub(super) fn refuse_unseen(&mut self, noun: &[String]) -> Outcome<Acted> {
@@ -69,20 +78,28 @@ impl Turn<'_, '_> {
     /// Whether the words for a holder fit one of the things themselves, and nothing that holds one.
     pub(super) fn describes(&self, holders: &Matches, things: &Matches) -> bool {
         let holders: Set<Entity> = holders.all.iter().copied().collect();
-        let is_held =
-            |&thing: &Entity| self.machine.world.link(thing, Name::AT).is_some_and(|holder| holders.contains(&holder));
+        let is_held = |&thing: &Entity| {
+            self.machine
+                .world
+                .link(thing, Name::AT)
+                .is_some_and(|holder| holders.contains(&holder))
+        };
         things.all.iter().any(|thing| holders.contains(thing)) && !things.all.iter().any(is_held)
     }
 
     /// A word of the command with its accents, for a reply to quote.
     fn as_typed(&self, word: &str) -> String {
         let mut typed = self.request.text.split(|c: char| !c.is_alphanumeric());
-        typed.find(|typed| typed_form(typed) == word).map_or_else(|| word.to_owned(), str::to_lowercase)
+        typed
+            .find(|typed| typed_form(typed) == word)
+            .map_or_else(|| word.to_owned(), str::to_lowercase)
     }
 
     /// Tells a verb that is no use here from one that nothing in the game has.
     pub(super) fn refuse_verb(&mut self, typed: &[String]) -> Outcome<Acted> {
-        let Some(first) = typed.first() else { return self.refuse("say_what", About::default()) };
+        let Some(first) = typed.first() else {
+            return self.refuse("say_what", About::default());
+        };
         if handling::direction(self.machine, typed).is_some() {
             return handling::go(self, typed);
         }
@@ -92,31 +109,48 @@ impl Turn<'_, '_> {
             .values()
             .flat_map(|known| &known.actions)
             .chain(catalogue.features.values().flat_map(|kind| &kind.actions));
-        let common = COMMON.iter().flat_map(|(_, list, _)| self.machine.phrase_list(list));
+        let common = COMMON
+            .iter()
+            .flat_map(|(_, list, _)| self.machine.phrase_list(list));
         let known: Set<String> = common
             .chain(actions.flat_map(|action| self.machine.verbs_of(action)))
             .filter_map(|verb| words(verb).into_iter().next())
             .collect();
         if known.contains(first) {
-            let named =
-                if typed.len() > 1 { self.meant(&typed[1..], None)?.all } else { Vec::from_iter(self.request.thing) };
-            return match named.first().filter(|_| typed.len() == 1 || !are_fillers(self.machine, &typed[1..])) {
+            let named = if typed.len() > 1 {
+                self.meant(&typed[1..], None)?.all
+            } else {
+                Vec::from_iter(self.request.thing)
+            };
+            return match named
+                .first()
+                .filter(|_| typed.len() == 1 || !are_fillers(self.machine, &typed[1..]))
+            {
                 Some(&thing) => self.refuse("cannot", About::thing(thing)),
                 None => self.refuse("cannot_here", About::default()),
             };
         }
-        if let Some(&thing) = matching::matching(self.machine, &self.reach, typed)?.all.first() {
+        if let Some(&thing) = matching::matching(self.machine, &self.reach, typed)?
+            .all
+            .first()
+        {
             let label = naming::label(self.machine, thing)?;
             return self.refuse("no_verb", About::what(label.one));
         }
         let what = Value::from(&*excerpt(&self.as_typed(first)));
         match nearest(
             first,
-            known
-                .iter()
-                .filter(|verb| verb.len() > 2 && (verb.len() > 4 || verb.chars().next() == first.chars().next())),
+            known.iter().filter(|verb| {
+                verb.len() > 2 && (verb.len() > 4 || verb.chars().next() == first.chars().next())
+            }),
         ) {
-            Some(near) => self.refuse("unknown_verb_near", About { count: near.as_str().into(), ..About::what(what) }),
+            Some(near) => self.refuse(
+                "unknown_verb_near",
+                About {
+                    count: near.as_str().into(),
+                    ..About::what(what)
+                },
+            ),
             None => self.refuse("unknown_verb", About::what(what)),
         }
     }

@@ -63,7 +63,10 @@ pub(super) struct Turn<'t, 'a> {
 
 pub(crate) fn act(machine: &mut Machine, request: &Request) -> Outcome<Acted> {
     const MOST_WORDS: usize = 100;
-    let (chosen, antecedent) = (std::mem::take(&mut machine.host.chosen), machine.host.antecedent.take());
+    let (chosen, antecedent) = (
+        std::mem::take(&mut machine.host.chosen),
+        machine.host.antecedent.take(),
+    );
     machine.visit(request.text.len())?;
     if machine.world.stored(request.actor, Name::DEAD).is_true() {
         return machine
@@ -71,8 +74,18 @@ pub(crate) fn act(machine: &mut Machine, request: &Request) -> Outcome<Acted> {
             .and_then(|text| machine.tell(&[request.actor], text))
             .map(|()| Acted::Refused);
     }
-    let (typed, reach) = (matching::typed_words(machine, request.text), places::in_reach(machine, request.actor)?);
-    Turn { machine, request, reach, chosen, antecedent }.carry_out(if typed.len() > MOST_WORDS {
+    let (typed, reach) = (
+        matching::typed_words(machine, request.text),
+        places::in_reach(machine, request.actor)?,
+    );
+    Turn {
+        machine,
+        request,
+        reach,
+        chosen,
+        antecedent,
+    }
+    .carry_out(if typed.len() > MOST_WORDS {
         &typed[..0]
     } else {
         &typed
@@ -82,16 +95,34 @@ pub(crate) fn act(machine: &mut Machine, request: &Request) -> Outcome<Acted> {
 /// The verbs, and the words for exits and things, that somebody could type now.
 #[cfg(feature = "tools")]
 pub(crate) fn typeable_words(machine: &mut Machine, who: Entity) -> Outcome<[Vec<String>; 2]> {
-    let exits = machine.world.location_of(who).into_iter().flat_map(|place| places::exits(machine.world, place));
+    let exits = machine
+        .world
+        .location_of(who)
+        .into_iter()
+        .flat_map(|place| places::exits(machine.world, place));
     let exits: Vec<_> = exits.map(|(name, _)| name.clone()).collect();
-    let mut nouns: Vec<String> = exits.iter().map(|name| machine.translated(name, None).to_string()).collect();
+    let mut nouns: Vec<String> = exits
+        .iter()
+        .map(|name| machine.translated(name, None).to_string())
+        .collect();
     let mut verbs = nouns.clone();
-    verbs.extend(
-        COMMON.iter().filter_map(|(_, list, _)| Some(machine.phrase_list(list).first()?.split(' ').next()?.to_owned())),
-    );
+    verbs.extend(COMMON.iter().filter_map(|(_, list, _)| {
+        Some(
+            machine
+                .phrase_list(list)
+                .first()?
+                .split(' ')
+                .next()?
+                .to_owned(),
+        )
+    }));
     for thing in places::in_reach(machine, who)? {
         nouns.extend(words(&super::naming::label(machine, thing)?.one));
-        verbs.extend(actions::verbs(machine, thing, who)?.iter().map(|verb| verb.to_string()));
+        verbs.extend(
+            actions::verbs(machine, thing, who)?
+                .iter()
+                .map(|verb| verb.to_string()),
+        );
     }
     Ok([verbs, nouns])
 }
@@ -99,23 +130,55 @@ pub(crate) fn typeable_words(machine: &mut Machine, who: Entity) -> Outcome<[Vec
 /// Lines that somebody could type now: those that take an exit, and those that do something to a thing.
 /// With `takes_anything` they try to take people and props too.
 #[cfg(feature = "tools")]
-pub(crate) fn sample_lines(machine: &mut Machine, who: Entity, takes_anything: bool) -> Outcome<[Vec<String>; 2]> {
-    let exits = machine.world.location_of(who).into_iter().flat_map(|place| places::exits(machine.world, place));
-    let (walks, mut deeds) = (exits.map(|(name, _)| name.to_string()).collect(), Vec::new());
+pub(crate) fn sample_lines(
+    machine: &mut Machine,
+    who: Entity,
+    takes_anything: bool,
+) -> Outcome<[Vec<String>; 2]> {
+    let exits = machine
+        .world
+        .location_of(who)
+        .into_iter()
+        .flat_map(|place| places::exits(machine.world, place));
+    let (walks, mut deeds) = (
+        exits.map(|(name, _)| name.to_string()).collect(),
+        Vec::new(),
+    );
     let reach = places::in_reach(machine, who)?;
     for &thing in &reach {
-        let handling = if places::carrier(machine, thing) == Some(who) { "drop_verbs" } else { "take_verbs" };
-        let common = ["look_verbs", handling].map(|list| machine.phrase_list(list).first().copied());
+        let handling = if places::carrier(machine, thing) == Some(who) {
+            "drop_verbs"
+        } else {
+            "take_verbs"
+        };
+        let common =
+            ["look_verbs", handling].map(|list| machine.phrase_list(list).first().copied());
         let noun = super::naming::label(machine, thing)?.one;
-        let offered = if takes_anything || machine.world.kind(thing) == Name::ITEM { 2 } else { 1 };
-        deeds.extend(common.into_iter().take(offered).flatten().map(|verb| format!("{verb} {noun}")));
-        for attempt in actions::attempts(machine, thing, who).into_iter().flat_map(|attempt| attempt.aimed_at(&reach)) {
+        let offered = if takes_anything || machine.world.kind(thing) == Name::ITEM {
+            2
+        } else {
+            1
+        };
+        deeds.extend(
+            common
+                .into_iter()
+                .take(offered)
+                .flatten()
+                .map(|verb| format!("{verb} {noun}")),
+        );
+        for attempt in actions::attempts(machine, thing, who)
+            .into_iter()
+            .flat_map(|attempt| attempt.aimed_at(&reach))
+        {
             // One whose condition fails to be worked out is worth typing too.
             if !matches!(attempt.obstacle(machine), Ok(Some(_))) {
                 let verb = &attempt.action.verbs[0];
                 let (head, joint) = verb.rsplit_once(' ').unwrap_or((verb, "with"));
                 deeds.push(match attempt.target {
-                    Some(target) => format!("{head} {noun} {joint} {}", super::naming::label(machine, target)?.one),
+                    Some(target) => format!(
+                        "{head} {noun} {joint} {}",
+                        super::naming::label(machine, target)?.one
+                    ),
                     None => format!("{verb} {noun}"),
                 });
             }
@@ -138,24 +201,34 @@ impl<'a> Turn<'_, 'a> {
             (usize::MAX - reading.length, !is_bare_look, common.is_some())
         });
         for ((reading, common), attempts) in &ways {
-            let (things, targets) =
-                (self.meant(reading.thing, self.request.thing)?, self.meant(reading.target, self.request.target)?);
-            let is_bare =
-                self.request.thing.is_none() && are_fillers(self.machine, reading.thing) && things.exact.is_empty();
+            let (things, targets) = (
+                self.meant(reading.thing, self.request.thing)?,
+                self.meant(reading.target, self.request.target)?,
+            );
+            let is_bare = self.request.thing.is_none()
+                && are_fillers(self.machine, reading.thing)
+                && things.exact.is_empty();
             match common {
                 Some(Common::Go) => return handling::go(self, reading.thing),
                 Some(Common::Inventory) => {
-                    return looking::inventory(self.machine, self.request.actor).and_then(|text| self.show(text));
+                    return looking::inventory(self.machine, self.request.actor)
+                        .and_then(|text| self.show(text));
                 }
                 Some(Common::Look) if is_bare || self.is_all(reading.thing, "around") => {
-                    return looking::surroundings(self.machine, self.request.actor).and_then(|text| self.show(text));
+                    return looking::surroundings(self.machine, self.request.actor)
+                        .and_then(|text| self.show(text));
                 }
-                _ if targets.all.is_empty() && !reading.target.is_empty() => unseen = unseen.or(Some(reading.target)),
-                Some(common @ (Common::Take | Common::Drop)) if self.is_all(reading.thing, "everything") => {
+                _ if targets.all.is_empty() && !reading.target.is_empty() => {
+                    unseen = unseen.or(Some(reading.target))
+                }
+                Some(common @ (Common::Take | Common::Drop))
+                    if self.is_all(reading.thing, "everything") =>
+                {
                     return handling::all(self, *common == Common::Take, &targets, reading);
                 }
                 // In some languages "key of iron" is typed as "key from iron" would be.
-                Some(Common::Take) if !reading.target.is_empty() && self.describes(&targets, &things) => {}
+                Some(Common::Take)
+                    if !reading.target.is_empty() && self.describes(&targets, &things) => {}
                 Some(Common::Put) if self.is_all(reading.thing, "everything") => {
                     return handling::put_all(self, &targets, !reading.target.is_empty());
                 }
@@ -171,7 +244,9 @@ impl<'a> Turn<'_, 'a> {
                     return self.several(*common, reading, &portions, &targets);
                 }
                 _ if things.all.is_empty() && !is_bare => {
-                    unseen = Some(reading.thing).filter(|_| reading.target.is_empty() || unseen.is_none()).or(unseen)
+                    unseen = Some(reading.thing)
+                        .filter(|_| reading.target.is_empty() || unseen.is_none())
+                        .or(unseen)
                 }
                 Some(common) => return self.common(*common, reading, (&things, &targets), is_bare),
                 None => match self.attempt(attempts, &things, &targets)? {
@@ -188,9 +263,16 @@ impl<'a> Turn<'_, 'a> {
     }
 
     /// Each reading of the words, with its common verb or with the actions that read so.
-    fn ways_to_read<'w>(&self, typed: &'w [String]) -> Map<(Reading<'w>, Option<Common>), Vec<Attempt<'a>>> {
+    fn ways_to_read<'w>(
+        &self,
+        typed: &'w [String],
+    ) -> Map<(Reading<'w>, Option<Common>), Vec<Attempt<'a>>> {
         let mut ways: Map<_, Vec<Attempt>> = Map::default();
-        for attempt in self.reach.iter().flat_map(|&thing| actions::attempts(self.machine, thing, self.request.actor)) {
+        for attempt in self
+            .reach
+            .iter()
+            .flat_map(|&thing| actions::attempts(self.machine, thing, self.request.actor))
+        {
             let all = self
                 .machine
                 .verbs_of(attempt.action)
@@ -210,22 +292,33 @@ impl<'a> Turn<'_, 'a> {
 
     /// With no words, anything in reach is meant.
     fn meant(&mut self, noun: &[String], given: Option<Entity>) -> Outcome<Matches> {
-        let only = |thing: Entity| Matches { all: vec![thing], exact: Vec::new() };
+        let only = |thing: Entity| Matches {
+            all: vec![thing],
+            exact: Vec::new(),
+        };
         let found = match given {
-            Some(thing) if self.reach.contains(&thing) || thing == self.request.actor => return Ok(only(thing)),
+            Some(thing) if self.reach.contains(&thing) || thing == self.request.actor => {
+                return Ok(only(thing));
+            }
             Some(_) => return Ok(Matches::default()),
             None if noun.is_empty() => Matches::default(),
             None => matching::matching(self.machine, &self.reach, noun)?,
         };
         Ok(match found.all.is_empty() {
             true if self.is_all(noun, "oneself") => only(self.request.actor),
-            true if let Some(thing) = self.antecedent.filter(|thing| self.reach.contains(thing))
-                && noun.last().is_some_and(|last| matching::is_among(self.machine, last, "last_thing"))
+            true if let Some(thing) =
+                self.antecedent.filter(|thing| self.reach.contains(thing))
+                && noun
+                    .last()
+                    .is_some_and(|last| matching::is_among(self.machine, last, "last_thing"))
                 && are_fillers(self.machine, &noun[..noun.len() - 1]) =>
             {
                 only(thing)
             }
-            true if are_fillers(self.machine, noun) => Matches { all: self.reach.clone(), exact: Vec::new() },
+            true if are_fillers(self.machine, noun) => Matches {
+                all: self.reach.clone(),
+                exact: Vec::new(),
+            },
             _ => found,
         })
     }
@@ -233,23 +326,41 @@ impl<'a> Turn<'_, 'a> {
     /// What there is to see of an exit, or of the location by its name.
     fn place_called(&mut self, noun: &[String]) -> Outcome<Option<String>> {
         let actor = self.request.actor;
-        let fillers = noun.iter().take_while(|word| matching::is_among(self.machine, word, "fillers")).count();
-        if let Some((_, to)) = (0..=fillers).find_map(|skipped| handling::exit_called(self, &noun[skipped..])) {
+        let fillers = noun
+            .iter()
+            .take_while(|word| matching::is_among(self.machine, word, "fillers"))
+            .count();
+        if let Some((_, to)) =
+            (0..=fillers).find_map(|skipped| handling::exit_called(self, &noun[skipped..]))
+        {
             let name = self.machine.name_of(to)?;
             return self.machine.phrase("leads_to", About::what(name)).map(Some);
         }
-        let Some(place) = self.machine.world.location_of(actor) else { return Ok(None) };
+        let Some(place) = self.machine.world.location_of(actor) else {
+            return Ok(None);
+        };
         let name = words(&self.machine.name_of(place)?);
-        let is_named = fillers < noun.len() && noun[fillers..].iter().all(|word| name.contains(word));
-        is_named.then(|| looking::surroundings(self.machine, actor)).transpose()
+        let is_named =
+            fillers < noun.len() && noun[fillers..].iter().all(|word| name.contains(word));
+        is_named
+            .then(|| looking::surroundings(self.machine, actor))
+            .transpose()
     }
 
     fn is_all(&self, noun: &[String], list: &str) -> bool {
-        !noun.is_empty() && noun.iter().all(|word| matching::is_among(self.machine, word, list))
+        !noun.is_empty()
+            && noun
+                .iter()
+                .all(|word| matching::is_among(self.machine, word, list))
     }
 
     /// `None` if none of the things has such an action.
-    fn attempt(&mut self, attempts: &[Attempt<'a>], things: &Matches, targets: &Matches) -> Outcome<Option<Acted>> {
+    fn attempt(
+        &mut self,
+        attempts: &[Attempt<'a>],
+        things: &Matches,
+        targets: &Matches,
+    ) -> Outcome<Option<Acted>> {
         let (mut working, mut refusals) = (Vec::new(), Vec::new());
         let meant: crate::base::Set<Entity> = things.all.iter().copied().collect();
         for attempt in attempts
@@ -263,26 +374,42 @@ impl<'a> Turn<'_, 'a> {
             }
         }
         if working.is_empty() {
-            let Some((attempt, obstacle)) =
-                refusals.iter().find(|(attempt, _)| things.exact.contains(&attempt.thing)).or(refusals.first())
+            let Some((attempt, obstacle)) = refusals
+                .iter()
+                .find(|(attempt, _)| things.exact.contains(&attempt.thing))
+                .or(refusals.first())
             else {
                 return Ok(None);
             };
             let refusal = attempt.refusal(self.machine, obstacle)?;
-            return self.machine.tell(&[self.request.actor], refusal).map(|()| Some(Acted::Refused));
+            return self
+                .machine
+                .tell(&[self.request.actor], refusal)
+                .map(|()| Some(Acted::Refused));
         }
-        let Some(thing) = self.pick(working.iter().map(|attempt| attempt.thing).collect(), things)? else {
+        let Some(thing) = self.pick(
+            working.iter().map(|attempt| attempt.thing).collect(),
+            things,
+        )?
+        else {
             return Ok(Some(Acted::Refused));
         };
         working.retain(|attempt| attempt.thing == thing);
         if working[0].target.is_some() {
-            let Some(target) = self.pick(working.iter().filter_map(|attempt| attempt.target).collect(), targets)?
+            let Some(target) = self.pick(
+                working
+                    .iter()
+                    .filter_map(|attempt| attempt.target)
+                    .collect(),
+                targets,
+            )?
             else {
                 return Ok(Some(Acted::Refused));
             };
             working.retain(|attempt| attempt.target == Some(target));
         }
-        self.change(|turn| working[0].perform(turn.machine)).map(Some)
+        self.change(|turn| working[0].perform(turn.machine))
+            .map(Some)
     }
 
     fn common(
@@ -294,14 +421,22 @@ impl<'a> Turn<'_, 'a> {
     ) -> Outcome<Acted> {
         let has_target = !reading.target.is_empty() || self.request.target.is_some();
         match verb {
-            Common::Take => handling::take(self, things, Some(targets).filter(|_| has_target), is_bare),
+            Common::Take => {
+                handling::take(self, things, Some(targets).filter(|_| has_target), is_bare)
+            }
             Common::Drop => handling::drop(self, things, is_bare),
             Common::Put => handling::put(self, things, targets, has_target),
             Common::Read => {
                 let obstacle = |turn: &mut Turn, thing| {
-                    Ok(turn.machine.wording(thing, Name::INSCRIPTION)?.is_none().then_some("nothing_to_read"))
+                    Ok(turn
+                        .machine
+                        .wording(thing, Name::INSCRIPTION)?
+                        .is_none()
+                        .then_some("nothing_to_read"))
                 };
-                let Some(thing) = self.choose(things, is_bare.then_some("nothing_here_to_read"), obstacle)? else {
+                let Some(thing) =
+                    self.choose(things, is_bare.then_some("nothing_here_to_read"), obstacle)?
+                else {
                     return Ok(Acted::Refused);
                 };
                 let reader = self.request.actor;
@@ -310,8 +445,11 @@ impl<'a> Turn<'_, 'a> {
                     .and_then(|text| self.show(text))
             }
             _ => {
-                let Some(thing) = self.pick(things.all.clone(), things)? else { return Ok(Acted::Refused) };
-                looking::describe(self.machine, thing, self.request.actor).and_then(|text| self.show(text))
+                let Some(thing) = self.pick(things.all.clone(), things)? else {
+                    return Ok(Acted::Refused);
+                };
+                looking::describe(self.machine, thing, self.request.actor)
+                    .and_then(|text| self.show(text))
             }
         }
     }
@@ -323,20 +461,36 @@ impl<'a> Turn<'_, 'a> {
         if self.machine.run.frames.is_empty() {
             self.machine.renew_steps();
         }
-        let (request, reach, chosen, antecedent) =
-            (self.request, self.reach.clone(), self.chosen.clone(), self.antecedent);
+        let (request, reach, chosen, antecedent) = (
+            self.request,
+            self.reach.clone(),
+            self.chosen.clone(),
+            self.antecedent,
+        );
         self.machine
-            .in_source(|machine| change(&mut Turn { machine, request, reach, chosen, antecedent }))
+            .in_source(|machine| {
+                change(&mut Turn {
+                    machine,
+                    request,
+                    reach,
+                    chosen,
+                    antecedent,
+                })
+            })
             .map(|()| Acted::Did)
     }
 
     pub fn refuse(&mut self, phrase: &str, about: About) -> Outcome<Acted> {
         let text = self.machine.phrase(phrase, about.by(self.request.actor))?;
-        self.machine.tell(&[self.request.actor], text).map(|()| Acted::Refused)
+        self.machine
+            .tell(&[self.request.actor], text)
+            .map(|()| Acted::Refused)
     }
 
     fn show(&mut self, text: String) -> Outcome<Acted> {
-        self.machine.tell(&[self.request.actor], text).map(|()| Acted::Looked)
+        self.machine
+            .tell(&[self.request.actor], text)
+            .map(|()| Acted::Looked)
     }
 }
 

@@ -16,7 +16,9 @@ pub(super) struct Arguments {
 pub(super) fn read(machine: &mut Machine, line: &str) -> Outcome<Arguments> {
     let (mut words, mut pairs) = (Vec::new(), Vec::<(String, String, bool)>::new());
     for (piece, quoted_from) in pieces(line)? {
-        let key = piece.split_once('=').filter(|(key, _)| quoted_from.is_none_or(|start| key.len() < start));
+        let key = piece
+            .split_once('=')
+            .filter(|(key, _)| quoted_from.is_none_or(|start| key.len() < start));
         match (key, pairs.last_mut()) {
             (Some((key, value)), _) if is_name(key) => {
                 pairs.push((key.to_owned(), value.to_owned(), quoted_from.is_some()))
@@ -32,7 +34,10 @@ pub(super) fn read(machine: &mut Machine, line: &str) -> Outcome<Arguments> {
         let name = machine.world.intern(&key);
         Ok((name, setting(machine, name, &value, is_quoted)?))
     });
-    Ok(Arguments { words, settings: settings.collect::<Outcome<_>>()? })
+    Ok(Arguments {
+        words,
+        settings: settings.collect::<Outcome<_>>()?,
+    })
 }
 
 /// Each piece between spaces, and where in it a quoted part starts.
@@ -40,12 +45,21 @@ pub(super) fn pieces(line: &str) -> Outcome<Vec<(String, Option<usize>)>> {
     let (mut pieces, mut chars) = (Vec::new(), line.chars().peekable());
     while chars.peek().is_some() {
         let (mut piece, mut quoted_from, mut closers) = (String::new(), None, &[][..]);
-        while let Some(c) = chars.next().filter(|c| !closers.is_empty() || !c.is_whitespace()) {
+        while let Some(c) = chars
+            .next()
+            .filter(|c| !closers.is_empty() || !c.is_whitespace())
+        {
             let may_open = closers.is_empty() && (piece.is_empty() || piece.ends_with('='));
             match c {
                 '\\' if chars.next_if_eq(&'n').is_some() => piece.push('\n'),
-                '\\' => piece.push(chars.next_if(|next| matches!(next, '"' | '\\')).unwrap_or(c)),
-                '"' | '“' | '”' if may_open => (quoted_from, closers) = (Some(piece.len()), &['"', '”', '“'][..]),
+                '\\' => piece.push(
+                    chars
+                        .next_if(|next| matches!(next, '"' | '\\'))
+                        .unwrap_or(c),
+                ),
+                '"' | '“' | '”' if may_open => {
+                    (quoted_from, closers) = (Some(piece.len()), &['"', '”', '“'][..])
+                }
                 _ if closers.contains(&c) => closers = &[],
                 _ => piece.push(c),
             }
@@ -54,7 +68,8 @@ pub(super) fn pieces(line: &str) -> Outcome<Vec<(String, Option<usize>)>> {
             bail!("a quote is never closed"; "end the text with \"");
         }
         pieces.extend(
-            Some((piece, quoted_from)).filter(|(piece, quoted_from)| !piece.is_empty() || quoted_from.is_some()),
+            Some((piece, quoted_from))
+                .filter(|(piece, quoted_from)| !piece.is_empty() || quoted_from.is_some()),
         );
     }
     Ok(pieces)
@@ -74,21 +89,49 @@ fn setting(machine: &Machine, name: Name, typed: &str, is_quoted: bool) -> Outco
         _ if is_quoted => typed.into(),
         "true" | "yes" => true.into(),
         "false" | "no" => false.into(),
-        _ if let Some(id) = typed.strip_prefix('@') => {
-            machine.world.find_by_id(id).ok_or_else(|| fault!("no entity has the id `{}`", excerpt(id)))?.into()
-        }
-        _ => typed.parse().ok().and_then(Value::number).unwrap_or_else(|| typed.into()),
+        _ if let Some(id) = typed.strip_prefix('@') => machine
+            .world
+            .find_by_id(id)
+            .ok_or_else(|| fault!("no entity has the id `{}`", excerpt(id)))?
+            .into(),
+        _ => typed
+            .parse()
+            .ok()
+            .and_then(Value::number)
+            .unwrap_or_else(|| typed.into()),
     })
 }
 
 /// An entity of a kind, by its id or its name.
 pub(super) fn entity(machine: &Machine, kind: Name, typed: &str) -> Outcome<Entity> {
-    let (world, typed) = (&*machine.world, typed.trim().trim_matches(['"', '“', '”']).trim_start_matches('@'));
-    let is_named =
-        |entity: &Entity| world.stored(*entity, Name::NAME).as_text().is_some_and(|name| same_name(name, typed));
-    let by_id = world.find_by_id(typed).filter(|&entity| world.kind(entity) == kind);
-    by_id.or_else(|| world.of_kind(kind).find(is_named)).ok_or_else(|| {
-        let ids = world.of_kind(kind).take(10_000).map(|entity| world.id(entity));
-        fault!("there is no {} called `{}`", world.spelling(kind), excerpt(typed)).suggest(typed, ids)
-    })
+    let (world, typed) = (
+        &*machine.world,
+        typed
+            .trim()
+            .trim_matches(['"', '“', '”'])
+            .trim_start_matches('@'),
+    );
+    let is_named = |entity: &Entity| {
+        world
+            .stored(*entity, Name::NAME)
+            .as_text()
+            .is_some_and(|name| same_name(name, typed))
+    };
+    let by_id = world
+        .find_by_id(typed)
+        .filter(|&entity| world.kind(entity) == kind);
+    by_id
+        .or_else(|| world.of_kind(kind).find(is_named))
+        .ok_or_else(|| {
+            let ids = world
+                .of_kind(kind)
+                .take(10_000)
+                .map(|entity| world.id(entity));
+            fault!(
+                "there is no {} called `{}`",
+                world.spelling(kind),
+                excerpt(typed)
+            )
+            .suggest(typed, ids)
+        })
 }

@@ -20,29 +20,62 @@ pub(crate) use world_files::apply;
 
 const COMMANDS: &[(&str, &str)] = &[
     ("props types", "the types of prop"),
-    ("props list", "the props here, with their overrides and state"),
+    (
+        "props list",
+        "the props here, with their overrides and state",
+    ),
     ("props add TYPE [key=value…]", "adds a prop here"),
-    ("props set THING key=value…", "overrides properties; key= removes one"),
-    ("props reset THING [key…]", "resets its states, or those keys"),
+    (
+        "props set THING key=value…",
+        "overrides properties; key= removes one",
+    ),
+    (
+        "props reset THING [key…]",
+        "resets its states, or those keys",
+    ),
     ("props remove THING", "removes a prop"),
-    ("vacancy add JOB SEATS a*6,b*3", "declares a job here, with its types by weight"),
-    ("vacancy timetable JOB HOUR DEST [message]", "sends holders to work, home or a place"),
+    (
+        "vacancy add JOB SEATS a*6,b*3",
+        "declares a job here, with its types by weight",
+    ),
+    (
+        "vacancy timetable JOB HOUR DEST [message]",
+        "sends holders to work, home or a place",
+    ),
     ("vacancy spot JOB [PLACE]", "adds a spot where it is worked"),
-    ("vacancy kit JOB SLOT a,b", "the items that a new hire rolls among"),
+    (
+        "vacancy kit JOB SLOT a,b",
+        "the items that a new hire rolls among",
+    ),
     ("vacancy house JOB [PLACE]", "lodges its holders"),
     ("vacancy class JOB CLASS", "the class of new hires"),
-    ("vacancy remove JOB", "removes a job; `none` as a value removes one setting"),
+    (
+        "vacancy remove JOB",
+        "removes a job; `none` as a value removes one setting",
+    ),
     ("vacancies [JOB]", "the jobs of this area, or one in full"),
-    ("poi KIND [key=value…]", "makes this location a point of interest"),
-    ("staff [AREA]", "fills the empty seats, and houses everybody"),
-    ("census [AREA]", "who belongs to this area, and where they are"),
+    (
+        "poi KIND [key=value…]",
+        "makes this location a point of interest",
+    ),
+    (
+        "staff [AREA]",
+        "fills the empty seats, and houses everybody",
+    ),
+    (
+        "census [AREA]",
+        "who belongs to this area, and where they are",
+    ),
     ("houses [AREA]", "who lives where"),
     ("as PERSON", "plays somebody else"),
     ("teleport PLACE", "goes to a location"),
     ("run SCRIPT", "plays a script"),
     ("do STATEMENT", "runs a statement"),
     ("= EXPR", "shows a value"),
-    ("why SUBJECT", "explains a script, a person, THING.FEATURE, THING.VERB or THING.STATE"),
+    (
+        "why SUBJECT",
+        "explains a script, a person, THING.FEATURE, THING.VERB or THING.STATE",
+    ),
     ("reload", "reads the game's files again"),
     ("write", "puts these changes into the starting world"),
 ];
@@ -101,7 +134,9 @@ struct Bench<'b, 'a> {
 }
 
 pub(super) fn command_words() -> impl Iterator<Item = &'static str> {
-    COMMANDS.iter().filter_map(|(form, _)| form.split(' ').next())
+    COMMANDS
+        .iter()
+        .filter_map(|(form, _)| form.split(' ').next())
 }
 
 pub(super) fn is_command(word: &str) -> bool {
@@ -111,7 +146,9 @@ pub(super) fn is_command(word: &str) -> bool {
 pub(super) fn help() -> String {
     table(
         ["Builder's command", "What it does"],
-        COMMANDS.iter().map(|(form, what)| [form.to_string(), what.to_string()]),
+        COMMANDS
+            .iter()
+            .map(|(form, what)| [form.to_string(), what.to_string()]),
     )
 }
 
@@ -121,9 +158,18 @@ pub(super) fn nouns(machine: &Machine) -> Vec<String> {
         .iter()
         .filter_map(|(form, _)| form.split(' ').nth(1))
         .filter(|word| word.starts_with(char::is_lowercase));
-    let scripts = machine.program.script_ids().map(|id| machine.program.script(id).name());
-    let types = machine.program.catalogue.type_names(None).map(|name| &**name);
-    let ids = [Name::LOCATION, Name::JOB].into_iter().flat_map(|kind| machine.world.of_kind(kind).take(1000));
+    let scripts = machine
+        .program
+        .script_ids()
+        .map(|id| machine.program.script(id).name());
+    let types = machine
+        .program
+        .catalogue
+        .type_names(None)
+        .map(|name| &**name);
+    let ids = [Name::LOCATION, Name::JOB]
+        .into_iter()
+        .flat_map(|kind| machine.world.of_kind(kind).take(1000));
     second_words
         .chain(scripts)
         .chain(types)
@@ -134,13 +180,19 @@ pub(super) fn nouns(machine: &Machine) -> Vec<String> {
 
 /// Refuses a command with the forms that it has.
 fn usage(start: &str) -> crate::base::Fault {
-    let forms = COMMANDS.iter().map(|(form, _)| *form).filter(|form| form.starts_with(start));
+    let forms = COMMANDS
+        .iter()
+        .map(|(form, _)| *form)
+        .filter(|form| form.starts_with(start));
     fault!("that is not how `{}` is written", start.trim(); "write {}", crate::base::series(forms.map(|form| format!("`{form}`")), "or"))
 }
 
 impl Builder {
     pub fn unwritten(&self) -> Vec<Edit> {
-        self.edits[self.written..].iter().map(|(_, edit)| edit.clone()).collect()
+        self.edits[self.written..]
+            .iter()
+            .map(|(_, edit)| edit.clone())
+            .collect()
     }
 
     pub fn mark_written(&mut self) {
@@ -166,7 +218,12 @@ impl Builder {
 }
 
 impl Shell {
-    pub(super) fn build(&mut self, first: &str, rest: &str, receive: Receiver) -> Result<Option<Errand>, Error> {
+    pub(super) fn build(
+        &mut self,
+        first: &str,
+        rest: &str,
+        receive: Receiver,
+    ) -> Result<Option<Errand>, Error> {
         let (second, more) = super::shell::split_command(rest);
         match (&*fold(first), &*fold(second)) {
             ("write", "") => return Ok(Some(Errand::Write)),
@@ -174,33 +231,63 @@ impl Shell {
             ("vacancy", _) => self.edit(receive, |bench| jobs::vacancy(bench, rest))?,
             ("poi", _) => self.edit(receive, |bench| jobs::poi(bench, rest))?,
             ("staff", _) => self.edit(receive, |bench| jobs::staff(bench, rest))?,
-            ("vacancies", _) => say(receive, self.play.inspect(|machine| people::vacancies(machine, rest))?),
-            ("census", _) => say(receive, self.play.inspect(|machine| people::census(machine, rest))?),
-            ("houses", _) => say(receive, self.play.inspect(|machine| people::houses(machine, rest))?),
+            ("vacancies", _) => say(
+                receive,
+                self.play
+                    .inspect(|machine| people::vacancies(machine, rest))?,
+            ),
+            ("census", _) => say(
+                receive,
+                self.play.inspect(|machine| people::census(machine, rest))?,
+            ),
+            ("houses", _) => say(
+                receive,
+                self.play.inspect(|machine| people::houses(machine, rest))?,
+            ),
             ("props", "types") => say(receive, self.play.inspect(props::types)?),
             ("props", "list" | "") => say(receive, self.play.inspect(props::list)?),
             ("props", "add") => self.edit(receive, |bench| props::add(bench, more))?,
             ("props", "set") => self.edit(receive, |bench| props::set(bench, more))?,
             ("props", "reset") => self.edit(receive, |bench| props::reset(bench, more))?,
             ("props", "remove") => self.edit(receive, |bench| props::remove(bench, more))?,
-            (command, _) if rest.is_empty() || command == "props" => return self.play.inspect(|_| Err(usage(command))),
+            (command, _) if rest.is_empty() || command == "props" => {
+                return self.play.inspect(|_| Err(usage(command)));
+            }
             ("run", _) => self.play.stream(Command::run(rest), receive)?,
             ("why", _) => say(receive, why::render(&why::why(&mut self.play, rest)?)),
             ("do", _) => self.play.perform(receive, rest)?,
-            ("=", _) => self.play.stream(Command::Evaluate { expression: rest.to_owned() }, |event| match event {
-                Event::Value { value: HostValue::Nothing, .. } => {
-                    receive(Event::Message { to: Vec::new(), text: "nothing".to_owned(), player: true })
-                }
-                Event::Value { text, .. } => receive(Event::Message { to: Vec::new(), text, player: true }),
-                other => receive(other),
-            })?,
+            ("=", _) => self.play.stream(
+                Command::Evaluate {
+                    expression: rest.to_owned(),
+                },
+                |event| match event {
+                    Event::Value {
+                        value: HostValue::Nothing,
+                        ..
+                    } => receive(Event::Message {
+                        to: Vec::new(),
+                        text: "nothing".to_owned(),
+                        player: true,
+                    }),
+                    Event::Value { text, .. } => receive(Event::Message {
+                        to: Vec::new(),
+                        text,
+                        player: true,
+                    }),
+                    other => receive(other),
+                },
+            )?,
             ("as", _) => {
                 self.play.edit(receive, |machine| act_as(machine, rest))?;
                 self.look(receive)?;
             }
             ("teleport", _) => {
                 self.play.edit(receive, |machine| {
-                    things::put(machine, player(machine)?, arguments::entity(machine, Name::LOCATION, rest)?)
+                    things::put(
+                        machine,
+                        player(machine)?,
+                        arguments::entity(machine, Name::LOCATION, rest)?,
+                    )
                 })?;
                 self.look(receive)?;
             }
@@ -209,26 +296,43 @@ impl Shell {
         Ok(None)
     }
 
-    fn edit(&mut self, receive: Receiver, command: impl FnOnce(&mut Bench) -> Outcome<String>) -> Result<(), Error> {
+    fn edit(
+        &mut self,
+        receive: Receiver,
+        command: impl FnOnce(&mut Bench) -> Outcome<String>,
+    ) -> Result<(), Error> {
         let game = self.play.game().clone();
         let (reply, edits) = self.play.edit(receive, |machine| {
-            let mut bench = Bench { machine, starting_world: game.starting_world(), edits: Vec::new() };
+            let mut bench = Bench {
+                machine,
+                starting_world: game.starting_world(),
+                edits: Vec::new(),
+            };
             Ok((command(&mut bench)?, bench.edits))
         })?;
         let changes = self.play.changes();
-        self.builder
-            .iter_mut()
-            .for_each(|builder| builder.edits.extend(edits.iter().map(|edit| (changes, edit.clone()))));
+        self.builder.iter_mut().for_each(|builder| {
+            builder
+                .edits
+                .extend(edits.iter().map(|edit| (changes, edit.clone())))
+        });
         say(receive, reply);
         Ok(())
     }
 }
 
 fn act_as(machine: &mut Machine, typed: &str) -> Outcome {
-    let nearby = machine.player().map(|player| things::find(machine, player, typed)).transpose()?.flatten();
+    let nearby = machine
+        .player()
+        .map(|player| things::find(machine, player, typed))
+        .transpose()?
+        .flatten();
     let nearby = nearby.filter(|&found| things::is_being(machine, found));
-    let person = arguments::entity(machine, Name::PERSON, typed).or_else(|unknown| nearby.ok_or(unknown))?;
-    let from = machine.player().and_then(|player| machine.world.location_of(player));
+    let person =
+        arguments::entity(machine, Name::PERSON, typed).or_else(|unknown| nearby.ok_or(unknown))?;
+    let from = machine
+        .player()
+        .and_then(|player| machine.world.location_of(player));
     machine.host.acting_as = Some(person);
     (machine.systems().moved)(machine, person, from)
 }
@@ -249,7 +353,9 @@ fn here(machine: &Machine) -> Outcome<Entity> {
 impl Bench<'_, '_> {
     fn note(&mut self, entity: Entity, change: Change) {
         let world = &*self.machine.world;
-        let listing = world.link(entity, Name::AT).zip(world.stored(entity, Name::TYPE).as_text());
+        let listing = world
+            .link(entity, Name::AT)
+            .zip(world.stored(entity, Name::TYPE).as_text());
         let listing = listing
             .filter(|_| world.kind(entity) == Name::PROP)
             .map(|(place, type_name)| (world.id(place).to_string(), type_name.to_string()));
@@ -262,7 +368,13 @@ impl Bench<'_, '_> {
     }
 
     fn set(&mut self, entity: Entity, name: Name, value: Value) -> Outcome {
-        self.note(entity, Change::Set(self.machine.world.spelling(name).to_string(), self.machine.for_host(&value)));
+        self.note(
+            entity,
+            Change::Set(
+                self.machine.world.spelling(name).to_string(),
+                self.machine.for_host(&value),
+            ),
+        );
         self.machine.store_property(entity, name, value)
     }
 }

@@ -14,7 +14,8 @@ pub(super) fn vacancies(machine: &mut Machine, typed: &str) -> Outcome<String> {
     }
     let jobs = community(machine, "")?.members(machine.world, Name::JOB);
     let row = |&job: &Entity| {
-        let [workplace, house] = [Name::WORKPLACE, Name::HOUSE].map(|name| cell(machine, job, name));
+        let [workplace, house] =
+            [Name::WORKPLACE, Name::HOUSE].map(|name| cell(machine, job, name));
         let hours: Vec<_> = population::entries(machine.world, job)
             .iter()
             .map(|entry| format!("{} {}", entry.hour, destination(machine.world, entry.to)))
@@ -30,33 +31,75 @@ pub(super) fn vacancies(machine: &mut Machine, typed: &str) -> Outcome<String> {
     };
     Ok(match jobs.is_empty() {
         true => "There are no jobs here. Declare one with `vacancy add JOB SEATS TYPE`.".to_owned(),
-        false => table(["Job", "Filled", "Types", "Workplace", "House", "Hours"], jobs.iter().map(row)),
+        false => table(
+            ["Job", "Filled", "Types", "Workplace", "House", "Hours"],
+            jobs.iter().map(row),
+        ),
     })
 }
 
 pub(super) fn job(machine: &mut Machine, job: Entity) -> Outcome<String> {
-    let mut rows = vec![["filled".to_owned(), filled(machine, job)], ["types".to_owned(), types(machine, job)]];
-    for name in [Name::WORKPLACE, Name::SPOTS, Name::HOUSE, Name::CLASS, Name::COIN] {
-        rows.push([machine.world.spelling(name).to_string(), cell(machine, job, name)]);
+    let mut rows = vec![
+        ["filled".to_owned(), filled(machine, job)],
+        ["types".to_owned(), types(machine, job)],
+    ];
+    for name in [
+        Name::WORKPLACE,
+        Name::SPOTS,
+        Name::HOUSE,
+        Name::CLASS,
+        Name::COIN,
+    ] {
+        rows.push([
+            machine.world.spelling(name).to_string(),
+            cell(machine, job, name),
+        ]);
     }
     rows.extend(
-        machine.world.own(job, Name::KIT).fields().map(|(slot, types)| [format!("kit: {slot}"), plain(machine, types)]),
+        machine
+            .world
+            .own(job, Name::KIT)
+            .fields()
+            .map(|(slot, types)| [format!("kit: {slot}"), plain(machine, types)]),
     );
     for entry in population::entries(machine.world, job) {
-        let says = entry.says.map(|says| format!(": {says}")).unwrap_or_default();
-        rows.push([format!("at {:02}:00", entry.hour), format!("{}{says}", destination(machine.world, entry.to))]);
+        let says = entry
+            .says
+            .map(|says| format!(": {says}"))
+            .unwrap_or_default();
+        rows.push([
+            format!("at {:02}:00", entry.hour),
+            format!("{}{says}", destination(machine.world, entry.to)),
+        ]);
     }
-    rows.push(["holders".to_owned(), names(machine, population::holders(machine.world, job).collect())?]);
-    Ok(table(["Job", &machine.world.id(job)], rows.into_iter().filter(|[_, value]| !value.is_empty())))
+    rows.push([
+        "holders".to_owned(),
+        names(machine, population::holders(machine.world, job).collect())?,
+    ]);
+    Ok(table(
+        ["Job", &machine.world.id(job)],
+        rows.into_iter().filter(|[_, value]| !value.is_empty()),
+    ))
 }
 
 pub(super) fn census(machine: &mut Machine, typed: &str) -> Outcome<String> {
     let (community, mut rows) = (community(machine, typed)?, Vec::new());
     for person in community.census(machine.world) {
-        let [kind, race, level, job, home, at, going] =
-            [Name::TYPE, Name::RACE, Name::LEVEL, Name::JOB, Name::HOME, Name::AT, Name::WALK_TO]
-                .map(|name| cell(machine, person, name));
-        let at = if going.is_empty() { at } else { format!("{at} → {going}") };
+        let [kind, race, level, job, home, at, going] = [
+            Name::TYPE,
+            Name::RACE,
+            Name::LEVEL,
+            Name::JOB,
+            Name::HOME,
+            Name::AT,
+            Name::WALK_TO,
+        ]
+        .map(|name| cell(machine, person, name));
+        let at = if going.is_empty() {
+            at
+        } else {
+            format!("{at} → {going}")
+        };
         rows.push([
             machine.world.id(person).to_string(),
             machine.name_of(person)?.to_string(),
@@ -69,27 +112,44 @@ pub(super) fn census(machine: &mut Machine, typed: &str) -> Outcome<String> {
         ]);
     }
     Ok(match rows.len() {
-        0 => format!("Nobody belongs to {} yet. `staff` fills its jobs.", machine.name_of(community.root)?),
-        _ => table(["Id", "Name", "Type", "Race", "Level", "Job", "Home", "At"], rows),
+        0 => format!(
+            "Nobody belongs to {} yet. `staff` fills its jobs.",
+            machine.name_of(community.root)?
+        ),
+        _ => table(
+            ["Id", "Name", "Type", "Race", "Level", "Job", "Home", "At"],
+            rows,
+        ),
     })
 }
 
 pub(super) fn houses(machine: &mut Machine, typed: &str) -> Outcome<String> {
     let community = community(machine, typed)?;
     let lodgings = community.members(machine.world, Name::JOB).into_iter();
-    let lodgings = lodgings.filter_map(|job| Some((machine.world.link(job, Name::HOUSE)?, Some(job))));
-    let all: Vec<_> =
-        community.dwellings(machine.world).into_iter().map(|house| (house, None)).chain(lodgings).collect();
+    let lodgings =
+        lodgings.filter_map(|job| Some((machine.world.link(job, Name::HOUSE)?, Some(job))));
+    let all: Vec<_> = community
+        .dwellings(machine.world)
+        .into_iter()
+        .map(|house| (house, None))
+        .chain(lodgings)
+        .collect();
     let mut rows = Vec::new();
     for (house, job) in all {
         let residents: Vec<Entity> = population::residents(machine.world, house).collect();
-        let family = residents.iter().find_map(|&resident| machine.world.link(resident, Name::FAMILY));
+        let family = residents
+            .iter()
+            .find_map(|&resident| machine.world.link(resident, Name::FAMILY));
         let household = match (job, family) {
             (Some(job), _) => format!("lodges {}", machine.world.id(job)),
             (_, Some(family)) => machine.name_of(family)?.to_string(),
             _ => if residents.is_empty() { "free" } else { "" }.to_owned(),
         };
-        rows.push([machine.world.id(house).to_string(), household, names(machine, residents)?]);
+        rows.push([
+            machine.world.id(house).to_string(),
+            household,
+            names(machine, residents)?,
+        ]);
     }
     let mut reply = match rows.is_empty() {
         true => "There are no houses here. A location with `house = true` is one.".to_owned(),
@@ -97,19 +157,29 @@ pub(super) fn houses(machine: &mut Machine, typed: &str) -> Outcome<String> {
     };
     let homeless = community.homeless(machine);
     if !homeless.is_empty() {
-        reply +=
-            &format!("\nShort of {}, for {}.", counted(homeless.len().div_ceil(2), "house"), names(machine, homeless)?);
+        reply += &format!(
+            "\nShort of {}, for {}.",
+            counted(homeless.len().div_ceil(2), "house"),
+            names(machine, homeless)?
+        );
     }
     Ok(reply)
 }
 
 fn filled(machine: &Machine, job: Entity) -> String {
-    format!("{}/{}", population::holders(machine.world, job).count(), population::seats(machine.world, job))
+    format!(
+        "{}/{}",
+        population::holders(machine.world, job).count(),
+        population::seats(machine.world, job)
+    )
 }
 
 fn types(machine: &Machine, job: Entity) -> String {
     let table = machine.world.own(job, Name::TYPES);
-    let weighed: Vec<_> = table.fields().map(|(name, weight)| format!("{name}*{}", plain(machine, weight))).collect();
+    let weighed: Vec<_> = table
+        .fields()
+        .map(|(name, weight)| format!("{name}*{}", plain(machine, weight)))
+        .collect();
     match table.fields().next() {
         Some((only, _)) if weighed.len() == 1 => only.to_string(),
         Some(_) => weighed.join(", "),
@@ -118,7 +188,9 @@ fn types(machine: &Machine, job: Entity) -> String {
 }
 
 fn names(machine: &mut Machine, people: Vec<Entity>) -> Outcome<String> {
-    let names = people.into_iter().map(|person| Ok(machine.name_of(person)?.to_string()));
+    let names = people
+        .into_iter()
+        .map(|person| Ok(machine.name_of(person)?.to_string()));
     Ok(names.collect::<Outcome<Vec<_>>>()?.join(", "))
 }
 
@@ -128,6 +200,14 @@ fn cell(machine: &Machine, entity: Entity, name: Name) -> String {
 
 /// Entities go by their ids, which is what a builder types.
 fn plain(machine: &Machine, value: &Value) -> String {
-    let word = |item: &Value| item.as_text().map_or_else(|| machine.literal(item), |text| text.to_string());
-    value.items().iter().map(word).collect::<Vec<_>>().join(", ")
+    let word = |item: &Value| {
+        item.as_text()
+            .map_or_else(|| machine.literal(item), |text| text.to_string())
+    };
+    value
+        .items()
+        .iter()
+        .map(word)
+        .collect::<Vec<_>>()
+        .join(", ")
 }

@@ -1,7 +1,9 @@
 //! The `props` commands.
 
 use super::{Bench, Change, arguments, here, player, usage};
-use crate::base::{Entity, Limit, Name, Outcome, Text, Value, bail, excerpt, fault, nearest, same_name};
+use crate::base::{
+    Entity, Limit, Name, Outcome, Text, Value, bail, excerpt, fault, nearest, same_name,
+};
 use crate::compile::TypeKind;
 use crate::interpreter::Machine;
 use crate::things;
@@ -9,17 +11,31 @@ use crate::tools::table::table;
 use crate::world::{Id, World};
 
 pub(super) fn types(machine: &mut Machine) -> Outcome<String> {
-    let mut types: Vec<_> =
-        machine.program.catalogue.types.values().filter(|known| known.kind == TypeKind::Prop).collect();
+    let mut types: Vec<_> = machine
+        .program
+        .catalogue
+        .types
+        .values()
+        .filter(|known| known.kind == TypeKind::Prop)
+        .collect();
     types.sort_by_key(|known| known.name.folded());
     let joined = |words: Vec<&str>| words.join(", ");
     let rows = types.into_iter().map(|known| {
-        let materials =
-            known.constant(Name::MATERIALS).items().iter().filter_map(|material| Some(&**material.as_text()?));
+        let materials = known
+            .constant(Name::MATERIALS)
+            .items()
+            .iter()
+            .filter_map(|material| Some(&**material.as_text()?));
         [
             known.name.to_string(),
             joined(materials.collect()),
-            joined(known.actions.iter().map(|action| &*action.verbs[0]).collect()),
+            joined(
+                known
+                    .actions
+                    .iter()
+                    .map(|action| &*action.verbs[0])
+                    .collect(),
+            ),
         ]
     });
     Ok(table(["Type", "Materials", "Actions"], rows))
@@ -28,9 +44,19 @@ pub(super) fn types(machine: &mut Machine) -> Outcome<String> {
 pub(super) fn list(machine: &mut Machine) -> Outcome<String> {
     let mut rows = Vec::new();
     for prop in things::at(machine, &[Name::PROP], here(machine)?)? {
-        let own = machine.world.own_properties(prop).filter(|(name, _)| !matches!(*name, Name::AT | Name::TYPE));
-        let mut own: Vec<String> =
-            own.map(|(name, value)| format!("{}={}", machine.world.spelling(name), machine.literal(&value))).collect();
+        let own = machine
+            .world
+            .own_properties(prop)
+            .filter(|(name, _)| !matches!(*name, Name::AT | Name::TYPE));
+        let mut own: Vec<String> = own
+            .map(|(name, value)| {
+                format!(
+                    "{}={}",
+                    machine.world.spelling(name),
+                    machine.literal(&value)
+                )
+            })
+            .collect();
         own.sort();
         rows.push([
             (rows.len() + 1).to_string(),
@@ -48,16 +74,24 @@ pub(super) fn list(machine: &mut Machine) -> Outcome<String> {
 
 pub(super) fn add(bench: &mut Bench, line: &str) -> Outcome<String> {
     let (place, mut given) = (here(bench.machine)?, arguments::read(bench.machine, line)?);
-    let (typed, catalogue) = (Text::from(given.words.join(" ")), &bench.machine.program.catalogue);
-    let known = catalogue.types.get(&typed).filter(|known| known.kind == TypeKind::Prop).ok_or_else(|| match typed
-        .is_empty()
-    {
-        true => usage("props add"),
-        false => fault!("there is no prop type \"{}\"", excerpt(&typed))
-            .suggest(&typed, catalogue.type_names(Some(TypeKind::Prop)))
-            .hint("`props types` lists them"),
-    })?;
-    bench.machine.limits.check(Limit::Entities, bench.machine.world.entity_count() + 1)?;
+    let (typed, catalogue) = (
+        Text::from(given.words.join(" ")),
+        &bench.machine.program.catalogue,
+    );
+    let known = catalogue
+        .types
+        .get(&typed)
+        .filter(|known| known.kind == TypeKind::Prop)
+        .ok_or_else(|| match typed.is_empty() {
+            true => usage("props add"),
+            false => fault!("there is no prop type \"{}\"", excerpt(&typed))
+                .suggest(&typed, catalogue.type_names(Some(TypeKind::Prop)))
+                .hint("`props types` lists them"),
+        })?;
+    bench
+        .machine
+        .limits
+        .check(Limit::Entities, bench.machine.world.entity_count() + 1)?;
     let id = given
         .settings
         .extract_if(.., |(name, _)| *name == Name::ID)
@@ -68,12 +102,22 @@ pub(super) fn add(bench: &mut Bench, line: &str) -> Outcome<String> {
         Some(id) => bench.create(Name::PROP, &id)?,
         None => bench.create_numbered(place, &known.name),
     };
-    bench.machine.world.set_property(prop, Name::TYPE, known.name.clone().into());
-    bench.machine.world.set_property(prop, Name::AT, place.into());
+    bench
+        .machine
+        .world
+        .set_property(prop, Name::TYPE, known.name.clone().into());
+    bench
+        .machine
+        .world
+        .set_property(prop, Name::AT, place.into());
     bench.note(prop, Change::Add);
     let doubts = doubts(bench.machine, prop, &given.settings);
     apply(bench, prop, given.settings)?;
-    Ok(format!("Added {}, as {}.{doubts}", reading(bench.machine, prop)?, bench.machine.world.id(prop)))
+    Ok(format!(
+        "Added {}, as {}.{doubts}",
+        reading(bench.machine, prop)?,
+        bench.machine.world.id(prop)
+    ))
 }
 
 pub(super) fn set(bench: &mut Bench, line: &str) -> Outcome<String> {
@@ -84,18 +128,27 @@ pub(super) fn set(bench: &mut Bench, line: &str) -> Outcome<String> {
     let prop = prop_called(bench.machine, &given.words.join(" "), "props set")?;
     let doubts = doubts(bench.machine, prop, &given.settings);
     apply(bench, prop, given.settings)?;
-    Ok(format!("Changed {}.{doubts}", reading(bench.machine, prop)?))
+    Ok(format!(
+        "Changed {}.{doubts}",
+        reading(bench.machine, prop)?
+    ))
 }
 
 pub(super) fn reset(bench: &mut Bench, line: &str) -> Outcome<String> {
     let words = arguments::read(bench.machine, line)?.words;
     // The longest run of words that names a prop is the thing, and the rest are keys.
-    let mut splits = (1..=words.len().min(20))
-        .rev()
-        .map(|length| (prop_called(bench.machine, &words[..length].join(" "), "props reset"), &words[length..]));
+    let mut splits = (1..=words.len().min(20)).rev().map(|length| {
+        (
+            prop_called(bench.machine, &words[..length].join(" "), "props reset"),
+            &words[length..],
+        )
+    });
     let (prop, keys) = match splits.find(|(prop, _)| prop.is_ok()) {
         Some((prop, keys)) => (prop?, keys),
-        None => (prop_called(bench.machine, &words.join(" "), "props reset")?, &[][..]),
+        None => (
+            prop_called(bench.machine, &words.join(" "), "props reset")?,
+            &[][..],
+        ),
     };
     let states = bench
         .machine
@@ -104,7 +157,9 @@ pub(super) fn reset(bench: &mut Bench, line: &str) -> Outcome<String> {
         .into_iter()
         .flat_map(|known| &known.states)
         .map(|state| state.name);
-    let names: Vec<Name> = states.chain(keys.iter().map(|key| bench.machine.world.intern(key))).collect();
+    let names: Vec<Name> = states
+        .chain(keys.iter().map(|key| bench.machine.world.intern(key)))
+        .collect();
     let settings = names
         .into_iter()
         .filter(|&name| bench.machine.driver(prop, name).is_none())
@@ -119,10 +174,26 @@ pub(super) fn remove(bench: &mut Bench, line: &str) -> Outcome<String> {
     let reply = format!("Removed {}.", reading(bench.machine, prop)?);
     bench.note(prop, Change::Remove);
     // Without a note in the files, a component would put the prop back in each new world.
-    if let Some((place, known)) = bench.machine.world.link(prop, Name::AT).zip(bench.machine.type_of(prop)) {
+    if let Some((place, known)) = bench
+        .machine
+        .world
+        .link(prop, Name::AT)
+        .zip(bench.machine.type_of(prop))
+    {
         let given = bench.machine.world.own(place, Name::FURNISHED);
-        for name in known.lineage.iter().filter(|&name| given.items().iter().any(|each| each.as_text() == Some(name))) {
-            bench.note(place, Change::Include { key: "furnished".to_owned(), value: (&**name).into() });
+        for name in known.lineage.iter().filter(|&name| {
+            given
+                .items()
+                .iter()
+                .any(|each| each.as_text() == Some(name))
+        }) {
+            bench.note(
+                place,
+                Change::Include {
+                    key: "furnished".to_owned(),
+                    value: (&**name).into(),
+                },
+            );
         }
     }
     bench.machine.world.destroy(prop);
@@ -143,19 +214,33 @@ fn doubts(machine: &Machine, prop: Entity, settings: &[(Name, Value)]) -> String
         "inscription",
         "language",
     ];
-    let of_type = machine.type_of(prop).into_iter().flat_map(|known| known.defaults.keys());
-    let of_type = of_type.filter(|&&name| name != Name::MATERIALS).map(|&name| machine.world.spelling(name).folded());
+    let of_type = machine
+        .type_of(prop)
+        .into_iter()
+        .flat_map(|known| known.defaults.keys());
+    let of_type = of_type
+        .filter(|&&name| name != Name::MATERIALS)
+        .map(|&name| machine.world.spelling(name).folded());
     let known: Vec<&str> = COMMON.into_iter().chain(of_type).collect();
     let keys = settings
         .iter()
         .filter(|(_, value)| !value.is_nothing())
         .map(|(name, _)| machine.world.spelling(*name).folded());
-    let of_keys = keys
-        .filter(|key| !known.contains(key))
-        .filter_map(|key| Some(format!("\nIt now has `{key}`. Did you mean `{}`?", nearest(key, &known)?)));
-    let states = || machine.type_of(prop).into_iter().flat_map(|known| &known.states);
+    let of_keys = keys.filter(|key| !known.contains(key)).filter_map(|key| {
+        Some(format!(
+            "\nIt now has `{key}`. Did you mean `{}`?",
+            nearest(key, &known)?
+        ))
+    });
+    let states = || {
+        machine
+            .type_of(prop)
+            .into_iter()
+            .flat_map(|known| &known.states)
+    };
     let flags = settings.iter().filter(|(name, _)| {
-        machine.world.spelling(*name).folded() == "nailed" || states().any(|state| state.name == *name)
+        machine.world.spelling(*name).folded() == "nailed"
+            || states().any(|state| state.name == *name)
     });
     let of_flags = flags.filter_map(|(_, value)| {
         let typed = value.as_text()?;
@@ -196,7 +281,10 @@ fn prop_called(machine: &mut Machine, typed: &str, command: &str) -> Outcome<Ent
         by_number,
         things::find(machine, player(machine)?, typed)?,
     ];
-    let prop = found.into_iter().flatten().find(|&found| machine.world.kind(found) == Name::PROP);
+    let prop = found
+        .into_iter()
+        .flatten()
+        .find(|&found| machine.world.kind(found) == Name::PROP);
     prop.ok_or_else(|| fault!("there is no prop \"{}\" here", excerpt(typed); "`props list` shows those that are"))
 }
 
@@ -209,10 +297,17 @@ impl Bench<'_, '_> {
     /// A prop that play has destroyed may still be in the files, and `write` must not take the new one for it.
     fn create_numbered(&mut self, place: Entity, type_name: &str) -> Entity {
         let world = &mut *self.machine.world;
-        let is_taken =
-            |world: &World, id: &str| world.names().find(id).and_then(|id| world.entity_with_id(id)).is_some();
+        let is_taken = |world: &World, id: &str| {
+            world
+                .names()
+                .find(id)
+                .and_then(|id| world.entity_with_id(id))
+                .is_some()
+        };
         let mut ids = (1..).map(|number| things::prop_id(&world.id(place), type_name, number));
-        let id = ids.find(|id| !is_taken(world, id) && !is_taken(self.starting_world, id)).unwrap_or_default();
+        let id = ids
+            .find(|id| !is_taken(world, id) && !is_taken(self.starting_world, id))
+            .unwrap_or_default();
         let id = world.intern(&id);
         world.create(Name::PROP, Some(Id::Named(id)))
     }
@@ -223,7 +318,9 @@ impl Bench<'_, '_> {
         let is_taken = !self.machine.world.slot(name).is_nothing()
             || symbols.stores.contains_key(&name)
             || symbols.get(name).is_some();
-        let is_word = id.chars().all(|c| unicode_ident::is_xid_continue(c) || c == '-')
+        let is_word = id
+            .chars()
+            .all(|c| unicode_ident::is_xid_continue(c) || c == '-')
             && !id.ends_with(|c: char| c.is_ascii_digit() && id.contains('-'));
         if is_taken || name.is_scratch() || id.is_empty() || !is_word {
             bail!("`{}` cannot be a new id", excerpt(id); "use one word of two letters or more that no entity, variable or script has");

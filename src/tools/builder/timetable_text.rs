@@ -8,28 +8,43 @@ use crate::base::HostValue;
 
 pub(super) fn set_hour(job: &mut dyn TableLike, new: &Hour) {
     let key = key_in(job, "timetable").unwrap_or_else(|| "timetable".to_owned());
-    if job.get(&key).is_none_or(|timetable| !timetable.is_array() && !timetable.is_array_of_tables()) {
+    if job
+        .get(&key)
+        .is_none_or(|timetable| !timetable.is_array() && !timetable.is_array_of_tables())
+    {
         set(job, &key, &HostValue::List(Vec::new()));
     }
-    let Some(timetable) = job.get_mut(&key) else { return };
+    let Some(timetable) = job.get_mut(&key) else {
+        return;
+    };
     let hours = hours_of(timetable);
     let wanted = Some(f64::from(new.hour));
     let is_removal = new.to == HostValue::Nothing;
     // An entry that is changed in its place keeps its comments.
-    let changed = hours.iter().position(|hour| *hour == wanted).filter(|_| !is_removal);
+    let changed = hours
+        .iter()
+        .position(|hour| *hour == wanted)
+        .filter(|_| !is_removal);
     for position in (0..hours.len()).rev() {
         if hours[position] == wanted && Some(position) != changed {
             remove_entry(timetable, position);
         }
     }
     if let Some(position) = changed {
-        if let Some(entry) = timetable.get_mut(position).and_then(Item::as_table_like_mut) {
+        if let Some(entry) = timetable
+            .get_mut(position)
+            .and_then(Item::as_table_like_mut)
+        {
             fill(entry, new);
         }
     } else if !is_removal {
         let mut entry = InlineTable::from_iter([("hour", i64::from(new.hour))]);
         fill(&mut entry, new);
-        add_entry(timetable, entry, hours.iter().position(|hour| *hour > wanted));
+        add_entry(
+            timetable,
+            entry,
+            hours.iter().position(|hour| *hour > wanted),
+        );
     }
     if timetable.get(0).is_none() {
         set(job, &key, &HostValue::Nothing);
@@ -41,9 +56,13 @@ fn hours_of(timetable: &Item) -> Vec<Option<f64>> {
     let hour_of = |entry: &Item| {
         let entry = entry.as_table_like()?;
         let hour = entry.get(&key_in(entry, "hour")?)?;
-        hour.as_float().or(hour.as_integer().map(|whole| whole as f64))
+        hour.as_float()
+            .or(hour.as_integer().map(|whole| whole as f64))
     };
-    (0..).map_while(|position: usize| timetable.get(position)).map(hour_of).collect()
+    (0..)
+        .map_while(|position: usize| timetable.get(position))
+        .map(hour_of)
+        .collect()
 }
 
 fn fill(entry: &mut dyn TableLike, new: &Hour) {
@@ -70,8 +89,15 @@ fn add_entry(timetable: &mut Item, entry: InlineTable, later: Option<usize>) {
 
 /// A comment at the end of the line above stays there, and those on lines of their own stay with the next entry.
 fn insert(array: &mut Array, position: usize, entry: InlineTable) {
-    let Some(next) = array.get_mut(position) else { return };
-    let before = next.decor().prefix().and_then(|prefix| prefix.as_str()).unwrap_or_default().to_owned();
+    let Some(next) = array.get_mut(position) else {
+        return;
+    };
+    let before = next
+        .decor()
+        .prefix()
+        .and_then(|prefix| prefix.as_str())
+        .unwrap_or_default()
+        .to_owned();
     let prefix = if let (Some(first), Some(last)) = (before.find('\n'), before.rfind('\n')) {
         next.decor_mut().set_prefix(&before[first..]);
         format!("{}{}", &before[..first], &before[last..])

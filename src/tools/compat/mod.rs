@@ -31,38 +31,68 @@ pub(crate) fn compare(old: &Game, new: &Game) -> Vec<Loss> {
         let renamed = |name: &Text| Text::from(renames.of(category.namespace(), name));
         let is_lost = |name: &Text| {
             let now = renamed(name);
-            !after.knows(category, &now) && !is_accepted(old, new, &now) && !is_accepted(old, new, name)
+            !after.knows(category, &now)
+                && !is_accepted(old, new, &now)
+                && !is_accepted(old, new, name)
         };
-        let lost: Vec<_> = before.held(category).filter(|(name, _)| is_lost(name)).collect();
-        let targets: Set<Text> = before.held(category).map(|(name, _)| renamed(name)).collect();
-        let mut fresh: Vec<&Text> =
-            after.known(category).filter(|name| !before.knows(category, name) && !targets.contains(*name)).collect();
+        let lost: Vec<_> = before
+            .held(category)
+            .filter(|(name, _)| is_lost(name))
+            .collect();
+        let targets: Set<Text> = before
+            .held(category)
+            .map(|(name, _)| renamed(name))
+            .collect();
+        let mut fresh: Vec<&Text> = after
+            .known(category)
+            .filter(|name| !before.knows(category, name) && !targets.contains(*name))
+            .collect();
         let is_only_one = lost.len() == 1 && fresh.len() == 1;
         for (name, span) in lost {
             let (now, place) = (
                 &*renamed(name),
-                span.map(|span| format!("{}: ", old.program().sources.place(span))).unwrap_or_default(),
+                span.map(|span| format!("{}: ", old.program().sources.place(span)))
+                    .unwrap_or_default(),
             );
             let what = format!(
                 "{place}the {} `{name}` is gone{}",
                 category.word(),
-                if now == &**name { String::new() } else { format!(", and so is `{now}`, its new name") }
+                if now == &**name {
+                    String::new()
+                } else {
+                    format!(", and so is `{now}`, its new name")
+                }
             );
-            let heir = if is_only_one { Some(0) } else { heir(category, name, (old.program(), new.program()), &fresh) };
+            let heir = if is_only_one {
+                Some(0)
+            } else {
+                heir(category, name, (old.program(), new.program()), &fresh)
+            };
             let (what, mend) = match heir.map(|heir| fresh.remove(heir)) {
                 Some(heir) => (
-                    format!("{what}. If this guess is wrong, name the right one or write `retired {}`.", word(now)),
+                    format!(
+                        "{what}. If this guess is wrong, name the right one or write `retired {}`.",
+                        word(now)
+                    ),
                     renamed_line(now, heir),
                 ),
                 None => (
-                    format!("{what}. If it has a new name, write `renamed {} to NEW` instead.", word(now)),
+                    format!(
+                        "{what}. If it has a new name, write `renamed {} to NEW` instead.",
+                        word(now)
+                    ),
                     format!("retired {}", word(now)),
                 ),
             };
-            losses.push(Loss { what, mend: mended.insert(now.into()).then_some(mend) });
+            losses.push(Loss {
+                what,
+                mend: mended.insert(now.into()).then_some(mend),
+            });
         }
     }
-    losses.extend(clashes::losses(&before, &renames, |name| is_accepted(old, new, name)));
+    losses.extend(clashes::losses(&before, &renames, |name| {
+        is_accepted(old, new, name)
+    }));
     losses.extend(questions::losses(old, new, &renames));
     losses
 }
@@ -74,34 +104,79 @@ fn is_accepted(old: &Game, new: &Game, name: &str) -> bool {
 
 /// What opening a real save in the new version refuses or warns of.
 pub(crate) fn try_save(old: &Game, new: &Game, save: File) -> Vec<Loss> {
-    let reports: Vec<Diagnostic> = match Playthrough::open(new, Options { world: Some(save), ..Options::default() }) {
+    let reports: Vec<Diagnostic> = match Playthrough::open(
+        new,
+        Options {
+            world: Some(save),
+            ..Options::default()
+        },
+    ) {
         Ok(play) => play
             .pending_events()
             .iter()
-            .filter_map(|event| if let Event::Warning(warning) = event { Some((**warning).clone()) } else { None })
+            .filter_map(|event| {
+                if let Event::Warning(warning) = event {
+                    Some((**warning).clone())
+                } else {
+                    None
+                }
+            })
             .collect(),
         Err(refusal) => refusal.diagnostics,
     };
     let is_loss = |report: &Diagnostic| {
-        let dropped = report.text.split('`').nth(1).filter(|_| report.code.as_deref() == Some("run-dropped"));
+        let dropped = report
+            .text
+            .split('`')
+            .nth(1)
+            .filter(|_| report.code.as_deref() == Some("run-dropped"));
         !dropped.is_some_and(|script| is_accepted(old, new, script))
             && !new.warnings().iter().any(|known| known.text == report.text)
     };
-    reports.into_iter().filter(is_loss).map(|report| Loss { what: report.one_line(), mend: None }).collect()
+    reports
+        .into_iter()
+        .filter(is_loss)
+        .map(|report| Loss {
+            what: report.one_line(),
+            mend: None,
+        })
+        .collect()
 }
 
 /// The position of the new name that an old one has most likely become: a script that says the same, or a name like it.
-fn heir(category: Category, name: &Text, (old, new): (&Program, &Program), fresh: &[&Text]) -> Option<usize> {
+fn heir(
+    category: Category,
+    name: &Text,
+    (old, new): (&Program, &Program),
+    fresh: &[&Text],
+) -> Option<usize> {
     let body = |program: &Program, key: &str| {
         let script = program.script(program.script_with_key(key)?);
-        Some(plain_code(&program.sources, Span { start: script.header().end, ..script.span }, &program.settings.limits))
+        Some(plain_code(
+            &program.sources,
+            Span {
+                start: script.header().end,
+                ..script.span
+            },
+            &program.settings.limits,
+        ))
     };
     let fresh = &fresh[..fresh.len().min(2000)];
     let said = body(old, name).filter(|said| category == Category::Script && !said.is_empty());
-    let twin = said.and_then(|said| fresh.iter().position(|other| body(new, other).as_ref() == Some(&said)));
+    let twin = said.and_then(|said| {
+        fresh
+            .iter()
+            .position(|other| body(new, other).as_ref() == Some(&said))
+    });
     let contains = |a: &Text, b: &Text| b.len() > 3 && a.folded().contains(b.folded());
-    twin.or_else(|| nearest(name, fresh).and_then(|near| fresh.iter().position(|other| other == near)))
-        .or_else(|| fresh.iter().position(|other| contains(other, name) || contains(name, other)))
+    twin.or_else(|| {
+        nearest(name, fresh).and_then(|near| fresh.iter().position(|other| other == near))
+    })
+    .or_else(|| {
+        fresh
+            .iter()
+            .position(|other| contains(other, name) || contains(name, other))
+    })
 }
 
 pub(crate) fn renamed_line(old: &str, new: &str) -> String {

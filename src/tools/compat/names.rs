@@ -48,11 +48,16 @@ impl Category {
 
     /// Whether two of them cannot be made one without a loss.
     pub fn has_values(self) -> bool {
-        matches!(self, Category::Variable | Category::Property | Category::Entity)
+        matches!(
+            self,
+            Category::Variable | Category::Property | Category::Entity
+        )
     }
 
     pub fn word(self) -> &'static str {
-        ["script", "variable", "property", "entity", "kind", "type", "season"][self as usize]
+        [
+            "script", "variable", "property", "entity", "kind", "type", "season",
+        ][self as usize]
     }
 }
 
@@ -63,18 +68,29 @@ impl Inventory {
         inventory.add_expressions(program, game.starting_world());
         inventory.add_catalogue(program);
         inventory.add_world(program, game.starting_world());
-        program.settings.calendar.seasons.iter().for_each(|season| inventory.hold(Category::Season, season, None));
+        program
+            .settings
+            .calendar
+            .seasons
+            .iter()
+            .for_each(|season| inventory.hold(Category::Season, season, None));
         inventory
     }
 
     pub fn held(&self, wanted: Category) -> impl Iterator<Item = (&Text, Option<Span>)> {
-        self.held.iter().filter(move |((category, _), _)| *category == wanted).map(|((_, name), span)| (name, *span))
+        self.held
+            .iter()
+            .filter(move |((category, _), _)| *category == wanted)
+            .map(|((_, name), span)| (name, *span))
     }
 
     /// Those that a save could have a value for, whether play or the starting world has set it.
     pub fn saved(&self, wanted: Category) -> Vec<&str> {
         let all: Set<&(Category, Text)> = self.held.keys().chain(&self.given).collect();
-        all.into_iter().filter(|(category, _)| *category == wanted).map(|(_, name)| &**name).collect()
+        all.into_iter()
+            .filter(|(category, _)| *category == wanted)
+            .map(|(_, name)| &**name)
+            .collect()
     }
 
     pub fn is_in_every_save(&self, category: Category, name: &str) -> bool {
@@ -82,12 +98,16 @@ impl Inventory {
     }
 
     pub fn known(&self, wanted: Category) -> impl Iterator<Item = &Text> {
-        self.known.iter().filter(move |(category, _)| *category == wanted).map(|(_, name)| name)
+        self.known
+            .iter()
+            .filter(move |(category, _)| *category == wanted)
+            .map(|(_, name)| name)
     }
 
     pub fn knows(&self, category: Category, name: &Text) -> bool {
         self.known.contains(&(category, name.clone()))
-            || (matches!(category, Category::Property | Category::Kind) && self.symbols.contains(name))
+            || (matches!(category, Category::Property | Category::Kind)
+                && self.symbols.contains(name))
     }
 
     fn know(&mut self, category: Category, name: &Text) {
@@ -108,27 +128,44 @@ impl Inventory {
         for (id, script) in program.script_ids().zip(&program.scripts) {
             self.know(Category::Script, &script.key);
             // A scene or a @start script under another name would play again.
-            let is_remembered = script.kind != ScriptKind::Code || script.hooks.contains(&Hook::Start);
-            let is_watcher =
-                script.key.folded().starts_with("fragment_") && script.key.folded().ends_with("willchange");
-            if (is_remembered || is_watcher || program.symbols.may_ask(id)) && !script.hooks.contains(&Hook::Test) {
+            let is_remembered =
+                script.kind != ScriptKind::Code || script.hooks.contains(&Hook::Start);
+            let is_watcher = script.key.folded().starts_with("fragment_")
+                && script.key.folded().ends_with("willchange");
+            if (is_remembered || is_watcher || program.symbols.may_ask(id))
+                && !script.hooks.contains(&Hook::Test)
+            {
                 self.hold(Category::Script, &script.key, Some(script.header()));
             }
         }
-        for script in program.scripts.iter().filter(|script| !script.hooks.contains(&Hook::Test)) {
-            for role in script.roles.iter().filter(|role| matches!(role.variable, Variable::Global(_))) {
+        for script in program
+            .scripts
+            .iter()
+            .filter(|script| !script.hooks.contains(&Hook::Test))
+        {
+            for role in script
+                .roles
+                .iter()
+                .filter(|role| matches!(role.variable, Variable::Global(_)))
+            {
                 self.know(Category::Variable, program.names.text(role.name));
             }
             for instruction in &script.code {
-                let mut hold =
-                    |category, name: Name| self.hold(category, program.names.text(name), Some(instruction.span));
+                let mut hold = |category, name: Name| {
+                    self.hold(category, program.names.text(name), Some(instruction.span))
+                };
                 match &instruction.op {
                     Op::Set(Variable::Global(name), _) => hold(Category::Variable, *name),
                     Op::Trigger(trigger) => {
-                        let globals = trigger.with.iter().filter(|(_, value)| matches!(value.node, Node::Global(_)));
+                        let globals = trigger
+                            .with
+                            .iter()
+                            .filter(|(_, value)| matches!(value.node, Node::Global(_)));
                         globals.for_each(|(name, _)| hold(Category::Variable, *name));
                     }
-                    Op::Assign(assignment) if let Some(Key::Named(key)) = assignment.keys.last() => {
+                    Op::Assign(assignment)
+                        if let Some(Key::Named(key)) = assignment.keys.last() =>
+                    {
                         hold(Category::Property, key.name)
                     }
                     _ => {}
@@ -140,23 +177,39 @@ impl Inventory {
     fn add_expressions(&mut self, program: &Program, start: &World) {
         let instructions = program.scripts.iter().flat_map(|script| &script.code);
         let played_at_once: Set<Span> = instructions
-            .filter_map(
-                |each| if let Op::Goto(script) | Op::Fragment(script) = &each.op { Some(script.span) } else { None },
-            )
+            .filter_map(|each| {
+                if let Op::Goto(script) | Op::Fragment(script) = &each.op {
+                    Some(script.span)
+                } else {
+                    None
+                }
+            })
             .collect();
         program.for_each_expr(&mut |expr| match &expr.node {
-            Node::Global(name) | Node::GlobalOr(name, _) if start.entity_with_id(*name).is_none() => {
+            Node::Global(name) | Node::GlobalOr(name, _)
+                if start.entity_with_id(*name).is_none() =>
+            {
                 self.know(Category::Variable, program.names.text(*name))
             }
             Node::AdvisorsOr(name, _) | Node::Contestant(name, _) => {
                 self.know(Category::Property, program.names.text(*name))
             }
             Node::Path(_, keys) => {
-                let named = keys.iter().filter_map(|key| if let Key::Named(key) = key { Some(key.name) } else { None });
+                let named = keys.iter().filter_map(|key| {
+                    if let Key::Named(key) = key {
+                        Some(key.name)
+                    } else {
+                        None
+                    }
+                });
                 named.for_each(|name| self.know(Category::Property, program.names.text(name)));
             }
             Node::Constant(Value::Script(script)) if !played_at_once.contains(&expr.span) => {
-                self.hold(Category::Script, &program.script(*script).key, Some(program.script(*script).header()));
+                self.hold(
+                    Category::Script,
+                    &program.script(*script).key,
+                    Some(program.script(*script).header()),
+                );
             }
             Node::Constant(Value::Text(text)) => drop(self.symbols.insert(text.clone())),
             Node::Builtin(id, arguments)
@@ -171,19 +224,33 @@ impl Inventory {
             }
             _ => {}
         });
-        program.symbols.stores.keys().for_each(|name| self.know(Category::Variable, program.names.text(*name)));
+        program
+            .symbols
+            .stores
+            .keys()
+            .for_each(|name| self.know(Category::Variable, program.names.text(*name)));
     }
 
     fn add_catalogue(&mut self, program: &Program) {
         for known in program.catalogue.types.values() {
             self.hold(Category::Type, &known.name, Some(known.span));
+            known.states.iter().for_each(|state| {
+                self.hold(
+                    Category::Property,
+                    program.names.text(state.name),
+                    Some(known.span),
+                )
+            });
             known
-                .states
-                .iter()
-                .for_each(|state| self.hold(Category::Property, program.names.text(state.name), Some(known.span)));
-            known.defaults.keys().for_each(|name| self.know(Category::Property, program.names.text(*name)));
+                .defaults
+                .keys()
+                .for_each(|name| self.know(Category::Property, program.names.text(*name)));
         }
-        program.catalogue.components.keys().for_each(|name| self.hold(Category::Type, name, None));
+        program
+            .catalogue
+            .components
+            .keys()
+            .for_each(|name| self.hold(Category::Type, name, None));
     }
 
     /// What only the starting world sets follows a patch, so of that only the entities themselves can be lost.
@@ -195,12 +262,23 @@ impl Inventory {
             }
             // A kind that is left with no entities is no loss of its own.
             self.know(Category::Kind, start.spelling(start.kind(entity)));
-            start.own_properties(entity).for_each(|(name, _)| self.give(Category::Property, start.spelling(name)));
-            let script = start.stored(entity, Name::SCRIPT).as_text().and_then(|name| program.script_with_key(name));
-            script
-                .into_iter()
-                .for_each(|id| self.hold(Category::Script, &program.script(id).key, Some(program.script(id).header())));
+            start
+                .own_properties(entity)
+                .for_each(|(name, _)| self.give(Category::Property, start.spelling(name)));
+            let script = start
+                .stored(entity, Name::SCRIPT)
+                .as_text()
+                .and_then(|name| program.script_with_key(name));
+            script.into_iter().for_each(|id| {
+                self.hold(
+                    Category::Script,
+                    &program.script(id).key,
+                    Some(program.script(id).header()),
+                )
+            });
         }
-        start.set_variables().for_each(|(name, _)| self.give(Category::Variable, start.spelling(name)));
+        start
+            .set_variables()
+            .for_each(|(name, _)| self.give(Category::Variable, start.spelling(name)));
     }
 }

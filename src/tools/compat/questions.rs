@@ -12,15 +12,21 @@ pub(super) fn losses(old: &Game, new: &Game, renames: &Renames) -> Vec<Loss> {
     let mut losses = Vec::new();
     for id in before.script_ids() {
         let script = before.script(id);
-        let can_wait = script.stops.iter().any(|stop| stop.may_wait) && !script.hooks.contains(&Hook::Test);
-        let Some(now) = after.script_with_key(renames.apply(&script.key)).map(|now| after.script(now)) else {
+        let can_wait =
+            script.stops.iter().any(|stop| stop.may_wait) && !script.hooks.contains(&Hook::Test);
+        let Some(now) = after
+            .script_with_key(renames.apply(&script.key))
+            .map(|now| after.script(now))
+        else {
             continue;
         };
         if can_wait && !is_accepted(old, new, &now.key) {
             let revision = Revision::between((before, script), (after, now), renames);
             let lost = lost_questions(before, id, now, &revision);
             if lost.is_empty() {
-                losses.extend(lost_locals(before, script, now, &revision, |name| is_accepted(old, new, name)));
+                losses.extend(lost_locals(before, script, now, &revision, |name| {
+                    is_accepted(old, new, name)
+                }));
             }
             losses.extend(lost);
         }
@@ -40,8 +46,9 @@ fn lost_questions(before: &Program, id: ScriptId, now: &Script, revision: &Revis
     for (site, doubt) in doubts {
         let place = before.sources.place(script.sites[site].span);
         let (name, line, advice) = (script.name(), place.source.trim(), advice(&doubt));
-        let what =
-            format!("{place}: a save that waits at this question of `{name}` would lose its run\n    {line}\n{advice}");
+        let what = format!(
+            "{place}: a save that waits at this question of `{name}` would lose its run\n    {line}\n{advice}"
+        );
         losses.push(Loss { what, mend: None });
     }
     if let Some(last) = losses.last_mut() {
@@ -80,7 +87,10 @@ fn lost_locals(
 ) -> Vec<Loss> {
     let (gone, fresh) = revision.unmatched_locals();
     let mut losses = Vec::new();
-    for name in gone.iter().filter(|name| !fresh.is_empty() && !is_accepted(name)) {
+    for name in gone
+        .iter()
+        .filter(|name| !fresh.is_empty() && !is_accepted(name))
+    {
         let place = before.sources.place(script.header());
         let others = series(fresh.iter().map(|other| format!("`{other}`")), "or");
         let what = format!(
@@ -88,7 +98,10 @@ fn lost_locals(
             now.name(),
             renamed_line(name, if fresh.len() == 1 { &fresh[0] } else { "NEW" })
         );
-        losses.push(Loss { what, mend: Some(format!("retired {name}")) });
+        losses.push(Loss {
+            what,
+            mend: Some(format!("retired {name}")),
+        });
     }
     losses
 }

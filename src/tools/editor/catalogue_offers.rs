@@ -32,8 +32,15 @@ impl Analysis {
         // Without the quote that has just been opened.
         let above = &above[..above.floor_char_boundary(above.len() - usize::from(is_quoted))];
         above.lines().for_each(|line| nesting.read(line));
-        let Nesting { blocks, last, open_brackets } = nesting;
-        if open_brackets > 0 || cursor.region == Region::Placeholder || blocks.iter().any(|block| block.word == "do") {
+        let Nesting {
+            blocks,
+            last,
+            open_brackets,
+        } = nesting;
+        if open_brackets > 0
+            || cursor.region == Region::Placeholder
+            || blocks.iter().any(|block| block.word == "do")
+        {
             return None;
         }
         Some(match blocks.last() {
@@ -50,7 +57,11 @@ impl Analysis {
     fn text_offers(&self, cursor: &Cursor, blocks: &[Head], entry: &Head) -> Offers {
         let is_parent = cursor.before.to_lowercase().contains("extends");
         let takes_type = |block: &Head| {
-            block.word == "kit" || block.texts.first().is_some_and(|owner| self.takes_type(owner, &entry.word))
+            block.word == "kit"
+                || block
+                    .texts
+                    .first()
+                    .is_some_and(|owner| self.takes_type(owner, &entry.word))
         };
         let sort = match entry.word.as_str() {
             "feature" | "requires_feature" => Sort::Feature,
@@ -58,18 +69,23 @@ impl Analysis {
             "components" => Sort::Component,
             "drives" if !entry.texts.is_empty() => Sort::Property,
             "props" | "drives" | "creature_type" => Sort::Type,
-            "season" => return words(&self.trees.settings.calendar.seasons, Nature::Word).collect(),
+            "season" => {
+                return words(&self.trees.settings.calendar.seasons, Nature::Word).collect();
+            }
             "feature_type" if is_parent => Sort::Feature,
             "condition_type" if is_parent => Sort::Condition,
             "component_type" if is_parent => Sort::Component,
-            _ if (is_parent && blocks.is_empty()) || blocks.last().is_some_and(takes_type) => Sort::Type,
+            _ if (is_parent && blocks.is_empty()) || blocks.last().is_some_and(takes_type) => {
+                Sort::Type
+            }
             _ => return Offers::default(),
         };
         self.names_of(&sort, cursor)
     }
 
     fn entry_offers(&self, block: &Head) -> Offers {
-        const OF_THINGS: &str = "state action feature WORDS SHORT PLURAL DESCRIPTION MATERIALS COLOR";
+        const OF_THINGS: &str =
+            "state action feature WORDS SHORT PLURAL DESCRIPTION MATERIALS COLOR";
         let lists: &[&str] = match block.word.as_str() {
             "item_type" | "prop_type" => &[OF_THINGS, "INSCRIPTION LANGUAGE"],
             "npc_type" => &[
@@ -86,17 +102,40 @@ impl Analysis {
             "material_type" => &["ADJECTIVE"],
             _ => &[],
         };
-        let mut offers: Offers = words(lists.iter().flat_map(|list| list.split(' ')), Nature::Keyword).collect();
-        let owner = block.texts.first().filter(|_| matches!(block.word.as_str(), "feature" | "condition"));
-        for (name, kind) in owner.into_iter().flat_map(|owner| self.parameters_of(owner)) {
-            offers.insert(name.clone(), Offer { nature: Nature::Parameter, detail: Some(kind.to_string()), doc: None });
+        let mut offers: Offers = words(
+            lists.iter().flat_map(|list| list.split(' ')),
+            Nature::Keyword,
+        )
+        .collect();
+        let owner = block
+            .texts
+            .first()
+            .filter(|_| matches!(block.word.as_str(), "feature" | "condition"));
+        for (name, kind) in owner
+            .into_iter()
+            .flat_map(|owner| self.parameters_of(owner))
+        {
+            offers.insert(
+                name.clone(),
+                Offer {
+                    nature: Nature::Parameter,
+                    detail: Some(kind.to_string()),
+                    doc: None,
+                },
+            );
         }
-        let definitions = self.trees.catalogues.values().flat_map(|parsed| parsed.tree.iter());
+        let definitions = self
+            .trees
+            .catalogues
+            .values()
+            .flat_map(|parsed| parsed.tree.iter());
         let phrases = definitions
             .filter(|head| block.word == "phrasebook" && head.is("phrasebook"))
             .flat_map(|head| head.entries());
         offers.extend(words(
-            phrases.filter(|phrase| !phrase.literals.is_empty()).map(|phrase| &phrase.word),
+            phrases
+                .filter(|phrase| !phrase.literals.is_empty())
+                .map(|phrase| &phrase.word),
             Nature::Word,
         ));
         offers
@@ -112,7 +151,10 @@ impl Nesting {
             match (token, quote) {
                 ("\"", None) => quote = Some(at),
                 ("\"", Some(open)) => {
-                    let text = line.get(open..=at).unwrap_or_default().trim_matches(['"', '“', '”', '„']);
+                    let text = line
+                        .get(open..=at)
+                        .unwrap_or_default()
+                        .trim_matches(['"', '“', '”', '„']);
                     self.last.texts.push(text.into());
                     quote = None;
                 }
@@ -127,12 +169,19 @@ impl Nesting {
                     self.blocks.pop();
                     (self.last, self.open_brackets) = Default::default();
                 }
-                (word, _) if self.open_brackets == 0 && syntax::is_name(word) && fold(word) != "extends" => {
+                (word, _)
+                    if self.open_brackets == 0
+                        && syntax::is_name(word)
+                        && fold(word) != "extends" =>
+                {
                     // A definition that was left open ends where the next one starts.
                     if at == 0 && DEFINITION_WORDS.contains(&&*fold(word)) {
                         self.blocks.clear();
                     }
-                    self.last = Head { word: fold(word).into_owned(), texts: Vec::new() };
+                    self.last = Head {
+                        word: fold(word).into_owned(),
+                        texts: Vec::new(),
+                    };
                 }
                 _ => {}
             }

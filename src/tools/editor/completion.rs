@@ -35,16 +35,28 @@ impl Analysis {
         let region = Regions::of(line, is_catalogue).at(offset);
         let start = match region {
             Region::Quoted(start) => start + usize::from(line[start..offset].starts_with('@')),
-            _ => line[..offset].trim_end_matches(unicode_ident::is_xid_continue).len(),
+            _ => line[..offset]
+                .trim_end_matches(unicode_ident::is_xid_continue)
+                .len(),
         };
-        let cursor =
-            Cursor { typed: Span { start: (line_start + start) as u32, ..point }, before: &line[..start], region };
+        let cursor = Cursor {
+            typed: Span {
+                start: (line_start + start) as u32,
+                ..point
+            },
+            before: &line[..start],
+            region,
+        };
         let is_source = is_catalogue || self.trees.scripts.contains_key(&point.file);
-        let is_number = region == Region::Code && line[start..offset].starts_with(|c: char| c.is_ascii_digit());
+        let is_number =
+            region == Region::Code && line[start..offset].starts_with(|c: char| c.is_ascii_digit());
         let offers = if region == Region::Plain || !is_source || is_number {
             Offers::default()
         } else {
-            is_catalogue.then(|| self.catalogue_offers(&cursor)).flatten().unwrap_or_else(|| self.code_offers(&cursor))
+            is_catalogue
+                .then(|| self.catalogue_offers(&cursor))
+                .flatten()
+                .unwrap_or_else(|| self.code_offers(&cursor))
         };
         (cursor.typed, offers)
     }
@@ -54,7 +66,11 @@ impl Analysis {
         let mut offers = Offers::default();
         for mention in self.all_mentions().filter(|mention| mention.sort == *sort) {
             let nature = match mention.act {
-                _ if mention.span.file == cursor.typed.file && mention.span.start == cursor.typed.start => continue,
+                _ if mention.span.file == cursor.typed.file
+                    && mention.span.start == cursor.typed.start =>
+                {
+                    continue;
+                }
                 Act::Declares(nature) => nature,
                 Act::Uses if !matches!(sort, Sort::Kind | Sort::Tag) => continue,
                 _ if offers.contains_key(&mention.name) => continue,
@@ -65,9 +81,19 @@ impl Analysis {
             let is_code = matches!(nature, Nature::Function)
                 || (nature == Nature::Type && self.path(mention.span.file).is_some());
             let detail = is_code.then(|| self.line_of(mention.span).1.trim().to_owned());
-            let is_spelt_freely = matches!(sort, Sort::Type | Sort::Component | Sort::Feature | Sort::Condition);
+            let is_spelt_freely = matches!(
+                sort,
+                Sort::Type | Sort::Component | Sort::Feature | Sort::Condition
+            );
             if is_spelt_freely || *sort == Sort::Tag || is_name(&mention.name) {
-                offers.insert(mention.name.clone(), Offer { nature, detail, doc: None });
+                offers.insert(
+                    mention.name.clone(),
+                    Offer {
+                        nature,
+                        detail,
+                        doc: None,
+                    },
+                );
             }
         }
         offers
@@ -75,17 +101,34 @@ impl Analysis {
 
     fn code_offers(&self, cursor: &Cursor) -> Offers {
         let (before, is_quoted) = (cursor.before, matches!(cursor.region, Region::Quoted(_)));
-        let last_word = before.trim_end().rsplit(|c| !unicode_ident::is_xid_continue(c)).next().unwrap_or_default();
+        let last_word = before
+            .trim_end()
+            .rsplit(|c| !unicode_ident::is_xid_continue(c))
+            .next()
+            .unwrap_or_default();
         let mut offers = Offers::default();
         if before.ends_with('@') {
-            offers.extend(words(Hook::ALL.iter().map(|(_, hook, _)| *hook).chain(["manual"]), Nature::Keyword));
+            offers.extend(words(
+                Hook::ALL.iter().map(|(_, hook, _)| *hook).chain(["manual"]),
+                Nature::Keyword,
+            ));
             offers.extend(self.names_of(&Sort::Tag, cursor));
         } else if is_quoted || before.ends_with(['\'', '‘', '’']) {
             offers = self.symbol_offers(cursor, is_quoted);
         } else if before.ends_with('.') || same_name(last_word, "test") {
             offers = self.names_of(&Sort::Property, cursor);
-            let of_all = [Name::ID, Name::KIND, Name::NAME, Name::TYPE, Name::AT, Name::LOCATION];
-            offers.extend(words(of_all.map(|name| self.trees.names.text(name)), Nature::Property));
+            let of_all = [
+                Name::ID,
+                Name::KIND,
+                Name::NAME,
+                Name::TYPE,
+                Name::AT,
+                Name::LOCATION,
+            ];
+            offers.extend(words(
+                of_all.map(|name| self.trees.names.text(name)),
+                Nature::Property,
+            ));
         } else if ["call", "goto", "trigger", "untrigger"].contains(&&*fold(last_word)) {
             offers = self.names_of(&Sort::Global, cursor);
             offers.retain(|_, offer| matches!(offer.nature, Nature::Scene | Nature::Function));
@@ -99,27 +142,44 @@ impl Analysis {
         let mut offers = Offers::default();
         if cursor.region == Region::Code {
             offers.extend(keywords().map(|(word, form)| {
-                (word.into(), Offer { nature: Nature::Keyword, detail: form.map(str::to_owned), doc: None })
+                (
+                    word.into(),
+                    Offer {
+                        nature: Nature::Keyword,
+                        detail: form.map(str::to_owned),
+                        doc: None,
+                    },
+                )
             }));
         }
         for builtin in builtin_signatures() {
-            let offer =
-                Offer { nature: Nature::Function, detail: Some(builtin.usage()), doc: Some(about_builtin(builtin)) };
+            let offer = Offer {
+                nature: Nature::Function,
+                detail: Some(builtin.usage()),
+                doc: Some(about_builtin(builtin)),
+            };
             // A variable `total` is offered beside `Total`.
             offers.insert(Text::exact(builtin.name), offer);
         }
         let seasons = self.trees.settings.calendar.seasons.iter();
-        offers.extend(words(seasons.map(|season| format!("Next{}Season", season.replace(' ', ""))), Nature::Function));
+        offers.extend(words(
+            seasons.map(|season| format!("Next{}Season", season.replace(' ', ""))),
+            Nature::Function,
+        ));
         // A script that ends in a half-typed line may seem to end before it.
         let above = self.mentions[&cursor.typed.file]
             .iter()
             .rev()
             .skip_while(|mention| mention.span.start >= cursor.typed.start);
         let own = above.take_while(|mention| {
-            !matches!(mention.act, Act::Declares(Nature::Scene | Nature::Function | Nature::Type))
+            !matches!(
+                mention.act,
+                Act::Declares(Nature::Scene | Nature::Function | Nature::Type)
+            )
         });
-        let locals = own
-            .filter(|mention| matches!(mention.sort, Sort::Local(_) | Sort::Parameter(_)) && mention.act != Act::Uses);
+        let locals = own.filter(|mention| {
+            matches!(mention.sort, Sort::Local(_) | Sort::Parameter(_)) && mention.act != Act::Uses
+        });
         offers.extend(words(locals.map(|local| &local.name), Nature::Parameter));
         if self.trees.catalogues.contains_key(&cursor.typed.file) {
             offers.extend(words(["self", "actor", "target"], Nature::Parameter));
@@ -131,8 +191,12 @@ impl Analysis {
 
     /// What a text may name: by the built-in that it is given to, or else any season, property or kind.
     fn symbol_offers(&self, cursor: &Cursor, is_quoted: bool) -> Offers {
-        let seasons = || words(&self.trees.settings.calendar.seasons, Nature::Word).collect::<Offers>();
-        let before = cursor.before.trim_end_matches(|c: char| "\"“”„'‘’=<>≠! ".contains(c)).to_lowercase();
+        let seasons =
+            || words(&self.trees.settings.calendar.seasons, Nature::Word).collect::<Offers>();
+        let before = cursor
+            .before
+            .trim_end_matches(|c: char| "\"“”„'‘’=<>≠! ".contains(c))
+            .to_lowercase();
         match parameter_at(cursor.before).and_then(sort_named_by) {
             _ if before.ends_with("season") => seasons(),
             Some(sort) => self.names_of(&sort, cursor),
@@ -152,7 +216,16 @@ pub(super) fn words<W: AsRef<str>>(
     all: impl IntoIterator<Item = W>,
     nature: Nature,
 ) -> impl Iterator<Item = (Text, Offer)> {
-    all.into_iter().map(move |word| (word.as_ref().into(), Offer { nature, detail: None, doc: None }))
+    all.into_iter().map(move |word| {
+        (
+            word.as_ref().into(),
+            Offer {
+                nature,
+                detail: None,
+                doc: None,
+            },
+        )
+    })
 }
 
 /// The parameter of a built-in for which the code that follows this is given.
@@ -163,7 +236,9 @@ fn parameter_at(before: &str) -> Option<&'static str> {
             ')' => depth += 1,
             ',' if depth == 0 => commas += 1,
             '(' if depth == 0 => {
-                let name = before[..at].rsplit(|c| !unicode_ident::is_xid_continue(c)).next()?;
+                let name = before[..at]
+                    .rsplit(|c| !unicode_ident::is_xid_continue(c))
+                    .next()?;
                 return Some(builtin_called(name)?.parameter(commas));
             }
             '(' => depth -= 1,

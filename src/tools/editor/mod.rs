@@ -50,7 +50,9 @@ impl Analysis {
                 self.typed.insert(id, typed);
             }
         }
-        self.diagnostics = loaded.as_ref().map_or_else(|error| error.diagnostics.clone(), super::lints::warnings);
+        self.diagnostics = loaded
+            .as_ref()
+            .map_or_else(|error| error.diagnostics.clone(), super::lints::warnings);
         (self.files, self.game) = (files, loaded.ok());
     }
 
@@ -76,9 +78,16 @@ impl Analysis {
         let (sources, mut kept) = (&self.trees.sources, std::mem::take(&mut self.mentions));
         self.paths.clear();
         for file in sources.files() {
-            let is_same = || earlier.path(file) == sources.path(file) && earlier.file(file) == sources.file(file);
-            let found = kept.swap_remove(&file).filter(|found| !found.is_empty() && is_same());
-            self.mentions.insert(file, found.unwrap_or_else(|| mentions::find(&self.trees, file)));
+            let is_same = || {
+                earlier.path(file) == sources.path(file) && earlier.file(file) == sources.file(file)
+            };
+            let found = kept
+                .swap_remove(&file)
+                .filter(|found| !found.is_empty() && is_same());
+            self.mentions.insert(
+                file,
+                found.unwrap_or_else(|| mentions::find(&self.trees, file)),
+            );
             self.paths.insert(sources.path(file).to_owned(), file);
         }
     }
@@ -88,7 +97,10 @@ impl Analysis {
     fn mend_spellings(&mut self) -> bool {
         let (mut seen, mut has_changed) = (Set::default(), false);
         for mention in self.mentions.values().flatten() {
-            if let Some(name) = mention.interned.filter(|&name| !name.is_known() && seen.insert(name)) {
+            if let Some(name) = mention
+                .interned
+                .filter(|&name| !name.is_known() && seen.insert(name))
+            {
                 has_changed |= **self.trees.names.text(name) != *mention.name;
                 self.trees.names.respell(name, &mention.name);
             }
@@ -108,7 +120,9 @@ mod tests {
                 800 => edited.to_owned(),
                 _ => format!("scene: scene_{number}\n[gold > {number}]\ngold += 1\n"),
             };
-            (0..1600).map(|number| File::new(format!("{number}.osl"), scene(number))).collect()
+            (0..1600)
+                .map(|number| File::new(format!("{number}.osl"), scene(number)))
+                .collect()
         };
         let mut analysis = Analysis::default();
         analysis.update(game("gold = SILVER\n"));

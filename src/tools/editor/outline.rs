@@ -17,16 +17,36 @@ pub(crate) struct Heading {
 
 impl Analysis {
     pub fn outline(&self, file: FileId) -> Vec<Heading> {
-        let definitions = self.trees.catalogues.get(&file).into_iter().flat_map(|parsed| parsed.tree.iter());
-        let mut headings: Vec<Heading> = definitions.filter_map(|head| block_heading(head, Nature::Type)).collect();
+        let definitions = self
+            .trees
+            .catalogues
+            .get(&file)
+            .into_iter()
+            .flat_map(|parsed| parsed.tree.iter());
+        let mut headings: Vec<Heading> = definitions
+            .filter_map(|head| block_heading(head, Nature::Type))
+            .collect();
         if let Some(parsed) = self.trees.scripts.get(&file) {
-            headings.extend(parsed.tree.scripts.iter().filter_map(|script| self.script_heading(script)));
-            headings.extend(parsed.tree.declarations.iter().filter_map(|declaration| match declaration {
-                Declaration::Var { name, .. } => Some(self.heading(*name, "var", Nature::Variable, name.span)),
-                Declaration::Define(define) => {
-                    Some(self.heading(define.name, "define", Nature::Function, define.name.span.to(define.body.span)))
+            headings.extend(
+                parsed
+                    .tree
+                    .scripts
+                    .iter()
+                    .filter_map(|script| self.script_heading(script)),
+            );
+            headings.extend(parsed.tree.declarations.iter().filter_map(|declaration| {
+                match declaration {
+                    Declaration::Var { name, .. } => {
+                        Some(self.heading(*name, "var", Nature::Variable, name.span))
+                    }
+                    Declaration::Define(define) => Some(self.heading(
+                        define.name,
+                        "define",
+                        Nature::Function,
+                        define.name.span.to(define.body.span),
+                    )),
+                    Declaration::Renamed { .. } | Declaration::Retired(_) => None,
                 }
-                Declaration::Renamed { .. } | Declaration::Retired(_) => None,
             }));
         }
         headings.sort_by_key(|heading| heading.head);
@@ -37,9 +57,15 @@ impl Analysis {
         let (name, mut inner) = (script.name?, Vec::new());
         for statement in &script.body {
             statement.walk(&mut |statement| {
-                let StatementKind::Menu(menu) = &statement.kind else { return };
+                let StatementKind::Menu(menu) = &statement.kind else {
+                    return;
+                };
                 inner.extend(menu.responses.iter().map(|response| Heading {
-                    name: format!("{}. {}", response.number, self.trees.sources.text(response.label.span)),
+                    name: format!(
+                        "{}. {}",
+                        response.number,
+                        self.trees.sources.text(response.label.span)
+                    ),
                     detail: "Response".to_owned(),
                     nature: Nature::Word,
                     whole: response.span.to(response.label.span),
@@ -48,27 +74,74 @@ impl Analysis {
                 }));
             });
         }
-        let word = self.trees.sources.text(script.span).split(':').next().unwrap_or_default().trim();
-        let nature = if script.kind == ScriptKind::Code { Nature::Function } else { Nature::Scene };
-        let end = inner.iter().map(|response| response.whole.end).fold(script.span.end, u32::max);
-        Some(Heading { inner, ..self.heading(name, word, nature, Span { end, ..script.span }) })
+        let word = self
+            .trees
+            .sources
+            .text(script.span)
+            .split(':')
+            .next()
+            .unwrap_or_default()
+            .trim();
+        let nature = if script.kind == ScriptKind::Code {
+            Nature::Function
+        } else {
+            Nature::Scene
+        };
+        let end = inner
+            .iter()
+            .map(|response| response.whole.end)
+            .fold(script.span.end, u32::max);
+        Some(Heading {
+            inner,
+            ..self.heading(name, word, nature, Span { end, ..script.span })
+        })
     }
 
     fn heading(&self, name: Ident, detail: &str, nature: Nature, whole: Span) -> Heading {
         let (head, name) = (name.span, self.trees.sources.text(name.span).to_owned());
-        Heading { name, detail: detail.to_owned(), nature, whole, head, inner: Vec::new() }
+        Heading {
+            name,
+            detail: detail.to_owned(),
+            nature,
+            whole,
+            head,
+            inner: Vec::new(),
+        }
     }
 }
 
 fn block_heading(entry: &CatalogueEntry, nature: Nature) -> Option<Heading> {
-    let (name, head) = entry.name().filter(|(name, _)| entry.block.is_some() && !name.trim().is_empty())?;
-    let inner =
-        with_stack(|| entry.entries().iter().filter_map(|inner| block_heading(inner, Nature::Property)).collect());
-    let whole = Span { end: end_of(entry), ..entry.span };
-    Some(Heading { name: name.to_string(), detail: entry.word.to_string(), nature, whole, head, inner })
+    let (name, head) = entry
+        .name()
+        .filter(|(name, _)| entry.block.is_some() && !name.trim().is_empty())?;
+    let inner = with_stack(|| {
+        entry
+            .entries()
+            .iter()
+            .filter_map(|inner| block_heading(inner, Nature::Property))
+            .collect()
+    });
+    let whole = Span {
+        end: end_of(entry),
+        ..entry.span
+    };
+    Some(Heading {
+        name: name.to_string(),
+        detail: entry.word.to_string(),
+        nature,
+        whole,
+        head,
+        inner,
+    })
 }
 
 fn end_of(entry: &CatalogueEntry) -> u32 {
-    let own = entry.literals.last().map_or(entry.span.end, |last| last.span.end);
-    entry.entries().last().map_or(own, |last| with_stack(|| end_of(last)))
+    let own = entry
+        .literals
+        .last()
+        .map_or(entry.span.end, |last| last.span.end);
+    entry
+        .entries()
+        .last()
+        .map_or(own, |last| with_stack(|| end_of(last)))
 }

@@ -22,7 +22,10 @@ impl Analysis {
             units > position.character
         });
         let at = start + passed.map_or(line.len(), |(at, _)| at);
-        let at = self.typed.get(&file).map_or(at, |typed| typed.plain_offset(at));
+        let at = self
+            .typed
+            .get(&file)
+            .map_or(at, |typed| typed.plain_offset(at));
         let at = self.trees.sources.file(file).floor_char_boundary(at);
         file.span(at..at)
     }
@@ -30,10 +33,17 @@ impl Analysis {
     pub fn ends(&self, span: Span) -> [Position; 2] {
         let text = self.typed_text(span.file);
         [span.start, span.end].map(|at| {
-            let (number, _) = self.trees.sources.line(Span { start: at, end: at, ..span });
+            let (number, _) = self.trees.sources.line(Span {
+                start: at,
+                end: at,
+                ..span
+            });
             let before = &text[..self.typed_offset(span.file, at)];
             let in_line = before.rsplit('\n').next().unwrap_or_default();
-            Position { line: number - 1, character: in_line.encode_utf16().count() }
+            Position {
+                line: number - 1,
+                character: in_line.encode_utf16().count(),
+            }
         })
     }
 
@@ -41,8 +51,17 @@ impl Analysis {
     pub fn marked(&self, place: &Place) -> Option<Span> {
         let file = self.file(&place.file)?;
         let (start, line) = numbered_line(self.trees.sources.file(file), place.line - 1);
-        let offset = |letters| start + line.char_indices().nth(letters).map_or(line.len(), |(at, _)| at);
-        Some(file.span(offset(place.column - 1)..offset(place.column - 1 + place.marked_text().chars().count())))
+        let offset = |letters| {
+            start
+                + line
+                    .char_indices()
+                    .nth(letters)
+                    .map_or(line.len(), |(at, _)| at)
+        };
+        Some(file.span(
+            offset(place.column - 1)
+                ..offset(place.column - 1 + place.marked_text().chars().count()),
+        ))
     }
 
     /// The text of the line on which a span starts, and where that line starts.
@@ -52,12 +71,17 @@ impl Analysis {
     }
 
     pub(super) fn typed_text(&self, file: FileId) -> &str {
-        self.typed.get(&file).map_or(self.trees.sources.file(file), |typed| &typed.text)
+        self.typed
+            .get(&file)
+            .map_or(self.trees.sources.file(file), |typed| &typed.text)
     }
 
     /// Where an end of a span is in `typed_text`.
     pub(super) fn typed_offset(&self, file: FileId, at: u32) -> usize {
-        let at = self.typed.get(&file).map_or(at as usize, |typed| typed.typed_offset(at as usize));
+        let at = self
+            .typed
+            .get(&file)
+            .map_or(at as usize, |typed| typed.typed_offset(at as usize));
         self.typed_text(file).floor_char_boundary(at)
     }
 }

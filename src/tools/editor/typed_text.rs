@@ -22,16 +22,19 @@ impl TypedText {
         }
         let mut text = String::new();
         // A file that is damaged still has places, and loading reports the damage.
-        let _ = Sources::default().decode("", &file.bytes, (limits, Limit::WorldBytes), |decoded| {
-            text = decoded;
-            String::new()
-        });
+        let _ =
+            Sources::default().decode("", &file.bytes, (limits, Limit::WorldBytes), |decoded| {
+                text = decoded;
+                String::new()
+            });
         let replacements = replacements(&text);
         (!replacements.is_empty()).then_some(TypedText { text, replacements })
     }
 
     pub fn typed_offset(&self, plain: usize) -> usize {
-        let passed = self.replacements.partition_point(|each| each.plain.end <= plain);
+        let passed = self
+            .replacements
+            .partition_point(|each| each.plain.end <= plain);
         match self.replacements[..passed].last() {
             Some(last) => last.typed.end + (plain - last.plain.end),
             None => plain,

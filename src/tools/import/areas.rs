@@ -10,10 +10,25 @@ use super::room::{Room, plain_name};
 use super::{LpcLine, Notes};
 use crate::base::{Map, Set, excerpt, fold};
 
-const CALLS_OF_BEINGS: [&str; 6] = ["setrace", "setracename", "setlevel", "setgender", "basicsetup", "setrandomstats"];
-const CALLS_OF_OBJECTS: [&str; 5] = ["setweight", "setvalue", "setmass", "setbasecost", "setbaseweapon"];
+const CALLS_OF_BEINGS: [&str; 6] = [
+    "setrace",
+    "setracename",
+    "setlevel",
+    "setgender",
+    "basicsetup",
+    "setrandomstats",
+];
+const CALLS_OF_OBJECTS: [&str; 5] = [
+    "setweight",
+    "setvalue",
+    "setmass",
+    "setbasecost",
+    "setbaseweapon",
+];
 const CALLS_OF_EITHER: [&str; 4] = ["setname", "setkeyname", "setid", "addalias"];
-const FOLDERS_OF_OBJECTS: [&str; 8] = ["item", "items", "weapon", "weapons", "armour", "armours", "armor", "armors"];
+const FOLDERS_OF_OBJECTS: [&str; 8] = [
+    "item", "items", "weapon", "weapons", "armour", "armours", "armor", "armors",
+];
 
 #[derive(Default)]
 pub(crate) struct ImportedAreas {
@@ -57,16 +72,32 @@ impl ImportedAreas {
 }
 
 pub(crate) fn survey(mudlib: &mut Mudlib, files: &[PathBuf]) -> ImportedAreas {
-    let mut surveyor =
-        Surveyor { mudlib, programs: Programs::default(), sorts: Map::default(), survey: ImportedAreas::default() };
-    let read: Vec<_> = files.iter().filter_map(|file| surveyor.read(file)).collect();
-    let bases: Set<&Path> = read.iter().flat_map(|(program, _)| &program.parents).map(|base| &*base.path).collect();
+    let mut surveyor = Surveyor {
+        mudlib,
+        programs: Programs::default(),
+        sorts: Map::default(),
+        survey: ImportedAreas::default(),
+    };
+    let read: Vec<_> = files
+        .iter()
+        .filter_map(|file| surveyor.read(file))
+        .collect();
+    let bases: Set<&Path> = read
+        .iter()
+        .flat_map(|(program, _)| &program.parents)
+        .map(|base| &*base.path)
+        .collect();
     let bases: Set<PathBuf> = bases.into_iter().map(Path::to_owned).collect();
-    let exits = read.iter().flat_map(|(program, room)| room.exits.values().map(|(to, _)| (to, &program.path)));
-    let entered: Set<PathBuf> = exits.flat_map(|(to, from)| surveyor.mudlib.meanings(to, from)).collect();
+    let exits = read
+        .iter()
+        .flat_map(|(program, room)| room.exits.values().map(|(to, _)| (to, &program.path)));
+    let entered: Set<PathBuf> = exits
+        .flat_map(|(to, from)| surveyor.mudlib.meanings(to, from))
+        .collect();
     for (program, room) in read {
         let is_entered = entered.contains(&program.path);
-        let is_blank = room.calls_taken == 0 && room.short.is_none() && !room.acts_as_room && !room.has_unread;
+        let is_blank =
+            room.calls_taken == 0 && room.short.is_none() && !room.acts_as_room && !room.has_unread;
         match sort(&program, &room).or(is_entered.then_some(Sort::Room(None))) {
             Some(Sort::Room(poi)) if is_entered || !is_blank && !bases.contains(&program.path) => {
                 surveyor.add(&program, room, poi)
@@ -75,7 +106,10 @@ pub(crate) fn survey(mudlib: &mut Mudlib, files: &[PathBuf]) -> ImportedAreas {
                 if matches!(sort, None | Some(Sort::Room(_))) {
                     surveyor.survey.notes.extend(&room.notes);
                 }
-                surveyor.survey.no_rooms.push(surveyor.mudlib.files.shown(&program.path));
+                surveyor
+                    .survey
+                    .no_rooms
+                    .push(surveyor.mudlib.files.shown(&program.path));
             }
         }
     }
@@ -84,8 +118,18 @@ pub(crate) fn survey(mudlib: &mut Mudlib, files: &[PathBuf]) -> ImportedAreas {
 
 /// By what it inherits, or else by what it does.
 fn sort(program: &Ancestor, room: &Room) -> Option<Sort> {
-    let calls = |telling: &[&str]| room.passed_over.iter().any(|(name, _)| telling.contains(&&*plain_name(name)));
-    let poi = program.sorts.iter().find_map(|sort| if let Sort::Room(poi) = sort { *poi } else { None });
+    let calls = |telling: &[&str]| {
+        room.passed_over
+            .iter()
+            .any(|(name, _)| telling.contains(&&*plain_name(name)))
+    };
+    let poi = program.sorts.iter().find_map(|sort| {
+        if let Sort::Room(poi) = sort {
+            *poi
+        } else {
+            None
+        }
+    });
     match program.sorts.first() {
         Some(Sort::Room(_)) => Some(Sort::Room(poi)),
         _ if !room.exits.is_empty() => Some(Sort::Room(poi)),
@@ -93,7 +137,8 @@ fn sort(program: &Ancestor, room: &Room) -> Option<Sort> {
         Some(sort) => Some(*sort),
         None if calls(&CALLS_OF_OBJECTS) => Some(Sort::Object),
         None if calls(&CALLS_OF_EITHER) => None,
-        None => (room.acts_as_room || room.calls_taken > 0 || room.short.is_some()).then_some(Sort::Room(None)),
+        None => (room.acts_as_room || room.calls_taken > 0 || room.short.is_some())
+            .then_some(Sort::Room(None)),
     }
 }
 
@@ -103,7 +148,10 @@ impl Surveyor<'_, '_> {
             Ok(source) => self.evaluate(&source?),
             Err(why) => {
                 self.survey.notes.add(
-                    &LpcLine { file: self.mudlib.files.shown(file).into(), number: 1 },
+                    &LpcLine {
+                        file: self.mudlib.files.shown(file).into(),
+                        number: 1,
+                    },
                     format!("this file {why}"),
                 );
                 None
@@ -116,7 +164,8 @@ impl Surveyor<'_, '_> {
         let room = Evaluator::room(&program);
         // Only a room has to be known by its text alone; a cloned file with no more than that may be anything.
         let is_telling = !program.sorts.is_empty() || room.acts_as_room;
-        let sort = sort(&program, &room).filter(|sort| is_telling || !matches!(sort, Sort::Room(_)));
+        let sort =
+            sort(&program, &room).filter(|sort| is_telling || !matches!(sort, Sort::Room(_)));
         self.sorts.insert(source.path.clone(), sort);
         Some((program, room))
     }
@@ -129,7 +178,13 @@ impl Surveyor<'_, '_> {
             let is_missing = matches!(self.mudlib.program(to, &program.path), Ok(None));
             let written = to.clone();
             let to = paths.iter().map(|path| self.mudlib.name_of(path)).collect();
-            exits.push(Exit { way: way.clone(), to, written, is_missing, at: at.clone() });
+            exits.push(Exit {
+                way: way.clone(),
+                to,
+                written,
+                is_missing,
+                at: at.clone(),
+            });
         }
         let mut clones = Map::<String, i64>::default();
         for (file, count, at) in &room.clones {
@@ -138,18 +193,43 @@ impl Surveyor<'_, '_> {
             }
         }
         let folder = program.path.parent().unwrap_or(&program.path);
-        let is_rooms = folder.file_name().is_some_and(|name| name.eq_ignore_ascii_case("rooms"));
+        let is_rooms = folder
+            .file_name()
+            .is_some_and(|name| name.eq_ignore_ascii_case("rooms"));
         let folder = folder.parent().filter(|_| is_rooms).unwrap_or(folder);
-        let area = (self.mudlib.name_of(folder), folder.file_name().unwrap_or_default().to_string_lossy().into_owned());
-        let stem = program.path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-        self.survey.places.push(Place { file: program.name.clone(), area, stem, poi, room, exits, clones });
+        let area = (
+            self.mudlib.name_of(folder),
+            folder
+                .file_name()
+                .unwrap_or_default()
+                .to_string_lossy()
+                .into_owned(),
+        );
+        let stem = program
+            .path
+            .file_stem()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into_owned();
+        self.survey.places.push(Place {
+            file: program.name.clone(),
+            area,
+            stem,
+            poi,
+            room,
+            exits,
+            clones,
+        });
     }
 
     /// The name of the type for a cloned file, unless that is no being.
     fn being(&mut self, file: &str, from: &Path, at: &LpcLine) -> Option<String> {
         let (shown, folded) = (excerpt(file), fold(file.trim()));
         let mut parts = folded.strip_suffix(".c").unwrap_or(&folded).rsplit('/');
-        let name = parts.next()?.replace(|c| !unicode_ident::is_xid_continue(c) && !"- ".contains(c), "_");
+        let name = parts.next()?.replace(
+            |c| !unicode_ident::is_xid_continue(c) && !"- ".contains(c),
+            "_",
+        );
         let refusal = match self.mudlib.program(file, from) {
             _ if name.trim().is_empty() => "names no file".to_owned(),
             Ok(Some(source)) => {
@@ -161,7 +241,11 @@ impl Surveyor<'_, '_> {
                     _ => "is an item, and no character".to_owned(),
                 }
             }
-            Ok(None) if parts.next().is_some_and(|folder| FOLDERS_OF_OBJECTS.contains(&folder)) => {
+            Ok(None)
+                if parts
+                    .next()
+                    .is_some_and(|folder| FOLDERS_OF_OBJECTS.contains(&folder)) =>
+            {
                 "is not found, and its folder is one of items".to_owned()
             }
             Ok(None) => {
@@ -173,7 +257,9 @@ impl Surveyor<'_, '_> {
             }
             Err(why) => why,
         };
-        self.survey.notes.add(at, format!("this clone is left out: {shown} {refusal}"));
+        self.survey
+            .notes
+            .add(at, format!("this clone is left out: {shown} {refusal}"));
         None
     }
 }

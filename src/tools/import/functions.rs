@@ -7,9 +7,12 @@ const LONGEST_TEXT: usize = 1 << 20;
 
 /// `None` for any other function.
 pub(super) fn pure(name: &str, arguments: &[Value]) -> Option<Result<Value, Why>> {
-    let changed = |text: &Value, change: fn(&str) -> String| text.text().map(|text| change(&text).into());
+    let changed =
+        |text: &Value, change: fn(&str) -> String| text.text().map(|text| change(&text).into());
     let column = |table: &Value, nth: usize| {
-        table.mapping().map(|entries| Value::Array(entries.iter().map(|entry| entry[nth].clone()).collect()))
+        table
+            .mapping()
+            .map(|entries| Value::Array(entries.iter().map(|entry| entry[nth].clone()).collect()))
     };
     Some(match (name, arguments) {
         ("this_object", []) => Ok(Value::This),
@@ -34,11 +37,22 @@ pub(super) fn pure(name: &str, arguments: &[Value]) -> Option<Result<Value, Why>
 }
 
 fn fits(length: usize) -> Result<(), Why> {
-    if length > LONGEST_TEXT { Err("a text grows too long".into()) } else { Ok(()) }
+    if length > LONGEST_TEXT {
+        Err("a text grows too long".into())
+    } else {
+        Ok(())
+    }
 }
 
 fn implode(items: &Value, joint: &Value) -> Result<Value, Why> {
-    let (pieces, joint) = (items.array()?.iter().map(Value::text).collect::<Result<Vec<_>, _>>()?, joint.text()?);
+    let (pieces, joint) = (
+        items
+            .array()?
+            .iter()
+            .map(Value::text)
+            .collect::<Result<Vec<_>, _>>()?,
+        joint.text()?,
+    );
     fits(pieces.len().saturating_mul(joint.len()))?;
     Ok(pieces.join(&*joint).into())
 }
@@ -46,14 +60,23 @@ fn implode(items: &Value, joint: &Value) -> Result<Value, Why> {
 /// As in MudOS, a separator at either end makes no empty piece.
 fn explode(text: &Value, joint: &Value) -> Result<Value, Why> {
     let (text, joint) = (text.text()?, joint.text()?);
-    let pieces = text.trim_start_matches(&*joint).split_terminator(&*joint).skip(joint.is_empty().into());
-    Ok(Value::Array(pieces.map(|piece| Value::Text(piece.into())).collect()))
+    let pieces = text
+        .trim_start_matches(&*joint)
+        .split_terminator(&*joint)
+        .skip(joint.is_empty().into());
+    Ok(Value::Array(
+        pieces.map(|piece| Value::Text(piece.into())).collect(),
+    ))
 }
 
 fn replace(text: &Value, old: &Value, new: &Value) -> Result<Value, Why> {
     let (text, old, new) = (text.text()?, old.text()?, new.text()?);
     fits(text.matches(&*old).count().saturating_mul(new.len()))?;
-    Ok(if old.is_empty() { Value::Text(text) } else { text.replace(&*old, &new).into() })
+    Ok(if old.is_empty() {
+        Value::Text(text)
+    } else {
+        text.replace(&*old, &new).into()
+    })
 }
 
 fn sprintf(format: &Value, values: &[Value]) -> Result<Value, Why> {
@@ -62,10 +85,19 @@ fn sprintf(format: &Value, values: &[Value]) -> Result<Value, Why> {
     let mut rest = &*format;
     while let Some((before, after)) = rest.split_once('%') {
         text.push_str(before);
-        let (flags, tail) =
-            after.split_at(after.find(|c: char| !c.is_ascii_digit() && !"-=".contains(c)).ok_or(UNREAD)?);
-        let width =
-            if flags.contains('=') { 0 } else { flags.trim_start_matches('-').parse::<u8>().map_or(0, usize::from) };
+        let (flags, tail) = after.split_at(
+            after
+                .find(|c: char| !c.is_ascii_digit() && !"-=".contains(c))
+                .ok_or(UNREAD)?,
+        );
+        let width = if flags.contains('=') {
+            0
+        } else {
+            flags
+                .trim_start_matches('-')
+                .parse::<u8>()
+                .map_or(0, usize::from)
+        };
         match tail.chars().next() {
             Some('%') => text.push('%'),
             Some('^') => text.push_str("%^"),

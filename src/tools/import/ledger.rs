@@ -26,16 +26,27 @@ impl Ledger {
                 .get("id")
                 .and_then(Item::as_str)
                 .ok_or_else(|| fault!("`{file}` has no `id` in {}", Ledger::FILE))?;
-            let given = item.get("given").and_then(Item::as_array).into_iter().flatten();
+            let given = item
+                .get("given")
+                .and_then(Item::as_array)
+                .into_iter()
+                .flatten();
             Ok((
                 file.to_owned(),
                 LedgerEntry {
                     id: id.to_owned(),
-                    given: given.filter_map(|each| each.as_str()).map(str::to_owned).collect(),
+                    given: given
+                        .filter_map(|each| each.as_str())
+                        .map(str::to_owned)
+                        .collect(),
                 },
             ))
         };
-        document.iter().map(entry).collect::<Outcome<_>>().map(Ledger)
+        document
+            .iter()
+            .map(entry)
+            .collect::<Outcome<_>>()
+            .map(Ledger)
     }
 
     pub fn text(&self) -> String {

@@ -13,12 +13,31 @@ use crate::base::{Map, excerpt};
 
 const MOST_ANCESTORS: usize = 64;
 /// Where a mudlib keeps its own programs, as against its builders'.
-const LIBRARY: [&str; 8] = ["/inherit/", "/std/", "/lib/", "/obj/", "/secure/", "/global/", "/sys/", "/room/room"];
+const LIBRARY: [&str; 8] = [
+    "/inherit/",
+    "/std/",
+    "/lib/",
+    "/obj/",
+    "/secure/",
+    "/global/",
+    "/sys/",
+    "/room/room",
+];
 
 const PUBS: &[&str] = &["pub", "tavern", "taberna"];
 const SHOPS: &[&str] = &["shop", "store", "tienda"];
-const ROOMS: &[&str] =
-    &["room", "outside", "outdoor", "outdoors", "inside", "indoor", "indoors", "underground", "underwater", "location"];
+const ROOMS: &[&str] = &[
+    "room",
+    "outside",
+    "outdoor",
+    "outdoors",
+    "inside",
+    "indoor",
+    "indoors",
+    "underground",
+    "underwater",
+    "location",
+];
 const BEINGS: &[&str] = &[
     "monster",
     "npc",
@@ -111,16 +130,22 @@ impl Programs {
             };
             let shown = excerpt(&inherited);
             let parent = match mudlib.program(&inherited, &source.path) {
-                Ok(Some(parent)) => {
-                    self.load(mudlib, &parent).ok_or("is inherited in a circle, or too deeply".to_owned()).map(Some)
-                }
+                Ok(Some(parent)) => self
+                    .load(mudlib, &parent)
+                    .ok_or("is inherited in a circle, or too deeply".to_owned())
+                    .map(Some),
                 Ok(None) if sort_of(&inherited).is_some() => Ok(None),
                 Ok(None) => Err("is not found".to_owned()),
                 Err(why) => Err(why),
             };
-            let parent = parent.map_err(|why| notes.add(at, format!("the inherited {shown} {why}"))).ok().flatten();
+            let parent = parent
+                .map_err(|why| notes.add(at, format!("the inherited {shown} {why}")))
+                .ok()
+                .flatten();
             // A builder's `guard_room` or `shop_street` may be anything, so what it inherits counts first.
-            let own = parent.as_ref().filter(|parent| !parent.is_library && !parent.sorts.is_empty());
+            let own = parent
+                .as_ref()
+                .filter(|parent| !parent.is_library && !parent.sorts.is_empty());
             sorts.extend(own.iter().flat_map(|parent| &parent.sorts));
             sorts.extend(sort_of(&inherited));
             sorts.extend(parent.iter().flat_map(|parent| &parent.sorts));
@@ -129,9 +154,18 @@ impl Programs {
         sorts.dedup();
         sorts.truncate(MOST_ANCESTORS);
         let is_library = LIBRARY.iter().any(|folder| name.starts_with(folder));
-        let loaded = Rc::new(Ancestor { name, path: source.path.clone(), program, parents, sorts, is_library, notes });
+        let loaded = Rc::new(Ancestor {
+            name,
+            path: source.path.clone(),
+            program,
+            parents,
+            sorts,
+            is_library,
+            notes,
+        });
         self.depth -= 1;
-        self.loaded.insert(source.path.clone(), Some(loaded.clone()));
+        self.loaded
+            .insert(source.path.clone(), Some(loaded.clone()));
         Some(loaded)
     }
 }
@@ -139,7 +173,12 @@ impl Programs {
 impl Ancestor {
     /// It is where the mudlib defines the calls that rooms make, so there is nothing in it to import.
     fn is_machinery(&self) -> bool {
-        let defined = self.program.functions.keys().filter(|name| room::is_taken(name)).count();
+        let defined = self
+            .program
+            .functions
+            .keys()
+            .filter(|name| room::is_taken(name))
+            .count();
         // A builder's own base may wrap one or two of them.
         self.name == "/room/room.c" || defined > if self.is_library { 0 } else { 2 }
     }
@@ -147,7 +186,9 @@ impl Ancestor {
     /// It and all that it inherits, each after its own parents.
     pub fn with_ancestors(self: &Rc<Ancestor>, all: &mut Vec<Rc<Ancestor>>) {
         if !all.iter().any(|known| Rc::ptr_eq(known, self)) {
-            self.parents.iter().for_each(|parent| parent.with_ancestors(all));
+            self.parents
+                .iter()
+                .for_each(|parent| parent.with_ancestors(all));
             all.push(self.clone());
         }
     }
@@ -155,19 +196,45 @@ impl Ancestor {
 
 fn sort_of(name: &str) -> Option<Sort> {
     let name = name.to_lowercase();
-    let (folder, file) = name.strip_suffix(".c").unwrap_or(&name).rsplit_once('/').unwrap_or(("", &name));
-    let words: Vec<&str> = file.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty()).collect();
+    let (folder, file) = name
+        .strip_suffix(".c")
+        .unwrap_or(&name)
+        .rsplit_once('/')
+        .unwrap_or(("", &name));
+    let words: Vec<&str> = file
+        .split(|c: char| !c.is_alphabetic())
+        .filter(|word| !word.is_empty())
+        .collect();
     let is_telling = |word: &&&str| !["room", "base", "std", "inherit", "lib", "c"].contains(*word);
     let last = words.iter().rfind(is_telling).copied().unwrap_or_default();
     if PUBS.contains(&last) || SHOPS.contains(&last) {
-        return Some(Sort::Room(Some(if words.iter().any(|word| PUBS.contains(word)) { "pub" } else { "shop" })));
+        return Some(Sort::Room(Some(
+            if words.iter().any(|word| PUBS.contains(word)) {
+                "pub"
+            } else {
+                "shop"
+            },
+        )));
     }
     let sort = |word: &str| {
-        let sorts = [(ROOMS, Sort::Room(None)), (BEINGS, Sort::Being), (OBJECTS, Sort::Object)];
-        sorts.into_iter().find(|(words, _)| words.contains(&word)).map(|(_, sort)| sort)
+        let sorts = [
+            (ROOMS, Sort::Room(None)),
+            (BEINGS, Sort::Being),
+            (OBJECTS, Sort::Object),
+        ];
+        sorts
+            .into_iter()
+            .find(|(words, _)| words.contains(&word))
+            .map(|(_, sort)| sort)
     };
     // Beings and objects alike are kept in a folder called `obj`.
-    let of_folder = || folder.rsplit('/').next().filter(|folder| *folder != "obj").and_then(sort);
+    let of_folder = || {
+        folder
+            .rsplit('/')
+            .next()
+            .filter(|folder| *folder != "obj")
+            .and_then(sort)
+    };
     words
         .iter()
         .rev()

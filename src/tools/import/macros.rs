@@ -33,16 +33,36 @@ type Input = Vec<Option<Token>>;
 impl Macros {
     /// From all that follows `#define`.
     pub fn define(&mut self, line: &[Token]) -> Option<()> {
-        let (name, mut body) = line.split_first().filter(|(name, _)| name.kind == Kind::Word)?;
+        let (name, mut body) = line
+            .split_first()
+            .filter(|(name, _)| name.kind == Kind::Word)?;
         let mut parameters = None;
-        if body.first().is_some_and(|open| open.is("(") && !open.follows_space) {
+        if body
+            .first()
+            .is_some_and(|open| open.is("(") && !open.follows_space)
+        {
             let close = body.iter().position(|token| token.is(")"))?;
             let names = body[1..close].iter().filter(|token| !token.is(","));
-            parameters =
-                Some(names.map(|name| if name.is("...") { "__VA_ARGS__".into() } else { name.text.clone() }).collect());
+            parameters = Some(
+                names
+                    .map(|name| {
+                        if name.is("...") {
+                            "__VA_ARGS__".into()
+                        } else {
+                            name.text.clone()
+                        }
+                    })
+                    .collect(),
+            );
             body = &body[close + 1..];
         }
-        self.defined.insert(name.text.clone(), Rc::new(Macro { parameters, body: body.to_vec() }));
+        self.defined.insert(
+            name.text.clone(),
+            Rc::new(Macro {
+                parameters,
+                body: body.to_vec(),
+            }),
+        );
         Some(())
     }
 
@@ -55,7 +75,8 @@ impl Macros {
     }
 
     pub fn expand(&mut self, tokens: Vec<Token>, notes: &mut Notes) -> Vec<Token> {
-        let (mut input, mut output): (Input, _) = (tokens.into_iter().rev().map(Some).collect(), Vec::new());
+        let (mut input, mut output): (Input, _) =
+            (tokens.into_iter().rev().map(Some).collect(), Vec::new());
         while let Some(first) = input.last().cloned().flatten() {
             let (unread, written) = (input.len() - 1, output.len());
             self.allowed = MOST_IN_A_FILE.min(self.spent + MOST_IN_A_USE);
@@ -66,7 +87,10 @@ impl Macros {
                 input.truncate(ends.min(unread));
                 output.truncate(written);
                 self.open.clear();
-                let why = format!("the macro `{}` grows too large, and is refused", excerpt(&first.text));
+                let why = format!(
+                    "the macro `{}` grows too large, and is refused",
+                    excerpt(&first.text)
+                );
                 notes.add(&first.at, &why);
                 output.push(first.with(Kind::Broken, &why));
                 self.runaways.insert(first.text);
@@ -76,7 +100,13 @@ impl Macros {
     }
 
     /// Expands the next token, and all that it becomes. `None` if the budget runs out.
-    fn next(&mut self, input: &mut Input, output: &mut Vec<Token>, depth: usize, notes: &mut Notes) -> Option<()> {
+    fn next(
+        &mut self,
+        input: &mut Input,
+        output: &mut Vec<Token>,
+        depth: usize,
+        notes: &mut Notes,
+    ) -> Option<()> {
         let outer = self.open.len();
         while let Some(item) = input.pop() {
             match item {
@@ -84,15 +114,25 @@ impl Macros {
                 Some(token) => match self.called(&token, input) {
                     Some(_) if self.open.contains(&token.text) => {
                         let name = excerpt(&token.text);
-                        notes.add(&token.at, format!("the macro `{name}` is defined by itself, and is refused"));
+                        notes.add(
+                            &token.at,
+                            format!("the macro `{name}` is defined by itself, and is refused"),
+                        );
                         output.push(token);
                     }
                     Some(called) => {
-                        let arguments =
-                            if called.parameters.is_some() { self.arguments(input) } else { Some(Vec::new()) };
+                        let arguments = if called.parameters.is_some() {
+                            self.arguments(input)
+                        } else {
+                            Some(Vec::new())
+                        };
                         let body = match arguments {
-                            Some(arguments) => self.fill(&called, &token, arguments, depth, notes)?,
-                            None => vec![token.with(Kind::Broken, "this macro's bracket is never closed")],
+                            Some(arguments) => {
+                                self.fill(&called, &token, arguments, depth, notes)?
+                            }
+                            None => vec![
+                                token.with(Kind::Broken, "this macro's bracket is never closed"),
+                            ],
                         };
                         self.open.insert(token.text);
                         input.push(None);
@@ -109,8 +149,18 @@ impl Macros {
     }
 
     fn called(&self, token: &Token, input: &Input) -> Option<Rc<Macro>> {
-        let called = self.defined.get(&token.text).filter(|_| token.kind == Kind::Word)?;
-        let has_arguments = || input.iter().rev().flatten().next().is_some_and(|next| next.is("("));
+        let called = self
+            .defined
+            .get(&token.text)
+            .filter(|_| token.kind == Kind::Word)?;
+        let has_arguments = || {
+            input
+                .iter()
+                .rev()
+                .flatten()
+                .next()
+                .is_some_and(|next| next.is("("))
+        };
         (called.parameters.is_none() || has_arguments()).then(|| called.clone())
     }
 
@@ -152,46 +202,80 @@ impl Macros {
         notes: &mut Notes,
     ) -> Option<Vec<Token>> {
         let parameters = called.parameters.as_deref().unwrap_or_default();
-        if parameters.last().is_some_and(|last| &**last == "__VA_ARGS__") && arguments.len() >= parameters.len() {
-            let rest = arguments.split_off(parameters.len() - 1).join(&name.with(Kind::Sign, ","));
+        if parameters
+            .last()
+            .is_some_and(|last| &**last == "__VA_ARGS__")
+            && arguments.len() >= parameters.len()
+        {
+            let rest = arguments
+                .split_off(parameters.len() - 1)
+                .join(&name.with(Kind::Sign, ","));
             arguments.push(rest);
         }
-        if arguments.len() != parameters.len() && arguments.iter().any(|argument| !argument.is_empty()) {
-            let why = format!("the macro `{}` is given the wrong number of values", excerpt(&name.text));
+        if arguments.len() != parameters.len()
+            && arguments.iter().any(|argument| !argument.is_empty())
+        {
+            let why = format!(
+                "the macro `{}` is given the wrong number of values",
+                excerpt(&name.text)
+            );
             return Some(vec![name.with(Kind::Broken, &why)]);
         }
         self.spend(1).filter(|()| depth < DEEPEST)?;
         let mut filled: Vec<Token> = Vec::new();
-        for (position, token) in called.body.iter().enumerate().filter(|(_, token)| !token.is("##")) {
+        for (position, token) in called
+            .body
+            .iter()
+            .enumerate()
+            .filter(|(_, token)| !token.is("##"))
+        {
             let follows = |sign| position > 0 && called.body[position - 1].is(sign);
-            let argument =
-                parameters.iter().position(|parameter| token.is(parameter)).and_then(|nth| arguments.get(nth));
+            let argument = parameters
+                .iter()
+                .position(|parameter| token.is(parameter))
+                .and_then(|nth| arguments.get(nth));
             let mut piece = match argument {
                 Some(argument) if follows("#") => {
                     filled.pop();
-                    let spaced =
-                        argument.iter().flat_map(|each| [if each.follows_space { " " } else { "" }, &*each.text]);
+                    let spaced = argument
+                        .iter()
+                        .flat_map(|each| [if each.follows_space { " " } else { "" }, &*each.text]);
                     vec![name.with(Kind::Text, spaced.collect::<String>().trim_start())]
                 }
-                Some(argument) if follows("##") || called.body.get(position + 1).is_some_and(|next| next.is("##")) => {
+                Some(argument)
+                    if follows("##")
+                        || called
+                            .body
+                            .get(position + 1)
+                            .is_some_and(|next| next.is("##")) =>
+                {
                     argument.clone()
                 }
                 Some(argument) => {
-                    let (mut input, mut output): (Input, _) =
-                        (argument.iter().rev().cloned().map(Some).collect(), Vec::new());
+                    let (mut input, mut output): (Input, _) = (
+                        argument.iter().rev().cloned().map(Some).collect(),
+                        Vec::new(),
+                    );
                     while !input.is_empty() {
                         self.next(&mut input, &mut output, depth + 1, notes)?;
                     }
                     output
                 }
-                None => vec![Token { at: name.at.clone(), starts_line: false, ..token.clone() }],
+                None => vec![Token {
+                    at: name.at.clone(),
+                    starts_line: false,
+                    ..token.clone()
+                }],
             };
             let is_joinable = |token: &Token| matches!(token.kind, Kind::Word | Kind::Number);
             if follows("##")
                 && let Some(right) = piece.first_mut().filter(|right| is_joinable(right))
                 && let Some(left) = filled.pop_if(|left| is_joinable(left))
             {
-                *right = tokens::read(&format!("{}{}", left.text, right.text), &name.at, None).0.into_iter().next()?;
+                *right = tokens::read(&format!("{}{}", left.text, right.text), &name.at, None)
+                    .0
+                    .into_iter()
+                    .next()?;
             }
             self.spend(piece.iter().map(|token| 1 + token.text.len() / 64).sum())?;
             filled.extend(piece);

@@ -34,20 +34,43 @@ struct Merger<'a> {
 
 /// Gives the report.
 pub(crate) fn merge(survey: &ImportedAreas, game: &Game, to: &mut Destination) -> String {
-    let claimed = to.ledger.0.values().map(|entry| fold(&entry.id).into_owned()).collect();
+    let claimed = to
+        .ledger
+        .0
+        .values()
+        .map(|entry| fold(&entry.id).into_owned())
+        .collect();
     let mut homes = Map::default();
     for (position, world) in to.worlds.values_mut().enumerate() {
         for kind in ["location", "area"] {
-            let members = child(world.as_table_mut(), kind).into_iter().flat_map(|members| members.iter());
+            let members = child(world.as_table_mut(), kind)
+                .into_iter()
+                .flat_map(|members| members.iter());
             homes.extend(members.map(|(id, _)| (fold(id).into_owned(), position)));
         }
     }
     let (prop_types, report) = (PropTypes::of(game.program()), Report::of(survey));
-    let mut merger = Merger { game, to, prop_types, claimed, homes, new_types: Set::default(), report };
+    let mut merger = Merger {
+        game,
+        to,
+        prop_types,
+        claimed,
+        homes,
+        new_types: Set::default(),
+        report,
+    };
     survey.places.iter().for_each(|place| merger.found(place));
-    survey.places.iter().for_each(|place| merger.furnish(place).unwrap_or_else(|| merger.report.removed += 1));
+    survey.places.iter().for_each(|place| {
+        merger
+            .furnish(place)
+            .unwrap_or_else(|| merger.report.removed += 1)
+    });
     merger.add_player(&survey.places);
-    merger.to.new_types = merger.new_types.iter().flat_map(|name| ["npc_type \"", name, "\" {}\n"]).collect();
+    merger.to.new_types = merger
+        .new_types
+        .iter()
+        .flat_map(|name| ["npc_type \"", name, "\" {}\n"])
+        .collect();
     merger.report.text(survey)
 }
 
@@ -73,13 +96,18 @@ impl Merger<'_> {
         };
         let home = self.homes.get(&*fold(&area)).copied().unwrap_or_else(|| {
             let home = self.world_file(&format!("world/{}.toml", identifier(&area)));
-            self.create(home, "area", &area).into_iter().for_each(|table| set(table, "name", &text(name)));
+            self.create(home, "area", &area)
+                .into_iter()
+                .for_each(|table| set(table, "name", &text(name)));
             home
         });
         let wanted = format!("{prefix}_{}", identifier(&place.stem));
         let id = self.claim(&place.file, &wanted, Name::LOCATION);
         if id != wanted {
-            self.report.renamed.push(format!("{} is `{id}`, because `{wanted}` is taken.", place.file));
+            self.report.renamed.push(format!(
+                "{} is `{id}`, because `{wanted}` is taken.",
+                place.file
+            ));
         }
         if !self.homes.contains_key(&id) {
             self.create(home, "location", &id);
@@ -95,21 +123,38 @@ impl Merger<'_> {
                 Some(entity) => world.kind(entity) != kind,
                 None => {
                     let is_code = symbols.stores.contains_key(&name) || symbols.get(name).is_some();
-                    is_code || name.is_scratch() || name == Name::PLAYER || !world.variable(name).is_nothing()
+                    is_code
+                        || name.is_scratch()
+                        || name == Name::PLAYER
+                        || !world.variable(name).is_nothing()
                 }
             };
             !self.claimed.contains(id) && !world.names().find(id).is_some_and(is_used)
         };
         let numbered = (2_u64..).map(|number| format!("{wanted}_{number}"));
-        let id = std::iter::once(wanted.to_owned()).chain(numbered).find(is_free).unwrap_or_default();
+        let id = std::iter::once(wanted.to_owned())
+            .chain(numbered)
+            .find(is_free)
+            .unwrap_or_default();
         self.claimed.insert(id.clone());
-        self.to.ledger.0.insert(source.to_owned(), LedgerEntry { id: id.clone(), given: Set::default() });
+        self.to.ledger.0.insert(
+            source.to_owned(),
+            LedgerEntry {
+                id: id.clone(),
+                given: Set::default(),
+            },
+        );
         id
     }
 
     fn world_file(&mut self, path: &str) -> usize {
         let known = self.to.worlds.keys().position(|known| fold(known) == path);
-        known.unwrap_or_else(|| self.to.worlds.insert_full(path.to_owned(), DocumentMut::new()).0)
+        known.unwrap_or_else(|| {
+            self.to
+                .worlds
+                .insert_full(path.to_owned(), DocumentMut::new())
+                .0
+        })
     }
 
     fn create(&mut self, home: usize, kind: &str, id: &str) -> Option<&mut dyn TableLike> {
@@ -127,7 +172,12 @@ impl Merger<'_> {
 
     /// The id of the location that a file became, if the game still has it.
     fn location_of(&self, file: &str) -> Option<&String> {
-        self.to.ledger.0.get(file).map(|entry| &entry.id).filter(|id| self.homes.contains_key(&*fold(id)))
+        self.to
+            .ledger
+            .0
+            .get(file)
+            .map(|entry| &entry.id)
+            .filter(|id| self.homes.contains_key(&*fold(id)))
     }
 
     /// `None` if the location has been removed by hand.
@@ -140,36 +190,72 @@ impl Merger<'_> {
         let table = child(child(world.as_table_mut(), "location")?, &id)?;
         let (room, shown_area) = (&place.room, area.as_ref().unwrap_or(&place.area.1));
         let settings = [
-            ("name", room.short.as_deref().filter(|short| !short.is_empty()).map(text)),
-            ("description", room.long.as_deref().filter(|long| !long.is_empty()).map(text)),
+            (
+                "name",
+                room.short
+                    .as_deref()
+                    .filter(|short| !short.is_empty())
+                    .map(text),
+            ),
+            (
+                "description",
+                room.long
+                    .as_deref()
+                    .filter(|long| !long.is_empty())
+                    .map(text),
+            ),
             ("area", area.clone().map(HostValue::Entity)),
-            ("light", room.light.map(|light| HostValue::Number(light as f64))),
+            (
+                "light",
+                room.light.map(|light| HostValue::Number(light as f64)),
+            ),
             ("poi", place.poi.map(text)),
         ];
         for (key, value) in settings {
-            if let Some(value) = value.filter(|_| given.insert(key.to_owned()) && key_in(table, key).is_none()) {
+            if let Some(value) =
+                value.filter(|_| given.insert(key.to_owned()) && key_in(table, key).is_none())
+            {
                 set(table, key, &value);
                 self.report.has_added = true;
             }
         }
-        for (key, entries, column) in [("exits", exits, Report::EXITS), ("clones", clones, Report::CAPS)] {
-            for (name, value) in entries.iter().filter(|(name, _)| given.insert(format!("{key}: {name}"))) {
+        for (key, entries, column) in [
+            ("exits", exits, Report::EXITS),
+            ("clones", clones, Report::CAPS),
+        ] {
+            for (name, value) in entries
+                .iter()
+                .filter(|(name, _)| given.insert(format!("{key}: {name}")))
+            {
                 if key_in(table, key).is_none() {
                     table.insert(key, toml_edit::value(InlineTable::new()));
                 }
-                if let Some(members) = child(table, key).filter(|members| key_in(*members, name).is_none()) {
+                if let Some(members) =
+                    child(table, key).filter(|members| key_in(*members, name).is_none())
+                {
                     set(members, name, value);
                     self.report.count(shown_area, column);
-                    let is_new_type =
-                        key == "clones" && !self.game.program().catalogue.types.contains_key(&Text::from(&**name));
+                    let is_new_type = key == "clones"
+                        && !self
+                            .game
+                            .program()
+                            .catalogue
+                            .types
+                            .contains_key(&Text::from(&**name));
                     self.new_types.extend(is_new_type.then(|| name.clone()));
                 }
             }
         }
         let (added, held) = add_props(table, given, place, &self.prop_types);
-        added.into_iter().for_each(|column| self.report.count(shown_area, column));
-        let mut mentioned = self.prop_types.mentioned_in(room.long.as_deref().unwrap_or_default());
-        mentioned.retain(|name| !held.contains(name.folded()) && !given.contains(&format!("prop: {}", name.folded())));
+        added
+            .into_iter()
+            .for_each(|column| self.report.count(shown_area, column));
+        let mut mentioned = self
+            .prop_types
+            .mentioned_in(room.long.as_deref().unwrap_or_default());
+        mentioned.retain(|name| {
+            !held.contains(name.folded()) && !given.contains(&format!("prop: {}", name.folded()))
+        });
         self.report.suggest(&id, mentioned);
         Some(())
     }
@@ -177,13 +263,29 @@ impl Merger<'_> {
     fn exits(&mut self, place: &Place) -> Vec<(String, HostValue)> {
         let mut exits = Vec::new();
         for exit in &place.exits {
-            let known = exit.to.iter().find(|file| self.to.ledger.0.contains_key(*file));
+            let known = exit
+                .to
+                .iter()
+                .find(|file| self.to.ledger.0.contains_key(*file));
             if let Some(file) = known {
-                exits.extend(self.location_of(file).map(|id| (exit.way.clone(), HostValue::Entity(id.clone()))));
+                exits.extend(
+                    self.location_of(file)
+                        .map(|id| (exit.way.clone(), HostValue::Entity(id.clone()))),
+                );
             } else {
                 let file = excerpt(&exit.written);
-                let why = if exit.is_missing { "is not found" } else { "is not among the imported rooms" };
-                self.report.notes.add(&exit.at, format!("the exit `{}` is left out: {file} {why}", excerpt(&exit.way)));
+                let why = if exit.is_missing {
+                    "is not found"
+                } else {
+                    "is not among the imported rooms"
+                };
+                self.report.notes.add(
+                    &exit.at,
+                    format!(
+                        "the exit `{}` is left out: {file} {why}",
+                        excerpt(&exit.way)
+                    ),
+                );
             }
         }
         exits
@@ -193,21 +295,43 @@ impl Merger<'_> {
     fn clones(&self, place: &Place) -> Vec<(String, HostValue)> {
         let types = &self.game.program().catalogue.types;
         let is_thing = |name: &str| {
-            types.get(&Text::from(name)).is_some_and(|known| [Name::PROP, Name::ITEM].contains(&known.entity_kind()))
+            types
+                .get(&Text::from(name))
+                .is_some_and(|known| [Name::PROP, Name::ITEM].contains(&known.entity_kind()))
         };
-        let named = |name: &String| if is_thing(name) { format!("{name}_npc") } else { name.clone() };
-        place.clones.iter().map(|(name, &count)| (named(name), HostValue::Number(count as f64))).collect()
+        let named = |name: &String| {
+            if is_thing(name) {
+                format!("{name}_npc")
+            } else {
+                name.clone()
+            }
+        };
+        place
+            .clones
+            .iter()
+            .map(|(name, &count)| (named(name), HostValue::Number(count as f64)))
+            .collect()
     }
 
     fn add_player(&mut self, places: &[Place]) {
         let world = self.game.starting_world();
         let has_player = world.entity_with_id(Name::PLAYER).is_some()
             || !world.variable(Name::PLAYER).is_nothing()
-            || self.game.program().symbols.stores.contains_key(&Name::PLAYER);
+            || self
+                .game
+                .program()
+                .symbols
+                .stores
+                .contains_key(&Name::PLAYER);
         if has_player || !self.report.has_added {
             return;
         }
-        let Some(start) = best_start(places).and_then(|place| self.location_of(&place.file)).cloned() else { return };
+        let Some(start) = best_start(places)
+            .and_then(|place| self.location_of(&place.file))
+            .cloned()
+        else {
+            return;
+        };
         let home = self.world_file("world.toml");
         if let Some(table) = self.create(home, "person", "player") {
             set(table, "name", &text("Visitor"));
@@ -226,17 +350,34 @@ fn add_props(
 ) -> (Vec<usize>, Set<String>) {
     let key = key_in(table, "props").unwrap_or_else(|| "props".to_owned());
     let listed = |property: &str| -> Set<String> {
-        let props = (0..).map_while(|position: usize| table.get(&key)?.get(position)?.as_table_like());
-        props.filter_map(|prop| Some(fold(prop.get(&key_in(prop, property)?)?.as_str()?).into_owned())).collect()
+        let props =
+            (0..).map_while(|position: usize| table.get(&key)?.get(position)?.as_table_like());
+        props
+            .filter_map(|prop| {
+                Some(fold(prop.get(&key_in(prop, property)?)?.as_str()?).into_owned())
+            })
+            .collect()
     };
     let (held, shorts, mut added) = (listed("type"), listed("short"), Vec::new());
-    let is_new = |name: &str| !given.contains(&format!("item: {}", fold(name))) && !shorts.contains(&*fold(name));
-    let items: Vec<_> = place.room.items.iter().filter(|item| is_new(&item.names[0])).collect();
-    let types = types
-        .for_items(&items, |name| held.contains(name.folded()) || given.contains(&format!("prop: {}", name.folded())));
+    let is_new = |name: &str| {
+        !given.contains(&format!("item: {}", fold(name))) && !shorts.contains(&*fold(name))
+    };
+    let items: Vec<_> = place
+        .room
+        .items
+        .iter()
+        .filter(|item| is_new(&item.names[0]))
+        .collect();
+    let types = types.for_items(&items, |name| {
+        held.contains(name.folded()) || given.contains(&format!("prop: {}", name.folded()))
+    });
     for (item, type_name) in items.into_iter().zip(types) {
         given.insert(format!("item: {}", fold(&item.names[0])));
-        given.extend(type_name.as_ref().map(|name| format!("prop: {}", name.folded())));
+        given.extend(
+            type_name
+                .as_ref()
+                .map(|name| format!("prop: {}", name.folded())),
+        );
         let properties = [
             ("type", text(type_name.as_deref().unwrap_or(SCENERY))),
             ("short", text(&item.names[0])),
@@ -248,12 +389,22 @@ fn add_props(
                     HostValue::Nothing
                 },
             ),
-            ("words", HostValue::List(item.names.iter().map(|name| text(name)).collect())),
+            (
+                "words",
+                HostValue::List(item.names.iter().map(|name| text(name)).collect()),
+            ),
             ("description", text(&item.description)),
         ];
-        let prop = properties.iter().filter_map(|(key, value)| Some((*key, to_toml(value)?))).collect();
+        let prop = properties
+            .iter()
+            .filter_map(|(key, value)| Some((*key, to_toml(value)?)))
+            .collect();
         push(table.entry(&key).or_insert(Item::from(Array::new())), prop);
-        added.push(if type_name.is_some() { Report::PROPS } else { Report::SCENERY });
+        added.push(if type_name.is_some() {
+            Report::PROPS
+        } else {
+            Report::SCENERY
+        });
     }
     (added, held)
 }
@@ -269,12 +420,12 @@ fn best_start(places: &[Place]) -> Option<&Place> {
         }
         let (mut reached, mut next) = (Set::from_iter([&*start.file]), 0);
         while let Some(place) = reached.get_index(next).map(|file| by_file[file]) {
-            reached.extend(
-                place
-                    .exits
+            reached.extend(place.exits.iter().filter_map(|exit| {
+                exit.to
                     .iter()
-                    .filter_map(|exit| exit.to.iter().map(String::as_str).find(|to| by_file.contains_key(to))),
-            );
+                    .map(String::as_str)
+                    .find(|to| by_file.contains_key(to))
+            }));
             next += 1;
         }
         if reached.len() > most {

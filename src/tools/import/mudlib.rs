@@ -45,7 +45,14 @@ impl<'a> Mudlib<'a> {
         language: &'a str,
         encoding: &'static Encoding,
     ) -> Mudlib<'a> {
-        Mudlib { files, root, includes, language, encoding, sources: Map::default() }
+        Mudlib {
+            files,
+            root,
+            includes,
+            language,
+            encoding,
+            sources: Map::default(),
+        }
     }
 
     pub(super) fn source(&mut self, path: &Path) -> Found {
@@ -53,7 +60,10 @@ impl<'a> Mudlib<'a> {
         if let Some(known) = self.sources.get(&path) {
             return known.clone();
         }
-        let found = self.files.read(&path).map(|bytes| bytes.map(|bytes| Rc::new(self.decode(&path, &bytes))));
+        let found = self
+            .files
+            .read(&path)
+            .map(|bytes| bytes.map(|bytes| Rc::new(self.decode(&path, &bytes))));
         self.sources.insert(path, found.clone());
         found
     }
@@ -61,24 +71,43 @@ impl<'a> Mudlib<'a> {
     fn decode(&self, path: &Path, bytes: &[u8]) -> Source {
         let (text, _, is_damaged) = self.encoding.decode(bytes);
         let text = text.replace("\r\n", "\n").replace('\r', "\n");
-        let start = LpcLine { file: self.files.shown(path).into(), number: 1 };
+        let start = LpcLine {
+            file: self.files.shown(path).into(),
+            number: 1,
+        };
         let (tokens, notes) = tokens::read(&text, &start, is_damaged.then(|| self.encoding.name()));
-        Source { path: path.to_owned(), tokens, start, notes }
+        Source {
+            path: path.to_owned(),
+            tokens,
+            start,
+            notes,
+        }
     }
 
     /// The name by which other files know this one, as in `/d/fen/hut.c`.
     pub(super) fn name_of(&self, path: &Path) -> String {
         let inside = path.strip_prefix(&self.root).unwrap_or(path).components();
         let parts = inside.filter(|part| matches!(part, Component::Normal(_)));
-        parts.fold(String::new(), |name, part| format!("{name}/{}", part.as_os_str().to_string_lossy()))
+        parts.fold(String::new(), |name, part| {
+            format!("{name}/{}", part.as_os_str().to_string_lossy())
+        })
     }
 
     /// The files that an exit, a clone or an `inherit` may mean. Older mudlibs leave out the leading slash.
     pub(super) fn meanings(&self, name: &str, from: &Path) -> Vec<PathBuf> {
         let name = name.trim();
-        let file = format!("{}.c", name.strip_suffix(".c").unwrap_or(name).trim_start_matches('/'));
+        let file = format!(
+            "{}.c",
+            name.strip_suffix(".c")
+                .unwrap_or(name)
+                .trim_start_matches('/')
+        );
         let beside = from.parent().filter(|_| !name.starts_with('/'));
-        beside.into_iter().chain([&*self.root]).map(|folder| without_dots(&folder.join(&file))).collect()
+        beside
+            .into_iter()
+            .chain([&*self.root])
+            .map(|folder| without_dots(&folder.join(&file)))
+            .collect()
     }
 
     pub(super) fn program(&mut self, name: &str, from: &Path) -> Found {
@@ -90,16 +119,40 @@ impl<'a> Mudlib<'a> {
         if name.starts_with('/') {
             return self.source(&self.root.join(name.trim_start_matches('/')));
         }
-        let beside: Vec<PathBuf> = from.iter().filter_map(|file| file.parent()).map(Path::to_owned).collect();
-        let common = self.includes.iter().cloned().chain(HEADER_FOLDERS.map(|folder| self.root.join(folder)));
+        let beside: Vec<PathBuf> = from
+            .iter()
+            .filter_map(|file| file.parent())
+            .map(Path::to_owned)
+            .collect();
+        let common = self
+            .includes
+            .iter()
+            .cloned()
+            .chain(HEADER_FOLDERS.map(|folder| self.root.join(folder)));
         let common: Vec<PathBuf> = common.collect();
         let mut paths = Vec::new();
         if name == "language.h" {
-            paths.extend(beside.iter().map(|folder| folder.join(format!(".lang.{}.h", self.language))));
+            paths.extend(
+                beside
+                    .iter()
+                    .map(|folder| folder.join(format!(".lang.{}.h", self.language))),
+            );
         }
-        let folders = if is_quoted { [beside, common] } else { [common, beside] }.concat();
-        if let Some(stem) = name.strip_suffix(".h").filter(|stem| stem.starts_with("translations/")) {
-            paths.extend(folders.iter().map(|folder| folder.join(format!("{stem}.{}.h", self.language))));
+        let folders = if is_quoted {
+            [beside, common]
+        } else {
+            [common, beside]
+        }
+        .concat();
+        if let Some(stem) = name
+            .strip_suffix(".h")
+            .filter(|stem| stem.starts_with("translations/"))
+        {
+            paths.extend(
+                folders
+                    .iter()
+                    .map(|folder| folder.join(format!("{stem}.{}.h", self.language))),
+            );
         }
         paths.extend(folders.iter().map(|folder| folder.join(name)));
         // A header that includes one of its own name means another folder's.

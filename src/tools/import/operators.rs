@@ -24,10 +24,17 @@ pub(super) enum Value {
 
 impl Value {
     pub fn of(token: &Token) -> Value {
-        let number =
-            || token.text.strip_prefix("0x").map_or(token.text.parse(), |digits| i64::from_str_radix(digits, 16));
+        let number = || {
+            token
+                .text
+                .strip_prefix("0x")
+                .map_or(token.text.parse(), |digits| i64::from_str_radix(digits, 16))
+        };
         match token.kind {
-            Kind::Number => number().map_or_else(|_| Value::Unknown("it is not a whole number".into()), Value::Number),
+            Kind::Number => number().map_or_else(
+                |_| Value::Unknown("it is not a whole number".into()),
+                Value::Number,
+            ),
             Kind::Broken => Value::Unknown(token.text.clone()),
             _ => Value::Text(token.text.clone()),
         }
@@ -41,19 +48,35 @@ impl Value {
     }
 
     pub fn text(&self) -> Result<Rc<str>, Why> {
-        if let Value::Text(text) = self { Ok(text.clone()) } else { Err(self.is_not("text")) }
+        if let Value::Text(text) = self {
+            Ok(text.clone())
+        } else {
+            Err(self.is_not("text"))
+        }
     }
 
     pub fn number(&self) -> Result<i64, Why> {
-        if let Value::Number(number) = self { Ok(*number) } else { Err(self.is_not("a number")) }
+        if let Value::Number(number) = self {
+            Ok(*number)
+        } else {
+            Err(self.is_not("a number"))
+        }
     }
 
     pub fn array(&self) -> Result<&[Value], Why> {
-        if let Value::Array(items) = self { Ok(items) } else { Err(self.is_not("an array")) }
+        if let Value::Array(items) = self {
+            Ok(items)
+        } else {
+            Err(self.is_not("an array"))
+        }
     }
 
     pub fn mapping(&self) -> Result<&[[Value; 2]], Why> {
-        if let Value::Mapping(entries) = self { Ok(entries) } else { Err(self.is_not("a mapping")) }
+        if let Value::Mapping(entries) = self {
+            Ok(entries)
+        } else {
+            Err(self.is_not("a mapping"))
+        }
     }
 
     /// The items of an array, or else this alone.
@@ -63,11 +86,19 @@ impl Value {
 
     /// As `+` would add it to a text.
     pub fn spelt(&self) -> Result<Rc<str>, Why> {
-        self.text().or_else(|why| self.number().map(|number| number.to_string().into()).map_err(|_| why))
+        self.text().or_else(|why| {
+            self.number()
+                .map(|number| number.to_string().into())
+                .map_err(|_| why)
+        })
     }
 
     fn is_not(&self, wanted: &str) -> Why {
-        if let Value::Unknown(why) = self { why.clone() } else { format!("a value is not {wanted}").into() }
+        if let Value::Unknown(why) = self {
+            why.clone()
+        } else {
+            format!("a value is not {wanted}").into()
+        }
     }
 
     /// What it costs to have made it, so that no value outgrows the budget.
@@ -92,7 +123,9 @@ impl Value {
     pub fn at(&self, key: &Value) -> Result<Value, Why> {
         key.truth()?;
         if let Value::Mapping(entries) = self {
-            entries.iter().try_for_each(|[known, _]| known.truth().map(drop))?;
+            entries
+                .iter()
+                .try_for_each(|[known, _]| known.truth().map(drop))?;
             return Ok(entries
                 .iter()
                 .rfind(|[known, _]| known == key)
@@ -100,7 +133,10 @@ impl Value {
         }
         let position = usize::try_from(key.number()?).unwrap_or(usize::MAX);
         let found = match self {
-            Value::Text(text) => text.chars().nth(position).map(|c| Value::Number(u32::from(c).into())),
+            Value::Text(text) => text
+                .chars()
+                .nth(position)
+                .map(|c| Value::Number(u32::from(c).into())),
             other => other.array()?.get(position).cloned(),
         };
         found.ok_or_else(|| "an index is out of range".into())
@@ -121,10 +157,26 @@ impl Value {
     /// Both ends are included.
     pub fn range(&self, first: i64, last: i64) -> Result<Value, Why> {
         let [start, end] = [first, last.saturating_add(1)].map(usize::try_from);
-        let (start, end) = start.ok().zip(end.ok()).ok_or("drivers differ on a negative range")?;
+        let (start, end) = start
+            .ok()
+            .zip(end.ok())
+            .ok_or("drivers differ on a negative range")?;
         Ok(match self {
-            Value::Text(text) => text.chars().take(end).skip(start).collect::<String>().into(),
-            other => Value::Array(other.array()?.iter().take(end).skip(start).cloned().collect()),
+            Value::Text(text) => text
+                .chars()
+                .take(end)
+                .skip(start)
+                .collect::<String>()
+                .into(),
+            other => Value::Array(
+                other
+                    .array()?
+                    .iter()
+                    .take(end)
+                    .skip(start)
+                    .cloned()
+                    .collect(),
+            ),
         })
     }
 }
@@ -136,16 +188,23 @@ pub(super) fn binary(operator: &str, left: &Value, right: &Value) -> Result<Valu
         ("==", ..) => (left == right).into(),
         ("!=", ..) => (left != right).into(),
         ("", ..) => format!("{}{}", left.text()?, right.text()?).into(),
-        ("+", Value::Text(_), _) | ("+", _, Value::Text(_)) => format!("{}{}", left.spelt()?, right.spelt()?).into(),
+        ("+", Value::Text(_), _) | ("+", _, Value::Text(_)) => {
+            format!("{}{}", left.spelt()?, right.spelt()?).into()
+        }
         ("+", Value::Array(a), Value::Array(b)) => Value::Array([&**a, &**b].concat().into()),
         ("+", Value::Mapping(a), Value::Mapping(b)) => Value::Mapping([&**a, &**b].concat().into()),
-        ("-", Value::Array(a), Value::Array(b)) if a.len().saturating_mul(b.len()) <= MOST_COMPARISONS => {
-            a.iter().chain(&**b).try_for_each(|item| item.truth().map(drop))?;
+        ("-", Value::Array(a), Value::Array(b))
+            if a.len().saturating_mul(b.len()) <= MOST_COMPARISONS =>
+        {
+            a.iter()
+                .chain(&**b)
+                .try_for_each(|item| item.truth().map(drop))?;
             Value::Array(a.iter().filter(|item| !b.contains(item)).cloned().collect())
         }
-        _ => {
-            Value::Number(arithmetic(operator, left.number()?, right.number()?).ok_or("its arithmetic has no result")?)
-        }
+        _ => Value::Number(
+            arithmetic(operator, left.number()?, right.number()?)
+                .ok_or("its arithmetic has no result")?,
+        ),
     })
 }
 

@@ -22,16 +22,27 @@ impl PropTypes {
     pub fn of(program: &Program) -> PropTypes {
         let (mut names, mut best) = (Vec::new(), Map::default());
         let types = program.catalogue.types.values();
-        for each in types.filter(|each| each.entity_kind() == Name::PROP && each.name.folded() != SCENERY) {
-            let synonyms = [Name::WORDS, Name::SHORT].into_iter().flat_map(|name| each.constant(name).items());
-            let synonyms =
-                synonyms.filter_map(Value::as_text).map(|word| (word, Likeness::Synonym, Likeness::PluralOfSynonym));
-            for (word, one, several) in synonyms.chain([(&each.name, Likeness::OwnName, Likeness::OwnPlural)]) {
-                names.extend([(one, words(word), &each.name), (several, words(&english_plural(word)), &each.name)]);
+        for each in
+            types.filter(|each| each.entity_kind() == Name::PROP && each.name.folded() != SCENERY)
+        {
+            let synonyms = [Name::WORDS, Name::SHORT]
+                .into_iter()
+                .flat_map(|name| each.constant(name).items());
+            let synonyms = synonyms
+                .filter_map(Value::as_text)
+                .map(|word| (word, Likeness::Synonym, Likeness::PluralOfSynonym));
+            for (word, one, several) in
+                synonyms.chain([(&each.name, Likeness::OwnName, Likeness::OwnPlural)])
+            {
+                names.extend([
+                    (one, words(word), &each.name),
+                    (several, words(&english_plural(word)), &each.name),
+                ]);
             }
         }
         names.sort_by_key(|(likeness, ..)| *likeness);
-        for (likeness, name, type_name) in names.into_iter().filter(|(_, name, _)| !name.is_empty()) {
+        for (likeness, name, type_name) in names.into_iter().filter(|(_, name, _)| !name.is_empty())
+        {
             best.entry(name).or_insert((likeness, type_name.clone()));
         }
         PropTypes(best)
@@ -40,10 +51,16 @@ impl PropTypes {
     /// Each item's type, or `None` for scenery. A type goes to the item most like it, unless it is `taken`.
     pub fn for_items(&self, items: &[&Item], taken: impl Fn(&Text) -> bool) -> Vec<Option<Text>> {
         let best = |item: &Item| {
-            item.names.iter().filter_map(|name| self.0.get(&words(name))).min_by_key(|(likeness, _)| *likeness)
+            item.names
+                .iter()
+                .filter_map(|name| self.0.get(&words(name)))
+                .min_by_key(|(likeness, _)| *likeness)
         };
-        let mut claims: Vec<_> =
-            items.iter().enumerate().filter_map(|(position, item)| Some((position, best(item)?))).collect();
+        let mut claims: Vec<_> = items
+            .iter()
+            .enumerate()
+            .filter_map(|(position, item)| Some((position, best(item)?)))
+            .collect();
         claims.sort_by_key(|(_, (likeness, _))| *likeness);
         let (mut types, mut given) = (vec![None; items.len()], Set::default());
         for (position, (_, name)) in claims {
@@ -54,7 +71,10 @@ impl PropTypes {
 
     pub fn mentioned_in(&self, description: &str) -> Set<&Text> {
         let words = words(description);
-        let runs = (0..words.len()).flat_map(|start| (1..=4).map(move |length| start..start + length));
-        runs.filter_map(|run| self.0.get(words.get(run)?)).map(|(_, name)| name).collect()
+        let runs =
+            (0..words.len()).flat_map(|start| (1..=4).map(move |length| start..start + length));
+        runs.filter_map(|run| self.0.get(words.get(run)?))
+            .map(|(_, name)| name)
+            .collect()
     }
 }

@@ -30,7 +30,10 @@ impl Report {
     pub const CAPS: usize = 5;
 
     pub fn of(survey: &ImportedAreas) -> Report {
-        Report { notes: survey.notes.clone(), ..Report::default() }
+        Report {
+            notes: survey.notes.clone(),
+            ..Report::default()
+        }
     }
 
     pub fn count(&mut self, area: &str, column: usize) {
@@ -39,7 +42,8 @@ impl Report {
     }
 
     pub fn suggest(&mut self, location: &str, types: Set<&Text>) {
-        self.suggestions.extend((!types.is_empty()).then(|| format!("{location}: {}", series(types, "and"))));
+        self.suggestions
+            .extend((!types.is_empty()).then(|| format!("{location}: {}", series(types, "and"))));
     }
 
     pub fn text(&self, survey: &ImportedAreas) -> String {
@@ -49,24 +53,46 @@ impl Report {
             false => format!("Read {rooms}, and found nothing new."),
         }];
         let row = |(area, counts): (&String, &[usize; 6])| {
-            std::array::from_fn(|nth| if nth == 0 { area.clone() } else { counts[nth].to_string() })
+            std::array::from_fn(|nth| {
+                if nth == 0 {
+                    area.clone()
+                } else {
+                    counts[nth].to_string()
+                }
+            })
         };
         parts.extend((!self.added.is_empty()).then(|| table(HEADINGS, self.added.iter().map(row))));
-        parts.extend(self.start.as_ref().map(|start| format!("The player starts at {start}.")));
         parts.extend(
-            (self.removed > 0)
-                .then(|| format!("Removed by hand, and not added again: {}.", counted(self.removed, "location"))),
+            self.start
+                .as_ref()
+                .map(|start| format!("The player starts at {start}.")),
         );
-        let notes = self.notes.0.iter().map(|(at, text)| format!("{at}: {text}")).collect();
+        parts.extend((self.removed > 0).then(|| {
+            format!(
+                "Removed by hand, and not added again: {}.",
+                counted(self.removed, "location")
+            )
+        }));
+        let notes = self
+            .notes
+            .0
+            .iter()
+            .map(|(at, text)| format!("{at}: {text}"))
+            .collect();
         let lists = [
             ("Numbered", &self.renamed),
-            ("Suggested props, which a description mentions", &self.suggestions),
+            (
+                "Suggested props, which a description mentions",
+                &self.suggestions,
+            ),
             ("Passed over, as no rooms", &survey.no_rooms),
             ("Calls that are not imported", &calls(survey)),
             ("Not understood", &notes),
         ];
         for (heading, lines) in lists.into_iter().filter(|(_, lines)| !lines.is_empty()) {
-            parts.push(lines.iter().fold(format!("{heading}:"), |list, line| list + "\n  " + &line.replace('\n', " ")));
+            parts.push(lines.iter().fold(format!("{heading}:"), |list, line| {
+                list + "\n  " + &line.replace('\n', " ")
+            }));
         }
         parts.join("\n\n") + "\n"
     }
@@ -74,16 +100,30 @@ impl Report {
 
 fn calls(survey: &ImportedAreas) -> Vec<String> {
     let mut places = BTreeMap::<&str, BTreeSet<_>>::new();
-    for (name, at) in survey.places.iter().flat_map(|place| &place.room.passed_over) {
+    for (name, at) in survey
+        .places
+        .iter()
+        .flat_map(|place| &place.room.passed_over)
+    {
         places.entry(name).or_default().insert(at);
     }
     let line = |(name, lines): (&str, BTreeSet<&super::LpcLine>)| {
-        let more =
-            lines.len().checked_sub(MOST_LINES_FOR_A_CALL).filter(|&more| more > 0).map(|more| format!("{more} more"));
+        let more = lines
+            .len()
+            .checked_sub(MOST_LINES_FOR_A_CALL)
+            .filter(|&more| more > 0)
+            .map(|more| format!("{more} more"));
         format!(
             "{}: {}",
             excerpt(name),
-            series(lines.iter().take(MOST_LINES_FOR_A_CALL).map(ToString::to_string).chain(more), "and")
+            series(
+                lines
+                    .iter()
+                    .take(MOST_LINES_FOR_A_CALL)
+                    .map(ToString::to_string)
+                    .chain(more),
+                "and"
+            )
         )
     };
     places.into_iter().map(line).collect()

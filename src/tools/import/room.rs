@@ -9,8 +9,20 @@ use super::{LpcLine, Notes};
 use crate::base::{MAX_WHOLE, Map, excerpt, fold};
 
 const MOST_CLONES: i64 = 1_000;
-const DIRECTIONS: [&str; 12] =
-    ["north", "south", "east", "west", "northeast", "northwest", "southeast", "southwest", "up", "down", "in", "out"];
+const DIRECTIONS: [&str; 12] = [
+    "north",
+    "south",
+    "east",
+    "west",
+    "northeast",
+    "northwest",
+    "southeast",
+    "southwest",
+    "up",
+    "down",
+    "in",
+    "out",
+];
 
 #[derive(Clone, Copy)]
 enum Setting {
@@ -101,7 +113,9 @@ impl Room {
             (Some(Setting::Property), _) => (None, arguments),
             other => other,
         };
-        let Some(setting) = setting else { return self.pass_over(&call.name, &call.at) };
+        let Some(setting) = setting else {
+            return self.pass_over(&call.name, &call.at);
+        };
         self.calls_taken += 1;
         self.has_called_short |= matches!(setting, Setting::Short);
         self.acts_as_room |= matches!(setting, Setting::Exit | Setting::Exits);
@@ -109,7 +123,10 @@ impl Room {
             Some(why) => Err(format!("it may or may not run, since {why}").into()),
             None => self.set(setting, arguments, &call.at),
         };
-        taken.unwrap_or_else(|why| self.notes.add(&call.at, format!("`{}` is left out: {why}", call.name)));
+        taken.unwrap_or_else(|why| {
+            self.notes
+                .add(&call.at, format!("`{}` is left out: {why}", call.name))
+        });
     }
 
     /// LPMud 2.4.5 describes a room by assigning to its variables.
@@ -147,30 +164,46 @@ impl Room {
             (Setting::Exit, [first, second, ..]) => {
                 // The CD and Nightmare mudlibs give the place first.
                 let is_path = |value: &Value| value.text().is_ok_and(|text| text.contains('/'));
-                let is_way = |value: &Value| value.text().is_ok_and(|text| DIRECTIONS.contains(&&*text));
-                let is_swapped = is_path(first) && !is_path(second) || is_way(second) && !is_way(first);
-                if is_swapped { self.exit(second, first, at)? } else { self.exit(first, second, at)? }
+                let is_way =
+                    |value: &Value| value.text().is_ok_and(|text| DIRECTIONS.contains(&&*text));
+                let is_swapped =
+                    is_path(first) && !is_path(second) || is_way(second) && !is_way(first);
+                if is_swapped {
+                    self.exit(second, first, at)?
+                } else {
+                    self.exit(first, second, at)?
+                }
             }
             (Setting::RemoveExit, [way]) => drop(self.exits.shift_remove(&*fold(&way.text()?))),
             (Setting::Item, [names, rest @ ..]) if !rest.is_empty() => self.item(names, rest)?,
-            (Setting::Clone, [file, rest @ ..]) => self.cloned(file, rest.first().unwrap_or(&Value::Number(1)), at)?,
+            (Setting::Clone, [file, rest @ ..]) => {
+                self.cloned(file, rest.first().unwrap_or(&Value::Number(1)), at)?
+            }
             (Setting::Exits, [Value::Array(places), Value::Array(ways), ..]) => {
-                self.each(ways.iter().zip(places.iter()), at, |room, way, place| room.exit(way, place, at))
+                self.each(ways.iter().zip(places.iter()), at, |room, way, place| {
+                    room.exit(way, place, at)
+                })
             }
             (Setting::Exits, [Value::Array(flat)]) => {
-                self.each(pairs(flat), at, |room, place, way| room.exit(way, place, at))
+                self.each(pairs(flat), at, |room, place, way| {
+                    room.exit(way, place, at)
+                })
             }
-            (Setting::Exits, [table]) => self.each(entries(table)?, at, |room, way, place| room.exit(way, place, at)),
+            (Setting::Exits, [table]) => self.each(entries(table)?, at, |room, way, place| {
+                room.exit(way, place, at)
+            }),
             (Setting::Items, [Value::Array(names), Value::Array(texts)]) => {
                 self.items(names.iter().zip(texts.iter()), at)
             }
             (Setting::Items, [Value::Array(flat)]) => self.items(pairs(flat), at),
             (Setting::Items, [table]) => self.items(entries(table)?, at),
-            (Setting::Clones, [table]) => {
-                self.each(entries(table)?, at, |room, file, count| room.cloned(file, count, at))
-            }
+            (Setting::Clones, [table]) => self.each(entries(table)?, at, |room, file, count| {
+                room.cloned(file, count, at)
+            }),
             _ => {
-                arguments.iter().try_for_each(|argument| argument.truth().map(drop))?;
+                arguments
+                    .iter()
+                    .try_for_each(|argument| argument.truth().map(drop))?;
                 return Err("its values are not the usual ones".into());
             }
         }
@@ -185,8 +218,15 @@ impl Room {
     ) {
         for (key, value) in entries {
             if let Err(why) = take(self, key, value) {
-                let key = key.several().first().and_then(|key| key.text().ok()).unwrap_or("?".into());
-                self.notes.add(at, format!("the entry `{}` is left out: {why}", excerpt(&key)));
+                let key = key
+                    .several()
+                    .first()
+                    .and_then(|key| key.text().ok())
+                    .unwrap_or("?".into());
+                self.notes.add(
+                    at,
+                    format!("the entry `{}` is left out: {why}", excerpt(&key)),
+                );
             }
         }
     }
@@ -194,26 +234,38 @@ impl Room {
     fn exit(&mut self, ways: &Value, place: &Value, at: &LpcLine) -> Result<(), Why> {
         let place = place.text()?;
         for way in ways.several() {
-            let way = Some(one_line(&way.text()?)).filter(|way| !way.is_empty()).ok_or("the exit has no name")?;
-            self.exits.insert(fold(&way).into_owned(), (place.clone(), at.clone()));
+            let way = Some(one_line(&way.text()?))
+                .filter(|way| !way.is_empty())
+                .ok_or("the exit has no name")?;
+            self.exits
+                .insert(fold(&way).into_owned(), (place.clone(), at.clone()));
         }
         Ok(())
     }
 
     fn items<'v>(&mut self, entries: impl Iterator<Item = (&'v Value, &'v Value)>, at: &LpcLine) {
-        self.each(entries, at, |room, names, text| room.item(names, std::slice::from_ref(text)));
+        self.each(entries, at, |room, names, text| {
+            room.item(names, std::slice::from_ref(text))
+        });
     }
 
     fn item(&mut self, names: &Value, mut rest: &[Value]) -> Result<(), Why> {
         let mut names = names.several().to_vec();
         // Lima lists each name as an argument, and the text last.
-        while let [name @ Value::Text(text), Value::Text(_) | Value::Mapping(_) | Value::Unknown(_), ..] = rest
+        while let [
+            name @ Value::Text(text),
+            Value::Text(_) | Value::Mapping(_) | Value::Unknown(_),
+            ..,
+        ] = rest
             && !text.contains(['.', '\n'])
         {
             names.push(name.clone());
             rest = &rest[1..];
         }
-        let mut names = names.iter().map(|name| Ok(one_line(&name.text()?))).collect::<Result<Vec<_>, Why>>()?;
+        let mut names = names
+            .iter()
+            .map(|name| Ok(one_line(&name.text()?)))
+            .collect::<Result<Vec<_>, Why>>()?;
         names.retain(|name| !name.is_empty());
         let description = plain(&look_text(rest.first().ok_or("it has no text")?)?);
         if names.is_empty() {
@@ -230,7 +282,8 @@ impl Room {
         let count = Some(count.number()?)
             .filter(|count| (-1..=MOST_CLONES).contains(count))
             .ok_or("its count is out of range")?;
-        self.clones.extend(Some((file.text()?, count.abs(), at.clone())).filter(|_| count != 0));
+        self.clones
+            .extend(Some((file.text()?, count.abs(), at.clone())).filter(|_| count != 0));
         Ok(())
     }
 }
@@ -243,8 +296,10 @@ fn look_text(texts: &Value) -> Result<Rc<str>, Why> {
         Value::Mapping(_) => entries(texts)?.collect(),
         text => return text.text(),
     };
-    let is_looking =
-        |verb: &Value| verb.text().is_ok_and(|verb| ["long", "look", "examine", "default"].contains(&&*verb));
+    let is_looking = |verb: &Value| {
+        verb.text()
+            .is_ok_and(|verb| ["long", "look", "examine", "default"].contains(&&*verb))
+    };
     by_verb
         .into_iter()
         .find(|(verbs, _)| verbs.several().iter().any(is_looking))

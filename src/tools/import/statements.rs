@@ -49,7 +49,11 @@ struct StatementParser<'t> {
 }
 
 pub(super) fn program(tokens: &[Token]) -> Program {
-    let mut reader = StatementParser { rest: tokens, program: Program::default(), depth: 0 };
+    let mut reader = StatementParser {
+        rest: tokens,
+        program: Program::default(),
+        depth: 0,
+    };
     while !reader.rest.is_empty() {
         let statements = reader.block();
         reader.program.globals.extend(statements);
@@ -80,11 +84,15 @@ impl<'t> StatementParser<'t> {
     }
 
     fn statement(&mut self) -> Statement {
-        let Some(first) = self.rest.first().filter(|first| !first.is("}")) else { return Statement::Block(Vec::new()) };
+        let Some(first) = self.rest.first().filter(|first| !first.is("}")) else {
+            return Statement::Block(Vec::new());
+        };
         if self.depth > DEEPEST_BLOCKS {
             self.rest = &[];
             return Statement::Simple(
-                Expression::Unread("it is nested too deeply, and the file is read no further".into()),
+                Expression::Unread(
+                    "it is nested too deeply, and the file is read no further".into(),
+                ),
                 first.at.clone(),
             );
         }
@@ -96,41 +104,72 @@ impl<'t> StatementParser<'t> {
 
     fn compound(&mut self, first: &Token) -> Option<Statement> {
         let keywords = [
-            "{", ";", "if", "switch", "case", "default", "for", "foreach", "while", "do", "return", "break", "continue",
+            "{", ";", "if", "switch", "case", "default", "for", "foreach", "while", "do", "return",
+            "break", "continue",
         ];
         self.take(first.is_any(&keywords).then_some(1)?);
         Some(match &*first.text {
             "{" => Statement::Block(self.block()),
             "if" => {
                 let (condition, then) = (expression(self.bracketed()), self.statement());
-                let otherwise = if self.skip("else") { self.statement() } else { Statement::Block(Vec::new()) };
+                let otherwise = if self.skip("else") {
+                    self.statement()
+                } else {
+                    Statement::Block(Vec::new())
+                };
                 Statement::If(condition, [then, otherwise].into())
             }
-            "switch" => {
-                Statement::Switch(expression(self.bracketed()), if self.skip("{") { self.block() } else { Vec::new() })
-            }
+            "switch" => Statement::Switch(
+                expression(self.bracketed()),
+                if self.skip("{") {
+                    self.block()
+                } else {
+                    Vec::new()
+                },
+            ),
             "case" | "default" => {
-                let label = self.take(self.rest.iter().take_while(|token| !token.is_any(&[":", ";"])).count());
+                let label = self.take(
+                    self.rest
+                        .iter()
+                        .take_while(|token| !token.is_any(&[":", ";"]))
+                        .count(),
+                );
                 self.skip(":");
                 Statement::Label(
-                    label.split(|token| token.is("..")).filter(|_| first.is("case")).map(expression).collect(),
+                    label
+                        .split(|token| token.is(".."))
+                        .filter(|_| first.is("case"))
+                        .map(expression)
+                        .collect(),
                 )
             }
             "for" | "foreach" | "while" => self.repetition(first),
             "do" => {
                 let body = self.statement().into();
                 self.skip("while");
-                Statement::Loop { body, condition: expression(self.bracketed()), step: None, tests_first: false }
+                Statement::Loop {
+                    body,
+                    condition: expression(self.bracketed()),
+                    step: None,
+                    tests_first: false,
+                }
             }
             "return" => {
                 let value = self.take(self.length());
                 self.skip(";");
-                Statement::Return((!value.is_empty()).then(|| expression(value)), first.at.clone())
+                Statement::Return(
+                    (!value.is_empty()).then(|| expression(value)),
+                    first.at.clone(),
+                )
             }
             ";" => Statement::Block(Vec::new()),
             word => {
                 self.skip(";");
-                if word == "break" { Statement::Break } else { Statement::Continue }
+                if word == "break" {
+                    Statement::Break
+                } else {
+                    Statement::Continue
+                }
             }
         })
     }
@@ -138,19 +177,37 @@ impl<'t> StatementParser<'t> {
     fn repetition(&mut self, first: &Token) -> Statement {
         let (head, body) = (self.bracketed(), Box::new(self.statement()));
         let optional = |tokens: &[Token]| (!tokens.is_empty()).then(|| expression(tokens));
-        if let Some(joint) = head.iter().position(|token| token.is_any(&["in", ":"])).filter(|_| first.is("foreach")) {
-            let names = head[..joint].split(|token| token.is(",")).filter_map(|name| Some(name.last()?.text.clone()));
+        if let Some(joint) = head
+            .iter()
+            .position(|token| token.is_any(&["in", ":"]))
+            .filter(|_| first.is("foreach"))
+        {
+            let names = head[..joint]
+                .split(|token| token.is(","))
+                .filter_map(|name| Some(name.last()?.text.clone()));
             return Statement::Foreach(names.collect(), expression(&head[joint + 1..]), body);
         }
-        let [start, condition, step] = head.split(|token| token.is(";")).collect::<Vec<_>>()[..] else {
-            return Statement::Loop { condition: expression(head), step: None, body, tests_first: true };
+        let [start, condition, step] = head.split(|token| token.is(";")).collect::<Vec<_>>()[..]
+        else {
+            return Statement::Loop {
+                condition: expression(head),
+                step: None,
+                body,
+                tests_first: true,
+            };
         };
-        let condition = optional(condition).unwrap_or_else(|| expression(&[first.with(Kind::Number, "1")]));
+        let condition =
+            optional(condition).unwrap_or_else(|| expression(&[first.with(Kind::Number, "1")]));
         let start = optional(start).map(|start| Statement::Simple(start, first.at.clone()));
         Statement::Block(
             start
                 .into_iter()
-                .chain([Statement::Loop { condition, step: optional(step), body, tests_first: true }])
+                .chain([Statement::Loop {
+                    condition,
+                    step: optional(step),
+                    body,
+                    tests_first: true,
+                }])
                 .collect(),
         )
     }
@@ -174,16 +231,25 @@ impl<'t> StatementParser<'t> {
         let is_call = self.depth > 1 && self.rest.get(1).is_some_and(|second| second.is("("));
         for (position, token) in self.rest.iter().enumerate() {
             let follows = |sign| position > 0 && self.rest[position - 1].is(sign);
-            let lacks_semicolon =
-                is_call && brackets == 0 && follows(")") && token.kind == Kind::Word && token.starts_line;
-            match if token.kind == Kind::Sign { &*token.text } else { "" } {
+            let lacks_semicolon = is_call
+                && brackets == 0
+                && follows(")")
+                && token.kind == Kind::Word
+                && token.starts_line;
+            match if token.kind == Kind::Sign {
+                &*token.text
+            } else {
+                ""
+            } {
                 _ if lacks_semicolon => return position,
                 "(" => brackets += 1,
                 ")" => brackets = brackets.saturating_sub(1),
                 "{" if brackets == 0 => return position,
                 // True for the body of an inline function, and false for an array.
                 "{" => braces.push(follows(")")),
-                "}" if braces.pop().is_none() && (brackets == 0 || token.starts_line) => return position,
+                "}" if braces.pop().is_none() && (brackets == 0 || token.starts_line) => {
+                    return position;
+                }
                 ";" if !braces.contains(&true) => return position,
                 _ => {}
             }
@@ -195,9 +261,16 @@ impl<'t> StatementParser<'t> {
         let tokens = self.take(self.length().max(1));
         if self.skip("{") {
             let body = self.block();
-            if let Some((name, parameters)) = function_head(tokens).or_else(|| last_line_as_head(tokens)) {
-                self.program.functions.insert(name, Function { parameters, body });
-            } else if !tokens.iter().any(|token| token.is_any(&["class", "struct"])) {
+            if let Some((name, parameters)) =
+                function_head(tokens).or_else(|| last_line_as_head(tokens))
+            {
+                self.program
+                    .functions
+                    .insert(name, Function { parameters, body });
+            } else if !tokens
+                .iter()
+                .any(|token| token.is_any(&["class", "struct"]))
+            {
                 return Statement::Simple(
                     Expression::Unread("it heads a block, but is no function".into()),
                     first.at.clone(),
@@ -209,16 +282,24 @@ impl<'t> StatementParser<'t> {
         if let Some(keyword) = tokens.iter().position(|token| token.is("inherit")) {
             // DGD lets a label stand before the name.
             let is_labelled = matches!(&tokens[keyword + 1..], [label, name] if name.kind == Kind::Text && label.text.starts_with(char::is_lowercase) && label.kind == Kind::Word);
-            self.program
-                .inherits
-                .push((expression(&tokens[keyword + 1 + usize::from(is_labelled)..]), first.at.clone()));
+            self.program.inherits.push((
+                expression(&tokens[keyword + 1 + usize::from(is_labelled)..]),
+                first.at.clone(),
+            ));
             return Statement::Block(Vec::new());
         } else if self.depth == 1 && function_head(tokens).is_some() {
             return Statement::Block(Vec::new());
         }
         let (tokens, strays) = without_strays(tokens);
-        let statement = (!tokens.is_empty()).then(|| Statement::Simple(expression(&tokens), first.at.clone()));
-        Statement::Block(strays.into_iter().map(Statement::Stray).chain(statement).collect())
+        let statement =
+            (!tokens.is_empty()).then(|| Statement::Simple(expression(&tokens), first.at.clone()));
+        Statement::Block(
+            strays
+                .into_iter()
+                .map(Statement::Stray)
+                .chain(statement)
+                .collect(),
+        )
     }
 }
 
@@ -234,8 +315,8 @@ fn without_strays(tokens: &[Token]) -> (Vec<Token>, Vec<Token>) {
         let (last, next) = (kept.last(), tokens.get(position + 1));
         let lacks_left = last.is_none_or(|last| last.is_any(&["(", "{", ",", "+", "=", ":"]));
         let lacks_right = next.is_none_or(|next| next.is_any(&[")", "}", ",", "]"]));
-        let is_at_edge =
-            (last.is_none() || next.is_none()) && token.is_any(&["+", "-", "*", "/", ".", ",", ":", "\\", "|", "&"]);
+        let is_at_edge = (last.is_none() || next.is_none())
+            && token.is_any(&["+", "-", "*", "/", ".", ",", ":", "\\", "|", "&"]);
         if token.is("+") && lacks_left && next.is_some_and(|next| next.kind == Kind::Number) {
             continue;
         } else if token.is("++") && last.is_some_and(|last| last.kind == Kind::Text) {

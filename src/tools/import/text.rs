@@ -38,9 +38,12 @@ fn without_colors(text: &str) -> String {
     let last = text.matches("%^").count();
     for (position, piece) in text.split("%^").enumerate() {
         let is_color = position > 0 && COLORS.contains(&piece.strip_prefix("B_").unwrap_or(piece));
-        let looks_like_code =
-            !piece.is_empty() && piece.chars().all(|c| c.is_ascii_alphanumeric() || "_#:".contains(c));
-        let is_code = is_color && (is_open || position < last) || is_open && position < last && looks_like_code;
+        let looks_like_code = !piece.is_empty()
+            && piece
+                .chars()
+                .all(|c| c.is_ascii_alphanumeric() || "_#:".contains(c));
+        let is_code = is_color && (is_open || position < last)
+            || is_open && position < last && looks_like_code;
         if !is_code {
             kept.push_str(piece);
         }
@@ -69,5 +72,9 @@ pub(super) fn identifier(text: &str) -> String {
 /// Whether an item's name would read wrongly after "a". Only a single word is judged.
 pub(super) fn looks_plural(name: &str) -> bool {
     let is_plain_word = name.chars().all(|c| c.is_ascii_lowercase());
-    is_plain_word && name.ends_with('s') && !["ss", "us", "is"].iter().any(|ending| name.ends_with(ending))
+    is_plain_word
+        && name.ends_with('s')
+        && !["ss", "us", "is"]
+            .iter()
+            .any(|ending| name.ends_with(ending))
 }

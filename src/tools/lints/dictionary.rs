@@ -19,8 +19,15 @@ pub(super) struct Dictionary<'w> {
 
 impl<'w> Dictionary<'w> {
     pub fn of(words: impl IntoIterator<Item = &'w Text>) -> Dictionary<'w> {
-        let words = words.into_iter().map(|word| (letters(word), word)).collect();
-        Dictionary { words, searches: Cell::new(0), comparisons: Cell::new(0) }
+        let words = words
+            .into_iter()
+            .map(|word| (letters(word), word))
+            .collect();
+        Dictionary {
+            words,
+            searches: Cell::new(0),
+            comparisons: Cell::new(0),
+        }
     }
 
     /// `raid1` is no slip for `raid2`.
@@ -30,27 +37,40 @@ impl<'w> Dictionary<'w> {
             return None;
         }
         let (own, most_changed) = (letters(typed), 2 * (typed.len() as u32 / 3).clamp(1, 3));
-        let likely =
-            self.words.iter().filter(|(other, _)| (own ^ other).count_ones() <= most_changed).map(|(_, word)| *word);
+        let likely = self
+            .words
+            .iter()
+            .filter(|(other, _)| (own ^ other).count_ones() <= most_changed)
+            .map(|(_, word)| *word);
         let likely = likely.inspect(|_| self.comparisons.update(|comparisons| comparisons + 1));
-        nearest(typed, likely.filter(|word| !without_digits(word).eq(without_digits(typed))))
+        nearest(
+            typed,
+            likely.filter(|word| !without_digits(word).eq(without_digits(typed))),
+        )
     }
 }
 
 /// Gives a fault a near name as its hint, if there is one.
 pub(super) fn suggesting(fault: Fault, near: Option<&Text>) -> Fault {
-    near.into_iter().fold(fault, |fault, near| fault.hint(format!("did you mean `{}`?", excerpt(near))))
+    near.into_iter().fold(fault, |fault, near| {
+        fault.hint(format!("did you mean `{}`?", excerpt(near)))
+    })
 }
 
 /// A short word counts only if its letters are the other's, out of order.
 pub(super) fn is_likely_slip(typed: &Text, meant: &Text) -> bool {
-    typed.len() >= SHORTEST_SLIP || (typed.len() == SHORTEST_SLIP - 1 && letters(typed) == letters(meant))
+    typed.len() >= SHORTEST_SLIP
+        || (typed.len() == SHORTEST_SLIP - 1 && letters(typed) == letters(meant))
 }
 
 fn letters(word: &Text) -> u32 {
-    word.folded().chars().fold(0, |set, letter| set | 1 << (letter as u32 % 32))
+    word.folded()
+        .chars()
+        .fold(0, |set, letter| set | 1 << (letter as u32 % 32))
 }
 
 fn without_digits(word: &Text) -> impl Iterator<Item = char> {
-    word.folded().chars().filter(|letter| !letter.is_ascii_digit())
+    word.folded()
+        .chars()
+        .filter(|letter| !letter.is_ascii_digit())
 }

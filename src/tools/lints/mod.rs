@@ -25,8 +25,13 @@ use survey::GameFacts;
 /// All that is probably a mistake in a game, with what loading it found, in the order of the files.
 pub(crate) fn warnings(game: &Game) -> Vec<Diagnostic> {
     let survey = &GameFacts::of(game);
-    let mut lints =
-        Lints { game, program: game.program(), world: game.starting_world(), survey, faults: Faults::default() };
+    let mut lints = Lints {
+        game,
+        program: game.program(),
+        world: game.starting_world(),
+        survey,
+        faults: Faults::default(),
+    };
     lints.variables();
     lints.properties();
     lints.scratch_variables();
@@ -40,13 +45,22 @@ pub(crate) fn warnings(game: &Game) -> Vec<Diagnostic> {
     lints.code_in_prose();
     lints.entrances();
     lints.routes();
-    let mut all = lints.faults.finish(&game.program().sources).unwrap_or_else(|error| error.diagnostics);
+    let mut all = lints
+        .faults
+        .finish(&game.program().sources)
+        .unwrap_or_else(|error| error.diagnostics);
     all.extend_from_slice(game.warnings());
     for code in game.languages() {
-        all.extend(game.language(&code).map_or_else(|error| error.diagnostics, |(_, warnings)| warnings));
+        all.extend(
+            game.language(&code)
+                .map_or_else(|error| error.diagnostics, |(_, warnings)| warnings),
+        );
     }
     all.sort_by_cached_key(|warning| {
-        warning.place.as_ref().map(|place| (place.file.clone(), place.line, place.column))
+        warning
+            .place
+            .as_ref()
+            .map(|place| (place.file.clone(), place.line, place.column))
     });
     all
 }
@@ -62,14 +76,20 @@ struct Lints<'g> {
 
 impl Lints<'_> {
     fn warn(&mut self, code: &'static str, fault: Fault) {
-        if !fault.span().is_some_and(|span| self.is_silenced(span, code)) {
+        if !fault
+            .span()
+            .is_some_and(|span| self.is_silenced(span, code))
+        {
             self.faults.push(fault.warning(code));
         }
     }
 
     /// Whether the starting world gives the subject this property.
     fn subject_has(&self, property: Name) -> bool {
-        let subject = self.world.variable(self.program.symbols.subject).as_entity();
+        let subject = self
+            .world
+            .variable(self.program.symbols.subject)
+            .as_entity();
         subject.is_some_and(|subject| !self.world.stored(subject, property).is_nothing())
     }
 

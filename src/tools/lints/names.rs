@@ -9,41 +9,80 @@ use crate::compile::{Expr, Node, Op, Script, Slot, Variable};
 impl<'g> Lints<'g> {
     pub(super) fn variables(&mut self) {
         let (survey, world, symbols) = (self.survey, self.world, &self.program.symbols);
-        let set = || survey.stores.keys().chain(&survey.given).filter_map(|holder| holder.variable());
-        let others = symbols.all().map(|(name, _)| name).chain(symbols.builtin_names());
+        let set = || {
+            survey
+                .stores
+                .keys()
+                .chain(&survey.given)
+                .filter_map(|holder| holder.variable())
+        };
+        let others = symbols
+            .all()
+            .map(|(name, _)| name)
+            .chain(symbols.builtin_names());
         let known = self.dictionary(set().chain(others));
-        for (name, &span) in survey.reads.iter().filter_map(|(holder, span)| Some((holder.variable()?, span))) {
+        for (name, &span) in survey
+            .reads
+            .iter()
+            .filter_map(|(holder, span)| Some((holder.variable()?, span)))
+        {
             if survey.is_set(Holder::Variable(name)) {
                 continue;
             }
-            let (typed, near) = (excerpt(world.spelling(name)), known.near(world.spelling(name)));
+            let (typed, near) = (
+                excerpt(world.spelling(name)),
+                known.near(world.spelling(name)),
+            );
             // A game with no starting world is given its entities by --world.
             let may_be_entity = survey.owners.contains(&name) || name == Name::PLAYER;
             if name == symbols.subject && self.game.has_world_files() {
-                let unset =
-                    fault!(span => "`{typed}` is never set, and a property with nothing before its dot is that one's");
-                self.warn("never-set", unset.hint(format!("add {typed} = \"@id\" under [vars] in the world")));
-            } else if name != symbols.subject && (self.game.has_world_files() || !may_be_entity || near.is_some()) {
-                let unset =
-                    suggesting(self.dotted(name, fault!(span => "`{typed}` is read, but nothing sets it")), near);
+                let unset = fault!(span => "`{typed}` is never set, and a property with nothing before its dot is that one's");
+                self.warn(
+                    "never-set",
+                    unset.hint(format!("add {typed} = \"@id\" under [vars] in the world")),
+                );
+            } else if name != symbols.subject
+                && (self.game.has_world_files() || !may_be_entity || near.is_some())
+            {
+                let unset = suggesting(
+                    self.dotted(
+                        name,
+                        fault!(span => "`{typed}` is read, but nothing sets it"),
+                    ),
+                    near,
+                );
                 let otherwise = if self.game.has_world_files() {
                     format!("for a text, write '{typed}")
                 } else {
                     "check does not see a --world".to_owned()
                 };
-                self.warn("never-set", unset.hint(format!("assign it, or declare `var {typed} = 0`; {otherwise}")));
+                self.warn(
+                    "never-set",
+                    unset.hint(format!(
+                        "assign it, or declare `var {typed} = 0`; {otherwise}"
+                    )),
+                );
             }
         }
-        let read =
-            survey.reads.keys().filter_map(|holder| holder.variable()).chain(survey.advice_names.keys().copied());
+        let read = survey
+            .reads
+            .keys()
+            .filter_map(|holder| holder.variable())
+            .chain(survey.advice_names.keys().copied());
         let read = self.dictionary(read);
-        for (name, &span) in survey.stores.iter().filter_map(|(holder, span)| Some((holder.variable()?, span))) {
+        for (name, &span) in survey
+            .stores
+            .iter()
+            .filter_map(|(holder, span)| Some((holder.variable()?, span)))
+        {
             if !self.is_read(Holder::Variable(name)) {
                 let unread = fault!(span => "`{}` is set, but nothing reads it", excerpt(world.spelling(name)));
                 let unread = suggesting(self.dotted(name, unread), read.near(world.spelling(name)));
                 self.warn(
                     "never-read",
-                    unread.hint("use it or remove it; if only the host reads it, add `# allow: never-read`"),
+                    unread.hint(
+                        "use it or remove it; if only the host reads it, add `# allow: never-read`",
+                    ),
                 );
             }
         }
@@ -52,13 +91,25 @@ impl<'g> Lints<'g> {
     pub(super) fn properties(&mut self) {
         let (survey, world) = (self.survey, self.world);
         let known = self.dictionary(self.own_properties().into_iter());
-        let reads = survey.reads.iter().filter_map(|(holder, span)| Some((world.spelling(holder.property()?), *span)));
-        let roles = self.program.scripts.iter().flat_map(|script| &script.roles).filter_map(|role| role.by.as_ref());
-        let symbols = survey.arguments("property").map(|(_, given)| given).chain(roles);
+        let reads = survey
+            .reads
+            .iter()
+            .filter_map(|(holder, span)| Some((world.spelling(holder.property()?), *span)));
+        let roles = self
+            .program
+            .scripts
+            .iter()
+            .flat_map(|script| &script.roles)
+            .filter_map(|role| role.by.as_ref());
+        let symbols = survey
+            .arguments("property")
+            .map(|(_, given)| given)
+            .chain(roles);
         let symbols = symbols.filter_map(|given| Some((text_in(given)?, given.span)));
         let mut said = Set::default();
-        for (code, (typed, span)) in
-            reads.map(|read| ("never-set", read)).chain(symbols.map(|symbol| ("unknown-symbol", symbol)))
+        for (code, (typed, span)) in reads
+            .map(|read| ("never-set", read))
+            .chain(symbols.map(|symbol| ("unknown-symbol", symbol)))
         {
             if self.may_be_set(typed) || !said.insert((code, typed)) {
                 continue;
@@ -69,7 +120,10 @@ impl<'g> Lints<'g> {
                     fault!(span => "the property `{}` is read, but nothing has it or sets it", excerpt(typed)),
                     near,
                 );
-                self.warn(code, unset.hint("give it to an entity in the world, or assign it"));
+                self.warn(
+                    code,
+                    unset.hint("give it to an entity in the world, or assign it"),
+                );
             }
         }
         for (&name, &span) in &survey.advice_names {
@@ -77,9 +131,14 @@ impl<'g> Lints<'g> {
             if !survey.is_set(Holder::Variable(name)) && !self.may_be_set(typed) {
                 let near = known.near(typed);
                 if self.is_worth_telling(typed, near) {
-                    let unset =
-                        suggesting(fault!(span => "no advisor has `{}`, and it is no variable", excerpt(typed)), near);
-                    self.warn("never-set", unset.hint("give the property to a person in the world"));
+                    let unset = suggesting(
+                        fault!(span => "no advisor has `{}`, and it is no variable", excerpt(typed)),
+                        near,
+                    );
+                    self.warn(
+                        "never-set",
+                        unset.hint("give the property to a person in the world"),
+                    );
                 }
             }
         }
@@ -90,9 +149,15 @@ impl<'g> Lints<'g> {
     fn unread_properties(&mut self) {
         let (survey, world) = (self.survey, self.world);
         let mut used = self.own_properties();
-        used.retain(|&name| survey.given.contains(&Holder::Property(name)) || self.is_read(Holder::Property(name)));
+        used.retain(|&name| {
+            survey.given.contains(&Holder::Property(name)) || self.is_read(Holder::Property(name))
+        });
         let used = self.dictionary(used.into_iter());
-        for (name, &span) in survey.stores.iter().filter_map(|(holder, span)| Some((holder.property()?, span))) {
+        for (name, &span) in survey
+            .stores
+            .iter()
+            .filter_map(|(holder, span)| Some((holder.property()?, span)))
+        {
             let (holder, typed) = (Holder::Property(name), world.spelling(name));
             if !self.is_read(holder)
                 && !survey.given.contains(&holder)
@@ -117,7 +182,9 @@ impl<'g> Lints<'g> {
                     let place = self.game.places().entity(letter);
                     self.warn(
                         "one-letter-id",
-                        place.into_iter().fold(hidden, |hidden, at| hidden.related("the entity is here", at)),
+                        place.into_iter().fold(hidden, |hidden, at| {
+                            hidden.related("the entity is here", at)
+                        }),
                     );
                 } else {
                     self.warn("never-set", fault!(span => "`{letter}` is read, but this script never sets it"; "`a` to `z` start unset in each run; use a longer name, or hand it over by `trigger … with {letter}`"));
@@ -133,7 +200,11 @@ impl<'g> Lints<'g> {
     }
 
     fn dictionary(&self, names: impl Iterator<Item = Name>) -> Dictionary<'g> {
-        Dictionary::of(names.filter(|name| !name.is_scratch()).map(|name| self.world.spelling(name)))
+        Dictionary::of(
+            names
+                .filter(|name| !name.is_scratch())
+                .map(|name| self.world.spelling(name)),
+        )
     }
 
     fn is_read(&self, holder @ (Holder::Variable(name) | Holder::Property(name)): Holder) -> bool {
@@ -147,7 +218,10 @@ impl<'g> Lints<'g> {
     fn may_be_set(&self, property: &Text) -> bool {
         let (survey, name) = (self.survey, self.world.names().find_text(property));
         let is_key = || {
-            let is_own = |name| self.world.entity_with_id(name).is_some() || self.program.symbols.get(name).is_some();
+            let is_own = |name| {
+                self.world.entity_with_id(name).is_some()
+                    || self.program.symbols.get(name).is_some()
+            };
             survey.may_spell(property) || name.is_some_and(is_own)
         };
         name.is_some_and(|name| name.is_scratch() || survey.is_set(Holder::Property(name)))
@@ -162,9 +236,22 @@ impl<'g> Lints<'g> {
 
     /// The properties that the game itself sets. The engine's and the base catalogue's would be near to anything.
     fn own_properties(&self) -> Set<Name> {
-        let stores = self.survey.stores.iter().filter(|(_, span)| !self.game.is_base(span.file));
-        let types = self.program.catalogue.types.values().filter(|known| !self.game.is_base(known.span.file));
-        let derived = self.program.names.all().filter(|&name| !self.program.symbols.derived(name).is_empty());
+        let stores = self
+            .survey
+            .stores
+            .iter()
+            .filter(|(_, span)| !self.game.is_base(span.file));
+        let types = self
+            .program
+            .catalogue
+            .types
+            .values()
+            .filter(|known| !self.game.is_base(known.span.file));
+        let derived = self
+            .program
+            .names
+            .all()
+            .filter(|&name| !self.program.symbols.derived(name).is_empty());
         (stores.filter_map(|(holder, _)| holder.property()))
             .chain(self.survey.in_world.iter().copied())
             .chain(types.flat_map(|known| known.defaults.keys().copied()))
@@ -175,11 +262,19 @@ impl<'g> Lints<'g> {
 
 impl Holder {
     fn variable(self) -> Option<Name> {
-        if let Holder::Variable(name) = self { Some(name) } else { None }
+        if let Holder::Variable(name) = self {
+            Some(name)
+        } else {
+            None
+        }
     }
 
     fn property(self) -> Option<Name> {
-        if let Holder::Property(name) = self { Some(name) } else { None }
+        if let Holder::Property(name) = self {
+            Some(name)
+        } else {
+            None
+        }
     }
 }
 
@@ -188,15 +283,26 @@ struct Lent(Set<(Option<ScriptId>, Option<Name>)>);
 
 impl Lent {
     fn of(scripts: &[Script]) -> Lent {
-        let named = |expr: &Expr| if let Node::Constant(Value::Script(id)) = expr.node { Some(id) } else { None };
+        let named = |expr: &Expr| {
+            if let Node::Constant(Value::Script(id)) = expr.node {
+                Some(id)
+            } else {
+                None
+            }
+        };
         let mut lent = Set::default();
         for (id, script) in (0..).map(ScriptId).zip(scripts) {
             for instruction in &script.code {
                 match &instruction.op {
-                    Op::Fragment(fragment) => lent.extend([(Some(id), None), (named(fragment), None)]),
-                    Op::Trigger(trigger) => {
-                        lent.extend(trigger.with.iter().map(|(name, _)| (named(&trigger.script), Some(*name))))
+                    Op::Fragment(fragment) => {
+                        lent.extend([(Some(id), None), (named(fragment), None)])
                     }
+                    Op::Trigger(trigger) => lent.extend(
+                        trigger
+                            .with
+                            .iter()
+                            .map(|(name, _)| (named(&trigger.script), Some(*name))),
+                    ),
                     _ => {}
                 }
             }
@@ -205,9 +311,11 @@ impl Lent {
     }
 
     fn may_have(&self, id: ScriptId, letter: Name) -> bool {
-        [Some(id), None]
-            .into_iter()
-            .any(|script| [Some(letter), None].into_iter().any(|letter| self.0.contains(&(script, letter))))
+        [Some(id), None].into_iter().any(|script| {
+            [Some(letter), None]
+                .into_iter()
+                .any(|letter| self.0.contains(&(script, letter)))
+        })
     }
 }
 
@@ -216,7 +324,9 @@ fn unset_scratch(script: &Script) -> Map<Name, Span> {
     fn find(expr: &Expr, unset: &[(Name, Slot)], found: &mut Map<Name, Span>) {
         match &expr.node {
             Node::AdvisorsOr(..) => {}
-            Node::Local(read) if let Some((name, _)) = unset.iter().find(|(_, slot)| slot == read) => {
+            Node::Local(read)
+                if let Some((name, _)) = unset.iter().find(|(_, slot)| slot == read) =>
+            {
                 found.entry(*name).or_insert(expr.span);
             }
             _ => with_stack(|| expr.for_each_child(&mut |child| find(child, unset, found))),

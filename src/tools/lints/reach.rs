@@ -18,10 +18,14 @@ impl Lints<'_> {
     /// Of scripts that lead to each other, only the first is reported.
     pub(super) fn reach(&mut self) {
         let (program, count) = (self.program, self.program.scripts.len());
-        let mut graph = Graph { edges: vec![Vec::new(); count], is_reached: vec![false; count] };
+        let mut graph = Graph {
+            edges: vec![Vec::new(); count],
+            is_reached: vec![false; count],
+        };
         let (mut roots, mut named) = (self.roots(), Set::default());
         for (from, to) in self.survey.mentions.iter().copied().chain(self.watchers()) {
-            from.map_or(&mut roots, |from| &mut graph.edges[from.index()]).push(to);
+            from.map_or(&mut roots, |from| &mut graph.edges[from.index()])
+                .push(to);
             named.extend(Some(to).filter(|_| from != Some(to)));
         }
         graph.flood(roots);
@@ -34,14 +38,20 @@ impl Lints<'_> {
     }
 
     fn unreachable(&mut self, script: &Script, followers: &[ScriptId]) {
-        let slip =
-            script.tags.iter().find_map(|tag| Some((tag, hook_near(tag)?))).filter(|_| script.kind == ScriptKind::Code);
+        let slip = script
+            .tags
+            .iter()
+            .find_map(|tag| Some((tag, hook_near(tag)?)))
+            .filter(|_| script.kind == ScriptKind::Code);
         if let Some((tag, hook)) = slip {
             return self.misspelt_tag(script, tag, hook);
         }
         let name = excerpt(script.name());
-        let mut names: Vec<String> =
-            followers.iter().take(3).map(|&id| format!("`{}`", excerpt(self.program.script(id).name()))).collect();
+        let mut names: Vec<String> = followers
+            .iter()
+            .take(3)
+            .map(|&id| format!("`{}`", excerpt(self.program.script(id).name())))
+            .collect();
         names.extend((followers.len() > 3).then(|| format!("{} more", followers.len() - 3)));
         let also = if names.is_empty() {
             String::new()
@@ -57,7 +67,10 @@ impl Lints<'_> {
             _ if script.condition.is_some() => "it is never in the deck, so `trigger` it, or `Draw` it by a tag".to_owned(),
             _ => "`trigger` it, or put it in the deck with a condition such as `[true]`; if the host runs it, add `# allow: unreachable`".to_owned(),
         };
-        self.warn(CODE, fault!(script.header() => "nothing reaches `{name}`{also}").hint(hint));
+        self.warn(
+            CODE,
+            fault!(script.header() => "nothing reaches `{name}`{also}").hint(hint),
+        );
     }
 
     fn roots(&self) -> Vec<ScriptId> {
@@ -66,23 +79,28 @@ impl Lints<'_> {
             self.tags_given_to(|builtin| builtin == "ScriptsWithTag"),
             self.tags_given_to(|builtin| builtin == "RemoveSceneTag"),
         );
-        let has_computed_tags = survey.arguments("tag").any(|(_, tag)| text_in(tag).is_none());
+        let has_computed_tags = survey
+            .arguments("tag")
+            .any(|(_, tag)| text_in(tag).is_none());
         let draws_any_tag = survey
             .arguments("tag")
             .any(|(call, tag)| call.signature.name == "ScriptsWithTag" && text_in(tag).is_none());
-        let stays_manual = !has_computed_tags && !removed.contains(&crate::base::Text::from(MANUAL));
+        let stays_manual =
+            !has_computed_tags && !removed.contains(&crate::base::Text::from(MANUAL));
         let is_in_deck = |script: &Script| {
-            let may_hold = script
-                .condition
-                .as_ref()
-                .is_some_and(|condition| !matches!(&condition.node, Node::Constant(value) if !value.is_true()));
+            let may_hold = script.condition.as_ref().is_some_and(
+                |condition| !matches!(&condition.node, Node::Constant(value) if !value.is_true()),
+            );
             script.kind != ScriptKind::Code
                 && may_hold
                 && !(stays_manual && script.tags.iter().any(|tag| tag.folded() == MANUAL))
         };
         let starts_itself = |script: &Script| {
             script.origin == Origin::File
-                || script.hooks.iter().any(|hook| !matches!(hook, Hook::Test | Hook::Host))
+                || script
+                    .hooks
+                    .iter()
+                    .any(|hook| !matches!(hook, Hook::Test | Hook::Host))
                 || is_in_deck(script)
         };
         let openers = self.openers(scripts.iter().any(starts_itself));
@@ -91,10 +109,18 @@ impl Lints<'_> {
                 || script.origin == Origin::Action
                 || !script.hooks.is_empty()
                 || openers.contains(id)
-                || script.tags.iter().any(|tag| drawn.contains(tag) || (draws_any_tag && tag.folded() != MANUAL))
+                || script
+                    .tags
+                    .iter()
+                    .any(|tag| drawn.contains(tag) || (draws_any_tag && tag.folded() != MANUAL))
                 || (!survey.texts.contains(&script.key) && survey.may_spell(&script.key))
         };
-        (0..).map(ScriptId).zip(scripts).filter(is_root).map(|(id, _)| id).collect()
+        (0..)
+            .map(ScriptId)
+            .zip(scripts)
+            .filter(is_root)
+            .map(|(id, _)| id)
+            .collect()
     }
 
     /// What `thorp run FILE` plays. In a folder that counts only where it is likely to be how the game begins.
@@ -102,17 +128,25 @@ impl Lints<'_> {
         let program = self.program;
         let scripts = || program.script_ids().map(|id| (id, program.script(id)));
         let files: Set<_> = scripts().map(|(_, script)| script.span.file).collect();
-        let is_begun_by_hand = program.hooks(Hook::Start).is_empty() && (files.len() == 1 || !starts_itself);
-        let mut open: Set<_> =
-            if is_begun_by_hand { files } else { self.game.loose_scripts().iter().copied().collect() };
+        let is_begun_by_hand =
+            program.hooks(Hook::Start).is_empty() && (files.len() == 1 || !starts_itself);
+        let mut open: Set<_> = if is_begun_by_hand {
+            files
+        } else {
+            self.game.loose_scripts().iter().copied().collect()
+        };
         for (_, script) in scripts().filter(|(_, script)| script.origin == Origin::File) {
             open.swap_remove(&script.span.file);
         }
-        let plain = scripts().filter(|(_, script)| script.hooks.is_empty() && script.parameters.is_empty());
+        let plain =
+            scripts().filter(|(_, script)| script.hooks.is_empty() && script.parameters.is_empty());
         let firsts = plain.filter(|(_, script)| open.swap_remove(&script.span.file));
         firsts
             .filter(|(_, script)| {
-                !script.tags.iter().any(|tag| script.kind == ScriptKind::Code && hook_near(tag).is_some())
+                !script
+                    .tags
+                    .iter()
+                    .any(|tag| script.kind == ScriptKind::Code && hook_near(tag).is_some())
             })
             .map(|(id, _)| id)
             .collect()
@@ -121,11 +155,21 @@ impl Lints<'_> {
     /// The watchers that are found by their names. A watch that finds none is reported.
     fn watchers(&mut self) -> Vec<(Option<ScriptId>, ScriptId)> {
         let (program, mut found, mut is_open) = (self.program, Vec::new(), false);
-        let all: Vec<ScriptId> = program.script_ids().filter(|&id| is_watcher(program.script(id))).collect();
-        let known = super::dictionary::Dictionary::of(all.iter().map(|&id| &program.script(id).key));
-        for call in self.survey.calls.iter().filter(|call| call.signature.name == "StartWatching") {
+        let all: Vec<ScriptId> = program
+            .script_ids()
+            .filter(|&id| is_watcher(program.script(id)))
+            .collect();
+        let known =
+            super::dictionary::Dictionary::of(all.iter().map(|&id| &program.script(id).key));
+        for call in self
+            .survey
+            .calls
+            .iter()
+            .filter(|call| call.signature.name == "StartWatching")
+        {
             let [watched] = call.arguments else { continue };
-            let Some(name) = text_in(watched).and_then(|path| path.trim().rsplit('.').next()) else {
+            let Some(name) = text_in(watched).and_then(|path| path.trim().rsplit('.').next())
+            else {
                 is_open = true;
                 continue;
             };
@@ -134,12 +178,18 @@ impl Lints<'_> {
                 Some(watcher) => found.push((call.within, watcher)),
                 None => {
                     let (near, usual) = (known.near(&usual), excerpt(&usual));
-                    let other = near.map(|near| format!("; there is a `{}`", excerpt(near))).unwrap_or_default();
+                    let other = near
+                        .map(|near| format!("; there is a `{}`", excerpt(near)))
+                        .unwrap_or_default();
                     self.warn("no-watcher", fault!(call.span => "there is no script `{usual}`, so nothing is watched"; "write `code: {usual}`, or give a script as the second value{other}"));
                 }
             }
         }
-        found.extend(all.into_iter().filter(|_| is_open).map(|watcher| (None, watcher)));
+        found.extend(
+            all.into_iter()
+                .filter(|_| is_open)
+                .map(|watcher| (None, watcher)),
+        );
         found
     }
 }

@@ -57,13 +57,19 @@ type Context<'g> = (&'g Program, &'g World);
 
 impl<'g> GameFacts<'g> {
     pub fn of(game: &'g Game) -> GameFacts<'g> {
-        let (context @ (program, _), mut survey) = ((game.program(), game.starting_world()), GameFacts::default());
+        let (context @ (program, _), mut survey) = (
+            (game.program(), game.starting_world()),
+            GameFacts::default(),
+        );
         for (id, script) in (0..).map(ScriptId).zip(&program.scripts) {
             survey.within = Some(id);
             survey.script(context, script);
         }
         survey.within = None;
-        program.defines.iter().for_each(|define| survey.expr(context, &define.body));
+        program
+            .defines
+            .iter()
+            .for_each(|define| survey.expr(context, &define.body));
         program.for_each_catalogue_expr(&mut |expr| survey.expr(context, expr));
         survey.declarations(context);
         survey.world(context);
@@ -86,16 +92,28 @@ impl<'g> GameFacts<'g> {
 
     /// Whether code could come by this word while it runs.
     pub fn may_spell(&self, word: &Text) -> bool {
-        let starts = word.folded().char_indices().map(|(end, _)| &word.folded()[..end]);
+        let starts = word
+            .folded()
+            .char_indices()
+            .map(|(end, _)| &word.folded()[..end]);
         self.texts.contains(word)
-            || (!self.beginnings.is_empty() && starts.take(100).any(|start| self.beginnings.contains(start)))
+            || (!self.beginnings.is_empty()
+                && starts
+                    .take(100)
+                    .any(|start| self.beginnings.contains(start)))
     }
 
     fn script(&mut self, context: Context<'g>, script: &'g Script) {
-        script.condition.iter().chain(&script.weight).for_each(|expr| self.expr(context, expr));
+        script
+            .condition
+            .iter()
+            .chain(&script.weight)
+            .for_each(|expr| self.expr(context, expr));
         for role in &script.roles {
             self.expr(context, &role.from);
-            role.by.iter().for_each(|by| self.property_name(context, by));
+            role.by
+                .iter()
+                .for_each(|by| self.property_name(context, by));
             // A role may be there only to make sure that somebody is.
             self.perhaps_read.insert(role.name);
             self.given.insert(Holder::Variable(role.name));
@@ -103,7 +121,11 @@ impl<'g> GameFacts<'g> {
         for instruction in &script.code {
             match &instruction.op {
                 Op::Set(Variable::Global(name), value) => {
-                    self.store(Holder::Variable(*name), value, context.0.symbols.stores.get(name).copied());
+                    self.store(
+                        Holder::Variable(*name),
+                        value,
+                        context.0.symbols.stores.get(name).copied(),
+                    );
                 }
                 Op::Assign(assignment) => {
                     if let Node::Global(name) = assignment.root.expr.node {
@@ -111,41 +133,62 @@ impl<'g> GameFacts<'g> {
                     }
                     self.keys(&assignment.keys[..assignment.keys.len() - 1]);
                     match assignment.keys.last() {
-                        Some(Key::Named(key)) => {
-                            self.store(Holder::Property(key.name), &assignment.value, Some(key.span))
-                        }
+                        Some(Key::Named(key)) => self.store(
+                            Holder::Property(key.name),
+                            &assignment.value,
+                            Some(key.span),
+                        ),
                         _ => self.has_computed_stores = true,
                     }
                 }
                 Op::Trigger(trigger) => {
-                    let locals = trigger.with.iter().filter(|(_, value)| !matches!(value.node, Node::Global(_)));
-                    self.given.extend(locals.map(|(name, _)| Holder::Variable(*name)));
+                    let locals = trigger
+                        .with
+                        .iter()
+                        .filter(|(_, value)| !matches!(value.node, Node::Global(_)));
+                    self.given
+                        .extend(locals.map(|(name, _)| Holder::Variable(*name)));
                 }
                 Op::Untrigger(trigger) if matches!(trigger.script.node, Node::Constant(_)) => {
-                    trigger.with.iter().for_each(|(_, value)| self.expr(context, value));
+                    trigger
+                        .with
+                        .iter()
+                        .for_each(|(_, value)| self.expr(context, value));
                     continue;
                 }
                 Op::Call { script, .. } => self.mentions.push((self.within, *script)),
                 Op::Contest(contest) if matches!(contest.rule, ContestRule::Own(_)) => {
                     self.perhaps_read.insert(contest.skill);
                 }
-                Op::Contest(contest) => self.read(Holder::Property(contest.skill), instruction.span),
+                Op::Contest(contest) => {
+                    self.read(Holder::Property(contest.skill), instruction.span)
+                }
                 _ => {}
             }
-            instruction.op.for_each_expr(&mut |expr| self.expr(context, expr));
+            instruction
+                .op
+                .for_each_expr(&mut |expr| self.expr(context, expr));
             self.being_stored = None;
         }
     }
 
     fn store(&mut self, holder: Holder, value: &Expr, at: Option<Span>) {
-        self.stores.entry(holder).or_insert(at.unwrap_or(value.span));
-        self.values.entry(holder).or_default().extend(text_in(value).cloned());
+        self.stores
+            .entry(holder)
+            .or_insert(at.unwrap_or(value.span));
+        self.values
+            .entry(holder)
+            .or_default()
+            .extend(text_in(value).cloned());
         self.being_stored = Some(holder);
     }
 
     fn read(&mut self, holder: Holder, span: Span) {
         if self.being_stored != Some(holder) {
-            self.reads.entry(holder).and_modify(|first| *first = span.min(*first)).or_insert(span);
+            self.reads
+                .entry(holder)
+                .and_modify(|first| *first = span.min(*first))
+                .or_insert(span);
         }
     }
 
@@ -166,21 +209,35 @@ impl<'g> GameFacts<'g> {
                 self.perhaps_read.insert(*name);
                 return;
             }
-            Node::AdvisorsOr(name, _) | Node::GlobalOr(name, _) => drop(self.perhaps_read.insert(*name)),
+            Node::AdvisorsOr(name, _) | Node::GlobalOr(name, _) => {
+                drop(self.perhaps_read.insert(*name))
+            }
             Node::Call(script, _) => self.mentions.push((self.within, *script)),
             Node::Path(root, keys) => {
-                self.owners.extend(if let Node::Global(name) = root.node { Some(name) } else { None });
+                self.owners.extend(if let Node::Global(name) = root.node {
+                    Some(name)
+                } else {
+                    None
+                });
                 self.keys(keys);
             }
             Node::Prose(prose) => match prose.parts.first() {
                 Some(Part::Plain(start)) if !start.contains(' ') => {
-                    self.beginnings.insert(bare_tag(&(&**start).into()).folded().to_owned());
+                    self.beginnings
+                        .insert(bare_tag(&(&**start).into()).folded().to_owned());
                 }
                 _ => self.alternatives(context, prose),
             },
-            Node::Compare(comparison, sides) if self.comparison(context, *comparison, sides) => return,
+            Node::Compare(comparison, sides) if self.comparison(context, *comparison, sides) => {
+                return;
+            }
             Node::Builtin(id, arguments) => {
-                return self.call(context, program.symbols.signature(*id), arguments, expr.span);
+                return self.call(
+                    context,
+                    program.symbols.signature(*id),
+                    arguments,
+                    expr.span,
+                );
             }
             _ => {}
         }
@@ -189,31 +246,59 @@ impl<'g> GameFacts<'g> {
 
     /// `"<scene_Rain/scene_Hail>"` is either text.
     fn alternatives(&mut self, context: Context<'g>, prose: &crate::compile::Prose) {
-        if let [Part::Alternatives { choices, .. } | Part::Selector(_, choices)] = &prose.parts[..] {
-            choices.iter().filter_map(|choice| choice.as_plain()).for_each(|text| self.value(context, &text.into()));
+        if let [Part::Alternatives { choices, .. } | Part::Selector(_, choices)] = &prose.parts[..]
+        {
+            choices
+                .iter()
+                .filter_map(|choice| choice.as_plain())
+                .for_each(|text| self.value(context, &text.into()));
         }
     }
 
     /// Returns whether it compares something with texts, and so has been dealt with.
-    fn comparison(&mut self, context: Context<'g>, comparison: Comparison, [left, right]: &'g [Expr; 2]) -> bool {
+    fn comparison(
+        &mut self,
+        context: Context<'g>,
+        comparison: Comparison,
+        [left, right]: &'g [Expr; 2],
+    ) -> bool {
         let (subject, symbols) = match (comparison, &right.node) {
-            (Comparison::In, Node::Builtin(id, listed)) if context.0.symbols.signature(*id).name == "List" => {
+            (Comparison::In, Node::Builtin(id, listed))
+                if context.0.symbols.signature(*id).name == "List" =>
+            {
                 (left, &**listed)
             }
-            (Comparison::Equal | Comparison::Unequal, Node::Constant(_)) => (left, std::slice::from_ref(right)),
+            (Comparison::Equal | Comparison::Unequal, Node::Constant(_)) => {
+                (left, std::slice::from_ref(right))
+            }
             (Comparison::Equal | Comparison::Unequal, _) => (right, std::slice::from_ref(left)),
             _ => return false,
         };
         let is_plain = symbols.iter().all(|symbol| text_in(symbol).is_some());
         if is_plain {
-            self.compared.extend(symbols.iter().filter_map(|symbol| Some((subject, text_in(symbol)?, symbol.span))));
+            self.compared.extend(
+                symbols
+                    .iter()
+                    .filter_map(|symbol| Some((subject, text_in(symbol)?, symbol.span))),
+            );
             self.expr(context, subject);
         }
         is_plain
     }
 
-    fn call(&mut self, context: Context<'g>, signature: &'static Signature, arguments: &'g [Expr], span: Span) {
-        self.calls.push(Call { signature, arguments, within: self.within, span });
+    fn call(
+        &mut self,
+        context: Context<'g>,
+        signature: &'static Signature,
+        arguments: &'g [Expr],
+        span: Span,
+    ) {
+        self.calls.push(Call {
+            signature,
+            arguments,
+            within: self.within,
+            span,
+        });
         for (position, argument) in arguments.iter().enumerate() {
             match (signature.parameter(position), &argument.node) {
                 ("property", _) => self.property_name(context, argument),
@@ -235,5 +320,9 @@ impl<'g> GameFacts<'g> {
 }
 
 pub(super) fn text_in(expr: &Expr) -> Option<&Text> {
-    if let Node::Constant(value) = &expr.node { value.as_text() } else { None }
+    if let Node::Constant(value) = &expr.node {
+        value.as_text()
+    } else {
+        None
+    }
 }

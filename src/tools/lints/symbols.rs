@@ -12,15 +12,27 @@ impl<'g> Lints<'g> {
     pub(super) fn arguments(&mut self) {
         let (survey, catalogue) = (self.survey, &self.program.catalogue);
         let texts = |parameter| {
-            survey.arguments(parameter).filter_map(|(call, given)| Some((call, text_in(given)?, given.span)))
+            survey
+                .arguments(parameter)
+                .filter_map(|(call, given)| Some((call, text_in(given)?, given.span)))
         };
         let types = Dictionary::of(catalogue.types.keys());
-        for (call, typed, span) in texts("type").filter(|(_, typed, _)| !catalogue.types.contains_key(*typed)) {
+        for (call, typed, span) in
+            texts("type").filter(|(_, typed, _)| !catalogue.types.contains_key(*typed))
+        {
             // `IsA` also goes by a `type` that the catalogue does not have.
-            let may_be_held = call.signature.name == "IsA" && (survey.may_spell(typed) || !self.game.has_world_files());
-            let near = if survey.texts.contains(typed) && may_be_held { None } else { types.near(typed) };
+            let may_be_held = call.signature.name == "IsA"
+                && (survey.may_spell(typed) || !self.game.has_world_files());
+            let near = if survey.texts.contains(typed) && may_be_held {
+                None
+            } else {
+                types.near(typed)
+            };
             if !may_be_held || near.is_some() {
-                let unknown = suggesting(fault!(span => "the catalogue has no type \"{}\"", excerpt(typed)), near);
+                let unknown = suggesting(
+                    fault!(span => "the catalogue has no type \"{}\"", excerpt(typed)),
+                    near,
+                );
                 self.warn(CODE, unknown.hint("define it in a .dat file"));
             }
         }
@@ -34,14 +46,24 @@ impl<'g> Lints<'g> {
                 self.warn(CODE, unknown.hint("define it with `feature_type`"));
                 continue;
             };
-            let known: Vec<&Text> =
-                feature.parameters.iter().map(|parameter| self.world.spelling(parameter.name)).collect();
-            if let Some((typed, given)) = call.arguments.get(2).and_then(|given| Some((text_in(given)?, given)))
+            let known: Vec<&Text> = feature
+                .parameters
+                .iter()
+                .map(|parameter| self.world.spelling(parameter.name))
+                .collect();
+            if let Some((typed, given)) = call
+                .arguments
+                .get(2)
+                .and_then(|given| Some((text_in(given)?, given)))
                 && !known.contains(&typed)
             {
-                let unknown =
-                    fault!(given.span => "the feature \"{}\" has no parameter `{}`", feature.name, excerpt(typed));
-                self.warn(CODE, unknown.suggest(typed, &known).hint("add it to the `feature_type` with `param`"));
+                let unknown = fault!(given.span => "the feature \"{}\" has no parameter `{}`", feature.name, excerpt(typed));
+                self.warn(
+                    CODE,
+                    unknown
+                        .suggest(typed, &known)
+                        .hint("add it to the `feature_type` with `param`"),
+                );
             }
         }
         self.kinds();
@@ -49,8 +71,9 @@ impl<'g> Lints<'g> {
 
     fn kinds(&mut self) {
         let (survey, world) = (self.survey, self.world);
-        let (created, asked): (Vec<_>, Vec<_>) =
-            survey.arguments("kind").partition(|(call, _)| call.signature.name == "Create");
+        let (created, asked): (Vec<_>, Vec<_>) = survey
+            .arguments("kind")
+            .partition(|(call, _)| call.signature.name == "Create");
         let is_open = created.iter().any(|(_, kind)| text_in(kind).is_none());
         let of_engine = [
             Name::PERSON,
@@ -64,21 +87,38 @@ impl<'g> Lints<'g> {
             Name::CITIZENSHIP,
             Name::ZONE,
         ];
-        let known = world.kinds().chain(of_engine).map(|kind| world.spelling(kind));
-        let known: Set<&Text> = known.chain(created.iter().filter_map(|(_, kind)| text_in(kind))).collect();
+        let known = world
+            .kinds()
+            .chain(of_engine)
+            .map(|kind| world.spelling(kind));
+        let known: Set<&Text> = known
+            .chain(created.iter().filter_map(|(_, kind)| text_in(kind)))
+            .collect();
         let kinds = Dictionary::of(known.iter().copied());
-        let compared =
-            survey.compared.iter().filter(|(subject, ..)| holder_of(subject) == Some(Holder::Property(Name::KIND)));
-        let asked = asked.iter().filter_map(|(_, kind)| Some((text_in(kind)?, kind.span, true)));
+        let compared = survey
+            .compared
+            .iter()
+            .filter(|(subject, ..)| holder_of(subject) == Some(Holder::Property(Name::KIND)));
+        let asked = asked
+            .iter()
+            .filter_map(|(_, kind)| Some((text_in(kind)?, kind.span, true)));
         // A record may have a field called `kind` too.
-        for (typed, span, is_sure) in asked.chain(compared.map(|&(_, typed, span)| (typed, span, false))) {
+        for (typed, span, is_sure) in
+            asked.chain(compared.map(|&(_, typed, span)| (typed, span, false)))
+        {
             if known.contains(typed) || ((is_open || !is_sure) && survey.may_spell(typed)) {
                 continue;
             }
             let near = kinds.near(typed);
             if near.is_some() || (is_sure && !is_open && self.game.has_world_files()) {
-                let unknown = suggesting(fault!(span => "no entity is ever of the kind `{}`", excerpt(typed)), near);
-                self.warn(CODE, unknown.hint("add one to the world, or make one with `Create`"));
+                let unknown = suggesting(
+                    fault!(span => "no entity is ever of the kind `{}`", excerpt(typed)),
+                    near,
+                );
+                self.warn(
+                    CODE,
+                    unknown.hint("add one to the world, or make one with `Create`"),
+                );
             }
         }
     }
@@ -93,10 +133,19 @@ impl<'g> Lints<'g> {
                 holder_of(subject).and_then(|holder| survey.values.get_key_value(&holder))
                 && !survey.may_spell(typed)
                 && !self.program.catalogue.types.contains_key(typed)
-                && let Some(near) = dictionaries.entry(holder).or_insert_with(|| Dictionary::of(values)).near(typed)
+                && let Some(near) = dictionaries
+                    .entry(holder)
+                    .or_insert_with(|| Dictionary::of(values))
+                    .near(typed)
             {
                 let subject = excerpt(self.program.sources.text(subject.span));
-                self.warn(CODE, suggesting(fault!(span => "`{subject}` is never \"{}\"", excerpt(typed)), Some(near)));
+                self.warn(
+                    CODE,
+                    suggesting(
+                        fault!(span => "`{subject}` is never \"{}\"", excerpt(typed)),
+                        Some(near),
+                    ),
+                );
             }
         }
     }
@@ -104,10 +153,21 @@ impl<'g> Lints<'g> {
     /// A parameter of a condition that the condition compares with the season, as in `in_season`.
     pub(super) fn seasons_of_conditions(&mut self) {
         let catalogue = &self.program.catalogue;
-        let of_types =
-            catalogue.types.values().flat_map(|known| &known.features).flat_map(|feature| &feature.conditions);
-        let of_kinds = catalogue.features.values().flat_map(|kind| &kind.conditions);
-        let all = of_types.chain(of_kinds).chain(catalogue.conditions.values().flat_map(|kind| &kind.conditions));
+        let of_types = catalogue
+            .types
+            .values()
+            .flat_map(|known| &known.features)
+            .flat_map(|feature| &feature.conditions);
+        let of_kinds = catalogue
+            .features
+            .values()
+            .flat_map(|kind| &kind.conditions);
+        let all = of_types.chain(of_kinds).chain(
+            catalogue
+                .conditions
+                .values()
+                .flat_map(|kind| &kind.conditions),
+        );
         let mut unvisited: Vec<&Condition> = all.map(|condition| &**condition).collect();
         while let Some(condition) = unvisited.pop() {
             match &condition.test {
@@ -119,7 +179,10 @@ impl<'g> Lints<'g> {
                         .conditions
                         .iter()
                         .filter_map(|inner| self.seasonal_value(inner, values));
-                    seasons.collect::<Vec<_>>().into_iter().for_each(|typed| self.season(typed, condition.span));
+                    seasons
+                        .collect::<Vec<_>>()
+                        .into_iter()
+                        .for_each(|typed| self.season(typed, condition.span));
                 }
                 Test::When(_) => {}
             }
@@ -127,16 +190,31 @@ impl<'g> Lints<'g> {
     }
 
     fn seasonal_value<'v>(&self, condition: &Condition, values: &'v [Value]) -> Option<&'v Text> {
-        let Test::When(Expr { node: Node::Compare(_, sides), .. }) = &condition.test else { return None };
-        let Node::Local(slot) = sides[1].node else { return None };
+        let Test::When(Expr {
+            node: Node::Compare(_, sides),
+            ..
+        }) = &condition.test
+        else {
+            return None;
+        };
+        let Node::Local(slot) = sides[1].node else {
+            return None;
+        };
         // `self`, `actor` and `target` come before the parameters.
-        values.get((slot as usize).checked_sub(3)?).filter(|_| self.is_season(&sides[0]))?.as_text()
+        values
+            .get((slot as usize).checked_sub(3)?)
+            .filter(|_| self.is_season(&sides[0]))?
+            .as_text()
     }
 
     fn is_season(&self, expr: &Expr) -> bool {
         match &expr.node {
-            Node::AdvisorsOr(name, inner) => !self.survey.is_set(Holder::Property(*name)) && self.is_season(inner),
-            Node::GlobalOr(name, inner) => !self.survey.is_set(Holder::Variable(*name)) && self.is_season(inner),
+            Node::AdvisorsOr(name, inner) => {
+                !self.survey.is_set(Holder::Property(*name)) && self.is_season(inner)
+            }
+            Node::GlobalOr(name, inner) => {
+                !self.survey.is_set(Holder::Variable(*name)) && self.is_season(inner)
+            }
             Node::Builtin(id, _) => self.program.symbols.signature(*id).name == "Season",
             _ => false,
         }
@@ -145,8 +223,15 @@ impl<'g> Lints<'g> {
     fn season(&mut self, typed: &Text, span: Span) {
         let seasons = &self.program.settings.calendar.seasons;
         if !seasons.contains(typed) {
-            let unknown = fault!(span => "the calendar has no season `{}`", excerpt(typed)).suggest(typed, seasons);
-            self.warn(CODE, unknown.hint(format!("its seasons are {}", series(seasons.iter().take(12), "and"))));
+            let unknown = fault!(span => "the calendar has no season `{}`", excerpt(typed))
+                .suggest(typed, seasons);
+            self.warn(
+                CODE,
+                unknown.hint(format!(
+                    "its seasons are {}",
+                    series(seasons.iter().take(12), "and")
+                )),
+            );
         }
     }
 }
@@ -155,7 +240,9 @@ fn holder_of(expr: &Expr) -> Option<Holder> {
     match &expr.node {
         Node::Global(name) => Some(Holder::Variable(*name)),
         Node::AdvisorsOr(name, _) => Some(Holder::Property(*name)),
-        Node::Path(_, keys) if let Some(Key::Named(key)) = keys.last() => Some(Holder::Property(key.name)),
+        Node::Path(_, keys) if let Some(Key::Named(key)) = keys.last() => {
+            Some(Holder::Property(key.name))
+        }
         _ => None,
     }
 }

@@ -19,11 +19,18 @@ impl Lints<'_> {
             .flat_map(|script| &script.tags)
             .chain(&added)
             .for_each(|tag| *uses.entry(tag.clone()).or_default() += 1);
-        let is_open =
-            survey.arguments("tag").any(|(call, tag)| call.signature.name == "AddSceneTag" && text_in(tag).is_none());
+        let is_open = survey
+            .arguments("tag")
+            .any(|(call, tag)| call.signature.name == "AddSceneTag" && text_in(tag).is_none());
         let given = Dictionary::of(uses.keys());
-        for (tag, span) in survey.arguments("tag").filter_map(|(_, tag)| Some((bare_tag(text_in(tag)?), tag.span))) {
-            if uses.contains_key(&tag) || [MANUAL, "*"].contains(&tag.folded()) || (is_open && survey.may_spell(&tag)) {
+        for (tag, span) in survey
+            .arguments("tag")
+            .filter_map(|(_, tag)| Some((bare_tag(text_in(tag)?), tag.span)))
+        {
+            if uses.contains_key(&tag)
+                || [MANUAL, "*"].contains(&tag.folded())
+                || (is_open && survey.may_spell(&tag))
+            {
                 continue;
             }
             let hint = match given.near(&tag) {
@@ -31,24 +38,32 @@ impl Lints<'_> {
                 None if is_open => continue,
                 None => "write it under a script's header, or add it with `AddSceneTag`".to_owned(),
             };
-            self.warn("unknown-symbol", fault!(span => "no script has the tag `@{}`", excerpt(&tag)).hint(hint));
+            self.warn(
+                "unknown-symbol",
+                fault!(span => "no script has the tag `@{}`", excerpt(&tag)).hint(hint),
+            );
         }
         let asked = self.tags_given_to(|_| true);
         let meaningful = Dictionary::of(asked.iter().filter(|tag| uses.contains_key(*tag)));
         for script in scripts {
-            for tag in script
-                .tags
-                .iter()
-                .filter(|tag| !asked.contains(*tag) && tag.len() >= SHORTEST_SLIP && !survey.may_spell(tag))
-            {
+            for tag in script.tags.iter().filter(|tag| {
+                !asked.contains(*tag) && tag.len() >= SHORTEST_SLIP && !survey.may_spell(tag)
+            }) {
                 let of_engine = match script.kind {
                     ScriptKind::Code => hook_near(tag).filter(|hook| hook.len() > SHORTEST_SLIP),
                     _ => nearest(tag, [MANUAL]).filter(|_| tag.folded().starts_with('m')),
                 };
                 // `@trader` beside `@trade` may well be meant.
-                let is_kin =
-                    |near: &&Text| near.folded().starts_with(tag.folded()) || tag.folded().starts_with(near.folded());
-                let of_game = || meaningful.near(tag).filter(|near| !is_kin(near)).map(|near| &**near);
+                let is_kin = |near: &&Text| {
+                    near.folded().starts_with(tag.folded())
+                        || tag.folded().starts_with(near.folded())
+                };
+                let of_game = || {
+                    meaningful
+                        .near(tag)
+                        .filter(|near| !is_kin(near))
+                        .map(|near| &**near)
+                };
                 let is_lone = uses[tag] == 1
                     && !Hook::ALL.iter().any(|(_, hook, _)| same_name(hook, tag))
                     && tag.folded() != MANUAL;
@@ -61,8 +76,13 @@ impl Lints<'_> {
 
     /// The tags that are spelt out in calls of some built-ins.
     pub(super) fn tags_given_to(&self, is_wanted: fn(&str) -> bool) -> Set<Text> {
-        let calls = self.survey.arguments("tag").filter(|(call, _)| is_wanted(call.signature.name));
-        calls.filter_map(|(_, tag)| text_in(tag).map(bare_tag)).collect()
+        let calls = self
+            .survey
+            .arguments("tag")
+            .filter(|(call, _)| is_wanted(call.signature.name));
+        calls
+            .filter_map(|(_, tag)| text_in(tag).map(bare_tag))
+            .collect()
     }
 
     pub(super) fn misspelt_tag(&mut self, script: &Script, tag: &Text, meant: &str) {
@@ -72,12 +92,21 @@ impl Lints<'_> {
 
     fn place_of_tag(&self, script: &Script, tag: &Text) -> Span {
         let (header, text) = (script.header(), self.program.sources.text(script.span));
-        let words = text
-            .match_indices('@')
-            .map(|(at, _)| (at, text[at + 1..].split(|c| !unicode_ident::is_xid_continue(c)).next()));
-        let found = words.filter_map(|(at, word)| Some((at, word?))).find(|(_, word)| same_name(word, tag));
+        let words = text.match_indices('@').map(|(at, _)| {
+            (
+                at,
+                text[at + 1..]
+                    .split(|c| !unicode_ident::is_xid_continue(c))
+                    .next(),
+            )
+        });
+        let found = words
+            .filter_map(|(at, word)| Some((at, word?)))
+            .find(|(_, word)| same_name(word, tag));
         let start = script.span.start as usize;
-        found.map_or(header, |(at, word)| header.file.span(start + at..start + at + 1 + word.len()))
+        found.map_or(header, |(at, word)| {
+            header.file.span(start + at..start + at + 1 + word.len())
+        })
     }
 }
 

@@ -10,32 +10,56 @@ impl GameFacts<'_> {
     pub fn declarations(&mut self, context @ (program, _): (&Program, &World)) {
         let symbols = &program.symbols;
         for (&name, default) in &symbols.defaults {
-            self.stores.extend(symbols.stores.get(&name).map(|&span| (Holder::Variable(name), span)));
+            self.stores.extend(
+                symbols
+                    .stores
+                    .get(&name)
+                    .map(|&span| (Holder::Variable(name), span)),
+            );
             self.give(context, Holder::Variable(name), default);
         }
         for known in program.catalogue.types.values() {
-            known.defaults.keys().for_each(|&name| self.give(context, Holder::Property(name), known.constant(name)));
-            self.given.extend(known.states.iter().map(|state| Holder::Property(state.name)));
+            known
+                .defaults
+                .keys()
+                .for_each(|&name| self.give(context, Holder::Property(name), known.constant(name)));
+            self.given.extend(
+                known
+                    .states
+                    .iter()
+                    .map(|state| Holder::Property(state.name)),
+            );
         }
-        let derived = program.names.all().filter(|&name| !symbols.derived(name).is_empty());
+        let derived = program
+            .names
+            .all()
+            .filter(|&name| !symbols.derived(name).is_empty());
         self.given.extend(derived.map(Holder::Property));
         // Old saves bring these.
         for &name in symbols.renamed.values() {
-            self.given.extend([Holder::Variable(name), Holder::Property(name)]);
+            self.given
+                .extend([Holder::Variable(name), Holder::Property(name)]);
             if let Some(Symbol::Script { id, .. }) = symbols.get(name) {
                 self.mentions.push((None, id));
             }
         }
         self.given.extend(Name::known().map(Holder::Property));
         self.given.insert(Holder::Variable(Name::SPEAKER));
-        self.perhaps_read.extend([Name::SPEAKER, Name::PLAYER, Name::ADVISORS, symbols.subject]);
+        self.perhaps_read
+            .extend([Name::SPEAKER, Name::PLAYER, Name::ADVISORS, symbols.subject]);
         self.texts.extend(["male", "female"].map(Into::into));
-        self.texts.extend(program.settings.calendar.seasons.iter().cloned());
+        self.texts
+            .extend(program.settings.calendar.seasons.iter().cloned());
     }
 
     pub fn world(&mut self, context @ (_, world): (&Program, &World)) {
-        world.set_variables().for_each(|(name, value)| self.give(context, Holder::Variable(name), &value));
-        let ids = world.names().all().filter(|&name| world.entity_with_id(name).is_some());
+        world
+            .set_variables()
+            .for_each(|(name, value)| self.give(context, Holder::Variable(name), &value));
+        let ids = world
+            .names()
+            .all()
+            .filter(|&name| world.entity_with_id(name).is_some());
         self.given.extend(ids.map(Holder::Variable));
         for entity in world.entities() {
             for (name, value) in world.own_properties(entity) {
@@ -43,7 +67,10 @@ impl GameFacts<'_> {
                 self.give(context, Holder::Property(name), &value);
             }
         }
-        let waiting = world.queue().map(|(_, queued)| queued.script).chain(world.watches().map(|(_, watcher)| watcher));
+        let waiting = world
+            .queue()
+            .map(|(_, queued)| queued.script)
+            .chain(world.watches().map(|(_, watcher)| watcher));
         self.mentions.extend(waiting.map(|script| (None, script)));
     }
 
@@ -51,7 +78,11 @@ impl GameFacts<'_> {
         match value {
             Value::Script(script) => self.mentions.push((self.within, *script)),
             Value::Text(text) => {
-                self.mentions.extend(program.script_with_text(text).map(|script| (self.within, script)));
+                self.mentions.extend(
+                    program
+                        .script_with_text(text)
+                        .map(|script| (self.within, script)),
+                );
                 self.texts.insert(text.clone());
                 if text.starts_with('@') {
                     self.texts.insert(bare_tag(text));
@@ -61,11 +92,16 @@ impl GameFacts<'_> {
                     self.words(world, text);
                 }
             }
-            Value::List(list) => list.iter().for_each(|item| with_stack(|| self.value(context, item))),
+            Value::List(list) => list
+                .iter()
+                .for_each(|item| with_stack(|| self.value(context, item))),
             Value::Record(record) => {
                 for (key, field) in record.iter() {
-                    self.given.extend(world.names().find_text(key).map(Holder::Property));
-                    with_stack(|| [&key.clone().into(), field].map(|part| self.value(context, part)));
+                    self.given
+                        .extend(world.names().find_text(key).map(Holder::Property));
+                    with_stack(|| {
+                        [&key.clone().into(), field].map(|part| self.value(context, part))
+                    });
                 }
             }
             _ => {}
@@ -75,7 +111,8 @@ impl GameFacts<'_> {
     /// Counts each name in a text as one that may be read.
     pub fn words(&mut self, world: &World, text: &str) {
         let words = text.split(|letter| !unicode_ident::is_xid_continue(letter));
-        self.perhaps_read.extend(words.filter_map(|word| world.names().find(word)));
+        self.perhaps_read
+            .extend(words.filter_map(|word| world.names().find(word)));
     }
 
     fn give(&mut self, context: (&Program, &World), holder: Holder, value: &Value) {

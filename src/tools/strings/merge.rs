@@ -13,8 +13,17 @@ pub(super) fn merge(mut entries: Vec<PoItem>, old: Vec<PoItem>) -> Vec<PoItem> {
     let mut by_key = Map::<String, PoItem>::default();
     for entry in old {
         // Of two entries for one line, the one that play uses is kept.
-        let rank = |entry: &PoItem| (po::translation(entry).is_some(), !entry.obsolete, !po::is_fuzzy(entry));
-        if by_key.get(&po::key_of(&entry)).is_none_or(|first| rank(first) <= rank(&entry)) {
+        let rank = |entry: &PoItem| {
+            (
+                po::translation(entry).is_some(),
+                !entry.obsolete,
+                !po::is_fuzzy(entry),
+            )
+        };
+        if by_key
+            .get(&po::key_of(&entry))
+            .is_none_or(|first| rank(first) <= rank(&entry))
+        {
             by_key.insert(po::key_of(&entry), entry);
         }
     }
@@ -25,17 +34,19 @@ pub(super) fn merge(mut entries: Vec<PoItem>, old: Vec<PoItem>) -> Vec<PoItem> {
             None => new.push(entry),
         }
     }
-    let mut gone: Vec<PoItem> =
-        by_key.into_values().filter(|old| po::translation(old).is_some() || !old.comments.is_empty()).collect();
+    let mut gone: Vec<PoItem> = by_key
+        .into_values()
+        .filter(|old| po::translation(old).is_some() || !old.comments.is_empty())
+        .collect();
     let (mut pairs, mut is_taken) = (Vec::new(), vec![false; new.len()]);
     let is_small = new.len().saturating_mul(gone.len()) <= MOST_COMPARISONS;
     for (position, entry) in new.iter().enumerate() {
-        let candidates = gone
-            .iter()
-            .enumerate()
-            .filter(|(_, old)| old.msgctxt == entry.msgctxt && (is_small || has_same_owner(entry, old)));
-        let scored =
-            candidates.take(MOST_COMPARISONS / new.len()).map(|(index, old)| (likeness(entry, old), position, index));
+        let candidates = gone.iter().enumerate().filter(|(_, old)| {
+            old.msgctxt == entry.msgctxt && (is_small || has_same_owner(entry, old))
+        });
+        let scored = candidates
+            .take(MOST_COMPARISONS / new.len())
+            .map(|(index, old)| (likeness(entry, old), position, index));
         pairs.extend(scored.filter(|(likeness, ..)| *likeness >= 0.6));
     }
     pairs.sort_by(|a, b| b.0.total_cmp(&a.0));
@@ -47,36 +58,58 @@ pub(super) fn merge(mut entries: Vec<PoItem>, old: Vec<PoItem>) -> Vec<PoItem> {
         let mut old = std::mem::take(&mut gone[index]);
         if !po::is_fuzzy(&old) {
             old.flags.push("fuzzy".to_owned());
-            old.extracted_comments =
-                vec![format!("{EARLIER_SOURCE}{}", old.msgid.replace(char::is_control, " "))].into();
+            old.extracted_comments = vec![format!(
+                "{EARLIER_SOURCE}{}",
+                old.msgid.replace(char::is_control, " ")
+            )]
+            .into();
         }
         take_over(new[position], old);
     }
-    let mut gone: Vec<PoItem> = gone.into_iter().filter(|old| !old.msgid.is_empty()).map(set_aside).collect();
+    let mut gone: Vec<PoItem> = gone
+        .into_iter()
+        .filter(|old| !old.msgid.is_empty())
+        .map(set_aside)
+        .collect();
     gone.sort_by_key(|old| old.obsolete);
     entries.extend(gone);
     entries
 }
 
 fn take_over(entry: &mut PoItem, old: PoItem) {
-    let earlier =
-        old.extracted_comments.iter().filter(|comment| po::is_fuzzy(&old) && comment.starts_with(EARLIER_SOURCE));
+    let earlier = old
+        .extracted_comments
+        .iter()
+        .filter(|comment| po::is_fuzzy(&old) && comment.starts_with(EARLIER_SOURCE));
     entry.extracted_comments.extend(earlier.cloned());
-    (entry.msgstr, entry.comments, entry.flags, entry.metadata) = (old.msgstr, old.comments, old.flags, old.metadata);
+    (entry.msgstr, entry.comments, entry.flags, entry.metadata) =
+        (old.msgstr, old.comments, old.flags, old.metadata);
 }
 
 /// An entry with no place was added by hand, for a text that only play makes, and stays in use.
 fn set_aside(old: PoItem) -> PoItem {
     let obsolete = old.obsolete || !old.references.is_empty() || !old.extracted_comments.is_empty();
-    PoItem { obsolete, references: Default::default(), extracted_comments: Default::default(), ..old }
+    PoItem {
+        obsolete,
+        references: Default::default(),
+        extracted_comments: Default::default(),
+        ..old
+    }
 }
 
 fn has_same_owner(entry: &PoItem, old: &PoItem) -> bool {
-    entry.extracted_comments.iter().any(|about| old.extracted_comments.contains(about))
+    entry
+        .extracted_comments
+        .iter()
+        .any(|about| old.extracted_comments.contains(about))
 }
 
 /// From 0 to 1 by the text, and more for a line that stands where the old one stood.
 fn likeness(entry: &PoItem, old: &PoItem) -> f64 {
-    let is_in_place = has_same_owner(entry, old) && entry.references.iter().any(|place| old.references.contains(place));
+    let is_in_place = has_same_owner(entry, old)
+        && entry
+            .references
+            .iter()
+            .any(|place| old.references.contains(place));
     strsim::sorensen_dice(&entry.msgid, &old.msgid) + if is_in_place { 0.6 } else { 0.0 }
 }

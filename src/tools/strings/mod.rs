@@ -32,11 +32,20 @@ pub(crate) struct Updated {
 }
 
 pub(crate) fn update(game: &Game, target: &Target) -> Result<Updated, Error> {
-    let (mut sources, limits) = (Sources::default(), (&game.program().settings.limits, Limit::SourceBytes));
+    let (mut sources, limits) = (
+        Sources::default(),
+        (&game.program().settings.limits, Limit::SourceBytes),
+    );
     let mut read = || {
-        let is_other = |file: &File| target.old.is_none_or(|old| old.full_path() != file.full_path());
+        let is_other = |file: &File| {
+            target
+                .old
+                .is_none_or(|old| old.full_path() != file.full_path())
+        };
         let inherited = game.book(&plain_code(target.language), &mut sources, is_other)?;
-        let Some(old) = target.old else { return Ok((inherited, PoFile::default())) };
+        let Some(old) = target.old else {
+            return Ok((inherited, PoFile::default()));
+        };
         let file = sources.decode(&old.full_path(), &old.bytes, limits, |text| text)?;
         po::read(&sources, file).map(|(old, _)| (inherited, old))
     };
@@ -47,12 +56,16 @@ pub(crate) fn update(game: &Game, target: &Target) -> Result<Updated, Error> {
     let live = || file.items.iter().filter(|entry| !entry.obsolete);
     let is_missing = |entry: &&PoItem| {
         po::translation(entry).is_none()
-            && inherited.get(entry.msgctxt.as_deref().unwrap_or_default(), &entry.msgid).is_none()
+            && inherited
+                .get(entry.msgctxt.as_deref().unwrap_or_default(), &entry.msgid)
+                .is_none()
     };
     Ok(Updated {
         text: ferrocat_po::stringify_po(
             &file,
-            &SerializeOptions::default().with_fold_length(0).with_compact_multiline(false),
+            &SerializeOptions::default()
+                .with_fold_length(0)
+                .with_compact_multiline(false),
         ),
         lines: live().count(),
         untranslated: live().filter(is_missing).count(),
@@ -65,12 +78,25 @@ fn lines(game: &Game) -> Vec<Translatable<'_>> {
     let (world, places) = (game.starting_world(), game.places());
     let locate = |entity: Entity, name: Name| {
         let id = world.id(entity);
-        let in_holder = || places.element(&world.id(world.link(entity, Name::AT)?), "props", usize::MAX);
-        places.element(&id, world.spelling(name), usize::MAX).or_else(in_holder).or_else(|| places.entity(&id))
+        let in_holder = || {
+            places.element(
+                &world.id(world.link(entity, Name::AT)?),
+                "props",
+                usize::MAX,
+            )
+        };
+        places
+            .element(&id, world.spelling(name), usize::MAX)
+            .or_else(in_holder)
+            .or_else(|| places.entity(&id))
     };
     let mut lines = game.lines(&locate);
     // A PO file cannot hold the other control characters.
-    let is_writable = |line: &Translatable| !line.text.contains(|c: char| c.is_control() && !c.is_whitespace());
+    let is_writable = |line: &Translatable| {
+        !line
+            .text
+            .contains(|c: char| c.is_control() && !c.is_whitespace())
+    };
     lines.retain(|line| (line.has_words() || is_phrase(line)) && is_writable(line));
     lines.sort_by_key(|line| (is_base(game, line), line.span.is_none(), line.span));
     lines
@@ -91,9 +117,16 @@ fn entries(game: &Game, target: &Target, inherited: &Book, old: &PoFile) -> Vec<
     let one_line = |text: &str| text.replace(char::is_control, " ");
     for line in lines(game) {
         let (key, given) = (po::key(&line.context, &line.text), inherited.find(&line));
-        let is_direction =
-            || game.program().catalogue.phrases["directions"].iter().any(|way| way.as_plain() == Some(&line.text));
-        let is_settled = if is_base(game, &line) { given.is_some() } else { line.context.is_empty() && is_direction() };
+        let is_direction = || {
+            game.program().catalogue.phrases["directions"]
+                .iter()
+                .any(|way| way.as_plain() == Some(&line.text))
+        };
+        let is_settled = if is_base(game, &line) {
+            given.is_some()
+        } else {
+            line.context.is_empty() && is_direction()
+        };
         if is_settled && !overridden.contains(&key) {
             continue;
         }
@@ -108,15 +141,20 @@ fn entries(game: &Game, target: &Target, inherited: &Book, old: &PoFile) -> Vec<
         });
         let place = line.span.map(|span| {
             let path = sources.path(span.file);
-            let within = target
-                .folders
-                .iter()
-                .find_map(|folder| path.strip_prefix(folder.trim_end_matches('/'))?.strip_prefix('/'));
+            let within = target.folders.iter().find_map(|folder| {
+                path.strip_prefix(folder.trim_end_matches('/'))?
+                    .strip_prefix('/')
+            });
             format!("{}:{}", within.unwrap_or(path), sources.line(span).0)
         });
-        for (list, comment) in [(&mut entry.extracted_comments, Some(line.about)), (&mut entry.references, place)] {
+        for (list, comment) in [
+            (&mut entry.extracted_comments, Some(line.about)),
+            (&mut entry.references, place),
+        ] {
             let comment = comment.map(|comment| one_line(&comment));
-            list.extend(comment.filter(|comment| list.len() < MOST_PLACES && !list.contains(comment)));
+            list.extend(
+                comment.filter(|comment| list.len() < MOST_PLACES && !list.contains(comment)),
+            );
         }
     }
     entries.into_values().collect()
@@ -136,10 +174,16 @@ fn complete_header(headers: &mut Vec<Header>, target: &Target) {
         ("Content-Transfer-Encoding", "8bit"),
     ];
     for (key, value) in fields {
-        match headers.iter_mut().find(|header| header.key.eq_ignore_ascii_case(key)) {
+        match headers
+            .iter_mut()
+            .find(|header| header.key.eq_ignore_ascii_case(key))
+        {
             Some(header) if key == CONTENT_TYPE.0 => header.value = value.to_owned(),
             Some(_) => {}
-            None => headers.push(Header { key: key.to_owned(), value: value.replace(char::is_control, " ") }),
+            None => headers.push(Header {
+                key: key.to_owned(),
+                value: value.replace(char::is_control, " "),
+            }),
         }
     }
 }

@@ -31,7 +31,12 @@ pub(super) struct Attempt {
 
 impl Attempt {
     /// Plays an isolated turn. After the set decisions, `pick` says which of so many answers to give.
-    pub fn make(stage: &mut Stage, turn: Turn, set: &[Decision], mut pick: impl FnMut(usize) -> usize) -> Attempt {
+    pub fn make(
+        stage: &mut Stage,
+        turn: Turn,
+        set: &[Decision],
+        mut pick: impl FnMut(usize) -> usize,
+    ) -> Attempt {
         let (mut attempt, mut set_answers) = (Attempt::default(), answers(set));
         stage.play.force_contests(wins(set));
         if let Turn::Named(script) = turn {
@@ -53,8 +58,15 @@ impl Attempt {
     }
 
     /// Returns whether there was a question.
-    fn answer(&mut self, stage: &mut Stage, set: Option<String>, pick: &mut impl FnMut(usize) -> usize) -> bool {
-        let Some((at, mut others)) = stage.question() else { return false };
+    fn answer(
+        &mut self,
+        stage: &mut Stage,
+        set: Option<String>,
+        pick: &mut impl FnMut(usize) -> usize,
+    ) -> bool {
+        let Some((at, mut others)) = stage.question() else {
+            return false;
+        };
         let answer = set.unwrap_or_else(|| others[pick(others.len())].clone());
         others.retain(|other| *other != answer);
         let is_taken = stage.answer(&answer).is_ok();
@@ -86,13 +98,21 @@ impl Attempt {
 }
 
 pub(super) fn answers(decisions: &[Decision]) -> impl Iterator<Item = String> {
-    decisions
-        .iter()
-        .filter_map(|decision| if let Decision::Answer(answer) = decision { Some(answer.clone()) } else { None })
+    decisions.iter().filter_map(|decision| {
+        if let Decision::Answer(answer) = decision {
+            Some(answer.clone())
+        } else {
+            None
+        }
+    })
 }
 
 pub(super) fn wins(decisions: &[Decision]) -> impl Iterator<Item = bool> {
-    decisions
-        .iter()
-        .filter_map(|decision| if let Decision::Contest { is_won } = decision { Some(*is_won) } else { None })
+    decisions.iter().filter_map(|decision| {
+        if let Decision::Contest { is_won } = decision {
+            Some(*is_won)
+        } else {
+            None
+        }
+    })
 }

@@ -70,25 +70,37 @@ impl FaultKey {
 
 impl Findings {
     pub(super) fn of(job: Job) -> Findings {
-        Findings { jobs: vec![(job, Set::default())], ..Findings::default() }
+        Findings {
+            jobs: vec![(job, Set::default())],
+            ..Findings::default()
+        }
     }
 
     /// A fault that play can reach says more than the same one in a lean world.
     pub(super) fn is_news(&self, error: &Diagnostic, is_lean: bool) -> bool {
-        self.failures.get(&FaultKey::of(error)).is_none_or(|known| known.is_lean && !is_lean)
+        self.failures
+            .get(&FaultKey::of(error))
+            .is_none_or(|known| known.is_lean && !is_lean)
     }
 
     pub(super) fn fail(&mut self, failure: Failure) {
-        self.jobs.last_mut().map(|(_, met)| met.insert(FaultKey::of(&failure.error)));
+        self.jobs
+            .last_mut()
+            .map(|(_, met)| met.insert(FaultKey::of(&failure.error)));
         self.keep(failure);
     }
 
     pub(super) fn warn(&mut self, warning: Diagnostic) {
-        self.warnings.entry(FaultKey::of(&warning)).or_insert(warning);
+        self.warnings
+            .entry(FaultKey::of(&warning))
+            .or_insert(warning);
     }
 
     pub(super) fn with_reach(self, probe: Probe) -> Findings {
-        Findings { reached: probe.reached, ..self }
+        Findings {
+            reached: probe.reached,
+            ..self
+        }
     }
 
     pub(super) fn join(mut self, later: Findings) -> Findings {
@@ -96,11 +108,22 @@ impl Findings {
         self.rewritten.extend(later.rewritten);
         self.samples.extend(later.samples);
         self.tries += later.tries;
-        later.failures.into_values().for_each(|failure| self.keep(failure));
-        later.warnings.into_values().for_each(|warning| self.warn(warning));
+        later
+            .failures
+            .into_values()
+            .for_each(|failure| self.keep(failure));
+        later
+            .warnings
+            .into_values()
+            .for_each(|warning| self.warn(warning));
         for (script, theirs) in later.reached {
-            let ours = self.reached.entry(script).or_insert_with(|| vec![false; theirs.len()]);
-            ours.iter_mut().zip(theirs).for_each(|(ours, theirs)| *ours |= theirs);
+            let ours = self
+                .reached
+                .entry(script)
+                .or_insert_with(|| vec![false; theirs.len()]);
+            ours.iter_mut()
+                .zip(theirs)
+                .for_each(|(ours, theirs)| *ours |= theirs);
         }
         for (script, (times, runs)) in later.plays {
             let ours = self.plays.entry(script).or_default();

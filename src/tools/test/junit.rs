@@ -14,10 +14,19 @@ pub(crate) fn junit(game: &Game, plan: &Plan, findings: &Findings, told: &[Strin
             Job::Transcript(_) => "transcripts",
             Job::Playthrough(_) => "playthroughs",
         };
-        cases += &format!("    <testcase classname=\"{class}\" name=\"{}\">", Escaped(&plan.name_of(game, *job)));
-        let failures: Vec<_> = met.iter().filter_map(|key| findings.failures.get_full(key)).collect();
+        cases += &format!(
+            "    <testcase classname=\"{class}\" name=\"{}\">",
+            Escaped(&plan.name_of(game, *job))
+        );
+        let failures: Vec<_> = met
+            .iter()
+            .filter_map(|key| findings.failures.get_full(key))
+            .collect();
         if let Some((.., first)) = failures.first() {
-            let texts: Vec<&str> = failures.iter().map(|(position, ..)| &*told[*position]).collect();
+            let texts: Vec<&str> = failures
+                .iter()
+                .map(|(position, ..)| &*told[*position])
+                .collect();
             cases += &format!(
                 "<failure message=\"{}\">{}</failure>",
                 Escaped(&first.error.text),
@@ -26,7 +35,11 @@ pub(crate) fn junit(game: &Game, plan: &Plan, findings: &Findings, told: &[Strin
         }
         cases += "</testcase>\n";
     }
-    let failed = findings.jobs.iter().filter(|(_, met)| !met.is_empty()).count();
+    let failed = findings
+        .jobs
+        .iter()
+        .filter(|(_, met)| !met.is_empty())
+        .count();
     document(&cases, findings.jobs.len(), failed)
 }
 
@@ -34,8 +47,16 @@ pub(crate) fn junit(game: &Game, plan: &Plan, findings: &Findings, told: &[Strin
 pub(crate) fn junit_of_refusal(error: &Error) -> String {
     let lines: Vec<String> = error.diagnostics.iter().map(Diagnostic::one_line).collect();
     let message = error.diagnostics.first().map_or("", |first| &first.text);
-    let failure = format!("<failure message=\"{}\">{}</failure>", Escaped(message), Escaped(&lines.join("\n")));
-    document(&format!("    <testcase classname=\"game\" name=\"can be tested\">{failure}</testcase>\n"), 1, 1)
+    let failure = format!(
+        "<failure message=\"{}\">{}</failure>",
+        Escaped(message),
+        Escaped(&lines.join("\n"))
+    );
+    document(
+        &format!("    <testcase classname=\"game\" name=\"can be tested\">{failure}</testcase>\n"),
+        1,
+        1,
+    )
 }
 
 fn document(cases: &str, count: usize, failed: usize) -> String {

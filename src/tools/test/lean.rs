@@ -6,7 +6,14 @@ use crate::base::{Entity, List, Name, Set, Value};
 use crate::world::World;
 
 /// The kinds that are a world's plan, and that play does not take away.
-const GROUND: [Name; 6] = [Name::LOCATION, Name::AREA, Name::JOB, Name::CITIZENSHIP, Name::ZONE, Name::PROP];
+const GROUND: [Name; 6] = [
+    Name::LOCATION,
+    Name::AREA,
+    Name::JOB,
+    Name::CITIZENSHIP,
+    Name::ZONE,
+    Name::PROP,
+];
 
 /// What play gave a triggered script, which a lean world leaves alone.
 #[derive(Default)]
@@ -34,7 +41,9 @@ impl Lean<'_> {
 
     fn variable(&mut self, name: Name) -> Option<String> {
         let spelling = self.world.spelling(name).clone();
-        if self.given.variables.contains(&name) || self.given.with.iter().any(|(carried, _)| *carried == name) {
+        if self.given.variables.contains(&name)
+            || self.given.with.iter().any(|(carried, _)| *carried == name)
+        {
             return None;
         } else if let Some(entity) = self.world.entity_with_id(name) {
             return self.may_destroy(entity, &self.held()).then(|| {
@@ -50,37 +59,62 @@ impl Lean<'_> {
     fn path(&mut self, root: Name, keys: &[Name]) -> Option<String> {
         let (&property, before) = keys.split_last()?;
         let carried = self.given.with.iter().find(|(name, _)| *name == root);
-        let start = carried.map_or_else(|| self.world.variable(root), |(_, value)| self.world.living(value));
-        let owner = before.iter().try_fold(start.as_entity()?, |owner, &key| self.world.own(owner, key).as_entity())?;
-        let (least, word) =
-            self.least(&self.world.own(owner, property)).filter(|_| self.is_games_own(owner, property))?;
+        let start = carried.map_or_else(
+            || self.world.variable(root),
+            |(_, value)| self.world.living(value),
+        );
+        let owner = before.iter().try_fold(start.as_entity()?, |owner, &key| {
+            self.world.own(owner, key).as_entity()
+        })?;
+        let (least, word) = self
+            .least(&self.world.own(owner, property))
+            .filter(|_| self.is_games_own(owner, property))?;
         self.world.set_property(owner, property, least);
-        Some(format!("`{}.{}` is {word}", self.world.id(owner), self.world.spelling(property)))
+        Some(format!(
+            "`{}.{}` is {word}",
+            self.world.id(owner),
+            self.world.spelling(property)
+        ))
     }
 
     /// Links such as everybody's `.clan` are how a world is built, so only amounts, flags and lists go.
     fn everywhere(&mut self, property: Name) -> Option<String> {
         let world = &*self.world;
-        let has_it =
-            |&kind: &Name| world.of_kind(kind).next().is_some_and(|first| world.column(first, property).is_some());
-        let owners = world.kinds().filter(has_it).flat_map(|kind| world.of_kind(kind));
+        let has_it = |&kind: &Name| {
+            world
+                .of_kind(kind)
+                .next()
+                .is_some_and(|first| world.column(first, property).is_some())
+        };
+        let owners = world
+            .kinds()
+            .filter(has_it)
+            .flat_map(|kind| world.of_kind(kind));
         let changes: Vec<_> = owners
             .filter(|&owner| self.is_games_own(owner, property))
             .filter_map(|owner| Some((owner, self.least(&world.own(owner, property))?)))
             .filter(|(_, (least, _))| !least.is_nothing())
             .collect();
         let (_, (_, word)) = *changes.first()?;
-        changes.into_iter().for_each(|(owner, (least, _))| self.world.set_property(owner, property, least));
-        Some(format!("every `.{}` is {word}", self.world.spelling(property)))
+        changes
+            .into_iter()
+            .for_each(|(owner, (least, _))| self.world.set_property(owner, property, least));
+        Some(format!(
+            "every `.{}` is {word}",
+            self.world.spelling(property)
+        ))
     }
 
     fn kind(&mut self, kind: Name) -> Option<String> {
         let held = self.held();
-        let (doomed, spared): (Vec<_>, Vec<_>) =
-            self.world.of_kind(kind).partition(|&entity| self.may_destroy(entity, &held));
+        let (doomed, spared): (Vec<_>, Vec<_>) = self
+            .world
+            .of_kind(kind)
+            .partition(|&entity| self.may_destroy(entity, &held));
         doomed.iter().for_each(|&entity| self.world.destroy(entity));
         let other = if spared.is_empty() { "" } else { "other " };
-        (!doomed.is_empty()).then(|| format!("every {other}`{}` is gone", self.world.spelling(kind)))
+        (!doomed.is_empty())
+            .then(|| format!("every {other}`{}` is gone", self.world.spelling(kind)))
     }
 
     /// The least that a value of its sort can be, and the word for that. Texts, records and scripts are a game's settings.
@@ -105,21 +139,36 @@ impl Lean<'_> {
     /// The entities that the script was given.
     fn held(&self) -> Set<Entity> {
         let carried = self.given.with.iter().map(|(_, value)| value);
-        let values = carried.chain(self.given.variables.iter().map(|&name| self.world.slot(name)));
-        values.flat_map(Value::items).filter_map(Value::as_entity).collect()
+        let values = carried.chain(
+            self.given
+                .variables
+                .iter()
+                .map(|&name| self.world.slot(name)),
+        );
+        values
+            .flat_map(Value::items)
+            .filter_map(Value::as_entity)
+            .collect()
     }
 
     fn may_destroy(&self, entity: Entity, held: &Set<Entity>) -> bool {
         let is_fixture = || {
-            self.world.names().find_text(&self.world.id(entity)).is_some_and(|id| self.survey.fixtures.contains(&id))
+            self.world
+                .names()
+                .find_text(&self.world.id(entity))
+                .is_some_and(|id| self.survey.fixtures.contains(&id))
         };
-        self.world.is_alive(entity) && !self.is_permanent(entity) && !held.contains(&entity) && !is_fixture()
+        self.world.is_alive(entity)
+            && !self.is_permanent(entity)
+            && !held.contains(&entity)
+            && !is_fixture()
     }
 
     /// The engine's books, such as where a thing is, must stay in agreement with each other.
     fn is_games_own(&self, owner: Entity, property: Name) -> bool {
         let kind = self.world.kind(owner);
-        let is_engines = GROUND.contains(&kind) || matches!(kind, Name::PERSON | Name::CREATURE | Name::ITEM);
+        let is_engines =
+            GROUND.contains(&kind) || matches!(kind, Name::PERSON | Name::CREATURE | Name::ITEM);
         !(is_engines && property.is_known()) || matches!(property, Name::SPOUSE | Name::PURSE)
     }
 }

@@ -14,7 +14,9 @@ impl Display for Escaped<'_> {
             '"' => f.write_str("&quot;"),
             '\n' | '\t' => f.write_char(c),
             // XML has no way to hold these.
-            _ if c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}') => f.write_char(char::REPLACEMENT_CHARACTER),
+            _ if c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}') => {
+                f.write_char(char::REPLACEMENT_CHARACTER)
+            }
             _ => f.write_char(c),
         })
     }

@@ -53,15 +53,26 @@ pub(crate) enum Job {
 
 impl Plan {
     pub fn jobs(&self, game: &Game) -> Vec<Job> {
-        let scripts = game.program().hooks(Hook::Test).iter().copied().map(Job::Script);
+        let scripts = game
+            .program()
+            .hooks(Hook::Test)
+            .iter()
+            .copied()
+            .map(Job::Script);
         let all = scripts.chain((0..self.transcripts.len()).map(Job::Transcript));
-        all.chain((0..self.runs).map(Job::Playthrough)).skip(self.shard.0).step_by(self.shard.1).collect()
+        all.chain((0..self.runs).map(Job::Playthrough))
+            .skip(self.shard.0)
+            .step_by(self.shard.1)
+            .collect()
     }
 
     /// Refuses a plot that is not a pure expression, before any time is spent.
     pub fn check_plots(&self, game: &Game) -> Result<(), Error> {
         let mut play = Playthrough::open(game, Options::default())?;
-        self.plots.iter().try_for_each(|plot| play.send(Command::Subscribe { name: plot.clone() }).map(drop))
+        self.plots.iter().try_for_each(|plot| {
+            play.send(Command::Subscribe { name: plot.clone() })
+                .map(drop)
+        })
     }
 
     pub fn name_of(&self, game: &Game, job: Job) -> String {
@@ -82,7 +93,9 @@ pub(crate) fn run(game: &Game, plan: &Plan, job_done: impl Fn() + Sync) -> Resul
     let survey = ScriptFacts::new(game)?;
     let carry_out = |job| {
         let findings = match job {
-            Job::Script(script) => random_play::Player::new(&survey, plan, job, plan.seed)?.run_test(script),
+            Job::Script(script) => {
+                random_play::Player::new(&survey, plan, job, plan.seed)?.run_test(script)
+            }
             Job::Transcript(index) => plan.transcripts[index].play(game, plan, index)?,
             Job::Playthrough(run) => {
                 // Short, so that it is easy to read in a world file.

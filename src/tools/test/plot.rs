@@ -17,14 +17,23 @@ pub(super) struct Plot(Vec<(usize, [f64; 5])>);
 pub(super) fn likely(program: &Program, start: &World) -> Vec<String> {
     const MOST: usize = 40;
     let subject = start.variable(program.symbols.subject).as_entity();
-    let amounts = subject.into_iter().flat_map(|subject| start.own_properties(subject));
+    let amounts = subject
+        .into_iter()
+        .flat_map(|subject| start.own_properties(subject));
     let amounts = amounts.filter(|(_, value)| matches!(value, Value::Whole(_) | Value::Real(_)));
-    let mut counts: Map<String, usize> = amounts.map(|(name, _)| (format!(".{}", start.spelling(name)), 0)).collect();
-    let scripts = program.scripts.iter().filter(|script| !script.hooks.contains(&Hook::Test));
+    let mut counts: Map<String, usize> = amounts
+        .map(|(name, _)| (format!(".{}", start.spelling(name)), 0))
+        .collect();
+    let scripts = program
+        .scripts
+        .iter()
+        .filter(|script| !script.hooks.contains(&Hook::Test));
     for instruction in scripts.flat_map(|script| &script.code) {
         let name = match &instruction.op {
             // One that is only ever set afresh is a script's working, and not the story's state.
-            Op::Set(Variable::Global(name), value) if program.reads(value).variables.contains(name) => {
+            Op::Set(Variable::Global(name), value)
+                if program.reads(value).variables.contains(name) =>
+            {
                 program.names.text(*name).to_string()
             }
             Op::Assign(assignment) => match (&assignment.root.expr.node, &*assignment.keys) {
@@ -48,15 +57,21 @@ impl Plot {
             let mut values: Vec<f64> = runs.iter().filter_map(|run| *run.get(season)?).collect();
             values.sort_by(f64::total_cmp);
             let last = values.len().checked_sub(1)?;
-            Some((season, [0, 1, 2, 3, 4].map(|quarter| values[(last * quarter + 2) / 4])))
+            Some((
+                season,
+                [0, 1, 2, 3, 4].map(|quarter| values[(last * quarter + 2) / 4]),
+            ))
         };
         Plot((0..seasons).filter_map(spread).collect())
     }
 
     pub fn varies(&self) -> bool {
-        self.0
-            .first()
-            .is_some_and(|(_, first)| self.0.iter().flat_map(|(_, spread)| spread).any(|value| *value != first[0]))
+        self.0.first().is_some_and(|(_, first)| {
+            self.0
+                .iter()
+                .flat_map(|(_, spread)| spread)
+                .any(|value| *value != first[0])
+        })
     }
 
     pub fn figure(&self, title: &str, seasons_in_a_year: usize) -> String {
@@ -69,7 +84,10 @@ impl Plot {
         let all = || self.0.iter().flat_map(|(_, spread)| *spread);
         let (low, high) = (all().fold(0.0, f64::min), all().fold(0.0, f64::max));
         let step = round_step((high / 4.0 - low / 4.0).max(0.25));
-        let (low, high) = ((low / step).floor(), (high / step).ceil().max((low / step).floor() + 1.0));
+        let (low, high) = (
+            (low / step).floor(),
+            (high / step).ceil().max((low / step).floor() + 1.0),
+        );
         let x = |season: usize| LEFT + (RIGHT - LEFT) * season as f64 / last_season.max(1) as f64;
         let y = |value: f64| BOTTOM - (BOTTOM - TOP) * (value / step - low) / (high - low);
         let mut svg = String::new();
@@ -90,7 +108,9 @@ impl Plot {
             );
         }
         let points = |which: usize| {
-            self.0.iter().map(move |(season, spread)| format!("{:.1},{:.1} ", x(*season), y(spread[which])))
+            self.0
+                .iter()
+                .map(move |(season, spread)| format!("{:.1},{:.1} ", x(*season), y(spread[which])))
         };
         for (class, lower, upper) in [("range", 0, 4), ("middle", 1, 3)] {
             svg += &format!(
@@ -98,7 +118,10 @@ impl Plot {
                 points(upper).chain(points(lower).rev()).collect::<String>()
             );
         }
-        let ([least, median, greatest], line) = ([least, median, greatest].map(short), points(2).collect::<String>());
+        let ([least, median, greatest], line) = (
+            [least, median, greatest].map(short),
+            points(2).collect::<String>(),
+        );
         format!(
             "<figure><figcaption><code>{title}</code><span>ends at {median} ({least} to {greatest})</span></figcaption>\
              <svg viewBox=\"0 0 360 170\" role=\"img\" aria-label=\"{title} over the years\">{svg}<polyline points=\"{line}\"/></svg></figure>"
@@ -109,7 +132,11 @@ impl Plot {
 /// The least of 1, 2, 5, 10, 20 and so on that is no less.
 fn round_step(least: f64) -> f64 {
     let power = 10_f64.powf(least.log10().floor());
-    [1.0, 2.0, 5.0].map(|digit| digit * power).into_iter().find(|&step| step >= least).unwrap_or(10.0 * power)
+    [1.0, 2.0, 5.0]
+        .map(|digit| digit * power)
+        .into_iter()
+        .find(|&step| step >= least)
+        .unwrap_or(10.0 * power)
 }
 
 fn short(number: f64) -> String {

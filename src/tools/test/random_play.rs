@@ -48,9 +48,19 @@ enum Move {
 }
 
 impl<'p> Player<'p> {
-    pub fn new(survey: &'p ScriptFacts<'p>, plan: &'p Plan, job: Job, seed: u64) -> Result<Player<'p>, Error> {
-        let (swept, swept_when_due, followed, follow_ups, is_aside, has_just_acted, is_over, year) = Default::default();
-        let (stage, findings, whims) = (Stage::new(survey.game, seed)?, Findings::of(job), Dice::new(!seed));
+    pub fn new(
+        survey: &'p ScriptFacts<'p>,
+        plan: &'p Plan,
+        job: Job,
+        seed: u64,
+    ) -> Result<Player<'p>, Error> {
+        let (swept, swept_when_due, followed, follow_ups, is_aside, has_just_acted, is_over, year) =
+            Default::default();
+        let (stage, findings, whims) = (
+            Stage::new(survey.game, seed)?,
+            Findings::of(job),
+            Dice::new(!seed),
+        );
         Ok(Player {
             survey,
             job,
@@ -86,7 +96,10 @@ impl<'p> Player<'p> {
     }
 
     pub fn play_through(mut self) -> Findings {
-        let (calendar, mut samples) = (&self.survey.program.settings.calendar, vec![Vec::new(); self.plan.plots.len()]);
+        let (calendar, mut samples) = (
+            &self.survey.program.settings.calendar,
+            vec![Vec::new(); self.plan.plots.len()],
+        );
         self.settle();
         if !self.is_over {
             self.sweep_entries();
@@ -112,7 +125,9 @@ impl<'p> Player<'p> {
 
     /// The playthroughs share out the years in which scripts that cannot play are looked at in lean worlds.
     pub fn is_lean_year(&self) -> bool {
-        self.run().checked_rem(self.plan.years).is_none_or(|year| year == self.year)
+        self.run()
+            .checked_rem(self.plan.years)
+            .is_none_or(|year| year == self.year)
     }
 
     pub fn is_share_of_this_run(&self, script: ScriptId) -> bool {
@@ -125,14 +140,23 @@ impl<'p> Player<'p> {
             return;
         }
         let calendar = &self.survey.program.settings.calendar;
-        let (year, has_just_acted) = (calendar.length(TimeUnit::Year), std::mem::take(&mut self.has_just_acted));
-        while let Some(FollowUp { mut stage, script, due }) = self.follow_ups.pop() {
+        let (year, has_just_acted) = (
+            calendar.length(TimeUnit::Year),
+            std::mem::take(&mut self.has_just_acted),
+        );
+        while let Some(FollowUp {
+            mut stage,
+            script,
+            due,
+        }) = self.follow_ups.pop()
+        {
             if due - self.now() > year * i64::from(self.plan.years) {
                 continue;
             }
             self.swap_stage(&mut stage);
             self.pass_until(due);
-            while !self.is_over && !self.swept_when_due.contains(&script) && self.now() < due + year {
+            while !self.is_over && !self.swept_when_due.contains(&script) && self.now() < due + year
+            {
                 self.pass_until(calendar.start_of_next(TimeUnit::Season, self.now()));
             }
             self.swap_stage(&mut stage);
@@ -141,13 +165,19 @@ impl<'p> Player<'p> {
     }
 
     fn swap_stage(&mut self, other: &mut Stage) {
-        other.play.swap_probe(self.stage.play.swap_probe(Probe::default()));
+        other
+            .play
+            .swap_probe(self.stage.play.swap_probe(Probe::default()));
         std::mem::swap(&mut self.stage, other);
         self.is_aside = !self.is_aside;
     }
 
     fn run(&self) -> u32 {
-        if let Job::Playthrough(run) = self.job { run } else { 0 }
+        if let Job::Playthrough(run) = self.job {
+            run
+        } else {
+            0
+        }
     }
 
     fn now(&self) -> Minutes {
@@ -155,7 +185,8 @@ impl<'p> Player<'p> {
     }
 
     fn finish(mut self) -> Findings {
-        self.findings.with_reach(self.stage.play.swap_probe(Probe::default()))
+        self.findings
+            .with_reach(self.stage.play.swap_probe(Probe::default()))
     }
 
     fn below(&mut self, bound: usize) -> usize {
@@ -163,7 +194,12 @@ impl<'p> Player<'p> {
     }
 
     fn play_season(&mut self) {
-        let end = self.survey.program.settings.calendar.start_of_next(TimeUnit::Season, self.now());
+        let end = self
+            .survey
+            .program
+            .settings
+            .calendar
+            .start_of_next(TimeUnit::Season, self.now());
         for outings_left in (1..=OUTINGS).rev() {
             if self.random_line().is_none() {
                 break;
@@ -171,7 +207,9 @@ impl<'p> Player<'p> {
             let delay = self.below(((end - self.now()) / outings_left) as usize) as Minutes;
             self.pass_until(self.now() + delay);
             for _ in 0..LINES_IN_AN_OUTING {
-                let Some(line) = self.random_line() else { break };
+                let Some(line) = self.random_line() else {
+                    break;
+                };
                 self.make(&Move::Act(line));
                 self.has_just_acted = true;
                 self.settle();
@@ -183,22 +221,38 @@ impl<'p> Player<'p> {
     /// `None` if there is no player with anything to do.
     fn random_line(&mut self) -> Option<String> {
         let lines = self.stage.with_machine(|machine| {
-            let player = machine.player().filter(|&player| machine.world.location_of(player).is_some())?;
+            let player = machine
+                .player()
+                .filter(|&player| machine.world.location_of(player).is_some())?;
             // If naming a thing fails, then so will looking, and that can be repeated.
-            let look = machine.phrase_list("look_verbs").first().map(|verb| verb.to_string());
-            let [walks, mut deeds] =
-                machine.look(|machine| things::sample_lines(machine, player, true)).unwrap_or_default();
+            let look = machine
+                .phrase_list("look_verbs")
+                .first()
+                .map(|verb| verb.to_string());
+            let [walks, mut deeds] = machine
+                .look(|machine| things::sample_lines(machine, player, true))
+                .unwrap_or_default();
             deeds.extend(look);
             Some([walks, deeds])
         });
         let [walks, deeds] = lines.filter(|_| !self.is_over)?;
-        let lines = if walks.is_empty() || self.below(3) > 0 { deeds } else { walks };
+        let lines = if walks.is_empty() || self.below(3) > 0 {
+            deeds
+        } else {
+            walks
+        };
         lines.get(self.below(lines.len())).cloned()
     }
 
     fn pass_until(&mut self, moment: Minutes) {
         let minutes = (moment - self.now()).max(0);
-        self.is_over |= self.survey.program.settings.calendar.after(self.now(), minutes).is_err();
+        self.is_over |= self
+            .survey
+            .program
+            .settings
+            .calendar
+            .after(self.now(), minutes)
+            .is_err();
         if !self.is_over {
             self.stage.ask_to_pass(minutes);
             self.settle();
@@ -209,15 +263,24 @@ impl<'p> Player<'p> {
     fn settle(&mut self) {
         let (mut answers, mut since) = (0, self.now());
         while !self.is_over {
-            self.stage.next_turn().into_iter().for_each(|turn| self.sweep_before(turn));
+            self.stage
+                .next_turn()
+                .into_iter()
+                .for_each(|turn| self.sweep_before(turn));
             self.has_just_acted = false;
             let next = match self.stage.play.random_answer() {
-                Some(HostValue::Bool(truth)) => Move::Answer(if truth { "yes" } else { "no" }.to_owned()),
+                Some(HostValue::Bool(truth)) => {
+                    Move::Answer(if truth { "yes" } else { "no" }.to_owned())
+                }
                 Some(HostValue::Number(number)) => Move::Answer(number.to_string()),
                 Some(_) => Move::Answer(String::new()),
                 None => Move::Step,
             };
-            answers = if self.now() == since { answers + u32::from(matches!(next, Move::Answer(_))) } else { 0 };
+            answers = if self.now() == since {
+                answers + u32::from(matches!(next, Move::Answer(_)))
+            } else {
+                0
+            };
             (since, self.is_over) = (self.now(), self.is_over || answers > MOST_ANSWERS_IN_A_ROW);
             if self.is_over || !self.make(&next) {
                 break;
@@ -244,7 +307,9 @@ impl<'p> Player<'p> {
             }
         }
         // `thorp run` stops at the first, so it could not repeat the others.
-        let Some(error) = errors.into_iter().next() else { return has_moved };
+        let Some(error) = errors.into_iter().next() else {
+            return has_moved;
+        };
         self.is_over |= Limits::is_passed_in(&error.text);
         if self.findings.is_news(&error, false) {
             self.stage.go_back(&before);
@@ -277,29 +342,64 @@ impl<'p> Player<'p> {
         let date = calendar.date(self.now());
         let (after, rerun) = match next {
             Move::Step => (String::new(), Rerun::default()),
-            Move::Answer(answer) => {
-                (format!(", after answering {answer}"), Rerun { answers: vec![answer.clone()], ..Rerun::default() })
-            }
-            Move::Act(line) => {
-                (format!(", after typing `{line}`"), Rerun { act: Some(line.clone()), ..Rerun::default() })
-            }
+            Move::Answer(answer) => (
+                format!(", after answering {answer}"),
+                Rerun {
+                    answers: vec![answer.clone()],
+                    ..Rerun::default()
+                },
+            ),
+            Move::Act(line) => (
+                format!(", after typing `{line}`"),
+                Rerun {
+                    act: Some(line.clone()),
+                    ..Rerun::default()
+                },
+            ),
         };
         self.fail(
             error,
-            format!("in random play, in {} of year {}{after}", calendar.seasons[date.season], date.year),
+            format!(
+                "in random play, in {} of year {}{after}",
+                calendar.seasons[date.season], date.year
+            ),
             false,
             rerun,
         );
     }
 
     fn sample(&mut self, samples: &mut [Vec<Option<f64>>]) {
-        for (plot, series) in self.plan.plots.iter().zip(samples).filter(|_| !self.is_over) {
-            let events = self.stage.play.send(Command::Evaluate { expression: plot.clone() }).unwrap_or_default();
+        for (plot, series) in self
+            .plan
+            .plots
+            .iter()
+            .zip(samples)
+            .filter(|_| !self.is_over)
+        {
+            let events = self
+                .stage
+                .play
+                .send(Command::Evaluate {
+                    expression: plot.clone(),
+                })
+                .unwrap_or_default();
             series.push(events.into_iter().find_map(|event| match event {
-                Event::Value { value: HostValue::Number(number), .. } => Some(number),
-                Event::Value { value: HostValue::Bool(truth), .. } => Some(u8::from(truth).into()),
-                Event::Value { value: HostValue::List(items), .. } => Some(items.len() as f64),
-                Event::Value { value: HostValue::Nothing, .. } => Some(0.0),
+                Event::Value {
+                    value: HostValue::Number(number),
+                    ..
+                } => Some(number),
+                Event::Value {
+                    value: HostValue::Bool(truth),
+                    ..
+                } => Some(u8::from(truth).into()),
+                Event::Value {
+                    value: HostValue::List(items),
+                    ..
+                } => Some(items.len() as f64),
+                Event::Value {
+                    value: HostValue::Nothing,
+                    ..
+                } => Some(0.0),
                 _ => None,
             }));
         }

@@ -1,7 +1,9 @@
 //! What one script reads, assigns and leads to, by its text alone.
 
 use crate::base::{Name, ScriptId, Set, Text, Value, with_stack};
-use crate::compile::{ContestRule, DefineId, Expr, Key, Node, Op, Program, Prose, Script, Variable};
+use crate::compile::{
+    ContestRule, DefineId, Expr, Key, Node, Op, Program, Prose, Script, Variable,
+};
 
 /// A thing that a lean world could take away.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -39,12 +41,30 @@ struct ReadFinder<'p> {
 
 impl Uses {
     pub fn of(program: &Program, script: &Script) -> Uses {
-        let mut reader = ReadFinder { program, uses: Uses::default(), entered: Set::default() };
-        let casting = script.roles.iter().flat_map(|role| [&role.from].into_iter().chain(&role.by));
-        script.condition.iter().chain(&script.weight).chain(casting).for_each(|expr| reader.expr(expr));
+        let mut reader = ReadFinder {
+            program,
+            uses: Uses::default(),
+            entered: Set::default(),
+        };
+        let casting = script
+            .roles
+            .iter()
+            .flat_map(|role| [&role.from].into_iter().chain(&role.by));
+        script
+            .condition
+            .iter()
+            .chain(&script.weight)
+            .chain(casting)
+            .for_each(|expr| reader.expr(expr));
         reader.uses.staging_reads = reader.uses.reads.len();
-        reader.uses.assigns.extend(script.roles.iter().map(|role| role.name));
-        script.code.iter().for_each(|instruction| reader.op(&instruction.op));
+        reader
+            .uses
+            .assigns
+            .extend(script.roles.iter().map(|role| role.name));
+        script
+            .code
+            .iter()
+            .for_each(|instruction| reader.op(&instruction.op));
         reader.uses
     }
 }
@@ -67,41 +87,62 @@ impl ReadFinder<'_> {
             | Op::Return(expr) => self.expr(expr),
             Op::Goto(script) | Op::Fragment(script) => self.run(script),
             Op::Assign(assignment) => {
-                self.path(&assignment.root.expr, &assignment.keys[..assignment.keys.len() - 1]);
+                self.path(
+                    &assignment.root.expr,
+                    &assignment.keys[..assignment.keys.len() - 1],
+                );
                 self.expr(&assignment.root.expr);
                 self.expr(&assignment.value);
             }
             Op::Say(prose, _) => self.prose(prose),
             Op::Contest(contest) => match &contest.rule {
-                ContestRule::Standard { difficulty, bonus } => {
-                    [difficulty, bonus].into_iter().for_each(|part| self.expr(part))
-                }
+                ContestRule::Standard { difficulty, bonus } => [difficulty, bonus]
+                    .into_iter()
+                    .for_each(|part| self.expr(part)),
                 ContestRule::Own(score) => self.expr(score),
             },
             Op::Trigger(trigger) => match &trigger.delay {
-                Some((delay, _)) => [&trigger.script, delay].into_iter().for_each(|part| self.expr(part)),
+                Some((delay, _)) => [&trigger.script, delay]
+                    .into_iter()
+                    .for_each(|part| self.expr(part)),
                 None => self.run(&trigger.script),
             },
-            Op::Call { script, arguments, .. } => {
+            Op::Call {
+                script, arguments, ..
+            } => {
                 self.call(*script);
                 arguments.iter().for_each(|argument| self.expr(argument));
             }
             Op::Menu(menu) => {
                 for response in &menu.responses {
                     let conditions = response.needs.iter().map(|(condition, _)| condition);
-                    response.guard.iter().chain(conditions).for_each(|condition| self.expr(condition));
+                    response
+                        .guard
+                        .iter()
+                        .chain(conditions)
+                        .for_each(|condition| self.expr(condition));
                     self.prose(&response.label);
-                    response.needs.iter().for_each(|(_, reason)| self.prose(reason));
+                    response
+                        .needs
+                        .iter()
+                        .for_each(|(_, reason)| self.prose(reason));
                 }
                 for advice in &menu.advice {
                     advice.who.iter().for_each(|who| self.expr(who));
                     self.prose(&advice.prose);
                 }
             }
-            Op::BeforeScene => {
-                self.program.hooks(crate::compile::Hook::BeforeScene).iter().for_each(|&hook| self.call(hook))
-            }
-            Op::Untrigger(_) | Op::Jump(_) | Op::Repeat(_) | Op::Next(..) | Op::OfferToHost | Op::Ask { .. } => {}
+            Op::BeforeScene => self
+                .program
+                .hooks(crate::compile::Hook::BeforeScene)
+                .iter()
+                .for_each(|&hook| self.call(hook)),
+            Op::Untrigger(_)
+            | Op::Jump(_)
+            | Op::Repeat(_)
+            | Op::Next(..)
+            | Op::OfferToHost
+            | Op::Ask { .. } => {}
         }
     }
 
@@ -125,7 +166,9 @@ impl ReadFinder<'_> {
         match &expr.node {
             Node::Constant(Value::Script(script)) => drop(self.uses.starts.insert(*script)),
             Node::Constant(Value::Text(text)) => drop(self.uses.texts.insert(text.clone())),
-            Node::Global(name) | Node::GlobalOr(name, _) => drop(self.uses.reads.insert(Read::Variable(*name))),
+            Node::Global(name) | Node::GlobalOr(name, _) => {
+                drop(self.uses.reads.insert(Read::Variable(*name)))
+            }
             Node::Path(root, keys) => self.path(root, keys),
             Node::Define(define, _) => self.define(*define),
             Node::Call(script, _) => self.call(*script),
@@ -140,7 +183,10 @@ impl ReadFinder<'_> {
                     }
                     ("Destroy", [Node::Global(name)]) => drop(self.uses.destroys.insert(*name)),
                     // These speak of a script without starting it.
-                    ("TimesPlayed" | "HasSceneTag" | "AddSceneTag" | "RemoveSceneTag", [Node::Constant(_), ..]) => {
+                    (
+                        "TimesPlayed" | "HasSceneTag" | "AddSceneTag" | "RemoveSceneTag",
+                        [Node::Constant(_), ..],
+                    ) => {
                         return;
                     }
                     _ => {}
@@ -152,13 +198,21 @@ impl ReadFinder<'_> {
     }
 
     fn path(&mut self, root: &Expr, keys: &[Key]) {
-        let mut known = if let Node::Global(name) = root.node { Some((name, Vec::new())) } else { None };
+        let mut known = if let Node::Global(name) = root.node {
+            Some((name, Vec::new()))
+        } else {
+            None
+        };
         for key in keys {
             let Key::Named(key) = key else {
                 known = None;
                 continue;
             };
-            self.program.symbols.derived(key.name).iter().for_each(|&(_, define)| self.define(define));
+            self.program
+                .symbols
+                .derived(key.name)
+                .iter()
+                .for_each(|&(_, define)| self.define(define));
             self.uses.reads.insert(match &mut known {
                 Some((root, names)) => {
                     names.push(key.name);

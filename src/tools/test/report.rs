@@ -23,14 +23,29 @@ pub(crate) struct Report<'r> {
 
 impl Report<'_> {
     pub fn page(&self) -> String {
-        let (title, style, Plan { seed, years, shard, .. }) =
-            (Escaped(self.title), include_str!("report.css"), self.plan);
-        let shard = if shard.1 > 1 { format!(", shard {} of {}", shard.0 + 1, shard.1) } else { String::new() };
-        let (runs, years) = (counted(self.findings.samples.len(), "playthrough"), counted(*years as usize, "year"));
+        let (
+            title,
+            style,
+            Plan {
+                seed, years, shard, ..
+            },
+        ) = (Escaped(self.title), include_str!("report.css"), self.plan);
+        let shard = if shard.1 > 1 {
+            format!(", shard {} of {}", shard.0 + 1, shard.1)
+        } else {
+            String::new()
+        };
+        let (runs, years) = (
+            counted(self.findings.samples.len(), "playthrough"),
+            counted(*years as usize, "year"),
+        );
         let sections = [
             (
                 "Failures",
-                self.told.iter().map(|text| format!("<pre class=\"failure\">{}</pre>", Escaped(text))).collect(),
+                self.told
+                    .iter()
+                    .map(|text| format!("<pre class=\"failure\">{}</pre>", Escaped(text)))
+                    .collect(),
             ),
             ("Never reached", self.unreached()),
             ("Over the years", self.plots()),
@@ -38,8 +53,9 @@ impl Report<'_> {
             ("Lines", self.listings()),
         ];
         let sections = sections.iter().filter(|(_, body)| !body.is_empty());
-        let sections: String =
-            sections.map(|(heading, body)| format!("<section><h2>{heading}</h2>\n{body}</section>\n")).collect();
+        let sections: String = sections
+            .map(|(heading, body)| format!("<section><h2>{heading}</h2>\n{body}</section>\n"))
+            .collect();
         format!(
             "<!doctype html>\n<html lang=\"en\"><head><meta charset=\"utf-8\">\
              <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\
@@ -50,7 +66,10 @@ impl Report<'_> {
     }
 
     fn cards(&self) -> String {
-        let (class, failures) = (if self.told.is_empty() { "good" } else { "bad" }, self.told.len());
+        let (class, failures) = (
+            if self.told.is_empty() { "good" } else { "bad" },
+            self.told.len(),
+        );
         let noun = if failures == 1 { "failure" } else { "failures" };
         let totals = self.coverage.totals().map(|(noun, reached, all)| {
             format!(
@@ -58,22 +77,40 @@ impl Report<'_> {
                 bar(reached as f64, all as f64)
             )
         });
-        format!("<div class=\"{class}\"><b>{failures}</b>{noun}</div>{}", totals.concat())
+        format!(
+            "<div class=\"{class}\"><b>{failures}</b>{noun}</div>{}",
+            totals.concat()
+        )
     }
 
     fn unreached(&self) -> String {
-        let scenes: Vec<ScriptId> =
-            self.coverage.scenes.iter().filter(|(_, is_reached)| !is_reached).map(|(id, _)| *id).collect();
+        let scenes: Vec<ScriptId> = self
+            .coverage
+            .scenes
+            .iter()
+            .filter(|(_, is_reached)| !is_reached)
+            .map(|(id, _)| *id)
+            .collect();
         let row = |script: ScriptId, what: String, at: Span| {
-            let (name, place) = (Escaped(self.program.script(script).name()), self.program.sources.place(at));
-            format!("<tr><td><code>{name}</code><td>{what}<td class=\"note\">{}:{}\n", Escaped(&place.file), place.line)
+            let (name, place) = (
+                Escaped(self.program.script(script).name()),
+                self.program.sources.place(at),
+            );
+            format!(
+                "<tr><td><code>{name}</code><td>{what}<td class=\"note\">{}:{}\n",
+                Escaped(&place.file),
+                place.line
+            )
         };
         let whole = scenes.iter().map(|&id| {
             let script = self.program.script(id);
-            let condition =
-                script.condition.as_ref().map(|condition| Escaped(self.program.sources.text(condition.span)));
-            let needs =
-                condition.map_or_else(String::new, |condition| format!(", which needs <code>[{condition}]</code>"));
+            let condition = script
+                .condition
+                .as_ref()
+                .map(|condition| Escaped(self.program.sources.text(condition.span)));
+            let needs = condition.map_or_else(String::new, |condition| {
+                format!(", which needs <code>[{condition}]</code>")
+            });
             row(id, format!("The whole scene{needs}"), script.header())
         });
         let responses = self
@@ -82,7 +119,11 @@ impl Report<'_> {
             .iter()
             .filter(|response| !response.is_reached && !scenes.contains(&response.script));
         let responses = responses.map(|response| {
-            let what = format!("Response {}: {}", response.number, Escaped(self.program.sources.text(response.label)));
+            let what = format!(
+                "Response {}: {}",
+                response.number,
+                Escaped(self.program.sources.text(response.label))
+            );
             row(response.script, what, response.label)
         });
         match whole.chain(responses).collect::<String>() {
@@ -93,10 +134,24 @@ impl Report<'_> {
 
     fn plots(&self) -> String {
         let plots = self.plan.plots.iter().enumerate().map(|(position, title)| {
-            (title, Plot::new(&self.findings.samples.iter().map(|run| &*run[position]).collect::<Vec<_>>()))
+            (
+                title,
+                Plot::new(
+                    &self
+                        .findings
+                        .samples
+                        .iter()
+                        .map(|run| &*run[position])
+                        .collect::<Vec<_>>(),
+                ),
+            )
         });
         let shown = plots.filter(|(_, plot)| self.are_plots_chosen || plot.varies());
-        let shown = shown.take(if self.are_plots_chosen { usize::MAX } else { MOST_PLOTS });
+        let shown = shown.take(if self.are_plots_chosen {
+            usize::MAX
+        } else {
+            MOST_PLOTS
+        });
         match shown
             .map(|(title, plot)| plot.figure(title, self.program.settings.calendar.seasons.len()))
             .collect::<String>()
@@ -114,7 +169,9 @@ impl Report<'_> {
         let mut scenes: Vec<ScriptId> = self.coverage.scenes.iter().map(|(id, _)| *id).collect();
         scenes.sort_by_key(|&id| std::cmp::Reverse(plays(id)));
         let runs = self.findings.samples.len() as f64;
-        let Some((most, _)) = scenes.first().map(|&id| plays(id)).filter(|_| runs > 0.0) else { return String::new() };
+        let Some((most, _)) = scenes.first().map(|&id| plays(id)).filter(|_| runs > 0.0) else {
+            return String::new();
+        };
         let rows = scenes.iter().map(|&id| {
             let (name, (times, met)) = (Escaped(self.program.script(id).name()), plays(id));
             let (each, share, bar) = (times as f64 / runs, 100.0 * met as f64 / runs, bar(times as f64, most as f64));
@@ -142,5 +199,8 @@ impl Report<'_> {
 }
 
 fn bar(part: f64, whole: f64) -> String {
-    format!("<span class=\"bar\"><span style=\"width:{:.1}%\"></span></span>", 100.0 * part / whole.max(1.0))
+    format!(
+        "<span class=\"bar\"><span style=\"width:{:.1}%\"></span></span>",
+        100.0 * part / whole.max(1.0)
+    )
 }

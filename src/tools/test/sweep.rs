@@ -40,19 +40,28 @@ impl Ways {
 
     fn branch_from(&mut self, attempt: &Attempt) {
         let (mut company, decisions) = (Company::default(), attempt.decisions());
-        self.seen.extend(attempt.forks.iter().map(|fork| (fork.at, fork.taken.clone())));
+        self.seen.extend(
+            attempt
+                .forks
+                .iter()
+                .map(|fork| (fork.at, fork.taken.clone())),
+        );
         for (depth, fork) in attempt.forks.iter().enumerate() {
-            self.seen_in_company.insert((company.clone(), fork.at, fork.taken.clone()));
+            self.seen_in_company
+                .insert((company.clone(), fork.at, fork.taken.clone()));
             for other in &fork.others {
                 let way = || [&decisions[..depth], std::slice::from_ref(other)].concat();
-                let is_in_new_company = self.seen_in_company.insert((company.clone(), fork.at, other.clone()));
+                let is_in_new_company =
+                    self.seen_in_company
+                        .insert((company.clone(), fork.at, other.clone()));
                 if self.seen.insert((fork.at, other.clone())) {
                     self.new.push_back(way());
                 } else if is_in_new_company && self.in_new_company.len() < self.second_tries {
                     self.in_new_company.push_back(way());
                 }
             }
-            company[usize::from(matches!(fork.taken, Decision::Contest { .. }))] = Some((fork.at, fork.taken.clone()));
+            company[usize::from(matches!(fork.taken, Decision::Contest { .. }))] =
+                Some((fork.at, fork.taken.clone()));
         }
     }
 }
@@ -62,19 +71,33 @@ impl Player<'_> {
     pub fn sweep_before(&mut self, turn: Turn) {
         match turn {
             Turn::Draw if !self.is_aside => {
-                self.survey.cards.iter().for_each(|&script| self.sweep_by_name(script, true));
+                self.survey
+                    .cards
+                    .iter()
+                    .for_each(|&script| self.sweep_by_name(script, true));
                 self.sweep_entries();
             }
             Turn::Opening(script) if self.swept.insert(script) => self.try_every_way(turn, None),
             Turn::Hook(script)
-                if !self.is_aside && (self.leads_somewhere_new(script) | self.is_new_in_season(script)) =>
+                if !self.is_aside
+                    && (self.leads_somewhere_new(script) | self.is_new_in_season(script)) =>
             {
                 self.sweep(turn, &self.survey.reads(script), &Given::default());
             }
             Turn::Trigger(script, ticket) if !self.swept_when_due.contains(&script) => {
-                let queued = self.stage.world().queue().find(|(queued, _)| *queued == ticket);
-                let with = queued.map(|(_, queued)| queued.with.clone()).unwrap_or_default();
-                if !self.stage.with_machine(|machine| story::is_eligible(machine, script, &with)).unwrap_or(false) {
+                let queued = self
+                    .stage
+                    .world()
+                    .queue()
+                    .find(|(queued, _)| *queued == ticket);
+                let with = queued
+                    .map(|(_, queued)| queued.with.clone())
+                    .unwrap_or_default();
+                if !self
+                    .stage
+                    .with_machine(|machine| story::is_eligible(machine, script, &with))
+                    .unwrap_or(false)
+                {
                     return;
                 }
                 // One that follows a script at once is leaned with that script, whose guards then protect it.
@@ -86,7 +109,14 @@ impl Player<'_> {
                     reads = &reads - &self.survey.read_before(script);
                 }
                 self.swept_when_due.insert(script);
-                self.sweep(turn, &reads, &Given { with, variables: self.survey.handed_to(script) });
+                self.sweep(
+                    turn,
+                    &reads,
+                    &Given {
+                        with,
+                        variables: self.survey.handed_to(script),
+                    },
+                );
             }
             _ => {}
         }
@@ -94,26 +124,41 @@ impl Player<'_> {
     }
 
     fn is_new_in_season(&mut self, hook: ScriptId) -> bool {
-        self.swept_in_season.insert((hook, self.stage.with_machine(|machine| machine.date().season)))
+        self.swept_in_season.insert((
+            hook,
+            self.stage.with_machine(|machine| machine.date().season),
+        ))
     }
 
     /// Whether a hook is about to trigger, at once, a script that no sweep of it has come to.
     fn leads_somewhere_new(&mut self, hook: ScriptId) -> bool {
-        if self.survey.started_by(hook).all(|script| self.led_to.contains(&(hook, script))) {
+        if self
+            .survey
+            .started_by(hook)
+            .all(|script| self.led_to.contains(&(hook, script)))
+        {
             return false;
         }
         let (before, known) = (self.stage.bookmark(), self.led_to.len());
         self.stage.isolate(Turn::Hook(hook));
         self.stage.step();
-        let triggered = self.stage.world().queue().filter(|(ticket, _)| ticket.due == Due::AfterThisRun);
-        self.led_to.extend(triggered.map(|(_, queued)| (hook, queued.script)));
+        let triggered = self
+            .stage
+            .world()
+            .queue()
+            .filter(|(ticket, _)| ticket.due == Due::AfterThisRun);
+        self.led_to
+            .extend(triggered.map(|(_, queued)| (hook, queued.script)));
         drop((self.stage.take_events(), self.stage.take_contests()));
         self.stage.go_back(&before);
         self.led_to.len() > known
     }
 
     pub fn sweep_entries(&mut self) {
-        self.survey.entries.iter().for_each(|&script| self.sweep_by_name(script, false));
+        self.survey
+            .entries
+            .iter()
+            .for_each(|&script| self.sweep_by_name(script, false));
     }
 
     fn sweep_by_name(&mut self, script: ScriptId, is_card: bool) {
@@ -149,21 +194,40 @@ impl Player<'_> {
             Ok(false) => {}
             Ok(true) => self.try_every_way(Turn::Named(script), lack),
             // `--script` would not look at the staging that is at fault.
-            Err(_) => self.try_every_way(if is_card { Turn::Draw } else { Turn::Queued(script) }, lack),
+            Err(_) => self.try_every_way(
+                if is_card {
+                    Turn::Draw
+                } else {
+                    Turn::Queued(script)
+                },
+                lack,
+            ),
         }
     }
 
     fn sweep(&mut self, turn: Turn, reads: &Set<Read>, given: &Given) {
         self.try_every_way(turn, None);
-        self.in_lean_worlds(reads, given, |player, lack| player.try_every_way(turn, Some(lack)));
+        self.in_lean_worlds(reads, given, |player, lack| {
+            player.try_every_way(turn, Some(lack))
+        });
     }
 
-    fn in_lean_worlds(&mut self, reads: &Set<Read>, given: &Given, mut work: impl FnMut(&mut Self, &str)) {
+    fn in_lean_worlds(
+        &mut self,
+        reads: &Set<Read>,
+        given: &Given,
+        mut work: impl FnMut(&mut Self, &str),
+    ) {
         let (before, survey) = (self.stage.bookmark(), self.survey);
         for read in reads {
-            if let Some(lack) =
-                self.stage.with_machine(|machine| Lean { survey, given, world: machine.world }.take(read))
-            {
+            if let Some(lack) = self.stage.with_machine(|machine| {
+                Lean {
+                    survey,
+                    given,
+                    world: machine.world,
+                }
+                .take(read)
+            }) {
                 work(self, &lack);
                 self.stage.go_back(&before);
             }
@@ -173,10 +237,24 @@ impl Player<'_> {
     fn try_every_way(&mut self, turn: Turn, lack: Option<&str>) {
         let before = self.stage.bookmark();
         self.stage.isolate(turn);
-        let (start, last_queued) =
-            (self.stage.bookmark(), self.stage.world().queue().map(|(ticket, _)| ticket.order).max());
-        let second_tries = if lack.is_some() { LEAN_SECOND_TRIES } else { SECOND_TRIES };
-        let mut ways = Ways { new: [Vec::new()].into(), second_tries, ..Ways::default() };
+        let (start, last_queued) = (
+            self.stage.bookmark(),
+            self.stage
+                .world()
+                .queue()
+                .map(|(ticket, _)| ticket.order)
+                .max(),
+        );
+        let second_tries = if lack.is_some() {
+            LEAN_SECOND_TRIES
+        } else {
+            SECOND_TRIES
+        };
+        let mut ways = Ways {
+            new: [Vec::new()].into(),
+            second_tries,
+            ..Ways::default()
+        };
         while let Some(way) = ways.next().filter(|_| !self.is_over) {
             let mut bits = self.findings.tries;
             let attempt = Attempt::make(&mut self.stage, turn, &way, |answers| {
@@ -197,41 +275,81 @@ impl Player<'_> {
     /// Records what went wrong in a try. The stage must be back where the try began.
     pub fn judge(&mut self, attempt: Attempt, turn: Turn, lack: Option<&str>) {
         let decisions = attempt.decisions();
-        attempt.warnings.into_iter().filter(|_| lack.is_none()).for_each(|warning| self.findings.warn(warning));
+        attempt
+            .warnings
+            .into_iter()
+            .filter(|_| lack.is_none())
+            .for_each(|warning| self.findings.warn(warning));
         let Some(error) = attempt.error else { return };
         // Each further try might take as long as the limit allows.
         self.is_over |= Limits::is_passed_in(&error.text);
-        if !self.findings.is_news(&error, lack.is_some()) || (lack.is_some() && self.is_excused(&error)) {
+        if !self.findings.is_news(&error, lack.is_some())
+            || (lack.is_some() && self.is_excused(&error))
+        {
             return;
         }
         let name = |script| self.survey.program.script(script).name().to_owned();
         let (script, what) = match turn {
             Turn::Draw => (None, "the draw".to_owned()),
             Turn::Named(script) => (Some(name(script)), name(script)),
-            Turn::Opening(script) | Turn::Hook(script) | Turn::Trigger(script, _) | Turn::Queued(script) => {
-                (None, name(script))
-            }
+            Turn::Opening(script)
+            | Turn::Hook(script)
+            | Turn::Trigger(script, _)
+            | Turn::Queued(script) => (None, name(script)),
         };
         let steps = decisions.iter().take(12).map(|decision| match decision {
             Decision::Answer(answer) if answer.is_empty() => "an empty answer".to_owned(),
             Decision::Answer(answer) => format!("answering {answer}"),
-            Decision::Contest { is_won } => format!("{} a contest", if *is_won { "winning" } else { "losing" }),
+            Decision::Contest { is_won } => {
+                format!("{} a contest", if *is_won { "winning" } else { "losing" })
+            }
         });
-        let steps: Vec<String> = steps.chain((decisions.len() > 12).then(|| "more".to_owned())).collect();
-        let after = if steps.is_empty() { String::new() } else { format!(", after {}", series(steps, "and")) };
-        let lean = lack.map_or_else(String::new, |lack| format!(", in a lean world where {lack}"));
-        let wins = attempt::wins(&decisions).filter(|_| attempt.is_forced).collect();
-        let rerun = Rerun { script, answers: attempt::answers(&decisions).collect(), wins, ..Rerun::default() };
-        self.fail(error, format!("in {what}{after}{lean}"), lack.is_some(), rerun);
+        let steps: Vec<String> = steps
+            .chain((decisions.len() > 12).then(|| "more".to_owned()))
+            .collect();
+        let after = if steps.is_empty() {
+            String::new()
+        } else {
+            format!(", after {}", series(steps, "and"))
+        };
+        let lean = lack.map_or_else(String::new, |lack| {
+            format!(", in a lean world where {lack}")
+        });
+        let wins = attempt::wins(&decisions)
+            .filter(|_| attempt.is_forced)
+            .collect();
+        let rerun = Rerun {
+            script,
+            answers: attempt::answers(&decisions).collect(),
+            wins,
+            ..Rerun::default()
+        };
+        self.fail(
+            error,
+            format!("in {what}{after}{lean}"),
+            lack.is_some(),
+            rerun,
+        );
     }
 
     /// Records a failure that `rerun` repeats from the world as it is now.
     pub fn fail(&mut self, error: Diagnostic, account: String, is_lean: bool, rerun: Rerun) {
         let (account, repeat) = match self.stage.play.save() {
-            Ok(world) => (format!("Found {account}."), Repeat::Run(Rerun { world, ..rerun })),
-            Err(refusal) => (format!("Found {account}. Its world cannot be saved: {refusal}"), Repeat::Needless),
+            Ok(world) => (
+                format!("Found {account}."),
+                Repeat::Run(Rerun { world, ..rerun }),
+            ),
+            Err(refusal) => (
+                format!("Found {account}. Its world cannot be saved: {refusal}"),
+                Repeat::Needless,
+            ),
         };
-        self.findings.fail(Failure { error, account, is_lean, repeat });
+        self.findings.fail(Failure {
+            error,
+            account,
+            is_lean,
+            repeat,
+        });
     }
 
     /// Whether the writer has marked the faulty line, or a line that led to it, with `# allow: lean-world`.
@@ -243,25 +361,48 @@ impl Player<'_> {
             .map(|script| script.span)
             .chain(program.defines.iter().map(|define| define.body.span));
         let files: Set<_> = spans.map(|span| span.file).collect();
-        error.place.iter().chain(error.chain.iter().map(|caller| &caller.place)).any(|place| {
-            files.iter().filter(|&&file| program.sources.path(file) == place.file).any(|&file| {
-                let start = program.sources.file(file).split_inclusive('\n').take(place.line - 1).map(str::len).sum();
-                is_allowed(&program.sources, file.span(start..start), "lean-world")
+        error
+            .place
+            .iter()
+            .chain(error.chain.iter().map(|caller| &caller.place))
+            .any(|place| {
+                files
+                    .iter()
+                    .filter(|&&file| program.sources.path(file) == place.file)
+                    .any(|&file| {
+                        let start = program
+                            .sources
+                            .file(file)
+                            .split_inclusive('\n')
+                            .take(place.line - 1)
+                            .map(str::len)
+                            .sum();
+                        is_allowed(&program.sources, file.span(start..start), "lean-world")
+                    })
             })
-        })
     }
 
     /// Play may never take this way, so a copy of the world goes on from here to what the try has triggered.
     fn keep_for_follow_up(&mut self, last_queued: Option<u64>) {
-        let queue = self.stage.world().queue().filter(|(ticket, _)| Some(ticket.order) > last_queued);
-        let triggered: Vec<_> = queue.map(|(ticket, queued)| (queued.script, ticket.due)).collect();
+        let queue = self
+            .stage
+            .world()
+            .queue()
+            .filter(|(ticket, _)| Some(ticket.order) > last_queued);
+        let triggered: Vec<_> = queue
+            .map(|(ticket, queued)| (queued.script, ticket.due))
+            .collect();
         for (script, due) in triggered {
             if let Due::At(due) = due
                 && !self.swept_when_due.contains(&script)
                 && self.is_share_of_this_run(script)
                 && self.followed.insert(script)
             {
-                self.follow_ups.push(FollowUp { stage: self.stage.fork(), script, due });
+                self.follow_ups.push(FollowUp {
+                    stage: self.stage.fork(),
+                    script,
+                    due,
+                });
             }
         }
     }

@@ -6,7 +6,10 @@ use similar::{ChangeTag, TextDiff};
 
 use super::findings::{Failure, Findings, Repeat};
 use super::{Job, Plan};
-use crate::base::{Diagnostic, Error, Event, FileId, Limit, Limits, Outcome, Sources, Span, excerpt, fault, same_name};
+use crate::base::{
+    Diagnostic, Error, Event, FileId, Limit, Limits, Outcome, Sources, Span, excerpt, fault,
+    same_name,
+};
 use crate::engine::{Game, Options, Playthrough};
 use crate::interpreter::Probe;
 use crate::tools::shell::{Errand, Shell};
@@ -34,34 +37,61 @@ struct Exchange {
 impl Transcript {
     pub fn read(path: &str, bytes: &[u8], limits: &Limits) -> Result<Transcript, Error> {
         let (sources, exchanges, closing) = (Sources::default(), Vec::new(), Vec::new());
-        let mut transcript =
-            Transcript { path: path.to_owned(), sources, seed: 1, is_builder: false, exchanges, closing };
-        let file = transcript.sources.decode(path, bytes, (limits, Limit::SourceBytes), |text| text);
-        file.and_then(|file| transcript.parse(file)).map_err(|fault| fault.into_error(&transcript.sources))?;
+        let mut transcript = Transcript {
+            path: path.to_owned(),
+            sources,
+            seed: 1,
+            is_builder: false,
+            exchanges,
+            closing,
+        };
+        let file = transcript
+            .sources
+            .decode(path, bytes, (limits, Limit::SourceBytes), |text| text);
+        file.and_then(|file| transcript.parse(file))
+            .map_err(|fault| fault.into_error(&transcript.sources))?;
         Ok(transcript)
     }
 
     fn parse(&mut self, file: FileId) -> Outcome {
-        let (mut exchange, mut start) = (Exchange { at: file.span(0..0), ..Exchange::default() }, 0);
+        let (mut exchange, mut start) = (
+            Exchange {
+                at: file.span(0..0),
+                ..Exchange::default()
+            },
+            0,
+        );
         for whole in self.sources.file(file).split_inclusive('\n') {
             let line = whole.trim_end();
             let span = file.span(start..start + line.len());
             start += whole.len();
             if let Some(typed) = line.strip_prefix('>') {
-                let (mut above, typed) = (std::mem::take(&mut self.closing), Some(typed.trim().to_owned()));
+                let (mut above, typed) = (
+                    std::mem::take(&mut self.closing),
+                    Some(typed.trim().to_owned()),
+                );
                 if self.exchanges.is_empty() && exchange.printed.is_empty() {
                     // What heads the file stays there when the game's opening is filled in.
                     exchange.above.append(&mut above);
                 }
-                self.exchanges
-                    .push(std::mem::replace(&mut exchange, Exchange { above, typed, at: span, printed: Vec::new() }));
+                self.exchanges.push(std::mem::replace(
+                    &mut exchange,
+                    Exchange {
+                        above,
+                        typed,
+                        at: span,
+                        printed: Vec::new(),
+                    },
+                ));
             } else if line.is_empty() || line.starts_with('#') {
-                let (key, value) = line.trim_start_matches('#').split_once(':').unwrap_or_default();
+                let (key, value) = line
+                    .trim_start_matches('#')
+                    .split_once(':')
+                    .unwrap_or_default();
                 if same_name(key.trim(), "seed") {
-                    self.seed = value
-                        .trim()
-                        .parse()
-                        .map_err(|_| fault!(span => "a seed is a whole number"; "as in `# seed: 7`"))?;
+                    self.seed = value.trim().parse().map_err(
+                        |_| fault!(span => "a seed is a whole number"; "as in `# seed: 7`"),
+                    )?;
                 }
                 self.is_builder |= same_name(line.trim_start_matches('#').trim(), "builder");
                 self.closing.push(line.to_owned());
@@ -69,7 +99,9 @@ impl Transcript {
                 if exchange.typed.is_none() && exchange.printed.is_empty() {
                     exchange.above.append(&mut self.closing);
                 }
-                exchange.printed.push((line.strip_prefix('\\').unwrap_or(line).to_owned(), span));
+                exchange
+                    .printed
+                    .push((line.strip_prefix('\\').unwrap_or(line).to_owned(), span));
             }
         }
         self.exchanges.push(exchange);
@@ -80,23 +112,47 @@ impl Transcript {
         let (job, mut replies) = (Job::Transcript(index), Vec::new());
         let mut findings = Findings::of(job);
         let mut shell = Shell::new(
-            Playthrough::open(game, Options { seed: Some(self.seed), ..Options::default() })?,
+            Playthrough::open(
+                game,
+                Options {
+                    seed: Some(self.seed),
+                    ..Options::default()
+                },
+            )?,
             self.is_builder,
         );
         shell.play.swap_probe(Probe::default());
         for (position, exchange) in self.exchanges.iter().enumerate() {
             let (text, errors, has_quit) = reply(&mut shell, exchange, plan, &mut findings);
-            let lines: Vec<String> =
-                text.lines().map(str::trim_end).filter(|line| !line.is_empty()).map(str::to_owned).collect();
+            let lines: Vec<String> = text
+                .lines()
+                .map(str::trim_end)
+                .filter(|line| !line.is_empty())
+                .map(str::to_owned)
+                .collect();
             let place = self.sources.place(exchange.at);
             let failure = match errors.into_iter().next() {
                 Some(error) => Some((error, format!("Found by {}:{}.", place.file, place.line))),
-                None => self.difference(exchange, &lines).filter(|_| !plan.is_updating),
+                None => self
+                    .difference(exchange, &lines)
+                    .filter(|_| !plan.is_updating),
             };
             if let Some((error, account)) = failure {
-                let typed = self.exchanges[..=position].iter().filter_map(|exchange| exchange.typed.clone()).collect();
-                let repeat = Repeat::Play { seed: self.seed, is_builder: self.is_builder, typed };
-                findings.fail(Failure { error, account, is_lean: false, repeat });
+                let typed = self.exchanges[..=position]
+                    .iter()
+                    .filter_map(|exchange| exchange.typed.clone())
+                    .collect();
+                let repeat = Repeat::Play {
+                    seed: self.seed,
+                    is_builder: self.is_builder,
+                    typed,
+                };
+                findings.fail(Failure {
+                    error,
+                    account,
+                    is_lean: false,
+                    repeat,
+                });
                 break;
             }
             replies.push(lines);
@@ -104,9 +160,13 @@ impl Transcript {
                 break;
             }
         }
-        let differs = |(exchange, lines): (&Exchange, &Vec<String>)| self.difference(exchange, lines).is_some();
+        let differs = |(exchange, lines): (&Exchange, &Vec<String>)| {
+            self.difference(exchange, lines).is_some()
+        };
         if findings.failures.is_empty() && self.exchanges.iter().zip(&replies).any(differs) {
-            findings.rewritten.push((index, self.with_replies(&replies)));
+            findings
+                .rewritten
+                .push((index, self.with_replies(&replies)));
         }
         Ok(findings.with_reach(shell.play.swap_probe(Probe::default())))
     }
@@ -115,10 +175,19 @@ impl Transcript {
         const MOST_LINES: usize = 40;
         let expected: Vec<&str> = exchange.printed.iter().map(|(line, _)| &**line).collect();
         let printed: Vec<&str> = lines.iter().map(String::as_str).collect();
-        let first = (0..expected.len().max(printed.len())).find(|&line| expected.get(line) != printed.get(line))?;
-        let at = exchange.printed.get(first).or(exchange.printed.last()).map_or(exchange.at, |(_, span)| *span);
-        let when =
-            exchange.typed.as_ref().map_or("as it opens".to_owned(), |typed| format!("after `> {}`", excerpt(typed)));
+        let first = (0..expected.len().max(printed.len()))
+            .find(|&line| expected.get(line) != printed.get(line))?;
+        let at = exchange
+            .printed
+            .get(first)
+            .or(exchange.printed.last())
+            .map_or(exchange.at, |(_, span)| *span);
+        let when = exchange
+            .typed
+            .as_ref()
+            .map_or("as it opens".to_owned(), |typed| {
+                format!("after `> {}`", excerpt(typed))
+            });
         let fault = fault!(at => "the game prints something else {when}"; "if the change is meant, run the tests with --update");
         let window = |lines: &[&str]| first.saturating_sub(2)..lines.len().min(first + MOST_LINES);
         let diff = TextDiff::from_slices(&expected[window(&expected)], &printed[window(&printed)]);
@@ -129,7 +198,10 @@ impl Transcript {
         });
         Some((
             fault.report(&self.sources),
-            format!("The transcript has - and the game has +:{}", changes.collect::<String>()),
+            format!(
+                "The transcript has - and the game has +:{}",
+                changes.collect::<String>()
+            ),
         ))
     }
 
@@ -137,12 +209,26 @@ impl Transcript {
         let mut lines = Vec::new();
         for (position, exchange) in self.exchanges.iter().enumerate() {
             lines.extend(exchange.above.iter().cloned());
-            lines.extend(exchange.typed.iter().map(|typed| format!("> {typed}").trim_end().to_owned()));
-            let escaped =
-                |line: &String| if line.starts_with(['>', '#', '\\']) { format!("\\{line}") } else { line.clone() };
+            lines.extend(
+                exchange
+                    .typed
+                    .iter()
+                    .map(|typed| format!("> {typed}").trim_end().to_owned()),
+            );
+            let escaped = |line: &String| {
+                if line.starts_with(['>', '#', '\\']) {
+                    format!("\\{line}")
+                } else {
+                    line.clone()
+                }
+            };
             lines.extend(replies.get(position).into_iter().flatten().map(escaped));
         }
-        lines.iter().chain(&self.closing).flat_map(|line| [line, "\n"]).collect()
+        lines
+            .iter()
+            .chain(&self.closing)
+            .flat_map(|line| [line, "\n"])
+            .collect()
     }
 }
 

@@ -10,15 +10,25 @@ impl Inquiry<'_> {
     pub fn condition(&mut self, machine: &mut Machine, expr: &Expr) -> Reason {
         let (value, code) = (machine.eval(expr), code(machine, expr.span));
         let (holds, text) = match &value {
-            Ok(Value::Bool(holds)) if !matches!(expr.node, Node::Global(_) | Node::Path(..)) => (*holds, code),
-            Ok(value) => (value.is_true(), format!("{code} is {}", machine.literal(value))),
+            Ok(Value::Bool(holds)) if !matches!(expr.node, Node::Global(_) | Node::Path(..)) => {
+                (*holds, code)
+            }
+            Ok(value) => (
+                value.is_true(),
+                format!("{code} is {}", machine.literal(value)),
+            ),
             Err(_) => (false, format!("{code} fails")),
         };
-        Reason::verdict(holds, text).at(machine, expr.span).because(self.causes(machine, expr, value))
+        Reason::verdict(holds, text)
+            .at(machine, expr.span)
+            .because(self.causes(machine, expr, value))
     }
 
     pub fn value(&mut self, machine: &mut Machine, expr: &Expr) -> Reason {
-        if matches!(expr.node, Node::Compare(..) | Node::And(_) | Node::Or(_) | Node::Not(_)) {
+        if matches!(
+            expr.node,
+            Node::Compare(..) | Node::And(_) | Node::Or(_) | Node::Not(_)
+        ) {
             return self.condition(machine, expr);
         }
         let (value, code) = (machine.eval(expr), code(machine, expr.span));
@@ -27,14 +37,20 @@ impl Inquiry<'_> {
             Ok(value) => Reason::fact(format!("{code} is {}", machine.literal(value))),
             Err(_) => Reason::verdict(false, format!("{code} fails")),
         };
-        reason.at(machine, expr.span).because(self.causes(machine, expr, value))
+        reason
+            .at(machine, expr.span)
+            .because(self.causes(machine, expr, value))
     }
 
     /// What a property is worked out from, if it is not simply stored.
     pub fn property(&mut self, machine: &mut Machine, owner: Entity, name: Name) -> Vec<Reason> {
         if let Some(define) = machine.derivation(owner, name) {
-            machine.with_it(owner.into(), |machine| self.define(machine, define, Vec::new()))
-        } else if matches!(name, Name::AT | Name::LOCATION) && machine.world.link(owner, Name::JOB).is_some() {
+            machine.with_it(owner.into(), |machine| {
+                self.define(machine, define, Vec::new())
+            })
+        } else if matches!(name, Name::AT | Name::LOCATION)
+            && machine.world.link(owner, Name::JOB).is_some()
+        {
             vec![self.person(machine, owner)]
         } else {
             self.driven(machine, owner, name).into_iter().collect()
@@ -58,8 +74,14 @@ impl Inquiry<'_> {
             Node::Or(terms) => self.terms(machine, terms, true),
             Node::Not(inner) => vec![self.condition(machine, inner)],
             Node::If(parts) => {
-                let chosen = machine.holds(&parts[0]).map(|holds| &parts[if holds { 1 } else { 2 }]);
-                [vec![self.condition(machine, &parts[0])], self.operands(machine, chosen.ok())].concat()
+                let chosen = machine
+                    .holds(&parts[0])
+                    .map(|holds| &parts[if holds { 1 } else { 2 }]);
+                [
+                    vec![self.condition(machine, &parts[0])],
+                    self.operands(machine, chosen.ok()),
+                ]
+                .concat()
             }
             Node::Where(list, filters) => self.filtered(machine, list, filters),
             Node::Define(id, arguments) => {
@@ -70,12 +92,22 @@ impl Inquiry<'_> {
                 parts
             }
             Node::Builtin(id, arguments) => {
-                let (name, values) = (machine.program.symbols.signature(*id).name, values(machine, arguments));
+                let (name, values) = (
+                    machine.program.symbols.signature(*id).name,
+                    values(machine, arguments),
+                );
                 let mut parts = self.operands(machine, arguments);
                 match (name, values.as_deref()) {
-                    ("PeopleAt", Ok([Value::Entity(place)])) => parts.extend(self.attendance(machine, *place)),
-                    ("Light", Ok([Value::Entity(spot)])) => parts.extend(self.lights(machine, *spot)),
-                    ("IsActive" | "FeatureValue", Ok([Value::Entity(thing), Value::Text(feature), ..])) => {
+                    ("PeopleAt", Ok([Value::Entity(place)])) => {
+                        parts.extend(self.attendance(machine, *place))
+                    }
+                    ("Light", Ok([Value::Entity(spot)])) => {
+                        parts.extend(self.lights(machine, *spot))
+                    }
+                    (
+                        "IsActive" | "FeatureValue",
+                        Ok([Value::Entity(thing), Value::Text(feature), ..]),
+                    ) => {
                         parts.extend(self.features(machine, *thing, feature));
                     }
                     _ => {}
@@ -99,7 +131,11 @@ impl Inquiry<'_> {
     }
 
     /// Leaves out what speaks for itself, and what has been said.
-    fn operands<'e>(&mut self, machine: &mut Machine, operands: impl IntoIterator<Item = &'e Expr>) -> Vec<Reason> {
+    fn operands<'e>(
+        &mut self,
+        machine: &mut Machine,
+        operands: impl IntoIterator<Item = &'e Expr>,
+    ) -> Vec<Reason> {
         let mut reasons = Vec::<Reason>::new();
         for operand in operands {
             let is_plain = match &operand.node {
@@ -111,7 +147,12 @@ impl Inquiry<'_> {
             };
             if !is_plain && self.reasons < super::MOST_REASONS {
                 let reason = self.value(machine, operand);
-                reasons.extend(reasons.iter().all(|said| said.text != reason.text).then_some(reason));
+                reasons.extend(
+                    reasons
+                        .iter()
+                        .all(|said| said.text != reason.text)
+                        .then_some(reason),
+                );
             }
         }
         reasons
@@ -121,7 +162,9 @@ impl Inquiry<'_> {
     fn terms(&mut self, machine: &mut Machine, terms: &[Expr], decisive: bool) -> Vec<Reason> {
         let mut is_decided = false;
         let term = |term: &Expr| match machine.holds(term) {
-            Err(_) if is_decided => Reason::fact(format!("{} is not looked at", code(machine, term.span))),
+            Err(_) if is_decided => {
+                Reason::fact(format!("{} is not looked at", code(machine, term.span)))
+            }
             holds => {
                 is_decided |= holds.ok().is_none_or(|holds| holds == decisive);
                 self.condition(machine, term)
@@ -131,24 +174,48 @@ impl Inquiry<'_> {
     }
 
     fn filtered(&mut self, machine: &mut Machine, list: &Expr, filters: &[Expr]) -> Vec<Reason> {
-        let (source, members) = (self.value(machine, list), machine.eval(list).unwrap_or_default());
+        let (source, members) = (
+            self.value(machine, list),
+            machine.eval(list).unwrap_or_default(),
+        );
         let members = some_of(members.items(), |member| {
-            let name = member.as_entity().map_or_else(|| machine.literal(member), |entity| called(machine, entity));
-            let tests = machine.with_it(member.clone(), |machine| self.terms(machine, filters, false));
+            let name = member
+                .as_entity()
+                .map_or_else(|| machine.literal(member), |entity| called(machine, entity));
+            let tests = machine.with_it(member.clone(), |machine| {
+                self.terms(machine, filters, false)
+            });
             let is_kept = tests.iter().all(|test| test.holds == Some(true));
-            Reason::verdict(is_kept, format!("{name} is {}", if is_kept { "kept" } else { "left out" })).because(tests)
+            Reason::verdict(
+                is_kept,
+                format!("{name} is {}", if is_kept { "kept" } else { "left out" }),
+            )
+            .because(tests)
         });
         [vec![source], members].concat()
     }
 
-    fn define(&mut self, machine: &mut Machine, id: DefineId, arguments: Vec<Value>) -> Vec<Reason> {
+    fn define(
+        &mut self,
+        machine: &mut Machine,
+        id: DefineId,
+        arguments: Vec<Value>,
+    ) -> Vec<Reason> {
         let body = &machine.program.define(id).body;
         let explained = machine.with_slots(arguments, |machine| Ok(self.operands(machine, [body])));
         or_failure(machine, explained)
     }
 
-    fn path(&mut self, machine: &mut Machine, whole: &Expr, root: &Expr, keys: &[Key]) -> Vec<Reason> {
-        let Some((last, before)) = keys.split_last() else { return Vec::new() };
+    fn path(
+        &mut self,
+        machine: &mut Machine,
+        whole: &Expr,
+        root: &Expr,
+        keys: &[Key],
+    ) -> Vec<Reason> {
+        let Some((last, before)) = keys.split_last() else {
+            return Vec::new();
+        };
         let mut owner = root.clone();
         if let Some(key) = before.last() {
             let end = match key {
@@ -158,13 +225,18 @@ impl Inquiry<'_> {
             (owner.node, owner.span) = (Node::Path(root.clone().into(), before.into()), whole.span);
             owner.span.end = end;
         }
-        let entity = machine.eval(&owner).ok().and_then(|owner| owner.as_entity());
+        let entity = machine
+            .eval(&owner)
+            .ok()
+            .and_then(|owner| owner.as_entity());
         // Whose property `.cattle` is goes without saying.
         let is_subject = entity.is_some() && owner.span.range().is_empty();
         let mut parts = self.operands(machine, Some(&owner).filter(|_| !is_subject));
         match (last, entity) {
             (Key::Computed(key), _) => parts.extend(self.operands(machine, [key])),
-            (Key::Named(key), Some(entity)) => parts.extend(self.property(machine, entity, key.name)),
+            (Key::Named(key), Some(entity)) => {
+                parts.extend(self.property(machine, entity, key.name))
+            }
             (Key::Named(_), None) => {}
         }
         parts

@@ -9,7 +9,9 @@ mod scripts;
 mod subjects;
 mod things;
 
-use crate::base::{Entity, Error, Fault, Map, Minutes, Name, Outcome, ScriptId, Span, excerpt, with_stack};
+use crate::base::{
+    Entity, Error, Fault, Map, Minutes, Name, Outcome, ScriptId, Span, excerpt, with_stack,
+};
 use crate::engine::{Game, Playthrough};
 use crate::interpreter::Machine;
 pub(crate) use reason::{Reason, render};
@@ -40,7 +42,15 @@ pub(crate) fn why_each<'s>(
     subjects: impl IntoIterator<Item = &'s str>,
 ) -> Result<Vec<Reason>, Error> {
     let game = play.game().clone();
-    let (mut inquiry, mut trees) = (Inquiry { game: &game, deck: None, reasons: 0, depth: 0 }, Vec::new());
+    let (mut inquiry, mut trees) = (
+        Inquiry {
+            game: &game,
+            deck: None,
+            reasons: 0,
+            depth: 0,
+        },
+        Vec::new(),
+    );
     for subject in subjects {
         inquiry.reasons = 0;
         trees.extend(play.inspect(|machine| inquiry.subject(machine, subject))?);
@@ -62,7 +72,10 @@ impl Inquiry<'_> {
 }
 
 /// Explains the first few members of a list, and counts the rest.
-fn some_of<T>(members: impl IntoIterator<Item = T>, explain: impl FnMut(T) -> Reason) -> Vec<Reason> {
+fn some_of<T>(
+    members: impl IntoIterator<Item = T>,
+    explain: impl FnMut(T) -> Reason,
+) -> Vec<Reason> {
     let mut members = members.into_iter();
     let mut reasons: Vec<Reason> = members.by_ref().take(MOST_MEMBERS).map(explain).collect();
     let rest = members.count();
@@ -72,7 +85,10 @@ fn some_of<T>(members: impl IntoIterator<Item = T>, explain: impl FnMut(T) -> Re
 
 fn failure(machine: &Machine, fault: Fault) -> Reason {
     let report = fault.report(&machine.host.sources);
-    Reason { place: report.place, ..Reason::verdict(false, format!("error: {}", report.text)) }
+    Reason {
+        place: report.place,
+        ..Reason::verdict(false, format!("error: {}", report.text))
+    }
 }
 
 fn or_failure(machine: &Machine, explained: Outcome<Vec<Reason>>) -> Vec<Reason> {
@@ -82,15 +98,27 @@ fn or_failure(machine: &Machine, explained: Outcome<Vec<Reason>>) -> Vec<Reason>
 /// Code on one line. What stands unseen before `.cattle` is named.
 fn code(machine: &Machine, span: Span) -> String {
     match machine.host.sources.text(span) {
-        "" => machine.world.spelling(machine.program.symbols.subject).to_string(),
-        code => code.split_whitespace().take(100).collect::<Vec<_>>().join(" "),
+        "" => machine
+            .world
+            .spelling(machine.program.symbols.subject)
+            .to_string(),
+        code => code
+            .split_whitespace()
+            .take(100)
+            .collect::<Vec<_>>()
+            .join(" "),
     }
 }
 
 /// An entity's id, with its name where the id says little.
 fn called(machine: &Machine, entity: Entity) -> String {
     let id = machine.world.id(entity);
-    match machine.world.stored(entity, Name::NAME).as_text().or(machine.world.stored(entity, Name::TYPE).as_text()) {
+    match machine
+        .world
+        .stored(entity, Name::NAME)
+        .as_text()
+        .or(machine.world.stored(entity, Name::TYPE).as_text())
+    {
         Some(name) if machine.is_thing(entity) && !id.folded().contains(name.folded()) => {
             format!("{} ({id})", excerpt(name))
         }

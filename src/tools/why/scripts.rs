@@ -15,7 +15,9 @@ impl Inquiry<'_> {
         } else {
             self.uninvited(machine, id)
         };
-        reason.at(machine, script.header()).because(self.queued(machine, id))
+        reason
+            .at(machine, script.header())
+            .because(self.queued(machine, id))
     }
 
     /// A script that the deck may hold.
@@ -25,20 +27,40 @@ impl Inquiry<'_> {
         machine.renew_budget();
         let is_manual = story::has_tag(machine, id, &"manual".into());
         let mut causes = self.staging(machine, id, &[]);
-        causes.extend(is_manual.then(|| Reason::verdict(false, "it is tagged @manual, so only `Draw` picks it")));
+        causes.extend(
+            is_manual
+                .then(|| Reason::verdict(false, "it is tagged @manual, so only `Draw` picks it")),
+        );
         causes.push(rest(machine, id));
         if let Some(weight) = &script.weight {
             let weighed = machine.consider(id, &[], |machine| {
                 let number = machine.eval_number(weight, "a weight")?;
-                let text = format!("its weight is {number}{}", if number > 0.0 { "" } else { ", and must be above 0" });
+                let text = format!(
+                    "its weight is {number}{}",
+                    if number > 0.0 {
+                        ""
+                    } else {
+                        ", and must be above 0"
+                    }
+                );
                 let parts = Some(self.value(machine, weight))
                     .filter(|_| super::code(machine, weight.span) != number.to_string());
-                Ok(vec![Reason::verdict(number > 0.0, text).at(machine, weight.span).because(parts)])
+                Ok(vec![
+                    Reason::verdict(number > 0.0, text)
+                        .at(machine, weight.span)
+                        .because(parts),
+                ])
             });
             causes.extend(or_failure(machine, weighed));
         }
-        let text = format!("{} is {}in the deck", script.name(), if odds.is_some() { "" } else { "not " });
-        Reason::verdict(odds.is_some(), text).because(causes).because(odds)
+        let text = format!(
+            "{} is {}in the deck",
+            script.name(),
+            if odds.is_some() { "" } else { "not " }
+        );
+        Reason::verdict(odds.is_some(), text)
+            .because(causes)
+            .because(odds)
     }
 
     /// A script that plays only when something calls for it.
@@ -46,8 +68,10 @@ impl Inquiry<'_> {
         let script = machine.program.script(id);
         let can_play = story::is_eligible(machine, id, &[]).unwrap_or_default();
         machine.renew_budget();
-        let tags =
-            Hook::ALL.iter().filter(|(hook, ..)| script.hooks.contains(hook)).map(|(_, tag, _)| format!("@{tag}"));
+        let tags = Hook::ALL
+            .iter()
+            .filter(|(hook, ..)| script.hooks.contains(hook))
+            .map(|(_, tag, _)| format!("@{tag}"));
         let (occasion, standing) = match script.kind {
             ScriptKind::Code if script.hooks.is_empty() => {
                 ("triggered", "it is code, so it is never in the deck".into())
@@ -58,9 +82,14 @@ impl Inquiry<'_> {
                 "it has no staging condition, so it is not in the deck; `[true]` would put it there".into(),
             ),
         };
-        let text = format!("{} would {}play if {occasion} now", script.name(), if can_play { "" } else { "not " });
-        let played =
-            Some(machine.world.history(id).times_played).filter(|&times| times > 0).map(|_| played(machine, id));
+        let text = format!(
+            "{} would {}play if {occasion} now",
+            script.name(),
+            if can_play { "" } else { "not " }
+        );
+        let played = Some(machine.world.history(id).times_played)
+            .filter(|&times| times > 0)
+            .map(|_| played(machine, id));
         Reason::verdict(can_play, text)
             .because([Reason::fact(standing)])
             .because(self.staging(machine, id, &[]))
@@ -68,17 +97,31 @@ impl Inquiry<'_> {
     }
 
     /// Its condition and its roles, with the values that a trigger carries.
-    fn staging(&mut self, machine: &mut Machine, id: ScriptId, with: &[(Name, Value)]) -> Vec<Reason> {
+    fn staging(
+        &mut self,
+        machine: &mut Machine,
+        id: ScriptId,
+        with: &[(Name, Value)],
+    ) -> Vec<Reason> {
         let (script, mark) = (machine.program.script(id), machine.world.mark());
         let explained = machine.consider(id, with, |machine| {
             let condition = script.condition.as_ref().map(|condition| {
                 let tree = self.condition(machine, condition);
                 let holds = tree.holds == Some(true);
-                let text = if holds { "its condition holds" } else { "its condition does not hold" };
-                Reason::verdict(holds, text).at(machine, condition.span).because([tree])
+                let text = if holds {
+                    "its condition holds"
+                } else {
+                    "its condition does not hold"
+                };
+                Reason::verdict(holds, text)
+                    .at(machine, condition.span)
+                    .because([tree])
             });
             let given: Vec<Name> = with.iter().map(|(name, _)| *name).collect();
-            Ok(condition.into_iter().chain(self.roles(machine, script, &given)).collect())
+            Ok(condition
+                .into_iter()
+                .chain(self.roles(machine, script, &given))
+                .collect())
         });
         machine.world.go_back_to(&mark);
         or_failure(machine, explained)
@@ -86,20 +129,33 @@ impl Inquiry<'_> {
 
     /// A list that uses earlier roles is shown with the first who could take those.
     fn roles(&mut self, machine: &mut Machine, script: &Script, given: &[Name]) -> Option<Reason> {
-        let open: Vec<&Role> = script.roles.iter().filter(|role| !given.contains(&role.name)).collect();
+        let open: Vec<&Role> = script
+            .roles
+            .iter()
+            .filter(|role| !given.contains(&role.name))
+            .collect();
         let first = open.first()?.span;
         let casting = match story::trial_casting(machine, given) {
             Ok(casting) => casting,
-            Err(fault) => return Some(Reason::verdict(false, "its casting fails").because([failure(machine, fault)])),
+            Err(fault) => {
+                return Some(
+                    Reason::verdict(false, "its casting fails").because([failure(machine, fault)]),
+                );
+            }
         };
         let mut roles = Vec::new();
         for (position, role) in open.iter().enumerate().take(casting.len() + 1) {
             let name = machine.world.spelling(role.name).clone();
-            let list: List = story::candidates(machine, role).map(|list| (*list).clone()).unwrap_or_default();
+            let list: List = story::candidates(machine, role)
+                .map(|list| (*list).clone())
+                .unwrap_or_default();
             let reason = match casting.get(position) {
                 Some(actor) => {
                     machine.suppose(role.variable, actor.clone());
-                    Reason::verdict(true, format!("{name} is cast from {}", machine.literal(&list.into())))
+                    Reason::verdict(
+                        true,
+                        format!("{name} is cast from {}", machine.literal(&list.into())),
+                    )
                 }
                 None => {
                     let lack = if list.is_empty() {
@@ -114,21 +170,33 @@ impl Inquiry<'_> {
             roles.push(reason.at(machine, role.span));
         }
         let is_cast = casting.len() == open.len();
-        let text = if is_cast { "its roles can be filled" } else { "its roles cannot be filled" };
-        Some(Reason::verdict(is_cast, text).at(machine, first).because(roles))
+        let text = if is_cast {
+            "its roles can be filled"
+        } else {
+            "its roles cannot be filled"
+        };
+        Some(
+            Reason::verdict(is_cast, text)
+                .at(machine, first)
+                .because(roles),
+        )
     }
 
     fn queued(&mut self, machine: &mut Machine, id: ScriptId) -> Vec<Reason> {
         let length = machine.world.queue().len();
-        let own = (1..).zip(machine.world.queue()).filter(|(_, (_, queued))| queued.script == id);
-        let own: Vec<(usize, Due, Queued)> =
-            own.map(|(place, (ticket, queued))| (place, ticket.due, queued.clone())).collect();
+        let own = (1..)
+            .zip(machine.world.queue())
+            .filter(|(_, (_, queued))| queued.script == id);
+        let own: Vec<(usize, Due, Queued)> = own
+            .map(|(place, (ticket, queued))| (place, ticket.due, queued.clone()))
+            .collect();
         some_of(own, |(place, due, Queued { with, .. })| {
             let (when, otherwise) = match due {
                 Due::AfterThisRun => ("when the present run ends".to_owned(), "be dropped"),
-                Due::At(moment) => {
-                    (format!("at {}", date(machine, moment)), "wait, and be tried as each season begins")
-                }
+                Due::At(moment) => (
+                    format!("at {}", date(machine, moment)),
+                    "wait, and be tried as each season begins",
+                ),
             };
             let carried = with.iter().map(|(name, value)| {
                 Reason::fact(format!(
@@ -139,11 +207,20 @@ impl Inquiry<'_> {
             });
             let carried: Vec<Reason> = carried.collect();
             let can_play = story::is_eligible(machine, id, &with).unwrap_or_default();
-            let fate = format!("as things stand it would {}", if can_play { "play" } else { otherwise });
-            let staging = if with.is_empty() { Vec::new() } else { self.staging(machine, id, &with) };
-            Reason::fact(format!("it is number {place} of {length} in the queue, due {when}"))
-                .because(carried)
-                .because([Reason::verdict(can_play, fate).because(staging)])
+            let fate = format!(
+                "as things stand it would {}",
+                if can_play { "play" } else { otherwise }
+            );
+            let staging = if with.is_empty() {
+                Vec::new()
+            } else {
+                self.staging(machine, id, &with)
+            };
+            Reason::fact(format!(
+                "it is number {place} of {length} in the queue, due {when}"
+            ))
+            .because(carried)
+            .because([Reason::verdict(can_play, fate).because(staging)])
         })
     }
 }
@@ -152,11 +229,19 @@ impl Inquiry<'_> {
 fn odds(machine: &Machine, deck: &Map<ScriptId, f64>, id: ScriptId) -> Option<Reason> {
     let weight = deck.get(&id)?;
     let mut percent = String::new();
-    Value::write_number(100.0 / deck.values().map(|other| other / weight).sum::<f64>(), &mut percent);
-    Some(Reason::fact(match machine.program.settings.scenes_per_season {
-        0 => "but `scenes_per_season` is 0, so nothing is drawn".to_owned(),
-        _ => format!("its odds in a draw now are {percent}%, among {}", counted(deck.len(), "script")),
-    }))
+    Value::write_number(
+        100.0 / deck.values().map(|other| other / weight).sum::<f64>(),
+        &mut percent,
+    );
+    Some(Reason::fact(
+        match machine.program.settings.scenes_per_season {
+            0 => "but `scenes_per_season` is 0, so nothing is drawn".to_owned(),
+            _ => format!(
+                "its odds in a draw now are {percent}%, among {}",
+                counted(deck.len(), "script")
+            ),
+        },
+    ))
 }
 
 fn played(machine: &Machine, id: ScriptId) -> String {
@@ -171,15 +256,26 @@ fn played(machine: &Machine, id: ScriptId) -> String {
 fn rest(machine: &Machine, id: ScriptId) -> Reason {
     let (history, is_rested) = (machine.world.history(id), story::is_rested(machine, id));
     let settings = &machine.program.settings;
-    let until = settings.calendar.after(history.last_played, settings.repeat_after());
+    let until = settings
+        .calendar
+        .after(history.last_played, settings.repeat_after());
     let text = match until {
         _ if history.times_played == 0 => "it has not played".to_owned(),
         _ if is_rested => format!("{}, and may repeat by now", played(machine, id)),
-        _ if !machine.program.script(id).may_repeat => format!("{}, and is not `mayRepeat`", played(machine, id)),
-        Ok(until) => {
-            format!("{}, and its cool-down (`repeat_after`) lasts until {}", played(machine, id), date(machine, until))
+        _ if !machine.program.script(id).may_repeat => {
+            format!("{}, and is not `mayRepeat`", played(machine, id))
         }
-        Err(_) => format!("{}, and its cool-down (`repeat_after`) outlasts the calendar", played(machine, id)),
+        Ok(until) => {
+            format!(
+                "{}, and its cool-down (`repeat_after`) lasts until {}",
+                played(machine, id),
+                date(machine, until)
+            )
+        }
+        Err(_) => format!(
+            "{}, and its cool-down (`repeat_after`) outlasts the calendar",
+            played(machine, id)
+        ),
     };
     Reason::verdict(is_rested, text)
 }

@@ -13,17 +13,26 @@ const COMMON_VERBS: [&str; 4] = ["take_verbs", "drop_verbs", "read_verbs", "look
 
 impl Inquiry<'_> {
     pub fn subject(&mut self, machine: &mut Machine, typed: &str) -> Outcome<Vec<Reason>> {
-        machine.limits.check(Limit::SourceBytes, typed.len() as u64)?;
+        machine
+            .limits
+            .check(Limit::SourceBytes, typed.len() as u64)?;
         let typed = typed.trim();
         if let Some(script) = machine.program.script_with_key(typed) {
             return Ok(vec![self.script(machine, script)]);
         }
-        let name = machine.world.names().find(typed).filter(|&name| machine.world.variable(name).as_entity().is_none());
+        let name = machine
+            .world
+            .names()
+            .find(typed)
+            .filter(|&name| machine.world.variable(name).as_entity().is_none());
         let symbols = &machine.program.symbols;
         let is_value = name.is_some_and(|name| {
-            symbols.get(name).is_some() || symbols.stores.contains_key(&name) || !machine.world.slot(name).is_nothing()
+            symbols.get(name).is_some()
+                || symbols.stores.contains_key(&name)
+                || !machine.world.slot(name).is_nothing()
         });
-        if is_value || typed.starts_with('.') || typed.contains(['(', '<', '>', '=', '≥', '≤', '≠']) {
+        if is_value || typed.starts_with('.') || typed.contains(['(', '<', '>', '=', '≥', '≤', '≠'])
+        {
             return self.expression(machine, typed);
         }
         let (whole, mut reasons) = (entities(machine, typed)?, Vec::new());
@@ -43,7 +52,9 @@ impl Inquiry<'_> {
         match owners.first() {
             _ if !reasons.is_empty() => Ok(reasons),
             Some(&owner) => Err(unknown_member(machine, owner, member.trim())),
-            None if owner.split_once('.').is_some_and(|(root, _)| is_name(root)) => self.expression(machine, typed),
+            None if owner.split_once('.').is_some_and(|(root, _)| is_name(root)) => {
+                self.expression(machine, typed)
+            }
             None => Err(unknown(machine, owner.trim())),
         }
     }
@@ -54,7 +65,12 @@ impl Inquiry<'_> {
             reason.place.take_if(|place| place.file == LABEL);
             reason.children.iter_mut().for_each(forget_typed_places);
         }
-        let Machine { program, world, host, .. } = machine;
+        let Machine {
+            program,
+            world,
+            host,
+            ..
+        } = machine;
         let file = host.sources.add(LABEL, typed.to_owned());
         let expr = world.add_names(|names| program.typed_expression(&host.sources, file, names));
         let reason = expr.map(|expr| self.value(machine, &expr));
@@ -71,41 +87,70 @@ impl Inquiry<'_> {
             Name::JOB => return Ok(vec![self.job(machine, entity)]),
             Name::LOCATION => reasons.extend(self.attendance(machine, entity)),
             _ => {
-                let states = machine.type_of(entity).into_iter().flat_map(|known| &known.states);
-                for state in states.filter(|state| machine.driver(entity, state.name).is_some()).collect::<Vec<_>>() {
+                let states = machine
+                    .type_of(entity)
+                    .into_iter()
+                    .flat_map(|known| &known.states);
+                for state in states
+                    .filter(|state| machine.driver(entity, state.name).is_some())
+                    .collect::<Vec<_>>()
+                {
                     reasons.push(self.state(machine, entity, state.name)?);
                 }
                 reasons.extend(
-                    features::all(machine, entity).iter().map(|feature| self.feature(machine, entity, feature)),
+                    features::all(machine, entity)
+                        .iter()
+                        .map(|feature| self.feature(machine, entity, feature)),
                 );
             }
         }
         if reasons.is_empty() {
             let members = series(members(machine, entity).iter().take(12), "or");
-            let advice = if members.is_empty() { String::new() } else { format!("; after a dot, ask about {members}") };
-            reasons.push(Reason::fact(format!("{name} is {}{advice}", machine.describe(&entity.into()))));
+            let advice = if members.is_empty() {
+                String::new()
+            } else {
+                format!("; after a dot, ask about {members}")
+            };
+            reasons.push(Reason::fact(format!(
+                "{name} is {}{advice}",
+                machine.describe(&entity.into())
+            )));
         }
         Ok(reasons)
     }
 
     /// All that goes by the name: `lamp.light` is a feature and a verb.
-    fn member(&mut self, machine: &mut Machine, thing: Entity, member: &Text) -> Outcome<Vec<Reason>> {
+    fn member(
+        &mut self,
+        machine: &mut Machine,
+        thing: Entity,
+        member: &Text,
+    ) -> Outcome<Vec<Reason>> {
         let of_kind = features::called(machine, thing, member.folded());
-        let mut reasons: Vec<Reason> = of_kind.map(|feature| self.feature(machine, thing, feature)).collect();
+        let mut reasons: Vec<Reason> = of_kind
+            .map(|feature| self.feature(machine, thing, feature))
+            .collect();
         let (actor, verb) = (actor(machine, thing), member.replace('_', " "));
         let mut attempts = things::attempts(machine, thing, actor.unwrap_or(thing));
         attempts.retain(|attempt| {
             attempt.action.name == *member
-                || attempt.action.verbs.iter().any(|known| known == member || same_name(known, &verb))
+                || attempt
+                    .action
+                    .verbs
+                    .iter()
+                    .any(|known| known == member || same_name(known, &verb))
         });
         let is_common = attempts.is_empty()
             && machine.is_thing(thing)
-            && COMMON_VERBS.iter().flat_map(|list| machine.phrase_list(list)).any(|known| same_name(known, &verb));
+            && COMMON_VERBS
+                .iter()
+                .flat_map(|list| machine.phrase_list(list))
+                .any(|known| same_name(known, &verb));
         match actor {
             Some(actor) if is_common => reasons.push(common_verb(machine, actor, &verb, thing)?),
-            Some(_) => attempts
-                .into_iter()
-                .try_for_each(|attempt| self.action(machine, attempt).map(|tree| reasons.push(tree)))?,
+            Some(_) => attempts.into_iter().try_for_each(|attempt| {
+                self.action(machine, attempt).map(|tree| reasons.push(tree))
+            })?,
             None if reasons.is_empty() && (is_common || !attempts.is_empty()) => {
                 return Err(
                     fault!("this world has nobody to try `{}`", excerpt(&verb); "give a person the id `player`"),
@@ -113,7 +158,11 @@ impl Inquiry<'_> {
             }
             None => {}
         }
-        let name = machine.world.names().find_text(member).filter(|_| reasons.is_empty());
+        let name = machine
+            .world
+            .names()
+            .find_text(member)
+            .filter(|_| reasons.is_empty());
         if let Some(name) = name.filter(|&name| properties(machine, thing).contains(&name)) {
             reasons.push(self.state(machine, thing, name)?);
         }
@@ -122,10 +171,22 @@ impl Inquiry<'_> {
 
     fn state(&mut self, machine: &mut Machine, owner: Entity, name: Name) -> Outcome<Reason> {
         let value = machine.property(owner, name)?;
-        let text =
-            format!("{}.{} is {}", machine.world.id(owner), machine.world.spelling(name), machine.literal(&value));
-        let holds = if let Value::Bool(truth) = value { Some(truth) } else { None };
-        Ok(Reason { holds, ..Reason::fact(text) }.because(self.property(machine, owner, name)))
+        let text = format!(
+            "{}.{} is {}",
+            machine.world.id(owner),
+            machine.world.spelling(name),
+            machine.literal(&value)
+        );
+        let holds = if let Value::Bool(truth) = value {
+            Some(truth)
+        } else {
+            None
+        };
+        Ok(Reason {
+            holds,
+            ..Reason::fact(text)
+        }
+        .because(self.property(machine, owner, name)))
     }
 }
 
@@ -139,58 +200,134 @@ fn entities(machine: &mut Machine, typed: &str) -> Outcome<Vec<Entity>> {
         return Ok(Vec::new());
     }
     let such_that = |machine: &Machine, fits: &dyn Fn(Entity) -> bool| -> Vec<Entity> {
-        let all = machine.world.kinds().flat_map(|kind| machine.world.of_kind(kind));
-        all.filter(|&entity| fits(entity)).take(MOST_MEMBERS).collect()
+        let all = machine
+            .world
+            .kinds()
+            .flat_map(|kind| machine.world.of_kind(kind));
+        all.filter(|&entity| fits(entity))
+            .take(MOST_MEMBERS)
+            .collect()
     };
-    let mut found = such_that(machine, &|entity| world.stored(entity, Name::NAME).as_text() == Some(&typed));
+    let mut found = such_that(machine, &|entity| {
+        world.stored(entity, Name::NAME).as_text() == Some(&typed)
+    });
     if let Some(player) = machine.player().filter(|_| found.is_empty()) {
         found.extend(things::find(machine, player, &typed)?);
     }
-    Ok(if found.is_empty() { such_that(machine, &|entity| machine.is_a(entity, &typed)) } else { found })
+    Ok(if found.is_empty() {
+        such_that(machine, &|entity| machine.is_a(entity, &typed))
+    } else {
+        found
+    })
 }
 
 /// The player, else whoever carries the thing or stands by it, else anybody.
 fn actor(machine: &Machine, thing: Entity) -> Option<Entity> {
     let world = &*machine.world;
-    let carrier = || world.holders(thing).skip(1).find(|&holder| world.kind(holder) == Name::PERSON);
-    let bystander = || world.linked(Name::PERSON, Name::AT, world.location_of(thing)?).next();
-    machine.player().or_else(carrier).or_else(bystander).or_else(|| world.of_kind(Name::PERSON).next())
+    let carrier = || {
+        world
+            .holders(thing)
+            .skip(1)
+            .find(|&holder| world.kind(holder) == Name::PERSON)
+    };
+    let bystander = || {
+        world
+            .linked(Name::PERSON, Name::AT, world.location_of(thing)?)
+            .next()
+    };
+    machine
+        .player()
+        .or_else(carrier)
+        .or_else(bystander)
+        .or_else(|| world.of_kind(Name::PERSON).next())
 }
 
 fn properties(machine: &Machine, entity: Entity) -> Vec<Name> {
-    let states = machine.type_of(entity).into_iter().flat_map(|known| &known.states).map(|state| state.name);
-    let defaults = machine.type_of(entity).into_iter().flat_map(|known| known.defaults.keys().copied());
-    let derived = machine.program.names.all().filter(|&name| machine.derivation(entity, name).is_some());
+    let states = machine
+        .type_of(entity)
+        .into_iter()
+        .flat_map(|known| &known.states)
+        .map(|state| state.name);
+    let defaults = machine
+        .type_of(entity)
+        .into_iter()
+        .flat_map(|known| known.defaults.keys().copied());
+    let derived = machine
+        .program
+        .names
+        .all()
+        .filter(|&name| machine.derivation(entity, name).is_some());
     let place = machine.world.link(entity, Name::AT).map(|_| Name::LOCATION);
     let own = machine.world.own_properties(entity).map(|(name, _)| name);
-    states.chain(derived).chain(own).chain(defaults).chain(place).collect()
+    states
+        .chain(derived)
+        .chain(own)
+        .chain(defaults)
+        .chain(place)
+        .collect()
 }
 
 fn members(machine: &Machine, entity: Entity) -> crate::base::Set<Text> {
     let kinds = &machine.program.catalogue.features;
-    let features = features::all(machine, entity).iter().map(|feature| &kinds[feature.kind].name);
-    let verbs = things::attempts(machine, entity, entity).into_iter().map(|attempt| &attempt.action.verbs[0]);
-    let properties = properties(machine, entity).into_iter().map(|name| machine.world.spelling(name));
+    let features = features::all(machine, entity)
+        .iter()
+        .map(|feature| &kinds[feature.kind].name);
+    let verbs = things::attempts(machine, entity, entity)
+        .into_iter()
+        .map(|attempt| &attempt.action.verbs[0]);
+    let properties = properties(machine, entity)
+        .into_iter()
+        .map(|name| machine.world.spelling(name));
     features.chain(verbs).chain(properties).cloned().collect()
 }
 
 fn unknown_member(machine: &Machine, owner: Entity, typed: &str) -> crate::base::Fault {
     let known = members(machine, owner);
-    let unknown = fault!("{} has no feature, verb or state called `{}`", called(machine, owner), excerpt(typed));
+    let unknown = fault!(
+        "{} has no feature, verb or state called `{}`",
+        called(machine, owner),
+        excerpt(typed)
+    );
     match known.is_empty() {
         true => unknown,
-        false => unknown.suggest(typed, &known).hint(format!("it has {}", series(known.iter().take(12), "and"))),
+        false => unknown
+            .suggest(typed, &known)
+            .hint(format!("it has {}", series(known.iter().take(12), "and"))),
     }
 }
 
 fn unknown(machine: &Machine, typed: &str) -> crate::base::Fault {
     let (world, program) = (&*machine.world, machine.program);
-    let entities = || world.kinds().flat_map(|kind| world.of_kind(kind)).take(100_000);
-    let texts = |name| entities().filter_map(move |entity| world.stored(entity, name).as_text().cloned());
-    let symbols = program.symbols.all().filter(|(_, symbol)| !matches!(symbol, Symbol::Define { parameters: 1.., .. }));
-    let names = symbols.map(|(name, _)| name).chain(program.symbols.stores.keys().copied());
-    let known = names.map(|name| world.spelling(name).clone()).chain(entities().map(|entity| world.id(entity)));
-    fault!("there is no script, person or thing called `{}`", excerpt(typed))
-        .suggest(typed, known.chain(texts(Name::NAME)).chain(texts(Name::TYPE)))
-        .hint("name a script, a person, THING.FEATURE, THING.VERB or THING.STATE")
+    let entities = || {
+        world
+            .kinds()
+            .flat_map(|kind| world.of_kind(kind))
+            .take(100_000)
+    };
+    let texts =
+        |name| entities().filter_map(move |entity| world.stored(entity, name).as_text().cloned());
+    let symbols = program.symbols.all().filter(|(_, symbol)| {
+        !matches!(
+            symbol,
+            Symbol::Define {
+                parameters: 1..,
+                ..
+            }
+        )
+    });
+    let names = symbols
+        .map(|(name, _)| name)
+        .chain(program.symbols.stores.keys().copied());
+    let known = names
+        .map(|name| world.spelling(name).clone())
+        .chain(entities().map(|entity| world.id(entity)));
+    fault!(
+        "there is no script, person or thing called `{}`",
+        excerpt(typed)
+    )
+    .suggest(
+        typed,
+        known.chain(texts(Name::NAME)).chain(texts(Name::TYPE)),
+    )
+    .hint("name a script, a person, THING.FEATURE, THING.VERB or THING.STATE")
 }

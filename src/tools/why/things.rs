@@ -15,65 +15,127 @@ impl Inquiry<'_> {
             .map(|feature| self.feature(machine, thing, feature))
             .collect();
         if reasons.is_empty() {
-            reasons.push(Reason::verdict(false, format!("{} has no feature \"{kind}\"", called(machine, thing))));
+            reasons.push(Reason::verdict(
+                false,
+                format!("{} has no feature \"{kind}\"", called(machine, thing)),
+            ));
         }
         reasons
     }
 
-    pub fn feature<'a>(&mut self, machine: &mut Machine<'a>, thing: Entity, feature: &'a Feature) -> Reason {
+    pub fn feature<'a>(
+        &mut self,
+        machine: &mut Machine<'a>,
+        thing: Entity,
+        feature: &'a Feature,
+    ) -> Reason {
         let is_active = features::works(machine, thing, feature).unwrap_or_default();
-        let (conditions, slots) = (features::conditions(machine, feature), features::slots(thing, &feature.values));
-        let causes = machine.with_slots(slots, |machine| Ok(self.conditions(machine, thing, conditions)));
+        let (conditions, slots) = (
+            features::conditions(machine, feature),
+            features::slots(thing, &feature.values),
+        );
+        let causes = machine.with_slots(slots, |machine| {
+            Ok(self.conditions(machine, thing, conditions))
+        });
         let mut causes = or_failure(machine, causes);
         if causes.is_empty() {
             causes.push(Reason::fact("it has no conditions"));
         }
-        let (kind, not) = (&machine.program.catalogue.features[feature.kind].name, if is_active { "" } else { "not " });
-        Reason::verdict(is_active, format!("the feature \"{kind}\" of {} is {not}active", called(machine, thing)))
-            .at(machine, machine.type_of(thing).map(|known| known.span))
-            .because(causes)
+        let (kind, not) = (
+            &machine.program.catalogue.features[feature.kind].name,
+            if is_active { "" } else { "not " },
+        );
+        Reason::verdict(
+            is_active,
+            format!(
+                "the feature \"{kind}\" of {} is {not}active",
+                called(machine, thing)
+            ),
+        )
+        .at(machine, machine.type_of(thing).map(|known| known.span))
+        .because(causes)
     }
 
     /// The light features in the location of a spot.
     pub fn lights(&mut self, machine: &mut Machine, spot: Entity) -> Vec<Reason> {
-        let Some(place) = machine.world.location_of(spot) else { return Vec::new() };
+        let Some(place) = machine.world.location_of(spot) else {
+            return Vec::new();
+        };
         let present = things::within(machine, place, |_, _| Ok(true)).unwrap_or_default();
-        let lights = present
-            .iter()
-            .flat_map(|&thing| features::called(machine, thing, "light").map(move |light| (thing, light)));
-        some_of(lights.collect::<Vec<_>>(), |(thing, light)| self.feature(machine, thing, light))
+        let lights = present.iter().flat_map(|&thing| {
+            features::called(machine, thing, "light").map(move |light| (thing, light))
+        });
+        some_of(lights.collect::<Vec<_>>(), |(thing, light)| {
+            self.feature(machine, thing, light)
+        })
     }
 
     /// `None` unless a component drives the state.
     pub fn driven(&mut self, machine: &mut Machine, prop: Entity, state: Name) -> Option<Reason> {
         let (drive, place) = machine.driver(prop, state)?;
         let slots = [place.into(), Value::Nothing, Value::Nothing];
-        let tree = machine.with_slots(slots, |machine| Ok(vec![self.condition(machine, &drive.condition)]));
-        let text = format!("a component of {} drives `{}`", called(machine, place), machine.world.spelling(state));
-        Some(Reason::fact(text).at(machine, drive.condition.span).because(or_failure(machine, tree)))
+        let tree = machine.with_slots(slots, |machine| {
+            Ok(vec![self.condition(machine, &drive.condition)])
+        });
+        let text = format!(
+            "a component of {} drives `{}`",
+            called(machine, place),
+            machine.world.spelling(state)
+        );
+        Some(
+            Reason::fact(text)
+                .at(machine, drive.condition.span)
+                .because(or_failure(machine, tree)),
+        )
     }
 
     /// Of an action that takes a target, the first target with which it works is shown, or else the first of all.
-    pub fn action<'a>(&mut self, machine: &mut Machine<'a>, attempt: Attempt<'a>) -> Outcome<Reason> {
-        let Attempt { thing, actor, action, .. } = attempt;
+    pub fn action<'a>(
+        &mut self,
+        machine: &mut Machine<'a>,
+        attempt: Attempt<'a>,
+    ) -> Outcome<Reason> {
+        let Attempt {
+            thing,
+            actor,
+            action,
+            ..
+        } = attempt;
         let reach = things::in_reach(machine, actor)?;
         let aimed = attempt.aimed_at(&reach);
-        let working = aimed.iter().find(|attempt| matches!(attempt.obstacle(machine), Ok(None))).copied();
+        let working = aimed
+            .iter()
+            .find(|attempt| matches!(attempt.obstacle(machine), Ok(None)))
+            .copied();
         let attempt = working.or(aimed.first().copied()).unwrap_or(attempt);
 
         let mut causes = Vec::from_iter(hindrance(machine, actor, thing, &reach));
         let works = working.is_some() && causes.is_empty();
-        causes.extend(attempt.feature.map(|feature| self.feature(machine, thing, feature)));
+        causes.extend(
+            attempt
+                .feature
+                .map(|feature| self.feature(machine, thing, feature)),
+        );
         match attempt.target {
-            None if action.takes_target => {
-                causes.push(Reason::verdict(false, "it takes a second thing, and none is in reach"))
-            }
+            None if action.takes_target => causes.push(Reason::verdict(
+                false,
+                "it takes a second thing, and none is in reach",
+            )),
             target => {
-                let others = if works { "" } else { "; nothing else in reach does better" };
+                let others = if works {
+                    ""
+                } else {
+                    "; nothing else in reach does better"
+                };
+                causes.extend(target.map(|target| {
+                    Reason::fact(format!("the target is {}{others}", called(machine, target)))
+                }));
                 causes.extend(
-                    target.map(|target| Reason::fact(format!("the target is {}{others}", called(machine, target)))),
+                    action
+                        .checks
+                        .iter()
+                        .map(|check| self.check(machine, &attempt, check)),
                 );
-                causes.extend(action.checks.iter().map(|check| self.check(machine, &attempt, check)));
             }
         }
         if let Ok(Some(obstacle)) = attempt.obstacle(machine) {
@@ -85,12 +147,23 @@ impl Inquiry<'_> {
 
     fn check(&mut self, machine: &mut Machine, attempt: &Attempt, check: &Check) -> Reason {
         let holds = machine.with_slots(attempt.slots(), |machine| machine.holds(&check.condition));
-        let tree = machine.with_slots(attempt.slots(), |machine| Ok(vec![self.condition(machine, &check.condition)]));
-        let word = if check.must_hold { "needs" } else { "blocked_by" };
+        let tree = machine.with_slots(attempt.slots(), |machine| {
+            Ok(vec![self.condition(machine, &check.condition)])
+        });
+        let word = if check.must_hold {
+            "needs"
+        } else {
+            "blocked_by"
+        };
         let passes = holds.is_ok_and(|holds| holds == check.must_hold);
-        let text =
-            format!("{word} [{}] {}", code(machine, check.condition.span), if passes { "passes" } else { "stops it" });
-        Reason::verdict(passes, text).at(machine, check.condition.span).because(or_failure(machine, tree))
+        let text = format!(
+            "{word} [{}] {}",
+            code(machine, check.condition.span),
+            if passes { "passes" } else { "stops it" }
+        );
+        Reason::verdict(passes, text)
+            .at(machine, check.condition.span)
+            .because(or_failure(machine, tree))
     }
 
     fn conditions<'c>(
@@ -99,44 +172,85 @@ impl Inquiry<'_> {
         thing: Entity,
         conditions: impl IntoIterator<Item = &'c Arc<Condition>>,
     ) -> Vec<Reason> {
-        self.deeper(|inquiry| conditions.into_iter().map(|condition| inquiry.test(machine, thing, condition)).collect())
+        self.deeper(|inquiry| {
+            conditions
+                .into_iter()
+                .map(|condition| inquiry.test(machine, thing, condition))
+                .collect()
+        })
     }
 
     fn test(&mut self, machine: &mut Machine, thing: Entity, condition: &Condition) -> Reason {
         let (text, causes) = match &condition.test {
             Test::When(expr) => return self.condition(machine, expr),
-            Test::All(inner) => ("all of these".to_owned(), self.conditions(machine, thing, inner)),
-            Test::Any(inner) => ("any of these".to_owned(), self.conditions(machine, thing, inner)),
+            Test::All(inner) => (
+                "all of these".to_owned(),
+                self.conditions(machine, thing, inner),
+            ),
+            Test::Any(inner) => (
+                "any of these".to_owned(),
+                self.conditions(machine, thing, inner),
+            ),
             Test::Not(inner) => ("not".to_owned(), self.conditions(machine, thing, inner)),
             Test::Named(kind, values) => {
                 let kind = &machine.program.catalogue.conditions[*kind];
                 let causes = machine.with_slots(features::slots(thing, values), |machine| {
                     Ok(self.conditions(machine, thing, &kind.conditions))
                 });
-                (format!("condition \"{}\"", kind.name), or_failure(machine, causes))
+                (
+                    format!("condition \"{}\"", kind.name),
+                    or_failure(machine, causes),
+                )
             }
         };
         let holds = features::holds(machine, thing, condition).unwrap_or_default();
-        Reason::verdict(holds, text).at(machine, condition.span).because(causes)
+        Reason::verdict(holds, text)
+            .at(machine, condition.span)
+            .because(causes)
     }
 }
 
 /// A verb such as `take` has no conditions to show, so it is tried and taken back.
-pub(super) fn common_verb(machine: &mut Machine, actor: Entity, verb: &str, thing: Entity) -> Outcome<Reason> {
+pub(super) fn common_verb(
+    machine: &mut Machine,
+    actor: Entity,
+    verb: &str,
+    thing: Entity,
+) -> Outcome<Reason> {
     let (mark, events) = (machine.world.mark(), machine.host.events.len());
-    let acted =
-        things::act(machine, &Request { actor, text: verb, thing: Some(thing), target: None, may_change: true });
+    let acted = things::act(
+        machine,
+        &Request {
+            actor,
+            text: verb,
+            thing: Some(thing),
+            target: None,
+            may_change: true,
+        },
+    );
     machine.world.go_back_to(&mark);
-    let (works, id) = (acted? != Acted::Refused, machine.world.id(actor).to_string());
-    let reply = machine.host.events.drain(events..).find_map(|event| match event {
-        Event::Message { to, text, .. } if to.contains(&id) => Some(told(&text)),
-        _ => None,
-    });
+    let (works, id) = (
+        acted? != Acted::Refused,
+        machine.world.id(actor).to_string(),
+    );
+    let reply = machine
+        .host
+        .events
+        .drain(events..)
+        .find_map(|event| match event {
+            Event::Message { to, text, .. } if to.contains(&id) => Some(told(&text)),
+            _ => None,
+        });
     Ok(ability(machine, works, (actor, verb, thing)).because(reply))
 }
 
 fn hindrance(machine: &Machine, actor: Entity, thing: Entity, reach: &[Entity]) -> Option<Reason> {
-    let holder = |entity| machine.world.link(entity, Name::AT).map_or("no place".to_owned(), |at| called(machine, at));
+    let holder = |entity| {
+        machine
+            .world
+            .link(entity, Name::AT)
+            .map_or("no place".to_owned(), |at| called(machine, at))
+    };
     let text = if machine.world.is_dead(actor) {
         format!("{} is dead", called(machine, actor))
     } else if !reach.contains(&thing) {
@@ -154,7 +268,13 @@ fn hindrance(machine: &Machine, actor: Entity, thing: Entity, reach: &[Entity]) 
 
 fn ability(machine: &Machine, works: bool, (actor, verb, thing): (Entity, &str, Entity)) -> Reason {
     let (actor, thing) = (called(machine, actor), called(machine, thing));
-    Reason::verdict(works, format!("`{verb}` on {thing} would {}work for {actor}", if works { "" } else { "not " }))
+    Reason::verdict(
+        works,
+        format!(
+            "`{verb}` on {thing} would {}work for {actor}",
+            if works { "" } else { "not " }
+        ),
+    )
 }
 
 fn told(reply: &str) -> Reason {

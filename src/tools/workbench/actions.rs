@@ -50,16 +50,24 @@ pub(crate) enum NewValue {
 impl Workbench {
     pub fn act(&mut self, action: Action) -> Result<Option<Errand>, Error> {
         match action {
-            Action::Type { text } => return self.recording(Some(&text), |shell, receive| shell.line(&text, receive)),
+            Action::Type { text } => {
+                return self.recording(Some(&text), |shell, receive| shell.line(&text, receive));
+            }
             Action::Answer { value } => {
                 let echo = self.story.wording_of(&value);
-                self.recording(Some(&echo), |shell, receive| shell.play.stream(Command::answer(value), receive))
+                self.recording(Some(&echo), |shell, receive| {
+                    shell.play.stream(Command::answer(value), receive)
+                })
             }
-            Action::Act { text } => {
-                self.recording(Some(&text), |shell, receive| shell.play.stream(Command::act(&*text), receive))
+            Action::Act { text } => self.recording(Some(&text), |shell, receive| {
+                shell.play.stream(Command::act(&*text), receive)
+            }),
+            Action::Wait { span } => {
+                self.recording(None, |shell, receive| shell.wait(&span, receive))
             }
-            Action::Wait { span } => self.recording(None, |shell, receive| shell.wait(&span, receive)),
-            Action::Start { script } => self.recording(None, |shell, receive| shell.play.start_now(receive, &script)),
+            Action::Start { script } => self.recording(None, |shell, receive| {
+                shell.play.start_now(receive, &script)
+            }),
             Action::Set { owner, name, to } => self.set(owner, name, to),
             Action::Undo => self.recording(None, |shell, receive| shell.undo(receive)),
         }
@@ -72,9 +80,15 @@ impl Workbench {
         echo: Option<&str>,
         work: impl FnOnce(&mut Shell, Receiver) -> Result<T, Error>,
     ) -> Result<T, Error> {
-        let Workbench { shell, story, revision, .. } = self;
+        let Workbench {
+            shell,
+            story,
+            revision,
+            ..
+        } = self;
         let before = shell.play.changes();
-        echo.into_iter().for_each(|text| story.echo(text.to_owned()));
+        echo.into_iter()
+            .for_each(|text| story.echo(text.to_owned()));
         let done = work(shell, &mut |event| {
             story.hear(event);
             ControlFlow::Continue(())
@@ -91,21 +105,48 @@ impl Workbench {
         let value = match to {
             NewValue::Text(text) => HostValue::Text(text),
             NewValue::Expression(expression) => {
-                let mut events = self.shell.play.send(Command::Evaluate { expression })?.into_iter();
-                let value =
-                    events.find_map(|event| if let Event::Value { value, .. } = event { Some(value) } else { None });
+                let mut events = self
+                    .shell
+                    .play
+                    .send(Command::Evaluate { expression })?
+                    .into_iter();
+                let value = events.find_map(|event| {
+                    if let Event::Value { value, .. } = event {
+                        Some(value)
+                    } else {
+                        None
+                    }
+                });
                 value.unwrap_or_default()
             }
         };
-        let shown = self.shell.play.inspect(|machine| Ok(machine.literal(&machine.taken_from_host(&value)?)))?;
-        let echo = format!("{}{name} = {shown}", owner.as_ref().map(|id| format!("{id}.")).unwrap_or_default());
+        let shown = self
+            .shell
+            .play
+            .inspect(|machine| Ok(machine.literal(&machine.taken_from_host(&value)?)))?;
+        let echo = format!(
+            "{}{name} = {shown}",
+            owner
+                .as_ref()
+                .map(|id| format!("{id}."))
+                .unwrap_or_default()
+        );
         self.recording(Some(&echo), |shell, receive| {
-            let Some(owner) = owner else { return shell.play.stream(Command::Set { name, value }, receive) };
+            let Some(owner) = owner else {
+                return shell.play.stream(Command::Set { name, value }, receive);
+            };
             // `Command::Set` takes an expression, and none can name an entity that was made in play.
             shell.play.edit(receive, |machine| {
-                let (entity, value) = (super::variables::entity(machine, &owner)?, machine.taken_from_host(&value)?);
+                let (entity, value) = (
+                    super::variables::entity(machine, &owner)?,
+                    machine.taken_from_host(&value)?,
+                );
                 let unknown = || fault!("there is no property called `{}`", excerpt(&name));
-                machine.store_property(entity, machine.world.names().find(&name).ok_or_else(unknown)?, value)
+                machine.store_property(
+                    entity,
+                    machine.world.names().find(&name).ok_or_else(unknown)?,
+                    value,
+                )
             })?;
             shell.play.stream(Command::Resume, receive)
         })

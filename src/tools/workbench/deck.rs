@@ -47,10 +47,18 @@ pub(crate) struct Trigger {
     with: Vec<String>,
 }
 
-pub(super) fn deck(play: &mut Playthrough, wanted: Option<Standing>, filter: &Filter) -> Result<Deck, Error> {
+pub(super) fn deck(
+    play: &mut Playthrough,
+    wanted: Option<Standing>,
+    filter: &Filter,
+) -> Result<Deck, Error> {
     let mut deck = play.inspect(|machine| Ok(cards(machine, wanted, filter)))?;
     let reasons = why::why_each(play, deck.cards.rows.iter().map(|card| &*card.key))?;
-    deck.cards.rows.iter_mut().zip(reasons).for_each(|(card, reason)| card.why = Some(reason));
+    deck.cards
+        .rows
+        .iter_mut()
+        .zip(reasons)
+        .for_each(|(card, reason)| card.why = Some(reason));
     Ok(deck)
 }
 
@@ -58,7 +66,9 @@ pub(super) fn deck(play: &mut Playthrough, wanted: Option<Standing>, filter: &Fi
 fn cards(machine: &mut Machine, wanted: Option<Standing>, filter: &Filter) -> Deck {
     machine.renew_budget();
     let (program, weights) = (machine.program, story::weights(machine));
-    let (total, weight) = (weights.values().sum::<f64>(), |id: &ScriptId| weights.get(id).copied().unwrap_or_default());
+    let (total, weight) = (weights.values().sum::<f64>(), |id: &ScriptId| {
+        weights.get(id).copied().unwrap_or_default()
+    });
     let standing = |id: &ScriptId| match program.script(*id) {
         _ if weights.contains_key(id) => Standing::In,
         script if script.kind != ScriptKind::Code && script.condition.is_some() => Standing::Out,
@@ -72,7 +82,11 @@ fn cards(machine: &mut Machine, wanted: Option<Standing>, filter: &Filter) -> De
     let page = filter.page(ids, |&id| {
         let script = program.script(id);
         let tags: String = script.tags.iter().map(|tag| format!(" @{tag}")).collect();
-        format!("{} {}{tags}", script.key, program.sources.path(script.span.file))
+        format!(
+            "{} {}{tags}",
+            script.key,
+            program.sources.path(script.span.file)
+        )
     });
     let cards = page.map(|id| Card {
         key: program.script(id).key.to_string(),
@@ -87,18 +101,27 @@ fn cards(machine: &mut Machine, wanted: Option<Standing>, filter: &Filter) -> De
 
 pub(super) fn queue(machine: &Machine, filter: &Filter) -> Page<Trigger> {
     let (program, world) = (machine.program, &*machine.world);
-    filter.page(world.queue(), |(_, queued)| program.script(queued.script).key.to_string()).map(|(ticket, queued)| {
-        let carried =
-            |(name, value): &_| format!("{} = {}", world.spelling(*name), machine.literal(&world.living(value)));
-        Trigger {
-            order: ticket.order,
-            key: program.script(queued.script).key.to_string(),
-            name: program.script(queued.script).name().to_owned(),
-            due: match ticket.due {
-                Due::AfterThisRun => "when the present run ends".to_owned(),
-                Due::At(moment) => format!("at {}", why::date(machine, moment)),
-            },
-            with: queued.with.iter().map(carried).collect(),
-        }
-    })
+    filter
+        .page(world.queue(), |(_, queued)| {
+            program.script(queued.script).key.to_string()
+        })
+        .map(|(ticket, queued)| {
+            let carried = |(name, value): &_| {
+                format!(
+                    "{} = {}",
+                    world.spelling(*name),
+                    machine.literal(&world.living(value))
+                )
+            };
+            Trigger {
+                order: ticket.order,
+                key: program.script(queued.script).key.to_string(),
+                name: program.script(queued.script).name().to_owned(),
+                due: match ticket.due {
+                    Due::AfterThisRun => "when the present run ends".to_owned(),
+                    Due::At(moment) => format!("at {}", why::date(machine, moment)),
+                },
+                with: queued.with.iter().map(carried).collect(),
+            }
+        })
 }

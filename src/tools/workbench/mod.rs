@@ -70,7 +70,14 @@ impl Workbench {
     pub fn new(title: String, play: Playthrough) -> Result<Workbench, Error> {
         let warnings = lints::warnings(play.game());
         let shell = Shell::new(play, true);
-        let mut bench = Workbench { shell, title, story: Story::default(), errors: Vec::new(), warnings, revision: 0 };
+        let mut bench = Workbench {
+            shell,
+            title,
+            story: Story::default(),
+            errors: Vec::new(),
+            warnings,
+            revision: 0,
+        };
         bench.recording(None, |shell, receive| shell.begin(receive))?;
         Ok(bench)
     }
@@ -91,12 +98,18 @@ impl Workbench {
     pub fn reload(&mut self, game: Result<Game, Error>) -> Result<(), Error> {
         self.revision += 1;
         let reopened = game.and_then(|game| self.shell.play.reopened(&game));
-        self.shell.play = reopened.inspect_err(|refusal| self.errors.clone_from(&refusal.diagnostics))?;
+        self.shell.play =
+            reopened.inspect_err(|refusal| self.errors.clone_from(&refusal.diagnostics))?;
         (self.errors, self.warnings) = (Vec::new(), lints::warnings(self.shell.play.game()));
-        self.shell.builder.iter_mut().for_each(|builder| builder.outlive_undo());
+        self.shell
+            .builder
+            .iter_mut()
+            .for_each(|builder| builder.outlive_undo());
         self.story.outlive_undo();
         self.note("Reloaded");
-        self.recording(None, |shell, receive| shell.play.stream(Command::Resume, receive))
+        self.recording(None, |shell, receive| {
+            shell.play.stream(Command::Resume, receive)
+        })
     }
 
     pub fn note(&mut self, text: &str) {
@@ -132,14 +145,34 @@ fn moment(machine: &mut Machine) -> Moment {
 fn surroundings(machine: &mut Machine) -> Outcome<Option<Surroundings>> {
     const MOST_DEEDS: usize = 200;
     machine.renew_budget();
-    let Some(player) = machine.player() else { return Ok(None) };
-    let Some(place) = machine.world.location_of(player) else { return Ok(None) };
-    let ways: Vec<_> = things::exits(machine.world, place).map(|(name, to)| (name.to_string(), to)).collect();
-    let exits = ways.into_iter().map(|(name, to)| Ok(Exit { name, to: machine.name_of(to)?.to_string() }));
+    let Some(player) = machine.player() else {
+        return Ok(None);
+    };
+    let Some(place) = machine.world.location_of(player) else {
+        return Ok(None);
+    };
+    let ways: Vec<_> = things::exits(machine.world, place)
+        .map(|(name, to)| (name.to_string(), to))
+        .collect();
+    let exits = ways.into_iter().map(|(name, to)| {
+        Ok(Exit {
+            name,
+            to: machine.name_of(to)?.to_string(),
+        })
+    });
     let exits = exits.collect::<Outcome<_>>()?;
     let [_, deeds] = things::sample_lines(machine, player, false)?;
-    let deeds = deeds.into_iter().collect::<Set<_>>().into_iter().take(MOST_DEEDS).collect();
-    Ok(Some(Surroundings { name: machine.name_of(place)?.to_string(), exits, deeds }))
+    let deeds = deeds
+        .into_iter()
+        .collect::<Set<_>>()
+        .into_iter()
+        .take(MOST_DEEDS)
+        .collect();
+    Ok(Some(Surroundings {
+        name: machine.name_of(place)?.to_string(),
+        exits,
+        deeds,
+    }))
 }
 
 /// An entity's name, or its id if it has none or the name cannot be worded.

@@ -44,7 +44,11 @@ impl Story {
     pub fn hear(&mut self, event: Event) {
         match event {
             question if question.is_question() => self.question = Some(question),
-            Event::Script { kind: ScriptKind::Code, .. } | Event::Message { player: false, .. } => {}
+            Event::Script {
+                kind: ScriptKind::Code,
+                ..
+            }
+            | Event::Message { player: false, .. } => {}
             Event::Script { .. }
             | Event::Text { .. }
             | Event::Message { .. }
@@ -62,30 +66,47 @@ impl Story {
     }
 
     pub fn note(&mut self, text: &str, changes: usize) {
-        self.lines.pop_back_if(|last| matches!(&last.content, Content::Note { text: said } if said == text));
-        self.add(Content::Note { text: text.to_owned() }, Some(changes));
+        self.lines.pop_back_if(
+            |last| matches!(&last.content, Content::Note { text: said } if said == text),
+        );
+        self.add(
+            Content::Note {
+                text: text.to_owned(),
+            },
+            Some(changes),
+        );
     }
 
     /// Ends a command that began with `before` changes and has left `after`.
     pub fn settle(&mut self, before: usize, after: usize, is_waiting: bool) {
         if after < before {
-            self.lines.retain(|line| line.changes.is_some_and(|changes| changes <= after));
+            self.lines
+                .retain(|line| line.changes.is_some_and(|changes| changes <= after));
         }
-        self.lines.iter_mut().for_each(|line| line.changes = line.changes.or(Some(after)));
+        self.lines
+            .iter_mut()
+            .for_each(|line| line.changes = line.changes.or(Some(after)));
         self.question.take_if(|_| !is_waiting);
     }
 
     /// Takes back the echo of a command that was refused before it said anything.
     pub fn retract(&mut self) {
-        self.lines.pop_back_if(|last| last.changes.is_none() && matches!(last.content, Content::Echo { .. }));
+        self.lines.pop_back_if(|last| {
+            last.changes.is_none() && matches!(last.content, Content::Echo { .. })
+        });
     }
 
     pub fn outlive_undo(&mut self) {
-        self.lines.iter_mut().for_each(|line| line.changes = Some(0));
+        self.lines
+            .iter_mut()
+            .for_each(|line| line.changes = Some(0));
     }
 
     pub fn clear(&mut self) {
-        *self = Story { last_id: self.last_id, ..Story::default() };
+        *self = Story {
+            last_id: self.last_id,
+            ..Story::default()
+        };
     }
 
     /// An answer to the waiting question, in the words of that question.
@@ -101,11 +122,21 @@ impl Story {
                 let response = responses.iter().find(|response| is_chosen(response.number));
                 return response.map_or(typed, |response| response.label.clone());
             }
-            Some(Event::ChooseFrom { prompt, options, .. }) => {
-                (prompt, (1..).zip(options).find(|(position, _)| is_chosen(*position)).map(|(_, option)| option))
+            Some(Event::ChooseFrom {
+                prompt, options, ..
+            }) => (
+                prompt,
+                (1..)
+                    .zip(options)
+                    .find(|(position, _)| is_chosen(*position))
+                    .map(|(_, option)| option),
+            ),
+            Some(Event::ChooseName { prompt, default }) => {
+                (prompt, typed.is_empty().then_some(default))
             }
-            Some(Event::ChooseName { prompt, default }) => (prompt, typed.is_empty().then_some(default)),
-            Some(Event::ChooseYesNo { prompt } | Event::ChooseNumber { prompt, .. }) => (prompt, None),
+            Some(Event::ChooseYesNo { prompt } | Event::ChooseNumber { prompt, .. }) => {
+                (prompt, None)
+            }
             _ => return typed,
         };
         format!("{prompt} {}", chosen.unwrap_or(&typed))
@@ -116,6 +147,10 @@ impl Story {
             self.lines.pop_front();
         }
         self.last_id += 1;
-        self.lines.push_back(StoryLine { id: self.last_id, content, changes });
+        self.lines.push_back(StoryLine {
+            id: self.last_id,
+            content,
+            changes,
+        });
     }
 }

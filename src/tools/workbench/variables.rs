@@ -36,32 +36,70 @@ pub(crate) struct Holder {
 /// The subject's properties, then every variable that the world has set or the game could.
 pub(super) fn all(machine: &Machine, filter: &Filter) -> Page<Variable> {
     let (world, symbols) = (&*machine.world, &machine.program.symbols);
-    let names: Set<Name> = world.set_variables().map(|(name, _)| name).chain(symbols.stores.keys().copied()).collect();
-    let names = names.into_iter().filter(|name| !name.is_scratch() && world.entity_with_id(*name).is_none());
-    let globals = sorted(machine, None, names.map(|name| (name, world.variable(name))));
+    let names: Set<Name> = world
+        .set_variables()
+        .map(|(name, _)| name)
+        .chain(symbols.stores.keys().copied())
+        .collect();
+    let names = names
+        .into_iter()
+        .filter(|name| !name.is_scratch() && world.entity_with_id(*name).is_none());
+    let globals = sorted(
+        machine,
+        None,
+        names.map(|name| (name, world.variable(name))),
+    );
     let subject = world.variable(symbols.subject).as_entity();
-    let own = subject.into_iter().flat_map(|subject| sorted(machine, Some(subject), world.own_properties(subject)));
+    let own = subject
+        .into_iter()
+        .flat_map(|subject| sorted(machine, Some(subject), world.own_properties(subject)));
     filter.page(own.chain(globals), |row| {
-        format!("{}.{} {}", row.owner.as_deref().unwrap_or_default(), row.name, row.value)
+        format!(
+            "{}.{} {}",
+            row.owner.as_deref().unwrap_or_default(),
+            row.name,
+            row.value
+        )
     })
 }
 
 pub(super) fn properties(machine: &mut Machine, id: &str) -> Outcome<Page<Variable>> {
     let owner = entity(machine, id)?;
-    let states = machine.type_of(owner).into_iter().flat_map(|known| &known.states).map(|state| state.name);
-    let names: Set<Name> = machine.world.own_properties(owner).map(|(name, _)| name).chain(states).collect();
-    let values =
-        names.into_iter().map(|name| Ok((name, machine.property(owner, name)?))).collect::<Outcome<Vec<_>>>()?;
+    let states = machine
+        .type_of(owner)
+        .into_iter()
+        .flat_map(|known| &known.states)
+        .map(|state| state.name);
+    let names: Set<Name> = machine
+        .world
+        .own_properties(owner)
+        .map(|(name, _)| name)
+        .chain(states)
+        .collect();
+    let values = names
+        .into_iter()
+        .map(|name| Ok((name, machine.property(owner, name)?)))
+        .collect::<Outcome<Vec<_>>>()?;
     let rows = sorted(machine, Some(owner), values.into_iter());
-    Ok(Page { total: rows.len(), rows })
+    Ok(Page {
+        total: rows.len(),
+        rows,
+    })
 }
 
 pub(super) fn holders(machine: &mut Machine, filter: &Filter) -> Page<Holder> {
-    let mut entities: Vec<Entity> = machine.world.kinds().flat_map(|kind| machine.world.of_kind(kind)).collect();
+    let mut entities: Vec<Entity> = machine
+        .world
+        .kinds()
+        .flat_map(|kind| machine.world.of_kind(kind))
+        .collect();
     entities.sort_by_key(|&entity| !machine.world.has_named_id(entity));
     let mut holder = |entity| Holder {
         id: machine.world.id(entity).to_string(),
-        kind: machine.world.spelling(machine.world.kind(entity)).to_string(),
+        kind: machine
+            .world
+            .spelling(machine.world.kind(entity))
+            .to_string(),
         name: name_or_id(machine, entity),
     };
     let page = filter.page(entities, |&entity| {
@@ -72,20 +110,36 @@ pub(super) fn holders(machine: &mut Machine, filter: &Filter) -> Page<Holder> {
 }
 
 pub(super) fn entity(machine: &Machine, id: &str) -> Outcome<Entity> {
-    machine.world.find_by_id(id).ok_or_else(|| fault!("nothing in this world has the id `{}`", excerpt(id)))
+    machine
+        .world
+        .find_by_id(id)
+        .ok_or_else(|| fault!("nothing in this world has the id `{}`", excerpt(id)))
 }
 
-fn sorted(machine: &Machine, owner: Option<Entity>, values: impl Iterator<Item = (Name, Value)>) -> Vec<Variable> {
-    let mut values: Vec<_> = values.map(|(name, value)| (machine.world.spelling(name), value)).collect();
+fn sorted(
+    machine: &Machine,
+    owner: Option<Entity>,
+    values: impl Iterator<Item = (Name, Value)>,
+) -> Vec<Variable> {
+    let mut values: Vec<_> = values
+        .map(|(name, value)| (machine.world.spelling(name), value))
+        .collect();
     values.sort_by_key(|&(name, ref value)| (value.is_nothing(), name.folded()));
     let rows = values.into_iter().map(|(name, value)| {
         let literal = machine.literal(&value);
         let (value, form) = match value.as_text() {
-            Some(text) if text.len() < 1000 && !text.contains('\n') => (text.to_string(), Form::Text),
+            Some(text) if text.len() < 1000 && !text.contains('\n') => {
+                (text.to_string(), Form::Text)
+            }
             None if !literal.contains('…') => (literal, Form::Expression),
             _ => (literal, Form::Summary),
         };
-        Variable { owner: owner.map(|owner| machine.world.id(owner).to_string()), name: name.to_string(), value, form }
+        Variable {
+            owner: owner.map(|owner| machine.world.id(owner).to_string()),
+            name: name.to_string(),
+            value,
+            form,
+        }
     });
     rows.collect()
 }

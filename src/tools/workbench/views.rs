@@ -73,28 +73,56 @@ impl Workbench {
         let play = &mut self.shell.play;
         Ok(match query {
             Query::Deck { standing, filter } => View::Deck(deck::deck(play, *standing, filter)?),
-            Query::Queue(filter) => View::Queue(play.inspect(|machine| Ok(deck::queue(machine, filter)))?),
-            Query::Variables(filter) => View::Variables(play.inspect(|machine| Ok(variables::all(machine, filter)))?),
-            Query::Entities(filter) => View::Entities(play.inspect(|machine| Ok(variables::holders(machine, filter)))?),
-            Query::Properties { id } => View::Variables(play.inspect(|machine| variables::properties(machine, id))?),
-            Query::People(filter) => View::People(play.inspect(|machine| Ok(people::whereabouts(machine, filter)))?),
+            Query::Queue(filter) => {
+                View::Queue(play.inspect(|machine| Ok(deck::queue(machine, filter)))?)
+            }
+            Query::Variables(filter) => {
+                View::Variables(play.inspect(|machine| Ok(variables::all(machine, filter)))?)
+            }
+            Query::Entities(filter) => {
+                View::Entities(play.inspect(|machine| Ok(variables::holders(machine, filter)))?)
+            }
+            Query::Properties { id } => {
+                View::Variables(play.inspect(|machine| variables::properties(machine, id))?)
+            }
+            Query::People(filter) => {
+                View::People(play.inspect(|machine| Ok(people::whereabouts(machine, filter)))?)
+            }
             Query::Saga(filter) => View::Saga(play.inspect(|machine| {
                 let lines = machine.world.saga().iter().rev();
-                Ok(filter.page(lines, |line| format!("{} {}", line.text, line.season)).map(|line| SagaLine {
-                    text: line.text.to_string(),
-                    year: line.year,
-                    season: line.season.to_string(),
-                }))
+                Ok(filter
+                    .page(lines, |line| format!("{} {}", line.text, line.season))
+                    .map(|line| SagaLine {
+                        text: line.text.to_string(),
+                        year: line.year,
+                        season: line.season.to_string(),
+                    }))
             })?),
             Query::Problems(filter) => {
                 let problems = self.errors.iter().chain(&self.warnings);
-                View::Problems(filter.page(problems, |problem| problem.one_line()).map(Clone::clone))
+                View::Problems(
+                    filter
+                        .page(problems, |problem| problem.one_line())
+                        .map(Clone::clone),
+                )
             }
             Query::Why { subject } => View::Why(why::why(play, subject)?),
             Query::Map { zones } => {
-                let (game, view) = (play.game().clone(), if *zones { map::View::Zones } else { map::View::Known });
+                let (game, view) = (
+                    play.game().clone(),
+                    if *zones {
+                        map::View::Zones
+                    } else {
+                        map::View::Known
+                    },
+                );
                 View::File(play.inspect(|machine| {
-                    machine.world.atlas().is_some().then(|| map::draw(machine, game.pictures(), view)).transpose()
+                    machine
+                        .world
+                        .atlas()
+                        .is_some()
+                        .then(|| map::draw(machine, game.pictures(), view))
+                        .transpose()
                 })?)
             }
             Query::Save => View::File(Some(play.save()?)),
@@ -104,7 +132,11 @@ impl Workbench {
 
 impl Filter {
     /// The first rows whose words hold every word of the search.
-    pub(super) fn page<T>(&self, rows: impl IntoIterator<Item = T>, mut words: impl FnMut(&T) -> String) -> Page<T> {
+    pub(super) fn page<T>(
+        &self,
+        rows: impl IntoIterator<Item = T>,
+        mut words: impl FnMut(&T) -> String,
+    ) -> Page<T> {
         let search = fold(self.search.trim());
         let mut found = rows
             .into_iter()
@@ -112,17 +144,25 @@ impl Filter {
                 search.is_empty() || {
                     let words = words(row);
                     let words = fold(&words);
-                    search.split_whitespace().all(|wanted| words.contains(wanted))
+                    search
+                        .split_whitespace()
+                        .all(|wanted| words.contains(wanted))
                 }
             })
             .fuse();
         let rows: Vec<T> = found.by_ref().take(self.limit).collect();
-        Page { total: rows.len() + found.count(), rows }
+        Page {
+            total: rows.len() + found.count(),
+            rows,
+        }
     }
 }
 
 impl<T> Page<T> {
     pub(super) fn map<U>(self, convert: impl FnMut(T) -> U) -> Page<U> {
-        Page { total: self.total, rows: self.rows.into_iter().map(convert).collect() }
+        Page {
+            total: self.total,
+            rows: self.rows.into_iter().map(convert).collect(),
+        }
     }
 }

@@ -6,7 +6,9 @@ use crate::syntax::{CatalogueEntry, LiteralKind};
 
 impl Finder<'_> {
     pub(super) fn definition(&mut self, head: &CatalogueEntry) {
-        let Some((name, span)) = head.name() else { return };
+        let Some((name, span)) = head.name() else {
+            return;
+        };
         let sort = match head.word.folded() {
             "item_type" | "prop_type" | "npc_type" => Sort::Type,
             "feature_type" => Sort::Feature,
@@ -16,13 +18,25 @@ impl Finder<'_> {
         };
         self.within = head.span;
         self.add(sort.clone(), span, Act::Declares(Nature::Type));
-        head.extends.iter().for_each(|(_, parent)| self.add(sort.clone(), *parent, Act::Uses));
-        self.locals = ["self", "actor", "target"].map(|local| (local.into(), Sort::Local(head.span))).into();
-        for (parameter, span) in
-            head.entries().iter().filter(|entry| entry.is("param")).filter_map(CatalogueEntry::name)
+        head.extends
+            .iter()
+            .for_each(|(_, parent)| self.add(sort.clone(), *parent, Act::Uses));
+        self.locals = ["self", "actor", "target"]
+            .map(|local| (local.into(), Sort::Local(head.span)))
+            .into();
+        for (parameter, span) in head
+            .entries()
+            .iter()
+            .filter(|entry| entry.is("param"))
+            .filter_map(CatalogueEntry::name)
         {
-            self.add(Sort::Parameter(name.clone()), span, Act::Declares(Nature::Parameter));
-            self.locals.push((parameter.clone(), Sort::Parameter(name.clone())));
+            self.add(
+                Sort::Parameter(name.clone()),
+                span,
+                Act::Declares(Nature::Parameter),
+            );
+            self.locals
+                .push((parameter.clone(), Sort::Parameter(name.clone())));
         }
         for entry in head.entries() {
             if sort == Sort::Type && entry.block.is_none() && !entry.word.is_empty() {
@@ -34,9 +48,14 @@ impl Finder<'_> {
     }
 
     fn entry(&mut self, entry: &CatalogueEntry, parent: &CatalogueEntry) {
-        let owner = parent.name().map(|(name, _)| name).filter(|_| parent.is("feature") || parent.is("condition"));
+        let owner = parent
+            .name()
+            .map(|(name, _)| name)
+            .filter(|_| parent.is("feature") || parent.is("condition"));
         let parameter = owner.filter(|_| is_argument(entry));
-        parameter.into_iter().for_each(|owner| self.add(Sort::Parameter(owner.clone()), entry.span, Act::Uses));
+        parameter
+            .into_iter()
+            .for_each(|owner| self.add(Sort::Parameter(owner.clone()), entry.span, Act::Uses));
         for (position, literal) in entry.literals.iter().enumerate() {
             match &literal.kind {
                 LiteralKind::Prose(prose) => self.prose(prose),
@@ -51,9 +70,15 @@ impl Finder<'_> {
         let outer = self.locals.len();
         if let Some((feature, _)) = entry.name().filter(|_| entry.is("feature")) {
             let given = entry.entries().iter().filter(|inner| is_argument(inner));
-            self.locals.extend(given.map(|given| (given.word.clone(), Sort::Parameter(feature.clone()))));
+            self.locals
+                .extend(given.map(|given| (given.word.clone(), Sort::Parameter(feature.clone()))));
         }
-        with_stack(|| entry.entries().iter().for_each(|inner| self.entry(inner, entry)));
+        with_stack(|| {
+            entry
+                .entries()
+                .iter()
+                .for_each(|inner| self.entry(inner, entry))
+        });
         self.locals.truncate(outer);
     }
 
@@ -67,13 +92,21 @@ impl Finder<'_> {
         let sort = match (entry.word.folded(), position, owner) {
             ("creature_type", _, Some(_)) => Sort::Type,
             (_, _, Some(owner)) => Sort::Argument(owner.clone(), entry.word.clone()),
-            ("state", 0, _) => return self.add(Sort::Property, span, Act::Declares(Nature::Property)),
+            ("state", 0, _) => {
+                return self.add(Sort::Property, span, Act::Declares(Nature::Property));
+            }
             ("feature" | "requires_feature", ..) => Sort::Feature,
             ("condition", ..) => Sort::Condition,
             ("components", ..) => Sort::Component,
             ("props", ..) | ("drives", 0, _) => Sort::Type,
             ("drives", ..) => Sort::Property,
-            ("param", 2, _) if entry.literals[1].text().is_some_and(|kind| kind.folded() == "item_type") => Sort::Type,
+            ("param", 2, _)
+                if entry.literals[1]
+                    .text()
+                    .is_some_and(|kind| kind.folded() == "item_type") =>
+            {
+                Sort::Type
+            }
             ("", ..) if parent.is("kit") => Sort::Type,
             _ => return,
         };

@@ -9,9 +9,16 @@ const LONGEST_LINE: usize = 2000;
 
 impl Finder<'_> {
     pub(super) fn faulty_lines(&mut self, faults: &Faults, is_catalogue: bool) {
-        let errors = faults.iter().filter(|fault| fault.code().is_none()).filter_map(|fault| fault.span());
-        let lines: Set<Span> = errors.map(|span| span.file.span(self.trees.sources.line(span).1)).collect();
-        lines.into_iter().for_each(|line| self.words_in(line, is_catalogue));
+        let errors = faults
+            .iter()
+            .filter(|fault| fault.code().is_none())
+            .filter_map(|fault| fault.span());
+        let lines: Set<Span> = errors
+            .map(|span| span.file.span(self.trees.sources.line(span).1))
+            .collect();
+        lines
+            .into_iter()
+            .for_each(|line| self.words_in(line, is_catalogue));
     }
 
     pub(super) fn words_in(&mut self, line: Span, is_catalogue: bool) {
@@ -23,7 +30,8 @@ impl Finder<'_> {
             let (before, after) = (&text[..start], &text[start + word.len()..]);
             match regions.at(start) {
                 Region::Code if !after.starts_with(':') => {}
-                Region::Placeholder if after.matches(['/', '>', ':', '(', ')']).next() != Some("/") => {}
+                Region::Placeholder
+                    if after.matches(['/', '>', ':', '(', ')']).next() != Some("/") => {}
                 _ => continue,
             }
             let sort = match before.chars().next_back() {
@@ -39,8 +47,7 @@ impl Finder<'_> {
     }
 
     fn local_at(&self, at: Span, name: &Text) -> Option<Sort> {
-        let is_in_reach =
-            |sort: &&Sort| matches!(sort, Sort::Local(scope) if scope.start <= at.start && at.start <= scope.end);
+        let is_in_reach = |sort: &&Sort| matches!(sort, Sort::Local(scope) if scope.start <= at.start && at.start <= scope.end);
         self.found
             .iter()
             .filter(|mention| mention.name == *name)

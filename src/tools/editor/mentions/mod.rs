@@ -78,13 +78,21 @@ struct Finder<'a> {
 }
 
 pub(super) fn find(trees: &Trees, file: FileId) -> Vec<Mention> {
-    let mut finder =
-        Finder { trees, found: Vec::new(), locals: Vec::new(), within: file.span(0..0), bare: Sort::Global };
+    let mut finder = Finder {
+        trees,
+        found: Vec::new(),
+        locals: Vec::new(),
+        within: file.span(0..0),
+        bare: Sort::Global,
+    };
     if let Some(parsed) = trees.scripts.get(&file) {
         finder.script_file(&parsed.tree);
         finder.faulty_lines(&parsed.faults, false);
     } else if let Some(parsed) = trees.catalogues.get(&file) {
-        parsed.tree.iter().for_each(|definition| finder.definition(definition));
+        parsed
+            .tree
+            .iter()
+            .for_each(|definition| finder.definition(definition));
         finder.faulty_lines(&parsed.faults, true);
     } else if let Some(role @ (Role::World | Role::Settings)) = Role::of(trees.sources.path(file)) {
         finder.toml_file(file, role);
@@ -118,14 +126,23 @@ impl<'a> Finder<'a> {
 
     fn push(&mut self, sort: Sort, span: Span, act: Act, interned: Option<Name>) {
         if span.start < span.end {
-            self.found.push(Mention { sort, name: self.text(span).into(), span, act, interned });
+            self.found.push(Mention {
+                sort,
+                name: self.text(span).into(),
+                span,
+                act,
+                interned,
+            });
         }
     }
 
     /// Without the parentheses, quotes, `@` or spaces around it.
     fn bare_span(&self, span: Span) -> Span {
         let (typed, is_quote) = (self.text(span), |c: char| "\"“”„'‘’".contains(c));
-        let inside = match typed.trim_start_matches(|c: char| c == '(' || c.is_whitespace()).strip_prefix(is_quote) {
+        let inside = match typed
+            .trim_start_matches(|c: char| c == '(' || c.is_whitespace())
+            .strip_prefix(is_quote)
+        {
             Some(quoted) => {
                 let closed = quoted.trim_end_matches(|c: char| c == ')' || c.is_whitespace());
                 closed.strip_suffix(is_quote).unwrap_or(closed)
@@ -137,14 +154,19 @@ impl<'a> Finder<'a> {
 
     /// The span of a slice of the text at another.
     fn span_of(&self, whole: Span, part: &str) -> Span {
-        let start = whole.start as usize + (part.as_ptr().addr() - self.text(whole).as_ptr().addr());
+        let start =
+            whole.start as usize + (part.as_ptr().addr() - self.text(whole).as_ptr().addr());
         whole.file.span(start..start + part.len())
     }
 
     /// A text such as "elk.cattle" or "hall/bunk/2", whose first part is a global.
     fn add_path(&mut self, span: Span, separator: char, later: &Sort) {
         for (position, part) in self.text(span).split(separator).enumerate() {
-            let sort = if position == 0 { Sort::Global } else { later.clone() };
+            let sort = if position == 0 {
+                Sort::Global
+            } else {
+                later.clone()
+            };
             self.add(sort, self.span_of(span, part), Act::Uses);
         }
     }

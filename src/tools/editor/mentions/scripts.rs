@@ -7,14 +7,19 @@ use crate::syntax::ast::{self, Declaration, Expr, ExprKind, Ident, Key, Prose, S
 
 impl Finder<'_> {
     pub(super) fn script_file(&mut self, file: &ast::File) {
-        file.headerless.iter().chain(&file.scripts).for_each(|script| self.script(script));
+        file.headerless
+            .iter()
+            .chain(&file.scripts)
+            .for_each(|script| self.script(script));
         for declaration in &file.declarations {
             match declaration {
-                Declaration::Var { name, .. } => self.ident(Sort::Global, *name, Act::Declares(Nature::Variable)),
-                Declaration::Define(define) => self.define(define),
-                Declaration::Renamed { old, new } => {
-                    [old, new].into_iter().for_each(|name| self.ident(Sort::Word, *name, Act::Uses))
+                Declaration::Var { name, .. } => {
+                    self.ident(Sort::Global, *name, Act::Declares(Nature::Variable))
                 }
+                Declaration::Define(define) => self.define(define),
+                Declaration::Renamed { old, new } => [old, new]
+                    .into_iter()
+                    .for_each(|name| self.ident(Sort::Word, *name, Act::Uses)),
                 Declaration::Retired(name) => self.ident(Sort::Word, *name, Act::Uses),
             }
         }
@@ -30,14 +35,22 @@ impl Finder<'_> {
 
     pub(super) fn expr(&mut self, expr: &Expr) {
         with_stack(|| match &expr.kind {
-            &ExprKind::Name(name) => self.variable(Ident { name, span: expr.span }, Act::Uses),
+            &ExprKind::Name(name) => self.variable(
+                Ident {
+                    name,
+                    span: expr.span,
+                },
+                Act::Uses,
+            ),
             ExprKind::Call(callee, arguments) => self.call(*callee, arguments),
             ExprKind::Path(root, keys) => self.path(root, keys, Act::Uses),
             ExprKind::Prose(prose) => self.prose(prose),
             ExprKind::Not(inner) | ExprKind::Negate(inner) => self.expr(inner),
-            ExprKind::Arithmetic(first, rest) => {
-                self.all([&**first].into_iter().chain(rest.iter().map(|(_, term)| term)))
-            }
+            ExprKind::Arithmetic(first, rest) => self.all(
+                [&**first]
+                    .into_iter()
+                    .chain(rest.iter().map(|(_, term)| term)),
+            ),
             ExprKind::Compare(_, sides) => {
                 self.naming(sort_compared_with(&sides[1]), &sides[0]);
                 self.naming(sort_compared_with(&sides[0]), &sides[1]);
@@ -67,38 +80,72 @@ impl Finder<'_> {
 
     /// A single letter is the scratch variable, whatever declares it.
     fn declare(&mut self, local: Ident, scope: Span) {
-        let sort = Sort::Local(if local.name.is_scratch() { self.within } else { scope });
+        let sort = Sort::Local(if local.name.is_scratch() {
+            self.within
+        } else {
+            scope
+        });
         self.ident(sort.clone(), local, Act::Declares(Nature::Parameter));
-        self.locals.push((self.trees.names.text(local.name).clone(), sort));
+        self.locals
+            .push((self.trees.names.text(local.name).clone(), sort));
     }
 
     fn define(&mut self, define: &ast::Define) {
         self.within = define.name.span.to(define.body.span);
         if define.kind.is_some() {
             let (_, line) = self.trees.sources.line(define.name.span);
-            let head = Span { start: line.start as u32, end: define.name.span.start, ..self.within };
-            let kind = self.text(head).trim_end().trim_end_matches('.').split_whitespace().last();
-            kind.into_iter().for_each(|kind| self.push(Sort::Kind, self.span_of(head, kind), Act::Uses, define.kind));
+            let head = Span {
+                start: line.start as u32,
+                end: define.name.span.start,
+                ..self.within
+            };
+            let kind = self
+                .text(head)
+                .trim_end()
+                .trim_end_matches('.')
+                .split_whitespace()
+                .last();
+            kind.into_iter().for_each(|kind| {
+                self.push(Sort::Kind, self.span_of(head, kind), Act::Uses, define.kind)
+            });
             self.ident(Sort::Property, define.name, Act::Declares(Nature::Property));
         } else {
             self.ident(Sort::Global, define.name, Act::Declares(Nature::Function));
         }
-        define.parameters.iter().for_each(|parameter| self.declare(*parameter, self.within));
+        define
+            .parameters
+            .iter()
+            .for_each(|parameter| self.declare(*parameter, self.within));
         self.expr(&define.body);
         self.locals.clear();
     }
 
     fn script(&mut self, script: &ast::Script) {
         self.within = script.span;
-        let nature = if script.kind == ScriptKind::Code { Nature::Function } else { Nature::Scene };
-        script.name.into_iter().for_each(|name| self.ident(Sort::Global, name, Act::Declares(nature)));
-        script.parameters.iter().for_each(|parameter| self.declare(*parameter, script.span));
-        script.tags.iter().for_each(|tag| self.ident(Sort::Tag, *tag, Act::Sets));
+        let nature = if script.kind == ScriptKind::Code {
+            Nature::Function
+        } else {
+            Nature::Scene
+        };
+        script
+            .name
+            .into_iter()
+            .for_each(|name| self.ident(Sort::Global, name, Act::Declares(nature)));
+        script
+            .parameters
+            .iter()
+            .for_each(|parameter| self.declare(*parameter, script.span));
+        script
+            .tags
+            .iter()
+            .for_each(|tag| self.ident(Sort::Tag, *tag, Act::Sets));
         self.all(script.staging.condition.iter().chain(&script.weight));
         for role in &script.roles {
             self.variable(role.name, Act::Sets);
             self.expr(&role.from);
-            role.by.iter().for_each(|by| self.naming(Some(Sort::Property), by));
+            role.by
+                .iter()
+                .for_each(|by| self.naming(Some(Sort::Property), by));
         }
         self.block(&script.body);
         self.locals.clear();
@@ -108,20 +155,35 @@ impl Finder<'_> {
         match &statement.kind {
             StatementKind::Assign { target, value, .. } => {
                 match &target.kind {
-                    &ExprKind::Name(name) => self.variable(Ident { name, span: target.span }, Act::Sets),
+                    &ExprKind::Name(name) => self.variable(
+                        Ident {
+                            name,
+                            span: target.span,
+                        },
+                        Act::Sets,
+                    ),
                     ExprKind::Path(root, keys) => self.path(root, keys, Act::Sets),
                     _ => {}
                 }
                 self.naming(sort_compared_with(target), value);
             }
-            StatementKind::Perform(expr) | StatementKind::Cue(_, expr) | StatementKind::Expect(expr) => self.expr(expr),
+            StatementKind::Perform(expr)
+            | StatementKind::Cue(_, expr)
+            | StatementKind::Expect(expr) => self.expr(expr),
             StatementKind::Return(value) => self.all(value),
             StatementKind::Say { prose, .. } => self.prose(prose),
             StatementKind::If { arms, otherwise } => {
                 self.all(arms.iter().map(|(condition, _)| condition));
-                arms.iter().map(|(_, body)| body).chain([otherwise]).for_each(|body| self.block(body));
+                arms.iter()
+                    .map(|(_, body)| body)
+                    .chain([otherwise])
+                    .for_each(|body| self.block(body));
             }
-            StatementKind::Foreach { variable, list, body } => {
+            StatementKind::Foreach {
+                variable,
+                list,
+                body,
+            } => {
                 let mut scope = statement.span;
                 statement.walk(&mut |inner| scope.end = scope.end.max(inner.span.end));
                 self.expr(list);
@@ -133,18 +195,38 @@ impl Finder<'_> {
                 self.expr(condition);
                 self.block(body);
             }
-            StatementKind::Call(script) | StatementKind::Goto(script) => self.variable(*script, Act::Uses),
-            StatementKind::Trigger { script, with, .. } | StatementKind::Untrigger { script, with } => {
-                [script].into_iter().chain(with).for_each(|name| self.variable(*name, Act::Uses));
-                if let StatementKind::Trigger { delay: Some((delay, _)), .. } = &statement.kind {
+            StatementKind::Call(script) | StatementKind::Goto(script) => {
+                self.variable(*script, Act::Uses)
+            }
+            StatementKind::Trigger { script, with, .. }
+            | StatementKind::Untrigger { script, with } => {
+                [script]
+                    .into_iter()
+                    .chain(with)
+                    .for_each(|name| self.variable(*name, Act::Uses));
+                if let StatementKind::Trigger {
+                    delay: Some((delay, _)),
+                    ..
+                } = &statement.kind
+                {
                     self.expr(delay);
                 }
             }
             StatementKind::Contest(contest) => {
                 self.ident(Sort::Property, contest.skill, Act::Uses);
                 self.ident(Sort::Word, contest.opposition, Act::Uses);
-                self.all(contest.person.iter().chain([&contest.difficulty]).chain(&contest.bonus));
-                contest.win.iter().chain(&contest.lose).for_each(|outcome| self.block(outcome));
+                self.all(
+                    contest
+                        .person
+                        .iter()
+                        .chain([&contest.difficulty])
+                        .chain(&contest.bonus),
+                );
+                contest
+                    .win
+                    .iter()
+                    .chain(&contest.lose)
+                    .for_each(|outcome| self.block(outcome));
             }
             StatementKind::Menu(menu) => self.menu(menu),
             StatementKind::Block(block) => self.block(block),
@@ -154,7 +236,12 @@ impl Finder<'_> {
 
     fn menu(&mut self, menu: &ast::Menu) {
         for response in &menu.responses {
-            self.all(response.guard.iter().chain(response.needs.iter().map(|(condition, _)| condition)));
+            self.all(
+                response
+                    .guard
+                    .iter()
+                    .chain(response.needs.iter().map(|(condition, _)| condition)),
+            );
             response
                 .needs
                 .iter()
@@ -179,9 +266,15 @@ impl Finder<'_> {
         self.expr(root);
         for (position, key) in (1..).zip(keys) {
             match key {
-                Key::Named(key) => {
-                    self.ident(Sort::Property, *key, if position == keys.len() { last_act } else { Act::Uses })
-                }
+                Key::Named(key) => self.ident(
+                    Sort::Property,
+                    *key,
+                    if position == keys.len() {
+                        last_act
+                    } else {
+                        Act::Uses
+                    },
+                ),
                 Key::Computed(key) => self.naming(Some(Sort::Property), key),
             }
         }
@@ -189,13 +282,22 @@ impl Finder<'_> {
 
     fn call(&mut self, callee: Ident, arguments: &[Expr]) {
         self.ident(Sort::Called, callee, Act::Uses);
-        let Some(builtin) = builtin_called(self.trees.names.text(callee.name)) else { return self.all(arguments) };
+        let Some(builtin) = builtin_called(self.trees.names.text(callee.name)) else {
+            return self.all(arguments);
+        };
         for (position, argument) in arguments.iter().enumerate() {
             match (builtin.parameter(position), text_in(argument)) {
-                ("name", Some(_)) => self.add_path(self.bare_span(argument.span), '.', &Sort::Property),
-                ("parameter", _) => {
-                    self.naming(arguments.get(1).and_then(text_in).cloned().map(Sort::Parameter), argument)
+                ("name", Some(_)) => {
+                    self.add_path(self.bare_span(argument.span), '.', &Sort::Property)
                 }
+                ("parameter", _) => self.naming(
+                    arguments
+                        .get(1)
+                        .and_then(text_in)
+                        .cloned()
+                        .map(Sort::Parameter),
+                    argument,
+                ),
                 (parameter, _) => self.naming(sort_named_by(parameter), argument),
             }
         }
@@ -211,16 +313,26 @@ impl Finder<'_> {
 }
 
 fn text_in(expr: &Expr) -> Option<&Text> {
-    if let ExprKind::Literal(Value::Text(text)) = &expr.kind { Some(text) } else { None }
+    if let ExprKind::Literal(Value::Text(text)) = &expr.kind {
+        Some(text)
+    } else {
+        None
+    }
 }
 
 /// What a text names if it is compared with this, or stored in it.
 fn sort_compared_with(expr: &Expr) -> Option<Sort> {
-    let ExprKind::Path(_, keys) = &expr.kind else { return None };
+    let ExprKind::Path(_, keys) = &expr.kind else {
+        return None;
+    };
     match keys.last()? {
         Key::Named(Ident { name: Name::ID, .. }) => Some(Sort::Global),
-        Key::Named(Ident { name: Name::KIND, .. }) => Some(Sort::Kind),
-        Key::Named(Ident { name: Name::TYPE, .. }) => Some(Sort::Type),
+        Key::Named(Ident {
+            name: Name::KIND, ..
+        }) => Some(Sort::Kind),
+        Key::Named(Ident {
+            name: Name::TYPE, ..
+        }) => Some(Sort::Type),
         _ => None,
     }
 }

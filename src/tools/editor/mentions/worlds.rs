@@ -19,7 +19,11 @@ impl Finder<'_> {
                 (Role::Settings, "subject") => self.add(Sort::Global, section.span(), Act::Uses),
                 (Role::Settings, _) => {}
                 (_, "vars") => entries(section).for_each(|variable| {
-                    self.add(Sort::Global, variable.key_span, Act::Declares(Nature::Variable));
+                    self.add(
+                        Sort::Global,
+                        variable.key_span,
+                        Act::Declares(Nature::Variable),
+                    );
                     self.value(variable, None);
                 }),
                 (_, word) if World::NOT_KINDS.contains(&word) => {}
@@ -32,12 +36,29 @@ impl Finder<'_> {
         self.add(Sort::Global, entity.key_span, Act::Declares(Nature::Entity));
         // The parser keeps the place of only the first header that names a kind.
         let (_, line) = self.trees.sources.line(entity.key_span);
-        let header = Span { start: line.start as u32, end: entity.key_span.start, ..entity.key_span };
-        let typed = self.text(header).trim().strip_prefix('[').and_then(|rest| rest.strip_suffix('.'));
-        self.add(Sort::Kind, typed.map_or(kind.key_span, |typed| self.span_of(header, typed)), Act::Sets);
+        let header = Span {
+            start: line.start as u32,
+            end: entity.key_span.start,
+            ..entity.key_span
+        };
+        let typed = self
+            .text(header)
+            .trim()
+            .strip_prefix('[')
+            .and_then(|rest| rest.strip_suffix('.'));
+        self.add(
+            Sort::Kind,
+            typed.map_or(kind.key_span, |typed| self.span_of(header, typed)),
+            Act::Sets,
+        );
         for property in entries(entity) {
             if same_name(kind.key, "location") && same_name(property.key, "props") {
-                property.items().into_iter().flatten().flat_map(entries).for_each(|field| self.prop_field(field));
+                property
+                    .items()
+                    .into_iter()
+                    .flatten()
+                    .flat_map(entries)
+                    .for_each(|field| self.prop_field(field));
             } else if same_name(kind.key, "zone") && same_name(property.key, "script") {
                 self.value(property, Some(&Sort::Global));
             } else {
@@ -56,7 +77,9 @@ impl Finder<'_> {
     fn property(&mut self, property: Item) {
         self.add(Sort::Property, property.key_span, Act::Sets);
         match self.trees.names.find(property.key) {
-            Some(Name::TYPE | Name::FURNISHED | Name::KIT) => self.value(property, Some(&Sort::Type)),
+            Some(Name::TYPE | Name::FURNISHED | Name::KIT) => {
+                self.value(property, Some(&Sort::Type))
+            }
             Some(Name::COMPONENTS) => self.value(property, Some(&Sort::Component)),
             Some(Name::TYPES | Name::CLONES | Name::COUNTED) => {
                 entries(property).for_each(|share| self.add(Sort::Type, share.key_span, Act::Uses))
@@ -74,9 +97,14 @@ impl Finder<'_> {
                 self.add_path(self.span_of(bare, id), '/', &Sort::Type);
             }
             Some(_) if same_name(item.key, "says") => self.words_in(item.span(), true),
-            Some(_) => named.into_iter().for_each(|sort| self.push(sort.clone(), bare, Act::Uses, None)),
+            Some(_) => named
+                .into_iter()
+                .for_each(|sort| self.push(sort.clone(), bare, Act::Uses, None)),
             None => with_stack(|| {
-                item.items().into_iter().flatten().for_each(|inner| self.value(inner, named));
+                item.items()
+                    .into_iter()
+                    .flatten()
+                    .for_each(|inner| self.value(inner, named));
                 for field in entries(item) {
                     if is_name(field.key) {
                         self.add(Sort::Property, field.key_span, Act::Sets);

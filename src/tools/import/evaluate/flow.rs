@@ -37,7 +37,9 @@ impl Evaluator {
     fn statement(&mut self, statement: &Statement) -> Flow {
         self.steps += 1;
         match statement {
-            _ if self.is_spent() => return Flow::Return(Value::Unknown("it takes too long to work out".into())),
+            _ if self.is_spent() => {
+                return Flow::Return(Value::Unknown("it takes too long to work out".into()));
+            }
             Statement::Simple(Expression::Unread(why), at) => {
                 self.note(at, format!("this statement is left out: {why}"));
                 self.room.has_unread = true;
@@ -46,7 +48,9 @@ impl Evaluator {
                 self.at = Some(at.clone());
                 self.value(expression);
             }
-            Statement::Stray(sign) => self.note(&sign.at, format!("a stray `{}` is left out", sign.text)),
+            Statement::Stray(sign) => {
+                self.note(&sign.at, format!("a stray `{}` is left out", sign.text))
+            }
             Statement::Block(statements) => return self.block(statements),
             Statement::If(condition, branches) => {
                 return match self.value(condition).truth() {
@@ -55,18 +59,39 @@ impl Evaluator {
                 };
             }
             Statement::Switch(subject, body) => return self.switch(subject, body),
-            Statement::Loop { condition, step, body, tests_first } => {
+            Statement::Loop {
+                condition,
+                step,
+                body,
+                tests_first,
+            } => {
                 return self.repeat(body, |evaluator, turn| {
-                    step.iter().filter(|_| turn > 0).for_each(|step| drop(evaluator.value(step)));
-                    if turn == 0 && !tests_first { Ok(true) } else { evaluator.value(condition).truth() }
+                    step.iter()
+                        .filter(|_| turn > 0)
+                        .for_each(|step| drop(evaluator.value(step)));
+                    if turn == 0 && !tests_first {
+                        Ok(true)
+                    } else {
+                        evaluator.value(condition).truth()
+                    }
                 });
             }
-            Statement::Foreach(names, collection, body) => return self.foreach(names, collection, body),
+            Statement::Foreach(names, collection, body) => {
+                return self.foreach(names, collection, body);
+            }
             Statement::Return(value, at) => {
                 if self.doubt.is_some() && self.frames.len() == 1 {
-                    self.note(at, "only play can tell if the setup returns here; what follows is imported".to_owned());
+                    self.note(
+                        at,
+                        "only play can tell if the setup returns here; what follows is imported"
+                            .to_owned(),
+                    );
                 }
-                return Flow::Return(value.as_ref().map_or(Value::Number(0), |value| self.value(value)));
+                return Flow::Return(
+                    value
+                        .as_ref()
+                        .map_or(Value::Number(0), |value| self.value(value)),
+                );
             }
             Statement::Break => return Flow::Break,
             Statement::Continue => return Flow::Continue,
@@ -85,11 +110,15 @@ impl Evaluator {
     fn in_doubt(&mut self, why: &Why, statements: &[Statement]) -> Flow {
         let mut flow = Flow::Next;
         for statement in statements {
-            match self.doubting(why, |evaluator| evaluator.block(std::slice::from_ref(statement))) {
+            match self.doubting(why, |evaluator| {
+                evaluator.block(std::slice::from_ref(statement))
+            }) {
                 Flow::Next => {}
-                Flow::Return(_) => {
-                    self.frames.last_mut().into_iter().for_each(|frame| frame.may_have_returned = Some(why.clone()))
-                }
+                Flow::Return(_) => self
+                    .frames
+                    .last_mut()
+                    .into_iter()
+                    .for_each(|frame| frame.may_have_returned = Some(why.clone())),
                 _ => flow = Flow::MayHaveLeft(why.clone()),
             }
         }
@@ -102,18 +131,26 @@ impl Evaluator {
             Ok(start) => self.block(&body[start..]),
             Err(why) => self.in_doubt(&why, body),
         };
-        if matches!(flow, Flow::Break | Flow::MayHaveLeft(_)) { Flow::Next } else { flow }
+        if matches!(flow, Flow::Break | Flow::MayHaveLeft(_)) {
+            Flow::Next
+        } else {
+            flow
+        }
     }
 
     fn label_for(&mut self, subject: &Value, body: &[Statement]) -> Result<usize, Why> {
         subject.truth()?;
         let mut default = body.len();
         for (position, statement) in body.iter().enumerate() {
-            let Statement::Label(ends) = statement else { continue };
+            let Statement::Label(ends) = statement else {
+                continue;
+            };
             match &ends.iter().map(|end| self.value(end)).collect::<Vec<_>>()[..] {
                 [] => default = position,
                 [only] if only.truth().map(|_| only == subject)? => return Ok(position),
-                [first, last] if (first.number()?..=last.number()?).contains(&subject.number()?) => {
+                [first, last]
+                    if (first.number()?..=last.number()?).contains(&subject.number()?) =>
+                {
                     return Ok(position);
                 }
                 _ => {}
@@ -130,18 +167,31 @@ impl Evaluator {
                 Err(_) => collection.array().map(|items| items.get(turn..=turn)),
             };
             for (nth, name) in names.iter().enumerate() {
-                let value =
-                    row.clone().map(|row| row.and_then(|row| row.get(nth)).cloned().unwrap_or(Value::Number(0)));
+                let value = row.clone().map(|row| {
+                    row.and_then(|row| row.get(nth))
+                        .cloned()
+                        .unwrap_or(Value::Number(0))
+                });
                 evaluator.declare(name, value.unwrap_or_else(Value::Unknown));
             }
             row.map(|row| row.is_some())
         })
     }
 
-    fn repeat(&mut self, body: &Statement, mut goes_on: impl FnMut(&mut Self, usize) -> Result<bool, Why>) -> Flow {
+    fn repeat(
+        &mut self,
+        body: &Statement,
+        mut goes_on: impl FnMut(&mut Self, usize) -> Result<bool, Why>,
+    ) -> Flow {
         let (body, mut doubt) = (std::slice::from_ref(body), "a loop does not end".into());
         for turn in 0..MOST_TURNS {
-            match goes_on(self, turn).map(|goes_on| if goes_on { self.block(body) } else { Flow::Break }) {
+            match goes_on(self, turn).map(|goes_on| {
+                if goes_on {
+                    self.block(body)
+                } else {
+                    Flow::Break
+                }
+            }) {
                 Ok(Flow::Break) => return Flow::Next,
                 Ok(Flow::Next | Flow::Continue) => {}
                 Ok(Flow::Return(value)) => return Flow::Return(value),

@@ -15,8 +15,15 @@ use flow::Flow;
 
 const MOST_STEPS: usize = 500_000;
 const DEEPEST_CALLS: usize = 50;
-const ENTRIES: [&str; 7] =
-    ["create", "setup", "create_room", "create_monster", "create_object", "create_weapon", "create_armour"];
+const ENTRIES: [&str; 7] = [
+    "create",
+    "setup",
+    "create_room",
+    "create_monster",
+    "create_object",
+    "create_weapon",
+    "create_armour",
+];
 
 #[derive(Default)]
 pub(super) struct Evaluator {
@@ -47,20 +54,39 @@ impl Evaluator {
     }
 
     pub fn room(top: &Rc<Ancestor>) -> Room {
-        let (mut evaluator, mut all) = (Evaluator { top: Some(top.clone()), ..Evaluator::default() }, Vec::new());
+        let (mut evaluator, mut all) = (
+            Evaluator {
+                top: Some(top.clone()),
+                ..Evaluator::default()
+            },
+            Vec::new(),
+        );
         top.with_ancestors(&mut all);
         for ancestor in &all {
-            evaluator.frames.push(Frame { owner: ancestor.clone(), locals: Map::default(), may_have_returned: None });
+            evaluator.frames.push(Frame {
+                owner: ancestor.clone(),
+                locals: Map::default(),
+                may_have_returned: None,
+            });
             evaluator.block(&ancestor.program.globals);
-            evaluator.globals.extend(evaluator.frames.pop().into_iter().flat_map(|frame| frame.locals));
+            evaluator.globals.extend(
+                evaluator
+                    .frames
+                    .pop()
+                    .into_iter()
+                    .flat_map(|frame| frame.locals),
+            );
             if !ancestor.is_library || Rc::ptr_eq(ancestor, top) {
                 evaluator.room.notes.extend(&ancestor.notes);
             }
         }
-        let has_entry = ENTRIES.iter().any(|entry| top.program.functions.contains_key(*entry));
+        let has_entry = ENTRIES
+            .iter()
+            .any(|entry| top.program.functions.contains_key(*entry));
         // LPMud 2.4.5 sets a room up in its first `reset`.
         for entry in ENTRIES.into_iter().chain((!has_entry).then_some("reset")) {
-            if let Some(owner) = owner_of(top, entry).filter(|_| !evaluator.has_run.contains(entry)) {
+            if let Some(owner) = owner_of(top, entry).filter(|_| !evaluator.has_run.contains(entry))
+            {
                 evaluator.run(&owner, entry, Vec::new());
             }
         }
@@ -70,7 +96,10 @@ impl Evaluator {
             }
         }
         if let Some(at) = evaluator.at.take().filter(|_| evaluator.is_spent()) {
-            evaluator.room.notes.add(&at, "this takes too long to work out, so the rest of the room is left out");
+            evaluator.room.notes.add(
+                &at,
+                "this takes too long to work out, so the rest of the room is left out",
+            );
         }
         evaluator.room
     }
@@ -95,17 +124,35 @@ impl Evaluator {
 
     fn present_doubt(&self) -> Option<Why> {
         // What follows an early return of the setup itself is still what the room is like.
-        self.doubt.clone().or_else(|| self.frames.iter().skip(1).find_map(|frame| frame.may_have_returned.clone()))
+        self.doubt.clone().or_else(|| {
+            self.frames
+                .iter()
+                .skip(1)
+                .find_map(|frame| frame.may_have_returned.clone())
+        })
     }
 
     fn call(&mut self, call: &Call) -> Result<Value, Why> {
-        let arguments: Vec<Value> = call.arguments.iter().map(|argument| self.value(argument)).collect();
+        let arguments: Vec<Value> = call
+            .arguments
+            .iter()
+            .map(|argument| self.value(argument))
+            .collect();
         let owner = match (&call.parent, self.frames.last()) {
             (Some(label), Some(frame)) => {
-                let owners =
-                    || frame.owner.parents.iter().filter_map(|parent| Some((parent, owner_of(parent, &call.name)?)));
-                let is_meant = |parent: &Ancestor| label.is_empty() || parent.name.ends_with(&format!("/{label}.c"));
-                owners().find(|(parent, _)| is_meant(parent)).map(|(_, owner)| owner)
+                let owners = || {
+                    frame
+                        .owner
+                        .parents
+                        .iter()
+                        .filter_map(|parent| Some((parent, owner_of(parent, &call.name)?)))
+                };
+                let is_meant = |parent: &Ancestor| {
+                    label.is_empty() || parent.name.ends_with(&format!("/{label}.c"))
+                };
+                owners()
+                    .find(|(parent, _)| is_meant(parent))
+                    .map(|(_, owner)| owner)
             }
             _ => self.top.as_ref().and_then(|top| owner_of(top, &call.name)),
         };
@@ -113,14 +160,20 @@ impl Evaluator {
         let taken_before = self.room.calls_taken;
         let result = owner.map(|owner| self.run(&owner, &call.name, arguments.clone()));
         if room::is_taken(&call.name) && self.room.calls_taken == taken_before && !self.is_spent() {
-            let arguments: Vec<Value> = arguments.iter().map(|argument| self.settled(argument, 0)).collect();
+            let arguments: Vec<Value> = arguments
+                .iter()
+                .map(|argument| self.settled(argument, 0))
+                .collect();
             let doubt = self.present_doubt();
             if !(self.is_in_library()
                 && (doubt.is_some() || arguments.iter().any(|argument| argument.truth().is_err())))
             {
                 self.room.take(call, &arguments, doubt);
             }
-        } else if let Some(result) = result.map(Ok).or_else(|| functions::pure(&call.name, &arguments)) {
+        } else if let Some(result) = result
+            .map(Ok)
+            .or_else(|| functions::pure(&call.name, &arguments))
+        {
             return result;
         } else if let (Some(top), "file_name" | "base_name" | "object_name", [] | [Value::This]) =
             (&self.top, &*call.name, &arguments[..])
@@ -143,18 +196,32 @@ impl Evaluator {
         match value {
             Value::Function(name) => self.result_in_play(name),
             // The CD mudlib names a function inside a text.
-            Value::Text(text) => match text.strip_prefix("@@").map(|name| name.trim_end().trim_end_matches("@@")) {
-                Some(name) if self.top.as_ref().is_some_and(|top| owner_of(top, name).is_some()) => {
+            Value::Text(text) => match text
+                .strip_prefix("@@")
+                .map(|name| name.trim_end().trim_end_matches("@@"))
+            {
+                Some(name)
+                    if self
+                        .top
+                        .as_ref()
+                        .is_some_and(|top| owner_of(top, name).is_some()) =>
+                {
                     self.result_in_play(name)
                 }
                 _ => value.clone(),
             },
-            Value::Array(items) if depth < 2 => {
-                Value::Array(items.iter().map(|item| self.settled(item, depth + 1)).collect())
-            }
-            Value::Mapping(entries) if depth == 0 => {
-                Value::Mapping(entries.iter().map(|[key, value]| [key.clone(), self.settled(value, 1)]).collect())
-            }
+            Value::Array(items) if depth < 2 => Value::Array(
+                items
+                    .iter()
+                    .map(|item| self.settled(item, depth + 1))
+                    .collect(),
+            ),
+            Value::Mapping(entries) if depth == 0 => Value::Mapping(
+                entries
+                    .iter()
+                    .map(|[key, value]| [key.clone(), self.settled(value, 1)])
+                    .collect(),
+            ),
             _ => value.clone(),
         }
     }
@@ -162,27 +229,48 @@ impl Evaluator {
     /// By then any global may have changed, and what the function does is no part of the setup.
     fn result_in_play(&mut self, name: &str) -> Value {
         let unknown = Value::Unknown(format!("`{}` works it out in play", excerpt(name)).into());
-        let Some(owner) = self.top.as_ref().and_then(|top| owner_of(top, name)) else { return unknown };
-        let before = (std::mem::take(&mut self.globals), std::mem::take(&mut self.room));
+        let Some(owner) = self.top.as_ref().and_then(|top| owner_of(top, name)) else {
+            return unknown;
+        };
+        let before = (
+            std::mem::take(&mut self.globals),
+            std::mem::take(&mut self.room),
+        );
         let arguments = vec![unknown.clone(); owner.program.functions[name].parameters.len()];
         let result = self.run(&owner, name, arguments);
         (self.globals, self.room) = before;
-        if result.text().is_ok() { result } else { unknown }
+        if result.text().is_ok() {
+            result
+        } else {
+            unknown
+        }
     }
 
     fn run(&mut self, owner: &Rc<Ancestor>, name: &str, arguments: Vec<Value>) -> Value {
         if self.frames.len() >= DEEPEST_CALLS {
             let why = format!("`{}` calls itself without end", excerpt(name));
-            self.at.clone().iter().for_each(|at| self.note(at, why.clone()));
+            self.at
+                .clone()
+                .iter()
+                .for_each(|at| self.note(at, why.clone()));
             return Value::Unknown(why.into());
         }
         let function = &owner.program.functions[name];
-        let values = arguments.into_iter().chain(std::iter::repeat(Value::Number(0)));
+        let values = arguments
+            .into_iter()
+            .chain(std::iter::repeat(Value::Number(0)));
         let locals = function.parameters.iter().cloned().zip(values).collect();
         self.has_run.insert(name.into());
-        self.frames.push(Frame { owner: owner.clone(), locals, may_have_returned: None });
+        self.frames.push(Frame {
+            owner: owner.clone(),
+            locals,
+            may_have_returned: None,
+        });
         let flow = self.block(&function.body);
-        match (self.frames.pop().and_then(|frame| frame.may_have_returned), flow) {
+        match (
+            self.frames.pop().and_then(|frame| frame.may_have_returned),
+            flow,
+        ) {
             (Some(why), _) => Value::Unknown(why),
             (_, Flow::Return(value)) => value,
             _ => Value::Number(0),
@@ -194,5 +282,6 @@ impl Evaluator {
 fn owner_of(program: &Rc<Ancestor>, name: &str) -> Option<Rc<Ancestor>> {
     let mut all = Vec::new();
     program.with_ancestors(&mut all);
-    all.into_iter().rfind(|ancestor| ancestor.program.functions.contains_key(name))
+    all.into_iter()
+        .rfind(|ancestor| ancestor.program.functions.contains_key(name))
 }
