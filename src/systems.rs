@@ -1,7 +1,8 @@
 //! The one place that knows every system.
 
+use crate::base::{Name, Outcome};
 use crate::compile::Program;
-use crate::interpreter::{Builtin, Group, Systems, builtins};
+use crate::interpreter::{Bookkeeper, Builtin, Group, Opening, Systems, builtins};
 use crate::world::{Finding, World};
 use crate::{map, population, story, things};
 
@@ -56,18 +57,20 @@ pub(crate) fn all_builtins() -> Vec<&'static Builtin> {
 }
 
 /// Checks a world that has just been read, and adds what the systems give every world.
-pub(crate) fn prepare_world(program: &Program, world: &mut World, has_begun: bool) -> Vec<Finding> {
+pub(crate) fn prepare_world(
+    program: &Program,
+    world: &mut World,
+    has_begun: bool,
+) -> Outcome<Vec<Finding>> {
     let mut findings = things::check_world(program, world, has_begun);
     findings.extend(population::check_world(program, world, has_begun));
+    let opening = &mut Opening::new(world);
     if !has_begun {
-        population::begin(program, world);
-        map::match_owners(world);
+        population::begin(program, opening)?;
+        map::match_owners(opening)?;
     }
-    for place in world
-        .of_kind(crate::base::Name::LOCATION)
-        .collect::<Vec<_>>()
-    {
-        things::furnish(&program.catalogue, world, place);
+    for place in opening.world().of_kind(Name::LOCATION).collect::<Vec<_>>() {
+        things::furnish(&program.catalogue, opening, place)?;
     }
-    findings
+    Ok(findings)
 }

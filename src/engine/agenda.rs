@@ -39,7 +39,7 @@ impl CommandRunner<'_> {
     /// Works until a question waits, nothing is left, or the host says stop.
     pub fn work(&mut self) {
         while self.machine.run.question.is_none() && !self.is_stopped {
-            self.undo.trim(self.machine.world);
+            self.undo.trim(&mut self.machine.world);
             if !self.work_once() {
                 break;
             }
@@ -145,10 +145,8 @@ impl CommandRunner<'_> {
         if let Err(fault) = self.pace.note(next - now, minutes, self.machine.limits) {
             return self.machine.report(fault);
         }
-        (
-            self.machine.world.counters.now,
-            self.machine.scripts_in_a_row,
-        ) = (next, 0);
+        self.machine.world.set_clock(next);
+        self.machine.scripts_in_a_row = 0;
         self.machine
             .host
             .progress

@@ -61,6 +61,11 @@ impl Stage {
         &self.play.state.world
     }
 
+    /// The world, to be rearranged past its watchers.
+    pub fn world_mut(&mut self) -> &mut World {
+        &mut self.play.state.world
+    }
+
     pub fn with_machine<T>(&mut self, work: impl FnOnce(&mut Machine) -> T) -> T {
         self.with_runner(|runner| work(&mut runner.machine))
     }

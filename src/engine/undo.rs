@@ -2,9 +2,9 @@
 
 use std::collections::VecDeque;
 
-use crate::interpreter::{Machine, Run};
+use crate::interpreter::{Machine, Run, Store};
 use crate::world::Agenda;
-use crate::world::{Mark, World};
+use crate::world::Mark;
 
 const MOST_COMMANDS: usize = 100;
 /// Passing years in a large world would otherwise keep every change in memory.
@@ -43,7 +43,7 @@ impl UndoStack {
     }
 
     /// Frees the journal as far as it can. Only between runs, when nobody else holds a mark.
-    pub fn trim(&mut self, world: &mut World) {
+    pub fn trim(&mut self, world: &mut Store) {
         while self
             .moments
             .pop_front_if(|oldest| world.kept_since(&oldest.mark) > MOST_KEPT)

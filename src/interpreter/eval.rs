@@ -58,7 +58,7 @@ impl Machine<'_> {
         self.limits.check(Limit::Dice, count)?;
         self.visit(count as usize)?;
         let total = (0..count)
-            .map(|_| (self.world.counters.dice.below(stream, sides) + 1) as f64)
+            .map(|_| (self.world.dice().below(stream, sides) + 1) as f64)
             .sum::<f64>()
             + 0.0;
         self.trace_roll(count, sides, total);

@@ -29,7 +29,7 @@ impl<'a> Machine<'a> {
         self.limits
             .check(Limit::ScriptsInARow, self.scripts_in_a_row)
             .map_err(|fault| fault.at(script.header()))?;
-        self.world.counters.runs_and_answers += 1;
+        self.world.count_turn();
         self.run.last_named = None;
         self.push_frame(id, kind, arguments)?;
         self.trace_start(script);

@@ -6,6 +6,7 @@
 mod advice;
 mod answers;
 mod arguments;
+mod assign;
 pub(crate) mod builtins;
 mod contest;
 mod eval;
@@ -43,6 +44,7 @@ pub(crate) use eval::finite;
 pub(crate) use phrases::About;
 pub(crate) use probe::Probe;
 pub(crate) use questions::{Answer, Question};
+pub(crate) use store::{Bookkeeper, Opening, Store};
 pub(crate) use translation::LanguageMode;
 
 /// Whatever makes a value counts visits, so the memory can grow only so far in this many.
@@ -137,7 +139,7 @@ pub(crate) struct Host {
 pub(crate) struct Machine<'a> {
     pub program: &'a Program,
     pub limits: &'a Limits,
-    pub world: &'a mut World,
+    pub world: Store<'a>,
     pub run: &'a mut Run,
     pub host: &'a mut Host,
     pub scripts_in_a_row: u64,
@@ -191,7 +193,7 @@ impl<'a> Machine<'a> {
             program: &rules.program,
             limits: &rules.program.settings.limits,
             base: run.frames.last().map_or(0, |frame| frame.base),
-            world,
+            world: Store { unwatched: world },
             run,
             host,
             rules,
@@ -217,7 +219,7 @@ impl<'a> Machine<'a> {
     /// Starts the count toward the limits on one run afresh.
     pub fn renew_budget(&mut self) {
         self.spent = Spent::default();
-        self.world.take_items_searched();
+        self.world.unwatched.take_items_searched();
     }
 
     /// Forgets the steps that understanding a typed line took, which differ from one language to another.
@@ -261,7 +263,7 @@ impl<'a> Machine<'a> {
     /// Reading a list leaves out its destroyed entities, where no limit can be checked.
     #[inline]
     fn count_items_searched(&mut self) -> Outcome {
-        match self.world.take_items_searched() {
+        match self.world.unwatched.take_items_searched() {
             0 => Ok(()),
             items => self.visit(items as usize),
         }

@@ -199,7 +199,7 @@ impl Machine<'_> {
     pub fn answer(&mut self, answer: Answer) -> Outcome {
         self.renew_budget();
         self.scripts_in_a_row = 0;
-        self.world.counters.runs_and_answers += 1;
+        self.world.count_turn();
         let frame = *self.frame();
         self.base = frame.base;
         match (

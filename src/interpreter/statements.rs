@@ -58,7 +58,7 @@ impl Machine<'_> {
             year: line.year,
             season,
         })?;
-        self.world.write_in_saga(line);
+        self.world.unwatched.write_in_saga(line);
         Ok(())
     }
 

@@ -1,7 +1,7 @@
 //! Who owns which zones. A zone's `owner` and its clan's `zones` are kept in step.
 
 use crate::base::{Entity, List, Name, Outcome, Set, Value};
-use crate::interpreter::Machine;
+use crate::interpreter::{Bookkeeper, Machine, Opening};
 use crate::world::{Atlas, Stream, World};
 
 impl Atlas {
@@ -31,7 +31,7 @@ pub(super) fn settle(
     count: usize,
 ) -> Outcome<bool> {
     machine.visit(offered.len())?;
-    let world = &mut *machine.world;
+    let world = &mut machine.world;
     let is = |zone, flag| world.stored(zone, flag).is_true();
     let takes_spare = offered
         .iter()
@@ -98,7 +98,7 @@ pub(crate) fn stored(machine: &mut Machine, zone: Entity, name: Name, old: &Valu
         return Ok(());
     }
     for clan in old.into_iter().chain(new) {
-        let zones = with_zone(machine.world, clan, zone, Some(clan) == new);
+        let zones = with_zone(&machine.world, clan, zone, Some(clan) == new);
         machine.visit(zones.len())?;
         machine.store_property(clan, Name::ZONES, zones.into())?;
     }
@@ -106,40 +106,32 @@ pub(crate) fn stored(machine: &mut Machine, zone: Entity, name: Name, old: &Valu
 }
 
 /// A hand-written world may give either side alone.
-pub(crate) fn match_owners(world: &mut World) {
-    for clan in world
-        .entities()
-        .filter(|&clan| world.stored(clan, Name::ZONES).is_true())
-        .collect::<Vec<_>>()
-    {
-        for zone in world
-            .own(clan, Name::ZONES)
-            .items()
-            .iter()
-            .filter_map(Value::as_entity)
-        {
+pub(crate) fn match_owners(opening: &mut Opening) -> Outcome {
+    let world = opening.world();
+    let has_zones = |&clan: &Entity| world.stored(clan, Name::ZONES).is_true();
+    for clan in world.entities().filter(has_zones).collect::<Vec<_>>() {
+        let zones = opening.world().own(clan, Name::ZONES);
+        for zone in zones.items().iter().filter_map(Value::as_entity) {
+            let world = opening.world();
             if world.kind(zone) == Name::ZONE && world.link(zone, Name::OWNER).is_none() {
-                world.set_property(zone, Name::OWNER, clan.into());
+                opening.keep(zone, Name::OWNER, clan.into())?;
             }
         }
     }
-    let clans: Set<Entity> = world
+    let world = opening.world();
+    let owners = world
         .of_kind(Name::ZONE)
-        .filter_map(|zone| world.link(zone, Name::OWNER))
-        .collect();
-    for clan in clans {
-        let owned = world
+        .filter_map(|zone| world.link(zone, Name::OWNER));
+    for clan in owners.collect::<Set<Entity>>() {
+        let listed = opening.world().own(clan, Name::ZONES);
+        let owned = opening
+            .world()
             .linked(Name::ZONE, Name::OWNER, clan)
             .map(Value::Entity);
-        let zones: List = world
-            .own(clan, Name::ZONES)
-            .items()
-            .iter()
-            .cloned()
-            .chain(owned)
-            .collect();
-        world.set_property(clan, Name::ZONES, zones.into());
+        let zones: List = listed.items().iter().cloned().chain(owned).collect();
+        opening.keep(clan, Name::ZONES, zones.into())?;
     }
+    Ok(())
 }
 
 fn with_zone(world: &World, clan: Entity, zone: Entity, is_theirs: bool) -> List {

@@ -5,6 +5,7 @@ use super::jobs::weights;
 use super::names::Namer;
 use crate::base::{Entity, Name, Outcome, Text, Value, bail};
 use crate::compile::{NameStyle, Type};
+use crate::interpreter::Bookkeeper;
 use crate::interpreter::{Machine, finite};
 use crate::things;
 use crate::world::{Stream, World};
@@ -24,7 +25,8 @@ pub(crate) fn spawned(machine: &mut Machine, being: Entity) -> Outcome {
     let Some(template) = machine.type_of(being) else {
         return Ok(());
     };
-    if let Some(namesake) = holders_of_name(machine.world, template).find(|&holder| holder != being)
+    if let Some(namesake) =
+        holders_of_name(&machine.world, template).find(|&holder| holder != being)
     {
         bail!("\"{}\" is one particular character, who is alive as `{}`", template.name, machine.world.id(namesake);
             "`Move` that one, or take NAME out of the type");
@@ -32,7 +34,7 @@ pub(crate) fn spawned(machine: &mut Machine, being: Entity) -> Outcome {
     let area = machine
         .world
         .location_of(being)
-        .and_then(|place| areas::area_of(machine.world, place));
+        .and_then(|place| areas::area_of(&machine.world, place));
     Nursery::new(area, Stream::Population).raise(machine, being, template, area, None)
 }
 
@@ -58,8 +60,8 @@ pub(super) fn style_in<'a>(
     area: Option<Entity>,
 ) -> Option<(&'a Text, &'a NameStyle)> {
     let name = areas::inherited(
-        machine.world,
-        areas::culture(machine.world, area),
+        &machine.world,
+        areas::culture(&machine.world, area),
         Name::NAMES,
     )
     .as_text()?;
@@ -83,14 +85,12 @@ impl Nursery {
         area: Option<Entity>,
         job: Option<Entity>,
     ) -> Outcome<Entity> {
-        let person = machine.create(Name::PERSON)?;
-        for (name, value) in [
+        let properties = [
             (Name::TYPE, template.name.clone().into()),
             (Name::AREA, area.into()),
             (Name::JOB, job.into()),
-        ] {
-            machine.world.set_property(person, name, value);
-        }
+        ];
+        let person = machine.create(Name::PERSON, &properties)?;
         self.raise(machine, person, template, area, job)
             .map(|()| person)
     }
@@ -108,9 +108,9 @@ impl Nursery {
             Value::Nothing => ["male", "female"][self.below(machine, 2)].into(),
             given => given.clone(),
         };
-        machine.world.set_property(being, Name::GENDER, gender);
+        machine.keep(being, Name::GENDER, gender)?;
         let level = self.level(machine, template, area)?;
-        machine.world.set_property(being, Name::LEVEL, level);
+        machine.keep(being, Name::LEVEL, level)?;
         if template.entity_kind() == Name::PERSON {
             self.identify(machine, being, template, area)?;
             let of_job = |name| {
@@ -120,8 +120,8 @@ impl Nursery {
             let [class, coin] = [Name::CLASS, Name::COIN]
                 .map(|name| of_job(name).unwrap_or_else(|| template.constant(name).clone()));
             let purse = finite(machine.roll_text(&coin, self.stream)?)?;
-            machine.world.set_property(being, Name::CLASS, class);
-            machine.world.set_property(being, Name::PURSE, purse);
+            machine.keep(being, Name::CLASS, class)?;
+            machine.keep(being, Name::PURSE, purse)?;
         }
         let of_job = job.map_or(Value::Nothing, |job| machine.world.own(job, Name::KIT));
         let slots = of_job.fields().map(|(_, types)| {
@@ -145,7 +145,7 @@ impl Nursery {
     }
 
     fn below(&self, machine: &mut Machine, bound: usize) -> usize {
-        machine.world.counters.dice.below(self.stream, bound as u64) as usize
+        machine.world.dice().below(self.stream, bound as u64) as usize
     }
 
     fn level(
@@ -158,7 +158,7 @@ impl Nursery {
             return Ok(given.clone());
         }
         let setting = |name| {
-            Some(areas::inherited(machine.world, area, name)).filter(|value| !value.is_nothing())
+            Some(areas::inherited(&machine.world, area, name)).filter(|value| !value.is_nothing())
         };
         let base = setting(Name::LEVEL)
             .and_then(Value::as_number)
@@ -186,25 +186,23 @@ impl Nursery {
         template: &Type,
         area: Option<Entity>,
     ) -> Outcome {
-        let [high, low] =
-            [(); 2].map(|()| u128::from(machine.world.counters.dice.bits(self.stream)));
+        let [high, low] = [(); 2].map(|()| u128::from(machine.world.dice().bits(self.stream)));
         let uuid = uuid::Builder::from_random_bytes((high << 64 | low).to_be_bytes()).into_uuid();
-        let culture = areas::culture(machine.world, area);
+        let culture = areas::culture(&machine.world, area);
         let given = template
             .constant(Name::CITIZENSHIP)
             .as_text()
             .and_then(|id| machine.world.find_by_id(id.trim_start_matches('@')));
-        let citizenship = given.or(culture.map(|culture| areas::root(machine.world, culture)));
+        let citizenship = given.or(culture.map(|culture| areas::root(&machine.world, culture)));
         let race = match template.constant(Name::RACE) {
             Value::Nothing => {
                 let (races, odds): (Vec<_>, Vec<_>) =
-                    weights(areas::inherited(machine.world, culture, Name::RACES))
+                    weights(areas::inherited(&machine.world, culture, Name::RACES))
                         .into_iter()
                         .unzip();
                 machine
                     .world
-                    .counters
-                    .dice
+                    .dice()
                     .weighted(self.stream, &odds)
                     .map(|drawn| races[drawn].clone())
                     .into()
@@ -224,7 +222,7 @@ impl Nursery {
             (Name::RACE, race),
             (Name::CITIZENSHIP, citizenship.into()),
         ] {
-            machine.world.set_property(person, property, value);
+            machine.keep(person, property, value)?;
         }
         Ok(())
     }
@@ -241,10 +239,10 @@ impl Nursery {
             if self.namer.is_none() {
                 let neighbors = self
                     .community
-                    .map(|area| Community::of(machine.world, area).census(machine.world))
+                    .map(|area| Community::of(&machine.world, area).census(&machine.world))
                     .unwrap_or_default();
                 machine.visit(neighbors.len())?;
-                self.namer = Some(Namer::avoiding(machine.world, neighbors));
+                self.namer = Some(Namer::avoiding(&machine.world, neighbors));
             }
             let gender = machine.world.own(person, Name::GENDER);
             name = self

@@ -14,13 +14,13 @@ pub(crate) const GROUP: Group = Group {
         builtin!(Sweep("area") CHANGES, "Adds at most ten people and creatures toward a community's caps, and gives the number added.",
             "Sweep(town)" => "0", |machine, given| sweep::sweep(machine, &community(machine, given)?).map(Value::count)),
         builtin!(Census("area") READS_WORLD, "The living people of an area's community.",
-            "Census(town)" => "Orm", |machine, given| listed(machine, community(machine, given)?.census(machine.world))),
+            "Census(town)" => "Orm", |machine, given| listed(machine, community(machine, given)?.census(&machine.world))),
         builtin!(Holders("job") READS_WORLD, "The people who hold a job.",
             "Holders(skalds)" => "Orm",
-            |machine, given| listed(machine, census::holders(machine.world, of_kind(machine, given, Name::JOB, "a job")?).collect())),
+            |machine, given| listed(machine, census::holders(&machine.world, of_kind(machine, given, Name::JOB, "a job")?).collect())),
         builtin!(Residents("house") READS_WORLD, "The people whose `home` a location is.",
             "Residents(hall)" => "Orm",
-            |machine, given| listed(machine, census::residents(machine.world, place(machine, given)?).collect())),
+            |machine, given| listed(machine, census::residents(&machine.world, place(machine, given)?).collect())),
         builtin!(Load("place") CHANGES, "Keeps a location loaded, with its creatures and messages, until `Unload`.",
             "Load(yard) OR Count(CreaturesAt(yard)) = 2" => "true", |machine, given| set_loaded(machine, given, true)),
         builtin!(Unload("place") CHANGES, "Ends a `Load`. A location with the player in it stays loaded.",
@@ -60,13 +60,13 @@ fn community(machine: &Machine, given: &Arguments) -> Outcome<Community> {
         match given
             .get(0)
             .as_entity()
-            .and_then(|member| areas::area_of(machine.world, member))
+            .and_then(|member| areas::area_of(&machine.world, member))
         {
             Some(area) => fault.hint(format!("its area is `{}`", machine.world.id(area))),
             None => fault,
         }
     })?;
-    Ok(Community::of(machine.world, area))
+    Ok(Community::of(&machine.world, area))
 }
 
 fn listed(machine: &mut Machine, people: Vec<Entity>) -> Outcome<Value> {

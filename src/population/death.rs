@@ -3,6 +3,7 @@
 use super::{jobs, walking};
 use crate::base::{Entity, Name, Outcome, Set, Value};
 use crate::compile::Hook;
+use crate::interpreter::Bookkeeper;
 use crate::interpreter::Machine;
 use crate::things;
 
@@ -26,15 +27,13 @@ pub(super) fn kill(machine: &mut Machine, who: Entity) -> Outcome {
     for held in things::at(machine, &[Name::ITEM, Name::PERSON, Name::CREATURE], who)? {
         machine.store_property(held, Name::AT, place.into())?;
         for axis in [Name::X, Name::Y] {
-            machine
-                .world
-                .set_property(held, axis, machine.world.own(who, axis));
+            machine.keep(held, axis, machine.world.own(who, axis))?;
         }
     }
     place.map_or(Ok(()), |place| things::vacate(machine, who, place, None))?;
     machine.store_property(who, Name::DEAD, true.into())?;
     things::announce(machine, who, place, None)?;
-    walking::stop(machine.world, who);
+    walking::stop(machine, who);
     for name in [
         Name::AT,
         Name::AREA,
@@ -43,9 +42,10 @@ pub(super) fn kill(machine: &mut Machine, who: Entity) -> Outcome {
         Name::HOME,
         Name::COUNTED,
     ] {
-        machine.world.set_property(who, name, Value::Nothing);
+        machine.keep(who, name, Value::Nothing)?;
     }
-    job.into_iter()
-        .for_each(|job| jobs::note_vacancies(machine.program, machine.world, job));
+    if let Some(job) = job {
+        jobs::note_vacancies(machine.program, machine, job)?;
+    }
     super::loading::moved(machine, who, place)
 }

@@ -32,9 +32,10 @@ pub(crate) fn barring_guard(
         let is_enemy = theirs.is_some_and(|theirs| {
             sides
                 .iter()
-                .any(|&side| are_at_war(machine.world, side, theirs))
+                .any(|&side| are_at_war(&machine.world, side, theirs))
         });
-        if is_enemy || (citizens_only && !is_under(machine.world, theirs, sides.first().copied())) {
+        if is_enemy || (citizens_only && !is_under(&machine.world, theirs, sides.first().copied()))
+        {
             return Ok(Some(guard));
         }
     }
@@ -48,7 +49,7 @@ pub(super) fn attack(machine: &mut Machine, attacker: Entity, victim: Entity) ->
         citizenship(machine, victim)?,
     );
     machine.run_hooks(Hook::OnAttack, &[attacker.into(), victim.into()])?;
-    let Some(post) = post.filter(|&post| is_poi(machine.world, post, "bodyguard")) else {
+    let Some(post) = post.filter(|&post| is_poi(&machine.world, post, "bodyguard")) else {
         return Ok(());
     };
     for guard in guards_at(machine, post)?
@@ -58,7 +59,7 @@ pub(super) fn attack(machine: &mut Machine, attacker: Entity, victim: Entity) ->
         let own = sides(machine, guard, post)?.first().copied();
         let is_standing = |being| machine.world.is_alive(being) && !machine.world.is_dead(being);
         if theirs.is_some()
-            && is_under(machine.world, theirs, own)
+            && is_under(&machine.world, theirs, own)
             && is_standing(guard)
             && is_standing(attacker)
         {
@@ -78,7 +79,7 @@ pub(super) fn at_war(machine: &mut Machine, a: Entity, b: Entity) -> Outcome<boo
     Ok(ours.iter().any(|&our| {
         theirs
             .iter()
-            .any(|&their| are_at_war(machine.world, our, their))
+            .any(|&their| are_at_war(&machine.world, our, their))
     }))
 }
 
@@ -112,10 +113,10 @@ fn citizenship(machine: &mut Machine, party: Entity) -> Outcome<Option<Entity>> 
 
 /// A guard's own citizenship, and then that of the area it guards.
 fn sides(machine: &mut Machine, guard: Entity, post: Entity) -> Outcome<Vec<Entity>> {
-    let area = areas::area_of(machine.world, guard).or(areas::area_of(machine.world, post));
+    let area = areas::area_of(&machine.world, guard).or(areas::area_of(&machine.world, post));
     Ok(citizenship(machine, guard)?
         .into_iter()
-        .chain(areas::culture(machine.world, area))
+        .chain(areas::culture(&machine.world, area))
         .collect())
 }
 

@@ -46,7 +46,7 @@ impl Community {
 }
 
 pub(super) fn house_everybody(machine: &mut Machine, community: &Community) -> Outcome {
-    let people = community.census(machine.world);
+    let people = community.census(&machine.world);
     machine.visit(people.len())?;
     for person in people {
         let lodging = machine
@@ -59,15 +59,15 @@ pub(super) fn house_everybody(machine: &mut Machine, community: &Community) -> O
     }
     let (homeless, dwellings) = (
         community.homeless(machine),
-        community.dwellings(machine.world),
+        community.dwellings(&machine.world),
     );
     let mut free = dwellings
         .iter()
-        .filter(|&&house| residents(machine.world, house).next().is_none())
+        .filter(|&&house| residents(&machine.world, house).next().is_none())
         .collect::<Vec<_>>()
         .into_iter();
     let mut left_over = Vec::new();
-    for household in paired(machine.world, homeless).chunks(2) {
+    for household in paired(&machine.world, homeless).chunks(2) {
         match free.next() {
             Some(&house) => household
                 .iter()
@@ -78,7 +78,7 @@ pub(super) fn house_everybody(machine: &mut Machine, community: &Community) -> O
     // With no house free, they move in with those who live alone.
     let half_empty: Vec<_> = dwellings
         .into_iter()
-        .filter(|&house| residents(machine.world, house).count() == 1)
+        .filter(|&house| residents(&machine.world, house).count() == 1)
         .collect();
     for (&person, &house) in left_over.iter().zip(&half_empty) {
         machine.store_property(person, Name::HOME, house.into())?;
@@ -128,7 +128,7 @@ fn report_shortage(machine: &mut Machine, root: Entity, homeless: usize) {
 
 /// In the areas whose map is final, gives each household a family and makes a pair each other's spouse.
 pub(super) fn found_families(machine: &mut Machine, community: &Community) -> Outcome {
-    let mut houses = community.dwellings(machine.world);
+    let mut houses = community.dwellings(&machine.world);
     machine.visit(houses.len())?;
     let world = &*machine.world;
     houses.retain(|&house| {
@@ -140,22 +140,16 @@ pub(super) fn found_families(machine: &mut Machine, community: &Community) -> Ou
         .filter_map(|person| world.link(person, Name::FAMILY));
     let mut namer = Namer::avoiding(world, families);
     for house in houses {
-        let members: Vec<Entity> = residents(machine.world, house).collect();
+        let members: Vec<Entity> = residents(&machine.world, house).collect();
         let mut family = members
             .iter()
             .find_map(|&member| machine.world.link(member, Name::FAMILY));
         for &member in &members {
             if family.is_none() {
-                let style = style_in(machine, areas::area_of(machine.world, house));
+                let style = style_in(machine, areas::area_of(&machine.world, house));
                 let surname = style.and_then(|style| namer.surname(machine, style));
-                let (founded, surname) = (
-                    machine.create(Name::FAMILY)?,
-                    surname.map_or_else(|| machine.name_of(member), Ok)?,
-                );
-                machine
-                    .world
-                    .set_property(founded, Name::NAME, surname.into());
-                family = Some(founded);
+                let surname = surname.map_or_else(|| machine.name_of(member), Ok)?;
+                family = Some(machine.create(Name::FAMILY, &[(Name::NAME, surname.into())])?);
             }
             if machine.world.link(member, Name::FAMILY).is_none() {
                 machine.store_property(member, Name::FAMILY, family.into())?;

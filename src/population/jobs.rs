@@ -7,16 +7,17 @@ use crate::base::{
     Duration, Entity, Limit, List, Map, Minutes, Name, Outcome, Record, Text, Value,
 };
 use crate::compile::{Program, Type};
+use crate::interpreter::Bookkeeper;
 use crate::interpreter::Machine;
 use crate::things;
 use crate::world::{Stream, World};
 
 /// Fills every empty seat of a community, and returns how many people that took.
 pub(crate) fn staff(machine: &mut Machine, community: &Community) -> Outcome<usize> {
-    let jobs = community.members(machine.world, Name::JOB);
+    let jobs = community.members(&machine.world, Name::JOB);
     let empty: Vec<_> = jobs
         .into_iter()
-        .map(|job| (job, empty_seats(machine.world, job)))
+        .map(|job| (job, empty_seats(&machine.world, job)))
         .collect();
     let wanted = empty
         .iter()
@@ -72,18 +73,13 @@ pub(super) fn hire(
     let known = weights(machine.world.stored(job, Name::TYPES)).into_iter();
     let known = known.filter_map(|(name, weight)| Some((catalogue.types.get(&name)?, weight)));
     let is_open = |(known, _): &(&Type, f64)| {
-        count > 0 && known.entity_kind() == Name::PERSON && is_unborn(machine.world, known)
+        count > 0 && known.entity_kind() == Name::PERSON && is_unborn(&machine.world, known)
     };
     let (types, mut odds): (Vec<&Type>, Vec<f64>) = known.filter(is_open).unzip();
-    let (mut spots, mut hires) = (crowds(machine.world, job), Vec::new());
+    let (mut spots, mut hires) = (crowds(&machine.world, job), Vec::new());
     while hires.len() < count {
         machine.visit(odds.len() + spots.len())?;
-        let Some(drawn) = machine
-            .world
-            .counters
-            .dice
-            .weighted(Stream::Population, &odds)
-        else {
+        let Some(drawn) = machine.world.dice().weighted(Stream::Population, &odds) else {
             break;
         };
         if !types[drawn].constant(Name::NAME).is_nothing() {
@@ -92,7 +88,7 @@ pub(super) fn hire(
         let person = nursery.bear(
             machine,
             types[drawn],
-            areas::area_of(machine.world, job),
+            areas::area_of(&machine.world, job),
             Some(job),
         )?;
         let emptiest = spots
@@ -103,12 +99,10 @@ pub(super) fn hire(
                 *spot
             });
         let workplace = emptiest.or(machine.world.link(job, Name::WORKPLACE));
-        machine
-            .world
-            .set_property(person, Name::WORKPLACE, workplace.into());
+        machine.keep(person, Name::WORKPLACE, workplace.into())?;
         hires.push(person);
     }
-    note_vacancies(machine.program, machine.world, job);
+    note_vacancies(machine.program, machine, job)?;
     Ok(hires)
 }
 
@@ -146,7 +140,7 @@ pub(super) fn place(machine: &mut Machine, hires: &[Entity]) -> Outcome {
                     .linked(Name::LOCATION, Name::AREA, areas::area_of(world, job)?)
                     .next()
             });
-        machine.world.set_property(person, Name::AT, place.into());
+        machine.keep(person, Name::AT, place.into())?;
         things::announce(machine, person, None, place)?;
     }
     Ok(())
@@ -184,7 +178,12 @@ pub(super) fn vacancies(world: &World, job: Entity) -> Vec<(Minutes, usize)> {
 }
 
 /// Brings a job's `vacant` into line with its empty seats. The seats that were filled are the oldest.
-pub(super) fn note_vacancies(program: &Program, world: &mut World, job: Entity) {
+pub(super) fn note_vacancies(
+    program: &Program,
+    keeper: &mut impl Bookkeeper,
+    job: Entity,
+) -> Outcome {
+    let world = keeper.world();
     let noted = vacancies(world, job);
     let mut rest = if repopulation_delay(program, world, job).is_some() {
         empty_seats(world, job)
@@ -210,6 +209,7 @@ pub(super) fn note_vacancies(program: &Program, world: &mut World, job: Entity) 
             ])
         };
         let list: List = batches.into_iter().map(record).collect();
-        world.set_property(job, Name::VACANT, (!list.is_empty()).then_some(list).into());
+        keeper.keep(job, Name::VACANT, (!list.is_empty()).then_some(list).into())?;
     }
+    Ok(())
 }

@@ -4,7 +4,8 @@ use super::areas;
 use super::births::{Nursery, is_unborn};
 use crate::base::{Entity, Limit, Map, Name, Outcome, Record, Text, Value};
 use crate::compile::Catalogue;
-use crate::interpreter::Machine;
+use crate::interpreter::Bookkeeper;
+use crate::interpreter::{Machine, Opening};
 use crate::things;
 use crate::world::{Stream, World};
 
@@ -15,35 +16,33 @@ pub(super) fn numbers(table: &Value) -> impl Iterator<Item = (&Text, usize)> {
         .filter_map(|(name, number)| Some((name, usize::try_from(number.as_whole()?).ok()?)))
 }
 
-pub(super) fn fill_to_caps(catalogue: &Catalogue, world: &mut World) {
-    for place in world
-        .of_kind(Name::LOCATION)
-        .filter(|&place| world.stored(place, Name::COUNTED).is_nothing())
-        .collect::<Vec<_>>()
-    {
-        let caps = world.own(place, Name::CLONES);
-        let is_creature = |name: &Text| {
-            catalogue
-                .types
-                .get(name)
-                .is_some_and(|known| known.entity_kind() == Name::CREATURE)
-        };
-        add_to_count(
-            world,
-            place,
-            numbers(&caps)
-                .filter(|(name, _)| is_creature(name))
-                .map(|(name, cap)| (name.clone(), cap)),
-        );
+pub(super) fn fill_to_caps(catalogue: &Catalogue, opening: &mut Opening) -> Outcome {
+    let is_creature = |name: &Text| {
+        catalogue
+            .types
+            .get(name)
+            .is_some_and(|known| known.entity_kind() == Name::CREATURE)
+    };
+    for place in opening.world().of_kind(Name::LOCATION).collect::<Vec<_>>() {
+        if opening.world().stored(place, Name::COUNTED).is_nothing() {
+            let caps = opening.world().own(place, Name::CLONES);
+            let creatures = numbers(&caps).filter(|(name, _)| is_creature(name));
+            add_to_count(
+                opening,
+                place,
+                creatures.map(|(name, cap)| (name.clone(), cap)),
+            )?;
+        }
     }
+    Ok(())
 }
 
 pub(super) fn add_to_count(
-    world: &mut World,
+    keeper: &mut impl Bookkeeper,
     place: Entity,
     more: impl IntoIterator<Item = (Text, usize)>,
-) {
-    let mut counts: Map<Text, usize> = numbers(world.stored(place, Name::COUNTED))
+) -> Outcome {
+    let mut counts: Map<Text, usize> = numbers(keeper.world().stored(place, Name::COUNTED))
         .map(|(name, count)| (name.clone(), count))
         .collect();
     let before = counts.clone();
@@ -56,8 +55,9 @@ pub(super) fn add_to_count(
             .into_iter()
             .map(|(name, count)| (name, Value::count(count)))
             .collect();
-        world.set_property(place, Name::COUNTED, record.into());
+        keeper.keep(place, Name::COUNTED, record.into())?;
     }
+    Ok(())
 }
 
 /// The creatures in a location that count toward the caps. One that `Spawn` made does not.
@@ -92,7 +92,7 @@ pub(crate) fn settle_around_player(machine: &mut Machine) -> Outcome {
     let here = machine
         .player()
         .and_then(|player| machine.world.location_of(player));
-    let last = std::mem::replace(&mut machine.world.counters.players_place, here);
+    let last = machine.world.swap_players_place(here);
     let places: Vec<_> = last
         .into_iter()
         .chain(here)
@@ -120,30 +120,26 @@ pub(super) fn settle(machine: &mut Machine, place: Entity) -> Outcome {
 fn make_creatures(machine: &mut Machine, place: Entity) -> Outcome {
     let (counts, area) = (
         machine.world.own(place, Name::COUNTED),
-        areas::area_of(machine.world, place),
+        areas::area_of(&machine.world, place),
     );
     let wanted = numbers(&counts)
         .map(|(_, count)| count as u64)
         .fold(machine.world.entity_count(), u64::saturating_add);
     machine.limits.check(Limit::Entities, wanted)?;
-    machine
-        .world
-        .set_property(place, Name::COUNTED, Value::Nothing);
+    machine.keep(place, Name::COUNTED, Value::Nothing)?;
     let mut nursery = Nursery::new(None, Stream::Loading);
     for (name, count) in numbers(&counts) {
         let Some(template) = machine.program.catalogue.types.get(name) else {
             // Its type may come back with a mod.
-            add_to_count(machine.world, place, [(name.clone(), count)]);
+            add_to_count(machine, place, [(name.clone(), count)])?;
             continue;
         };
         for _ in 0..count {
-            if template.entity_kind() != Name::CREATURE || !is_unborn(machine.world, template) {
+            if template.entity_kind() != Name::CREATURE || !is_unborn(&machine.world, template) {
                 break;
             }
             let creature = things::spawn(machine, template, Some(place))?;
-            machine
-                .world
-                .set_property(creature, Name::COUNTED, true.into());
+            machine.keep(creature, Name::COUNTED, true.into())?;
             nursery.raise(machine, creature, template, area, None)?;
         }
     }
@@ -151,19 +147,19 @@ fn make_creatures(machine: &mut Machine, place: Entity) -> Outcome {
 }
 
 fn discard_creatures(machine: &mut Machine, place: Entity) -> Outcome {
-    let creatures: Vec<_> = counted_creatures(machine.world, place)
+    let creatures: Vec<_> = counted_creatures(&machine.world, place)
         .map(|(creature, name)| (creature, name.clone()))
         .collect();
     let mut doomed: Vec<Entity> = creatures.iter().map(|(creature, _)| *creature).collect();
     add_to_count(
-        machine.world,
+        machine,
         place,
         creatures.into_iter().map(|(_, name)| (name, 1)),
-    );
+    )?;
     while let Some(thing) = doomed.pop() {
         doomed.extend(things::at(machine, &[Name::ITEM], thing)?);
         for rider in things::at(machine, &things::BEINGS, thing)? {
-            machine.world.set_property(rider, Name::AT, place.into());
+            machine.keep(rider, Name::AT, place.into())?;
         }
         machine.world.destroy(thing);
     }

@@ -23,8 +23,7 @@ mod walking;
 
 use crate::base::{Entity, Name, Outcome};
 use crate::compile::Program;
-use crate::interpreter::Machine;
-use crate::world::World;
+use crate::interpreter::{Bookkeeper, Machine, Opening};
 pub(crate) use births::spawned;
 pub(crate) use builtins::GROUP;
 pub(crate) use checks::check_world;
@@ -42,11 +41,12 @@ pub(crate) use {
 };
 
 /// Gives a world that has not begun its creatures, and starts the wait of its empty seats.
-pub(crate) fn begin(program: &Program, world: &mut World) {
-    loading::fill_to_caps(&program.catalogue, world);
-    for job in world.of_kind(Name::JOB).collect::<Vec<_>>() {
-        jobs::note_vacancies(program, world, job);
+pub(crate) fn begin(program: &Program, opening: &mut Opening) -> Outcome {
+    loading::fill_to_caps(&program.catalogue, opening)?;
+    for job in opening.world().of_kind(Name::JOB).collect::<Vec<_>>() {
+        jobs::note_vacancies(program, opening, job)?;
     }
+    Ok(())
 }
 
 /// Called after each store to a property of a location, an area, a job or a citizenship.
@@ -55,7 +55,7 @@ pub(crate) fn stored(machine: &mut Machine, entity: Entity, name: Name) -> Outco
     match (machine.world.kind(entity), name) {
         (Name::LOCATION, Name::LOADED) => loading::settle(machine, entity),
         (Name::AREA, Name::MAP_FINAL) => {
-            houses::found_families(machine, &areas::Community::of(machine.world, entity))
+            houses::found_families(machine, &areas::Community::of(&machine.world, entity))
         }
         _ => Ok(()),
     }

@@ -85,8 +85,7 @@ impl Namer {
         });
         let start = machine
             .world
-            .counters
-            .dice
+            .dice()
             .below(Stream::Population, pool.len() as u64) as usize;
         let searched = if self.used_up.contains(&key) {
             0

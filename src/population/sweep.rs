@@ -5,6 +5,7 @@ use super::births::{Nursery, is_unborn};
 use super::{houses, jobs, loading};
 use crate::base::{Entity, Map, Minutes, Name, Outcome, Set, Text};
 use crate::compile::Type;
+use crate::interpreter::Bookkeeper;
 use crate::interpreter::Machine;
 use crate::things;
 use crate::world::{Stream, World};
@@ -33,7 +34,7 @@ struct Lack<'a> {
 /// The first minute at which the hourly sweep may have something to do.
 pub(super) fn next_need(machine: &mut Machine) -> Option<Minutes> {
     machine.with_cache(|machine, turns: &mut Turns| {
-        turns.catch_up(machine.world);
+        turns.catch_up(&machine.world);
         if turns.settled.len() < turns.roots.len() {
             Some(0)
         } else {
@@ -45,7 +46,7 @@ pub(super) fn next_need(machine: &mut Machine) -> Option<Minutes> {
 /// Sweeps the community whose turn this hour is.
 pub(super) fn take_turn(machine: &mut Machine) -> Outcome {
     machine.with_cache(|machine, turns: &mut Turns| {
-        turns.catch_up(machine.world);
+        turns.catch_up(&machine.world);
         let now = machine.world.counters.now;
         let Some(turn) = ((now / 60) as usize).checked_rem(turns.roots.len()) else {
             return Ok(());
@@ -54,11 +55,11 @@ pub(super) fn take_turn(machine: &mut Machine) -> Outcome {
         if turns.settled.get(&root).is_some_and(|&until| now < until) {
             return Ok(());
         }
-        let community = Community::of(machine.world, root);
+        let community = Community::of(&machine.world, root);
         turns.settled.swap_remove(&root);
         if sweep(machine, &community)? == 0 {
-            turns.catch_up(machine.world);
-            let jobs = community.members(machine.world, Name::JOB).into_iter();
+            turns.catch_up(&machine.world);
+            let jobs = community.members(&machine.world, Name::JOB).into_iter();
             let until = jobs
                 .flat_map(|job| due_seats(machine, job))
                 .map(|(due, _)| due)
@@ -115,8 +116,8 @@ pub(super) fn sweep(machine: &mut Machine, community: &Community) -> Outcome<usi
         Nursery::new(Some(community.root), Stream::Population),
         Vec::new(),
     );
-    for job in community.members(machine.world, Name::JOB) {
-        jobs::note_vacancies(machine.program, machine.world, job);
+    for job in community.members(&machine.world, Name::JOB) {
+        jobs::note_vacancies(machine.program, machine, job)?;
         let now = machine.world.counters.now;
         let due: usize = due_seats(machine, job)
             .into_iter()
@@ -136,12 +137,7 @@ pub(super) fn sweep(machine: &mut Machine, community: &Community) -> Outcome<usi
         (lacks(machine, community)?, hires.len(), !hires.is_empty());
     while added < MOST_AT_ONCE {
         let odds: Vec<f64> = lacks.iter().map(|lack| lack.count as f64).collect();
-        let Some(drawn) = machine
-            .world
-            .counters
-            .dice
-            .weighted(Stream::Population, &odds)
-        else {
+        let Some(drawn) = machine.world.dice().weighted(Stream::Population, &odds) else {
             break;
         };
         has_people |= lacks[drawn].template.entity_kind() == Name::PERSON;
@@ -156,10 +152,10 @@ pub(super) fn sweep(machine: &mut Machine, community: &Community) -> Outcome<usi
 
 /// When each batch of a job's empty seats is to be filled.
 fn due_seats(machine: &Machine, job: Entity) -> Vec<(Minutes, usize)> {
-    let Some(delay) = jobs::repopulation_delay(machine.program, machine.world, job) else {
+    let Some(delay) = jobs::repopulation_delay(machine.program, &machine.world, job) else {
         return Vec::new();
     };
-    jobs::vacancies(machine.world, job)
+    jobs::vacancies(&machine.world, job)
         .into_iter()
         .map(|(since, seats)| (since.saturating_add(delay), seats))
         .collect()
@@ -237,14 +233,13 @@ fn add_one(machine: &mut Machine, nursery: &mut Nursery, lack: &mut Lack) -> Out
     let odds: Vec<f64> = lack.places.iter().map(|(_, room)| *room as f64).collect();
     let drawn = machine
         .world
-        .counters
-        .dice
+        .dice()
         .weighted(Stream::Population, &odds)
         .unwrap_or_default();
     let (place, room) = &mut lack.places[drawn];
     (lack.count, *room) = (lack.count - 1, room.saturating_sub(1));
     if lack.template.entity_kind() == Name::CREATURE {
-        loading::add_to_count(machine.world, *place, [(lack.template.name.clone(), 1)]);
+        loading::add_to_count(machine, *place, [(lack.template.name.clone(), 1)])?;
         return if things::is_loaded(machine, *place) {
             loading::settle(machine, *place)
         } else {
@@ -254,11 +249,9 @@ fn add_one(machine: &mut Machine, nursery: &mut Nursery, lack: &mut Lack) -> Out
     let person = nursery.bear(
         machine,
         lack.template,
-        areas::area_of(machine.world, *place),
+        areas::area_of(&machine.world, *place),
         None,
     )?;
-    machine
-        .world
-        .set_property(person, Name::AT, (*place).into());
+    machine.keep(person, Name::AT, (*place).into())?;
     things::announce(machine, person, None, Some(*place))
 }

@@ -4,9 +4,9 @@ use super::routes::Routes;
 use super::timetable::{self, TimetableEntry};
 use super::{areas, census, guards, messages};
 use crate::base::{Entity, Map, Minutes, Name, Outcome, Set, Text, Value, fault};
+use crate::interpreter::Bookkeeper;
 use crate::interpreter::Machine;
 use crate::things;
-use crate::world::World;
 
 const FEWEST_AT_ONCE: usize = 3;
 /// All have set off within this many minutes.
@@ -29,17 +29,18 @@ pub(super) fn set_off(machine: &mut Machine) {
     let due = timetable::due_now(machine);
     let mut communities = Map::<_, Vec<Departure>>::default();
     for (job, entry) in &due {
-        let root = areas::area_of(machine.world, *job).map(|area| areas::root(machine.world, area));
+        let root =
+            areas::area_of(&machine.world, *job).map(|area| areas::root(&machine.world, area));
         let departures = communities.entry(root).or_default();
-        for person in census::holders(machine.world, *job)
+        for person in census::holders(&machine.world, *job)
             .filter(|&person| !is_played(machine, person))
             .collect::<Vec<_>>()
         {
-            stop(machine.world, person);
+            stop(machine, person);
             let ends = machine
                 .world
                 .location_of(person)
-                .zip(entry.to.of(machine.world, person));
+                .zip(entry.to.of(&machine.world, person));
             departures.extend(
                 ends.filter(|(from, to)| from != to)
                     .map(|(from, to)| Departure {
@@ -64,7 +65,7 @@ pub(super) fn set_off(machine: &mut Machine) {
                      to,
                      ..
                  }| {
-                    let has_route = routes.next(machine.world, person, from, to).is_some();
+                    let has_route = routes.next(&machine.world, person, from, to).is_some();
                     if !has_route {
                         strand(machine, job, from, to);
                     }
@@ -91,7 +92,7 @@ pub(super) fn set_off(machine: &mut Machine) {
             };
             let due = machine.world.counters.now + (rank / at_once) as Minutes + first_exit;
             set_walk(
-                machine.world,
+                machine,
                 person,
                 [to.into(), Value::Whole(due), entry.says.clone().into()],
             );
@@ -108,7 +109,7 @@ pub(super) fn take_steps(machine: &mut Machine) {
             .filter(|(due, _)| *due <= machine.world.counters.now)
         {
             if !super::round::attempt(machine, |machine| step(machine, routes, walker)) {
-                stop(machine.world, walker);
+                stop(machine, walker);
             }
         }
     });
@@ -123,13 +124,13 @@ fn step(machine: &mut Machine, routes: &mut Routes, walker: Entity) -> Outcome {
         Name::LOCATION,
     ));
     let Some((from, to)) = ends.filter(|(from, to)| from != to && !world.is_dead(walker)) else {
-        stop(machine.world, walker);
+        stop(machine, walker);
         return Ok(());
     };
     let next_due =
         Value::Whole(world.counters.now + machine.program.settings.calendar.walk_minutes);
     if let Some(says) = world.stored(walker, Name::WALK_SAYS).as_text().cloned() {
-        set_walk(machine.world, walker, [to.into(), next_due, Value::Nothing]);
+        set_walk(machine, walker, [to.into(), next_due, Value::Nothing]);
         return messages::say_on_leaving(machine, walker, from, &says);
     }
     let next = routes.next(world, walker, from, to);
@@ -139,8 +140,8 @@ fn step(machine: &mut Machine, routes: &mut Routes, walker: Entity) -> Outcome {
     match exit {
         Some((exit, next)) if guards::barring_guard(machine, walker, &exit)?.is_none() => {
             match next == to {
-                true => stop(machine.world, walker),
-                false => machine.world.set_property(walker, Name::WALK_DUE, next_due),
+                true => stop(machine, walker),
+                false => machine.keep(walker, Name::WALK_DUE, next_due)?,
             }
             return things::walk(machine, walker, &exit, next);
         }
@@ -151,7 +152,7 @@ fn step(machine: &mut Machine, routes: &mut Routes, walker: Entity) -> Outcome {
             .into_iter()
             .for_each(|job| strand(machine, job, from, to)),
     }
-    stop(machine.world, walker);
+    stop(machine, walker);
     Ok(())
 }
 
@@ -160,18 +161,18 @@ fn is_played(machine: &Machine, person: Entity) -> bool {
     machine.world.slot(Name::PLAYER).as_entity() == Some(person)
 }
 
-pub(super) fn stop(world: &mut World, walker: Entity) {
-    if !world.stored(walker, Name::WALK_DUE).is_nothing() {
-        set_walk(world, walker, Default::default());
+pub(super) fn stop(machine: &mut Machine, walker: Entity) {
+    if !machine.world.stored(walker, Name::WALK_DUE).is_nothing() {
+        set_walk(machine, walker, Default::default());
     }
 }
 
-fn set_walk(world: &mut World, walker: Entity, values: [Value; 3]) {
+fn set_walk(machine: &mut Machine, walker: Entity, values: [Value; 3]) {
     for (name, value) in [Name::WALK_TO, Name::WALK_DUE, Name::WALK_SAYS]
         .into_iter()
         .zip(values)
     {
-        world.set_property(walker, name, value);
+        machine.keep_regardless(walker, name, value);
     }
 }
 

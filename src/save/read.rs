@@ -189,7 +189,8 @@ impl<'a> WorldReader<'a> {
     /// Lets the systems check the world and add to it.
     fn prepare(&mut self, tables: &Tables, made: &[(Entity, &Claim<Listed>)], sources: MapSources) {
         let (world, has_begun) = (&mut self.saved.world, self.saved.has_begun);
-        let mut findings = systems::prepare_world(self.program, world, has_begun);
+        let prepared = systems::prepare_world(self.program, world, has_begun);
+        let mut findings = self.faults.keep(prepared).unwrap_or_default();
         self.faults.keep(map::read(
             sources,
             (world, has_begun),

@@ -25,7 +25,7 @@ pub(crate) fn cast(machine: &mut Machine, given: &[Name]) -> Outcome {
     let mut search = Search::new(machine, given)?;
     let is_random = search.roles.iter().any(|role| role.by.is_none());
     search.luck = Some(if is_random {
-        machine.world.counters.dice.bits(Stream::Scripts)
+        machine.world.dice().bits(Stream::Scripts)
     } else {
         0
     });

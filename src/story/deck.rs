@@ -60,8 +60,7 @@ pub(crate) fn draw_from_deck(machine: &mut Machine) -> (Option<ScriptId>, Vec<Fa
     (
         machine
             .world
-            .counters
-            .dice
+            .dice()
             .weighted(Stream::Scripts, &weights)
             .map(|position| scripts[position]),
         faults,
@@ -88,8 +87,7 @@ pub(super) fn draw(machine: &mut Machine, scripts: &[ScriptId]) -> Outcome<Optio
     let weights = weights.collect::<Outcome<Vec<_>>>()?;
     Ok(machine
         .world
-        .counters
-        .dice
+        .dice()
         .weighted(Stream::Scripts, &weights)
         .map(|position| scripts[position]))
 }

@@ -129,7 +129,7 @@ impl Index {
 
     /// Forgets what is known of each card whose inputs have changed.
     fn catch_up(&mut self, machine: &mut Machine) {
-        let (world, groups) = (&mut *machine.world, &mut self.groups);
+        let (world, groups) = (&mut machine.world, &mut self.groups);
         while let Some(name) = world.take_changed() {
             world.observe(name);
             forget(

@@ -154,7 +154,7 @@ impl<'a> Attempt<'a> {
 
     pub(super) fn perform(&self, machine: &mut Machine) -> Outcome {
         let onlookers = places::others(machine, self.actor)?;
-        machine.world.counters.runs_and_answers += 1;
+        machine.world.count_turn();
         self.perform_quietly(machine)?;
         // What the action has used up is still spoken of.
         let gone: Vec<Entity> = [self.thing, self.actor]

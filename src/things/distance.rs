@@ -111,7 +111,7 @@ fn spread(
         .filter(|&(&place, &steps)| Some(place) != goal && (steps + 1) as f64 <= range)
     {
         next += 1;
-        for (_, to) in places::exits(machine.world, place) {
+        for (_, to) in places::exits(&machine.world, place) {
             reached.entry(to).or_insert(steps + 1);
         }
     }

@@ -1,8 +1,8 @@
 //! Gives props their ids, and locations the props that their components ask for.
 
-use crate::base::{Entity, List, Name, Text, Value};
+use crate::base::{Entity, List, Name, Outcome, Text, Value};
 use crate::compile::Catalogue;
-use crate::world::{Id, World};
+use crate::interpreter::Bookkeeper;
 
 /// The id of a prop that was given none. It stays the same when other things are added to the world's
 /// file, so a save can follow a patch, and need not spell it out.
@@ -11,32 +11,33 @@ pub(crate) fn prop_id(place: &str, type_name: &str, number: u64) -> String {
 }
 
 /// Adds a prop with the lowest id that the world does not have, even among the destroyed.
-pub(crate) fn add_prop(world: &mut World, place: Entity, type_name: &Text) -> Entity {
-    let id = |world: &World, number| prop_id(&world.id(place), type_name, number);
+fn add_prop(keeper: &mut impl Bookkeeper, place: Entity, type_name: &Text) {
+    let names = keeper.world().names();
+    let place_id = keeper.world().id(place);
+    let mut ids = (1..).map(|number| prop_id(&place_id, type_name, number));
     // An id stays settled when its prop is destroyed, in a save too.
-    let is_unused = |number: &u64| {
-        world
-            .names()
-            .find(&id(world, *number))
-            .is_none_or(|name| !world.names().is_settled(name))
-    };
-    let number = (1..).find(is_unused).unwrap_or_default();
-    let id = world.intern(&id(world, number));
-    let prop = world.create(Name::PROP, Some(Id::Named(id)));
-    world.set_property(prop, Name::TYPE, type_name.clone().into());
-    world.set_property(prop, Name::AT, place.into());
-    prop
+    let id = ids.find(|id| names.find(id).is_none_or(|name| !names.is_settled(name)));
+    let properties = [
+        (Name::TYPE, type_name.clone().into()),
+        (Name::AT, place.into()),
+    ];
+    keeper.create_named(Name::PROP, &id.unwrap_or_default(), &properties);
 }
 
 /// The location remembers what it has been given, so that a prop which play destroyed stays so.
-pub(crate) fn furnish(catalogue: &Catalogue, world: &mut World, place: Entity) {
-    let components = world.own(place, Name::COMPONENTS);
+pub(crate) fn furnish(
+    catalogue: &Catalogue,
+    keeper: &mut impl Bookkeeper,
+    place: Entity,
+) -> Outcome {
+    let components = keeper.world().own(place, Name::COMPONENTS);
     for wanted in components
         .items()
         .iter()
         .filter_map(|name| catalogue.components.get(name.as_text()?))
         .flat_map(|component| &component.props)
     {
+        let world = keeper.world();
         let given = world.own(place, Name::FURNISHED);
         if given
             .items()
@@ -55,7 +56,7 @@ pub(crate) fn furnish(catalogue: &Catalogue, world: &mut World, place: Entity) {
             .filter_map(type_of)
             .any(|present| present.lineage.contains(wanted))
         {
-            add_prop(world, place, wanted);
+            add_prop(keeper, place, wanted);
         }
         let given: List = given
             .items()
@@ -63,6 +64,7 @@ pub(crate) fn furnish(catalogue: &Catalogue, world: &mut World, place: Entity) {
             .cloned()
             .chain([Value::Text(wanted.clone())])
             .collect();
-        world.set_property(place, Name::FURNISHED, given.into());
+        keeper.keep(place, Name::FURNISHED, given.into())?;
     }
+    Ok(())
 }

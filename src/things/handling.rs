@@ -37,7 +37,7 @@ pub(super) fn direction(machine: &Machine, typed: &[String]) -> Option<usize> {
 pub(super) fn exit_called(turn: &Turn, typed: &[String]) -> Option<(Text, Entity)> {
     let machine = &*turn.machine;
     let exits: Vec<_> = places::exits(
-        machine.world,
+        &machine.world,
         machine.world.location_of(turn.request.actor)?,
     )
     .collect();
@@ -73,7 +73,7 @@ pub(super) fn go(turn: &mut Turn, typed: &[String]) -> Outcome<Acted> {
         .thing
         .zip(turn.machine.world.location_of(actor));
     let given = given.and_then(|(wanted, place)| {
-        places::exits(turn.machine.world, place)
+        places::exits(&turn.machine.world, place)
             .find(|&(_, to)| to == wanted)
             .map(|(name, to)| (name.clone(), to))
     });

@@ -41,7 +41,7 @@ pub(super) fn inventory(machine: &mut Machine, who: Entity) -> Outcome<String> {
 pub(super) fn exit_names(machine: &mut Machine, place: Option<Entity>) -> List {
     let names: Vec<_> = place
         .into_iter()
-        .flat_map(|place| places::exits(machine.world, place))
+        .flat_map(|place| places::exits(&machine.world, place))
         .map(|(name, _)| name.clone())
         .collect();
     names

@@ -3,6 +3,7 @@
 use super::{checks, distance, furnish, places};
 use crate::base::{Entity, Event, List, Name, Outcome, Value, bail};
 use crate::compile::{Hook, Type};
+use crate::interpreter::Bookkeeper;
 use crate::interpreter::Machine;
 use crate::world::World;
 
@@ -12,11 +13,10 @@ pub(crate) fn stored(machine: &mut Machine, entity: Entity, name: Name, old: &Va
         Name::AT if machine.is_thing(entity) => moved(machine, entity, old.as_entity()),
         Name::AT => check_circle(machine, entity),
         Name::GRID if machine.world.kind(entity) == Name::LOCATION => {
-            checks::wrong_grid(machine.world, entity).map_or(Ok(()), Err)
+            checks::wrong_grid(&machine.world, entity).map_or(Ok(()), Err)
         }
         Name::COMPONENTS | Name::FURNISHED if machine.world.kind(entity) == Name::LOCATION => {
-            furnish(&machine.program.catalogue, machine.world, entity);
-            Ok(())
+            furnish(&machine.program.catalogue, machine, entity)
         }
         _ if machine
             .type_of(entity)
@@ -35,11 +35,8 @@ pub(crate) fn put(machine: &mut Machine, thing: Entity, to: Entity) -> Outcome {
 
 /// Makes a thing of a type. Appearing is not moving, so no hook runs.
 pub(crate) fn spawn(machine: &mut Machine, of: &Type, at: Option<Entity>) -> Outcome<Entity> {
-    let thing = machine.create(of.entity_kind())?;
-    machine
-        .world
-        .set_property(thing, Name::TYPE, of.name.clone().into());
-    machine.world.set_property(thing, Name::AT, at.into());
+    let properties = [(Name::TYPE, of.name.clone().into()), (Name::AT, at.into())];
+    let thing = machine.create(of.entity_kind(), &properties)?;
     check_holder(machine, thing)?;
     if places::is_being(machine, thing) {
         announce(machine, thing, None, machine.world.location_of(thing))?;
@@ -135,9 +132,9 @@ fn moved(machine: &mut Machine, thing: Entity, old_holder: Option<Entity>) -> Ou
             && distance::character_at(machine, place, distance::position(machine, thing)).is_none()
     };
     if to.is_some_and(is_outside) {
-        [Name::X, Name::Y]
-            .into_iter()
-            .for_each(|axis| machine.world.set_property(thing, axis, Value::Nothing));
+        for axis in [Name::X, Name::Y] {
+            machine.keep(thing, axis, Value::Nothing)?;
+        }
     }
     if !places::is_being(machine, thing) {
         return unseat(machine, thing, None, |world, occupant| {
@@ -204,7 +201,7 @@ fn unseat(
         let stays = |occupant: &&Value| {
             occupant
                 .as_entity()
-                .is_none_or(|occupant| !must_go(machine.world, occupant))
+                .is_none_or(|occupant| !must_go(&machine.world, occupant))
         };
         if !held.items().iter().all(|occupant| stays(&occupant)) {
             let rest: List = held.items().iter().filter(stays).cloned().collect();

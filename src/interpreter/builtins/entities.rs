@@ -16,10 +16,10 @@ pub(super) const GROUP: Group = Group {
 };
 
 impl Machine<'_> {
-    pub fn create(&mut self, kind: Name) -> Outcome<Entity> {
+    pub fn create(&mut self, kind: Name, properties: &[(Name, Value)]) -> Outcome<Entity> {
         self.limits
             .check(Limit::Entities, self.world.entity_count() + 1)?;
-        Ok(self.world.create(kind, None))
+        Ok(self.world.create_with(kind, None, properties))
     }
 }
 
@@ -30,7 +30,7 @@ fn create(machine: &mut Machine, given: &Arguments) -> Outcome<Value> {
         bail!(given.span_of(0) => "`{}` cannot be a kind of entity", excerpt(spelling);
             "a kind is one word, and none of {}", crate::base::series(World::NOT_KINDS, "or"));
     }
-    machine.create(kind).map(Value::Entity)
+    machine.create(kind, &[]).map(Value::Entity)
 }
 
 fn destroy(machine: &mut Machine, given: &Arguments) -> Outcome<Value> {

@@ -169,8 +169,7 @@ fn random_element(machine: &mut Machine, given: &Arguments) -> Outcome<Value> {
     let index = (!list.is_empty()).then(|| {
         machine
             .world
-            .counters
-            .dice
+            .dice()
             .below(Stream::Scripts, list.len() as u64)
     });
     Ok(index.map(|index| list[index as usize].clone()).into())
@@ -182,11 +181,7 @@ fn shuffle(machine: &mut Machine, given: &Arguments) -> Outcome<Value> {
     for last in (1..items.len()).rev() {
         items.swap(
             last,
-            machine
-                .world
-                .counters
-                .dice
-                .below(Stream::Scripts, last as u64 + 1) as usize,
+            machine.world.dice().below(Stream::Scripts, last as u64 + 1) as usize,
         );
     }
     Ok(List::of_distinct(items).into())

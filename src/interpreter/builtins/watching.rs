@@ -32,13 +32,13 @@ fn start_watching(machine: &mut Machine, given: &Arguments) -> Outcome<Value> {
         };
         watcher
     };
-    machine.world.set_watcher(watched, Some(watcher));
+    machine.world.unwatched.set_watcher(watched, Some(watcher));
     Ok(Value::Nothing)
 }
 
 fn stop_watching(machine: &mut Machine, given: &Arguments) -> Outcome<Value> {
     let watched = watched(machine, given).map_err(|fault| fault.at(given.span_of(0)))?;
-    machine.world.set_watcher(watched, None);
+    machine.world.unwatched.set_watcher(watched, None);
     Ok(Value::Nothing)
 }
 

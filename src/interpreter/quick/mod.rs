@@ -68,7 +68,7 @@ impl Code {
 impl Machine<'_> {
     /// Runs as far as it can, and returns the operation that the plain interpreter must do next.
     pub(super) fn run_quickly(&mut self, code: &Code, mut next: usize) -> Pc {
-        let mut globals = self.world.whole_variables();
+        let mut globals = self.world.unwatched.whole_variables();
         let locals = &mut self.run.stack[self.base..];
         let (mut turns, most_turns) = (self.spent.steps, self.limits[Limit::Steps]);
         let (mut value, mut spares) = (0_i64, [0_i64; SPARES]);
@@ -130,8 +130,8 @@ impl Machine<'_> {
                 Step::StoreGlobal(name) => match whole_mut(globals.unguarded(name)) {
                     Some(slot) => *slot = value,
                     None => {
-                        let is_stored = store_flagged(self.world, name, value);
-                        globals = self.world.whole_variables();
+                        let is_stored = store_flagged(self.world.unwatched, name, value);
+                        globals = self.world.unwatched.whole_variables();
                         or_leave!(is_stored.then_some(()));
                     }
                 },

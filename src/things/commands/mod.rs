@@ -99,7 +99,7 @@ pub(crate) fn typeable_words(machine: &mut Machine, who: Entity) -> Outcome<[Vec
         .world
         .location_of(who)
         .into_iter()
-        .flat_map(|place| places::exits(machine.world, place));
+        .flat_map(|place| places::exits(&machine.world, place));
     let exits: Vec<_> = exits.map(|(name, _)| name.clone()).collect();
     let mut nouns: Vec<String> = exits
         .iter()
@@ -139,7 +139,7 @@ pub(crate) fn sample_lines(
         .world
         .location_of(who)
         .into_iter()
-        .flat_map(|place| places::exits(machine.world, place));
+        .flat_map(|place| places::exits(&machine.world, place));
     let (walks, mut deeds) = (
         exits.map(|(name, _)| name.to_string()).collect(),
         Vec::new(),

@@ -4,6 +4,7 @@ use super::{Bench, Change, Hour, arguments, here, usage};
 use crate::base::{
     Entity, List, Name, Outcome, Record, Text, Value, bail, counted, excerpt, fault, fold, series,
 };
+use crate::interpreter::Bookkeeper;
 use crate::interpreter::Machine;
 use crate::population::{self, Community, POINTS_OF_INTEREST};
 use crate::tools::shell::split_command;
@@ -62,7 +63,7 @@ pub(super) fn poi(bench: &mut Bench, line: &str) -> Outcome<String> {
     }
     bench.set(place, Name::POI, (kind != "none").then_some(&*kind).into())?;
     for (name, value) in given.settings {
-        let exits: Vec<Text> = crate::things::exits(bench.machine.world, place)
+        let exits: Vec<Text> = crate::things::exits(&bench.machine.world, place)
             .map(|(exit, _)| exit.clone())
             .collect();
         if let Some(watched) = value
@@ -98,7 +99,7 @@ pub(super) fn community(machine: &Machine, typed: &str) -> Outcome<Community> {
     } else {
         arguments::entity(machine, Name::AREA, typed)?
     };
-    Ok(Community::of(machine.world, area))
+    Ok(Community::of(&machine.world, area))
 }
 
 fn area_here(machine: &Machine) -> Outcome<Entity> {
@@ -289,14 +290,13 @@ fn kit(bench: &mut Bench, job: Entity, rest: &str) -> Outcome {
 /// Its holders stay in the census, with no job.
 fn remove(bench: &mut Bench, job: Entity) -> Outcome<String> {
     let (holders, id): (Vec<Entity>, _) = (
-        population::holders(bench.machine.world, job).collect(),
+        population::holders(&bench.machine.world, job).collect(),
         bench.machine.world.id(job),
     );
     for &holder in &holders {
         bench
             .machine
-            .world
-            .set_property(holder, Name::WORKPLACE, Value::Nothing);
+            .keep(holder, Name::WORKPLACE, Value::Nothing)?;
     }
     bench.note(job, Change::Remove);
     bench.machine.world.destroy(job);

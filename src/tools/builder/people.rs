@@ -12,13 +12,13 @@ pub(super) fn vacancies(machine: &mut Machine, typed: &str) -> Outcome<String> {
     if !typed.is_empty() {
         return job(machine, arguments::entity(machine, Name::JOB, typed)?);
     }
-    let jobs = community(machine, "")?.members(machine.world, Name::JOB);
+    let jobs = community(machine, "")?.members(&machine.world, Name::JOB);
     let row = |&job: &Entity| {
         let [workplace, house] =
             [Name::WORKPLACE, Name::HOUSE].map(|name| cell(machine, job, name));
-        let hours: Vec<_> = population::entries(machine.world, job)
+        let hours: Vec<_> = population::entries(&machine.world, job)
             .iter()
-            .map(|entry| format!("{} {}", entry.hour, destination(machine.world, entry.to)))
+            .map(|entry| format!("{} {}", entry.hour, destination(&machine.world, entry.to)))
             .collect();
         [
             machine.world.id(job).to_string(),
@@ -62,19 +62,19 @@ pub(super) fn job(machine: &mut Machine, job: Entity) -> Outcome<String> {
             .fields()
             .map(|(slot, types)| [format!("kit: {slot}"), plain(machine, types)]),
     );
-    for entry in population::entries(machine.world, job) {
+    for entry in population::entries(&machine.world, job) {
         let says = entry
             .says
             .map(|says| format!(": {says}"))
             .unwrap_or_default();
         rows.push([
             format!("at {:02}:00", entry.hour),
-            format!("{}{says}", destination(machine.world, entry.to)),
+            format!("{}{says}", destination(&machine.world, entry.to)),
         ]);
     }
     rows.push([
         "holders".to_owned(),
-        names(machine, population::holders(machine.world, job).collect())?,
+        names(machine, population::holders(&machine.world, job).collect())?,
     ]);
     Ok(table(
         ["Job", &machine.world.id(job)],
@@ -84,7 +84,7 @@ pub(super) fn job(machine: &mut Machine, job: Entity) -> Outcome<String> {
 
 pub(super) fn census(machine: &mut Machine, typed: &str) -> Outcome<String> {
     let (community, mut rows) = (community(machine, typed)?, Vec::new());
-    for person in community.census(machine.world) {
+    for person in community.census(&machine.world) {
         let [kind, race, level, job, home, at, going] = [
             Name::TYPE,
             Name::RACE,
@@ -125,18 +125,18 @@ pub(super) fn census(machine: &mut Machine, typed: &str) -> Outcome<String> {
 
 pub(super) fn houses(machine: &mut Machine, typed: &str) -> Outcome<String> {
     let community = community(machine, typed)?;
-    let lodgings = community.members(machine.world, Name::JOB).into_iter();
+    let lodgings = community.members(&machine.world, Name::JOB).into_iter();
     let lodgings =
         lodgings.filter_map(|job| Some((machine.world.link(job, Name::HOUSE)?, Some(job))));
     let all: Vec<_> = community
-        .dwellings(machine.world)
+        .dwellings(&machine.world)
         .into_iter()
         .map(|house| (house, None))
         .chain(lodgings)
         .collect();
     let mut rows = Vec::new();
     for (house, job) in all {
-        let residents: Vec<Entity> = population::residents(machine.world, house).collect();
+        let residents: Vec<Entity> = population::residents(&machine.world, house).collect();
         let family = residents
             .iter()
             .find_map(|&resident| machine.world.link(resident, Name::FAMILY));
@@ -169,8 +169,8 @@ pub(super) fn houses(machine: &mut Machine, typed: &str) -> Outcome<String> {
 fn filled(machine: &Machine, job: Entity) -> String {
     format!(
         "{}/{}",
-        population::holders(machine.world, job).count(),
-        population::seats(machine.world, job)
+        population::holders(&machine.world, job).count(),
+        population::seats(&machine.world, job)
     )
 }
 

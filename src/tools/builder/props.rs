@@ -5,6 +5,7 @@ use crate::base::{
     Entity, Limit, Name, Outcome, Text, Value, bail, excerpt, fault, nearest, same_name,
 };
 use crate::compile::TypeKind;
+use crate::interpreter::Bookkeeper;
 use crate::interpreter::Machine;
 use crate::things;
 use crate::tools::table::table;
@@ -104,12 +105,8 @@ pub(super) fn add(bench: &mut Bench, line: &str) -> Outcome<String> {
     };
     bench
         .machine
-        .world
-        .set_property(prop, Name::TYPE, known.name.clone().into());
-    bench
-        .machine
-        .world
-        .set_property(prop, Name::AT, place.into());
+        .keep(prop, Name::TYPE, known.name.clone().into())?;
+    bench.machine.keep(prop, Name::AT, place.into())?;
     bench.note(prop, Change::Add);
     let doubts = doubts(bench.machine, prop, &given.settings);
     apply(bench, prop, given.settings)?;
@@ -296,7 +293,7 @@ fn reading(machine: &mut Machine, prop: Entity) -> Outcome<String> {
 impl Bench<'_, '_> {
     /// A prop that play has destroyed may still be in the files, and `write` must not take the new one for it.
     fn create_numbered(&mut self, place: Entity, type_name: &str) -> Entity {
-        let world = &mut *self.machine.world;
+        let world = &mut self.machine.world;
         let is_taken = |world: &World, id: &str| {
             world
                 .names()
@@ -309,7 +306,7 @@ impl Bench<'_, '_> {
             .find(|id| !is_taken(world, id) && !is_taken(self.starting_world, id))
             .unwrap_or_default();
         let id = world.intern(&id);
-        world.create(Name::PROP, Some(Id::Named(id)))
+        world.create_with(Name::PROP, Some(Id::Named(id)), &[])
     }
 
     /// An entity with an id that the builder has chosen.
@@ -325,6 +322,9 @@ impl Bench<'_, '_> {
         if is_taken || name.is_scratch() || id.is_empty() || !is_word {
             bail!("`{}` cannot be a new id", excerpt(id); "use one word of two letters or more that no entity, variable or script has");
         }
-        Ok(self.machine.world.create(kind, Some(Id::Named(name))))
+        Ok(self
+            .machine
+            .world
+            .create_with(kind, Some(Id::Named(name)), &[]))
     }
 }

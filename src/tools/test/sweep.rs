@@ -220,14 +220,12 @@ impl Player<'_> {
     ) {
         let (before, survey) = (self.stage.bookmark(), self.survey);
         for read in reads {
-            if let Some(lack) = self.stage.with_machine(|machine| {
-                Lean {
-                    survey,
-                    given,
-                    world: machine.world,
-                }
-                .take(read)
-            }) {
+            let mut lean = Lean {
+                survey,
+                given,
+                world: self.stage.world_mut(),
+            };
+            if let Some(lack) = lean.take(read) {
                 work(self, &lack);
                 self.stage.go_back(&before);
             }

@@ -36,13 +36,13 @@ impl Inquiry<'_> {
     pub fn job(&self, machine: &mut Machine, job: Entity) -> Reason {
         let (id, holders) = (
             machine.world.id(job),
-            population::holders(machine.world, job).collect::<Vec<_>>(),
+            population::holders(&machine.world, job).collect::<Vec<_>>(),
         );
         let text = match holders.len() {
             0 => format!("nobody holds the job {id}; `Staff` fills empty seats"),
             held => format!(
                 "the job {id} has {held} of {} seats filled",
-                population::seats(machine.world, job)
+                population::seats(&machine.world, job)
             ),
         };
         Reason::fact(text)
@@ -79,7 +79,7 @@ impl Inquiry<'_> {
 
     fn timetable(&self, machine: &mut Machine, person: Entity, job: Entity) -> Reason {
         let (id, now) = (machine.world.id(job), machine.date());
-        let Some(entry) = population::in_force(machine.world, job, now.hour) else {
+        let Some(entry) = population::in_force(&machine.world, job, now.hour) else {
             return Reason::fact(format!("their job, {id}, has no timetable"))
                 .at(machine, self.game.places().entity(&id));
         };
@@ -87,12 +87,12 @@ impl Inquiry<'_> {
             format!(
                 "hour = {}, to = \"{}\"",
                 entry.hour,
-                timetables::destination(machine.world, entry.to)
+                timetables::destination(&machine.world, entry.to)
             )
         };
         let written_at =
-            |entry: &TimetableEntry| timetables::written_at(self.game, machine.world, job, entry);
-        let entries = population::entries(machine.world, job);
+            |entry: &TimetableEntry| timetables::written_at(self.game, &machine.world, job, entry);
+        let entries = population::entries(&machine.world, job);
         let next = entries
             .iter()
             .find(|later| later.hour > now.hour)
