@@ -2,21 +2,29 @@
 
 use crate::base::{Name, Outcome};
 use crate::compile::Program;
-use crate::interpreter::{Bookkeeper, Builtin, Group, Opening, Systems, builtins};
+use crate::interpreter::{Bookkeeper, Builtin, Group, Opening, States, Systems, builtins};
 use crate::world::{Finding, World};
 use crate::{map, population, story, things};
 
 pub(crate) const SYSTEMS: Systems = Systems {
     cast: story::cast,
-    stored: |machine, entity, name, old| {
-        things::stored(machine, entity, name, old)?;
-        map::stored(machine, entity, name, old)?;
-        population::stored(machine, entity, name)
-    },
-    barring_guard: population::barring_guard,
-    moved: population::moved,
-    born: population::spawned,
+    supplier: things::types::SUPPLIER,
+    followers: &[things::FOLLOWER, map::FOLLOWER, population::FOLLOWER],
+    new_states,
 };
+
+fn new_states() -> States {
+    let people = things::People {
+        barring_guard: population::barring_guard,
+        moved: population::moved,
+        born: population::spawned,
+    };
+    States(vec![
+        Box::new(story::State::default()),
+        Box::new(things::State::new(people)),
+        Box::new(population::State::default()),
+    ])
+}
 
 /// The base catalogue, by the names that messages give its files.
 pub(crate) const BASE_CATALOGUE: [(&str, &str); 5] = [

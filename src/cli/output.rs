@@ -160,7 +160,7 @@ impl Output {
         for c in json.chars() {
             match c {
                 '\u{7f}'..='\u{9f}' | '\u{2028}' | '\u{2029}' => {
-                    drop(write!(self.line, "\\u{:04x}", u32::from(c)))
+                    let _ = write!(self.line, "\\u{:04x}", u32::from(c));
                 }
                 _ => self.line.push(c),
             }

@@ -5,7 +5,10 @@ use std::ops::ControlFlow;
 
 use super::{File, Game, Options, Playthrough};
 use crate::base::{Error, Event, Outcome, Value};
+use crate::interpreter::assign;
+use crate::interpreter::translation;
 use crate::interpreter::{Machine, Probe};
+use crate::things;
 use crate::world::Dice;
 
 /// Takes each event as it comes.
@@ -24,10 +27,11 @@ impl Playthrough {
                 ..Options::default()
             },
         )?;
-        play.host.acting_as = self
-            .host
-            .acting_as
-            .and_then(|person| play.state.world.find_by_id(&self.state.world.id(person)));
+        if let Some(person) = self.host.states.get::<things::State>().acting_as {
+            let id = self.state.world.id(person);
+            play.host.states.get_mut::<things::State>().acting_as =
+                play.state.world.find_by_id(&id);
+        }
         Ok(play)
     }
 
@@ -45,12 +49,12 @@ impl Playthrough {
     }
 
     pub(crate) fn force_contests(&mut self, wins: impl IntoIterator<Item = bool>) {
-        self.host.forced = wins.into_iter().collect();
+        self.host.tracer.forced = wins.into_iter().collect();
     }
 
     /// Notes from now on what is reached, and gives what has been noted so far.
     pub(crate) fn swap_probe(&mut self, probe: Probe) -> Probe {
-        self.host.probe.replace(probe).unwrap_or_default()
+        self.host.tracer.probe.replace(probe).unwrap_or_default()
     }
 
     pub(crate) fn report_progress_to(
@@ -77,11 +81,11 @@ impl Playthrough {
     ) -> Result<T, Error> {
         self.with_runner(&mut |_| ControlFlow::Continue(()), |runner| {
             let machine = &mut runner.machine;
-            let (mark, events) = (machine.world.mark(), machine.host.events.len());
+            let (mark, events) = (machine.world.mark(), machine.events().len());
             let seen = machine.look(look);
             machine.world.go_back_to(&mark);
-            machine.host.events.truncate(events);
-            seen.map_err(|fault| fault.into_error(&machine.host.sources))
+            machine.events().truncate(events);
+            seen.map_err(|fault| fault.into_error(machine.sources()))
         })
     }
 
@@ -90,7 +94,7 @@ impl Playthrough {
         &mut self,
         look: impl FnOnce(&mut Machine) -> Outcome<T>,
     ) -> Result<T, Error> {
-        self.inspect(|machine| machine.for_reader(look))
+        self.inspect(|machine| translation::for_reader(machine, look))
     }
 
     /// Changes the world as one command that can be undone, and plays what that brings.
@@ -102,7 +106,7 @@ impl Playthrough {
         self.with_runner(receive, |runner| {
             let changed = runner
                 .undoably(change, |_| true)
-                .map_err(|fault| fault.into_error(&runner.machine.host.sources));
+                .map_err(|fault| fault.into_error(runner.machine.sources()));
             runner.work();
             runner.deliver();
             changed
@@ -124,20 +128,17 @@ impl Playthrough {
     pub(crate) fn perform(&mut self, receive: Receiver, statements: &str) -> Result<(), Error> {
         self.with_runner(receive, |runner| {
             let done = runner.with_typed("statement", statements, |runner, file| {
-                let Machine {
-                    program,
-                    world,
-                    host,
-                    ..
-                } = &mut runner.machine;
-                let script = world
-                    .add_names(|names| program.typed_statements(&host.sources, file, names))?;
+                let script = runner.machine.compile_typed(|program, sources, names| {
+                    program.typed_statements(sources, file, names)
+                })?;
                 runner.undoably(
-                    |machine| machine.run_assignment(&script, Value::Nothing),
+                    |machine| assign::run_assignment(machine, &script, Value::Nothing),
                     |()| true,
                 )
             });
-            runner.machine.run.question.take_if(|_| done.is_ok());
+            if done.is_ok() {
+                runner.machine.take_question();
+            }
             runner.work();
             runner.deliver();
             done

@@ -4,6 +4,8 @@ use super::requests::CommandRunner;
 use crate::base::{Event, Limit, Limits, Minutes, Name, Outcome, ScriptId, TimeUnit, Value};
 use crate::compile::Hook;
 use crate::interpreter::FrameKind;
+use crate::interpreter::execute;
+use crate::interpreter::frames;
 use crate::world::{Due, Task, Ticket};
 use crate::{population, story};
 
@@ -38,7 +40,7 @@ const CLOCK_HOOKS: [(TimeUnit, Hook); 3] = [
 impl CommandRunner<'_> {
     /// Works until a question waits, nothing is left, or the host says stop.
     pub fn work(&mut self) {
-        while self.machine.run.question.is_none() && !self.is_stopped {
+        while self.machine.run().question.is_none() && !self.is_stopped {
             self.undo.trim(&mut self.machine.world);
             if !self.work_once() {
                 break;
@@ -50,12 +52,12 @@ impl CommandRunner<'_> {
     /// Does the next thing, and returns whether there was any.
     pub fn work_once(&mut self) -> bool {
         self.machine.renew_budget();
-        if self.machine.run.frames.is_empty() && population::is_player_unsettled(&self.machine) {
+        if self.machine.run().frames.is_empty() && population::is_player_unsettled(&self.machine) {
             self.attempt(|runner| population::settle_around_player(&mut runner.machine));
         }
         let next_trigger = self.machine.world.next_in_queue();
-        if !self.machine.run.frames.is_empty() {
-            self.attempt(|runner| runner.machine.go_on());
+        if !self.machine.run().frames.is_empty() {
+            self.attempt(|runner| execute::go_on(&mut runner.machine));
         } else if let Some(ticket) = next_trigger.filter(|ticket| ticket.due == Due::AfterThisRun) {
             self.play_triggered(ticket);
         } else if let Some(task) = self.agenda.pop() {
@@ -85,8 +87,7 @@ impl CommandRunner<'_> {
                     .into_iter()
                     .flat_map(|error| error.diagnostics);
                 self.machine
-                    .host
-                    .events
+                    .events()
                     .extend(refusals.map(|refusal| Event::Error(refusal.into())));
             }
             Task::Advance(minutes) => self.pass_time(minutes, next_trigger),
@@ -109,7 +110,7 @@ impl CommandRunner<'_> {
     pub fn interrupt_with(&mut self, script: ScriptId) {
         self.undo
             .push(super::undo::Moment::now(&mut self.machine, self.agenda));
-        self.machine.end_run();
+        frames::end_run(&mut self.machine);
         self.machine.renew_budget();
         self.perform(Task::Run(script, Vec::new()), None);
     }
@@ -146,12 +147,8 @@ impl CommandRunner<'_> {
             return self.machine.report(fault);
         }
         self.machine.world.set_clock(next);
-        self.machine.scripts_in_a_row = 0;
-        self.machine
-            .host
-            .progress
-            .iter_mut()
-            .for_each(|report| report(now + minutes - next));
+        self.machine.budget.scripts_in_a_row = 0;
+        self.machine.report_progress(now + minutes - next);
         let begins = |unit| calendar.start_of(unit, next) == next;
         let hooks = CLOCK_HOOKS
             .iter()
@@ -218,8 +215,8 @@ impl CommandRunner<'_> {
         arguments: Vec<Value>,
         with: &[(Name, Value)],
     ) -> Outcome {
-        self.machine.start(script, kind, arguments, with)?;
-        self.machine.go_on()
+        frames::start(&mut self.machine, script, kind, arguments, with)?;
+        execute::go_on(&mut self.machine)
     }
 
     /// Runs something, and undoes all of it if it fails.
@@ -228,9 +225,9 @@ impl CommandRunner<'_> {
         let Err(fault) = run(self) else { return };
         self.machine.world.go_back_to(&mark);
         self.machine.report(fault);
-        self.machine.end_run();
-        if self.machine.scripts_in_a_row > self.machine.limits[Limit::ScriptsInARow] {
-            self.machine.scripts_in_a_row = 0;
+        frames::end_run(&mut self.machine);
+        if self.machine.budget.scripts_in_a_row > self.machine.limits[Limit::ScriptsInARow] {
+            self.machine.budget.scripts_in_a_row = 0;
             while let Some(ticket) = self
                 .machine
                 .world

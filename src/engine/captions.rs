@@ -5,6 +5,7 @@
 use super::Playthrough;
 use crate::base::Value;
 use crate::interpreter::About;
+use crate::interpreter::phrasebook;
 
 /// Stand where a phrase has `what` and `count`.
 const MARKS: [char; 2] = ['\u{1}', '\u{2}'];
@@ -48,8 +49,8 @@ impl Playthrough {
                 ..About::what(what)
             };
             let [yes, no] = [
-                machine.phrase_list("yes_words"),
-                machine.phrase_list("no_words"),
+                phrasebook::phrase_list(machine, "yes_words"),
+                phrasebook::phrase_list(machine, "no_words"),
             ]
             .map(|words| {
                 words
@@ -57,12 +58,12 @@ impl Playthrough {
                     .map_or_else(String::new, |word| (*word).to_owned())
             });
             Ok(Captions {
-                yes_or_no: Caption(machine.phrase("yes_or_no", about.clone())?),
-                name_default: Caption(machine.phrase("name_default", about.clone())?),
-                number_range: Caption(machine.phrase("number_range", about.clone())?),
-                locked: Caption(machine.phrase("locked", about.clone())?),
-                advises: Caption(machine.phrase("advises", about.clone())?),
-                or: machine.phrase("or", about)?,
+                yes_or_no: Caption(phrasebook::phrase(machine, "yes_or_no", about.clone())?),
+                name_default: Caption(phrasebook::phrase(machine, "name_default", about.clone())?),
+                number_range: Caption(phrasebook::phrase(machine, "number_range", about.clone())?),
+                locked: Caption(phrasebook::phrase(machine, "locked", about.clone())?),
+                advises: Caption(phrasebook::phrase(machine, "advises", about.clone())?),
+                or: phrasebook::phrase(machine, "or", about)?,
                 yes,
                 no,
             })

@@ -9,7 +9,7 @@ use super::{Command, Game, Options};
 use crate::base::{Error, Event, Faults};
 use crate::compile::Hook;
 use crate::compile::Language;
-use crate::interpreter::{Host, LanguageMode, Machine};
+use crate::interpreter::{Host, Machine};
 use crate::save::{self, GameParts, Origin, Saved, WorldFile};
 use crate::world::Dice;
 use crate::world::Task;
@@ -29,8 +29,8 @@ impl Playthrough {
     /// Opens a world of a game. Nothing runs until the first command.
     pub fn open(game: &Game, options: Options) -> Result<Playthrough, Error> {
         let program = &game.0.rules.program;
-        let mut host = Host::default();
-        (host.sources, host.is_tracing) = (program.sources.clone(), options.trace);
+        let mut host = Host::new(&game.0.rules, program.sources.clone());
+        host.tracer.is_on = options.trace;
         let (language, warnings) = options
             .language
             .as_deref()
@@ -169,8 +169,7 @@ impl Playthrough {
     /// The same world, with nothing of the host's and nothing to undo.
     #[cfg(feature = "tools")]
     pub(super) fn copy(&self) -> Playthrough {
-        let mut host = Host::default();
-        host.sources = self.host.sources.clone();
+        let host = Host::new(&self.game.0.rules, self.host.sources.clone());
         Playthrough {
             game: self.game.clone(),
             state: self.state.clone(),
@@ -193,8 +192,13 @@ impl Playthrough {
             update_notes,
             ..
         } = &mut self.state;
-        let mut machine = Machine::new(&self.game.0.rules, world, run, &mut self.host);
-        machine.language_mode = LanguageMode::of(self.language.as_deref());
+        let machine = Machine::new(
+            &self.game.0.rules,
+            world,
+            run,
+            &mut self.host,
+            self.language.as_deref(),
+        );
         act(&mut CommandRunner {
             machine,
             agenda,

@@ -8,6 +8,13 @@ use crate::base::{
     Error, Event, Fault, FileId, HostValue, Limit, Outcome, Value, bail, counted, excerpt, fault,
 };
 use crate::compile::{Expr, Hook, Script};
+use crate::interpreter::answers;
+use crate::interpreter::assign;
+use crate::interpreter::frames;
+use crate::interpreter::host_values;
+use crate::interpreter::prose;
+use crate::interpreter::questions;
+use crate::interpreter::translation;
 use crate::interpreter::{Answer, Machine};
 use crate::save::{self, UpdateNotes};
 use crate::things::{self, Acted, Request};
@@ -41,7 +48,7 @@ impl CommandRunner<'_> {
             Command::Set { name, value } => self.set(&name, &value),
             other => self
                 .carry_out_untyped(other)
-                .map_err(|fault| fault.into_error(&self.machine.host.sources)),
+                .map_err(|fault| fault.into_error(self.machine.sources())),
         }?;
         self.deliver();
         Ok(())
@@ -49,7 +56,7 @@ impl CommandRunner<'_> {
 
     /// Hands the host what has happened, with any change to what it subscribed to before a question.
     pub fn deliver(&mut self) {
-        let question = self.machine.host.events.pop_if(|last| last.is_question());
+        let question = self.machine.events().pop_if(|last| last.is_question());
         for Subscription {
             name,
             expr,
@@ -61,15 +68,15 @@ impl CommandRunner<'_> {
                 .machine
                 .look(|machine| machine.eval(expr))
                 .unwrap_or_default();
-            let value = self.machine.for_host(&value);
+            let value = host_values::for_host(&self.machine, &value);
             if last_told.replace(value.clone()).as_ref() != Some(&value) {
-                self.machine.host.events.push(Event::Changed {
+                self.machine.events().push(Event::Changed {
                     name: name.clone(),
                     value,
                 });
             }
         }
-        for event in self.machine.host.events.drain(..).chain(question) {
+        for event in self.machine.events().drain(..).chain(question) {
             self.is_stopped |= (self.receive)(event).is_break();
         }
     }
@@ -90,9 +97,7 @@ impl CommandRunner<'_> {
             let script = runner.compile_assignment(file)?;
             let mark = runner.machine.world.mark();
             runner.machine.renew_budget();
-            runner
-                .machine
-                .run_assignment(&script, new_value)
+            assign::run_assignment(&mut runner.machine, &script, new_value)
                 .inspect_err(|_| runner.machine.world.go_back_to(&mark))
         })
     }
@@ -100,7 +105,7 @@ impl CommandRunner<'_> {
     fn carry_out_untyped(&mut self, command: Command) -> Outcome {
         let program = self.machine.program;
         match command {
-            Command::Resume => self.machine.run.question = None,
+            Command::Resume => _ = self.machine.take_question(),
             Command::Run { script, arguments } => {
                 let (id, given) = (program.script_called(&script)?, arguments.len());
                 let taken = program.script(id).parameters.len();
@@ -113,7 +118,7 @@ impl CommandRunner<'_> {
                 }
                 let arguments = arguments
                     .iter()
-                    .map(|argument| self.machine.taken_from_host(argument))
+                    .map(|argument| host_values::taken_from_host(&self.machine, argument))
                     .collect::<Outcome<_>>()?;
                 self.remember();
                 self.agenda.push(Task::Run(id, arguments));
@@ -130,16 +135,13 @@ impl CommandRunner<'_> {
             }
             Command::Answer { value } => {
                 // An answer to a saved host call is the host's, even if it has not claimed the script again.
-                let lent = self
-                    .machine
-                    .offered_script()
-                    .filter(|&script| self.machine.host.claimed.insert(script));
+                let lent = questions::offered_script(&self.machine)
+                    .filter(|&script| self.machine.claimed_scripts().insert(script));
                 self.work();
                 self.machine
-                    .host
-                    .claimed
+                    .claimed_scripts()
                     .retain(|&script| Some(script) != lent);
-                let answer = self.machine.understand(&value)?;
+                let answer = answers::understand(&mut self.machine, &value)?;
                 self.answer(answer);
             }
             Command::Act(Action {
@@ -158,12 +160,12 @@ impl CommandRunner<'_> {
                 self.work();
                 self.act(&text, [who, thing, target])?;
             }
-            Command::Abandon if self.machine.run.frames.is_empty() => {
+            Command::Abandon if self.machine.run().frames.is_empty() => {
                 bail!("no run is waiting, so there is none to abandon")
             }
             Command::Abandon => {
                 self.remember();
-                self.machine.end_run();
+                frames::end_run(&mut self.machine);
             }
             Command::Undo => {
                 let moment = self
@@ -179,17 +181,13 @@ impl CommandRunner<'_> {
     }
 
     fn carry_out_without_playing(&mut self, command: Command) -> Outcome {
-        let Machine {
-            program,
-            world,
-            run,
-            host,
-            ..
-        } = &mut self.machine;
+        let program = self.machine.program;
         match command {
-            Command::Save => host.events.push(Event::Saved {
-                world: save::write(program, (world, run, self.agenda), self.update_notes)?,
-            }),
+            Command::Save => {
+                let state = (&*self.machine.world, self.machine.run(), &*self.agenda);
+                let world = save::write(program, state, self.update_notes)?;
+                self.machine.events().push(Event::Saved { world });
+            }
             Command::Claim { script } => {
                 let id = program.script_called(&script)?;
                 if !program.script(id).hooks.contains(&Hook::Host) {
@@ -198,7 +196,7 @@ impl CommandRunner<'_> {
                         excerpt(&script)
                     );
                 }
-                host.claimed.insert(id);
+                self.machine.claimed_scripts().insert(id);
             }
             Command::Unsubscribe { name } => {
                 let names = || {
@@ -230,7 +228,7 @@ impl CommandRunner<'_> {
     /// As `answer`, but the events stay with the host.
     pub fn answer_quietly(&mut self, answer: Answer) {
         self.remember();
-        if let Err(fault) = self.machine.answer(answer) {
+        if let Err(fault) = questions::answer(&mut self.machine, answer) {
             if let Some(question) = self.undo.pop() {
                 question.restore(&mut self.machine, self.agenda);
             }
@@ -240,9 +238,11 @@ impl CommandRunner<'_> {
 
     pub fn act(&mut self, text: &str, ids: [Option<String>; 3]) -> Outcome {
         let find = |id: String| {
-            self.machine
-                .taken_from_host(&HostValue::Entity(id.trim_start_matches('@').to_owned()))
-                .map(|found| found.as_entity())
+            host_values::taken_from_host(
+                &self.machine,
+                &HostValue::Entity(id.trim_start_matches('@').to_owned()),
+            )
+            .map(|found| found.as_entity())
         };
         let [who, thing, target] = ids.map(|id| id.map_or(Ok(None), find));
         let nobody = || fault!("this world has no player"; "give a person the id `player`, or set the variable `player` to one");
@@ -253,22 +253,24 @@ impl CommandRunner<'_> {
                 excerpt(&self.machine.world.id(thing))
             );
         }
-        let actor = who.or(self.machine.player()).ok_or_else(nobody)?;
+        let actor = who
+            .or(crate::things::player(&self.machine))
+            .ok_or_else(nobody)?;
         let request = Request {
             actor,
             text,
             thing: thing?,
             target: target?,
-            may_change: self.machine.run.frames.is_empty(),
+            may_change: self.machine.run().frames.is_empty(),
         };
         let acted = self.undoably(
-            |machine| machine.for_reader(|machine| things::act(machine, &request)),
+            |machine| translation::for_reader(machine, |machine| things::act(machine, &request)),
             |acted| *acted == Acted::Did,
         );
         let worked = acted
             .map_err(|fault| self.machine.report(fault))
             .is_ok_and(|acted| acted != Acted::Refused);
-        self.machine.host.events.push(Event::Acted { worked });
+        self.machine.events().push(Event::Acted { worked });
         Ok(())
     }
 
@@ -291,23 +293,17 @@ impl CommandRunner<'_> {
 
     fn set(&mut self, name: &str, value: &HostValue) -> Result<(), Error> {
         self.with_typed("name", name, |runner, file| {
-            let Machine {
-                program,
-                world,
-                host,
-                ..
-            } = &mut runner.machine;
-            world.add_names(|names| program.check_settable(&host.sources, file, names))
+            runner.machine.compile_typed(|program, sources, names| {
+                program.check_settable(sources, file, names)
+            })
         })?;
         self.work();
-        let value = self
-            .machine
-            .taken_from_host(value)
-            .map_err(|fault| fault.into_error(&self.machine.host.sources))?;
+        let value = host_values::taken_from_host(&self.machine, value)
+            .map_err(|fault| fault.into_error(self.machine.sources()))?;
         self.remember();
         self.assign(&format!("{name} = newValue"), value)
             .inspect_err(|_| drop(self.undo.pop()))?;
-        self.machine.run.question = None;
+        self.machine.take_question();
         self.work();
         Ok(())
     }
@@ -317,11 +313,11 @@ impl CommandRunner<'_> {
         let (value, text) = self.machine.look(|machine| {
             let value = machine.eval(&expr)?;
             Ok::<_, Fault>((
-                machine.for_host(&value),
-                machine.for_reader(|machine| machine.show(&value))?,
+                host_values::for_host(machine, &value),
+                translation::for_reader(machine, |machine| prose::show(machine, &value))?,
             ))
         })?;
-        self.machine.host.events.push(Event::Value { value, text });
+        self.machine.events().push(Event::Value { value, text });
         Ok(())
     }
 
@@ -330,10 +326,10 @@ impl CommandRunner<'_> {
             runner.compile_expression(file).map(drop)
         })?;
         // Its text stays among the sources for as long as the playthrough lasts.
-        let file = self.machine.host.sources.add("expression", name.clone());
+        let file = self.machine.sources_mut().add("expression", name.clone());
         let expr = self
             .compile_expression(file)
-            .map_err(|fault| fault.into_error(&self.machine.host.sources))?;
+            .map_err(|fault| fault.into_error(self.machine.sources()))?;
         self.subscriptions
             .retain(|subscription| subscription.name != name);
         self.subscriptions.push(Subscription {
@@ -349,23 +345,13 @@ impl CommandRunner<'_> {
     }
 
     fn compile_expression(&mut self, file: FileId) -> Outcome<Expr> {
-        let Machine {
-            program,
-            world,
-            host,
-            ..
-        } = &mut self.machine;
-        world.add_names(|names| program.typed_expression(&host.sources, file, names))
+        self.machine
+            .compile_typed(|program, sources, names| program.typed_expression(sources, file, names))
     }
 
     fn compile_assignment(&mut self, file: FileId) -> Outcome<Script> {
-        let Machine {
-            program,
-            world,
-            host,
-            ..
-        } = &mut self.machine;
-        world.add_names(|names| program.typed_assignment(&host.sources, file, names))
+        self.machine
+            .compile_typed(|program, sources, names| program.typed_assignment(sources, file, names))
     }
 
     /// Makes a typed line a source file for a moment, so that errors can point into it.
@@ -378,10 +364,10 @@ impl CommandRunner<'_> {
         self.machine
             .limits
             .check(Limit::SourceBytes, text.len() as u64)
-            .map_err(|fault| fault.into_error(&self.machine.host.sources))?;
-        let file = self.machine.host.sources.add(label, text.to_owned());
-        let result = act(self, file).map_err(|fault| fault.into_error(&self.machine.host.sources));
-        self.machine.host.sources.pop();
+            .map_err(|fault| fault.into_error(self.machine.sources()))?;
+        let file = self.machine.sources_mut().add(label, text.to_owned());
+        let result = act(self, file).map_err(|fault| fault.into_error(self.machine.sources()));
+        self.machine.sources_mut().pop();
         result
     }
 }

@@ -6,6 +6,7 @@ use super::requests::CommandRunner;
 use super::undo::{Moment, UndoStack};
 use super::{Game, Options, Playthrough};
 use crate::base::{Error, Event, Minutes, Outcome, ScriptId, Span};
+use crate::interpreter::answers;
 use crate::interpreter::{Machine, Probe, Question};
 use crate::world::{Agenda, Task};
 use crate::world::{Due, Queued, Ticket, World};
@@ -160,7 +161,7 @@ impl Stage {
 
     pub fn answer(&mut self, typed: &str) -> Outcome {
         self.with_runner(|runner| {
-            let answer = runner.machine.understand(&typed.into())?;
+            let answer = answers::understand(&mut runner.machine, &typed.into())?;
             runner.answer_quietly(answer);
             Ok(())
         })
@@ -215,6 +216,7 @@ impl Stage {
     pub fn take_contests(&mut self) -> Vec<(Span, bool, bool)> {
         self.play
             .host
+            .tracer
             .probe
             .as_mut()
             .map(|probe| std::mem::take(&mut probe.contests))
@@ -225,9 +227,9 @@ impl Stage {
         let done = self
             .play
             .with_runner(&mut |_| ControlFlow::Continue(()), |runner| {
-                runner.machine.scripts_in_a_row = self.scripts_in_a_row;
+                runner.machine.budget.scripts_in_a_row = self.scripts_in_a_row;
                 let done = work(runner);
-                self.scripts_in_a_row = runner.machine.scripts_in_a_row;
+                self.scripts_in_a_row = runner.machine.budget.scripts_in_a_row;
                 done
             });
         // Its moments may lie beyond a bookmark that is gone back to.

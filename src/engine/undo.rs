@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 
 use crate::interpreter::{Machine, Run, Store};
+use crate::things;
 use crate::world::Agenda;
 use crate::world::Mark;
 
@@ -55,15 +56,19 @@ impl UndoStack {
 
 impl Moment {
     pub fn now(machine: &mut Machine, agenda: &Agenda) -> Moment {
+        let run = machine.run();
         // The question is put afresh when the moment comes back.
-        let question = machine.run.question.take();
-        let moment = Moment {
-            mark: machine.world.mark(),
-            run: machine.run.clone(),
-            agenda: agenda.clone(),
+        let run = Run {
+            frames: run.frames.clone(),
+            stack: run.stack.clone(),
+            last_named: run.last_named,
+            question: None,
         };
-        machine.run.question = question;
-        moment
+        Moment {
+            mark: machine.world.mark(),
+            run,
+            agenda: agenda.clone(),
+        }
     }
 
     /// Undoes the changes to the world, for work that has left the run and the agenda alone.
@@ -73,10 +78,10 @@ impl Moment {
 
     pub fn restore(self, machine: &mut Machine, agenda: &mut Agenda) {
         machine.world.go_back_to(&self.mark);
-        machine
-            .host
-            .acting_as
-            .take_if(|person| !machine.world.is_alive(*person));
-        (*machine.run, *agenda) = (self.run, self.agenda);
+        let acting_as = machine.state::<things::State>().acting_as;
+        machine.state_mut::<things::State>().acting_as =
+            acting_as.filter(|&person| machine.world.is_alive(person));
+        machine.replace_run(self.run);
+        *agenda = self.agenda;
     }
 }

@@ -5,6 +5,8 @@ use std::sync::Arc;
 
 use super::{Machine, finite};
 use crate::base::{Fault, Limit, List, MAX_WHOLE, Outcome, Set, Span, Value, bail, fault};
+use crate::interpreter::properties;
+use crate::interpreter::values;
 use crate::syntax::ast::{Arithmetic, Comparison};
 
 /// The result, if it is a whole number that needs no floating point.
@@ -29,191 +31,204 @@ pub(super) fn whole_arithmetic(operator: Arithmetic, left: i64, right: i64) -> O
     (-MAX_WHOLE..=MAX_WHOLE).contains(&result).then_some(result)
 }
 
-impl Machine<'_> {
-    #[inline]
-    pub(super) fn arithmetic(
-        &mut self,
-        operator: Arithmetic,
-        left: (Value, Span),
-        right: (Value, Span),
-    ) -> Outcome<Value> {
-        if let (Value::Whole(left), Value::Whole(right)) = (&left.0, &right.0)
-            && let Some(result) = whole_arithmetic(operator, *left, *right)
-        {
-            return Ok(Value::Whole(result));
+#[inline]
+pub(super) fn arithmetic(
+    machine: &mut Machine,
+    operator: Arithmetic,
+    left: (Value, Span),
+    right: (Value, Span),
+) -> Outcome<Value> {
+    if let (Value::Whole(left), Value::Whole(right)) = (&left.0, &right.0)
+        && let Some(result) = whole_arithmetic(operator, *left, *right)
+    {
+        return Ok(Value::Whole(result));
+    }
+    mixed_arithmetic(machine, operator, left, right)
+}
+
+fn mixed_arithmetic(
+    machine: &mut Machine,
+    operator: Arithmetic,
+    (left, left_span): (Value, Span),
+    (right, right_span): (Value, Span),
+) -> Outcome<Value> {
+    let is_additive = matches!(operator, Arithmetic::Add | Arithmetic::Subtract);
+    let list = match left {
+        // Two unset values might be numbers or lists, and `nothing` acts as either.
+        Value::Nothing if is_additive && right.is_nothing() => return Ok(Value::Nothing),
+        Value::Nothing if is_additive && right.as_number().is_none() => Arc::default(),
+        Value::List(list) if is_additive => list,
+        _ => {
+            let user = format_args!("`{}`", operator.symbol());
+            let numbers = left.as_number().zip(right.as_number());
+            let (left, right) = numbers.ok_or_else(|| {
+                not_numbers(
+                    machine,
+                    &user.to_string(),
+                    (&left, left_span),
+                    (&right, right_span),
+                )
+            })?;
+            return real_arithmetic(machine, operator, left, right, right_span);
         }
-        self.mixed_arithmetic(operator, left, right)
+    };
+    if operator == Arithmetic::Add {
+        append(machine, list, right)
+    } else {
+        remove(machine, list, &right)
     }
+}
 
-    fn mixed_arithmetic(
-        &mut self,
-        operator: Arithmetic,
-        (left, left_span): (Value, Span),
-        (right, right_span): (Value, Span),
-    ) -> Outcome<Value> {
-        let is_additive = matches!(operator, Arithmetic::Add | Arithmetic::Subtract);
-        let list = match left {
-            // Two unset values might be numbers or lists, and `nothing` acts as either.
-            Value::Nothing if is_additive && right.is_nothing() => return Ok(Value::Nothing),
-            Value::Nothing if is_additive && right.as_number().is_none() => Arc::default(),
-            Value::List(list) if is_additive => list,
-            _ => {
-                let user = format_args!("`{}`", operator.symbol());
-                let numbers = left.as_number().zip(right.as_number());
-                let (left, right) = numbers.ok_or_else(|| {
-                    self.not_numbers(&user.to_string(), (&left, left_span), (&right, right_span))
-                })?;
-                return self.real_arithmetic(operator, left, right, right_span);
-            }
-        };
-        if operator == Arithmetic::Add {
-            self.append(list, right)
-        } else {
-            self.remove(list, &right)
+fn not_numbers(
+    machine: &Machine,
+    user: &str,
+    left: (&Value, Span),
+    right: (&Value, Span),
+) -> Fault {
+    let (culprit, span) = if left.0.as_number().is_none() {
+        left
+    } else {
+        right
+    };
+    let fault = values::mistyped(machine, culprit, span, user, "a number");
+    match culprit {
+        Value::Text(_) => {
+            fault.hint("texts are joined with placeholders, as in \"<first> <second>\"")
         }
-    }
-
-    fn not_numbers(&self, user: &str, left: (&Value, Span), right: (&Value, Span)) -> Fault {
-        let (culprit, span) = if left.0.as_number().is_none() {
-            left
-        } else {
-            right
-        };
-        let fault = self.mistyped(culprit, span, user, "a number");
-        match culprit {
-            Value::Text(_) => {
-                fault.hint("texts are joined with placeholders, as in \"<first> <second>\"")
-            }
-            Value::List(_) => {
-                fault.hint("to count it write `Count(…)`; to add to it, put the list first")
-            }
-            _ => fault,
+        Value::List(_) => {
+            fault.hint("to count it write `Count(…)`; to add to it, put the list first")
         }
+        _ => fault,
     }
+}
 
-    fn real_arithmetic(
-        &self,
-        operator: Arithmetic,
-        left: f64,
-        right: f64,
-        divisor: Span,
-    ) -> Outcome<Value> {
-        finite(match operator {
-            Arithmetic::Add => left + right,
-            Arithmetic::Subtract => left - right,
-            Arithmetic::Multiply => left * right,
-            _ if right == 0.0 => {
-                let typed = self.quoted(divisor);
-                bail!(divisor => "division by zero: {typed} is 0"; "guard the line with a condition, or divide by `Max(1, …)`")
-            }
-            Arithmetic::Divide => left / right,
-            Arithmetic::Remainder => {
-                let remainder = left % right;
-                if remainder != 0.0 && (remainder < 0.0) != (right < 0.0) {
-                    remainder + right
-                } else {
-                    remainder
-                }
-            }
-        })
-    }
-
-    fn append(&mut self, mut list: Arc<List>, addition: Value) -> Outcome<Value> {
-        let copied = if Arc::strong_count(&list) > 1 {
-            list.len()
-        } else {
-            0
-        };
-        let visited = match addition {
-            Value::List(more) if more.len() > 8 && more.entities().next().is_some() => {
-                list = Arc::new(list.iter().chain(more.iter()).cloned().collect());
-                list.len()
-            }
-            Value::List(more) => {
-                let list = Arc::make_mut(&mut list);
-                more.iter()
-                    .map(|item| 1 + list.push(item.clone()))
-                    .sum::<usize>()
-                    + copied
-            }
-            item => Arc::make_mut(&mut list).push(item) + copied,
-        };
-        self.visit(visited)?;
-        self.bounded(Value::List(list))
-    }
-
-    fn remove(&mut self, list: Arc<List>, unwanted: &Value) -> Outcome<Value> {
-        let unwanted = match unwanted {
-            Value::Nothing => return Ok(Value::List(list)),
-            Value::List(items) => items,
-            item => std::slice::from_ref(item),
-        };
-        let entities: Set<_> = unwanted.iter().filter_map(Value::as_entity).collect();
-        let others: Vec<_> = unwanted
-            .iter()
-            .filter(|item| item.as_entity().is_none())
-            .collect();
-        self.visit(
-            (list.summary().size() as usize)
-                .saturating_mul(others.len().max(1))
-                .saturating_add(unwanted.len()),
-        )?;
-        let is_kept = |item: &&Value| match item {
-            Value::Entity(entity) => !entities.contains(entity),
-            item => !others.iter().any(|other| other.equals(item)),
-        };
-        Ok(List::of_distinct(list.iter().filter(is_kept).cloned().collect()).into())
-    }
-
-    /// Refuses a list or record that has grown too large or too deep.
-    pub fn bounded(&self, value: Value) -> Outcome<Value> {
-        if let Some(summary) = value.summary() {
-            self.limits.check(Limit::ValueSize, summary.size())?;
-            self.limits
-                .check(Limit::ValueDepth, summary.depth().into())?;
+fn real_arithmetic(
+    machine: &Machine,
+    operator: Arithmetic,
+    left: f64,
+    right: f64,
+    divisor: Span,
+) -> Outcome<Value> {
+    finite(match operator {
+        Arithmetic::Add => left + right,
+        Arithmetic::Subtract => left - right,
+        Arithmetic::Multiply => left * right,
+        _ if right == 0.0 => {
+            let typed = values::quoted(machine, divisor);
+            bail!(divisor => "division by zero: {typed} is 0"; "guard the line with a condition, or divide by `Max(1, …)`")
         }
-        Ok(value)
-    }
-
-    pub(super) fn compare(
-        &mut self,
-        comparison: Comparison,
-        left: &Value,
-        right: &Value,
-        right_span: Span,
-    ) -> Outcome<bool> {
-        if matches!(right, Value::Text(_) | Value::List(_) | Value::Record(_)) {
-            self.visit(right.size() as usize)?;
-        }
-        Ok(match (comparison, right) {
-            (Comparison::Equal, _) => left.equals(right),
-            (Comparison::Unequal, _) => !left.equals(right),
-            (Comparison::In, Value::Nothing) => false,
-            (Comparison::In, Value::List(list)) => list.iter().any(|item| item.equals(left)),
-            (Comparison::In, Value::Record(record)) => self
-                .key_text(left)
-                .is_some_and(|key| record.get(&key).is_some()),
-            (Comparison::In, _) => return Err(self.mistyped(right, right_span, "`in`", "a list")),
-            _ => comparison.decides(self.order(left, right)?) == Some(true),
-        })
-    }
-
-    /// Numbers go by size and texts by their folded characters.
-    pub fn order(&self, left: &Value, right: &Value) -> Outcome<Ordering> {
-        fn text(value: &Value) -> Option<&str> {
-            if value.is_nothing() {
-                Some("")
+        Arithmetic::Divide => left / right,
+        Arithmetic::Remainder => {
+            let remainder = left % right;
+            if remainder != 0.0 && (remainder < 0.0) != (right < 0.0) {
+                remainder + right
             } else {
-                value.as_text().map(|text| text.folded())
+                remainder
             }
         }
-        let by_number = left
-            .as_number()
-            .zip(right.as_number())
-            .and_then(|(left, right)| left.partial_cmp(&right));
-        by_number.or_else(|| Some(text(left)?.cmp(text(right)?))).ok_or_else(|| {
-            fault!("{} and {} cannot be put in order", self.describe(left), self.describe(right);
-                "only two numbers or two texts can; for a list use `Count(…)`, and for an entity one of its properties")
-        })
+    })
+}
+
+fn append(machine: &mut Machine, mut list: Arc<List>, addition: Value) -> Outcome<Value> {
+    let copied = if Arc::strong_count(&list) > 1 {
+        list.len()
+    } else {
+        0
+    };
+    let visited = match addition {
+        Value::List(more) if more.len() > 8 && more.entities().next().is_some() => {
+            list = Arc::new(list.iter().chain(more.iter()).cloned().collect());
+            list.len()
+        }
+        Value::List(more) => {
+            let list = Arc::make_mut(&mut list);
+            more.iter()
+                .map(|item| 1 + list.push(item.clone()))
+                .sum::<usize>()
+                + copied
+        }
+        item => Arc::make_mut(&mut list).push(item) + copied,
+    };
+    machine.visit(visited)?;
+    bounded(machine, Value::List(list))
+}
+
+fn remove(machine: &mut Machine, list: Arc<List>, unwanted: &Value) -> Outcome<Value> {
+    let unwanted = match unwanted {
+        Value::Nothing => return Ok(Value::List(list)),
+        Value::List(items) => items,
+        item => std::slice::from_ref(item),
+    };
+    let entities: Set<_> = unwanted.iter().filter_map(Value::as_entity).collect();
+    let others: Vec<_> = unwanted
+        .iter()
+        .filter(|item| item.as_entity().is_none())
+        .collect();
+    machine.visit(
+        (list.summary().size() as usize)
+            .saturating_mul(others.len().max(1))
+            .saturating_add(unwanted.len()),
+    )?;
+    let is_kept = |item: &&Value| match item {
+        Value::Entity(entity) => !entities.contains(entity),
+        item => !others.iter().any(|other| other.equals(item)),
+    };
+    Ok(List::of_distinct(list.iter().filter(is_kept).cloned().collect()).into())
+}
+
+/// Refuses a list or record that has grown too large or too deep.
+pub(crate) fn bounded(machine: &Machine, value: Value) -> Outcome<Value> {
+    if let Some(summary) = value.summary() {
+        machine.limits.check(Limit::ValueSize, summary.size())?;
+        machine
+            .limits
+            .check(Limit::ValueDepth, summary.depth().into())?;
     }
+    Ok(value)
+}
+
+pub(super) fn compare(
+    machine: &mut Machine,
+    comparison: Comparison,
+    left: &Value,
+    right: &Value,
+    right_span: Span,
+) -> Outcome<bool> {
+    if matches!(right, Value::Text(_) | Value::List(_) | Value::Record(_)) {
+        machine.visit(right.size() as usize)?;
+    }
+    Ok(match (comparison, right) {
+        (Comparison::Equal, _) => left.equals(right),
+        (Comparison::Unequal, _) => !left.equals(right),
+        (Comparison::In, Value::Nothing) => false,
+        (Comparison::In, Value::List(list)) => list.iter().any(|item| item.equals(left)),
+        (Comparison::In, Value::Record(record)) => {
+            properties::key_text(machine, left).is_some_and(|key| record.get(&key).is_some())
+        }
+        (Comparison::In, _) => {
+            return Err(values::mistyped(
+                machine, right, right_span, "`in`", "a list",
+            ));
+        }
+        _ => comparison.decides(order(machine, left, right)?) == Some(true),
+    })
+}
+
+/// Numbers go by size and texts by their folded characters.
+pub(crate) fn order(machine: &Machine, left: &Value, right: &Value) -> Outcome<Ordering> {
+    fn text(value: &Value) -> Option<&str> {
+        if value.is_nothing() {
+            Some("")
+        } else {
+            value.as_text().map(|text| text.folded())
+        }
+    }
+    let by_number = left
+        .as_number()
+        .zip(right.as_number())
+        .and_then(|(left, right)| left.partial_cmp(&right));
+    by_number.or_else(|| Some(text(left)?.cmp(text(right)?))).ok_or_else(|| {
+        fault!("{} and {} cannot be put in order", values::describe(machine, left), values::describe(machine, right);
+            "only two numbers or two texts can; for a list use `Count(…)`, and for an entity one of its properties")
+    })
 }

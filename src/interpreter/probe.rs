@@ -3,6 +3,7 @@
 use super::Machine;
 use crate::base::{Map, ScriptId, Span};
 use crate::compile::Pc;
+use crate::interpreter::trace;
 
 #[derive(Default)]
 pub(crate) struct Probe {
@@ -12,37 +13,37 @@ pub(crate) struct Probe {
     pub contests: Vec<(Span, bool, bool)>,
 }
 
-impl Machine<'_> {
-    #[cold]
-    pub(super) fn follow_operation(&mut self, script: ScriptId, pc: Pc) {
-        let code = &self.program.script(script).code;
-        if let Some(probe) = &mut self.host.probe {
-            probe
-                .reached
-                .entry(script)
-                .or_insert_with(|| vec![false; code.len()])[pc as usize] = true;
-        }
-        if self.host.is_tracing {
-            self.trace_statement(&code[pc as usize]);
-        }
+#[cold]
+pub(super) fn follow_operation(machine: &mut Machine, script: ScriptId, pc: Pc) {
+    let code = &machine.program.script(script).code;
+    if let Some(probe) = &mut machine.host.tracer.probe {
+        probe
+            .reached
+            .entry(script)
+            .or_insert_with(|| vec![false; code.len()])[pc as usize] = true;
     }
+    if machine.host.tracer.is_on {
+        trace::trace_statement(machine, &code[pc as usize]);
+    }
+}
 
-    /// The score as rolled, or else the nearest one that has the outcome which the host asked for.
-    pub(super) fn forced_score(&mut self, rolled: f64, span: Span) -> f64 {
-        let score = match self.host.forced.pop_front() {
-            Some(true) if rolled < 0.0 => 0.0,
-            Some(false) if rolled >= 0.0 => -1.0,
-            _ => rolled,
-        };
-        if score != rolled {
-            self.trace(span, |_| {
-                format!("the score of {rolled} is forced to {score}")
-            });
-        }
-        self.host
-            .probe
-            .iter_mut()
-            .for_each(|probe| probe.contests.push((span, score >= 0.0, score != rolled)));
-        score
+/// The score as rolled, or else the nearest one that has the outcome which the host asked for.
+pub(super) fn forced_score(machine: &mut Machine, rolled: f64, span: Span) -> f64 {
+    let score = match machine.host.tracer.forced.pop_front() {
+        Some(true) if rolled < 0.0 => 0.0,
+        Some(false) if rolled >= 0.0 => -1.0,
+        _ => rolled,
+    };
+    if score != rolled {
+        trace::trace(machine, span, |_| {
+            format!("the score of {rolled} is forced to {score}")
+        });
     }
+    machine
+        .host
+        .tracer
+        .probe
+        .iter_mut()
+        .for_each(|probe| probe.contests.push((span, score >= 0.0, score != rolled)));
+    score
 }

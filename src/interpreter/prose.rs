@@ -3,6 +3,10 @@
 use super::Machine;
 use crate::base::{Entity, Limit, Name, Outcome, Text, Value, fault, mix, with_stack};
 use crate::compile::{Expr, Prose};
+use crate::interpreter::phrasebook;
+use crate::interpreter::translation::agreement;
+use crate::interpreter::translation::terms;
+use crate::interpreter::values;
 use crate::syntax::ast::Part;
 use crate::world::Dice;
 
@@ -14,219 +18,229 @@ pub(super) enum Gender {
     Other,
 }
 
-impl Machine<'_> {
-    pub(super) fn render_as_written(&mut self, prose: &Prose) -> Outcome<String> {
-        let mut text = String::with_capacity(prose.span.range().len());
-        let was_pure = std::mem::replace(&mut self.is_pure, true);
-        let rendered = self.write_prose(prose, &mut text);
-        self.is_pure = was_pure;
-        rendered
-            .and_then(|()| self.check_length(&text))
-            .and_then(|()| self.visit(text.len()))
-            .map_err(|fault| fault.at(prose.span))?;
-        Ok(text)
-    }
+pub(super) fn render_as_written(machine: &mut Machine, prose: &Prose) -> Outcome<String> {
+    let mut text = String::with_capacity(prose.span.range().len());
+    let was_pure = std::mem::replace(&mut machine.scope.is_pure, true);
+    let rendered = write_prose(machine, prose, &mut text);
+    machine.scope.is_pure = was_pure;
+    rendered
+        .and_then(|()| check_length(machine, &text))
+        .and_then(|()| machine.visit(text.len()))
+        .map_err(|fault| fault.at(prose.span))?;
+    Ok(text)
+}
 
-    /// A value as a placeholder shows it.
-    pub fn show(&mut self, value: &Value) -> Outcome<String> {
-        let mut text = String::new();
-        self.write_value(value, &mut text)?;
-        self.visit(text.len()).map(|()| text)
-    }
+/// A value as a placeholder shows it.
+pub(crate) fn show(machine: &mut Machine, value: &Value) -> Outcome<String> {
+    let mut text = String::new();
+    write_value(machine, value, &mut text)?;
+    machine.visit(text.len()).map(|()| text)
+}
 
-    pub(super) fn write_prose(&mut self, prose: &Prose, text: &mut String) -> Outcome {
-        for part in &prose.parts {
-            let chosen = match part {
-                Part::Plain(plain) => {
-                    text.push_str(plain);
-                    None
-                }
-                Part::Value(expr) => self.write_placeholder(expr, text).map(|()| None)?,
-                Part::Pronoun { forms, is_capital } => self
-                    .write_pronoun(forms, *is_capital, text)
-                    .map(|()| None)?,
-                Part::Selector(subject, choices) if self.language_mode.is_translating => {
-                    self.write_agreeing(subject, choices, text).map(|()| None)?
-                }
-                Part::Selector(subject, choices) => {
-                    choices.get(self.select(subject, choices.len())?)
-                }
-                Part::Alternatives { choices, salt } => {
-                    // A question must read the same after a save, which does not hold the steps.
-                    let steps = if self.is_rendering_question {
-                        0
-                    } else {
-                        self.spent.steps
-                    };
-                    let hash = mix(&[
-                        self.world.counters.dice.seed(),
-                        *salt,
-                        self.world.counters.runs_and_answers,
-                        steps,
-                    ]);
-                    choices.get(Dice::scale(hash, choices.len() as u64) as usize)
-                }
-            };
-            if let Some(chosen) = chosen {
-                with_stack(|| self.write_prose(chosen, text))?;
+pub(super) fn write_prose(machine: &mut Machine, prose: &Prose, text: &mut String) -> Outcome {
+    for part in &prose.parts {
+        let chosen = match part {
+            Part::Plain(plain) => {
+                text.push_str(plain);
+                None
             }
-        }
-        Ok(())
-    }
-
-    fn write_placeholder(&mut self, expr: &Expr, text: &mut String) -> Outcome {
-        let value = self.eval(expr)?;
-        if value.is_nothing() {
-            let unset = fault!(expr.span => "{} is nothing, so it is shown as 0", self.quoted(expr.span);
-                "give it a value first, or declare one with `var`");
-            self.warn("unset-placeholder", unset);
-        }
-        self.write_value(&value, text)
-    }
-
-    fn write_value(&mut self, value: &Value, text: &mut String) -> Outcome {
-        match value {
-            Value::Nothing => text.push('0'),
-            Value::Bool(truth) => text.push_str(if *truth { "true" } else { "false" }),
-            Value::Whole(whole) => text.push_str(itoa::Buffer::new().format(*whole)),
-            Value::Real(real) => Value::write_number(*real, text),
-            Value::Text(plain) if self.language_mode.translates_values => {
-                text.push_str(&self.translated(plain, None))
+            Part::Value(expr) => write_placeholder(machine, expr, text).map(|()| None)?,
+            Part::Pronoun { forms, is_capital } => {
+                write_pronoun(machine, forms, *is_capital, text).map(|()| None)?
             }
-            Value::Text(plain) => text.push_str(plain),
-            Value::Script(script) => text.push_str(self.program.script(*script).name()),
-            Value::Entity(entity) => {
-                self.note_named(*entity)?;
-                match self.own_name(*entity)? {
-                    Some(name) => text.push_str(&name),
-                    None => match self.common_name(*entity)? {
-                        Some(common) if starts_sentence(text) => {
-                            text.push_str(&crate::base::capitalized(&common))
-                        }
-                        common => text.push_str(&common.unwrap_or_else(|| self.world.id(*entity))),
-                    },
-                }
+            Part::Selector(subject, choices) if machine.language_mode.is_translating => {
+                agreement::write_agreeing(machine, subject, choices, text).map(|()| None)?
             }
-            Value::List(list) => {
-                self.write_series(list.iter().map(|item| ("", item)), list.len(), text)?
+            Part::Selector(subject, choices) => {
+                choices.get(select(machine, subject, choices.len())?)
             }
-            Value::Record(record) => self.write_series(
-                record.iter().map(|(key, field)| (&**key, field)),
-                record.len(),
-                text,
-            )?,
-        }
-        // No character has more than four bytes; `render` counts them exactly at the end.
-        self.limits.check(Limit::ValueSize, text.len() as u64 / 4)
-    }
-
-    fn write_series<'v>(
-        &mut self,
-        items: impl Iterator<Item = (&'v str, &'v Value)>,
-        count: usize,
-        text: &mut String,
-    ) -> Outcome {
-        self.visit(count)?;
-        for (index, (key, item)) in items.enumerate() {
-            match index {
-                0 => {}
-                _ if index + 1 == count => text.extend([" ", self.last_joint(), " "]),
-                _ => text.push_str(", "),
+            Part::Alternatives { choices, salt } => {
+                // A question must read the same after a save, which does not hold the steps.
+                let steps = if machine.scope.is_rendering_question {
+                    0
+                } else {
+                    machine.budget.steps
+                };
+                let hash = mix(&[
+                    machine.world.counters.dice.seed(),
+                    *salt,
+                    machine.world.counters.runs_and_answers,
+                    steps,
+                ]);
+                choices.get(Dice::scale(hash, choices.len() as u64) as usize)
             }
-            if !key.is_empty() {
-                text.extend([key, ": "]);
-            }
-            with_stack(|| self.write_value(item, text))?;
-        }
-        Ok(())
-    }
-
-    /// What a player reads for an entity: its name, else what it is, else its id.
-    pub fn name_of(&mut self, entity: Entity) -> Outcome<Text> {
-        let name = match self.own_name(entity)? {
-            None => self.common_name(entity)?,
-            name => name,
         };
-        Ok(name.unwrap_or_else(|| self.world.id(entity)))
-    }
-
-    fn own_name(&mut self, entity: Entity) -> Outcome<Option<Text>> {
-        Ok(match self.property(entity, Name::NAME)? {
-            Value::Text(name) if self.language_mode.is_translating => {
-                Some(self.translated(&name, Some(entity)))
-            }
-            Value::Text(name) => Some(name),
-            number @ (Value::Whole(_) | Value::Real(_)) => Some(self.show(&number)?.into()),
-            _ => None,
-        })
-    }
-
-    fn write_pronoun(&mut self, forms: &[&str; 3], is_capital: bool, text: &mut String) -> Outcome {
-        let person = self
-            .run
-            .last_named
-            .filter(|&person| self.world.is_alive(person));
-        let word = forms[person.map_or(Ok(Gender::Other), |person| self.gender(person))? as usize];
-        let start = text.len();
-        text.push_str(word);
-        if is_capital || starts_sentence(&text[..start]) {
-            text[start..=start].make_ascii_uppercase();
+        if let Some(chosen) = chosen {
+            with_stack(|| write_prose(machine, chosen, text))?;
         }
+    }
+    Ok(())
+}
+
+fn write_placeholder(machine: &mut Machine, expr: &Expr, text: &mut String) -> Outcome {
+    let value = machine.eval(expr)?;
+    if value.is_nothing() {
+        let unset = fault!(expr.span => "{} is nothing, so it is shown as 0", values::quoted(machine, expr.span);
+            "give it a value first, or declare one with `var`");
+        machine.warn("unset-placeholder", unset);
+    }
+    write_value(machine, &value, text)
+}
+
+fn write_value(machine: &mut Machine, value: &Value, text: &mut String) -> Outcome {
+    match value {
+        Value::Nothing => text.push('0'),
+        Value::Bool(truth) => text.push_str(if *truth { "true" } else { "false" }),
+        Value::Whole(whole) => text.push_str(itoa::Buffer::new().format(*whole)),
+        Value::Real(real) => Value::write_number(*real, text),
+        Value::Text(plain) if machine.language_mode.translates_values => {
+            text.push_str(&terms::translated(machine, plain, None))
+        }
+        Value::Text(plain) => text.push_str(plain),
+        Value::Script(script) => text.push_str(machine.program.script(*script).name()),
+        Value::Entity(entity) => {
+            note_named(machine, *entity)?;
+            match own_name(machine, *entity)? {
+                Some(name) => text.push_str(&name),
+                None => match (machine.rules.systems.supplier.common_name)(machine, *entity)? {
+                    Some(common) if starts_sentence(text) => {
+                        text.push_str(&crate::base::capitalized(&common))
+                    }
+                    common => text.push_str(&common.unwrap_or_else(|| machine.world.id(*entity))),
+                },
+            }
+        }
+        Value::List(list) => write_series(
+            machine,
+            list.iter().map(|item| ("", item)),
+            list.len(),
+            text,
+        )?,
+        Value::Record(record) => write_series(
+            machine,
+            record.iter().map(|(key, field)| (&**key, field)),
+            record.len(),
+            text,
+        )?,
+    }
+    // No character has more than four bytes; `render` counts them exactly at the end.
+    machine
+        .limits
+        .check(Limit::ValueSize, text.len() as u64 / 4)
+}
+
+fn write_series<'v>(
+    machine: &mut Machine,
+    items: impl Iterator<Item = (&'v str, &'v Value)>,
+    count: usize,
+    text: &mut String,
+) -> Outcome {
+    machine.visit(count)?;
+    for (index, (key, item)) in items.enumerate() {
+        match index {
+            0 => {}
+            _ if index + 1 == count => text.extend([" ", phrasebook::last_joint(machine), " "]),
+            _ => text.push_str(", "),
+        }
+        if !key.is_empty() {
+            text.extend([key, ": "]);
+        }
+        with_stack(|| write_value(machine, item, text))?;
+    }
+    Ok(())
+}
+
+/// What a player reads for an entity: its name, else what it is, else its id.
+pub(crate) fn name_of(machine: &mut Machine, entity: Entity) -> Outcome<Text> {
+    let name = match own_name(machine, entity)? {
+        None => (machine.rules.systems.supplier.common_name)(machine, entity)?,
+        name => name,
+    };
+    Ok(name.unwrap_or_else(|| machine.world.id(entity)))
+}
+
+fn own_name(machine: &mut Machine, entity: Entity) -> Outcome<Option<Text>> {
+    Ok(match machine.property(entity, Name::NAME)? {
+        Value::Text(name) if machine.language_mode.is_translating => {
+            Some(terms::translated(machine, &name, Some(entity)))
+        }
+        Value::Text(name) => Some(name),
+        number @ (Value::Whole(_) | Value::Real(_)) => Some(show(machine, &number)?.into()),
+        _ => None,
+    })
+}
+
+fn write_pronoun(
+    machine: &mut Machine,
+    forms: &[&str; 3],
+    is_capital: bool,
+    text: &mut String,
+) -> Outcome {
+    let person = machine
+        .run
+        .last_named
+        .filter(|&person| machine.world.is_alive(person));
+    let word = forms[person.map_or(Ok(Gender::Other), |person| gender(machine, person))? as usize];
+    let start = text.len();
+    text.push_str(word);
+    if is_capital || starts_sentence(&text[..start]) {
+        text[start..=start].make_ascii_uppercase();
+    }
+    Ok(())
+}
+
+/// The position of a selector's choice. It may be past the last, for a selector with one.
+pub(super) fn select(machine: &mut Machine, subject: &Expr, choices: usize) -> Outcome<usize> {
+    let is_first = match machine.eval(subject)? {
+        Value::Entity(entity) if note_named(machine, entity)? => {
+            let position = gender(machine, entity)? as usize;
+            return Ok(if position < choices { position } else { 0 });
+        }
+        Value::Entity(entity) if choices > 2 => {
+            return gender(machine, entity).map(|gender| gender as usize);
+        }
+        // Whether there is any, for a selector that has no plural to give.
+        value if choices == 1 => value.is_true(),
+        Value::Whole(count) => count == 1,
+        Value::Real(_) => false,
+        Value::List(list) => list.len() == 1,
+        value => value.is_true(),
+    };
+    Ok(usize::from(!is_first))
+}
+
+/// Makes a person the one that pronouns mean, and returns whether the entity is one.
+pub(super) fn note_named(machine: &mut Machine, entity: Entity) -> Outcome<bool> {
+    let is_person = machine.world.kind(entity) == Name::PERSON
+        || !machine.property(entity, Name::GENDER)?.is_nothing();
+    if is_person {
+        machine.run.last_named = Some(entity);
+    }
+    Ok(is_person)
+}
+
+pub(super) fn gender(machine: &mut Machine, entity: Entity) -> Outcome<Gender> {
+    Ok(
+        match machine
+            .property(entity, Name::GENDER)?
+            .as_text()
+            .map(|gender| gender.folded().trim())
+        {
+            Some("male") => Gender::Male,
+            Some("female") => Gender::Female,
+            _ => Gender::Other,
+        },
+    )
+}
+
+fn check_length(machine: &Machine, text: &str) -> Outcome {
+    let most = machine.limits[Limit::ValueSize];
+    if text.len() as u64 <= most {
         Ok(())
-    }
-
-    /// The position of a selector's choice. It may be past the last, for a selector with one.
-    pub(super) fn select(&mut self, subject: &Expr, choices: usize) -> Outcome<usize> {
-        let is_first = match self.eval(subject)? {
-            Value::Entity(entity) if self.note_named(entity)? => {
-                let position = self.gender(entity)? as usize;
-                return Ok(if position < choices { position } else { 0 });
-            }
-            Value::Entity(entity) if choices > 2 => {
-                return self.gender(entity).map(|gender| gender as usize);
-            }
-            // Whether there is any, for a selector that has no plural to give.
-            value if choices == 1 => value.is_true(),
-            Value::Whole(count) => count == 1,
-            Value::Real(_) => false,
-            Value::List(list) => list.len() == 1,
-            value => value.is_true(),
-        };
-        Ok(usize::from(!is_first))
-    }
-
-    /// Makes a person the one that pronouns mean, and returns whether the entity is one.
-    pub(super) fn note_named(&mut self, entity: Entity) -> Outcome<bool> {
-        let is_person = self.world.kind(entity) == Name::PERSON
-            || !self.property(entity, Name::GENDER)?.is_nothing();
-        if is_person {
-            self.run.last_named = Some(entity);
-        }
-        Ok(is_person)
-    }
-
-    pub(super) fn gender(&mut self, entity: Entity) -> Outcome<Gender> {
-        Ok(
-            match self
-                .property(entity, Name::GENDER)?
-                .as_text()
-                .map(|gender| gender.folded().trim())
-            {
-                Some("male") => Gender::Male,
-                Some("female") => Gender::Female,
-                _ => Gender::Other,
-            },
-        )
-    }
-
-    fn check_length(&self, text: &str) -> Outcome {
-        let most = self.limits[Limit::ValueSize];
-        if text.len() as u64 <= most {
-            Ok(())
-        } else {
-            self.limits
-                .check(Limit::ValueSize, text.chars().count() as u64)
-        }
+    } else {
+        machine
+            .limits
+            .check(Limit::ValueSize, text.chars().count() as u64)
     }
 }
 

@@ -4,6 +4,8 @@ use super::hexes::{self, Hexes};
 use super::settling;
 use crate::base::{Entity, Limit, List, Name, Outcome, Value, fault};
 use crate::compile::Hook;
+use crate::interpreter::frames;
+use crate::interpreter::values;
 use crate::interpreter::{Arguments, Group, Machine, builtin};
 use crate::world::{Atlas, Due, Queued};
 
@@ -117,12 +119,12 @@ fn reveal(machine: &mut Machine, given: &Arguments, steps: i64) -> Outcome {
 
 fn explore(machine: &mut Machine, given: &Arguments) -> Outcome<Value> {
     reveal(machine, given, 0)?;
-    machine.run_hooks(Hook::OnExplore, &[given.get(0).clone()])?;
+    frames::run_hooks(machine, Hook::OnExplore, &[given.get(0).clone()])?;
     match machine.world.own(given.entity(machine, 0)?, Name::SCRIPT) {
         Value::Nothing => {}
         Value::Text(name) if machine.program.is_retired(&name) => {}
         script => {
-            let script = machine.script_in(&script, given.span)?;
+            let script = values::script_in(machine, &script, given.span)?;
             machine
                 .limits
                 .check(Limit::Queue, machine.world.queue().len() as u64 + 1)?;

@@ -15,4 +15,4 @@ pub(crate) use draw::{View, draw};
 pub(crate) use hexes::explored_rows;
 pub(crate) use picture::Pictures;
 pub(crate) use read::{MapSources, moved_marks, read};
-pub(crate) use settling::{match_owners, stored};
+pub(crate) use settling::{FOLLOWER, match_owners};

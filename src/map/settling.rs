@@ -1,7 +1,7 @@
 //! Who owns which zones. A zone's `owner` and its clan's `zones` are kept in step.
 
 use crate::base::{Entity, List, Name, Outcome, Set, Value};
-use crate::interpreter::{Bookkeeper, Machine, Opening};
+use crate::interpreter::{Bookkeeper, Follower, Machine, Opening};
 use crate::world::{Atlas, Stream, World};
 
 impl Atlas {
@@ -50,19 +50,12 @@ pub(super) fn settle(
     if count == 0 || starts.is_empty() {
         return Ok(count == 0);
     }
-    let first = starts[world
-        .counters
-        .dice
-        .below(Stream::Scripts, starts.len() as u64) as usize];
+    let first = starts[world.dice().below(Stream::Scripts, starts.len() as u64) as usize];
     // A zone is listed once for each chosen one that it touches, which keeps a clan's land compact.
     let (mut chosen, mut frontier) = (Set::default(), vec![first]);
     while chosen.len() < count && !frontier.is_empty() {
-        let zone = frontier.swap_remove(
-            world
-                .counters
-                .dice
-                .below(Stream::Scripts, frontier.len() as u64) as usize,
-        );
+        let zone = frontier
+            .swap_remove(world.dice().below(Stream::Scripts, frontier.len() as u64) as usize);
         if chosen.insert(zone) {
             frontier.extend(
                 neighbors(world, zone)
@@ -91,8 +84,14 @@ fn stretches(world: &World, zones: &Set<Entity>) -> Vec<Vec<Entity>> {
     all
 }
 
+pub(crate) const FOLLOWER: Follower = Follower {
+    kinds: &[Name::ZONE],
+    properties: |_| Vec::new(),
+    stored,
+};
+
 /// Called after each store to a zone.
-pub(crate) fn stored(machine: &mut Machine, zone: Entity, name: Name, old: &Value) -> Outcome {
+fn stored(machine: &mut Machine, zone: Entity, name: Name, old: &Value) -> Outcome {
     let (old, new) = (old.as_entity(), machine.world.link(zone, Name::OWNER));
     if name != Name::OWNER || machine.world.kind(zone) != Name::ZONE || old == new {
         return Ok(());

@@ -6,8 +6,11 @@ use super::names::Namer;
 use crate::base::{Entity, Name, Outcome, Text, Value, bail};
 use crate::compile::{NameStyle, Type};
 use crate::interpreter::Bookkeeper;
+use crate::interpreter::builtins::entities;
+use crate::interpreter::builtins::numbers;
 use crate::interpreter::{Machine, finite};
 use crate::things;
+use crate::things::types;
 use crate::world::{Stream, World};
 
 /// About the values that a person takes up, so that the limit on memory sees a crowd coming.
@@ -22,7 +25,7 @@ pub(super) struct Nursery {
 
 /// Finishes a character that `Spawn` has made. It takes after the area that it is in, but does not belong to it.
 pub(crate) fn spawned(machine: &mut Machine, being: Entity) -> Outcome {
-    let Some(template) = machine.type_of(being) else {
+    let Some(template) = types::type_of(machine, being) else {
         return Ok(());
     };
     if let Some(namesake) =
@@ -90,7 +93,7 @@ impl Nursery {
             (Name::AREA, area.into()),
             (Name::JOB, job.into()),
         ];
-        let person = machine.create(Name::PERSON, &properties)?;
+        let person = entities::create(machine, Name::PERSON, &properties)?;
         self.raise(machine, person, template, area, job)
             .map(|()| person)
     }
@@ -119,7 +122,7 @@ impl Nursery {
             };
             let [class, coin] = [Name::CLASS, Name::COIN]
                 .map(|name| of_job(name).unwrap_or_else(|| template.constant(name).clone()));
-            let purse = finite(machine.roll_text(&coin, self.stream)?)?;
+            let purse = finite(numbers::roll_text(machine, &coin, self.stream)?)?;
             machine.keep(being, Name::CLASS, class)?;
             machine.keep(being, Name::PURSE, purse)?;
         }

@@ -1,22 +1,19 @@
 //! What a death does.
 
-use super::{jobs, walking};
-use crate::base::{Entity, Name, Outcome, Set, Value};
+use super::{jobs, state, walking};
+use crate::base::{Entity, Name, Outcome, Value};
 use crate::compile::Hook;
 use crate::interpreter::Bookkeeper;
 use crate::interpreter::Machine;
+use crate::interpreter::frames;
 use crate::things;
 
-/// Those whose `@onDeath` is running, so that a hook which kills them again does nothing.
-#[derive(Default)]
-struct Dying(Set<Entity>);
-
 pub(super) fn kill(machine: &mut Machine, who: Entity) -> Outcome {
-    if machine.world.is_dead(who) || !machine.with_cache(|_, Dying(dying)| dying.insert(who)) {
+    if machine.world.is_dead(who) || !state::of(machine).dying.insert(who) {
         return Ok(());
     }
-    let mourned = machine.run_hooks(Hook::OnDeath, &[who.into()]);
-    machine.with_cache(|_, Dying(dying)| dying.swap_remove(&who));
+    let mourned = frames::run_hooks(machine, Hook::OnDeath, &[who.into()]);
+    state::of(machine).dying.swap_remove(&who);
     if mourned.is_err() || !machine.world.is_alive(who) {
         return mourned;
     }

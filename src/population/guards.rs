@@ -4,6 +4,7 @@ use super::areas;
 use crate::base::{Entity, Name, Outcome, Text, Value};
 use crate::compile::Hook;
 use crate::interpreter::Machine;
+use crate::interpreter::frames;
 use crate::things;
 use crate::world::World;
 
@@ -48,7 +49,7 @@ pub(super) fn attack(machine: &mut Machine, attacker: Entity, victim: Entity) ->
         machine.world.location_of(victim),
         citizenship(machine, victim)?,
     );
-    machine.run_hooks(Hook::OnAttack, &[attacker.into(), victim.into()])?;
+    frames::run_hooks(machine, Hook::OnAttack, &[attacker.into(), victim.into()])?;
     let Some(post) = post.filter(|&post| is_poi(&machine.world, post, "bodyguard")) else {
         return Ok(());
     };
@@ -63,7 +64,7 @@ pub(super) fn attack(machine: &mut Machine, attacker: Entity, victim: Entity) ->
             && is_standing(guard)
             && is_standing(attacker)
         {
-            machine.run_hooks(Hook::OnAttack, &[guard.into(), attacker.into()])?;
+            frames::run_hooks(machine, Hook::OnAttack, &[guard.into(), attacker.into()])?;
         }
     }
     Ok(())

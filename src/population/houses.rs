@@ -6,11 +6,10 @@ use super::census::residents;
 use super::names::Namer;
 use crate::base::{Entity, Name, Outcome, Set, Value, counted, fault};
 use crate::interpreter::Machine;
+use crate::interpreter::builtins::entities;
+use crate::interpreter::prose;
+use crate::things::types;
 use crate::world::World;
-
-/// The communities whose shortage has been reported, and has not been made good since.
-#[derive(Default)]
-struct Shortages(Set<Entity>);
 
 impl Community {
     /// Its houses, but for those that lodge the holders of a job.
@@ -31,8 +30,7 @@ impl Community {
     pub fn homeless(&self, machine: &Machine) -> Vec<Entity> {
         let world = &*machine.world;
         let is_resident = |person| match world.stored(person, Name::RESIDENT) {
-            Value::Nothing => machine
-                .type_of(person)
+            Value::Nothing => types::type_of(machine, person)
                 .is_some_and(|known| known.constant(Name::RESIDENT).is_true()),
             own => own.is_true(),
         };
@@ -113,17 +111,16 @@ fn paired(world: &World, people: Vec<Entity>) -> Vec<Entity> {
 }
 
 fn report_shortage(machine: &mut Machine, root: Entity, homeless: usize) {
-    machine.with_cache(|machine, Shortages(reported)| {
-        if homeless == 0 {
-            reported.swap_remove(&root);
-        } else if reported.insert(root) {
-            let shortage = fault!("`{}` has a shortage of houses: {homeless} {} no home", machine.world.id(root),
+    let reported = &mut super::state::of(machine).shortages;
+    if homeless == 0 {
+        reported.swap_remove(&root);
+    } else if reported.insert(root) {
+        let shortage = fault!("`{}` has a shortage of houses: {homeless} {} no home", machine.world.id(root),
                 if homeless == 1 { "person has" } else { "people have" };
                 "mark {} with `house = true`, or give their job a `house`, and staff the area again",
                 counted(homeless.div_ceil(2), "more location"));
-            machine.warn("house-shortage", shortage);
-        }
-    });
+        machine.warn("house-shortage", shortage);
+    }
 }
 
 /// In the areas whose map is final, gives each household a family and makes a pair each other's spouse.
@@ -148,8 +145,12 @@ pub(super) fn found_families(machine: &mut Machine, community: &Community) -> Ou
             if family.is_none() {
                 let style = style_in(machine, areas::area_of(&machine.world, house));
                 let surname = style.and_then(|style| namer.surname(machine, style));
-                let surname = surname.map_or_else(|| machine.name_of(member), Ok)?;
-                family = Some(machine.create(Name::FAMILY, &[(Name::NAME, surname.into())])?);
+                let surname = surname.map_or_else(|| prose::name_of(machine, member), Ok)?;
+                family = Some(entities::create(
+                    machine,
+                    Name::FAMILY,
+                    &[(Name::NAME, surname.into())],
+                )?);
             }
             if machine.world.link(member, Name::FAMILY).is_none() {
                 machine.store_property(member, Name::FAMILY, family.into())?;

@@ -9,6 +9,7 @@ use crate::base::{
 use crate::compile::{Program, Type};
 use crate::interpreter::Bookkeeper;
 use crate::interpreter::Machine;
+use crate::interpreter::builtins::clock;
 use crate::things;
 use crate::world::{Stream, World};
 
@@ -123,7 +124,7 @@ fn crowds(world: &World, job: Entity) -> Map<Entity, usize> {
 
 /// Puts new hires where their timetables have them now. Failing that they go to work, home, or anywhere in the area.
 pub(super) fn place(machine: &mut Machine, hires: &[Entity]) -> Outcome {
-    let (hour, mut in_force) = (machine.date().hour, Map::default());
+    let (hour, mut in_force) = (clock::date(machine).hour, Map::default());
     for &person in hires {
         let world = &*machine.world;
         let Some(job) = world.link(person, Name::JOB) else {

@@ -72,7 +72,7 @@ pub(super) fn counted_creatures(
 }
 
 pub(crate) fn moved(machine: &mut Machine, who: Entity, from: Option<Entity>) -> Outcome {
-    if machine.player() != Some(who) {
+    if crate::things::player(machine) != Some(who) {
         return Ok(());
     }
     from.into_iter()
@@ -81,17 +81,13 @@ pub(crate) fn moved(machine: &mut Machine, who: Entity, from: Option<Entity>) ->
 }
 
 pub(crate) fn is_player_unsettled(machine: &Machine) -> bool {
-    let here = machine
-        .player()
-        .and_then(|player| machine.world.location_of(player));
+    let here = crate::things::player(machine).and_then(|player| machine.world.location_of(player));
     machine.world.counters.players_place != here
         || here.is_some_and(|here| has_unmade(machine, here))
 }
 
 pub(crate) fn settle_around_player(machine: &mut Machine) -> Outcome {
-    let here = machine
-        .player()
-        .and_then(|player| machine.world.location_of(player));
+    let here = crate::things::player(machine).and_then(|player| machine.world.location_of(player));
     let last = machine.world.swap_players_place(here);
     let places: Vec<_> = last
         .into_iter()

@@ -2,17 +2,22 @@
 
 use std::sync::Arc;
 
+use super::state;
 use crate::base::{Entity, Map, Name, Outcome, Value, capitalized, hash_text, mix};
 use crate::compile::Prose;
 use crate::interpreter::Machine;
+use crate::interpreter::eval;
+use crate::interpreter::translation;
 use crate::things;
+use crate::things::telling;
+use crate::things::types;
 use crate::world::Dice;
 
 #[derive(Default)]
-struct Compiled(Map<String, Arc<Prose>>);
+pub(super) struct Compiled(Map<String, Arc<Prose>>);
 
 #[derive(Default)]
-struct Loaded {
+pub(super) struct Loaded {
     revision: u64,
     places: Vec<Entity>,
 }
@@ -26,28 +31,30 @@ pub(super) fn say_on_leaving(
     if !things::is_loaded(machine, place) {
         return Ok(());
     }
-    let prose = machine.with_cache(|machine, Compiled(known)| {
-        if !known.contains_key(says) {
-            let Machine {
-                program,
-                world,
-                host,
-                ..
-            } = machine;
-            let file = host.sources.add("a timetable's `says`", says.to_owned());
-            known.insert(
-                says.to_owned(),
-                world
-                    .add_names(|names| program.typed_prose(&host.sources, file, names))?
-                    .into(),
-            );
-        }
-        Outcome::Ok(known[says].clone())
-    });
+    let prose = state::with_cache(
+        machine,
+        |caches| &mut caches.sayings,
+        |machine, Compiled(known)| {
+            if !known.contains_key(says) {
+                let file = machine
+                    .sources_mut()
+                    .add("a timetable's `says`", says.to_owned());
+                known.insert(
+                    says.to_owned(),
+                    machine
+                        .compile_typed(|program, sources, names| {
+                            program.typed_prose(sources, file, names)
+                        })?
+                        .into(),
+                );
+            }
+            Outcome::Ok(known[says].clone())
+        },
+    );
     // Where people are must not depend on what is loaded, so faulty wording cannot be allowed to end the walk.
     if let Err(fault) = prose.and_then(|prose| {
         show(machine, walker, place, |machine| {
-            machine.render_saying(&prose, says)
+            translation::render_saying(machine, &prose, says)
         })
     }) {
         machine.report(fault);
@@ -57,22 +64,25 @@ pub(super) fn say_on_leaving(
 
 /// The loaded locations, if anybody in the game has anything to say.
 pub(super) fn stages(machine: &mut Machine) -> Vec<Entity> {
-    let mut places = machine.with_cache(|machine, loaded: &mut Loaded| {
-        let (world, revision) = (
-            &*machine.world,
-            machine.world.revision(Name::LOCATION, &[Name::LOADED]),
-        );
-        if std::mem::replace(&mut loaded.revision, revision) != revision {
-            loaded.places = world
-                .of_kind(Name::LOCATION)
-                .filter(|&place| world.stored(place, Name::LOADED).is_true())
-                .collect();
-        }
-        loaded.places.clone()
-    });
-    let players = machine
-        .player()
-        .and_then(|player| machine.world.location_of(player));
+    let mut places = state::with_cache(
+        machine,
+        |caches| &mut caches.loaded,
+        |machine, loaded: &mut Loaded| {
+            let (world, revision) = (
+                &*machine.world,
+                machine.world.revision(Name::LOCATION, &[Name::LOADED]),
+            );
+            if std::mem::replace(&mut loaded.revision, revision) != revision {
+                loaded.places = world
+                    .of_kind(Name::LOCATION)
+                    .filter(|&place| world.stored(place, Name::LOADED).is_true())
+                    .collect();
+            }
+            loaded.places.clone()
+        },
+    );
+    let players =
+        crate::things::player(machine).and_then(|player| machine.world.location_of(player));
     places.extend(players.filter(|place| !places.contains(place)));
     places.retain(|&place| talkers(machine, place).next().is_some());
     places
@@ -90,7 +100,9 @@ pub(super) fn chatter(machine: &mut Machine) -> Outcome {
         let talkers: Vec<_> = talkers(machine, place).collect();
         let (talker, lines) = talkers[Dice::scale(bits, talkers.len() as u64) as usize];
         let line = &lines[Dice::scale(mix(&[bits]), lines.len() as u64) as usize];
-        show(machine, talker, place, |machine| machine.render(line))?;
+        show(machine, talker, place, |machine| {
+            translation::render(machine, line)
+        })?;
     }
     Ok(())
 }
@@ -102,10 +114,11 @@ fn talkers<'a>(
     let beings = things::BEINGS
         .into_iter()
         .flat_map(move |kind| machine.world.linked(kind, Name::AT, place));
-    let others =
-        beings.filter(|&being| Some(being) != machine.player() && !machine.world.is_dead(being));
+    let others = beings.filter(|&being| {
+        Some(being) != crate::things::player(machine) && !machine.world.is_dead(being)
+    });
     others
-        .filter_map(|being| Some((being, &machine.type_of(being)?.chatter[..])))
+        .filter_map(|being| Some((being, &types::type_of(machine, being)?.chatter[..])))
         .filter(|(_, lines)| !lines.is_empty())
 }
 
@@ -116,12 +129,18 @@ fn show(
     word: impl Fn(&mut Machine) -> Outcome<String>,
 ) -> Outcome {
     let text = machine.look(|machine| {
-        machine.run.last_named = Some(who);
-        machine.with_slots([who.into(), who.into(), Value::Nothing], |machine| {
-            machine.render_in_both_languages(|machine| Ok(capitalized(&word(machine)?)))
-        })
+        machine.set_last_named(Some(who));
+        eval::with_slots(
+            machine,
+            [who.into(), who.into(), Value::Nothing],
+            |machine| {
+                translation::render_in_both_languages(machine, |machine| {
+                    Ok(capitalized(&word(machine)?))
+                })
+            },
+        )
     })?;
     let mut onlookers = things::at(machine, &[Name::PERSON], place)?;
     onlookers.retain(|&onlooker| onlooker != who);
-    machine.tell_even_nobody(&onlookers, text)
+    telling::tell_even_nobody(machine, &onlookers, text)
 }

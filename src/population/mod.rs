@@ -17,19 +17,21 @@ mod messages;
 mod names;
 mod round;
 mod routes;
+mod state;
 mod sweep;
 mod timetable;
 mod walking;
 
 use crate::base::{Entity, Name, Outcome};
 use crate::compile::Program;
-use crate::interpreter::{Bookkeeper, Machine, Opening};
+use crate::interpreter::{Bookkeeper, Follower, Machine, Opening};
 pub(crate) use births::spawned;
 pub(crate) use builtins::GROUP;
 pub(crate) use checks::check_world;
 pub(crate) use guards::barring_guard;
 pub(crate) use loading::{is_player_unsettled, moved, settle_around_player};
 pub(crate) use round::{next_moment, round};
+pub(crate) use state::State;
 #[cfg(feature = "tools")]
 pub(crate) use {
     areas::Community,
@@ -49,8 +51,13 @@ pub(crate) fn begin(program: &Program, opening: &mut Opening) -> Outcome {
     Ok(())
 }
 
-/// Called after each store to a property of a location, an area, a job or a citizenship.
-pub(crate) fn stored(machine: &mut Machine, entity: Entity, name: Name) -> Outcome {
+pub(crate) const FOLLOWER: Follower = Follower {
+    kinds: &[Name::LOCATION, Name::AREA, Name::JOB, Name::CITIZENSHIP],
+    properties: |_| Vec::new(),
+    stored: |machine, entity, name, _| stored(machine, entity, name),
+};
+
+fn stored(machine: &mut Machine, entity: Entity, name: Name) -> Outcome {
     checks::check_store(machine, entity, name)?;
     match (machine.world.kind(entity), name) {
         (Name::LOCATION, Name::LOADED) => loading::settle(machine, entity),

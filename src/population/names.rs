@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use unicode_normalization::UnicodeNormalization;
 
+use super::state;
 use crate::base::{Entity, Map, Name, Set, Text, Value};
 use crate::compile::NameStyle;
 use crate::interpreter::Machine;
@@ -28,7 +29,7 @@ enum List {
 
 /// Every name that each list of each style can give.
 #[derive(Default)]
-struct Pools(Map<(Text, List), Arc<[Text]>>);
+pub(super) struct Pools(Map<(Text, List), Arc<[Text]>>);
 
 type Style<'a> = (&'a Text, &'a NameStyle);
 
@@ -71,18 +72,22 @@ impl Namer {
 
     fn draw(&mut self, machine: &mut Machine, (name, style): Style, list: List) -> Option<Text> {
         let key = (name.clone(), list);
-        let pool = machine.with_cache(|_, Pools(pools)| {
-            let samples = || match list {
-                List::Male => style.male.clone(),
-                List::Female => style.female.clone(),
-                List::Either => [&style.male[..], &style.female].concat(),
-                List::Family => style.family.clone(),
-            };
-            pools
-                .entry(key.clone())
-                .or_insert_with(|| pool(&samples()))
-                .clone()
-        });
+        let pool = state::with_cache(
+            machine,
+            |caches| &mut caches.pools,
+            |_, Pools(pools)| {
+                let samples = || match list {
+                    List::Male => style.male.clone(),
+                    List::Female => style.female.clone(),
+                    List::Either => [&style.male[..], &style.female].concat(),
+                    List::Family => style.family.clone(),
+                };
+                pools
+                    .entry(key.clone())
+                    .or_insert_with(|| pool(&samples()))
+                    .clone()
+            },
+        );
         let start = machine
             .world
             .dice()

@@ -2,6 +2,7 @@
 
 use super::areas::{self, Community};
 use super::births::{Nursery, is_unborn};
+use super::state;
 use super::{houses, jobs, loading};
 use crate::base::{Entity, Map, Minutes, Name, Outcome, Set, Text};
 use crate::compile::Type;
@@ -14,7 +15,7 @@ const MOST_AT_ONCE: usize = 10;
 
 /// Which communities need no sweep, so that a quiet hour costs nothing.
 #[derive(Default)]
-struct Turns {
+pub(super) struct Turns {
     roots: Vec<Entity>,
     roots_revision: u64,
     /// Each community that is at its caps, with the minute at which a seat of it falls due.
@@ -33,51 +34,59 @@ struct Lack<'a> {
 
 /// The first minute at which the hourly sweep may have something to do.
 pub(super) fn next_need(machine: &mut Machine) -> Option<Minutes> {
-    machine.with_cache(|machine, turns: &mut Turns| {
-        turns.catch_up(&machine.world);
-        if turns.settled.len() < turns.roots.len() {
-            Some(0)
-        } else {
-            turns.soonest
-        }
-    })
+    state::with_cache(
+        machine,
+        |caches| &mut caches.turns,
+        |machine, turns: &mut Turns| {
+            turns.catch_up(&machine.world);
+            if turns.settled.len() < turns.roots.len() {
+                Some(0)
+            } else {
+                turns.soonest
+            }
+        },
+    )
 }
 
 /// Sweeps the community whose turn this hour is.
 pub(super) fn take_turn(machine: &mut Machine) -> Outcome {
-    machine.with_cache(|machine, turns: &mut Turns| {
-        turns.catch_up(&machine.world);
-        let now = machine.world.counters.now;
-        let Some(turn) = ((now / 60) as usize).checked_rem(turns.roots.len()) else {
-            return Ok(());
-        };
-        let root = turns.roots[turn];
-        if turns.settled.get(&root).is_some_and(|&until| now < until) {
-            return Ok(());
-        }
-        let community = Community::of(&machine.world, root);
-        turns.settled.swap_remove(&root);
-        if sweep(machine, &community)? == 0 {
+    state::with_cache(
+        machine,
+        |caches| &mut caches.turns,
+        |machine, turns: &mut Turns| {
             turns.catch_up(&machine.world);
-            let jobs = community.members(&machine.world, Name::JOB).into_iter();
-            let until = jobs
-                .flat_map(|job| due_seats(machine, job))
-                .map(|(due, _)| due)
-                .filter(|&due| due > now)
-                .min();
-            turns.settled.insert(root, until.unwrap_or(Minutes::MAX));
-            turns.soonest = match turns.settled.len() == turns.roots.len() {
-                true => turns
-                    .settled
-                    .values()
-                    .copied()
-                    .filter(|&until| until < Minutes::MAX)
-                    .min(),
-                false => None,
+            let now = machine.world.counters.now;
+            let Some(turn) = ((now / 60) as usize).checked_rem(turns.roots.len()) else {
+                return Ok(());
             };
-        }
-        Ok(())
-    })
+            let root = turns.roots[turn];
+            if turns.settled.get(&root).is_some_and(|&until| now < until) {
+                return Ok(());
+            }
+            let community = Community::of(&machine.world, root);
+            turns.settled.swap_remove(&root);
+            if sweep(machine, &community)? == 0 {
+                turns.catch_up(&machine.world);
+                let jobs = community.members(&machine.world, Name::JOB).into_iter();
+                let until = jobs
+                    .flat_map(|job| due_seats(machine, job))
+                    .map(|(due, _)| due)
+                    .filter(|&due| due > now)
+                    .min();
+                turns.settled.insert(root, until.unwrap_or(Minutes::MAX));
+                turns.soonest = match turns.settled.len() == turns.roots.len() {
+                    true => turns
+                        .settled
+                        .values()
+                        .copied()
+                        .filter(|&until| until < Minutes::MAX)
+                        .min(),
+                    false => None,
+                };
+            }
+            Ok(())
+        },
+    )
 }
 
 impl Turns {

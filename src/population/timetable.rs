@@ -1,8 +1,10 @@
 //! Timetables, and the index from an hour to the jobs whose holders set off then.
 
 use super::areas;
+use super::state;
 use crate::base::{Entity, Minutes, Name, Text, Value};
 use crate::interpreter::Machine;
+use crate::interpreter::builtins::clock;
 use crate::world::World;
 
 #[derive(Clone)]
@@ -20,7 +22,7 @@ pub(crate) enum Destination {
 }
 
 #[derive(Default)]
-struct ByHour {
+pub(super) struct ByHour {
     revision: u64,
     due: [Vec<(Entity, TimetableEntry)>; 24],
 }
@@ -88,7 +90,7 @@ pub(crate) fn in_force(world: &World, job: Entity, hour: i64) -> Option<Timetabl
 
 /// The jobs that have an entry for this hour, in order of creation.
 pub(super) fn due_now(machine: &mut Machine) -> Vec<(Entity, TimetableEntry)> {
-    let hour = machine.date().hour as usize;
+    let hour = clock::date(machine).hour as usize;
     with_index(machine, |index| index.due[hour].clone())
 }
 
@@ -102,21 +104,25 @@ pub(super) fn next_hour(machine: &mut Machine) -> Option<Minutes> {
 }
 
 fn with_index<T>(machine: &mut Machine, read: impl FnOnce(&ByHour) -> T) -> T {
-    machine.with_cache(|machine, index: &mut ByHour| {
-        let world = &*machine.world;
-        let revision =
-            world.revision(Name::JOB, &[Name::TIMETABLE]) + world.revision(Name::LOCATION, &[]);
-        if index.revision != revision {
-            *index = ByHour {
-                revision,
-                ..ByHour::default()
-            };
-            for job in world.of_kind(Name::JOB) {
-                entries(world, job)
-                    .into_iter()
-                    .for_each(|entry| index.due[entry.hour as usize].push((job, entry)));
+    state::with_cache(
+        machine,
+        |caches| &mut caches.by_hour,
+        |machine, index: &mut ByHour| {
+            let world = &*machine.world;
+            let revision =
+                world.revision(Name::JOB, &[Name::TIMETABLE]) + world.revision(Name::LOCATION, &[]);
+            if index.revision != revision {
+                *index = ByHour {
+                    revision,
+                    ..ByHour::default()
+                };
+                for job in world.of_kind(Name::JOB) {
+                    entries(world, job)
+                        .into_iter()
+                        .for_each(|entry| index.due[entry.hour as usize].push((job, entry)));
+                }
             }
-        }
-        read(index)
-    })
+            read(index)
+        },
+    )
 }

@@ -1,20 +1,18 @@
 //! Walks. A walker has `walk_to`, the minute of the next step in `walk_due`, and until setting off `walk_says`.
 
 use super::routes::Routes;
+use super::state;
 use super::timetable::{self, TimetableEntry};
 use super::{areas, census, guards, messages};
-use crate::base::{Entity, Map, Minutes, Name, Outcome, Set, Text, Value, fault};
+use crate::base::{Entity, Map, Minutes, Name, Outcome, Text, Value, fault};
 use crate::interpreter::Bookkeeper;
 use crate::interpreter::Machine;
+use crate::interpreter::assign;
 use crate::things;
 
 const FEWEST_AT_ONCE: usize = 3;
 /// All have set off within this many minutes.
 const DEPARTURE_MINUTES: usize = 10;
-
-/// The jobs whose holders have been reported as stranded.
-#[derive(Default)]
-struct Stranded(Set<Entity>);
 
 struct Departure<'e> {
     person: Entity,
@@ -56,23 +54,27 @@ pub(super) fn set_off(machine: &mut Machine) {
     for mut departures in communities.into_values() {
         // One search then serves all who go to one place.
         departures.sort_by_key(|departure| departure.to);
-        machine.with_cache(|machine, routes: &mut Routes| {
-            departures.retain(
-                |&Departure {
-                     person,
-                     job,
-                     from,
-                     to,
-                     ..
-                 }| {
-                    let has_route = routes.next(&machine.world, person, from, to).is_some();
-                    if !has_route {
-                        strand(machine, job, from, to);
-                    }
-                    has_route
-                },
-            )
-        });
+        state::with_cache(
+            machine,
+            |caches| &mut caches.routes,
+            |machine, routes: &mut Routes| {
+                departures.retain(
+                    |&Departure {
+                         person,
+                         job,
+                         from,
+                         to,
+                         ..
+                     }| {
+                        let has_route = routes.next(&machine.world, person, from, to).is_some();
+                        if !has_route {
+                            strand(machine, job, from, to);
+                        }
+                        has_route
+                    },
+                )
+            },
+        );
         departures.sort_by_key(|departure| departure.person);
         let at_once = departures
             .len()
@@ -102,17 +104,21 @@ pub(super) fn set_off(machine: &mut Machine) {
 
 /// Takes each step that is due. A step that fails is undone alone, and ends that walk.
 pub(super) fn take_steps(machine: &mut Machine) {
-    machine.with_cache(|machine, routes: &mut Routes| {
-        while let Some((_, walker)) = machine
-            .world
-            .next_walker()
-            .filter(|(due, _)| *due <= machine.world.counters.now)
-        {
-            if !super::round::attempt(machine, |machine| step(machine, routes, walker)) {
-                stop(machine, walker);
+    state::with_cache(
+        machine,
+        |caches| &mut caches.routes,
+        |machine, routes: &mut Routes| {
+            while let Some((_, walker)) = machine
+                .world
+                .next_walker()
+                .filter(|(due, _)| *due <= machine.world.counters.now)
+            {
+                if !super::round::attempt(machine, |machine| step(machine, routes, walker)) {
+                    stop(machine, walker);
+                }
             }
-        }
-    });
+        },
+    );
 }
 
 fn step(machine: &mut Machine, routes: &mut Routes, walker: Entity) -> Outcome {
@@ -172,12 +178,12 @@ fn set_walk(machine: &mut Machine, walker: Entity, values: [Value; 3]) {
         .into_iter()
         .zip(values)
     {
-        machine.keep_regardless(walker, name, value);
+        assign::keep_regardless(machine, walker, name, value);
     }
 }
 
 fn strand(machine: &mut Machine, job: Entity, from: Entity, to: Entity) {
-    if machine.with_cache(|_, Stranded(jobs)| jobs.insert(job)) {
+    if state::of(machine).stranded.insert(job) {
         let [job, from, to] = [job, from, to].map(|entity| machine.world.id(entity));
         let stranded = fault!("there is no route from `{from}` to `{to}`, so holders of the job `{job}` stay where they are";
             "add the missing exit; an exit leads only one way");

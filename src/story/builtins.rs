@@ -2,13 +2,15 @@
 
 use super::{deck, tags};
 use crate::base::{List, Outcome, ScriptId, Value};
+use crate::interpreter::frames;
+use crate::interpreter::values;
 use crate::interpreter::{Arguments, Group, Machine, builtin};
 
 pub(crate) const GROUP: Group = Group {
     title: "Scripts",
     builtins: &[
         builtin!(ThisScene() READS_WORLD, "The scene, news or quest that is playing, else the script that the run began with.",
-            "ThisScene" => "example", |machine, _| Ok(machine.this_scene().into())),
+            "ThisScene" => "example", |machine, _| Ok(frames::this_scene(machine).into())),
         builtin!(TimesPlayed("script") READS_WORLD, "How often a script has started, this time included. Calls with parentheses do not count.",
             "TimesPlayed(news_Rumor)" => "0", |machine, given| Ok(Value::Whole(machine.world.history(given.script(machine, 0)?).times_played as i64))),
         builtin!(EligibleScenes() READS_WORLD, "The deck: what the season's draw could bring now.",
@@ -37,7 +39,7 @@ fn draw(machine: &mut Machine, given: &Arguments) -> Outcome<Value> {
     let scripts = given
         .list(machine, 0)?
         .iter()
-        .map(|script| machine.script_in(script, given.span_of(0)))
+        .map(|script| values::script_in(machine, script, given.span_of(0)))
         .collect::<Outcome<Vec<_>>>()?;
     deck::draw(machine, &scripts).map(Value::from)
 }

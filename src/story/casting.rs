@@ -6,6 +6,10 @@ use super::matching::can_match;
 use crate::base::{Entity, List, Name, Outcome, Value, fault, mix, with_stack};
 use crate::compile::{Expr, Role};
 use crate::interpreter::Machine;
+use crate::interpreter::assign;
+use crate::interpreter::builtins::lists;
+use crate::interpreter::frames;
+use crate::interpreter::values;
 use crate::world::{Dice, Stream};
 
 struct Search<'a> {
@@ -41,9 +45,7 @@ pub(crate) fn cast(machine: &mut Machine, given: &[Name]) -> Outcome {
         .iter()
         .zip(search.chosen)
         .try_for_each(|(role, actor)| {
-            machine
-                .store(role.variable, actor)
-                .map_err(|fault| fault.at(role.span))
+            assign::store(machine, role.variable, actor).map_err(|fault| fault.at(role.span))
         })
 }
 
@@ -71,7 +73,7 @@ pub(crate) fn trial_casting(machine: &mut Machine, given: &[Name]) -> Outcome<Ve
 
 impl<'a> Search<'a> {
     fn new(machine: &mut Machine<'a>, given: &[Name]) -> Outcome<Search<'a>> {
-        let all = machine.script().map_or(&[][..], |script| &script.roles);
+        let all = frames::script(machine).map_or(&[][..], |script| &script.roles);
         let (filled, roles): (Vec<&Role>, _) =
             all.iter().partition(|role| given.contains(&role.name));
         let actors = filled
@@ -117,7 +119,7 @@ impl<'a> Search<'a> {
                 continue;
             }
             machine.step().map_err(|fault| fault.at(role.span))?;
-            machine.suppose(role.variable, actor.clone());
+            assign::suppose(machine, role.variable, actor.clone());
             self.taken.extend(actor.as_entity());
             self.chosen.push(actor);
             if self.has_hope(machine)? && with_stack(|| self.fill(machine))? {
@@ -138,14 +140,18 @@ impl<'a> Search<'a> {
             Some(by) if self.luck.is_some() => match machine.eval(by)? {
                 Value::Text(property) => {
                     let property = machine.world.intern_text(&property);
-                    machine
-                        .sorted(&list, Some(property), true)
+                    lists::sorted(machine, &list, Some(property), true)
                         .map_err(|fault| fault.at(by.span))?
                 }
                 other => {
-                    return Err(machine
-                        .mistyped(&other, by.span, "`by`", "a property's name")
-                        .hint("put an apostrophe before it, as in 'bargaining"));
+                    return Err(values::mistyped(
+                        machine,
+                        &other,
+                        by.span,
+                        "`by`",
+                        "a property's name",
+                    )
+                    .hint("put an apostrophe before it, as in 'bargaining"));
                 }
             },
             _ => list.to_vec(),
@@ -201,7 +207,7 @@ impl<'a> Search<'a> {
 pub(crate) fn list_of(machine: &mut Machine, role: &Role) -> Outcome<Arc<List>> {
     let list = match machine.eval(&role.from)? {
         only @ Value::Entity(_) => List::of_distinct(vec![only]).into(),
-        list => machine.list_in(list, role.from.span, "`cast`")?,
+        list => values::list_in(machine, list, role.from.span, "`cast`")?,
     };
     Ok(machine.world.without_the_dead(list))
 }

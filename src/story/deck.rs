@@ -5,24 +5,35 @@ use super::index::Index;
 use crate::base::{Fault, Name, Outcome, ScriptId, Value, bail};
 use crate::compile::Script;
 use crate::interpreter::Machine;
+use crate::interpreter::eval;
+use crate::interpreter::frames;
+use crate::interpreter::trace;
 use crate::world::Stream;
 
-/// Marks that the index is out, so that a condition which reads the deck is caught.
-struct InUse;
+/// What this system keeps beside a world.
+#[derive(Default)]
+pub(crate) struct State {
+    /// `None` until it is first needed, and while it is in use.
+    index: Option<Box<Index>>,
+    /// So that a condition which reads the deck is caught.
+    is_dealing: bool,
+}
 
 /// Hands over each script of the deck with its weight, or the fault in its staging.
 fn deal(machine: &mut Machine, mut take: impl FnMut(ScriptId, Outcome<f64>) -> Outcome) -> Outcome {
-    if let Some(in_use) = machine.take_index::<InUse>() {
-        machine.put_index(in_use);
+    let state = machine.state_mut::<State>();
+    if std::mem::replace(&mut state.is_dealing, true) {
         bail!("the deck depends on itself"; "the condition, weight or roles of a script in the deck cannot read `EligibleScenes`");
     }
-    let mut index = machine
-        .take_index()
+    let mut index = state
+        .index
+        .take()
         .unwrap_or_else(|| Box::new(Index::new(machine)));
-    machine.put_index(Box::new(InUse));
     let dealt = index.deal(machine, &mut take);
-    machine.take_index::<InUse>();
-    machine.put_index(index);
+    *machine.state_mut() = State {
+        index: Some(index),
+        is_dealing: false,
+    };
     dealt
 }
 
@@ -79,7 +90,7 @@ pub(super) fn draw(machine: &mut Machine, scripts: &[ScriptId]) -> Outcome<Optio
     };
     let weights = scripts.iter().map(|&script| {
         if is_rested(machine, script) {
-            machine.consider(script, &[], odds)
+            frames::consider(machine, script, &[], odds)
         } else {
             Ok(0.0)
         }
@@ -99,7 +110,7 @@ pub(crate) fn is_eligible(
     with: &[(Name, Value)],
 ) -> Outcome<bool> {
     let given: Vec<Name> = with.iter().map(|(name, _)| *name).collect();
-    machine.consider(script, with, |machine| {
+    frames::consider(machine, script, with, |machine| {
         Ok(condition_holds(machine)? && casting::can_cast(machine, &given)?)
     })
 }
@@ -115,7 +126,7 @@ pub(crate) fn is_in_deck(
         |machine: &mut Machine| Ok(condition_holds(machine)? && weight_if_cast(machine)? > 0.0);
     Ok(is_rested(machine, script)
         && !super::tags::has(machine, script, manual)
-        && machine.consider(script, &[], has_odds)?)
+        && frames::consider(machine, script, &[], has_odds)?)
 }
 
 /// Whether it has not played, or may again by now.
@@ -132,12 +143,12 @@ pub(super) fn condition_holds(machine: &mut Machine) -> Outcome<bool> {
     let Some(Script {
         condition: Some(condition),
         ..
-    }) = machine.script()
+    }) = frames::script(machine)
     else {
         return Ok(true);
     };
     let holds = machine.holds(condition)?;
-    machine.trace_test(condition, holds);
+    trace::trace_test(machine, condition, holds);
     Ok(holds)
 }
 
@@ -145,8 +156,9 @@ pub(super) fn weight_if_cast(machine: &mut Machine) -> Outcome<f64> {
     if !casting::can_cast(machine, &[])? {
         return Ok(0.0);
     }
-    machine
-        .script()
+    frames::script(machine)
         .and_then(|script| script.weight.as_ref())
-        .map_or(Ok(1.0), |weight| machine.eval_number(weight, "a weight"))
+        .map_or(Ok(1.0), |weight| {
+            eval::eval_number(machine, weight, "a weight")
+        })
 }

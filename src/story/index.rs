@@ -9,6 +9,7 @@ use super::tags;
 use crate::base::{Effects, Minutes, Name, Outcome, ScriptId, ScriptKind, Text, WholeTest};
 use crate::compile::{Expr, Node};
 use crate::interpreter::Machine;
+use crate::interpreter::frames;
 
 pub(super) struct Index {
     /// Every scene, news and quest that has a staging condition.
@@ -101,7 +102,7 @@ impl Index {
     ) -> Outcome {
         self.catch_up(machine);
         for group in 0..self.groups.len() {
-            if !machine.host.is_tracing {
+            if !machine.is_tracing() {
                 self.test_quickly(machine, group);
             }
             let CardBits {
@@ -187,11 +188,11 @@ impl Index {
             return Ok(0.0);
         }
         let mut holds = group.holding >> bit & 1 == 1;
-        if group.unknown >> bit & 1 == 1 || !machine.repeat_steps(card.steps) {
-            let steps_before = machine.steps();
-            holds = machine.consider(card.script, &[], condition_holds)?;
+        if group.unknown >> bit & 1 == 1 || !machine.budget.repeat_steps(card.steps) {
+            let steps_before = machine.budget.steps();
+            holds = frames::consider(machine, card.script, &[], condition_holds)?;
             if card.is_indexed {
-                card.steps = machine.steps() - steps_before;
+                card.steps = machine.budget.steps() - steps_before;
                 group.costly |= u64::from(card.steps > 0) << bit;
                 group.learn(bit, holds);
             }
@@ -202,7 +203,7 @@ impl Index {
         if card.is_simple {
             Ok(1.0)
         } else {
-            machine.consider(card.script, &[], weight_if_cast)
+            frames::consider(machine, card.script, &[], weight_if_cast)
         }
     }
 }

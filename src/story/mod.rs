@@ -11,7 +11,7 @@ pub(crate) use builtins::GROUP;
 pub(crate) use casting::cast;
 #[cfg(feature = "tools")]
 pub(crate) use deck::is_in_deck;
-pub(crate) use deck::{draw_from_deck, is_eligible};
+pub(crate) use deck::{State, draw_from_deck, is_eligible};
 #[cfg(feature = "tools")]
 pub(crate) use {
     casting::{list_of as candidates, trial_casting},

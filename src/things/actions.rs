@@ -3,7 +3,14 @@
 use super::{features, places};
 use crate::base::{Entity, Name, Outcome, Set, Text, Value};
 use crate::compile::{Action, Check, Feature, Prose};
+use crate::interpreter::eval;
+use crate::interpreter::frames;
+use crate::interpreter::phrasebook;
+use crate::interpreter::translation;
 use crate::interpreter::{About, Machine};
+use crate::things::nouns;
+use crate::things::telling;
+use crate::things::types;
 
 /// One action of one thing, by somebody.
 #[derive(Clone, Copy)]
@@ -28,7 +35,7 @@ pub(crate) fn attempts<'a>(
     thing: Entity,
     actor: Entity,
 ) -> Vec<Attempt<'a>> {
-    let Some(known) = machine.type_of(thing) else {
+    let Some(known) = types::type_of(machine, thing) else {
         return Vec::new();
     };
     let kinds = &machine.program.catalogue.features;
@@ -62,15 +69,18 @@ pub(super) fn verbs(machine: &mut Machine, thing: Entity, who: Entity) -> Outcom
     for attempt in attempts(machine, thing, who) {
         for aimed in attempt.aimed_at(&reach) {
             if aimed.obstacle(machine)?.is_none() {
-                verbs.extend(machine.verbs_of(attempt.action).next().map(Text::from));
+                verbs.extend(
+                    nouns::verbs_of(machine, attempt.action)
+                        .next()
+                        .map(Text::from),
+                );
                 break;
             }
         }
     }
-    if machine.wording(thing, Name::INSCRIPTION)?.is_some() {
+    if nouns::wording(machine, thing, Name::INSCRIPTION)?.is_some() {
         verbs.extend(
-            machine
-                .phrase_list("read_verbs")
+            phrasebook::phrase_list(machine, "read_verbs")
                 .first()
                 .map(|&read| Text::from(read)),
         );
@@ -115,7 +125,9 @@ impl<'a> Attempt<'a> {
         }
         for check in &self.action.checks {
             if machine.look(|machine| {
-                machine.with_slots(self.slots(), |machine| machine.holds(&check.condition))
+                eval::with_slots(machine, self.slots(), |machine| {
+                    machine.holds(&check.condition)
+                })
             })? != check.must_hold
             {
                 return Ok(Some(Obstacle::Check(check)));
@@ -126,7 +138,7 @@ impl<'a> Attempt<'a> {
 
     pub fn refusal(&self, machine: &mut Machine<'a>, obstacle: &Obstacle) -> Outcome<String> {
         let about = About {
-            what: machine.verbs_of(self.action).next().into(),
+            what: nouns::verbs_of(machine, self.action).next().into(),
             ..About::thing(self.thing)
         }
         .by(self.actor);
@@ -135,9 +147,9 @@ impl<'a> Attempt<'a> {
                 refusal: Some(refusal),
                 ..
             }) => self.render(machine, refusal),
-            Obstacle::Check(_) => machine.phrase("cannot_now", about),
-            Obstacle::Inactive => machine.phrase("inactive", about),
-            Obstacle::NoTarget => machine.phrase("no_target", about),
+            Obstacle::Check(_) => phrasebook::phrase(machine, "cannot_now", about),
+            Obstacle::Inactive => phrasebook::phrase(machine, "inactive", about),
+            Obstacle::NoTarget => phrasebook::phrase(machine, "no_target", about),
         }
     }
 
@@ -146,9 +158,11 @@ impl<'a> Attempt<'a> {
         let Some(script) = self.action.script else {
             return Ok(());
         };
-        let last_named = machine.run.last_named;
-        let done = machine.deeper_hook(|machine| machine.run_nested(script, self.slots(), |_| {}));
-        machine.run.last_named = last_named;
+        let last_named = machine.run().last_named;
+        let done = frames::deeper_hook(machine, |machine| {
+            frames::run_nested(machine, script, self.slots(), |_| {})
+        });
+        machine.set_last_named(last_named);
         done.map(drop)
     }
 
@@ -168,15 +182,22 @@ impl<'a> Attempt<'a> {
             .map(|prose| prose.as_ref().map(|prose| self.render(machine, prose)));
         mark.inspect(|mark| machine.world.go_back_to(mark));
         let [to_actor, to_others] = rendered;
-        let to_actor = to_actor.unwrap_or_else(|| machine.phrase("done", About::default()))?;
-        machine.tell(&[self.actor], to_actor)?;
-        machine.tell(&onlookers, to_others.transpose()?.unwrap_or_default())
+        let to_actor =
+            to_actor.unwrap_or_else(|| phrasebook::phrase(machine, "done", About::default()))?;
+        telling::tell(machine, &[self.actor], to_actor)?;
+        telling::tell(
+            machine,
+            &onlookers,
+            to_others.transpose()?.unwrap_or_default(),
+        )
     }
 
     fn render(&self, machine: &mut Machine, prose: &Prose) -> Outcome<String> {
         machine.look(|machine| {
-            machine.run.last_named = Some(self.actor);
-            machine.with_slots(self.slots(), |machine| machine.render(prose))
+            machine.set_last_named(Some(self.actor));
+            eval::with_slots(machine, self.slots(), |machine| {
+                translation::render(machine, prose)
+            })
         })
     }
 }

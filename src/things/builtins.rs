@@ -3,7 +3,11 @@
 use super::commands::list_of;
 use super::{Acted, Request, act, actions, distance, features, looking, matching, moving, places};
 use crate::base::{List, Name, Outcome, Text, Value, excerpt, fault};
+use crate::interpreter::prose;
+use crate::interpreter::translation;
 use crate::interpreter::{Arguments, Group, Machine, builtin, finite};
+use crate::things::telling;
+use crate::things::types;
 
 pub(crate) const GROUP: Group = Group {
     title: "Things and places",
@@ -16,17 +20,17 @@ pub(crate) const GROUP: Group = Group {
             "Act(asa, \"sit on throne\")" => "true", perform),
         builtin!(Tell("people", "text") CHANGES, "Sends a message to a person or to each in a list.", "NOT Tell(asa, \"A draught.\")" => "true", tell),
         builtin!(IsA("thing", "type") READS_WORLD, "Whether a thing is of a type, or of one that extends it.", "IsA(lamp, \"lantern\")" => "true",
-            |machine, given| { let name = given.text(machine, 1)?; Ok(given.get(0).as_entity().is_some_and(|thing| machine.is_a(thing, name)).into()) }),
+            |machine, given| { let name = given.text(machine, 1)?; Ok(given.get(0).as_entity().is_some_and(|thing| types::is_a(machine, thing, name)).into()) }),
         builtin!(Holder("thing") READS_WORLD, "The person or creature that carries a thing, in a bag or not.", "Holder(lamp)" => "Asa",
             |machine, given| Ok(places::carrier(machine, given.entity(machine, 0)?).into())),
         builtin!(CellUnder("thing") READS_WORLD, "On a grid, the legend of the cell under a thing or its holder; elsewhere the location's `terrain`.",
             "CellUnder(lamp)" => "floor", |machine, given| distance::cell_under(machine, given.entity(machine, 0)?)),
         builtin!(Find("who", "words") READS_WORLD, "The thing that somebody would mean by some words, else `nothing`.", "Find(asa, \"second bunk\").id" => "hall/bunk/2",
-            |machine, given| machine.in_source(|machine| Ok(matching::find(machine, given.entity(machine, 0)?, given.text(machine, 1)?)?.into()))),
+            |machine, given| translation::in_source(machine, |machine| Ok(matching::find(machine, given.entity(machine, 0)?, given.text(machine, 1)?)?.into()))),
         builtin!(Verbs("thing", "who") READS_WORLD, "The first verb of each action of a thing that would work now for somebody.", "Verbs(lamp, asa)" => "switch off",
-            |machine, given| machine.in_source(|machine| Ok(actions::verbs(machine, given.entity(machine, 0)?, given.entity(machine, 1)?)?.into_iter().collect::<List>().into()))),
+            |machine, given| translation::in_source(machine, |machine| Ok(actions::verbs(machine, given.entity(machine, 0)?, given.entity(machine, 1)?)?.into_iter().collect::<List>().into()))),
         builtin!(Describe("thing", "who") READS_WORLD, "What `look` would tell somebody of a thing or a location.", "Describe(orm, asa)" => "You see nothing special about Orm.",
-            |machine, given| machine.in_source(|machine| Ok(looking::describe(machine, given.entity(machine, 0)?, given.entity(machine, 1)?)?.into()))),
+            |machine, given| translation::in_source(machine, |machine| Ok(looking::describe(machine, given.entity(machine, 0)?, given.entity(machine, 1)?)?.into()))),
         builtin!(HasFeature("thing", "feature") READS_WORLD, "Whether a thing has a feature, active or not.", "HasFeature(lamp, \"wear\")" => "false",
             |machine, given| Ok(features::called(machine, given.entity(machine, 0)?, feature(machine, given)?.folded()).next().is_some().into())),
         builtin!(IsActive("thing", "feature") READS_WORLD, "Whether a thing has a feature whose conditions all hold.", "IsActive(lamp, \"light\")" => "true",
@@ -58,7 +62,7 @@ fn spawn(machine: &mut Machine, given: &Arguments) -> Outcome<Value> {
     })?;
     let thing = moving::spawn(machine, known, given.optional_entity(machine, 1)?)?;
     if places::is_being(machine, thing) {
-        (machine.systems().born)(machine, thing)?;
+        (super::people(machine).born)(machine, thing)?;
     }
     Ok(thing.into())
 }
@@ -95,8 +99,10 @@ fn tell(machine: &mut Machine, given: &Arguments) -> Outcome<Value> {
         .collect::<Option<Vec<_>>>();
     let readers =
         readers.ok_or_else(|| given.mistyped(machine, 0, "a person or a list of people"))?;
-    let text = machine.render_in_both_languages(|machine| machine.show(given.get(1)))?;
-    machine.tell(&readers, text).map(|()| Value::Nothing)
+    let text = translation::render_in_both_languages(machine, |machine| {
+        prose::show(machine, given.get(1))
+    })?;
+    telling::tell(machine, &readers, text).map(|()| Value::Nothing)
 }
 
 fn at(machine: &mut Machine, given: &Arguments, kind: Name) -> Outcome<Value> {

@@ -6,6 +6,9 @@ use super::{distance, places};
 use crate::base::{Entity, Name, Outcome, Value, with_stack};
 use crate::compile::{Condition, Feature, Test};
 use crate::interpreter::Machine;
+use crate::interpreter::builtins::numbers;
+use crate::interpreter::eval;
+use crate::things::types;
 use crate::world::Stream;
 
 pub(super) const CONTAINER: &str = "container";
@@ -13,7 +16,7 @@ pub(super) const FIXTURE: &str = "fixture";
 const LIGHT: &str = "light";
 
 pub(crate) fn all<'a>(machine: &Machine<'a>, thing: Entity) -> &'a [Feature] {
-    machine.type_of(thing).map_or(&[], |known| &known.features)
+    types::type_of(machine, thing).map_or(&[], |known| &known.features)
 }
 
 /// A thing's features of one kind, whose name is given folded.
@@ -53,7 +56,7 @@ pub(crate) fn works<'a>(
 ) -> Outcome<bool> {
     let conditions = conditions(machine, feature);
     machine.look(|machine| {
-        machine.with_slots(slots(thing, &feature.values), |machine| {
+        eval::with_slots(machine, slots(thing, &feature.values), |machine| {
             Ok(!any_is(machine, thing, conditions, false)?)
         })
     })
@@ -68,7 +71,7 @@ pub(crate) fn holds(machine: &mut Machine, thing: Entity, condition: &Condition)
         Test::Not(inner) => any_is(machine, thing, inner, false),
         Test::Named(kind, values) => {
             let inner = &machine.program.catalogue.conditions[*kind].conditions;
-            machine.with_slots(slots(thing, values), |machine| {
+            eval::with_slots(machine, slots(thing, values), |machine| {
                 Ok(!any_is(machine, thing, inner, false)?)
             })
         }
@@ -124,7 +127,8 @@ pub(super) fn total(
         Ok(!places::is_being(machine, inner))
     })? {
         for feature in active(machine, thing, name)? {
-            total += machine.roll_text(value(machine, feature, parameter), Stream::Scripts)?;
+            total +=
+                numbers::roll_text(machine, value(machine, feature, parameter), Stream::Scripts)?;
         }
     }
     Ok(total)

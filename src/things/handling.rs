@@ -6,7 +6,10 @@ use super::matching::{Matches, is_among, words};
 use super::verbs::Reading;
 use super::{distance, looking, moving, places};
 use crate::base::{Entity, Name, Outcome, Text, Value};
+use crate::interpreter::phrasebook;
+use crate::interpreter::translation;
 use crate::interpreter::{About, Machine};
+use crate::things::telling;
 use crate::world::World;
 
 /// A step on a grid for each of the phrasebook's first directions.
@@ -25,12 +28,11 @@ const STEPS: [(i64, i64); 8] = [
 pub(super) fn direction(machine: &Machine, typed: &[String]) -> Option<usize> {
     let typed = typed.concat();
     ["directions", "short_directions"].iter().find_map(|list| {
-        let position = machine
-            .phrase_list(list)
+        let position = phrasebook::phrase_list(machine, list)
             .iter()
             .position(|known| words(known).concat() == typed)?;
         // A translation's list stands before the source's, and is as long.
-        position.checked_rem(machine.own_phrase_list(list).len())
+        position.checked_rem(phrasebook::own_phrase_list(machine, list).len())
     })
 }
 
@@ -44,7 +46,7 @@ pub(super) fn exit_called(turn: &Turn, typed: &[String]) -> Option<(Text, Entity
     let meant = direction(machine, typed);
     let translated = |name: &str| {
         Some(words(
-            machine.translating()?.term("", name)?.forms[0]
+            translation::translating(machine)?.term("", name)?.forms[0]
                 .prose
                 .as_plain()?,
         ))
@@ -82,13 +84,13 @@ pub(super) fn go(turn: &mut Turn, typed: &[String]) -> Outcome<Acted> {
     else {
         return step(turn, &typed[fillers.min(typed.len().saturating_sub(1))..]);
     };
-    if let Some(guard) = (turn.machine.systems().barring_guard)(turn.machine, actor, &exit)? {
+    if let Some(guard) = (super::people(turn.machine).barring_guard)(turn.machine, actor, &exit)? {
         return turn.refuse("barred", About::thing(guard));
     }
     turn.change(|turn| {
         walk(turn.machine, actor, &exit, to)?;
         let view = looking::surroundings(turn.machine, actor)?;
-        turn.machine.tell(&[actor], view)
+        telling::tell(turn.machine, &[actor], view)
     })
 }
 
@@ -101,8 +103,8 @@ pub(crate) fn walk(machine: &mut Machine, who: Entity, exit: &Text, to: Entity) 
         };
         let mut onlookers = places::at(machine, &[Name::PERSON], place)?;
         onlookers.retain(|&onlooker| onlooker != who);
-        let text = machine.phrase(phrase, About::what(exit.clone()).by(who))?;
-        machine.tell(&onlookers, text)?;
+        let text = phrasebook::phrase(machine, phrase, About::what(exit.clone()).by(who))?;
+        telling::tell(machine, &onlookers, text)?;
     }
     moving::put(machine, who, to)
 }
@@ -129,7 +131,8 @@ fn step(turn: &mut Turn, typed: &[String]) -> Outcome<Acted> {
             turn.machine
                 .store_property(actor, Name::Y, Value::Whole(y))?;
             let cell = distance::cell_under(turn.machine, actor)?;
-            let text = turn.machine.phrase(
+            let text = phrasebook::phrase(
+                turn.machine,
                 if cell.is_true() {
                     "stepped_onto"
                 } else {
@@ -137,7 +140,7 @@ fn step(turn: &mut Turn, typed: &[String]) -> Outcome<Acted> {
                 },
                 About::what(cell),
             )?;
-            turn.machine.tell(&[actor], text)
+            telling::tell(turn.machine, &[actor], text)
         }),
         None => {
             let exits = looking::exit_names(turn.machine, turn.machine.world.location_of(actor));
@@ -361,8 +364,8 @@ fn hand_over(
     }
     .by(actor);
     let (to_actor, to_others) = (
-        machine.phrase(to_actor, about.clone())?,
-        machine.phrase(to_others, about)?,
+        phrasebook::phrase(machine, to_actor, about.clone())?,
+        phrasebook::phrase(machine, to_others, about)?,
     );
     let (x, y) = distance::position(machine, actor);
     moving::put(machine, thing, to)?;
@@ -380,7 +383,7 @@ fn hand_over(
             )?;
         }
     }
-    machine.tell(&[actor], to_actor)?;
+    telling::tell(machine, &[actor], to_actor)?;
     let onlookers = places::others(machine, actor)?;
-    machine.tell(&onlookers, to_others)
+    telling::tell(machine, &onlookers, to_others)
 }

@@ -4,14 +4,16 @@ use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use super::matching::words;
 use crate::base::{Entity, Name, Outcome, Set, fold, hash_text, mix};
+use crate::interpreter::phrasebook;
+use crate::interpreter::values;
 use crate::interpreter::{About, Machine};
+use crate::things::nouns;
 use crate::world::Dice;
 
 const WIDEST_LINE: usize = 56;
 
 pub(super) fn read(machine: &mut Machine, thing: Entity, reader: Entity) -> Outcome<String> {
-    let text = machine
-        .wording(thing, Name::INSCRIPTION)?
+    let text = nouns::wording(machine, thing, Name::INSCRIPTION)?
         .map(|text| text.to_string())
         .unwrap_or_default();
     let (language, known) = (
@@ -24,12 +26,15 @@ pub(super) fn read(machine: &mut Machine, thing: Entity, reader: Entity) -> Outc
             true => ("reads", text),
             false => (
                 "reads_foreign",
-                garbled(&text, hash_text(&fold(&machine.literal(&language)))),
+                garbled(
+                    &text,
+                    hash_text(&fold(&values::literal(machine, &language))),
+                ),
             ),
         };
     Ok(format!(
         "{}\n{}",
-        machine.phrase(phrase, About::thing(thing))?,
+        phrasebook::phrase(machine, phrase, About::thing(thing))?,
         framed(&text)
     ))
 }

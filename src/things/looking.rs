@@ -5,17 +5,23 @@ use super::places::{self, BEINGS};
 use super::{actions, distance, naming};
 use crate::base::{Entity, List, Name, Outcome, Set, Value};
 use crate::compile::context;
+use crate::interpreter::phrasebook;
+use crate::interpreter::prose;
+use crate::interpreter::translation;
+use crate::interpreter::translation::terms;
 use crate::interpreter::{About, Machine};
+use crate::things::nouns;
+use crate::things::types;
 
 pub(crate) fn surroundings(machine: &mut Machine, viewer: Entity) -> Outcome<String> {
     match machine.world.location_of(viewer) {
         Some(place) => describe(machine, place, viewer),
-        None => machine.phrase("nowhere", About::default()),
+        None => phrasebook::phrase(machine, "nowhere", About::default()),
     }
 }
 
 pub(super) fn describe(machine: &mut Machine, thing: Entity, viewer: Entity) -> Outcome<String> {
-    machine.render_in_both_languages(|machine| {
+    translation::render_in_both_languages(machine, |machine| {
         let lines = if machine.world.kind(thing) == Name::LOCATION {
             place_lines(machine, thing, viewer)?
         } else {
@@ -32,9 +38,11 @@ pub(super) fn describe(machine: &mut Machine, thing: Entity, viewer: Entity) -> 
 pub(super) fn inventory(machine: &mut Machine, who: Entity) -> Outcome<String> {
     let carried = places::at(machine, &[Name::ITEM], who)?;
     if carried.is_empty() {
-        machine.phrase("carrying_nothing", About::default())
+        phrasebook::phrase(machine, "carrying_nothing", About::default())
     } else {
-        machine.render_in_both_languages(|machine| listing(machine, "carrying", who, &carried))
+        translation::render_in_both_languages(machine, |machine| {
+            listing(machine, "carrying", who, &carried)
+        })
     }
 }
 
@@ -46,7 +54,7 @@ pub(super) fn exit_names(machine: &mut Machine, place: Option<Entity>) -> List {
         .collect();
     names
         .iter()
-        .map(|name| machine.translated(name, None))
+        .map(|name| terms::translated(machine, name, None))
         .collect()
 }
 
@@ -61,7 +69,8 @@ fn listing(
         return Ok(String::new());
     }
     let what = naming::listed(machine, things)?.into();
-    let line = machine.phrase(
+    let line = phrasebook::phrase(
+        machine,
         phrase,
         About {
             what,
@@ -73,25 +82,25 @@ fn listing(
 }
 
 fn place_lines(machine: &mut Machine, place: Entity, viewer: Entity) -> Outcome<Vec<String>> {
-    let mut lines = vec![machine.name_of(place)?.to_string()];
+    let mut lines = vec![prose::name_of(machine, place)?.to_string()];
     lines.extend(
-        machine
-            .wording(place, Name::DESCRIPTION)?
+        nouns::wording(machine, place, Name::DESCRIPTION)?
             .map(|description| description.trim_end().to_owned()),
     );
     if distance::has_grid(machine, place) && machine.world.location_of(viewer) == Some(place) {
         let cell = distance::cell_under(machine, viewer)?;
-        let cell = cell
-            .as_text()
-            .map_or(cell.clone(), |cell| machine.translated(cell, None).into());
+        let cell = cell.as_text().map_or(cell.clone(), |cell| {
+            terms::translated(machine, cell, None).into()
+        });
         lines.extend(
             cell.is_true()
-                .then(|| machine.phrase("standing_on", About::what(cell)))
+                .then(|| phrasebook::phrase(machine, "standing_on", About::what(cell)))
                 .transpose()?,
         );
     }
     let exits = exit_names(machine, Some(place));
-    lines.push(machine.phrase(
+    lines.push(phrasebook::phrase(
+        machine,
         if exits.is_empty() {
             "no_exits"
         } else {
@@ -108,11 +117,10 @@ fn place_lines(machine: &mut Machine, place: Entity, viewer: Entity) -> Outcome<
 }
 
 fn thing_lines(machine: &mut Machine, thing: Entity, viewer: Entity) -> Outcome<Vec<String>> {
-    let description = machine.wording(thing, Name::DESCRIPTION)?;
+    let description = nouns::wording(machine, thing, Name::DESCRIPTION)?;
     let mut sentences =
         Vec::from_iter(description.map(|description| description.trim_end().to_owned()));
-    for state in machine
-        .type_of(thing)
+    for state in types::type_of(machine, thing)
         .into_iter()
         .flat_map(|known| &known.states)
     {
@@ -137,21 +145,20 @@ fn thing_lines(machine: &mut Machine, thing: Entity, viewer: Entity) -> Outcome<
         lines.push(listing(machine, "carries", thing, &held)?);
     } else if features::is_active(machine, thing, CONTAINER)? {
         lines.push(if held.is_empty() {
-            machine.phrase("empty", About::thing(thing))?
+            phrasebook::phrase(machine, "empty", About::thing(thing))?
         } else {
             listing(machine, "holds", thing, &held)?
         });
     }
     if lines.iter().all(String::is_empty) {
-        lines.push(machine.phrase("plain", About::thing(thing))?);
+        lines.push(phrasebook::phrase(machine, "plain", About::thing(thing))?);
     }
     let mut active = Set::default();
     for feature in features::all(machine, thing) {
         if features::works(machine, thing, feature)? {
             let name = &machine.program.catalogue.features[feature.kind].name;
             active.insert(
-                machine
-                    .translated_as(context::FEATURE, name, thing, 1)
+                terms::translated_as(machine, context::FEATURE, name, thing, 1)
                     .as_ref()
                     .unwrap_or(name)
                     .to_string(),
@@ -168,7 +175,7 @@ fn thing_lines(machine: &mut Machine, thing: Entity, viewer: Entity) -> Outcome<
     ] {
         lines.extend(
             (!words.is_empty())
-                .then(|| machine.phrase(phrase, About::what(words.join(", "))))
+                .then(|| phrasebook::phrase(machine, phrase, About::what(words.join(", "))))
                 .transpose()?,
         );
     }

@@ -4,6 +4,10 @@ use super::{naming, places};
 use crate::base::{Entity, Name, Outcome, Set, Value, typed_form};
 use crate::compile::context;
 use crate::interpreter::Machine;
+use crate::interpreter::phrasebook;
+use crate::interpreter::translation;
+use crate::things::nouns;
+use crate::things::types;
 
 /// The things that some words could mean, in the order they were placed.
 #[derive(Default)]
@@ -34,7 +38,7 @@ pub(crate) fn words(text: &str) -> Vec<String> {
 pub(super) fn typed_words(machine: &Machine, text: &str) -> Vec<String> {
     let parted = |word: String| match word
         .split_once('\'')
-        .filter(|_| machine.translating().is_some())
+        .filter(|_| translation::translating(machine).is_some())
     {
         Some((filler, rest)) if is_among(machine, filler, "fillers") => {
             vec![filler.to_owned(), rest.to_owned()]
@@ -45,7 +49,7 @@ pub(super) fn typed_words(machine: &Machine, text: &str) -> Vec<String> {
 }
 
 pub(super) fn is_among(machine: &Machine, word: &str, list: &str) -> bool {
-    machine.is_among(word, list)
+    phrasebook::is_among(machine, word, list)
 }
 
 pub(super) fn are_fillers(machine: &Machine, typed: &[String]) -> bool {
@@ -73,8 +77,7 @@ pub(super) fn matching(
     typed: &[String],
 ) -> Outcome<Matches> {
     machine.visit(among.len().saturating_mul(typed.len()))?;
-    let fillers: Set<String> = machine
-        .phrase_list("fillers")
+    let fillers: Set<String> = phrasebook::phrase_list(machine, "fillers")
         .iter()
         .map(|filler| typed_form(filler).into_owned())
         .collect();
@@ -140,12 +143,12 @@ pub(super) fn matching(
 pub(super) fn count(machine: &Machine, word: &str) -> Option<usize> {
     word.parse()
         .ok()
-        .or_else(|| Some(machine.position_in(word, "numbers")? + 1))
+        .or_else(|| Some(phrasebook::position_in(machine, word, "numbers")? + 1))
 }
 
 /// From 0, for "3", "3rd", "third", and "three" after the noun.
 fn position(machine: &Machine, word: &str, is_first: bool) -> Option<usize> {
-    let listed = |list| machine.position_in(word, list);
+    let listed = |list| phrasebook::position_in(machine, word, list);
     let digits = word.trim_end_matches(|c: char| !c.is_ascii_digit());
     let number = digits
         .parse::<usize>()
@@ -169,8 +172,7 @@ impl Vocabulary {
         let readings = [label.one.clone(), naming::plural(machine, thing, 2)?]
             .map(|noun| words(&label.tagged(noun)));
         let mut all: Set<String> = readings.iter().flatten().cloned().collect();
-        let of_type = machine
-            .type_of(thing)
+        let of_type = types::type_of(machine, thing)
             .map(|known| known.constant(Name::WORDS).clone())
             .unwrap_or_default();
         let material = machine.property(thing, Name::MATERIAL)?;
@@ -179,12 +181,12 @@ impl Vocabulary {
             .map(|material| naming::adjective(machine, material, thing, 1))
             .into();
         let (short, color) = (
-            machine.wording(thing, Name::SHORT)?.into(),
+            nouns::wording(machine, thing, Name::SHORT)?.into(),
             naming::color(machine, thing, 1)?.into(),
         );
         for value in [of_type, machine.world.own(thing, Name::WORDS)] {
             let nouns = value.items().iter().filter_map(Value::as_text);
-            if let Some(language) = machine.translating() {
+            if let Some(language) = translation::translating(machine) {
                 let translated = language.list(context::WORDS, nouns.clone()).iter();
                 all.extend(
                     translated
@@ -204,15 +206,13 @@ impl Vocabulary {
                 .filter_map(Value::as_text)
                 .flat_map(|text| words(text)),
         );
-        if let Some(language) = machine.translating() {
+        if let Some(language) = translation::translating(machine) {
             for count in language.grammar.sample_counts() {
                 all.extend(words(&naming::plural(machine, thing, count)?));
             }
             // A line that is not translated speaks of the thing in the source's words.
             all.extend(
-                machine
-                    .in_source(|machine| Vocabulary::of(machine, thing))?
-                    .all,
+                translation::in_source(machine, |machine| Vocabulary::of(machine, thing))?.all,
             );
         }
         Ok(Vocabulary { all, readings })

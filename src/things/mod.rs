@@ -15,7 +15,11 @@ mod looking;
 mod matching;
 mod moving;
 mod naming;
+pub(crate) mod nouns;
 mod places;
+pub(crate) mod state;
+pub(crate) mod telling;
+pub(crate) mod types;
 mod verbs;
 
 pub(crate) use actions::attempts;
@@ -24,8 +28,9 @@ pub(crate) use checks::check_world;
 pub(crate) use commands::{Acted, Request, act};
 pub(crate) use furnishing::{furnish, prop_id};
 pub(crate) use handling::walk;
-pub(crate) use moving::{announce, spawn, stored, vacate};
+pub(crate) use moving::{FOLLOWER, announce, spawn, vacate};
 pub(crate) use places::{BEINGS, at, exits, is_being, is_loaded};
+pub(crate) use state::{People, State, people, player};
 
 #[cfg(feature = "tools")]
 pub(crate) use {

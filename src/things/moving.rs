@@ -4,13 +4,26 @@ use super::{checks, distance, furnish, places};
 use crate::base::{Entity, Event, List, Name, Outcome, Value, bail};
 use crate::compile::{Hook, Type};
 use crate::interpreter::Bookkeeper;
-use crate::interpreter::Machine;
+use crate::interpreter::builtins::entities;
+use crate::interpreter::frames;
+use crate::interpreter::values;
+use crate::interpreter::{Follower, Machine};
+use crate::things::types;
 use crate::world::World;
 
-/// Called after each store to a property that things care about.
-pub(crate) fn stored(machine: &mut Machine, entity: Entity, name: Name, old: &Value) -> Outcome {
+pub(crate) const FOLLOWER: Follower = Follower {
+    kinds: &[Name::LOCATION],
+    properties: |program| {
+        super::types::state_names(program)
+            .chain([Name::AT])
+            .collect()
+    },
+    stored,
+};
+
+fn stored(machine: &mut Machine, entity: Entity, name: Name, old: &Value) -> Outcome {
     match name {
-        Name::AT if machine.is_thing(entity) => moved(machine, entity, old.as_entity()),
+        Name::AT if types::is_thing(machine, entity) => moved(machine, entity, old.as_entity()),
         Name::AT => check_circle(machine, entity),
         Name::GRID if machine.world.kind(entity) == Name::LOCATION => {
             checks::wrong_grid(&machine.world, entity).map_or(Ok(()), Err)
@@ -18,8 +31,7 @@ pub(crate) fn stored(machine: &mut Machine, entity: Entity, name: Name, old: &Va
         Name::COMPONENTS | Name::FURNISHED if machine.world.kind(entity) == Name::LOCATION => {
             furnish(&machine.program.catalogue, machine, entity)
         }
-        _ if machine
-            .type_of(entity)
+        _ if types::type_of(machine, entity)
             .and_then(|known| known.state(name))
             .is_some_and(|state| state.is_occupancy) =>
         {
@@ -36,7 +48,7 @@ pub(crate) fn put(machine: &mut Machine, thing: Entity, to: Entity) -> Outcome {
 /// Makes a thing of a type. Appearing is not moving, so no hook runs.
 pub(crate) fn spawn(machine: &mut Machine, of: &Type, at: Option<Entity>) -> Outcome<Entity> {
     let properties = [(Name::TYPE, of.name.clone().into()), (Name::AT, at.into())];
-    let thing = machine.create(of.entity_kind(), &properties)?;
+    let thing = entities::create(machine, of.entity_kind(), &properties)?;
     check_holder(machine, thing)?;
     if places::is_being(machine, thing) {
         announce(machine, thing, None, machine.world.location_of(thing))?;
@@ -51,7 +63,7 @@ pub(crate) fn announce(
     from: Option<Entity>,
     to: Option<Entity>,
 ) -> Outcome {
-    if machine.player() != Some(who)
+    if crate::things::player(machine) != Some(who)
         && ![from, to]
             .into_iter()
             .flatten()
@@ -71,7 +83,8 @@ fn check_holder(machine: &Machine, thing: Entity) -> Outcome {
     let Some(holder) = machine.world.link(thing, Name::AT) else {
         return Ok(());
     };
-    let [this, that] = [thing, holder].map(|entity| move || machine.describe(&entity.into()));
+    let [this, that] =
+        [thing, holder].map(|entity| move || values::describe(machine, &entity.into()));
     match (machine.world.kind(thing), machine.world.kind(holder)) {
         (_, Name::LOCATION) => return check_circle(machine, thing),
         (Name::PROP, _) => {
@@ -104,9 +117,9 @@ fn check_circle(machine: &Machine, moved: Entity) -> Outcome {
         && machine
             .world
             .holders(holder)
-            .any(|outer| machine.is_thing(outer))
+            .any(|outer| types::is_thing(machine, outer))
     {
-        bail!("{} would be inside itself, because {} is in it", machine.describe(&moved.into()), machine.describe(&holder.into());
+        bail!("{} would be inside itself, because {} is in it", values::describe(machine, &moved.into()), values::describe(machine, &holder.into());
             "what moves comes first, as in Move(person, place)");
     }
     Ok(())
@@ -143,10 +156,10 @@ fn moved(machine: &mut Machine, thing: Entity, old_holder: Option<Entity>) -> Ou
     }
     from.map_or(Ok(()), |from| vacate(machine, thing, from, None))?;
     announce(machine, thing, from, to)?;
-    (machine.systems().moved)(machine, thing, from)?;
+    (super::people(machine).moved)(machine, thing, from)?;
     for (hook, place) in [(Hook::OnLeave, from), (Hook::OnEnter, to)] {
         place.map_or(Ok(()), |place| {
-            machine.run_hooks(hook, &[thing.into(), place.into()])
+            frames::run_hooks(machine, hook, &[thing.into(), place.into()])
         })?;
     }
     Ok(())
@@ -191,8 +204,7 @@ fn unseat(
     but_for: Option<Entity>,
     must_go: impl Fn(&World, Entity) -> bool,
 ) -> Outcome {
-    let states = machine
-        .type_of(seat)
+    let states = types::type_of(machine, seat)
         .filter(|_| Some(seat) != but_for)
         .into_iter()
         .flat_map(|known| &known.states);

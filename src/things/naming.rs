@@ -3,7 +3,14 @@
 use super::features;
 use crate::base::{Entity, List, Map, Name, Outcome, Text, Value, fold};
 use crate::compile::context;
+use crate::interpreter::eval;
+use crate::interpreter::phrasebook;
+use crate::interpreter::translation;
+use crate::interpreter::translation::agreement;
+use crate::interpreter::translation::terms;
 use crate::interpreter::{About, Machine};
+use crate::things::nouns;
+use crate::things::types;
 
 /// A thing as a list shows it, without an article or a count.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -19,14 +26,12 @@ pub(crate) fn label(machine: &mut Machine, thing: Entity) -> Outcome<Label> {
     let mut tags = Vec::new();
     if is_proper && machine.world.kind(thing) == Name::PERSON {
         tags.extend(
-            machine
-                .wording(thing, Name::SHORT)?
+            nouns::wording(machine, thing, Name::SHORT)?
                 .filter(|short| *short != noun)
                 .map(|short| short.to_string()),
         );
     }
-    for state in machine
-        .type_of(thing)
+    for state in types::type_of(machine, thing)
         .into_iter()
         .flat_map(|known| &known.states)
     {
@@ -70,15 +75,19 @@ pub(super) fn render_state(
                 .into_iter()
                 .flat_map(|feature| feature.values.clone()),
         );
-    machine.look(|machine| machine.with_slots(slots, |machine| machine.render(prose)))
+    machine.look(|machine| {
+        eval::with_slots(machine, slots, |machine| {
+            translation::render(machine, prose)
+        })
+    })
 }
 
 /// What a thing is called, and whether that is a name.
 fn noun(machine: &mut Machine, thing: Entity) -> Outcome<(Text, bool)> {
     let is_person = machine.world.kind(thing) == Name::PERSON;
     let (noun, is_name) = match (
-        machine.wording(thing, Name::NAME)?,
-        machine.wording(thing, Name::SHORT)?,
+        nouns::wording(machine, thing, Name::NAME)?,
+        nouns::wording(machine, thing, Name::SHORT)?,
     ) {
         // Somebody born where there is no style of names is known by what they are.
         (Some(name), Some(short)) if is_person && name == short => (short, false),
@@ -88,14 +97,13 @@ fn noun(machine: &mut Machine, thing: Entity) -> Outcome<(Text, bool)> {
         ),
         (None, Some(short)) => (short, false),
         (None, None) => (
-            machine
-                .wording(thing, Name::TYPE)?
+            nouns::wording(machine, thing, Name::TYPE)?
                 .filter(|_| !is_person)
                 .unwrap_or_else(|| machine.world.id(thing)),
             is_person,
         ),
     };
-    let is_proper = is_name || machine.has_article(&noun);
+    let is_proper = is_name || nouns::has_article(machine, &noun);
     Ok((noun, is_proper))
 }
 
@@ -105,14 +113,14 @@ pub(super) fn plural(machine: &mut Machine, thing: Entity, count: usize) -> Outc
         is_own(Name::PLURAL),
         is_own(Name::SHORT) || is_own(Name::NAME),
     );
-    if let Some(plural) = machine.translated_plural(thing, count)? {
+    if let Some(plural) = nouns::translated_plural(machine, thing, count)? {
         return if has_own_plural {
             Ok(plural)
         } else {
             described(machine, thing, plural.into(), count)
         };
     }
-    match machine.wording(thing, Name::PLURAL)? {
+    match nouns::wording(machine, thing, Name::PLURAL)? {
         Some(given) if has_own_plural => Ok(given.to_string()),
         Some(of_type) if !has_own_noun => described(machine, thing, of_type, count),
         _ => {
@@ -120,7 +128,7 @@ pub(super) fn plural(machine: &mut Machine, thing: Entity, count: usize) -> Outc
             described(
                 machine,
                 thing,
-                english_plural(machine.without_article(&noun)).into(),
+                english_plural(nouns::without_article(machine, &noun)).into(),
                 count,
             )
         }
@@ -147,7 +155,8 @@ fn described(machine: &mut Machine, thing: Entity, noun: Text, count: usize) -> 
         .map(|material| adjective(machine, &material, thing, count))
         .filter(is_new);
     let [color, material] = [color, material].map(|word| word.unwrap_or_else(|| "".into()).into());
-    let words = machine.phrase(
+    let words = phrasebook::phrase(
+        machine,
         "described",
         About {
             what: noun.into(),
@@ -172,18 +181,16 @@ pub(super) fn adjective(
         .adjectives
         .get(material)
         .unwrap_or(material);
-    let translated = machine.translated_as(context::ADJECTIVE, source, thing, count);
+    let translated = terms::translated_as(machine, context::ADJECTIVE, source, thing, count);
     translated
-        .or_else(|| machine.translated_as("", material, thing, count))
+        .or_else(|| terms::translated_as(machine, "", material, thing, count))
         .unwrap_or_else(|| source.clone())
 }
 
 pub(super) fn color(machine: &mut Machine, thing: Entity, count: usize) -> Outcome<Option<Text>> {
     let source = machine.property(thing, Name::COLOR)?;
     Ok(source.as_text().map(|source| {
-        machine
-            .translated_as("", source, thing, count)
-            .unwrap_or_else(|| source.clone())
+        terms::translated_as(machine, "", source, thing, count).unwrap_or_else(|| source.clone())
     }))
 }
 
@@ -206,10 +213,10 @@ fn counted(machine: &mut Machine, label: &Label, members: &[Entity]) -> Outcome<
     let first = members[0];
     let words = match members.len() {
         1 if label.is_proper => label.one.clone(),
-        1 => machine.phrase(
+        1 => phrasebook::phrase(
+            machine,
             if takes_an(&label.one)
-                && machine
-                    .translating()
+                && translation::translating(machine)
                     .is_none_or(|language| language.phrase_list("a").is_none())
             {
                 "an"
@@ -222,8 +229,8 @@ fn counted(machine: &mut Machine, label: &Label, members: &[Entity]) -> Outcome<
             },
         )?,
         count => {
-            let gender = if machine.translating().is_some() {
-                machine.grammatical_gender(first)?
+            let gender = if translation::translating(machine).is_some() {
+                agreement::grammatical_gender(machine, first)?
             } else {
                 0
             };
@@ -234,8 +241,7 @@ fn counted(machine: &mut Machine, label: &Label, members: &[Entity]) -> Outcome<
                     .or(forms.split('/').next())
                     .into()
             };
-            let number = machine
-                .own_phrase_list("numbers")
+            let number = phrasebook::own_phrase_list(machine, "numbers")
                 .get(count - 1)
                 .map_or(Value::count(count), agreeing);
             let spokesman = members
@@ -243,7 +249,8 @@ fn counted(machine: &mut Machine, label: &Label, members: &[Entity]) -> Outcome<
                 .find(|&&member| !machine.world.stored(member, Name::PLURAL).is_nothing())
                 .unwrap_or(&first);
             let what = plural(machine, *spokesman, count)?.into();
-            machine.phrase(
+            phrasebook::phrase(
+                machine,
                 "several",
                 About {
                     what,
@@ -262,7 +269,8 @@ pub(super) fn definite(machine: &mut Machine, thing: Entity) -> Outcome<String> 
     let words = if label.is_proper {
         label.one.clone()
     } else {
-        machine.phrase(
+        phrasebook::phrase(
+            machine,
             "the",
             About {
                 what: label.one.as_str().into(),

@@ -73,8 +73,7 @@ pub(crate) fn others(machine: &mut Machine, who: Entity) -> Outcome<Vec<Entity>>
 
 pub(crate) fn is_loaded(machine: &Machine, place: Entity) -> bool {
     machine.world.stored(place, Name::LOADED).is_true()
-        || machine
-            .player()
+        || crate::things::player(machine)
             .is_some_and(|player| machine.world.location_of(player) == Some(place))
 }
 

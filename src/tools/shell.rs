@@ -5,6 +5,10 @@ use crate::base::{
     Duration, Entity, Error, Event, HostValue, Name, Outcome, TimeUnit, Value, excerpt, typed_form,
 };
 use crate::engine::{Command, Playthrough, Receiver};
+use crate::interpreter::answers;
+use crate::interpreter::builtins::clock;
+use crate::interpreter::phrasebook;
+use crate::interpreter::translation::terms;
 use crate::interpreter::{About, Machine, Question};
 use crate::things;
 
@@ -98,10 +102,10 @@ impl Shell {
         let (word, takes_any_text) = self.play.inspect_for_reader(|machine| {
             let word = WORDS
                 .iter()
-                .find(|(_, list)| machine.is_among(&typed_form(first), list));
+                .find(|(_, list)| phrasebook::is_among(machine, &typed_form(first), list));
             Ok((
                 word.map(|(word, _)| *word),
-                matches!(machine.run.question, Some(Question::Name { .. })),
+                matches!(machine.run().question, Some(Question::Name { .. })),
             ))
         })?;
         // Where any text is an answer, only a lone word is a command.
@@ -115,7 +119,7 @@ impl Shell {
         let word = word.filter(|_| !is_action);
         let is_answer = self
             .play
-            .inspect_for_reader(|machine| Ok(machine.understand(&line.into()).is_ok()))?;
+            .inspect_for_reader(|machine| Ok(answers::understand(machine, &line.into()).is_ok()))?;
         match word {
             Some(Word::Quit) => return Ok(Some(Errand::Quit)),
             Some(Word::Save) => return Ok(Some(Errand::Save(rest.to_owned()))),
@@ -140,13 +144,12 @@ impl Shell {
     pub fn completions(&mut self) -> [Vec<String>; 2] {
         let is_builder = self.builder.is_some();
         let listed = self.play.inspect_for_reader(|machine| {
-            let [mut verbs, mut nouns] =
-                machine.player().map_or(Ok(Default::default()), |player| {
+            let [mut verbs, mut nouns] = crate::things::player(machine)
+                .map_or(Ok(Default::default()), |player| {
                     things::typeable_words(machine, player)
                 })?;
             verbs.extend(WORDS.iter().filter_map(|(_, list)| {
-                machine
-                    .phrase_list(list)
+                phrasebook::phrase_list(machine, list)
                     .first()
                     .map(|word| word.to_string())
             }));
@@ -161,13 +164,13 @@ impl Shell {
 
     pub fn reply(&mut self, receive: Receiver, phrase: &str, about: About) -> Result<(), Error> {
         self.play
-            .inspect_for_reader(|machine| machine.phrase(phrase, about))
+            .inspect_for_reader(|machine| phrasebook::phrase(machine, phrase, about))
             .map(|text| say(receive, text))
     }
 
     pub(super) fn look(&mut self, receive: Receiver) -> Result<(), Error> {
         let view = self.play.inspect_for_reader(|machine| {
-            machine.player().map_or(Ok(String::new()), |player| {
+            crate::things::player(machine).map_or(Ok(String::new()), |player| {
                 things::surroundings(machine, player)
             })
         })?;
@@ -178,8 +181,7 @@ impl Shell {
     fn is_placed(&mut self) -> bool {
         self.play
             .inspect_for_reader(|machine| {
-                Ok(machine
-                    .player()
+                Ok(crate::things::player(machine)
                     .and_then(|player| machine.world.location_of(player)))
             })
             .is_ok_and(|place| place.is_some())
@@ -193,7 +195,7 @@ impl Shell {
     ) -> Result<(), Error> {
         let has_player = self
             .play
-            .inspect_for_reader(|machine| Ok(machine.player().is_some()))?;
+            .inspect_for_reader(|machine| Ok(crate::things::player(machine).is_some()))?;
         if !self.play.is_waiting() {
             return if has_player {
                 self.act_or_finish(line, unfinished, receive)
@@ -211,7 +213,7 @@ impl Shell {
             let _ = events.into_iter().try_for_each(receive);
         } else if let Err(refusal) = self
             .play
-            .inspect_for_reader(|machine| machine.understand(&HostValue::from(line)))
+            .inspect_for_reader(|machine| answers::understand(machine, &HostValue::from(line)))
         {
             say(receive, refusal.to_string());
         }
@@ -234,15 +236,21 @@ impl Shell {
                 }
                 _ => (line.to_owned(), Vec::new()),
             };
-            (machine.host.offered, machine.host.chosen) = (Vec::new(), chosen.clone());
-            (machine.host.antecedent, machine.host.picked) = (self.last_thing, None);
+            (
+                crate::things::state::referents(machine).offered,
+                crate::things::state::referents(machine).chosen,
+            ) = (Vec::new(), chosen.clone());
+            (
+                crate::things::state::referents(machine).antecedent,
+                crate::things::state::referents(machine).picked,
+            ) = (self.last_thing, None);
             Ok((line, chosen))
         })?;
         let acted = self.play.stream(Command::act(&*line), receive);
         let (offered, picked) = self.play.inspect_for_reader(|machine| {
             Ok((
-                std::mem::take(&mut machine.host.offered),
-                machine.host.picked,
+                std::mem::take(&mut crate::things::state::referents(machine).offered),
+                crate::things::state::referents(machine).picked,
             ))
         })?;
         self.last_thing = picked.or(self.last_thing);
@@ -314,7 +322,7 @@ impl Shell {
         let lines = self.play.inspect_for_reader(|machine| {
             Ok(lists
                 .iter()
-                .flat_map(|list| machine.own_phrase_list(list))
+                .flat_map(|list| phrasebook::own_phrase_list(machine, list))
                 .collect::<Vec<_>>()
                 .join("\n"))
         })?;
@@ -328,7 +336,7 @@ impl Shell {
 
 /// Whether a line such as "save princess" is an action that a thing offers, and so not the shell's own command.
 fn is_offered(machine: &mut Machine, verb: &str, noun: &str) -> Outcome<bool> {
-    let Some(player) = machine.player().filter(|_| !noun.is_empty()) else {
+    let Some(player) = crate::things::player(machine).filter(|_| !noun.is_empty()) else {
         return Ok(false);
     };
     // A catalogue that fails here must not keep the player from saving.
@@ -345,13 +353,13 @@ fn plain_span(machine: &Machine, typed: &str) -> String {
     let typed = typed_form(typed);
     let words = typed
         .split_whitespace()
-        .filter(|word| !machine.is_among(word, "span_fillers"));
+        .filter(|word| !phrasebook::is_among(machine, word, "span_fillers"));
     let plain = words.map(|word| {
         let (digits, rest) = word.split_at(
             word.find(|c: char| !c.is_ascii_digit())
                 .unwrap_or(word.len()),
         );
-        let position = |list| machine.position_in(rest, list);
+        let position = |list| phrasebook::position_in(machine, rest, list);
         let unit = position("time_units")
             .and_then(|unit| UNITS.get(unit))
             .map(|unit| format!("{digits} {unit}"));
@@ -361,7 +369,7 @@ fn plain_span(machine: &Machine, typed: &str) -> String {
                 .map(|index| (index + 1).to_string())
         })
         .unwrap_or_else(|| {
-            if machine.is_among(word, "articles") {
+            if phrasebook::is_among(machine, word, "articles") {
                 "1"
             } else {
                 word
@@ -375,8 +383,9 @@ fn plain_span(machine: &Machine, typed: &str) -> String {
 fn saga(machine: &mut Machine) -> Outcome<String> {
     let mut lines = Vec::new();
     for line in machine.world.saga().to_vec() {
-        let season = machine.translated(&line.season, None);
-        let date = machine.phrase(
+        let season = terms::translated(machine, &line.season, None);
+        let date = phrasebook::phrase(
+            machine,
             "season_of_year",
             About {
                 count: Value::Whole(line.year.into()),
@@ -386,16 +395,21 @@ fn saga(machine: &mut Machine) -> Outcome<String> {
         lines.push(format!("{date}: {}", line.text));
     }
     if lines.is_empty() {
-        machine.phrase("empty_saga", About::default())
+        phrasebook::phrase(machine, "empty_saga", About::default())
     } else {
         Ok(lines.join("\n"))
     }
 }
 
 fn date(machine: &mut Machine, with_hour: bool) -> Outcome<String> {
-    let now = machine.date();
-    let season = machine.translated(&machine.program.settings.calendar.seasons[now.season], None);
-    let mut date = machine.phrase(
+    let now = clock::date(machine);
+    let season = terms::translated(
+        machine,
+        &machine.program.settings.calendar.seasons[now.season],
+        None,
+    );
+    let mut date = phrasebook::phrase(
+        machine,
         "season_of_year",
         About {
             count: Value::Whole(now.year),
@@ -406,7 +420,8 @@ fn date(machine: &mut Machine, with_hour: bool) -> Outcome<String> {
         || machine.world.of_kind(Name::LOCATION).next().is_some()
         || (now.day, now.hour, now.minute) != (1, 0, 0)
     {
-        let day = machine.phrase(
+        let day = phrasebook::phrase(
+            machine,
             "day_of_season",
             About {
                 count: Value::Whole(now.day),
@@ -415,5 +430,5 @@ fn date(machine: &mut Machine, with_hour: bool) -> Outcome<String> {
         )?;
         date = format!("{:02}:{:02}, {day}", now.hour, now.minute);
     }
-    machine.phrase("it_is_now", About::what(date))
+    phrasebook::phrase(machine, "it_is_now", About::what(date))
 }

@@ -345,7 +345,7 @@ impl<'p> Translatables<'p> {
             match &expr.node {
                 Node::Global(name) => drop(self.shown.insert(*name)),
                 Node::Path(_, keys) if let Some(Key::Named(key)) = keys.last() => {
-                    drop(self.shown.insert(key.name))
+                    self.shown.insert(key.name);
                 }
                 _ => {}
             }

@@ -129,7 +129,7 @@ impl Checker<'_> {
         for expr in expressions(prose) {
             match expr.node {
                 Node::Global(name) | Node::CallersScratch(name) => {
-                    drop(source.variables.insert(name))
+                    source.variables.insert(name);
                 }
                 Node::Local(slot) => source.locals.extend(
                     self.names
@@ -144,7 +144,7 @@ impl Checker<'_> {
             for part in &prose.parts {
                 match part {
                     Part::Selector(subject, _) => {
-                        drop(source.subjects.insert(self.spelling(subject)))
+                        source.subjects.insert(self.spelling(subject));
                     }
                     Part::Alternatives { salt, .. } => source.salts.push(*salt),
                     _ => source.has_pronoun |= matches!(part, Part::Pronoun { .. }),

@@ -9,28 +9,31 @@ pub(super) const GROUP: Group = Group {
     title: "Entities",
     builtins: &[
         builtin!(Create("kind") CHANGES, "A new entity of a kind, with an id of its own and no other properties.",
-            "Create('clan).kind" => "clan", create),
+            "Create('clan).kind" => "clan", create_of_kind),
         builtin!(Destroy("entity") CHANGES, "Removes an entity, or each in a list. It then reads as `nothing` and leaves every list.",
             "Destroy(orm) OR Count(All('person)) = 1" => "true", destroy),
     ],
 };
 
-impl Machine<'_> {
-    pub fn create(&mut self, kind: Name, properties: &[(Name, Value)]) -> Outcome<Entity> {
-        self.limits
-            .check(Limit::Entities, self.world.entity_count() + 1)?;
-        Ok(self.world.create_with(kind, None, properties))
-    }
+pub(crate) fn create(
+    machine: &mut Machine,
+    kind: Name,
+    properties: &[(Name, Value)],
+) -> Outcome<Entity> {
+    machine
+        .limits
+        .check(Limit::Entities, machine.world.entity_count() + 1)?;
+    Ok(machine.world.create_with(kind, None, properties))
 }
 
-fn create(machine: &mut Machine, given: &Arguments) -> Outcome<Value> {
+fn create_of_kind(machine: &mut Machine, given: &Arguments) -> Outcome<Value> {
     let kind = given.name(machine, 0)?;
     let spelling = machine.world.spelling(kind);
     if !is_name(spelling) || World::NOT_KINDS.contains(&spelling.folded()) {
         bail!(given.span_of(0) => "`{}` cannot be a kind of entity", excerpt(spelling);
             "a kind is one word, and none of {}", crate::base::series(World::NOT_KINDS, "or"));
     }
-    machine.create(kind, &[]).map(Value::Entity)
+    create(machine, kind, &[]).map(Value::Entity)
 }
 
 fn destroy(machine: &mut Machine, given: &Arguments) -> Outcome<Value> {

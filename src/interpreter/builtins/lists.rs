@@ -3,6 +3,9 @@
 use std::cmp::Ordering;
 
 use crate::base::{Limit, List, Name, Outcome, Record, Value, bail};
+use crate::interpreter::operators;
+use crate::interpreter::properties;
+use crate::interpreter::values;
 use crate::interpreter::{Arguments, Group, Machine, builtin, finite};
 use crate::world::Stream;
 
@@ -12,7 +15,7 @@ pub(super) const GROUP: Group = Group {
         builtin!(All("kind") READS_WORLD, "Every entity of a kind, in order of creation.",
             "All('person)" => "Asa and Orm", all),
         builtin!(List("value…") NONE, "A list of the values given, but for `nothing` and an entity given twice.",
-            "List(1, 2, 3)" => "1, 2 and 3", |machine, given| machine.bounded(given.values.iter().cloned().collect::<List>().into())),
+            "List(1, 2, 3)" => "1, 2 and 3", |machine, given| operators::bounded(machine, given.values.iter().cloned().collect::<List>().into())),
         builtin!(Range("first", "last") NONE, "The whole numbers from one to the other, both included.",
             "Range(2, 4)" => "2, 3 and 4", range),
         builtin!(Count("list") NONE, "How many elements a list has, or fields a record.",
@@ -40,101 +43,99 @@ pub(super) const GROUP: Group = Group {
     ],
 };
 
-impl Machine<'_> {
-    /// The first element whose property, or which itself, is not passed in one direction by any other.
-    pub fn extreme(
-        &mut self,
-        list: &[Value],
-        property: Option<Name>,
-        direction: Ordering,
-    ) -> Outcome<Value> {
-        self.visit(list.len())?;
-        if let Some(best) =
-            property.and_then(|property| self.extreme_in_column(list, property, direction))
-        {
-            return Ok(best.clone());
-        }
-        let mut best: Option<(&Value, Value)> = None;
-        for element in list {
-            let score = self.score(element, property)?;
-            let order = match (&score, &best) {
-                (Value::Whole(score), Some((_, Value::Whole(best)))) => score.cmp(best),
-                (_, Some((_, best))) => self.order(&score, best)?,
-                (_, None) => direction,
-            };
-            if order == direction {
-                best = Some((element, score));
-            }
-        }
-        Ok(best.map(|(element, _)| element.clone()).into())
+/// The first element whose property, or which itself, is not passed in one direction by any other.
+pub(crate) fn extreme(
+    machine: &mut Machine,
+    list: &[Value],
+    property: Option<Name>,
+    direction: Ordering,
+) -> Outcome<Value> {
+    machine.visit(list.len())?;
+    if let Some(best) =
+        property.and_then(|property| extreme_in_column(machine, list, property, direction))
+    {
+        return Ok(best.clone());
     }
-
-    /// The same straight from a column, for entities of one kind whose property is a stored whole number.
-    fn extreme_in_column<'l>(
-        &self,
-        list: &'l [Value],
-        property: Name,
-        direction: Ordering,
-    ) -> Option<&'l Value> {
-        let first = list
-            .first()?
-            .as_entity()
-            .filter(|_| !self.host.is_tracing && self.is_stored(property))?;
-        let (column, mut best) = (self.world.column(first, property)?, (i64::MIN, None));
-        for item in list {
-            let score = i64::from(
-                column.small(
-                    item.as_entity()
-                        .filter(|entity| entity.table == first.table)?
-                        .row,
-                )?,
-            ) * direction as i64;
-            if score > best.0 {
-                best = (score, Some(item));
-            }
+    let mut best: Option<(&Value, Value)> = None;
+    for element in list {
+        let score = score(machine, element, property)?;
+        let order = match (&score, &best) {
+            (Value::Whole(score), Some((_, Value::Whole(best)))) => score.cmp(best),
+            (_, Some((_, best))) => operators::order(machine, &score, best)?,
+            (_, None) => direction,
+        };
+        if order == direction {
+            best = Some((element, score));
         }
-        best.1
     }
+    Ok(best.map(|(element, _)| element.clone()).into())
+}
 
-    /// A stable sort by a property, with the lowest first or last.
-    pub fn sorted(
-        &mut self,
-        list: &[Value],
-        property: Option<Name>,
-        is_descending: bool,
-    ) -> Outcome<Vec<Value>> {
-        self.visit(list.len() * list.len().max(2).ilog2() as usize)?;
-        let mut scored = list
+/// The same straight from a column, for entities of one kind whose property is a stored whole number.
+fn extreme_in_column<'l>(
+    machine: &Machine,
+    list: &'l [Value],
+    property: Name,
+    direction: Ordering,
+) -> Option<&'l Value> {
+    let first = list
+        .first()?
+        .as_entity()
+        .filter(|_| !machine.host.tracer.is_on && machine.rules.is_stored(property))?;
+    let (column, mut best) = (machine.world.column(first, property)?, (i64::MIN, None));
+    for item in list {
+        let score = i64::from(
+            column.small(
+                item.as_entity()
+                    .filter(|entity| entity.table == first.table)?
+                    .row,
+            )?,
+        ) * direction as i64;
+        if score > best.0 {
+            best = (score, Some(item));
+        }
+    }
+    best.1
+}
+
+/// A stable sort by a property, with the lowest first or last.
+pub(crate) fn sorted(
+    machine: &mut Machine,
+    list: &[Value],
+    property: Option<Name>,
+    is_descending: bool,
+) -> Outcome<Vec<Value>> {
+    machine.visit(list.len() * list.len().max(2).ilog2() as usize)?;
+    let mut scored = list
+        .iter()
+        .map(|element| Ok((score(machine, element, property)?, element)))
+        .collect::<Outcome<Vec<_>>>()?;
+    // If all can be ordered against one that is not `nothing`, all can against each other.
+    if let Some((sample, _)) = scored.iter().find(|(score, _)| !score.is_nothing()) {
+        scored
             .iter()
-            .map(|element| Ok((self.score(element, property)?, element)))
-            .collect::<Outcome<Vec<_>>>()?;
-        // If all can be ordered against one that is not `nothing`, all can against each other.
-        if let Some((sample, _)) = scored.iter().find(|(score, _)| !score.is_nothing()) {
-            scored
-                .iter()
-                .try_for_each(|(score, _)| self.order(sample, score).map(drop))?;
+            .try_for_each(|(score, _)| operators::order(machine, sample, score).map(drop))?;
+    }
+    scored.sort_by(|(a, _), (b, _)| {
+        if is_descending {
+            operators::order(machine, b, a)
+        } else {
+            operators::order(machine, a, b)
         }
-        scored.sort_by(|(a, _), (b, _)| {
-            if is_descending {
-                self.order(b, a)
-            } else {
-                self.order(a, b)
-            }
-            .unwrap_or(Ordering::Equal)
-        });
-        Ok(scored
-            .into_iter()
-            .map(|(_, element)| element.clone())
-            .collect())
-    }
+        .unwrap_or(Ordering::Equal)
+    });
+    Ok(scored
+        .into_iter()
+        .map(|(_, element)| element.clone())
+        .collect())
+}
 
-    #[inline]
-    fn score(&mut self, element: &Value, property: Option<Name>) -> Outcome<Value> {
-        property.map_or_else(
-            || Ok(element.clone()),
-            |property| self.measure(element, property),
-        )
-    }
+#[inline]
+fn score(machine: &mut Machine, element: &Value, property: Option<Name>) -> Outcome<Value> {
+    property.map_or_else(
+        || Ok(element.clone()),
+        |property| properties::measure(machine, element, property),
+    )
 }
 
 fn optional_property(machine: &mut Machine, given: &Arguments) -> Outcome<Option<Name>> {
@@ -192,9 +193,12 @@ fn sum(machine: &mut Machine, given: &Arguments) -> Outcome<Value> {
     machine.visit(list.len())?;
     let mut total = 0.0;
     for element in list {
-        let score = machine.score(element, property)?;
+        let score = score(machine, element, property)?;
         let Some(number) = score.as_number() else {
-            bail!("`Sum` adds numbers, but met {}", machine.describe(&score))
+            bail!(
+                "`Sum` adds numbers, but met {}",
+                values::describe(machine, &score)
+            )
         };
         total += number;
     }
@@ -203,12 +207,12 @@ fn sum(machine: &mut Machine, given: &Arguments) -> Outcome<Value> {
 
 fn pick(machine: &mut Machine, given: &Arguments, direction: Ordering) -> Outcome<Value> {
     let (list, property) = (given.list(machine, 0)?, optional_property(machine, given)?);
-    machine.extreme(list, property, direction)
+    extreme(machine, list, property, direction)
 }
 
 fn sort_by(machine: &mut Machine, given: &Arguments) -> Outcome<Value> {
     let (list, property) = (given.list(machine, 0)?, optional_property(machine, given)?);
-    Ok(List::of_distinct(machine.sorted(list, property, false)?).into())
+    Ok(List::of_distinct(sorted(machine, list, property, false)?).into())
 }
 
 fn keys(machine: &mut Machine, given: &Arguments) -> Outcome<Value> {

@@ -1,10 +1,10 @@
 //! The built-ins of the language itself. Each is declared once, and that feeds the compiler, the
 //! runtime and the reference page.
 
-mod clock;
-mod entities;
-mod lists;
-mod numbers;
+pub(crate) mod clock;
+pub(crate) mod entities;
+pub(crate) mod lists;
+pub(crate) mod numbers;
 mod questions;
 mod watching;
 

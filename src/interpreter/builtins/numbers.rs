@@ -1,6 +1,8 @@
 //! Built-ins that work on numbers.
 
 use crate::base::{DiceText, Form, Limit, Outcome, Value, bail};
+use crate::interpreter::eval;
+use crate::interpreter::values;
 use crate::interpreter::{Arguments, Group, Machine, builtin, finite};
 use crate::world::Stream;
 
@@ -20,32 +22,31 @@ pub(super) const GROUP: Group = Group {
         builtin!(Clamp("number", "least", "most") NONE, "The number, kept within two bounds.",
             "Clamp(12, 0, 10)" => "10", clamp),
         builtin!(Roll("dice") ROLLS, "Rolls dice that are written as a text.",
-            "Roll(\"2d1+1\")" => "3", |machine, given| finite(machine.roll_text(given.get(0), Stream::Scripts)?)),
+            "Roll(\"2d1+1\")" => "3", |machine, given| finite(roll_text(machine, given.get(0), Stream::Scripts)?)),
         builtin!(If("condition", "then", "otherwise") NONE, "One of two values. The other is not evaluated.",
             "If(.cattle > 100, 'rich, 'poor)" => "rich", form Form::If),
     ],
 };
 
-impl Machine<'_> {
-    /// Rolls a text such as `"2d6+1"`. A number stands for itself.
-    pub fn roll_text(&mut self, dice: &Value, stream: Stream) -> Outcome<f64> {
-        let DiceText { dice, bonus } = match (dice, dice.as_number()) {
-            (_, Some(number)) => return Ok(number),
-            (Value::Text(text), _) => self.visit(text.len()).and_then(|()| text.parse())?,
-            _ => {
-                bail!("{} is not a roll of dice", self.describe(dice); "write it like \"d6\" or \"2d6+1\"")
-            }
-        };
-        self.limits.check(
-            Limit::Dice,
-            dice.iter()
-                .map(|(count, _)| count.unsigned_abs())
-                .fold(0, u64::saturating_add),
-        )?;
-        dice.into_iter().try_fold(bonus, |total, (count, sides)| {
-            Ok(total + self.roll(stream, count.unsigned_abs(), sides)? * count.signum() as f64)
-        })
-    }
+/// Rolls a text such as `"2d6+1"`. A number stands for itself.
+pub(crate) fn roll_text(machine: &mut Machine, dice: &Value, stream: Stream) -> Outcome<f64> {
+    let DiceText { dice, bonus } = match (dice, dice.as_number()) {
+        (_, Some(number)) => return Ok(number),
+        (Value::Text(text), _) => machine.visit(text.len()).and_then(|()| text.parse())?,
+        _ => {
+            bail!("{} is not a roll of dice", values::describe(machine, dice); "write it like \"d6\" or \"2d6+1\"")
+        }
+    };
+    machine.limits.check(
+        Limit::Dice,
+        dice.iter()
+            .map(|(count, _)| count.unsigned_abs())
+            .fold(0, u64::saturating_add),
+    )?;
+    dice.into_iter().try_fold(bonus, |total, (count, sides)| {
+        Ok(total
+            + eval::roll(machine, stream, count.unsigned_abs(), sides)? * count.signum() as f64)
+    })
 }
 
 fn fold(machine: &mut Machine, given: &Arguments, pick: fn(f64, f64) -> f64) -> Outcome<Value> {

@@ -2,6 +2,10 @@
 
 use crate::base::{Name, Outcome, Value, bail, excerpt, fault};
 use crate::compile::Symbol;
+use crate::interpreter::assign;
+use crate::interpreter::eval;
+use crate::interpreter::frames;
+use crate::interpreter::values;
 use crate::interpreter::{Arguments, Group, Machine, builtin};
 use crate::syntax::is_name;
 use crate::world::Watched;
@@ -73,11 +77,9 @@ fn watched(machine: &mut Machine, given: &Arguments) -> Outcome<Watched> {
             .map_or(Ok(Value::Nothing), |entity| machine.property(entity, step))?;
     }
     let Some(entity) = value.as_entity() else {
-        bail!("`{}` is {}, so it has no property to watch", excerpt(owner), machine.describe(&value); "only an entity's property can be watched");
+        bail!("`{}` is {}, so it has no property to watch", excerpt(owner), values::describe(machine, &value); "only an entity's property can be watched");
     };
-    machine
-        .check_assignable(entity, name)
-        .map(|()| Watched::Property(entity, name))
+    assign::check_assignable(machine, entity, name).map(|()| Watched::Property(entity, name))
 }
 
 fn root(machine: &mut Machine, word: &str) -> Outcome<Value> {
@@ -89,13 +91,13 @@ fn root(machine: &mut Machine, word: &str) -> Outcome<Value> {
     } else {
         machine.world.intern(word)
     };
-    let local = machine.script().and_then(|script| script.local_slot(name));
+    let local = frames::script(machine).and_then(|script| script.local_slot(name));
     match (local, machine.program.symbols.get(name)) {
         (Some(slot), _) => Ok(machine.world.living(
             &machine.run.stack
                 [machine.run.frames.last().map_or(0, |frame| frame.base) + slot as usize],
         )),
-        (_, Some(Symbol::Define { id, parameters: 0 })) => machine.call_define(id, &[]),
+        (_, Some(Symbol::Define { id, parameters: 0 })) => eval::call_define(machine, id, &[]),
         _ => Ok(machine.world.variable(name)),
     }
 }

@@ -65,95 +65,89 @@ impl Code {
     }
 }
 
-impl Machine<'_> {
-    /// Runs as far as it can, and returns the operation that the plain interpreter must do next.
-    pub(super) fn run_quickly(&mut self, code: &Code, mut next: usize) -> Pc {
-        let mut globals = self.world.unwatched.whole_variables();
-        let locals = &mut self.run.stack[self.base..];
-        let (mut turns, most_turns) = (self.spent.steps, self.limits[Limit::Steps]);
-        let (mut value, mut spares) = (0_i64, [0_i64; SPARES]);
+/// Runs as far as it can, and returns the operation that the plain interpreter must do next.
+pub(super) fn run_quickly(machine: &mut Machine, code: &Code, mut next: usize) -> Pc {
+    let mut globals = machine.world.unwatched.whole_variables();
+    let locals = &mut machine.run.stack[machine.scope.base..];
+    let (mut turns, most_turns) = (machine.budget.steps, machine.limits[Limit::Steps]);
+    let (mut value, mut spares) = (0_i64, [0_i64; SPARES]);
 
-        macro_rules! or_leave {
-            ($option:expr) => {
-                match $option {
-                    Some(found) => found,
-                    None => break,
-                }
-            };
-        }
-        macro_rules! read {
-            ($operand:expr) => {
-                match $operand {
-                    Operand::Constant(constant) => constant,
-                    Operand::Variable(Variable::Global(name)) => {
-                        or_leave!(globals.get(name).and_then(Value::as_whole))
-                    }
-                    Operand::Variable(Variable::Local(slot)) => {
-                        or_leave!(locals.get(slot as usize).and_then(Value::as_whole))
-                    }
-                    Operand::Spare(spare) => spares[spare as usize % SPARES],
-                }
-            };
-        }
-        loop {
-            let step = &code.steps[next];
-            next += 1;
-            match *step {
-                Step::Leave => break,
-                Step::Constant(constant) => value = constant,
-                Step::Global(name) => value = or_leave!(whole(globals.get(name))),
-                Step::Local(slot) => value = or_leave!(whole(locals.get(slot as usize))),
-                Step::Load(operand) => value = read!(operand),
-                Step::AddConstant(constant) => {
-                    value = or_leave!(whole_arithmetic(Arithmetic::Add, value, constant))
-                }
-                Step::MultiplyConstant(constant) => {
-                    value = or_leave!(whole_arithmetic(Arithmetic::Multiply, value, constant))
-                }
-                // Dividing 32 bits is the quicker instruction.
-                Step::RemainderConstant(divisor) => match u32::try_from(value) {
-                    Ok(small) => value = or_leave!(small.checked_rem(divisor)).into(),
-                    Err(_) => value = or_leave!(value.checked_rem_euclid(divisor.into())),
-                },
-                Step::AddGlobal(name) => {
-                    value = or_leave!(whole_arithmetic(
-                        Arithmetic::Add,
-                        value,
-                        read!(Operand::Variable(Variable::Global(name)))
-                    ))
-                }
-                Step::Apply(operator, operand) => {
-                    value = or_leave!(whole_arithmetic(operator, value, read!(operand)))
-                }
-                Step::Difference(operand) => value -= read!(operand),
-                Step::SetAside(spare) => spares[spare as usize % SPARES] = value,
-                Step::StoreGlobal(name) => match whole_mut(globals.unguarded(name)) {
-                    Some(slot) => *slot = value,
-                    None => {
-                        let is_stored = store_flagged(self.world.unwatched, name, value);
-                        globals = self.world.unwatched.whole_variables();
-                        or_leave!(is_stored.then_some(()));
-                    }
-                },
-                Step::StoreLocal(slot) => {
-                    *or_leave!(locals.get_mut(slot as usize)) = Value::Whole(value)
-                }
-                Step::Jump(target) => next = target as usize,
-                Step::JumpIfEqual(constant, target) => {
-                    jump_if(value == constant, target, &mut next)
-                }
-                Step::JumpIfUnequal(constant, target) => {
-                    jump_if(value != constant, target, &mut next)
-                }
-                Step::JumpIfBelow(constant, target) => jump_if(value < constant, target, &mut next),
-                Step::JumpIfAbove(constant, target) => jump_if(value > constant, target, &mut next),
-                Step::Repeat(_) if turns >= most_turns => break,
-                Step::Repeat(target) => (turns, next) = (turns + 1, target as usize),
+    macro_rules! or_leave {
+        ($option:expr) => {
+            match $option {
+                Some(found) => found,
+                None => break,
             }
-        }
-        self.spent.steps = turns;
-        code.owners[next - 1]
+        };
     }
+    macro_rules! read {
+        ($operand:expr) => {
+            match $operand {
+                Operand::Constant(constant) => constant,
+                Operand::Variable(Variable::Global(name)) => {
+                    or_leave!(globals.get(name).and_then(Value::as_whole))
+                }
+                Operand::Variable(Variable::Local(slot)) => {
+                    or_leave!(locals.get(slot as usize).and_then(Value::as_whole))
+                }
+                Operand::Spare(spare) => spares[spare as usize % SPARES],
+            }
+        };
+    }
+    loop {
+        let step = &code.steps[next];
+        next += 1;
+        match *step {
+            Step::Leave => break,
+            Step::Constant(constant) => value = constant,
+            Step::Global(name) => value = or_leave!(whole(globals.get(name))),
+            Step::Local(slot) => value = or_leave!(whole(locals.get(slot as usize))),
+            Step::Load(operand) => value = read!(operand),
+            Step::AddConstant(constant) => {
+                value = or_leave!(whole_arithmetic(Arithmetic::Add, value, constant))
+            }
+            Step::MultiplyConstant(constant) => {
+                value = or_leave!(whole_arithmetic(Arithmetic::Multiply, value, constant))
+            }
+            // Dividing 32 bits is the quicker instruction.
+            Step::RemainderConstant(divisor) => match u32::try_from(value) {
+                Ok(small) => value = or_leave!(small.checked_rem(divisor)).into(),
+                Err(_) => value = or_leave!(value.checked_rem_euclid(divisor.into())),
+            },
+            Step::AddGlobal(name) => {
+                value = or_leave!(whole_arithmetic(
+                    Arithmetic::Add,
+                    value,
+                    read!(Operand::Variable(Variable::Global(name)))
+                ))
+            }
+            Step::Apply(operator, operand) => {
+                value = or_leave!(whole_arithmetic(operator, value, read!(operand)))
+            }
+            Step::Difference(operand) => value -= read!(operand),
+            Step::SetAside(spare) => spares[spare as usize % SPARES] = value,
+            Step::StoreGlobal(name) => match whole_mut(globals.unguarded(name)) {
+                Some(slot) => *slot = value,
+                None => {
+                    let is_stored = store_flagged(machine.world.unwatched, name, value);
+                    globals = machine.world.unwatched.whole_variables();
+                    or_leave!(is_stored.then_some(()));
+                }
+            },
+            Step::StoreLocal(slot) => {
+                *or_leave!(locals.get_mut(slot as usize)) = Value::Whole(value)
+            }
+            Step::Jump(target) => next = target as usize,
+            Step::JumpIfEqual(constant, target) => jump_if(value == constant, target, &mut next),
+            Step::JumpIfUnequal(constant, target) => jump_if(value != constant, target, &mut next),
+            Step::JumpIfBelow(constant, target) => jump_if(value < constant, target, &mut next),
+            Step::JumpIfAbove(constant, target) => jump_if(value > constant, target, &mut next),
+            Step::Repeat(_) if turns >= most_turns => break,
+            Step::Repeat(target) => (turns, next) = (turns + 1, target as usize),
+        }
+    }
+    machine.budget.steps = turns;
+    code.owners[next - 1]
 }
 
 /// For a variable that must be journaled or reported first, or that holds no number yet.

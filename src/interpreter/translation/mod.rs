@@ -3,12 +3,13 @@
 //! A run goes on in the source language, exactly as it would with no translation. Whatever it renders is
 //! rendered once more, aside, for the reader, and that translation is put in its place when it is shown.
 
-mod agreement;
-mod terms;
+pub(crate) mod agreement;
+pub(crate) mod terms;
 
 use super::Machine;
 use crate::base::{Event, Map, Outcome, fault};
 use crate::compile::{Language, Prose, Translation};
+use crate::interpreter::prose;
 
 #[derive(Clone, Copy, Default)]
 pub(crate) struct LanguageMode<'a> {
@@ -64,142 +65,168 @@ impl RecentTranslations {
     }
 }
 
-impl<'a> Machine<'a> {
-    /// The language of what is being rendered or understood, unless it is the source's.
-    #[inline]
-    pub fn translating(&self) -> Option<&'a Language> {
-        self.language_mode
+/// The language of what is being rendered or understood, unless it is the source's.
+#[inline]
+pub(crate) fn translating<'a>(machine: &Machine<'a>) -> Option<&'a Language> {
+    machine
+        .language_mode
+        .language
+        .filter(|_| machine.language_mode.is_translating)
+}
+
+/// Renders and understands in the reader's language. Nothing that is stored may come of it.
+pub(crate) fn for_reader<'a, T>(
+    machine: &mut Machine<'a>,
+    work: impl FnOnce(&mut Machine<'a>) -> T,
+) -> T {
+    let is_translating = machine.language_mode.language.is_some();
+    with_language_mode(
+        machine,
+        LanguageMode {
+            is_translating,
+            translates_values: is_translating,
+            ..machine.language_mode
+        },
+        work,
+    )
+}
+
+#[inline]
+pub(crate) fn in_source<'a, T>(
+    machine: &mut Machine<'a>,
+    work: impl FnOnce(&mut Machine<'a>) -> T,
+) -> T {
+    with_language_mode(
+        machine,
+        LanguageMode::of(machine.language_mode.language),
+        work,
+    )
+}
+
+#[inline]
+pub(super) fn with_language_mode<'a, T>(
+    machine: &mut Machine<'a>,
+    language_mode: LanguageMode<'a>,
+    work: impl FnOnce(&mut Machine<'a>) -> T,
+) -> T {
+    let outer = std::mem::replace(&mut machine.language_mode, language_mode);
+    let done = work(machine);
+    machine.language_mode = outer;
+    done
+}
+
+/// Renders a text, and keeps its translation for when it is `shown`.
+pub(crate) fn render_in_both_languages<'a>(
+    machine: &mut Machine<'a>,
+    render: impl Fn(&mut Machine<'a>) -> Outcome<String>,
+) -> Outcome<String> {
+    if machine.language_mode.language.is_none() || machine.language_mode.is_translating {
+        return render(machine);
+    }
+    let before = (machine.budget.steps, machine.run.last_named);
+    let source = with_language_mode(machine, LanguageMode::default(), &render)?;
+    let after = (machine.budget.steps, machine.run.last_named);
+    (machine.budget.steps, machine.run.last_named) = before;
+    let translation = aside(machine, render);
+    (machine.budget.steps, machine.run.last_named) = after;
+    machine.host.recent_translations.remember(
+        source.clone(),
+        translation.unwrap_or_else(|| source.clone()),
+    );
+    Ok(source)
+}
+
+/// Renders something for the reader and leaves no trace in the run. `None` if no language is chosen.
+pub(super) fn aside<'a>(
+    machine: &mut Machine<'a>,
+    render: impl FnOnce(&mut Machine<'a>) -> Outcome<String>,
+) -> Option<String> {
+    machine.language_mode.language?;
+    let steps = machine.budget.steps;
+    let rendered = machine.look(|machine| for_reader(machine, render));
+    // Steps decide among alternatives, so the work counts toward another limit.
+    machine.budget.visits +=
+        std::mem::replace(&mut machine.budget.steps, steps).saturating_sub(steps) * 25;
+    rendered.ok()
+}
+
+/// What the reader gets for a text that has been rendered.
+#[inline]
+pub(crate) fn shown(machine: &Machine, text: String) -> String {
+    if machine.language_mode.language.is_none() || machine.language_mode.is_translating {
+        text
+    } else {
+        recent_translation(machine, &text).unwrap_or(text)
+    }
+}
+
+pub(crate) fn recent_translation(machine: &Machine, text: &str) -> Option<String> {
+    machine
+        .host
+        .recent_translations
+        .by_source
+        .get(text)
+        .cloned()
+}
+
+#[inline]
+pub(crate) fn render(machine: &mut Machine, prose: &Prose) -> Outcome<String> {
+    match machine.language_mode.language {
+        None => prose::render_as_written(machine, prose),
+        Some(language) => render_with(machine, prose, language.prose.get(&prose.span)),
+    }
+}
+
+/// For prose that was compiled from a text of the world.
+pub(crate) fn render_saying(machine: &mut Machine, prose: &Prose, text: &str) -> Outcome<String> {
+    render_with(
+        machine,
+        prose,
+        machine
+            .language_mode
             .language
-            .filter(|_| self.language_mode.is_translating)
-    }
+            .and_then(|language| language.sayings.get(text.trim())),
+    )
+}
 
-    /// Renders and understands in the reader's language. Nothing that is stored may come of it.
-    pub fn for_reader<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
-        let is_translating = self.language_mode.language.is_some();
-        self.with_language_mode(
-            LanguageMode {
-                is_translating,
-                translates_values: is_translating,
-                ..self.language_mode
-            },
-            work,
-        )
-    }
-
-    #[inline]
-    pub fn in_source<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
-        self.with_language_mode(LanguageMode::of(self.language_mode.language), work)
-    }
-
-    #[inline]
-    pub(super) fn with_language_mode<T>(
-        &mut self,
-        language_mode: LanguageMode<'a>,
-        work: impl FnOnce(&mut Self) -> T,
-    ) -> T {
-        let outer = std::mem::replace(&mut self.language_mode, language_mode);
-        let done = work(self);
-        self.language_mode = outer;
-        done
-    }
-
-    /// Renders a text, and keeps its translation for when it is `shown`.
-    pub fn render_in_both_languages(
-        &mut self,
-        render: impl Fn(&mut Self) -> Outcome<String>,
-    ) -> Outcome<String> {
-        if self.language_mode.language.is_none() || self.language_mode.is_translating {
-            return render(self);
+#[inline(never)]
+fn render_with(
+    machine: &mut Machine,
+    prose: &Prose,
+    translation: Option<&Translation>,
+) -> Outcome<String> {
+    render_in_both_languages(machine, |machine| {
+        match translation.and_then(|translation| render_translation(machine, translation)) {
+            Some(text) => Ok(text),
+            None => with_language_mode(machine, LanguageMode::default(), |machine| {
+                prose::render_as_written(machine, prose)
+            }),
         }
-        let before = (self.spent.steps, self.run.last_named);
-        let source = self.with_language_mode(LanguageMode::default(), &render)?;
-        let after = (self.spent.steps, self.run.last_named);
-        (self.spent.steps, self.run.last_named) = before;
-        let translation = self.aside(render);
-        (self.spent.steps, self.run.last_named) = after;
-        self.host.recent_translations.remember(
-            source.clone(),
-            translation.unwrap_or_else(|| source.clone()),
-        );
-        Ok(source)
-    }
+    })
+}
 
-    /// Renders something for the reader and leaves no trace in the run. `None` if no language is chosen.
-    pub(super) fn aside(
-        &mut self,
-        render: impl FnOnce(&mut Self) -> Outcome<String>,
-    ) -> Option<String> {
-        self.language_mode.language?;
-        let steps = self.spent.steps;
-        let rendered = self.look(|machine| machine.for_reader(render));
-        // Steps decide among alternatives, so the work counts toward another limit.
-        self.spent.visits +=
-            std::mem::replace(&mut self.spent.steps, steps).saturating_sub(steps) * 25;
-        rendered.ok()
-    }
-
-    /// What the reader gets for a text that has been rendered.
-    #[inline]
-    pub fn shown(&self, text: String) -> String {
-        if self.language_mode.language.is_none() || self.language_mode.is_translating {
-            text
-        } else {
-            self.recent_translation(&text).unwrap_or(text)
+/// `None`, with a warning, if it fails.
+fn render_translation(machine: &mut Machine, translation: &Translation) -> Option<String> {
+    let (language, events) = (translating(machine)?, machine.host.events.len());
+    let rendered = prose::render_as_written(machine, &translation.prose);
+    // The source line has warned of whatever is unset.
+    let is_ours = |event: &Event| matches!(event, Event::Warning(warning) if warning.code.as_deref() == Some("translation"));
+    let kept: Vec<Event> = machine
+        .host
+        .events
+        .drain(events..)
+        .filter(is_ours)
+        .collect();
+    machine.host.events.extend(kept);
+    match rendered {
+        Ok(text) => return Some(language.grammar.contracted(&text)),
+        Err(fault) => {
+            let cause = fault.report(&machine.host.sources).text;
+            machine.warn(
+                "translation",
+                fault!(translation.place => "this translation fails, so its source is shown: {cause}"),
+            );
         }
     }
-
-    pub(super) fn recent_translation(&self, text: &str) -> Option<String> {
-        self.host.recent_translations.by_source.get(text).cloned()
-    }
-
-    #[inline]
-    pub fn render(&mut self, prose: &Prose) -> Outcome<String> {
-        match self.language_mode.language {
-            None => self.render_as_written(prose),
-            Some(language) => self.render_with(prose, language.prose.get(&prose.span)),
-        }
-    }
-
-    /// For prose that was compiled from a text of the world.
-    pub fn render_saying(&mut self, prose: &Prose, text: &str) -> Outcome<String> {
-        self.render_with(
-            prose,
-            self.language_mode
-                .language
-                .and_then(|language| language.sayings.get(text.trim())),
-        )
-    }
-
-    #[inline(never)]
-    fn render_with(&mut self, prose: &Prose, translation: Option<&Translation>) -> Outcome<String> {
-        self.render_in_both_languages(|machine| {
-            match translation.and_then(|translation| machine.render_translation(translation)) {
-                Some(text) => Ok(text),
-                None => machine.with_language_mode(LanguageMode::default(), |machine| {
-                    machine.render_as_written(prose)
-                }),
-            }
-        })
-    }
-
-    /// `None`, with a warning, if it fails.
-    fn render_translation(&mut self, translation: &Translation) -> Option<String> {
-        let (language, events) = (self.translating()?, self.host.events.len());
-        let rendered = self.render_as_written(&translation.prose);
-        // The source line has warned of whatever is unset.
-        let is_ours = |event: &Event| matches!(event, Event::Warning(warning) if warning.code.as_deref() == Some("translation"));
-        let kept: Vec<Event> = self.host.events.drain(events..).filter(is_ours).collect();
-        self.host.events.extend(kept);
-        match rendered {
-            Ok(text) => return Some(language.grammar.contracted(&text)),
-            Err(fault) => {
-                let cause = fault.report(&self.host.sources).text;
-                self.warn(
-                    "translation",
-                    fault!(translation.place => "this translation fails, so its source is shown: {cause}"),
-                );
-            }
-        }
-        None
-    }
+    None
 }

@@ -13,6 +13,7 @@ use super::hexes::{self, Hexes};
 use super::picture::{Pictures, decode};
 use crate::base::{Entity, Map, Name, Outcome, Text, Value, fault};
 use crate::interpreter::Machine;
+use crate::interpreter::prose;
 use crate::world::{Atlas, NO_ZONE};
 use borders::Border;
 use labels::{Label, Rank};
@@ -107,7 +108,9 @@ fn land(machine: &mut Machine, atlas: &Atlas, position: usize, view: View) -> Ou
     let is_named = machine.world.is_alive(zone)
         && (view == View::Zones || hexes::is_explored(atlas, position));
     Ok(Land {
-        name: is_named.then(|| machine.name_of(zone)).transpose()?,
+        name: is_named
+            .then(|| prose::name_of(machine, zone))
+            .transpose()?,
         terrain: Terrain::of(
             &machine.property(zone, Name::TERRAIN)?,
             machine.world.stored(zone, Name::WILD).is_true(),
@@ -134,12 +137,12 @@ fn wanted_labels(machine: &mut Machine, lands: &[Land], view: View) -> Outcome<V
     for (clan, zones) in clans {
         if let tribe @ (Value::Entity(_) | Value::Text(_)) = machine.property(clan, Name::TRIBE)? {
             tribes
-                .entry(machine.show(&tribe)?.into())
+                .entry(prose::show(machine, &tribe)?.into())
                 .or_default()
                 .extend(&zones);
         }
         labels.push(Label {
-            text: machine.name_of(clan)?,
+            text: prose::name_of(machine, clan)?,
             rank: Rank::Clan,
             zones,
         });

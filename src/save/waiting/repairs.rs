@@ -4,6 +4,7 @@
 use crate::base::{Effects, Fault, Name, Outcome, Span, fault};
 use crate::compile::{Expr, Node, Op, Program, Script, Slot, Stop};
 use crate::interpreter::Machine;
+use crate::interpreter::frames;
 use crate::story;
 
 #[derive(Clone, Default)]
@@ -33,23 +34,22 @@ impl Repairs {
         let mark = machine.world.mark();
         if let Err(fault) = self.in_each_frame(machine) {
             machine.world.go_back_to(&mark);
-            *machine.run = Default::default();
+            machine.replace_run(Default::default());
             machine.warn("run-dropped", fault);
         }
     }
 
     fn in_each_frame(&self, machine: &mut Machine) -> Outcome {
-        machine.run.take_back_scratch(machine.program);
-        for (depth, frame) in std::mem::take(&mut machine.run.frames)
-            .into_iter()
-            .enumerate()
-        {
-            machine.reenter(frame);
+        let mut run = machine.replace_run(Default::default());
+        run.take_back_scratch(machine.program);
+        let saved_frames = std::mem::take(&mut run.frames);
+        machine.replace_run(run);
+        for (depth, frame) in saved_frames.into_iter().enumerate() {
+            frames::reenter(machine, frame);
             for (_, repair) in self.pending.iter().filter(|(wanted, _)| *wanted == depth) {
                 let repaired = match repair {
                     Repair::Evaluate { expr, position } => {
-                        let value = machine.look(|machine| machine.eval(expr));
-                        value.map(|value| machine.run.stack[*position] = value)
+                        frames::evaluate_into(machine, expr, *position)
                     }
                     Repair::Cast { filled } => story::cast(machine, filled),
                 };

@@ -3,7 +3,9 @@
 use super::{Acted, COMMON, Turn};
 use crate::base::{Entity, Name, Outcome, Set, Value, excerpt, nearest, series, typed_form};
 use crate::interpreter::About;
+use crate::interpreter::phrasebook;
 use crate::things::matching::{self, Matches, are_fillers, words};
+use crate::things::nouns;
 use crate::things::{handling, naming};
 
 impl Turn<'_, '_> {
@@ -40,7 +42,9 @@ impl Turn<'_, '_> {
         typed: &Matches,
     ) -> Outcome<Option<Entity>> {
         if let Some(&chosen) = things.iter().find(|thing| self.chosen.contains(thing)) {
-            self.machine.host.picked.get_or_insert(chosen);
+            crate::things::state::referents(self.machine)
+                .picked
+                .get_or_insert(chosen);
             return Ok(Some(chosen));
         }
         let exact: Set<Entity> = typed.exact.iter().copied().collect();
@@ -52,13 +56,16 @@ impl Turn<'_, '_> {
             .map(|&thing| naming::definite(self.machine, thing))
             .collect::<Outcome<Set<_>>>()?;
         if readings.len() < 2 || self.request.thing.is_some() {
-            self.machine.host.picked = self.machine.host.picked.or(things.first().copied());
+            crate::things::state::referents(self.machine).picked =
+                crate::things::state::referents(self.machine)
+                    .picked
+                    .or(things.first().copied());
             return Ok(things.first().copied());
         }
-        if self.machine.player() == Some(self.request.actor) {
-            self.machine.host.offered = things;
+        if crate::things::player(self.machine) == Some(self.request.actor) {
+            crate::things::state::referents(self.machine).offered = things;
         }
-        let or = self.machine.phrase("or", About::default())?;
+        let or = phrasebook::phrase(self.machine, "or", About::default())?;
         self.refuse("which", About::what(series(readings, &or)))
             .map(|_| None)
     }
@@ -111,9 +118,9 @@ impl Turn<'_, '_> {
             .chain(catalogue.features.values().flat_map(|kind| &kind.actions));
         let common = COMMON
             .iter()
-            .flat_map(|(_, list, _)| self.machine.phrase_list(list));
+            .flat_map(|(_, list, _)| phrasebook::phrase_list(self.machine, list));
         let known: Set<String> = common
-            .chain(actions.flat_map(|action| self.machine.verbs_of(action)))
+            .chain(actions.flat_map(|action| nouns::verbs_of(self.machine, action)))
             .filter_map(|verb| words(verb).into_iter().next())
             .collect();
         if known.contains(first) {

@@ -8,7 +8,13 @@ use super::matching::{self, Matches, are_fillers, words};
 use super::verbs::{Reading, readings};
 use super::{handling, inscriptions, looking, places};
 use crate::base::{Entity, List, Map, Name, Outcome, Value};
+use crate::interpreter::phrasebook;
+use crate::interpreter::prose;
+use crate::interpreter::translation;
+use crate::interpreter::translation::terms;
 use crate::interpreter::{About, Machine};
+use crate::things::nouns;
+use crate::things::telling;
 
 pub(crate) struct Request<'r> {
     pub actor: Entity,
@@ -64,14 +70,13 @@ pub(super) struct Turn<'t, 'a> {
 pub(crate) fn act(machine: &mut Machine, request: &Request) -> Outcome<Acted> {
     const MOST_WORDS: usize = 100;
     let (chosen, antecedent) = (
-        std::mem::take(&mut machine.host.chosen),
-        machine.host.antecedent.take(),
+        std::mem::take(&mut crate::things::state::referents(machine).chosen),
+        crate::things::state::referents(machine).antecedent.take(),
     );
     machine.visit(request.text.len())?;
     if machine.world.stored(request.actor, Name::DEAD).is_true() {
-        return machine
-            .phrase("dead", About::default())
-            .and_then(|text| machine.tell(&[request.actor], text))
+        return phrasebook::phrase(machine, "dead", About::default())
+            .and_then(|text| telling::tell(machine, &[request.actor], text))
             .map(|()| Acted::Refused);
     }
     let (typed, reach) = (
@@ -103,13 +108,12 @@ pub(crate) fn typeable_words(machine: &mut Machine, who: Entity) -> Outcome<[Vec
     let exits: Vec<_> = exits.map(|(name, _)| name.clone()).collect();
     let mut nouns: Vec<String> = exits
         .iter()
-        .map(|name| machine.translated(name, None).to_string())
+        .map(|name| terms::translated(machine, name, None).to_string())
         .collect();
     let mut verbs = nouns.clone();
     verbs.extend(COMMON.iter().filter_map(|(_, list, _)| {
         Some(
-            machine
-                .phrase_list(list)
+            phrasebook::phrase_list(machine, list)
                 .first()?
                 .split(' ')
                 .next()?
@@ -151,8 +155,8 @@ pub(crate) fn sample_lines(
         } else {
             "take_verbs"
         };
-        let common =
-            ["look_verbs", handling].map(|list| machine.phrase_list(list).first().copied());
+        let common = ["look_verbs", handling]
+            .map(|list| phrasebook::phrase_list(machine, list).first().copied());
         let noun = super::naming::label(machine, thing)?.one;
         let offered = if takes_anything || machine.world.kind(thing) == Name::ITEM {
             2
@@ -273,16 +277,12 @@ impl<'a> Turn<'_, 'a> {
             .iter()
             .flat_map(|&thing| actions::attempts(self.machine, thing, self.request.actor))
         {
-            let all = self
-                .machine
-                .verbs_of(attempt.action)
+            let all = nouns::verbs_of(self.machine, attempt.action)
                 .flat_map(|verb| readings(self.machine, verb, attempt.action.takes_target, typed));
             all.for_each(|reading| ways.entry((reading, None)).or_default().push(attempt));
         }
         for (common, list, takes_target) in COMMON {
-            let all = self
-                .machine
-                .phrase_list(list)
+            let all = phrasebook::phrase_list(self.machine, list)
                 .into_iter()
                 .flat_map(|verb| readings(self.machine, verb, takes_target, typed));
             all.for_each(|reading| drop(ways.insert((reading, Some(common)), Vec::new())));
@@ -333,13 +333,13 @@ impl<'a> Turn<'_, 'a> {
         if let Some((_, to)) =
             (0..=fillers).find_map(|skipped| handling::exit_called(self, &noun[skipped..]))
         {
-            let name = self.machine.name_of(to)?;
-            return self.machine.phrase("leads_to", About::what(name)).map(Some);
+            let name = prose::name_of(self.machine, to)?;
+            return phrasebook::phrase(self.machine, "leads_to", About::what(name)).map(Some);
         }
         let Some(place) = self.machine.world.location_of(actor) else {
             return Ok(None);
         };
-        let name = words(&self.machine.name_of(place)?);
+        let name = words(&prose::name_of(self.machine, place)?);
         let is_named =
             fillers < noun.len() && noun[fillers..].iter().all(|word| name.contains(word));
         is_named
@@ -382,9 +382,7 @@ impl<'a> Turn<'_, 'a> {
                 return Ok(None);
             };
             let refusal = attempt.refusal(self.machine, obstacle)?;
-            return self
-                .machine
-                .tell(&[self.request.actor], refusal)
+            return telling::tell(self.machine, &[self.request.actor], refusal)
                 .map(|()| Some(Acted::Refused));
         }
         let Some(thing) = self.pick(
@@ -428,9 +426,7 @@ impl<'a> Turn<'_, 'a> {
             Common::Put => handling::put(self, things, targets, has_target),
             Common::Read => {
                 let obstacle = |turn: &mut Turn, thing| {
-                    Ok(turn
-                        .machine
-                        .wording(thing, Name::INSCRIPTION)?
+                    Ok(nouns::wording(turn.machine, thing, Name::INSCRIPTION)?
                         .is_none()
                         .then_some("nothing_to_read"))
                 };
@@ -440,9 +436,10 @@ impl<'a> Turn<'_, 'a> {
                     return Ok(Acted::Refused);
                 };
                 let reader = self.request.actor;
-                self.machine
-                    .render_in_both_languages(|machine| inscriptions::read(machine, thing, reader))
-                    .and_then(|text| self.show(text))
+                translation::render_in_both_languages(self.machine, |machine| {
+                    inscriptions::read(machine, thing, reader)
+                })
+                .and_then(|text| self.show(text))
             }
             _ => {
                 let Some(thing) = self.pick(things.all.clone(), things)? else {
@@ -458,8 +455,8 @@ impl<'a> Turn<'_, 'a> {
         if !self.request.may_change {
             return self.refuse("answer_first", About::default());
         }
-        if self.machine.run.frames.is_empty() {
-            self.machine.renew_steps();
+        if self.machine.run().frames.is_empty() {
+            self.machine.budget.renew_steps();
         }
         let (request, reach, chosen, antecedent) = (
             self.request,
@@ -467,30 +464,25 @@ impl<'a> Turn<'_, 'a> {
             self.chosen.clone(),
             self.antecedent,
         );
-        self.machine
-            .in_source(|machine| {
-                change(&mut Turn {
-                    machine,
-                    request,
-                    reach,
-                    chosen,
-                    antecedent,
-                })
+        translation::in_source(self.machine, |machine| {
+            change(&mut Turn {
+                machine,
+                request,
+                reach,
+                chosen,
+                antecedent,
             })
-            .map(|()| Acted::Did)
+        })
+        .map(|()| Acted::Did)
     }
 
     pub fn refuse(&mut self, phrase: &str, about: About) -> Outcome<Acted> {
-        let text = self.machine.phrase(phrase, about.by(self.request.actor))?;
-        self.machine
-            .tell(&[self.request.actor], text)
-            .map(|()| Acted::Refused)
+        let text = phrasebook::phrase(self.machine, phrase, about.by(self.request.actor))?;
+        telling::tell(self.machine, &[self.request.actor], text).map(|()| Acted::Refused)
     }
 
     fn show(&mut self, text: String) -> Outcome<Acted> {
-        self.machine
-            .tell(&[self.request.actor], text)
-            .map(|()| Acted::Looked)
+        telling::tell(self.machine, &[self.request.actor], text).map(|()| Acted::Looked)
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::{Acted, Common, Turn};
 use crate::base::{Entity, Name, Outcome};
+use crate::interpreter::phrasebook;
 use crate::things::matching::{self, Matches, is_among, words};
 use crate::things::verbs::Reading;
 
@@ -15,9 +16,7 @@ impl Turn<'_, '_> {
         noun: &[String],
         whole: &Matches,
     ) -> Outcome<Option<Vec<Portion>>> {
-        let and = self
-            .machine
-            .phrase_list("and")
+        let and = phrasebook::phrase_list(self.machine, "and")
             .iter()
             .flat_map(|word| words(word))
             .collect::<Vec<_>>();

@@ -6,6 +6,8 @@ use crate::base::{
 };
 use crate::interpreter::Bookkeeper;
 use crate::interpreter::Machine;
+use crate::interpreter::host_values;
+use crate::interpreter::prose;
 use crate::population::{self, Community, POINTS_OF_INTEREST};
 use crate::tools::shell::split_command;
 
@@ -55,7 +57,7 @@ pub(super) fn poi(bench: &mut Bench, line: &str) -> Outcome<String> {
     let [kind] = &given.words[..] else {
         return Err(usage("poi"));
     };
-    let (kind, name) = (fold(kind), bench.machine.name_of(place)?);
+    let (kind, name) = (fold(kind), prose::name_of(bench.machine, place)?);
     if kind != "none" && !POINTS_OF_INTEREST.contains(&&*kind) {
         let unknown = fault!("\"{}\" is no point of interest", excerpt(&kind))
             .suggest(&kind, POINTS_OF_INTEREST);
@@ -88,7 +90,7 @@ pub(super) fn staff(bench: &mut Bench, line: &str) -> Outcome<String> {
     Ok(format!(
         "Hired {hired} {} in {}.",
         if hired == 1 { "person" } else { "people" },
-        bench.machine.name_of(community.root)?
+        prose::name_of(bench.machine, community.root)?
     ))
 }
 
@@ -174,7 +176,7 @@ fn spot(bench: &mut Bench, job: Entity, rest: &str) -> Outcome {
         job,
         Change::Include {
             key: "spots".to_owned(),
-            value: bench.machine.for_host(&spot),
+            value: host_values::for_host(bench.machine, &spot),
         },
     );
     let old = bench.machine.world.own(job, Name::SPOTS);
@@ -208,7 +210,7 @@ fn timetable(bench: &mut Bench, job: Entity, rest: &str) -> Outcome {
     .filter(|says| !says.is_empty());
     let typed = Hour {
         hour,
-        to: bench.machine.for_host(&to),
+        to: host_values::for_host(bench.machine, &to),
         says: says.map(Into::into).unwrap_or_default(),
     };
     bench.note(job, Change::SetHour(typed));
@@ -267,7 +269,7 @@ fn kit(bench: &mut Bench, job: Entity, rest: &str) -> Outcome {
     } else {
         types.into()
     };
-    let value = bench.machine.for_host(&types);
+    let value = host_values::for_host(bench.machine, &types);
     bench.note(
         job,
         Change::SetField {

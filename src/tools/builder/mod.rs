@@ -14,6 +14,7 @@ use super::why;
 use crate::base::{Entity, Error, Event, HostValue, Name, Outcome, Value, excerpt, fault, fold};
 use crate::engine::{Command, Receiver};
 use crate::interpreter::Machine;
+use crate::interpreter::host_values;
 use crate::things;
 use crate::world::World;
 pub(crate) use world_files::apply;
@@ -322,23 +323,20 @@ impl Shell {
 }
 
 fn act_as(machine: &mut Machine, typed: &str) -> Outcome {
-    let nearby = machine
-        .player()
+    let nearby = crate::things::player(machine)
         .map(|player| things::find(machine, player, typed))
         .transpose()?
         .flatten();
     let nearby = nearby.filter(|&found| things::is_being(machine, found));
     let person =
         arguments::entity(machine, Name::PERSON, typed).or_else(|unknown| nearby.ok_or(unknown))?;
-    let from = machine
-        .player()
-        .and_then(|player| machine.world.location_of(player));
-    machine.host.acting_as = Some(person);
-    (machine.systems().moved)(machine, person, from)
+    let from = crate::things::player(machine).and_then(|player| machine.world.location_of(player));
+    machine.state_mut::<crate::things::State>().acting_as = Some(person);
+    (things::people(machine).moved)(machine, person, from)
 }
 
 fn player(machine: &Machine) -> Outcome<Entity> {
-    machine.player().ok_or_else(
+    crate::things::player(machine).ok_or_else(
         || fault!("this world has no player"; "choose somebody with `as PERSON`, or give a person the id `player`"),
     )
 }
@@ -372,7 +370,7 @@ impl Bench<'_, '_> {
             entity,
             Change::Set(
                 self.machine.world.spelling(name).to_string(),
-                self.machine.for_host(&value),
+                host_values::for_host(self.machine, &value),
             ),
         );
         self.machine.store_property(entity, name, value)

@@ -4,6 +4,8 @@ use super::arguments;
 use super::jobs::community;
 use crate::base::{Entity, Name, Outcome, Value, counted};
 use crate::interpreter::Machine;
+use crate::interpreter::prose;
+use crate::interpreter::values;
 use crate::population;
 use crate::tools::table::table;
 use crate::tools::timetables::destination;
@@ -102,7 +104,7 @@ pub(super) fn census(machine: &mut Machine, typed: &str) -> Outcome<String> {
         };
         rows.push([
             machine.world.id(person).to_string(),
-            machine.name_of(person)?.to_string(),
+            prose::name_of(machine, person)?.to_string(),
             kind,
             race,
             level,
@@ -114,7 +116,7 @@ pub(super) fn census(machine: &mut Machine, typed: &str) -> Outcome<String> {
     Ok(match rows.len() {
         0 => format!(
             "Nobody belongs to {} yet. `staff` fills its jobs.",
-            machine.name_of(community.root)?
+            prose::name_of(machine, community.root)?
         ),
         _ => table(
             ["Id", "Name", "Type", "Race", "Level", "Job", "Home", "At"],
@@ -142,7 +144,7 @@ pub(super) fn houses(machine: &mut Machine, typed: &str) -> Outcome<String> {
             .find_map(|&resident| machine.world.link(resident, Name::FAMILY));
         let household = match (job, family) {
             (Some(job), _) => format!("lodges {}", machine.world.id(job)),
-            (_, Some(family)) => machine.name_of(family)?.to_string(),
+            (_, Some(family)) => prose::name_of(machine, family)?.to_string(),
             _ => if residents.is_empty() { "free" } else { "" }.to_owned(),
         };
         rows.push([
@@ -190,7 +192,7 @@ fn types(machine: &Machine, job: Entity) -> String {
 fn names(machine: &mut Machine, people: Vec<Entity>) -> Outcome<String> {
     let names = people
         .into_iter()
-        .map(|person| Ok(machine.name_of(person)?.to_string()));
+        .map(|person| Ok(prose::name_of(machine, person)?.to_string()));
     Ok(names.collect::<Outcome<Vec<_>>>()?.join(", "))
 }
 
@@ -202,7 +204,7 @@ fn cell(machine: &Machine, entity: Entity, name: Name) -> String {
 fn plain(machine: &Machine, value: &Value) -> String {
     let word = |item: &Value| {
         item.as_text()
-            .map_or_else(|| machine.literal(item), |text| text.to_string())
+            .map_or_else(|| values::literal(machine, item), |text| text.to_string())
     };
     value
         .items()

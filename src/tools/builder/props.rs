@@ -7,7 +7,10 @@ use crate::base::{
 use crate::compile::TypeKind;
 use crate::interpreter::Bookkeeper;
 use crate::interpreter::Machine;
+use crate::interpreter::prose;
+use crate::interpreter::values;
 use crate::things;
+use crate::things::types;
 use crate::tools::table::table;
 use crate::world::{Id, World};
 
@@ -54,7 +57,7 @@ pub(super) fn list(machine: &mut Machine) -> Outcome<String> {
                 format!(
                     "{}={}",
                     machine.world.spelling(name),
-                    machine.literal(&value)
+                    values::literal(machine, &value)
                 )
             })
             .collect();
@@ -97,7 +100,7 @@ pub(super) fn add(bench: &mut Bench, line: &str) -> Outcome<String> {
         .settings
         .extract_if(.., |(name, _)| *name == Name::ID)
         .last()
-        .map(|(_, id)| bench.machine.show(&id))
+        .map(|(_, id)| prose::show(bench.machine, &id))
         .transpose()?;
     let prop = match id {
         Some(id) => bench.create(Name::PROP, &id)?,
@@ -147,9 +150,7 @@ pub(super) fn reset(bench: &mut Bench, line: &str) -> Outcome<String> {
             &[][..],
         ),
     };
-    let states = bench
-        .machine
-        .type_of(prop)
+    let states = types::type_of(bench.machine, prop)
         .filter(|_| keys.is_empty())
         .into_iter()
         .flat_map(|known| &known.states)
@@ -159,7 +160,7 @@ pub(super) fn reset(bench: &mut Bench, line: &str) -> Outcome<String> {
         .collect();
     let settings = names
         .into_iter()
-        .filter(|&name| bench.machine.driver(prop, name).is_none())
+        .filter(|&name| types::driver(bench.machine, prop, name).is_none())
         .map(|name| (name, Value::Nothing))
         .collect();
     apply(bench, prop, settings)?;
@@ -175,7 +176,7 @@ pub(super) fn remove(bench: &mut Bench, line: &str) -> Outcome<String> {
         .machine
         .world
         .link(prop, Name::AT)
-        .zip(bench.machine.type_of(prop))
+        .zip(types::type_of(bench.machine, prop))
     {
         let given = bench.machine.world.own(place, Name::FURNISHED);
         for name in known.lineage.iter().filter(|&name| {
@@ -211,8 +212,7 @@ fn doubts(machine: &Machine, prop: Entity, settings: &[(Name, Value)]) -> String
         "inscription",
         "language",
     ];
-    let of_type = machine
-        .type_of(prop)
+    let of_type = types::type_of(machine, prop)
         .into_iter()
         .flat_map(|known| known.defaults.keys());
     let of_type = of_type
@@ -230,8 +230,7 @@ fn doubts(machine: &Machine, prop: Entity, settings: &[(Name, Value)]) -> String
         ))
     });
     let states = || {
-        machine
-            .type_of(prop)
+        types::type_of(machine, prop)
             .into_iter()
             .flat_map(|known| &known.states)
     };
@@ -287,7 +286,7 @@ fn prop_called(machine: &mut Machine, typed: &str, command: &str) -> Outcome<Ent
 
 fn reading(machine: &mut Machine, prop: Entity) -> Outcome<String> {
     let listed = things::listed(machine, &[prop])?;
-    machine.show(&listed.into())
+    prose::show(machine, &listed.into())
 }
 
 impl Bench<'_, '_> {

@@ -210,7 +210,7 @@ impl<'g> GameFacts<'g> {
                 return;
             }
             Node::AdvisorsOr(name, _) | Node::GlobalOr(name, _) => {
-                drop(self.perhaps_read.insert(*name))
+                self.perhaps_read.insert(*name);
             }
             Node::Call(script, _) => self.mentions.push((self.within, *script)),
             Node::Path(root, keys) => {

@@ -8,6 +8,8 @@ use super::{Job, Plan};
 use crate::base::{Diagnostic, Error, Event, HostValue, Limits, Minutes, ScriptId, Set, TimeUnit};
 use crate::engine::{Command, Stage, Turn};
 use crate::interpreter::Probe;
+use crate::interpreter::frames;
+use crate::interpreter::phrasebook;
 use crate::things;
 use crate::world::{Dice, Stream};
 
@@ -221,12 +223,10 @@ impl<'p> Player<'p> {
     /// `None` if there is no player with anything to do.
     fn random_line(&mut self) -> Option<String> {
         let lines = self.stage.with_machine(|machine| {
-            let player = machine
-                .player()
+            let player = crate::things::player(machine)
                 .filter(|&player| machine.world.location_of(player).is_some())?;
             // If naming a thing fails, then so will looking, and that can be repeated.
-            let look = machine
-                .phrase_list("look_verbs")
+            let look = phrasebook::phrase_list(machine, "look_verbs")
                 .first()
                 .map(|verb| verb.to_string());
             let [walks, mut deeds] = machine
@@ -322,7 +322,7 @@ impl<'p> Player<'p> {
         }
         if matches!(next, Move::Answer(_)) {
             // Every answer may fail, so the question is not put again.
-            self.stage.with_machine(|machine| machine.end_run());
+            self.stage.with_machine(|machine| frames::end_run(machine));
         }
         has_moved
     }

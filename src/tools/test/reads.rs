@@ -167,7 +167,7 @@ impl ReadFinder<'_> {
             Node::Constant(Value::Script(script)) => drop(self.uses.starts.insert(*script)),
             Node::Constant(Value::Text(text)) => drop(self.uses.texts.insert(text.clone())),
             Node::Global(name) | Node::GlobalOr(name, _) => {
-                drop(self.uses.reads.insert(Read::Variable(*name)))
+                self.uses.reads.insert(Read::Variable(*name));
             }
             Node::Path(root, keys) => self.path(root, keys),
             Node::Define(define, _) => self.define(*define),

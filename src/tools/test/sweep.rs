@@ -9,6 +9,7 @@ use super::random_play::Player;
 use super::reads::Read;
 use crate::base::{Diagnostic, Limits, Outcome, ScriptId, Set, Span, mix, series};
 use crate::engine::{Stage, Turn};
+use crate::interpreter::builtins::clock;
 use crate::story;
 use crate::syntax::is_allowed;
 use crate::world::{Dice, Due};
@@ -126,7 +127,8 @@ impl Player<'_> {
     fn is_new_in_season(&mut self, hook: ScriptId) -> bool {
         self.swept_in_season.insert((
             hook,
-            self.stage.with_machine(|machine| machine.date().season),
+            self.stage
+                .with_machine(|machine| clock::date(machine).season),
         ))
     }
 

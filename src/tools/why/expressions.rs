@@ -4,6 +4,9 @@ use super::{Inquiry, Reason, called, code, failure, or_failure, some_of};
 use crate::base::{Entity, Name, Outcome, Value};
 use crate::compile::{DefineId, Expr, Key, Node};
 use crate::interpreter::Machine;
+use crate::interpreter::eval;
+use crate::interpreter::properties;
+use crate::interpreter::values;
 
 impl Inquiry<'_> {
     /// An expression whose truth is what matters.
@@ -15,7 +18,7 @@ impl Inquiry<'_> {
             }
             Ok(value) => (
                 value.is_true(),
-                format!("{code} is {}", machine.literal(value)),
+                format!("{code} is {}", values::literal(machine, value)),
             ),
             Err(_) => (false, format!("{code} fails")),
         };
@@ -34,7 +37,7 @@ impl Inquiry<'_> {
         let (value, code) = (machine.eval(expr), code(machine, expr.span));
         let reason = match &value {
             Ok(Value::List(list)) if list.is_empty() => Reason::fact(format!("{code} is empty")),
-            Ok(value) => Reason::fact(format!("{code} is {}", machine.literal(value))),
+            Ok(value) => Reason::fact(format!("{code} is {}", values::literal(machine, value))),
             Err(_) => Reason::verdict(false, format!("{code} fails")),
         };
         reason
@@ -44,8 +47,8 @@ impl Inquiry<'_> {
 
     /// What a property is worked out from, if it is not simply stored.
     pub fn property(&mut self, machine: &mut Machine, owner: Entity, name: Name) -> Vec<Reason> {
-        if let Some(define) = machine.derivation(owner, name) {
-            machine.with_it(owner.into(), |machine| {
+        if let Some(define) = properties::derivation(machine, owner, name) {
+            eval::with_it(machine, owner.into(), |machine| {
                 self.define(machine, define, Vec::new())
             })
         } else if matches!(name, Name::AT | Name::LOCATION)
@@ -179,10 +182,11 @@ impl Inquiry<'_> {
             machine.eval(list).unwrap_or_default(),
         );
         let members = some_of(members.items(), |member| {
-            let name = member
-                .as_entity()
-                .map_or_else(|| machine.literal(member), |entity| called(machine, entity));
-            let tests = machine.with_it(member.clone(), |machine| {
+            let name = member.as_entity().map_or_else(
+                || values::literal(machine, member),
+                |entity| called(machine, entity),
+            );
+            let tests = eval::with_it(machine, member.clone(), |machine| {
                 self.terms(machine, filters, false)
             });
             let is_kept = tests.iter().all(|test| test.holds == Some(true));
@@ -202,7 +206,9 @@ impl Inquiry<'_> {
         arguments: Vec<Value>,
     ) -> Vec<Reason> {
         let body = &machine.program.define(id).body;
-        let explained = machine.with_slots(arguments, |machine| Ok(self.operands(machine, [body])));
+        let explained = eval::with_slots(machine, arguments, |machine| {
+            Ok(self.operands(machine, [body]))
+        });
         or_failure(machine, explained)
     }
 

@@ -14,6 +14,7 @@ use crate::base::{
 };
 use crate::engine::{Game, Playthrough};
 use crate::interpreter::Machine;
+use crate::things::types;
 pub(crate) use reason::{Reason, render};
 
 /// How many members of a list are explained one by one.
@@ -84,7 +85,7 @@ fn some_of<T>(
 }
 
 fn failure(machine: &Machine, fault: Fault) -> Reason {
-    let report = fault.report(&machine.host.sources);
+    let report = fault.report(machine.sources());
     Reason {
         place: report.place,
         ..Reason::verdict(false, format!("error: {}", report.text))
@@ -97,7 +98,7 @@ fn or_failure(machine: &Machine, explained: Outcome<Vec<Reason>>) -> Vec<Reason>
 
 /// Code on one line. What stands unseen before `.cattle` is named.
 fn code(machine: &Machine, span: Span) -> String {
-    match machine.host.sources.text(span) {
+    match machine.sources().text(span) {
         "" => machine
             .world
             .spelling(machine.program.symbols.subject)
@@ -119,7 +120,7 @@ fn called(machine: &Machine, entity: Entity) -> String {
         .as_text()
         .or(machine.world.stored(entity, Name::TYPE).as_text())
     {
-        Some(name) if machine.is_thing(entity) && !id.folded().contains(name.folded()) => {
+        Some(name) if types::is_thing(machine, entity) && !id.folded().contains(name.folded()) => {
             format!("{} ({id})", excerpt(name))
         }
         _ => id.to_string(),

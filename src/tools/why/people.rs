@@ -3,6 +3,7 @@
 use super::{Inquiry, Reason, called, date, some_of};
 use crate::base::{Entity, Name, Value};
 use crate::interpreter::Machine;
+use crate::interpreter::builtins::clock;
 use crate::population::{self, Destination, Routes, TimetableEntry};
 use crate::things;
 use crate::tools::timetables;
@@ -78,7 +79,7 @@ impl Inquiry<'_> {
     }
 
     fn timetable(&self, machine: &mut Machine, person: Entity, job: Entity) -> Reason {
-        let (id, now) = (machine.world.id(job), machine.date());
+        let (id, now) = (machine.world.id(job), clock::date(machine));
         let Some(entry) = population::in_force(&machine.world, job, now.hour) else {
             return Reason::fact(format!("their job, {id}, has no timetable"))
                 .at(machine, self.game.places().entity(&id));

@@ -36,7 +36,7 @@ impl Reason {
 
     pub(super) fn at(self, machine: &Machine, span: impl Into<Option<Span>>) -> Reason {
         Reason {
-            place: span.into().map(|span| machine.host.sources.place(span)),
+            place: span.into().map(|span| machine.sources().place(span)),
             ..self
         }
     }

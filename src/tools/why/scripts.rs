@@ -4,6 +4,10 @@ use super::{Inquiry, Reason, date, failure, or_failure, some_of};
 use crate::base::{List, Map, Name, ScriptId, ScriptKind, Value, counted, series};
 use crate::compile::{Hook, Role, Script};
 use crate::interpreter::Machine;
+use crate::interpreter::assign;
+use crate::interpreter::eval;
+use crate::interpreter::frames;
+use crate::interpreter::values;
 use crate::story;
 use crate::world::{Due, Queued};
 
@@ -33,8 +37,8 @@ impl Inquiry<'_> {
         );
         causes.push(rest(machine, id));
         if let Some(weight) = &script.weight {
-            let weighed = machine.consider(id, &[], |machine| {
-                let number = machine.eval_number(weight, "a weight")?;
+            let weighed = frames::consider(machine, id, &[], |machine| {
+                let number = eval::eval_number(machine, weight, "a weight")?;
                 let text = format!(
                     "its weight is {number}{}",
                     if number > 0.0 {
@@ -104,7 +108,7 @@ impl Inquiry<'_> {
         with: &[(Name, Value)],
     ) -> Vec<Reason> {
         let (script, mark) = (machine.program.script(id), machine.world.mark());
-        let explained = machine.consider(id, with, |machine| {
+        let explained = frames::consider(machine, id, with, |machine| {
             let condition = script.condition.as_ref().map(|condition| {
                 let tree = self.condition(machine, condition);
                 let holds = tree.holds == Some(true);
@@ -151,10 +155,13 @@ impl Inquiry<'_> {
                 .unwrap_or_default();
             let reason = match casting.get(position) {
                 Some(actor) => {
-                    machine.suppose(role.variable, actor.clone());
+                    assign::suppose(machine, role.variable, actor.clone());
                     Reason::verdict(
                         true,
-                        format!("{name} is cast from {}", machine.literal(&list.into())),
+                        format!(
+                            "{name} is cast from {}",
+                            values::literal(machine, &list.into())
+                        ),
                     )
                 }
                 None => {
@@ -202,7 +209,7 @@ impl Inquiry<'_> {
                 Reason::fact(format!(
                     "it carries {} = {}",
                     machine.world.spelling(*name),
-                    machine.literal(&machine.world.living(value))
+                    values::literal(machine, &machine.world.living(value))
                 ))
             });
             let carried: Vec<Reason> = carried.collect();

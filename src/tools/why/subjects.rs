@@ -5,7 +5,11 @@ use super::{Inquiry, MOST_MEMBERS, Reason, called};
 use crate::base::{Entity, Limit, Name, Outcome, Text, Value, excerpt, fault, same_name, series};
 use crate::compile::Symbol;
 use crate::interpreter::Machine;
+use crate::interpreter::phrasebook;
+use crate::interpreter::properties;
+use crate::interpreter::values;
 use crate::syntax::is_name;
+use crate::things::types;
 use crate::things::{self, features};
 
 /// The phrasebook's lists of the verbs that need no catalogue and no second thing.
@@ -65,16 +69,12 @@ impl Inquiry<'_> {
             reason.place.take_if(|place| place.file == LABEL);
             reason.children.iter_mut().for_each(forget_typed_places);
         }
-        let Machine {
-            program,
-            world,
-            host,
-            ..
-        } = machine;
-        let file = host.sources.add(LABEL, typed.to_owned());
-        let expr = world.add_names(|names| program.typed_expression(&host.sources, file, names));
+        let file = machine.sources_mut().add(LABEL, typed.to_owned());
+        let expr = machine.compile_typed(|program, sources, names| {
+            program.typed_expression(sources, file, names)
+        });
         let reason = expr.map(|expr| self.value(machine, &expr));
-        machine.host.sources.pop();
+        machine.sources_mut().pop();
         let mut reason = reason.map_err(|fault| fault.unplaced())?;
         forget_typed_places(&mut reason);
         Ok(vec![reason])
@@ -87,12 +87,11 @@ impl Inquiry<'_> {
             Name::JOB => return Ok(vec![self.job(machine, entity)]),
             Name::LOCATION => reasons.extend(self.attendance(machine, entity)),
             _ => {
-                let states = machine
-                    .type_of(entity)
+                let states = types::type_of(machine, entity)
                     .into_iter()
                     .flat_map(|known| &known.states);
                 for state in states
-                    .filter(|state| machine.driver(entity, state.name).is_some())
+                    .filter(|state| types::driver(machine, entity, state.name).is_some())
                     .collect::<Vec<_>>()
                 {
                     reasons.push(self.state(machine, entity, state.name)?);
@@ -113,7 +112,7 @@ impl Inquiry<'_> {
             };
             reasons.push(Reason::fact(format!(
                 "{name} is {}{advice}",
-                machine.describe(&entity.into())
+                values::describe(machine, &entity.into())
             )));
         }
         Ok(reasons)
@@ -141,10 +140,10 @@ impl Inquiry<'_> {
                     .any(|known| known == member || same_name(known, &verb))
         });
         let is_common = attempts.is_empty()
-            && machine.is_thing(thing)
+            && types::is_thing(machine, thing)
             && COMMON_VERBS
                 .iter()
-                .flat_map(|list| machine.phrase_list(list))
+                .flat_map(|list| phrasebook::phrase_list(machine, list))
                 .any(|known| same_name(known, &verb));
         match actor {
             Some(actor) if is_common => reasons.push(common_verb(machine, actor, &verb, thing)?),
@@ -175,7 +174,7 @@ impl Inquiry<'_> {
             "{}.{} is {}",
             machine.world.id(owner),
             machine.world.spelling(name),
-            machine.literal(&value)
+            values::literal(machine, &value)
         );
         let holds = if let Value::Bool(truth) = value {
             Some(truth)
@@ -211,11 +210,11 @@ fn entities(machine: &mut Machine, typed: &str) -> Outcome<Vec<Entity>> {
     let mut found = such_that(machine, &|entity| {
         world.stored(entity, Name::NAME).as_text() == Some(&typed)
     });
-    if let Some(player) = machine.player().filter(|_| found.is_empty()) {
+    if let Some(player) = crate::things::player(machine).filter(|_| found.is_empty()) {
         found.extend(things::find(machine, player, &typed)?);
     }
     Ok(if found.is_empty() {
-        such_that(machine, &|entity| machine.is_a(entity, &typed))
+        such_that(machine, &|entity| types::is_a(machine, entity, &typed))
     } else {
         found
     })
@@ -235,28 +234,25 @@ fn actor(machine: &Machine, thing: Entity) -> Option<Entity> {
             .linked(Name::PERSON, Name::AT, world.location_of(thing)?)
             .next()
     };
-    machine
-        .player()
+    crate::things::player(machine)
         .or_else(carrier)
         .or_else(bystander)
         .or_else(|| world.of_kind(Name::PERSON).next())
 }
 
 fn properties(machine: &Machine, entity: Entity) -> Vec<Name> {
-    let states = machine
-        .type_of(entity)
+    let states = types::type_of(machine, entity)
         .into_iter()
         .flat_map(|known| &known.states)
         .map(|state| state.name);
-    let defaults = machine
-        .type_of(entity)
+    let defaults = types::type_of(machine, entity)
         .into_iter()
         .flat_map(|known| known.defaults.keys().copied());
     let derived = machine
         .program
         .names
         .all()
-        .filter(|&name| machine.derivation(entity, name).is_some());
+        .filter(|&name| properties::derivation(machine, entity, name).is_some());
     let place = machine.world.link(entity, Name::AT).map(|_| Name::LOCATION);
     let own = machine.world.own_properties(entity).map(|(name, _)| name);
     states

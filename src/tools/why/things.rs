@@ -6,6 +6,8 @@ use super::{Inquiry, Reason, called, code, failure, or_failure, some_of};
 use crate::base::{Entity, Event, Name, Outcome, Text, Value};
 use crate::compile::{Check, Condition, Feature, Test};
 use crate::interpreter::Machine;
+use crate::interpreter::eval;
+use crate::things::types;
 use crate::things::{self, Acted, Attempt, Request, features};
 
 impl Inquiry<'_> {
@@ -34,7 +36,7 @@ impl Inquiry<'_> {
             features::conditions(machine, feature),
             features::slots(thing, &feature.values),
         );
-        let causes = machine.with_slots(slots, |machine| {
+        let causes = eval::with_slots(machine, slots, |machine| {
             Ok(self.conditions(machine, thing, conditions))
         });
         let mut causes = or_failure(machine, causes);
@@ -52,7 +54,10 @@ impl Inquiry<'_> {
                 called(machine, thing)
             ),
         )
-        .at(machine, machine.type_of(thing).map(|known| known.span))
+        .at(
+            machine,
+            types::type_of(machine, thing).map(|known| known.span),
+        )
         .because(causes)
     }
 
@@ -72,9 +77,9 @@ impl Inquiry<'_> {
 
     /// `None` unless a component drives the state.
     pub fn driven(&mut self, machine: &mut Machine, prop: Entity, state: Name) -> Option<Reason> {
-        let (drive, place) = machine.driver(prop, state)?;
+        let (drive, place) = types::driver(machine, prop, state)?;
         let slots = [place.into(), Value::Nothing, Value::Nothing];
-        let tree = machine.with_slots(slots, |machine| {
+        let tree = eval::with_slots(machine, slots, |machine| {
             Ok(vec![self.condition(machine, &drive.condition)])
         });
         let text = format!(
@@ -146,8 +151,10 @@ impl Inquiry<'_> {
     }
 
     fn check(&mut self, machine: &mut Machine, attempt: &Attempt, check: &Check) -> Reason {
-        let holds = machine.with_slots(attempt.slots(), |machine| machine.holds(&check.condition));
-        let tree = machine.with_slots(attempt.slots(), |machine| {
+        let holds = eval::with_slots(machine, attempt.slots(), |machine| {
+            machine.holds(&check.condition)
+        });
+        let tree = eval::with_slots(machine, attempt.slots(), |machine| {
             Ok(vec![self.condition(machine, &check.condition)])
         });
         let word = if check.must_hold {
@@ -194,7 +201,7 @@ impl Inquiry<'_> {
             Test::Not(inner) => ("not".to_owned(), self.conditions(machine, thing, inner)),
             Test::Named(kind, values) => {
                 let kind = &machine.program.catalogue.conditions[*kind];
-                let causes = machine.with_slots(features::slots(thing, values), |machine| {
+                let causes = eval::with_slots(machine, features::slots(thing, values), |machine| {
                     Ok(self.conditions(machine, thing, &kind.conditions))
                 });
                 (
@@ -217,7 +224,7 @@ pub(super) fn common_verb(
     verb: &str,
     thing: Entity,
 ) -> Outcome<Reason> {
-    let (mark, events) = (machine.world.mark(), machine.host.events.len());
+    let (mark, events) = (machine.world.mark(), machine.events().len());
     let acted = things::act(
         machine,
         &Request {
@@ -234,8 +241,7 @@ pub(super) fn common_verb(
         machine.world.id(actor).to_string(),
     );
     let reply = machine
-        .host
-        .events
+        .events()
         .drain(events..)
         .find_map(|event| match event {
             Event::Message { to, text, .. } if to.contains(&id) => Some(told(&text)),

@@ -7,6 +7,8 @@ use serde::Deserialize;
 use super::Workbench;
 use crate::base::{Error, Event, HostValue, excerpt, fault};
 use crate::engine::{Command, Receiver};
+use crate::interpreter::host_values;
+use crate::interpreter::values;
 use crate::tools::shell::{Errand, Shell};
 
 #[derive(Deserialize)]
@@ -120,10 +122,12 @@ impl Workbench {
                 value.unwrap_or_default()
             }
         };
-        let shown = self
-            .shell
-            .play
-            .inspect(|machine| Ok(machine.literal(&machine.taken_from_host(&value)?)))?;
+        let shown = self.shell.play.inspect(|machine| {
+            Ok(values::literal(
+                machine,
+                &host_values::taken_from_host(machine, &value)?,
+            ))
+        })?;
         let echo = format!(
             "{}{name} = {shown}",
             owner
@@ -139,7 +143,7 @@ impl Workbench {
             shell.play.edit(receive, |machine| {
                 let (entity, value) = (
                     super::variables::entity(machine, &owner)?,
-                    machine.taken_from_host(&value)?,
+                    host_values::taken_from_host(machine, &value)?,
                 );
                 let unknown = || fault!("there is no property called `{}`", excerpt(&name));
                 machine.store_property(

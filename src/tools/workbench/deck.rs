@@ -6,6 +6,7 @@ use super::views::{Filter, Page};
 use crate::base::{Error, ScriptId, ScriptKind};
 use crate::engine::Playthrough;
 use crate::interpreter::Machine;
+use crate::interpreter::values;
 use crate::story;
 use crate::tools::why::{self, Reason};
 use crate::world::Due;
@@ -110,7 +111,7 @@ pub(super) fn queue(machine: &Machine, filter: &Filter) -> Page<Trigger> {
                 format!(
                     "{} = {}",
                     world.spelling(*name),
-                    machine.literal(&world.living(value))
+                    values::literal(machine, &world.living(value))
                 )
             };
             Trigger {

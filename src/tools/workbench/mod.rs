@@ -17,7 +17,10 @@ use super::shell::Shell;
 use crate::base::{Diagnostic, Entity, Error, Name, Outcome, Set};
 use crate::engine::{Command, Game, Playthrough};
 use crate::interpreter::Machine;
+use crate::interpreter::builtins::clock;
+use crate::interpreter::prose;
 use crate::things;
+use crate::things::types;
 
 pub(crate) struct Workbench {
     pub shell: Shell,
@@ -131,7 +134,7 @@ impl Workbench {
 }
 
 fn moment(machine: &mut Machine) -> Moment {
-    let date = machine.date();
+    let date = clock::date(machine);
     Moment {
         year: date.year,
         season: machine.program.settings.calendar.seasons[date.season].to_string(),
@@ -145,7 +148,7 @@ fn moment(machine: &mut Machine) -> Moment {
 fn surroundings(machine: &mut Machine) -> Outcome<Option<Surroundings>> {
     const MOST_DEEDS: usize = 200;
     machine.renew_budget();
-    let Some(player) = machine.player() else {
+    let Some(player) = crate::things::player(machine) else {
         return Ok(None);
     };
     let Some(place) = machine.world.location_of(player) else {
@@ -157,7 +160,7 @@ fn surroundings(machine: &mut Machine) -> Outcome<Option<Surroundings>> {
     let exits = ways.into_iter().map(|(name, to)| {
         Ok(Exit {
             name,
-            to: machine.name_of(to)?.to_string(),
+            to: prose::name_of(machine, to)?.to_string(),
         })
     });
     let exits = exits.collect::<Outcome<_>>()?;
@@ -169,7 +172,7 @@ fn surroundings(machine: &mut Machine) -> Outcome<Option<Surroundings>> {
         .take(MOST_DEEDS)
         .collect();
     Ok(Some(Surroundings {
-        name: machine.name_of(place)?.to_string(),
+        name: prose::name_of(machine, place)?.to_string(),
         exits,
         deeds,
     }))
@@ -178,7 +181,10 @@ fn surroundings(machine: &mut Machine) -> Outcome<Option<Surroundings>> {
 /// An entity's name, or its id if it has none or the name cannot be worded.
 fn name_or_id(machine: &mut Machine, entity: Entity) -> String {
     machine.renew_budget();
-    let is_named = machine.is_thing(entity) || machine.world.stored(entity, Name::NAME).is_true();
-    let name = is_named.then(|| machine.name_of(entity).ok()).flatten();
+    let is_named =
+        types::is_thing(machine, entity) || machine.world.stored(entity, Name::NAME).is_true();
+    let name = is_named
+        .then(|| prose::name_of(machine, entity).ok())
+        .flatten();
     name.unwrap_or_else(|| machine.world.id(entity)).to_string()
 }

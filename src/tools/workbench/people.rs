@@ -25,7 +25,7 @@ struct Location {
 
 /// The living, location by location: the player's first, and last those who are in none.
 pub(super) fn whereabouts(machine: &mut Machine, filter: &Filter) -> Page<Person> {
-    let (player, world) = (machine.player(), &*machine.world);
+    let (player, world) = (crate::things::player(machine), &*machine.world);
     let here = player.and_then(|player| world.location_of(player));
     let mut people: Vec<Entity> = world
         .of_kind(Name::PERSON)
@@ -66,6 +66,6 @@ fn person(machine: &mut Machine, person: Entity) -> Person {
             .world
             .link(person, Name::WALK_TO)
             .map(|place| name_or_id(machine, place)),
-        is_player: machine.player() == Some(person),
+        is_player: crate::things::player(machine) == Some(person),
     }
 }

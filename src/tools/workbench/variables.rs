@@ -6,6 +6,8 @@ use super::name_or_id;
 use super::views::{Filter, Page};
 use crate::base::{Entity, Name, Outcome, Set, Value, excerpt, fault};
 use crate::interpreter::Machine;
+use crate::interpreter::values;
+use crate::things::types;
 
 #[derive(Serialize)]
 pub(crate) struct Variable {
@@ -65,8 +67,7 @@ pub(super) fn all(machine: &Machine, filter: &Filter) -> Page<Variable> {
 
 pub(super) fn properties(machine: &mut Machine, id: &str) -> Outcome<Page<Variable>> {
     let owner = entity(machine, id)?;
-    let states = machine
-        .type_of(owner)
+    let states = types::type_of(machine, owner)
         .into_iter()
         .flat_map(|known| &known.states)
         .map(|state| state.name);
@@ -126,7 +127,7 @@ fn sorted(
         .collect();
     values.sort_by_key(|&(name, ref value)| (value.is_nothing(), name.folded()));
     let rows = values.into_iter().map(|(name, value)| {
-        let literal = machine.literal(&value);
+        let literal = values::literal(machine, &value);
         let (value, form) = match value.as_text() {
             Some(text) if text.len() < 1000 && !text.contains('\n') => {
                 (text.to_string(), Form::Text)

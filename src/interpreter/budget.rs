@@ -1,0 +1,56 @@
+//! What a run has used of its limits since its last answer.
+
+use crate::base::{Limit, Limits, Outcome};
+
+pub(crate) struct Budget<'a> {
+    limits: &'a Limits,
+    /// Loop turns and calls. They vary the wording, so no cache or fast path may change their number.
+    pub(super) steps: u64,
+    pub(super) visits: u64,
+    events: u64,
+    /// Since the last answer or passing of time.
+    pub scripts_in_a_row: u64,
+}
+
+impl<'a> Budget<'a> {
+    pub(super) fn new(limits: &'a Limits) -> Budget<'a> {
+        Budget {
+            limits,
+            steps: 0,
+            visits: 0,
+            events: 0,
+            scripts_in_a_row: 0,
+        }
+    }
+
+    pub(super) fn renew(&mut self) {
+        *self = Budget {
+            scripts_in_a_row: self.scripts_in_a_row,
+            ..Budget::new(self.limits)
+        };
+    }
+
+    pub fn steps(&self) -> u64 {
+        self.steps
+    }
+
+    /// Forgets the steps that understanding a typed line took, which differ from one language to another.
+    pub fn renew_steps(&mut self) {
+        self.steps = 0;
+    }
+
+    /// Counts the steps of work whose result a cache has kept. If that would pass the limit it counts none and
+    /// returns false, and the work must be done so that it fails in its own place.
+    pub fn repeat_steps(&mut self, steps: u64) -> bool {
+        let fits = self.steps + steps <= self.limits[Limit::Steps];
+        if fits {
+            self.steps += steps;
+        }
+        fits
+    }
+
+    pub(super) fn count_event(&mut self) -> Outcome {
+        self.events += 1;
+        self.limits.check(Limit::Events, self.events)
+    }
+}

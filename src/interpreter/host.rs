@@ -1,0 +1,37 @@
+//! What belongs to whoever plays a world, and is never saved with it.
+
+use super::trace::Tracer;
+use super::translation::RecentTranslations;
+use super::{Rules, States};
+use crate::base::{Event, Minutes, ScriptId, Set, Sources};
+
+pub(crate) struct Host {
+    /// Those that have not been handed over yet.
+    pub events: Vec<Event>,
+    /// The game's files, and for a moment any line that the host typed.
+    pub sources: Sources,
+    /// The `@host` scripts that it has taken over.
+    pub claimed: Set<ScriptId>,
+    pub tracer: Tracer,
+    pub states: States,
+    /// Is told how many minutes are still to pass, while they do.
+    pub progress: Option<Box<dyn FnMut(Minutes) + Send>>,
+    /// The visits since the memory was last weighed.
+    pub(super) unweighed: usize,
+    pub(super) recent_translations: RecentTranslations,
+}
+
+impl Host {
+    pub fn new(rules: &Rules, sources: Sources) -> Host {
+        Host {
+            events: Vec::new(),
+            sources,
+            claimed: Set::default(),
+            tracer: Tracer::default(),
+            states: (rules.systems.new_states)(),
+            progress: None,
+            unweighed: 0,
+            recent_translations: RecentTranslations::default(),
+        }
+    }
+}

@@ -1,0 +1,224 @@
+//! The machine: one world, one run and one host, held together for the length of a command.
+//!
+//! It has only what every construct needs: counting work, telling the host, and the scope of the code that is being
+//! evaluated. The constructs themselves are functions of it, each in its own module.
+
+use std::any::Any;
+
+use super::translation::LanguageMode;
+use super::{Budget, Host, Question, Rules, Run, Store};
+use crate::base::{
+    Entity, Event, Fault, Faults, Limit, Limits, Minutes, Names, Outcome, ScriptId, Set, Sources,
+    Span, Value,
+};
+use crate::compile::{Language, Program};
+use crate::world::{Mark, World};
+
+/// Whatever makes a value counts visits, so the memory can grow only so far in this many.
+const WEIGHED_EVERY: usize = 8_000_000;
+
+pub(crate) struct Machine<'a> {
+    pub program: &'a Program,
+    pub limits: &'a Limits,
+    pub rules: &'a Rules,
+    pub world: Store<'a>,
+    pub budget: Budget<'a>,
+    pub(super) run: &'a mut Run,
+    pub(super) host: &'a mut Host,
+    pub(super) scope: Scope,
+    pub(super) nesting: Nesting,
+    pub(super) language_mode: LanguageMode<'a>,
+    warned_at: Set<Option<Span>>,
+}
+
+/// What the code that is being evaluated sees, and may do.
+#[derive(Default)]
+pub(super) struct Scope {
+    /// Where its slots start in the stack.
+    pub base: usize,
+    pub it: Value,
+    /// Whose property a bare name in advice is.
+    pub advisor: Option<Entity>,
+    pub is_pure: bool,
+    pub is_rendering_question: bool,
+}
+
+/// What is under way that has no frame to show for it.
+#[derive(Default)]
+pub(super) struct Nesting {
+    pub open_defines: usize,
+    pub open_watchers: Vec<ScriptId>,
+    pub open_hooks: u64,
+    /// Each `@beforeScene` hook begun since the last answer: its frame, and the world before it.
+    pub hook_marks: Vec<(usize, Mark)>,
+}
+
+impl<'a> Machine<'a> {
+    /// `language` is the reader's, unless it is the source's.
+    pub fn new(
+        rules: &'a Rules,
+        world: &'a mut World,
+        run: &'a mut Run,
+        host: &'a mut Host,
+        language: Option<&'a Language>,
+    ) -> Machine<'a> {
+        let limits = &rules.program.settings.limits;
+        let base = run.frames.last().map_or(0, |frame| frame.base);
+        Machine {
+            program: &rules.program,
+            limits,
+            rules,
+            world: Store { unwatched: world },
+            budget: Budget::new(limits),
+            run,
+            host,
+            scope: Scope {
+                base,
+                ..Scope::default()
+            },
+            nesting: Nesting::default(),
+            language_mode: LanguageMode::of(language),
+            warned_at: Set::default(),
+        }
+    }
+
+    pub fn run(&self) -> &Run {
+        self.run
+    }
+
+    /// Puts another run in place of the present one, and says nothing to the host.
+    pub fn replace_run(&mut self, run: Run) -> Run {
+        std::mem::replace(self.run, run)
+    }
+
+    /// The waiting question is put afresh when the run next goes on.
+    pub fn take_question(&mut self) -> Option<Question> {
+        self.run.question.take()
+    }
+
+    /// Says whom `<he/she>` means from now on.
+    pub fn set_last_named(&mut self, person: Option<Entity>) {
+        self.run.last_named = person;
+    }
+
+    pub fn sources(&self) -> &Sources {
+        &self.host.sources
+    }
+
+    /// For a typed line, which is a source file while errors may point into it.
+    pub fn sources_mut(&mut self) -> &mut Sources {
+        &mut self.host.sources
+    }
+
+    /// Compiles such a line, whose new names are the world's.
+    pub fn compile_typed<T>(
+        &mut self,
+        compile: impl FnOnce(&Program, &Sources, &mut Names) -> T,
+    ) -> T {
+        self.world
+            .add_names(|names| compile(self.program, &self.host.sources, names))
+    }
+
+    /// Those that the host has not been handed yet. Only `emit` counts one toward the limit.
+    pub fn events(&mut self) -> &mut Vec<Event> {
+        &mut self.host.events
+    }
+
+    pub fn claimed_scripts(&mut self) -> &mut Set<ScriptId> {
+        &mut self.host.claimed
+    }
+
+    pub fn report_progress(&mut self, minutes_left: Minutes) {
+        if let Some(report) = &mut self.host.progress {
+            report(minutes_left);
+        }
+    }
+
+    pub fn is_tracing(&self) -> bool {
+        self.host.tracer.is_on
+    }
+
+    /// What a system keeps beside the world.
+    pub fn state<State: Any>(&self) -> &State {
+        self.host.states.get()
+    }
+
+    pub fn state_mut<State: Any>(&mut self) -> &mut State {
+        self.host.states.get_mut()
+    }
+
+    /// Starts the count toward the limits on one run afresh.
+    pub fn renew_budget(&mut self) {
+        self.budget.renew();
+        self.world.unwatched.take_items_searched();
+    }
+
+    /// Counts a loop turn or a call.
+    #[inline]
+    pub fn step(&mut self) -> Outcome {
+        self.budget.steps += 1;
+        self.count_items_searched()?;
+        self.limits.check(Limit::Steps, self.budget.steps)
+    }
+
+    #[inline]
+    pub fn visit(&mut self, elements: usize) -> Outcome {
+        self.budget.visits = self.budget.visits.saturating_add(elements as u64);
+        self.host.unweighed = self.host.unweighed.saturating_add(elements);
+        if self.host.unweighed > WEIGHED_EVERY {
+            self.check_memory()?;
+        }
+        self.limits.check(Limit::Visits, self.budget.visits)
+    }
+
+    /// Reading a list leaves out its destroyed entities, where no limit can be checked.
+    #[inline]
+    pub(super) fn count_items_searched(&mut self) -> Outcome {
+        match self.world.unwatched.take_items_searched() {
+            0 => Ok(()),
+            items => self.visit(items as usize),
+        }
+    }
+
+    #[cold]
+    fn check_memory(&mut self) -> Outcome {
+        self.host.unweighed = 0;
+        self.limits
+            .check(Limit::Memory, self.world.memory(&self.run.stack))
+    }
+
+    pub fn emit(&mut self, event: Event) -> Outcome {
+        self.budget.count_event()?;
+        self.host.events.push(event);
+        Ok(())
+    }
+
+    /// Warns once a command for each place.
+    pub fn warn(&mut self, code: &'static str, fault: Fault) {
+        if self.warned_at.len() < Faults::MOST
+            && (self.warned_at.insert(fault.span()) || fault.span().is_none())
+        {
+            self.host.events.push(Event::Warning(
+                fault.warning(code).report(&self.host.sources).into(),
+            ));
+        }
+    }
+
+    /// Tells the host of a failure that has been undone.
+    pub fn report(&mut self, fault: Fault) {
+        self.host
+            .events
+            .push(Event::Error(fault.report(&self.host.sources).into()));
+    }
+
+    /// Evaluates something pure, which leaves no trace in the run either.
+    pub fn look<T>(&mut self, evaluate: impl FnOnce(&mut Self) -> T) -> T {
+        let (was_pure, last_named) = (
+            std::mem::replace(&mut self.scope.is_pure, true),
+            self.run.last_named,
+        );
+        let result = evaluate(self);
+        (self.scope.is_pure, self.run.last_named) = (was_pure, last_named);
+        result
+    }
+}

@@ -1,0 +1,146 @@
+//! The engine's own words for a player, which stand in the catalogue's phrasebook.
+
+use super::Machine;
+use crate::base::{Entity, Outcome, Value, typed_form};
+use crate::interpreter::eval;
+use crate::interpreter::translation;
+
+/// What a phrase can speak of.
+#[derive(Clone, Default)]
+pub(crate) struct About {
+    pub thing: Option<Entity>,
+    pub actor: Option<Entity>,
+    pub target: Option<Entity>,
+    pub what: Value,
+    pub count: Value,
+    pub color: Value,
+    pub material: Value,
+}
+
+impl About {
+    pub fn thing(thing: Entity) -> About {
+        About {
+            thing: Some(thing),
+            ..About::default()
+        }
+    }
+
+    pub fn what(what: impl Into<Value>) -> About {
+        About {
+            what: what.into(),
+            ..About::default()
+        }
+    }
+
+    pub fn by(self, actor: Entity) -> About {
+        About {
+            actor: Some(actor),
+            ..self
+        }
+    }
+}
+
+pub(crate) fn phrase(machine: &mut Machine, key: &str, about: About) -> Outcome<String> {
+    let Some(prose) = machine
+        .program
+        .catalogue
+        .phrases
+        .get(key)
+        .and_then(|lines| lines.first())
+    else {
+        return Ok(key.to_owned());
+    };
+    let About {
+        thing,
+        actor,
+        target,
+        what,
+        count,
+        color,
+        material,
+    } = about;
+    let slots = [
+        thing.into(),
+        actor.into(),
+        target.into(),
+        what,
+        count,
+        color,
+        material,
+    ];
+    translation::with_language_mode(machine, machine.language_mode.for_phrase(), |machine| {
+        machine.look(|machine| {
+            eval::with_slots(machine, slots, |machine| {
+                translation::render(machine, prose)
+            })
+        })
+    })
+}
+
+/// A list of the phrasebook, such as the verbs for looking: in the reader's language, and then in the source's.
+pub(crate) fn phrase_list<'a>(machine: &Machine<'a>, key: &str) -> Vec<&'a str> {
+    let translated = translation::translating(machine)
+        .and_then(|language| language.phrase_list(key))
+        .unwrap_or_default();
+    let source = machine
+        .program
+        .catalogue
+        .phrases
+        .get(key)
+        .into_iter()
+        .flatten()
+        .filter_map(|word| word.as_plain());
+    translated
+        .iter()
+        .map(String::as_str)
+        .chain(source)
+        .collect()
+}
+
+/// A list of the phrasebook in one language alone.
+pub(crate) fn own_phrase_list<'a>(machine: &Machine<'a>, key: &str) -> Vec<&'a str> {
+    let translated =
+        translation::translating(machine).and_then(|language| language.phrase_list(key));
+    translated.map_or_else(
+        || phrase_list(machine, key),
+        |list| list.iter().map(String::as_str).collect(),
+    )
+}
+
+/// Whether a typed word is in a list, where `/` stands between the forms of one item.
+pub(crate) fn is_among(machine: &Machine, word: &str, list: &str) -> bool {
+    phrase_list(machine, list)
+        .iter()
+        .flat_map(|forms| forms.split('/'))
+        .any(|known| typed_form(known) == word)
+}
+
+/// Where such a word stands in the reader's own list.
+pub(crate) fn position_in(machine: &Machine, word: &str, list: &str) -> Option<usize> {
+    own_phrase_list(machine, list)
+        .iter()
+        .position(|forms| forms.split('/').any(|known| typed_form(known) == word))
+}
+
+/// The word before the last item of a series.
+pub(super) fn last_joint<'a>(machine: &Machine<'a>) -> &'a str {
+    let translated = || {
+        Some(
+            translation::translating(machine)?
+                .phrase_list("and")?
+                .first()?
+                .as_str(),
+        )
+    };
+    translated()
+        .or_else(|| {
+            machine
+                .program
+                .catalogue
+                .phrases
+                .get("and")?
+                .first()?
+                .as_plain()
+        })
+        .unwrap_or_default()
+}

@@ -1,0 +1,122 @@
+//! What the systems above the interpreter lend it. It knows none of them by name.
+
+use std::any::Any;
+
+use super::{Builtin, Machine};
+use crate::base::{Entity, Name, Outcome, Text, Value};
+use crate::compile::Program;
+
+pub(crate) struct Systems {
+    /// Fills the roles of the innermost frame's script, but for those given.
+    pub cast: fn(&mut Machine, given: &[Name]) -> Outcome,
+    pub supplier: Supplier,
+    pub followers: &'static [Follower],
+    /// What each system keeps beside a world that has just been opened.
+    pub new_states: fn() -> States,
+}
+
+/// Gives entities properties that they do not hold themselves, such as the defaults of a type.
+pub(crate) struct Supplier {
+    /// Any other property is read straight from its column.
+    pub properties: fn(&Program) -> Vec<Name>,
+    pub read: fn(&mut Machine, Entity, Name) -> Outcome<Value>,
+    pub check_assignable: fn(&Machine, Entity, Name) -> Outcome,
+    /// Whether a value is what the entity would read without it, and so need not be kept.
+    pub is_default: fn(&Machine, Entity, Name, &Value) -> bool,
+    /// What to call an entity that has no `name`.
+    pub common_name: fn(&mut Machine, Entity) -> Outcome<Option<Text>>,
+}
+
+/// A system that acts on some stores, after they are made.
+pub(crate) struct Follower {
+    /// It follows every property of these kinds.
+    pub kinds: &'static [Name],
+    /// And these properties of every kind.
+    pub properties: fn(&Program) -> Vec<Name>,
+    pub stored: fn(&mut Machine, Entity, Name, old: &Value) -> Outcome,
+}
+
+/// One value for each system, of the system's own type.
+pub(crate) struct States(pub Vec<Box<dyn Any + Send>>);
+
+/// A program with its systems, and what follows from the two.
+pub(crate) struct Rules {
+    pub program: Program,
+    pub systems: Systems,
+    /// In the order of the program's `BuiltinId`s.
+    pub(super) builtins: Vec<&'static Builtin>,
+    /// By name. One that a world has added has the default.
+    traits: Vec<Traits>,
+    /// By script, made when it first runs.
+    pub(super) quick: Vec<std::sync::OnceLock<super::quick::Code>>,
+}
+
+/// What sets a property or a kind apart from those that are only stored.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Traits {
+    pub is_supplied: bool,
+    /// It is `id` or `kind`, or a `define` derives it for some kind.
+    pub is_worked_out: bool,
+    /// One bit for each follower.
+    pub followers_of_property: u8,
+    pub followers_of_kind: u8,
+}
+
+impl Rules {
+    pub fn new(program: Program, builtins: Vec<&'static Builtin>, systems: Systems) -> Rules {
+        let mut traits = vec![Traits::default(); program.names.len()];
+        for name in program.names.all() {
+            let is_derived = !program.symbols.derived(name).is_empty();
+            traits[name.index()].is_worked_out =
+                is_derived || matches!(name, Name::ID | Name::KIND);
+        }
+        for name in (systems.supplier.properties)(&program) {
+            traits[name.index()].is_supplied = true;
+        }
+        for (position, follower) in systems.followers.iter().enumerate() {
+            for name in (follower.properties)(&program) {
+                traits[name.index()].followers_of_property |= 1 << position;
+            }
+            for kind in follower.kinds {
+                traits[kind.index()].followers_of_kind |= 1 << position;
+            }
+        }
+        let quick = program.scripts.iter().map(|_| Default::default()).collect();
+        Rules {
+            program,
+            systems,
+            builtins,
+            traits,
+            quick,
+        }
+    }
+
+    #[inline]
+    pub(super) fn traits(&self, name: Name) -> Traits {
+        self.traits.get(name.index()).copied().unwrap_or_default()
+    }
+
+    /// Whether reading this property of any entity is only a look at its column.
+    pub fn is_stored(&self, name: Name) -> bool {
+        let traits = self.traits(name);
+        !traits.is_supplied && !traits.is_worked_out
+    }
+}
+
+const GIVEN: &str = "`Systems::new_states` gives each system its state";
+
+impl States {
+    pub fn get<State: Any>(&self) -> &State {
+        self.0
+            .iter()
+            .find_map(|state| state.downcast_ref())
+            .expect(GIVEN)
+    }
+
+    pub fn get_mut<State: Any>(&mut self) -> &mut State {
+        self.0
+            .iter_mut()
+            .find_map(|state| state.downcast_mut())
+            .expect(GIVEN)
+    }
+}

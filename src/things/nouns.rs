@@ -1,0 +1,128 @@
+//! What things are called, and the verbs of their actions, in the language that is being rendered.
+
+use crate::base::{Entity, Name, Outcome, Text, Value};
+use crate::compile::{Action, context};
+use crate::interpreter::eval;
+use crate::interpreter::phrasebook;
+use crate::interpreter::prose;
+use crate::interpreter::translation;
+use crate::interpreter::translation::terms;
+use crate::interpreter::{About, Machine};
+use crate::things::types;
+
+/// A property that is wording, if it is set.
+pub(crate) fn wording(machine: &mut Machine, entity: Entity, name: Name) -> Outcome<Option<Text>> {
+    Ok(match machine.property(entity, name)? {
+        Value::Text(text) if text.trim().is_empty() => None,
+        Value::Text(text) if translation::translating(machine).is_some() => {
+            Some(terms::translated(machine, &text, Some(entity)))
+        }
+        Value::Text(text) => Some(text),
+        Value::Nothing | Value::Bool(false) => None,
+        other => Some(
+            machine
+                .look(|machine| {
+                    crate::base::with_stack(|| {
+                        eval::with_slots(machine, [], |machine| prose::show(machine, &other))
+                    })
+                })?
+                .into(),
+        ),
+    })
+}
+
+/// Whether a thing's words begin with an article, as "a heap of straw" does.
+pub(crate) fn has_article(machine: &Machine, words: &str) -> bool {
+    let first = words.split_whitespace().next().unwrap_or_default();
+    first.len() < words.len()
+        && phrasebook::phrase_list(machine, "articles")
+            .iter()
+            .any(|article| crate::base::same_name(article, first))
+}
+
+pub(crate) fn without_article<'w>(machine: &Machine, words: &'w str) -> &'w str {
+    words
+        .split_once(' ')
+        .filter(|_| has_article(machine, words))
+        .map_or(words, |(_, rest)| rest)
+}
+
+/// "the stool", for a thing that has no name of its own.
+pub(crate) fn common_name(machine: &mut Machine, entity: Entity) -> Outcome<Option<Text>> {
+    if !types::is_thing(machine, entity) {
+        return Ok(None);
+    }
+    let short = wording(machine, entity, Name::SHORT)?;
+    let of_lost_type = || {
+        machine
+            .world
+            .stored(entity, Name::TYPE)
+            .as_text()
+            .filter(|_| machine.world.kind(entity) != Name::PERSON)
+            .cloned()
+    };
+    match short.or_else(of_lost_type) {
+        Some(short) if !has_article(machine, &short) => Ok(Some(
+            phrasebook::phrase(
+                machine,
+                "the",
+                About {
+                    what: short.into(),
+                    ..About::thing(entity)
+                },
+            )?
+            .into(),
+        )),
+        short => Ok(short),
+    }
+}
+
+/// What so many of a thing are called, if its noun is translated.
+pub(crate) fn translated_plural(
+    machine: &mut Machine,
+    thing: Entity,
+    count: usize,
+) -> Outcome<Option<String>> {
+    let Some(language) = translation::translating(machine) else {
+        return Ok(None);
+    };
+    let Some(noun) = terms::source_noun(machine, thing)? else {
+        return Ok(None);
+    };
+    let is_own = |name| !machine.world.stored(thing, name).is_nothing();
+    let has_fitting_plural = is_own(Name::PLURAL) || !(is_own(Name::SHORT) || is_own(Name::NAME));
+    let given = machine
+        .property(thing, Name::PLURAL)?
+        .as_text()
+        .filter(|given| has_fitting_plural && **given != noun)
+        .cloned();
+    if let Some(plural) =
+        given.and_then(|given| terms::translated_as(machine, "", &given, thing, count))
+    {
+        return Ok(Some(plural.to_string()));
+    }
+    let one = match terms::term_for(machine, &noun, true).map(|term| &term.forms[..]) {
+        Some([one]) => terms::render_form(machine, one, Some(thing), 1),
+        Some(forms) => {
+            let form = &forms[language.grammar.plural_position(count as f64, forms.len())];
+            return Ok(terms::render_form(machine, form, Some(thing), count));
+        }
+        None => translation::recent_translation(machine, &noun)
+            .filter(|recent_translation| *recent_translation != *noun),
+    };
+    Ok(one.map(|one| language.grammar.plural(without_article(machine, &one))))
+}
+
+/// An action's verbs in the language being understood, and then in the source's. Never empty.
+pub(crate) fn verbs_of<'a>(
+    machine: &Machine<'a>,
+    action: &'a Action,
+) -> impl Iterator<Item = &'a str> + use<'a> {
+    let translated = translation::translating(machine).map_or(&[][..], |language| {
+        language.list(context::VERBS, &action.verbs)
+    });
+    translated
+        .iter()
+        .map(String::as_str)
+        .chain(action.verbs.iter().map(|verb| &**verb))
+}
