@@ -113,6 +113,12 @@ impl List {
         Ok(self.len())
     }
 
+    /// An item that is a number, to be given another.
+    #[inline]
+    pub fn number_mut(&mut self, index: usize) -> Option<&mut Value> {
+        self.items.get_mut(index).filter(|item| item.is_number())
+    }
+
     pub fn entities(&self) -> impl Iterator<Item = Entity> {
         self.items.iter().filter_map(Value::as_entity)
     }

@@ -15,6 +15,13 @@ impl Record {
         self.index_of(key).map(|index| &self.fields[index])
     }
 
+    /// A field that holds a number, to be given another.
+    #[inline]
+    pub fn number_mut(&mut self, key: &Text) -> Option<&mut Value> {
+        let index = self.index_of(key)?;
+        Some(&mut self.fields[index]).filter(|field| field.is_number())
+    }
+
     pub fn field(&self, key: &str) -> &Value {
         self.get(&key.into()).unwrap_or(&Value::Nothing)
     }
@@ -87,7 +94,7 @@ impl Record {
 
     /// A legend's keys are single characters that keep their case, so those are tried as typed first.
     fn index_of(&self, key: &Text) -> Option<usize> {
-        let is_capital = key.chars().nth(1).is_none() && key.folded() != &**key;
+        let is_capital = self.keeps_case && key.chars().nth(1).is_none() && key.folded() != &**key;
         let exact = is_capital
             .then(|| self.fields.get_index_of(&Text::exact(key)))
             .flatten();

@@ -59,6 +59,12 @@ impl Value {
         matches!(self, Value::Nothing)
     }
 
+    /// Whether it is a number or a truth value, which adds the same to the size of any list or record.
+    #[inline]
+    pub fn is_number(&self) -> bool {
+        matches!(self, Value::Whole(_) | Value::Real(_) | Value::Bool(_))
+    }
+
     #[inline]
     pub fn is_true(&self) -> bool {
         match self {

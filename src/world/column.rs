@@ -64,13 +64,31 @@ impl Column {
     }
 
     /// Returns the old value.
-    pub(super) fn put(&mut self, row: u32, value: Value) -> Value {
+    #[inline]
+    pub fn put(&mut self, row: u32, value: Value) -> Value {
         self.writes += 1;
         let (page, row) = (self.page(row), row as usize % PAGE_ROWS);
         let small = value.as_whole().and_then(|whole| i32::try_from(whole).ok());
         page.small[row] = small.unwrap_or_default();
         page.others = page.others & !(1 << row) | u32::from(small.is_none()) << row;
         std::mem::replace(&mut page.values[row], value)
+    }
+
+    /// Whether the row has been written in this epoch of the journal.
+    #[inline(always)]
+    pub(super) fn is_journaled(&self, row: u32, epoch: u64) -> bool {
+        let Some(Some(page)) = self.pages.get(row as usize / PAGE_ROWS) else {
+            return false;
+        };
+        page.epoch == epoch && page.journaled >> (row as usize % PAGE_ROWS) & 1 == 1
+    }
+
+    /// A row's list or record, to be changed in place.
+    #[inline]
+    pub fn container_mut(&mut self, row: u32) -> Option<&mut Value> {
+        self.writes += 1;
+        let page = self.pages.get_mut(row as usize / PAGE_ROWS)?.as_mut()?;
+        Some(&mut page.values[row as usize % PAGE_ROWS]).filter(|value| value.summary().is_some())
     }
 
     /// Whether this is the row's first write in this epoch of the journal.

@@ -1,26 +1,28 @@
 //! Entities: a table for each kind, with a row for each entity and a column for each property.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::journal::Undo;
 use super::links::LINKED;
 use super::{Column, World};
-use crate::base::{Entity, List, Map, Minutes, Name, Text, Value, same_name};
+use crate::base::{Entity, List, Map, Minutes, Name, Names, Text, Value, same_name};
 
 #[derive(Clone, Default)]
 pub(crate) struct Table {
     /// A destroyed entity keeps its row, so that no other is ever taken for it.
     rows: Vec<Row>,
-    columns: Map<Name, Column>,
+    pub(super) columns: Map<Name, Column>,
     /// The living, if they have been listed since the last was destroyed.
     all: Option<Arc<List>>,
     /// How often an entity has come or gone.
     lives: u64,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 struct Row {
     id: Id,
+    /// A generated id as text, once it has been the key of a record.
+    key: OnceLock<Text>,
     is_alive: bool,
 }
 
@@ -32,6 +34,27 @@ pub(crate) enum Id {
 }
 
 impl Table {
+    #[inline(always)]
+    pub(super) fn is_alive(&self, row: u32) -> bool {
+        self.rows.get(row as usize).is_some_and(|row| row.is_alive)
+    }
+
+    #[inline]
+    pub(super) fn id_as_key<'t>(
+        &'t self,
+        row: u32,
+        kind: Name,
+        names: &'t Names,
+    ) -> Option<&'t Text> {
+        let row = self.rows.get(row as usize)?;
+        Some(match row.id {
+            Id::Named(name) => names.text(name),
+            Id::Generated(serial) => row
+                .key
+                .get_or_init(|| format!("{}-{serial}", names.text(kind).folded()).into()),
+        })
+    }
+
     pub(super) fn columns(&self) -> impl Iterator<Item = &Column> {
         self.columns.values()
     }
@@ -63,7 +86,11 @@ impl World {
             table: index as u32,
             row: table.rows.len() as u32,
         };
-        table.rows.push(Row { id, is_alive: true });
+        table.rows.push(Row {
+            id,
+            key: OnceLock::new(),
+            is_alive: true,
+        });
         table.lives += 1;
         if let Some(all) = table.all.as_mut().and_then(Arc::get_mut) {
             all.push(entity.into());

@@ -16,6 +16,7 @@ mod queue;
 mod spelling;
 mod story;
 mod variables;
+mod view;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -28,6 +29,7 @@ pub(crate) use entities::{Id, Table};
 pub(crate) use journal::Mark;
 pub(crate) use queue::{Due, Queued, Ticket};
 pub(crate) use story::{History, SagaLine, Watched};
+pub(crate) use view::{Entities, Hint, View};
 
 #[derive(Clone)]
 pub(crate) struct World {

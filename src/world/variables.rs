@@ -133,6 +133,10 @@ impl World {
 }
 
 impl Variables {
+    pub fn parts(&mut self) -> (&mut [Value], &[u8]) {
+        (&mut self.values, &self.flags)
+    }
+
     pub fn grow(&mut self, names: usize) {
         self.values.resize(names, Value::Nothing);
         self.flags.resize(names, UNJOURNALED);

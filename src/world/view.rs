@@ -1,0 +1,138 @@
+//! The variables and entities as the evaluator's inner loop sees them.
+//!
+//! A view does only what needs nothing else done: no journal entry, watcher or index. For anything more it gives
+//! `None`, and the evaluator asks the world itself.
+
+use std::sync::atomic::{AtomicU32, Ordering};
+
+use super::links::LINKED;
+use super::{Column, Table, World};
+use crate::base::{Entity, Map, Name, Names, Text, Value};
+
+pub(crate) struct View<'w> {
+    /// By name.
+    pub variables: &'w mut [Value],
+    /// By name. A variable whose flags are 0 can be given any value but `nothing`.
+    pub flags: &'w [u8],
+    pub entities: Entities<'w>,
+}
+
+pub(crate) struct Entities<'w> {
+    tables: &'w mut Map<Name, Table>,
+    names: &'w Names,
+    watches: &'w Map<super::Watched, crate::base::ScriptId>,
+    liveness_stamp: u64,
+    epoch: u64,
+}
+
+/// Where a column or a field was last found. Worlds on other threads share it, so it is checked before it is trusted.
+#[derive(Default)]
+pub(crate) struct Hint(AtomicU32);
+
+impl Hint {
+    #[inline(always)]
+    fn position_in(&self, columns: &Map<Name, Column>, name: Name) -> Option<usize> {
+        let hinted = self.0.load(Ordering::Relaxed) as usize;
+        match columns.as_slice().get_index(hinted) {
+            Some((found, _)) if *found == name => Some(hinted),
+            _ => self.look_up(columns, name),
+        }
+    }
+
+    #[inline(never)]
+    fn look_up(&self, columns: &Map<Name, Column>, name: Name) -> Option<usize> {
+        let position = columns.get_index_of(&name)?;
+        self.0.store(position as u32, Ordering::Relaxed);
+        Some(position)
+    }
+}
+
+impl World {
+    #[inline]
+    pub fn view(&mut self) -> View<'_> {
+        let (variables, flags) = self.variables.parts();
+        let entities = Entities {
+            tables: &mut self.tables,
+            names: &self.names,
+            watches: &self.watches,
+            liveness_stamp: self.liveness_stamp,
+            epoch: self.journal.epoch(),
+        };
+        View {
+            variables,
+            flags,
+            entities,
+        }
+    }
+
+    /// Whether the world keeps an index of a property, and so must see each write to it.
+    pub fn is_indexed(property: Name) -> bool {
+        LINKED.contains(&property) || matches!(property, Name::WALK_DUE | Name::DEAD)
+    }
+}
+
+impl Entities<'_> {
+    #[inline(always)]
+    pub fn is_alive(&self, entity: Entity) -> bool {
+        self.liveness_stamp == 0 || self.tables[entity.table as usize].is_alive(entity.row)
+    }
+
+    /// The value, if it is known to hold nothing that has been destroyed.
+    #[inline(always)]
+    pub fn living<'v>(&self, value: &'v Value) -> Option<&'v Value> {
+        let is_living = self.liveness_stamp == 0
+            || match value {
+                Value::Entity(entity) => self.is_alive(*entity),
+                Value::List(list) => list.summary().is_alive_at(self.liveness_stamp),
+                Value::Record(record) => record.summary().is_alive_at(self.liveness_stamp),
+                _ => true,
+            };
+        is_living.then_some(value)
+    }
+
+    #[inline(always)]
+    pub fn kind(&self, entity: Entity) -> Option<Name> {
+        Some(*self.tables.as_slice().get_index(entity.table as usize)?.0)
+    }
+
+    /// An entity's id, which is what it stands for as the key of a record.
+    #[inline]
+    pub fn id(&self, entity: Entity) -> Option<&Text> {
+        let (kind, table) = self.tables.as_slice().get_index(entity.table as usize)?;
+        table.id_as_key(entity.row, *kind, self.names)
+    }
+
+    pub fn name_of(&self, text: &Text) -> Option<Name> {
+        self.names.find_text(text)
+    }
+
+    /// What an entity's column holds. That may have been destroyed.
+    #[inline(always)]
+    pub fn stored(&self, entity: Entity, property: Name, hint: &Hint) -> &Value {
+        let columns = &self.tables[entity.table as usize].columns;
+        match hint.position_in(columns, property) {
+            Some(position) => columns[position].get(entity.row),
+            None => &Value::Nothing,
+        }
+    }
+
+    /// The column of a property that is not indexed, if this entity's row can be written with nothing else done.
+    #[inline(always)]
+    pub fn open_column(
+        &mut self,
+        entity: Entity,
+        property: Name,
+        hint: &Hint,
+    ) -> Option<&mut Column> {
+        let watched = super::Watched::Property(entity, property);
+        if !self.watches.is_empty() && self.watches.contains_key(&watched) {
+            return None;
+        }
+        let columns = &mut self.tables[entity.table as usize].columns;
+        let position = hint.position_in(columns, property)?;
+        let column = &mut columns[position];
+        column
+            .is_journaled(entity.row, self.epoch)
+            .then_some(column)
+    }
+}
