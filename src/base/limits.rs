@@ -36,6 +36,8 @@ limits! {
         "look for a loop that never ends";
     Visits "visits" 500_000_000 ANY, "list elements visited in one run between answers",
         "look for a long list that is searched or copied inside a loop";
+    Work "work" 3_000_000_000 ANY, "small operations with no answer and no time passing",
+        "look for a loop that never ends, or a script that triggers itself";
     ScriptsInARow "scripts_in_a_row" 10_000 ANY, "scripts in a row with no answer and no time passing",
         "look for scripts that `trigger` or `goto` each other without end";
     ClockStops "clock_stops" 20_000_000 ANY, "stops of the clock with no answer, at the pace so far",

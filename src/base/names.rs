@@ -75,6 +75,11 @@ impl Name {
         self.index() < LETTERS as usize + KNOWN.len()
     }
 
+    /// The name that has this `index`.
+    pub fn at(index: u32) -> Name {
+        Name(index)
+    }
+
     pub fn is_scratch(self) -> bool {
         self <= Name::NEW_VALUE
     }

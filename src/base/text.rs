@@ -4,62 +4,88 @@ use std::borrow::Cow;
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::ops::Deref;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::{fold, hash_text};
 
-/// Folding and hashing are done once, when the text is made.
 #[derive(Clone)]
 pub(crate) struct Text(Arc<Spellings>);
 
 struct Spellings {
     typed: Box<str>,
+    characters: usize,
+    /// Whether it can be compared byte by byte, but for case.
+    is_plain: bool,
+    /// Worked out when first needed. Most texts are only shown.
+    key: OnceLock<Key>,
+}
+
+struct Key {
     /// `None` when folding changes nothing.
     folded: Option<Box<str>>,
     hash: u64,
-    characters: usize,
 }
 
 impl Text {
     /// A text that differs from its other letter cases, as the characters of a grid do.
     pub fn exact(typed: &str) -> Text {
-        Text::with_folded(typed.into(), None)
+        let key = Key {
+            folded: None,
+            hash: hash_text(typed),
+        };
+        Text(Arc::new(Spellings {
+            typed: typed.into(),
+            characters: typed.chars().count(),
+            is_plain: false,
+            key: key.into(),
+        }))
     }
 
+    #[inline]
     pub fn folded(&self) -> &str {
-        self.0.folded.as_deref().unwrap_or(&self.0.typed)
+        self.key().folded.as_deref().unwrap_or(&self.0.typed)
     }
 
+    #[inline]
     pub fn characters(&self) -> usize {
         self.0.characters
     }
 
     pub fn bytes_held(&self) -> u64 {
-        (self.0.typed.len() + self.0.folded.as_deref().map_or(0, str::len)) as u64
+        self.0.typed.len() as u64
     }
 
     pub fn is_shared(&self) -> bool {
         Arc::strong_count(&self.0) > 1
     }
 
-    fn with_folded(typed: Box<str>, folded: Option<Box<str>>) -> Text {
-        let hash = hash_text(folded.as_deref().unwrap_or(&typed));
-        Text(Arc::new(Spellings {
-            characters: typed.chars().count(),
-            typed,
-            folded,
-            hash,
-        }))
+    #[inline]
+    fn key(&self) -> &Key {
+        self.0.key.get_or_init(|| {
+            let folded = fold(&self.0.typed);
+            let hash = hash_text(&folded);
+            Key {
+                folded: (*folded != *self.0.typed).then(|| folded.into()),
+                hash,
+            }
+        })
     }
 }
 
 impl From<String> for Text {
     fn from(typed: String) -> Text {
-        let folded = match fold(&typed) {
-            Cow::Owned(folded) if folded != typed => Some(folded.into()),
-            _ => None,
+        let is_plain = typed.is_ascii();
+        let characters = if is_plain {
+            typed.len()
+        } else {
+            typed.chars().count()
         };
-        Text::with_folded(typed.into(), folded)
+        Text(Arc::new(Spellings {
+            typed: typed.into(),
+            characters,
+            is_plain,
+            key: OnceLock::new(),
+        }))
     }
 }
 
@@ -83,9 +109,15 @@ impl AsRef<str> for Text {
 }
 
 impl PartialEq for Text {
+    #[inline]
     fn eq(&self, other: &Text) -> bool {
-        Arc::ptr_eq(&self.0, &other.0)
-            || (self.0.hash == other.0.hash && self.folded() == other.folded())
+        if Arc::ptr_eq(&self.0, &other.0) {
+            true
+        } else if self.0.is_plain && other.0.is_plain {
+            self.0.typed.eq_ignore_ascii_case(&other.0.typed)
+        } else {
+            self.key().hash == other.key().hash && self.folded() == other.folded()
+        }
     }
 }
 
@@ -93,7 +125,7 @@ impl Eq for Text {}
 
 impl Hash for Text {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        state.write_u64(self.0.hash);
+        state.write_u64(self.key().hash);
     }
 }
 

@@ -42,9 +42,11 @@ impl ScriptId {
 
 impl Value {
     /// `None` for infinities and NaN, which scripts never see.
+    #[inline]
     pub fn number(number: f64) -> Option<Value> {
-        if number.fract() == 0.0 && number.abs() <= MAX_WHOLE as f64 {
-            Some(Value::Whole(number as i64))
+        let whole = number as i64;
+        if whole as f64 == number && (-MAX_WHOLE..=MAX_WHOLE).contains(&whole) {
+            Some(Value::Whole(whole))
         } else {
             number.is_finite().then_some(Value::Real(number))
         }

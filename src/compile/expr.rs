@@ -1,5 +1,8 @@
 //! Expressions as the interpreter evaluates them.
 
+use std::any::Any;
+use std::sync::OnceLock;
+
 use crate::base::{Name, QuestionKind, ScriptId, Span, Value, WholeTest};
 use crate::syntax::ast::{self, Arithmetic, Comparison};
 
@@ -26,6 +29,31 @@ pub(crate) struct Expr {
     pub span: Span,
     /// Whether it holds a call or a question that must become an operation of its own.
     pub(super) may_wait: bool,
+    pub cache: Cache,
+}
+
+/// What the interpreter has made of an expression. A copy starts without it, since the copy may be changed.
+#[derive(Default)]
+pub(crate) struct Cache(OnceLock<Box<dyn Any + Send + Sync>>);
+
+impl Cache {
+    /// `None` only if it was filled with something of another type.
+    #[inline]
+    pub fn get_or_init<T: Any + Send + Sync>(&self, make: impl FnOnce() -> T) -> Option<&T> {
+        self.0.get_or_init(|| Box::new(make())).downcast_ref()
+    }
+}
+
+impl Clone for Cache {
+    fn clone(&self) -> Cache {
+        Cache::default()
+    }
+}
+
+impl std::fmt::Debug for Cache {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str("Cache")
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -73,6 +101,7 @@ impl Expr {
             node,
             span,
             may_wait: false,
+            cache: Cache::default(),
         };
         let mut may_wait = false;
         expr.for_each_child(&mut |child| may_wait |= child.may_wait);
@@ -80,7 +109,7 @@ impl Expr {
         expr
     }
 
-    pub(super) fn constant(value: impl Into<Value>, span: Span) -> Expr {
+    pub fn constant(value: impl Into<Value>, span: Span) -> Expr {
         Expr::new(Node::Constant(value.into()), span)
     }
 

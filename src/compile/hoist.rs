@@ -98,6 +98,7 @@ impl Compiler<'_> {
             node,
             span,
             may_wait: false,
+            cache: Default::default(),
         }
     }
 

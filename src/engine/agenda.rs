@@ -147,7 +147,7 @@ impl CommandRunner<'_> {
             return self.machine.report(fault);
         }
         self.machine.world.set_clock(next);
-        self.machine.budget.scripts_in_a_row = 0;
+        self.machine.budget.end_row_of_scripts();
         self.machine.report_progress(now + minutes - next);
         let begins = |unit| calendar.start_of(unit, next) == next;
         let hooks = CLOCK_HOOKS
@@ -226,8 +226,8 @@ impl CommandRunner<'_> {
         self.machine.world.go_back_to(&mark);
         self.machine.report(fault);
         frames::end_run(&mut self.machine);
-        if self.machine.budget.scripts_in_a_row > self.machine.limits[Limit::ScriptsInARow] {
-            self.machine.budget.scripts_in_a_row = 0;
+        if self.machine.budget.is_row_too_long() {
+            self.machine.budget.end_row_of_scripts();
             while let Some(ticket) = self
                 .machine
                 .world

@@ -21,7 +21,7 @@ pub(super) fn advisors(machine: &mut Machine) -> Outcome<Vec<Entity>> {
                 .effects_of(id)
                 .any(base::Effects::IMPURE) =>
         {
-            eval::call_define(machine, id, &[])?
+            eval::call_define(machine, id, [])?
         }
         Some(_) => {
             bail!("`Advisors` must be a pure `define` without parameters, or a variable";

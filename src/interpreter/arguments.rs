@@ -8,7 +8,7 @@ use crate::interpreter::values;
 /// What a built-in was given.
 pub(crate) struct Arguments<'a> {
     pub values: &'a [Value],
-    pub(super) exprs: &'a [Expr],
+    pub(super) spans: &'a [Span],
     pub(super) name: &'static str,
     pub span: Span,
 }
@@ -20,7 +20,7 @@ impl Arguments<'_> {
     }
 
     pub fn span_of(&self, position: usize) -> Span {
-        self.exprs.get(position).map_or(self.span, |expr| expr.span)
+        self.spans.get(position).copied().unwrap_or(self.span)
     }
 
     pub fn mistyped(&self, machine: &Machine, position: usize, wanted: &str) -> Fault {

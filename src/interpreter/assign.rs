@@ -1,12 +1,12 @@
-//! The one door for writes: run the watcher, then let the world journal and set.
+//! The one door for writes: run the watcher, let the world journal and set, then tell the systems that follow.
 
 use std::sync::Arc;
 
 use super::execute::Flow;
 use super::properties::Access;
 use super::{Bookkeeper, Machine};
-use crate::base::{Entity, Name, Outcome, Span, Value, bail, with_stack};
-use crate::compile::{Assignment, Expr, Node, Op, Script, Variable};
+use crate::base::{Entity, Fault, Name, Outcome, Span, Value, bail, with_stack};
+use crate::compile::{Assignment, Expr, Key, Node, Op, Script, Variable};
 use crate::interpreter::execute;
 use crate::interpreter::frames;
 use crate::interpreter::operators;
@@ -22,11 +22,12 @@ enum Cell {
     Property(Entity, Name),
 }
 
-/// The right side of an assignment. Its last `+` is left undone until the target has let go of
-/// its list, so that `list += x` need not copy the list.
-enum Incoming {
+/// The right side of an assignment.
+pub(super) enum Incoming {
     Value(Value),
-    Sum((Value, Span), (Value, Span)),
+    /// A list and what is added to it or taken from it. That is left undone until the target has let go of the
+    /// list, so that `list += x` need not copy it.
+    List(Arithmetic, (Value, Span), (Value, Span)),
 }
 
 impl Machine<'_> {
@@ -180,22 +181,68 @@ pub(super) fn check_assignable(machine: &Machine, entity: Entity, name: Name) ->
     (machine.rules.systems.supplier.check_assignable)(machine, entity, name)
 }
 
-#[inline]
 pub(super) fn set(machine: &mut Machine, variable: Variable, value: &Expr) -> Outcome {
-    match incoming(machine, value)? {
-        Incoming::Value(value) => store(machine, variable, value),
-        sum => change(machine, Cell::Variable(variable), &[], sum),
-    }
+    let incoming = incoming(machine, value)?;
+    set_incoming(machine, variable, incoming)
+}
+
+pub(super) fn set_incoming(
+    machine: &mut Machine,
+    variable: Variable,
+    incoming: Incoming,
+) -> Outcome {
+    change(machine, Cell::Variable(variable), &[], incoming)
 }
 
 pub(super) fn assign(machine: &mut Machine, assignment: &Assignment) -> Outcome {
-    let (cell, inside) = locate(machine, assignment)?;
+    let (cell, inside) = locate(machine, assignment, &[])?;
     let incoming = incoming(machine, &assignment.value)?;
-    assignment
-        .held
-        .iter()
-        .for_each(|&slot| *machine.local(slot) = Value::Nothing);
+    release_held(machine, assignment);
     change(machine, cell, &inside, incoming)
+}
+
+/// Carries out the assignment at which the innermost frame stands, whose keys and value have been worked out.
+pub(super) fn finish_assignment(
+    machine: &mut Machine,
+    keys: &[Access],
+    incoming: Incoming,
+) -> Outcome {
+    let Some(assignment) = present_assignment(machine) else {
+        return Ok(());
+    };
+    let (cell, inside) = locate(machine, assignment, keys)?;
+    release_held(machine, assignment);
+    change(machine, cell, &inside, incoming)
+}
+
+/// What is wrong with the target of that assignment, which is to be told before any fault of its value.
+pub(super) fn fault_of_target(machine: &mut Machine) -> Option<Fault> {
+    let assignment = present_assignment(machine)?;
+    let is_plain = |key: &Key| match key {
+        Key::Computed(key) => matches!(
+            key.node,
+            Node::Constant(_) | Node::Global(_) | Node::Local(_)
+        ),
+        Key::Named(_) => true,
+    };
+    if !assignment.keys.iter().all(is_plain) {
+        return None;
+    }
+    locate(machine, assignment, &[]).err()
+}
+
+fn present_assignment<'a>(machine: &Machine<'a>) -> Option<&'a Assignment> {
+    let frame = machine.run.frames.last()?;
+    match &machine.program.script(frame.script).code[frame.pc as usize].op {
+        Op::Assign(assignment) => Some(assignment),
+        _ => None,
+    }
+}
+
+fn release_held(machine: &mut Machine, assignment: &Assignment) {
+    for &slot in &assignment.held {
+        *machine.local(slot) = Value::Nothing;
+    }
 }
 
 /// The last variable or property along a path, and the keys that lead on into its value.
@@ -204,6 +251,7 @@ fn locate(
     Assignment {
         root, keys, owner, ..
     }: &Assignment,
+    known_keys: &[Access],
 ) -> Outcome<(Cell, Vec<Access>)> {
     let (mut value, first) = match owner
         .and_then(|slot| machine.local(slot).as_entity())
@@ -214,7 +262,10 @@ fn locate(
     };
     let (mut cell, mut inside) = (root.variable.map(Cell::Variable), Vec::new());
     for (position, key) in keys.iter().enumerate().skip(first) {
-        let access = properties::access(machine, key)?;
+        let access = match known_keys.get(position) {
+            Some(known) => known.clone(),
+            None => properties::access(machine, key)?,
+        };
         let blame = |machine: &Machine, fault| {
             properties::blame(machine, fault, &value, &root.expr, &keys[..=position])
         };
@@ -258,15 +309,15 @@ fn locate(
 #[inline]
 fn incoming(machine: &mut Machine, expr: &Expr) -> Outcome<Incoming> {
     if let Node::Arithmetic(first, rest) = &expr.node
-        && let [(Arithmetic::Add, second)] = &**rest
+        && let &[(operator @ (Arithmetic::Add | Arithmetic::Subtract), ref second)] = &**rest
     {
         let (left, right) = (
             (machine.eval(first)?, first.span),
             (machine.eval(second)?, second.span),
         );
         return match left.0 {
-            Value::List(_) => Ok(Incoming::Sum(left, right)),
-            _ => operators::arithmetic(machine, Arithmetic::Add, left, right)
+            Value::List(_) => Ok(Incoming::List(operator, left, right)),
+            _ => operators::arithmetic(machine, operator, left, right)
                 .map(Incoming::Value)
                 .map_err(|fault| fault.at(expr.span)),
         };
@@ -327,8 +378,8 @@ fn changed(
         drop(whole);
         return match incoming {
             Incoming::Value(value) => Ok(value),
-            Incoming::Sum(list, addition) => {
-                operators::arithmetic(machine, Arithmetic::Add, list, addition)
+            Incoming::List(operator, list, other) => {
+                operators::arithmetic(machine, operator, list, other)
             }
         };
     };

@@ -10,6 +10,8 @@ pub(crate) struct Budget<'a> {
     events: u64,
     /// Since the last answer or passing of time.
     pub scripts_in_a_row: u64,
+    /// The instructions since then, with anything slower counted as several. It stands for time.
+    pub(super) work: u64,
 }
 
 impl<'a> Budget<'a> {
@@ -20,14 +22,39 @@ impl<'a> Budget<'a> {
             visits: 0,
             events: 0,
             scripts_in_a_row: 0,
+            work: 0,
         }
     }
 
     pub(super) fn renew(&mut self) {
         *self = Budget {
             scripts_in_a_row: self.scripts_in_a_row,
+            // Scripts that trigger each other must not get new time with each turn.
+            work: if self.scripts_in_a_row > 0 {
+                self.work
+            } else {
+                0
+            },
             ..Budget::new(self.limits)
         };
+    }
+
+    /// After an answer, or when time has passed.
+    pub fn end_row_of_scripts(&mut self) {
+        self.scripts_in_a_row = 0;
+        self.work = 0;
+    }
+
+    /// Whether what has been triggered must be dropped, because it would be refused one script after another.
+    pub fn is_row_too_long(&self) -> bool {
+        self.scripts_in_a_row > self.limits[Limit::ScriptsInARow]
+            || self.work > self.limits[Limit::Work]
+    }
+
+    #[inline]
+    pub(super) fn count_work(&mut self, work: u64) -> Outcome {
+        self.work = self.work.saturating_add(work);
+        self.limits.check(Limit::Work, self.work)
     }
 
     pub fn steps(&self) -> u64 {

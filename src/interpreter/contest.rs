@@ -17,18 +17,11 @@ use crate::world::Stream;
 pub(super) fn contestant(
     machine: &mut Machine,
     skill: Name,
-    given: Option<&Expr>,
+    given: Option<(Value, Span)>,
 ) -> Outcome<Entity> {
-    if let Some(given) = given {
-        let person = machine.eval(given)?;
+    if let Some((person, span)) = given {
         return person.as_entity().ok_or_else(|| {
-            values::mistyped(
-                machine,
-                &person,
-                given.span,
-                "a contest",
-                "somebody to test",
-            )
+            values::mistyped(machine, &person, span, "a contest", "somebody to test")
         });
     }
     let advisors: Vec<Value> = advice::advisors(machine)?

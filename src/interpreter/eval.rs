@@ -1,16 +1,8 @@
-//! The one evaluator of expressions.
+//! Evaluates an expression or a `define` from outside register code, and the expressions that have no parts.
 
-use super::{Arguments, Machine};
-use crate::base::{Limit, Outcome, Span, Value, fault, with_stack};
-use crate::compile::{BuiltinId, DefineId, Expr, Node};
-use crate::interpreter::contest;
-use crate::interpreter::filter;
-use crate::interpreter::frames;
-use crate::interpreter::operators;
-use crate::interpreter::properties;
-use crate::interpreter::trace;
-use crate::interpreter::translation;
-use crate::interpreter::values;
+use super::{Machine, frames, registers, trace, values};
+use crate::base::{Limit, Outcome, Value, fault, with_stack};
+use crate::compile::{DefineId, Expr, Node};
 use crate::world::Stream;
 
 impl Machine<'_> {
@@ -22,21 +14,12 @@ impl Machine<'_> {
             Node::Local(slot) => Ok(self
                 .world
                 .living(&self.run.stack[self.scope.base + *slot as usize])),
-            _ => eval_compound(self, expr),
+            _ => registers::evaluate(self, expr),
         }
     }
 
     #[inline]
     pub fn holds(&mut self, expr: &Expr) -> Outcome<bool> {
-        if let Node::Compare(comparison, sides) = &expr.node
-            && let [Some(left), Some(right)] = [
-                whole_at_hand(self, &sides[0]),
-                whole_at_hand(self, &sides[1]),
-            ]
-            && let Some(holds) = comparison.decides(left.cmp(&right))
-        {
-            return Ok(holds);
-        }
         self.eval(expr).map(|value| value.is_true())
     }
 }
@@ -69,7 +52,7 @@ pub(crate) fn with_it<'a, T>(
     result
 }
 
-/// Evaluates code of the catalogue, with these values in its slots.
+/// Evaluates code that has no frame, such as the catalogue's, with these values in its slots.
 pub(crate) fn with_slots<'a, T>(
     machine: &mut Machine<'a>,
     slots: impl IntoIterator<Item = Value>,
@@ -77,19 +60,17 @@ pub(crate) fn with_slots<'a, T>(
 ) -> Outcome<T> {
     machine.step()?;
     frames::check_call_depth(machine)?;
-    let (base, callers_base, advisor) = (
-        machine.run.stack.len(),
-        machine.scope.base,
-        machine.scope.advisor.take(),
-    );
+    let base = machine.run.stack.len();
     machine.run.stack.extend(slots);
-    (machine.scope.base, machine.nesting.open_defines) = (base, machine.nesting.open_defines + 1);
-    let result = crate::base::with_stack(|| evaluate(machine));
-    (
-        machine.scope.base,
-        machine.nesting.open_defines,
-        machine.scope.advisor,
-    ) = (callers_base, machine.nesting.open_defines - 1, advisor);
+    let callers_base = std::mem::replace(&mut machine.scope.base, base);
+    let advisor = machine.scope.advisor.take();
+    machine.nesting.open_defines += 1;
+
+    let result = with_stack(|| evaluate(machine));
+
+    machine.nesting.open_defines -= 1;
+    machine.scope.advisor = advisor;
+    machine.scope.base = callers_base;
     machine.run.stack.truncate(base);
     result
 }
@@ -105,151 +86,35 @@ pub(crate) fn roll(machine: &mut Machine, stream: Stream, count: u64, sides: u64
     Ok(total)
 }
 
+/// A derived property takes its entity as its one argument.
 pub(super) fn call_define(
     machine: &mut Machine,
     id: DefineId,
-    arguments: &[Expr],
+    arguments: impl IntoIterator<Item = Value>,
 ) -> Outcome<Value> {
-    let (define, arguments) = (
-        machine.program.define(id),
-        frames::values(machine, arguments)?,
-    );
-    machine.step()?;
-    frames::check_call_depth(machine)?;
-    let (base, callers_base, advisor) = (
-        machine.run.stack.len(),
-        machine.scope.base,
-        machine.scope.advisor.take(),
-    );
-    machine.run.stack.extend(arguments);
-    (machine.scope.base, machine.nesting.open_defines) = (base, machine.nesting.open_defines + 1);
-    let value = machine.eval(&define.body);
-    (
-        machine.scope.base,
-        machine.nesting.open_defines,
-        machine.scope.advisor,
-    ) = (callers_base, machine.nesting.open_defines - 1, advisor);
-    machine.run.stack.truncate(base);
-    value.map_err(|fault| fault.within(&define.name, define.body.span))
-}
-
-fn eval_compound(machine: &mut Machine, expr: &Expr) -> Outcome<Value> {
-    with_stack(|| evaluate(machine, expr)).map_err(|fault| fault.at(expr.span))
-}
-
-fn evaluate(machine: &mut Machine, expr: &Expr) -> Outcome<Value> {
-    Ok(match &expr.node {
-        Node::Constant(_) | Node::Global(_) | Node::Local(_) => return machine.eval(expr),
-        Node::Take(slot) => {
-            let held = std::mem::take(machine.local(*slot));
-            machine.world.living(&held)
-        }
-        Node::CallersScratch(name) => frames::callers_scratch(machine, *name),
-        Node::It => machine.world.living(&machine.scope.it),
-        Node::GlobalOr(name, builtin) => match machine.world.variable(*name) {
-            Value::Nothing => return machine.eval(builtin),
-            own => own,
-        },
-        Node::AdvisorsOr(name, otherwise) => {
-            match machine
-                .scope
-                .advisor
-                .map(|advisor| machine.property(advisor, *name))
-                .transpose()?
-            {
-                Some(own) if !own.is_nothing() => own,
-                _ => return machine.eval(otherwise),
-            }
-        }
-        Node::Path(root, keys) => return properties::follow(machine, root, keys),
-        Node::Prose(prose) => {
-            translation::in_source(machine, |machine| translation::render(machine, prose))?.into()
-        }
-        &Node::Dice { count, sides } => finite(roll(machine, Stream::Scripts, count, sides)?)?,
-        Node::SeasonsUntil(season) => {
-            let calendar = &machine.program.settings.calendar;
-            let (present, seasons) = (
-                calendar.date(machine.world.counters.now).season,
-                calendar.seasons.len(),
-            );
-            Value::count((season + seasons - present) % seasons)
-        }
-        Node::Not(inner) => (!machine.holds(inner)?).into(),
-        Node::Negate(inner) => finite(-eval_number(machine, inner, "`-`")?)?,
-        Node::Arithmetic(first, rest) => {
-            let (mut value, mut span) = (machine.eval(first)?, first.span);
-            for (operator, term) in rest {
-                let right = machine.eval(term)?;
-                value =
-                    operators::arithmetic(machine, *operator, (value, span), (right, term.span))?;
-                span = span.to(term.span);
-            }
-            value
-        }
-        Node::Compare(comparison, sides) => {
-            let (left, right) = (machine.eval(&sides[0])?, machine.eval(&sides[1])?);
-            operators::compare(machine, *comparison, &left, &right, sides[1].span)?.into()
-        }
-        Node::And(terms) => (!any_is(machine, false, terms)?).into(),
-        Node::Or(terms) => any_is(machine, true, terms)?.into(),
-        Node::If(parts) => {
-            let chosen = if machine.holds(&parts[0])? {
-                &parts[1]
-            } else {
-                &parts[2]
-            };
-            return machine.eval(chosen);
-        }
-        Node::Where(list, filters) => return filter::filter(machine, list, filters),
-        Node::Builtin(id, arguments) => return call_builtin(machine, *id, arguments, expr.span),
-        Node::Define(id, arguments) => return call_define(machine, *id, arguments),
-        Node::Call(script, arguments) => {
-            let arguments = frames::values(machine, arguments)?;
-            return frames::run_nested(machine, *script, arguments, |_| {});
-        }
-        Node::Ask(..) => {
-            return Err(
-                fault!("a question cannot be asked here"; "ask it in a statement before this one"),
-            );
-        }
-        Node::Contestant(skill, person) => {
-            contest::contestant(machine, *skill, person.as_deref())?.into()
-        }
+    let define = machine.program.define(id);
+    with_slots(machine, arguments, |machine| {
+        registers::evaluate_define(machine, id)
+            .map_err(|fault| fault.within(&define.name, define.body.span))
     })
 }
 
-fn any_is(machine: &mut Machine, decisive: bool, terms: &[Expr]) -> Outcome<bool> {
-    for term in terms {
-        if machine.holds(term)? == decisive {
-            return Ok(true);
+/// The value of an expression that has no parts and that no register holds.
+pub(super) fn leaf(machine: &mut Machine, expr: &Expr) -> Outcome<Value> {
+    match expr.node {
+        Node::CallersScratch(name) => Ok(frames::callers_scratch(machine, name)),
+        Node::It => Ok(machine.world.living(&machine.scope.it)),
+        Node::Dice { count, sides } => finite(roll(machine, Stream::Scripts, count, sides)?),
+        Node::SeasonsUntil(season) => {
+            let calendar = &machine.program.settings.calendar;
+            let present = calendar.date(machine.world.counters.now).season;
+            let seasons = calendar.seasons.len();
+            Ok(Value::count((season + seasons - present) % seasons))
+        }
+        _ => {
+            Err(fault!("a question cannot be asked here"; "ask it in a statement before this one"))
         }
     }
-    Ok(false)
-}
-
-fn call_builtin(
-    machine: &mut Machine,
-    id: BuiltinId,
-    exprs: &[Expr],
-    span: Span,
-) -> Outcome<Value> {
-    let builtin = machine.rules.builtins[id.0 as usize];
-    let liveness_stamp = machine.world.liveness_stamp();
-    let mut values = frames::values(machine, exprs)?;
-    if machine.world.liveness_stamp() != liveness_stamp {
-        values
-            .iter_mut()
-            .for_each(|value| *value = machine.world.living(value));
-    }
-    (builtin.run)(
-        machine,
-        &Arguments {
-            values: &values,
-            exprs,
-            name: builtin.signature.name,
-            span,
-        },
-    )
 }
 
 /// A result of arithmetic as a value, unless it has overflowed.

@@ -1,6 +1,6 @@
 //! The loop over a script's operations.
 
-use super::{FrameKind, Machine, quick};
+use super::{Frame, FrameKind, Machine, registers};
 use crate::base::{Fault, Outcome, ScriptId, Value, fault};
 use crate::compile::{Instruction, Op, Pc};
 use crate::interpreter::assign;
@@ -12,6 +12,9 @@ use crate::interpreter::probe;
 use crate::interpreter::questions;
 use crate::interpreter::statements;
 use crate::interpreter::trace;
+
+/// What an operation counts as, beside an instruction of register code.
+const OPERATION_WORK: u64 = 30;
 
 /// Why a run is no longer running.
 pub(super) enum Pause {
@@ -62,7 +65,7 @@ pub(super) fn execute(
             }
             Ok(Flow::Return(value)) => return_to_caller(machine, value),
             Ok(Flow::Goto(script)) => goto(machine, script),
-            Ok(_) => run_frame(machine, may_ask),
+            Ok(_) => run_frame(machine, floor, may_ask),
             Err(fault) => {
                 let hook = undo_failed_hook(machine, fault, floor)?;
                 next_hook(machine, Some(hook))
@@ -71,31 +74,26 @@ pub(super) fn execute(
     }
 }
 
-/// Runs the innermost frame until control leaves it.
-fn run_frame(machine: &mut Machine, may_ask: bool) -> Outcome<Flow> {
-    let (id, depth, mut pc) = (
-        machine.frame().script,
-        machine.run.frames.len() - 1,
-        machine.frame().pc,
-    );
-    let (script, is_followed) = (
-        machine.program.script(id),
-        machine.host.tracer.is_on || machine.host.tracer.probe.is_some(),
-    );
-    let quick = machine.rules.quick[id.index()].get_or_init(|| quick::Code::new(script));
+/// Runs until control leaves the innermost frame other than by a plain call or return.
+fn run_frame(machine: &mut Machine, floor: usize, may_ask: bool) -> Outcome<Flow> {
+    // A host that follows the run is told of each operation, so none may be done in register code.
+    let is_followed = machine.host.tracer.is_on || machine.host.tracer.probe.is_some();
     loop {
         if is_followed {
-            probe::follow_operation(machine, id, pc);
-        } else if let Some(entry) = quick.entry(pc) {
-            pc = quick::run_quickly(machine, quick, entry);
+            let Frame { script, pc, .. } = *machine.frame();
+            probe::follow_operation(machine, script, pc);
+        } else if let Some(flow) = registers::run_script(machine, floor)? {
+            return Ok(flow);
         }
-        machine.run.frames[depth].pc = pc;
+        let Frame { script, pc, .. } = *machine.frame();
         machine.count_items_searched()?;
-        match operate(machine, &script.code[pc as usize], may_ask)? {
-            Flow::Next => pc += 1,
-            Flow::Jump(target) => pc = target,
+        machine.budget.count_work(OPERATION_WORK)?;
+        let instruction = &machine.program.script(script).code[pc as usize];
+        machine.frame().pc = match operate(machine, instruction, may_ask)? {
+            Flow::Next => pc + 1,
+            Flow::Jump(target) => target,
             other => return Ok(other),
-        }
+        };
     }
 }
 

@@ -168,7 +168,8 @@ impl<'a> Machine<'a> {
         if self.host.unweighed > WEIGHED_EVERY {
             self.check_memory()?;
         }
-        self.limits.check(Limit::Visits, self.budget.visits)
+        self.limits.check(Limit::Visits, self.budget.visits)?;
+        self.budget.count_work((elements as u64).saturating_mul(2))
     }
 
     /// Reading a list leaves out its destroyed entities, where no limit can be checked.

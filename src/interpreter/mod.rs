@@ -25,7 +25,7 @@ mod probe;
 pub(crate) mod properties;
 pub(crate) mod prose;
 pub(crate) mod questions;
-mod quick;
+mod registers;
 mod run;
 mod statements;
 mod store;

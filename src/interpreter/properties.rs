@@ -56,21 +56,6 @@ pub(crate) fn derivation(machine: &Machine, entity: Entity, name: Name) -> Optio
         .map(|(_, define)| *define)
 }
 
-pub(super) fn follow(machine: &mut Machine, root: &Expr, keys: &[Key]) -> Outcome<Value> {
-    let mut value = machine.eval(root)?;
-    for (position, key) in keys.iter().enumerate() {
-        value = match (&value, key) {
-            (Value::Entity(entity), Key::Named(key)) => machine.property(*entity, key.name)?,
-            _ => {
-                let access = access(machine, key)?;
-                read(machine, &value, &access)
-                    .map_err(|fault| blame(machine, fault, &value, root, &keys[..=position]))?
-            }
-        };
-    }
-    Ok(value)
-}
-
 pub(super) fn access(machine: &mut Machine, key: &Key) -> Outcome<Access> {
     match key {
         Key::Named(key) => Ok(Access::Named(key.name)),
@@ -191,7 +176,5 @@ fn derive(machine: &mut Machine, entity: Entity, define: DefineId) -> Outcome<Va
         bail!("this place must be pure, but the property `{}` {}", machine.program.define(define).name, effects.describe();
             "work it out in a statement and use the variable here");
     }
-    eval::with_it(machine, entity.into(), |machine| {
-        eval::call_define(machine, define, &[])
-    })
+    eval::call_define(machine, define, [entity.into()])
 }

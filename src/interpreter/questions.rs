@@ -210,7 +210,7 @@ pub(crate) fn offered_script(machine: &Machine) -> Option<crate::base::ScriptId>
 /// Goes on with the run from an answer.
 pub(crate) fn answer(machine: &mut Machine, answer: Answer) -> Outcome {
     machine.renew_budget();
-    machine.budget.scripts_in_a_row = 0;
+    machine.budget.end_row_of_scripts();
     machine.world.count_turn();
     let frame = *machine.frame();
     machine.scope.base = frame.base;

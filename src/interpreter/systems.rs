@@ -2,9 +2,11 @@
 
 use std::any::Any;
 
+use super::registers::CodeCache;
 use super::{Builtin, Machine};
-use crate::base::{Entity, Name, Outcome, Text, Value};
+use crate::base::{Effects, Entity, Name, Outcome, Text, Value};
 use crate::compile::Program;
+use crate::world::World;
 
 pub(crate) struct Systems {
     /// Fills the roles of the innermost frame's script, but for those given.
@@ -19,6 +21,8 @@ pub(crate) struct Systems {
 pub(crate) struct Supplier {
     /// Any other property is read straight from its column.
     pub properties: fn(&Program) -> Vec<Name>,
+    /// Those of them that may differ from what the entity holds, or that may not be assigned to.
+    pub overriding: fn(&Program) -> Vec<Name>,
     pub read: fn(&mut Machine, Entity, Name) -> Outcome<Value>,
     pub check_assignable: fn(&Machine, Entity, Name) -> Outcome,
     /// Whether a value is what the entity would read without it, and so need not be kept.
@@ -47,14 +51,18 @@ pub(crate) struct Rules {
     pub(super) builtins: Vec<&'static Builtin>,
     /// By name. One that a world has added has the default.
     traits: Vec<Traits>,
-    /// By script, made when it first runs.
-    pub(super) quick: Vec<std::sync::OnceLock<super::quick::Code>>,
+    pub(super) code: CodeCache,
+    /// Whether reading some derived property rolls dice or changes the world.
+    pub(super) derives_with_effects: bool,
 }
 
 /// What sets a property or a kind apart from those that are only stored.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Traits {
     pub is_supplied: bool,
+    pub is_overridden: bool,
+    /// The world keeps an index of it.
+    pub is_indexed: bool,
     /// It is `id` or `kind`, or a `define` derives it for some kind.
     pub is_worked_out: bool,
     /// One bit for each follower.
@@ -62,10 +70,30 @@ pub(super) struct Traits {
     pub followers_of_kind: u8,
 }
 
+impl Traits {
+    #[inline(always)]
+    pub fn is_stored(self) -> bool {
+        !self.is_supplied && !self.is_worked_out
+    }
+
+    /// Whether an entity that holds a value for it reads that value.
+    #[inline(always)]
+    pub fn is_own_if_set(self) -> bool {
+        !self.is_overridden && !self.is_worked_out
+    }
+
+    /// Whether a store to it is no more than a write to its column, in a kind that no system follows.
+    #[inline(always)]
+    pub fn is_freely_stored(self) -> bool {
+        self.is_own_if_set() && !self.is_indexed && self.followers_of_property == 0
+    }
+}
+
 impl Rules {
     pub fn new(program: Program, builtins: Vec<&'static Builtin>, systems: Systems) -> Rules {
         let mut traits = vec![Traits::default(); program.names.len()];
         for name in program.names.all() {
+            traits[name.index()].is_indexed = World::is_indexed(name);
             let is_derived = !program.symbols.derived(name).is_empty();
             traits[name.index()].is_worked_out =
                 is_derived || matches!(name, Name::ID | Name::KIND);
@@ -81,13 +109,22 @@ impl Rules {
                 traits[kind.index()].followers_of_kind |= 1 << position;
             }
         }
-        let quick = program.scripts.iter().map(|_| Default::default()).collect();
+        for name in (systems.supplier.overriding)(&program) {
+            traits[name.index()].is_overridden = true;
+        }
+        let code = CodeCache::new(program.scripts.len(), program.defines.len());
+        let symbols = &program.symbols;
+        let mut derivations = program.names.all().flat_map(|name| symbols.derived(name));
+        let derives_with_effects =
+            derivations.any(|(_, define)| symbols.effects_of(*define).any(Effects::IMPURE));
+        drop(derivations);
         Rules {
             program,
             systems,
             builtins,
             traits,
-            quick,
+            code,
+            derives_with_effects,
         }
     }
 
@@ -98,8 +135,7 @@ impl Rules {
 
     /// Whether reading this property of any entity is only a look at its column.
     pub fn is_stored(&self, name: Name) -> bool {
-        let traits = self.traits(name);
-        !traits.is_supplied && !traits.is_worked_out
+        self.traits(name).is_stored()
     }
 }
 

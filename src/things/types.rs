@@ -7,6 +7,7 @@ use crate::interpreter::{Machine, Supplier};
 
 pub(crate) const SUPPLIER: Supplier = Supplier {
     properties: supplied_properties,
+    overriding: overriding_properties,
     read: own_or_typed,
     check_assignable: check_is_free,
     is_default,
@@ -14,10 +15,15 @@ pub(crate) const SUPPLIER: Supplier = Supplier {
 };
 
 fn supplied_properties(program: &Program) -> Vec<Name> {
-    let mut names = vec![Name::LOCATION, Name::PROPS];
+    let mut names = overriding_properties(program);
     names.extend(&program.catalogue.defaulted);
-    names.extend(&program.catalogue.driven);
     names.extend(state_names(program));
+    names
+}
+
+fn overriding_properties(program: &Program) -> Vec<Name> {
+    let mut names = vec![Name::LOCATION, Name::PROPS];
+    names.extend(&program.catalogue.driven);
     names
 }
 

@@ -29,7 +29,7 @@ pub(crate) use entities::{Id, Table};
 pub(crate) use journal::Mark;
 pub(crate) use queue::{Due, Queued, Ticket};
 pub(crate) use story::{History, SagaLine, Watched};
-pub(crate) use view::{Entities, Hint, View};
+pub(crate) use view::{Entities, Hint};
 
 #[derive(Clone)]
 pub(crate) struct World {

@@ -25,29 +25,6 @@ pub(super) struct Variables {
     changed: Vec<Name>,
 }
 
-/// The variables as the interpreter's path for whole numbers sees them.
-pub(crate) struct WholeVariables<'a> {
-    values: &'a mut [Value],
-    flags: &'a [u8],
-}
-
-impl WholeVariables<'_> {
-    #[inline(always)]
-    pub fn get(&self, name: Name) -> Option<&Value> {
-        self.values.get(name.index())
-    }
-
-    /// The slot, if a write to it needs nothing else done.
-    #[inline(always)]
-    pub fn unguarded(&mut self, name: Name) -> Option<&mut Value> {
-        if self.flags.get(name.index()) == Some(&0) {
-            self.values.get_mut(name.index())
-        } else {
-            None
-        }
-    }
-}
-
 impl World {
     /// The slot as it is. It may hold destroyed entities; `variable` leaves those out.
     #[inline]
@@ -97,13 +74,6 @@ impl World {
             self.variables.values[name.index()] = value;
         } else {
             self.set_flagged(name, value);
-        }
-    }
-
-    pub fn whole_variables(&mut self) -> WholeVariables<'_> {
-        WholeVariables {
-            values: &mut self.variables.values,
-            flags: &self.variables.flags,
         }
     }
 

@@ -29,6 +29,12 @@ pub(crate) struct Entities<'w> {
 #[derive(Default)]
 pub(crate) struct Hint(AtomicU32);
 
+impl Clone for Hint {
+    fn clone(&self) -> Hint {
+        Hint::default()
+    }
+}
+
 impl Hint {
     #[inline(always)]
     fn position_in(&self, columns: &Map<Name, Column>, name: Name) -> Option<usize> {

@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 
+use super::Shortcut;
 use crate::base::{Limit, List, Name, Outcome, Record, Value, bail};
 use crate::interpreter::operators;
 use crate::interpreter::properties;
@@ -19,9 +20,9 @@ pub(super) const GROUP: Group = Group {
         builtin!(Range("first", "last") NONE, "The whole numbers from one to the other, both included.",
             "Range(2, 4)" => "2, 3 and 4", range),
         builtin!(Count("list") NONE, "How many elements a list has, or fields a record.",
-            "Count(All('person))" => "2", count),
+            "Count(All('person))" => "2", count).with_shortcut(Shortcut::Count),
         builtin!(First("list") NONE, "The first element.",
-            "First(All('person))" => "Asa", |machine, given| Ok(given.list(machine, 0)?.first().cloned().into())),
+            "First(All('person))" => "Asa", |machine, given| Ok(given.list(machine, 0)?.first().cloned().into())).with_shortcut(Shortcut::First),
         builtin!(RandomElement("list") ROLLS, "One element, at random.",
             "RandomElement(All('clan))" => "Elk", random_element),
         builtin!(Shuffle("list") ROLLS, "The same elements in a random order.",

@@ -6,10 +6,12 @@ pub(crate) mod entities;
 pub(crate) mod lists;
 pub(crate) mod numbers;
 mod questions;
+mod shortcuts;
 mod watching;
 
 use super::{Arguments, Machine};
 use crate::base::{Outcome, Signature, Value, bail};
+pub(crate) use shortcuts::Shortcut;
 
 pub(crate) const GROUPS: [Group; 6] = [
     lists::GROUP,
@@ -23,6 +25,16 @@ pub(crate) const GROUPS: [Group; 6] = [
 pub(crate) struct Builtin {
     pub signature: Signature,
     pub run: fn(&mut Machine, &Arguments) -> Outcome<Value>,
+    pub shortcut: Option<Shortcut>,
+}
+
+impl Builtin {
+    pub const fn with_shortcut(self, shortcut: Shortcut) -> Builtin {
+        Builtin {
+            shortcut: Some(shortcut),
+            ..self
+        }
+    }
 }
 
 /// The built-ins under one heading of the reference.
@@ -56,6 +68,7 @@ macro_rules! builtin {
                 example: ($example, $shown),
             },
             run: $run,
+            shortcut: None,
         }
     };
 }

@@ -1,5 +1,6 @@
 //! Built-ins that work on numbers.
 
+use super::Shortcut;
 use crate::base::{DiceText, Form, Limit, Outcome, Value, bail};
 use crate::interpreter::eval;
 use crate::interpreter::values;
@@ -10,17 +11,17 @@ pub(super) const GROUP: Group = Group {
     title: "Numbers",
     builtins: &[
         builtin!(Min("number", "number…") NONE, "The lowest of some numbers, or of a list of them.",
-            "Min(3, 1, 2)" => "1", |machine, given| fold(machine, given, f64::min)),
+            "Min(3, 1, 2)" => "1", |machine, given| fold(machine, given, f64::min)).with_shortcut(Shortcut::Min),
         builtin!(Max("number", "number…") NONE, "The highest of some numbers, or of a list of them.",
-            "Max(Range(1, 9))" => "9", |machine, given| fold(machine, given, f64::max)),
+            "Max(Range(1, 9))" => "9", |machine, given| fold(machine, given, f64::max)).with_shortcut(Shortcut::Max),
         builtin!(Abs("number") NONE, "The number without its sign.",
-            "Abs(-4)" => "4", |machine, given| finite(given.number(machine, 0)?.abs())),
+            "Abs(-4)" => "4", |machine, given| finite(given.number(machine, 0)?.abs())).with_shortcut(Shortcut::Abs),
         builtin!(Round("number") NONE, "The nearest whole number; a half goes away from zero.",
-            "Round(2.5)" => "3", |machine, given| finite(given.number(machine, 0)?.round())),
+            "Round(2.5)" => "3", |machine, given| finite(given.number(machine, 0)?.round())).with_shortcut(Shortcut::Round),
         builtin!(Floor("number") NONE, "The whole number at or below it.",
-            "Floor(-2.5)" => "-3", |machine, given| finite(given.number(machine, 0)?.floor())),
+            "Floor(-2.5)" => "-3", |machine, given| finite(given.number(machine, 0)?.floor())).with_shortcut(Shortcut::Floor),
         builtin!(Clamp("number", "least", "most") NONE, "The number, kept within two bounds.",
-            "Clamp(12, 0, 10)" => "10", clamp),
+            "Clamp(12, 0, 10)" => "10", clamp).with_shortcut(Shortcut::Clamp),
         builtin!(Roll("dice") ROLLS, "Rolls dice that are written as a text.",
             "Roll(\"2d1+1\")" => "3", |machine, given| finite(roll_text(machine, given.get(0), Stream::Scripts)?)),
         builtin!(If("condition", "then", "otherwise") NONE, "One of two values. The other is not evaluated.",

@@ -97,7 +97,7 @@ fn root(machine: &mut Machine, word: &str) -> Outcome<Value> {
             &machine.run.stack
                 [machine.run.frames.last().map_or(0, |frame| frame.base) + slot as usize],
         )),
-        (_, Some(Symbol::Define { id, parameters: 0 })) => eval::call_define(machine, id, &[]),
+        (_, Some(Symbol::Define { id, parameters: 0 })) => eval::call_define(machine, id, []),
         _ => Ok(machine.world.variable(name)),
     }
 }

@@ -1,0 +1,140 @@
+//! Turns conditions into jumps, so that `AND`, `OR`, `NOT` and a comparison make no value.
+
+use super::builder::{Builder, Jumps};
+use super::code::{Instruction, Operand, Orders, Path, Step, Test};
+use super::{expressions, paths};
+use crate::base::with_stack;
+use crate::compile::{Expr, Node};
+use crate::syntax::ast::Comparison;
+
+/// Emits jumps that are taken if a condition has some truth.
+pub(super) fn jump_if(builder: &mut Builder, condition: &Expr, truth: bool) -> Jumps {
+    let free = builder.free;
+    let jumps = with_stack(|| match &condition.node {
+        Node::Not(inner) => jump_if(builder, inner, !truth),
+        Node::And(terms) => decide(builder, terms, false, truth),
+        Node::Or(terms) => decide(builder, terms, true, truth),
+        Node::Compare(comparison, sides) => compare(builder, condition, *comparison, sides, truth),
+        _ => {
+            let of = expressions::operand(builder, condition);
+            let instruction = Instruction::JumpIfTruth {
+                of,
+                truth,
+                target: 0,
+            };
+            vec![builder.emit(instruction, Step::JumpIfTruth { of, truth }, None)]
+        }
+    });
+    builder.free = free;
+    jumps
+}
+
+/// The first term that is `decisive` gives the whole its truth.
+fn decide(builder: &mut Builder, terms: &[Expr], decisive: bool, truth: bool) -> Jumps {
+    let Some((last, others)) = terms.split_last() else {
+        return Jumps::new();
+    };
+    let mut decided = Jumps::new();
+    for term in others {
+        decided.extend(jump_if(builder, term, decisive));
+    }
+    let mut jumps = jump_if(builder, last, truth);
+    if decisive == truth {
+        jumps.extend(decided);
+    } else {
+        builder.land(decided);
+    }
+    jumps
+}
+
+fn compare(
+    builder: &mut Builder,
+    whole: &Expr,
+    comparison: Comparison,
+    sides: &[Expr; 2],
+    truth: bool,
+) -> Jumps {
+    let is_number = |side: &Expr| match &side.node {
+        Node::Constant(value) => value.is_number(),
+        Node::Arithmetic(..) => true,
+        _ => false,
+    };
+    let is_equality = matches!(comparison, Comparison::Equal | Comparison::Unequal);
+    let orders =
+        Orders::of(comparison, truth).filter(|_| !is_equality || sides.iter().any(is_number));
+    let Some(orders) = orders else {
+        return test_in_place(builder, whole, comparison, sides, truth);
+    };
+    let left = expressions::operand_before(builder, &sides[0], [&sides[1]]);
+    let right = expressions::operand(builder, &sides[1]);
+    let target = 0;
+    let instruction = match (builder.whole_in(left), builder.whole_in(right)) {
+        (_, Some(right)) => Instruction::JumpIfOrderToWhole {
+            left,
+            right,
+            orders,
+            target,
+        },
+        (Some(whole), _) => Instruction::JumpIfOrderToWhole {
+            left: right,
+            right: whole,
+            orders: orders.reversed(),
+            target,
+        },
+        _ => Instruction::JumpIfOrder {
+            left,
+            right,
+            orders,
+            target,
+        },
+    };
+    let test = Test {
+        comparison,
+        sides: [left, right].map(bare),
+        truth,
+    };
+    vec![builder.emit(
+        instruction,
+        Step::JumpIfTest(test, sides[1].span),
+        whole.span,
+    )]
+}
+
+/// Compares texts, entities and lists where they lie, with no copy into a register.
+fn test_in_place(
+    builder: &mut Builder,
+    whole: &Expr,
+    comparison: Comparison,
+    sides: &[Expr; 2],
+    truth: bool,
+) -> Jumps {
+    let right = paths::in_place(builder, &sides[1]);
+    // The left side must be read before anything is done for the right.
+    let left = match paths::in_place(builder, &sides[0]) {
+        Some(left) if right.is_some() => left,
+        _ => bare(expressions::operand_before(builder, &sides[0], [&sides[1]])),
+    };
+    let right = right.unwrap_or_else(|| bare(expressions::operand(builder, &sides[1])));
+    let test = Test {
+        comparison,
+        sides: [left, right],
+        truth,
+    };
+    let instruction = Instruction::JumpIfTest {
+        test: test.clone().into(),
+        target: 0,
+    };
+    vec![builder.emit(
+        instruction,
+        Step::JumpIfTest(test, sides[1].span),
+        whole.span,
+    )]
+}
+
+pub(super) fn bare(root: Operand) -> Path {
+    Path {
+        root,
+        keys: [].into(),
+        written: None,
+    }
+}
