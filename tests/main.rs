@@ -13,6 +13,7 @@ mod docs;
 mod edits;
 mod failed_saves;
 mod file_cases;
+mod growth;
 mod guard;
 mod ignore;
 mod import;

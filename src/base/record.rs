@@ -1,10 +1,18 @@
 //! Records: fields by name, in the order they were first stored.
+//!
+//! A field that is removed from a long record leaves a gap, so that the later ones need not move. The gaps are
+//! closed when they outnumber the fields.
 
 use super::{Map, Set, Summary, Text, Value};
 
+/// Up to this many later fields are moved rather than leave a gap.
+const FEW_FIELDS: usize = 16;
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Record {
+    /// A gap holds `nothing`.
     fields: Map<Text, Value>,
+    gaps: usize,
     summary: Summary,
     /// Two keys are one letter in its two cases, as in a legend, so every single character keeps its case.
     keeps_case: bool,
@@ -27,16 +35,16 @@ impl Record {
     }
 
     pub fn len(&self) -> usize {
-        self.fields.len()
+        self.fields.len() - self.gaps
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (&Text, &Value)> {
-        self.fields.iter()
+        self.fields.iter().filter(|(_, value)| !value.is_nothing())
     }
 
     /// As ordinary texts, which ignore letter case. A save holds no other sort.
     pub fn keys(&self) -> impl Iterator<Item = Text> {
-        self.fields.keys().map(|key| spelt(key, false))
+        self.iter().map(|(key, _)| spelt(key, false))
     }
 
     pub fn summary(&self) -> &Summary {
@@ -59,26 +67,43 @@ impl Record {
             return Ok(1);
         };
         let old = std::mem::take(&mut self.fields[index]);
-        let old_depth = self.summary.subtract(&old);
+        self.summary.subtract(&old);
         let new = change(old)?;
-        let is_shallower = Summary::depth_of(&new) < old_depth;
         let mut looked_at = 1;
         if new.is_nothing() {
-            looked_at = self.len() - index;
-            self.fields.shift_remove_index(index);
-            if self.keeps_case {
-                self.decide_on_case();
-                looked_at = self.len();
-            }
+            looked_at = self.remove(index);
         } else {
             self.summary.add(&new);
             self.fields[index] = new;
         }
-        if is_shallower {
-            self.summary = Summary::of(self.fields.values());
+        if self.summary.is_too_deep() {
+            self.summary = Summary::of(self.iter().map(|(_, value)| value));
             looked_at = self.len();
         }
         Ok(looked_at)
+    }
+
+    /// Removes a field that has been emptied, and returns how many had to be looked at.
+    fn remove(&mut self, index: usize) -> usize {
+        let moved = self.fields.len() - index;
+        if self.keeps_case {
+            self.fields.shift_remove_index(index);
+            self.decide_on_case();
+            return self.len();
+        } else if self.gaps == 0 && moved <= FEW_FIELDS {
+            self.fields.shift_remove_index(index);
+            return moved;
+        }
+        // No other key of several characters keeps a capital, so nothing finds the gap.
+        let gap = Text::exact(&format!("Gap{}", self.gaps));
+        self.fields.insert(gap, Value::Nothing);
+        self.fields.swap_remove_index(index);
+        self.gaps += 1;
+        if self.gaps <= self.len() {
+            return 1;
+        }
+        self.fields.retain(|_, value| !value.is_nothing());
+        std::mem::take(&mut self.gaps)
     }
 
     /// Decides from the keys alone, as reading a save does.
@@ -111,6 +136,7 @@ impl FromIterator<(Text, Value)> for Record {
         let mut record = Record {
             summary: Summary::of(fields.values()),
             fields,
+            gaps: 0,
             keeps_case: false,
         };
         if record.fields.keys().any(is_exact_capital) {

@@ -131,12 +131,16 @@ impl Expr {
         &self,
         bound_of: impl Fn(&Expr) -> Option<i64>,
     ) -> Option<(&Expr, WholeTest)> {
-        let (comparison, subject, bound) = match &self.node {
-            Node::Compare(comparison, sides) => (*comparison, &sides[0], bound_of(&sides[1])?),
-            Node::Not(inner) => (Comparison::Equal, &**inner, 0),
-            _ => (Comparison::Unequal, self, 0),
+        // `side` is -1 where the subject stands on the right, which turns the comparison round.
+        let (comparison, subject, bound, side) = match &self.node {
+            Node::Compare(comparison, sides) => match bound_of(&sides[1]) {
+                Some(bound) => (*comparison, &sides[0], bound, 1),
+                None => (*comparison, &sides[1], bound_of(&sides[0])?, -1),
+            },
+            Node::Not(inner) => (Comparison::Equal, &**inner, 0, 1),
+            _ => (Comparison::Unequal, self, 0, 1),
         };
-        let [below, at, above] = [-1, 0, 1].map(|side: i8| comparison.decides(side.cmp(&0)));
+        let [below, at, above] = [-side, 0, side].map(|sign: i8| comparison.decides(sign.cmp(&0)));
         Some((subject, WholeTest::new([below?, at?, above?], bound)))
     }
 

@@ -41,7 +41,7 @@ impl CommandRunner<'_> {
     /// Works until a question waits, nothing is left, or the host says stop.
     pub fn work(&mut self) {
         while self.machine.run().question.is_none() && !self.is_stopped {
-            self.undo.trim(&mut self.machine.world);
+            self.undo.trim(&mut self.machine);
             if !self.work_once() {
                 break;
             }
@@ -143,7 +143,8 @@ impl CommandRunner<'_> {
         if next == now {
             return;
         }
-        if let Err(fault) = self.pace.note(next - now, minutes, self.machine.limits) {
+        let paced = self.pace.note(next - now, minutes, self.machine.limits);
+        if let Err(fault) = paced.and_then(|()| self.machine.check_room()) {
             return self.machine.report(fault);
         }
         self.machine.world.set_clock(next);

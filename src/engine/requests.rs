@@ -220,7 +220,7 @@ impl CommandRunner<'_> {
 
     /// A run that fails after an answer goes back to its question.
     fn answer(&mut self, answer: Answer) {
-        self.undo.trim(&mut self.machine.world);
+        self.undo.trim(&mut self.machine);
         self.answer_quietly(answer);
         self.deliver();
     }

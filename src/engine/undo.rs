@@ -2,7 +2,8 @@
 
 use std::collections::VecDeque;
 
-use crate::interpreter::{Machine, Run, Store};
+use crate::base::Limit;
+use crate::interpreter::{Machine, Run};
 use crate::things;
 use crate::world::Agenda;
 use crate::world::Mark;
@@ -10,6 +11,8 @@ use crate::world::Mark;
 const MOST_COMMANDS: usize = 100;
 /// Passing years in a large world would otherwise keep every change in memory.
 const MOST_KEPT: u64 = 10_000_000;
+/// Under a low `memory` less is kept, so that undo alone never passes it.
+const MEMORY_PER_ITEM_KEPT: u64 = 100;
 
 #[derive(Default)]
 pub(super) struct UndoStack {
@@ -44,10 +47,12 @@ impl UndoStack {
     }
 
     /// Frees the journal as far as it can. Only between runs, when nobody else holds a mark.
-    pub fn trim(&mut self, world: &mut Store) {
+    pub fn trim(&mut self, machine: &mut Machine) {
+        let most_kept = MOST_KEPT.min(machine.limits[Limit::Memory] / MEMORY_PER_ITEM_KEPT);
+        let world = &mut machine.world;
         while self
             .moments
-            .pop_front_if(|oldest| world.kept_since(&oldest.mark) > MOST_KEPT)
+            .pop_front_if(|oldest| world.kept_since(&oldest.mark) > most_kept)
             .is_some()
         {}
         world.forget_before(self.moments.front().map(|oldest| &oldest.mark));

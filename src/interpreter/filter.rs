@@ -3,11 +3,10 @@
 use std::sync::Arc;
 
 use super::Machine;
-use crate::base::{Entity, List, Name, Outcome, Value};
+use crate::base::{List, Name, Outcome, Value};
 use crate::compile::{Expr, Key, Node};
 use crate::interpreter::eval;
 use crate::interpreter::values;
-use crate::world::PAGE_ROWS;
 
 pub(super) fn filter(machine: &mut Machine, source: &Expr, filters: &[Expr]) -> Outcome<Value> {
     let value = machine.eval(source)?;
@@ -33,48 +32,23 @@ fn filter_one_by_one(machine: &mut Machine, list: &List, filter: &Expr) -> Outco
     Ok(List::of_distinct(kept))
 }
 
-/// The same result straight from the columns, if the filter only compares stored whole numbers
-/// of entities of one kind, and the list is a fair share of that kind.
-fn filter_by_columns(machine: &Machine, list: &Arc<List>, filter: &Expr) -> Option<List> {
-    let first = list
-        .first()?
-        .as_entity()
-        .filter(|_| !machine.host.tracer.is_on)?;
-    let (rows, is_every_row) = machine.world.rows_of_kind(first, list);
-    let mut passing =
-        (rows <= list.len() * PAGE_ROWS).then(|| vec![u32::MAX; rows.div_ceil(PAGE_ROWS)])?;
+/// The same result straight from the columns, if the filter only compares stored whole numbers of entities of one kind.
+pub(super) fn filter_by_columns(
+    machine: &Machine,
+    list: &Arc<List>,
+    filter: &Expr,
+) -> Option<List> {
+    let first = list.first()?.as_entity()?;
+    if machine.is_tracing() {
+        return None;
+    }
+    let mut tests = Vec::new();
     for term in filter.terms() {
         let (subject, test) = term.as_whole_test(|bound| eval::whole_at_hand(machine, bound))?;
-        machine
-            .world
-            .column(first, stored_property_of_it(machine, subject)?)?
-            .narrow(test, &mut passing)?;
+        let property = stored_property_of_it(machine, subject)?;
+        tests.push((machine.world.column(first, property)?, test));
     }
-    let mut kept = Vec::with_capacity(passing.iter().map(|page| page.count_ones() as usize).sum());
-    if is_every_row {
-        for (start, mut page) in (0..).step_by(PAGE_ROWS).zip(passing) {
-            while page != 0 {
-                kept.push(Entity {
-                    row: start + page.trailing_zeros(),
-                    ..first
-                });
-                page &= page - 1;
-            }
-        }
-        while kept.pop_if(|last| last.row as usize >= rows).is_some() {}
-    } else {
-        for item in list.iter() {
-            let entity = item
-                .as_entity()
-                .filter(|entity| entity.table == first.table)?;
-            let is_passing = passing.get(entity.row as usize / PAGE_ROWS)?
-                >> (entity.row as usize % PAGE_ROWS)
-                & 1
-                == 1;
-            kept.extend(is_passing.then_some(entity));
-        }
-    }
-    Some(List::of_entities(kept))
+    machine.world.select(list, &tests)
 }
 
 fn stored_property_of_it(machine: &Machine, expr: &Expr) -> Option<Name> {

@@ -5,6 +5,7 @@
 
 use std::any::Any;
 
+use super::event_bytes::{EVENT_BYTES, bytes_in};
 use super::translation::LanguageMode;
 use super::{Budget, Host, Question, Rules, Run, Store};
 use crate::base::{
@@ -12,10 +13,12 @@ use crate::base::{
     Span, Value,
 };
 use crate::compile::{Language, Program};
-use crate::world::{Mark, World};
+use crate::world::{CONTAINER_BYTES, Mark, VALUE_BYTES, World};
 
-/// Whatever makes a value counts visits, so the memory can grow only so far in this many.
+/// Whatever makes a long value counts visits, so the memory can grow only so far in this many.
 const WEIGHED_EVERY: usize = 8_000_000;
+/// The memory is also weighed whenever the world may have grown by this share of the limit.
+const WEIGHINGS_PER_LIMIT: u64 = 8;
 
 pub(crate) struct Machine<'a> {
     pub program: &'a Program,
@@ -29,6 +32,10 @@ pub(crate) struct Machine<'a> {
     pub(super) nesting: Nesting,
     pub(super) language_mode: LanguageMode<'a>,
     warned_at: Set<Option<Span>>,
+    /// What the texts and values of the pending events take.
+    bytes_in_events: u64,
+    /// Whether the last weighing passed the limit.
+    was_too_heavy: bool,
 }
 
 /// What the code that is being evaluated sees, and may do.
@@ -79,6 +86,8 @@ impl<'a> Machine<'a> {
             nesting: Nesting::default(),
             language_mode: LanguageMode::of(language),
             warned_at: Set::default(),
+            bytes_in_events: 0,
+            was_too_heavy: false,
         }
     }
 
@@ -150,6 +159,9 @@ impl<'a> Machine<'a> {
     /// Starts the count toward the limits on one run afresh.
     pub fn renew_budget(&mut self) {
         self.budget.renew();
+        if self.host.events.is_empty() {
+            self.bytes_in_events = 0;
+        }
         self.world.unwatched.take_items_searched();
     }
 
@@ -168,28 +180,66 @@ impl<'a> Machine<'a> {
         if self.host.unweighed > WEIGHED_EVERY {
             self.check_memory()?;
         }
+        self.check_growth()?;
         self.limits.check(Limit::Visits, self.budget.visits)?;
         self.budget.count_work((elements as u64).saturating_mul(2))
     }
 
-    /// Reading a list leaves out its destroyed entities, where no limit can be checked.
+    /// Reading a list leaves out its destroyed entities, and writing grows the world, where no limit can be checked.
     #[inline]
     pub(super) fn count_items_searched(&mut self) -> Outcome {
         match self.world.unwatched.take_items_searched() {
-            0 => Ok(()),
+            0 => self.check_growth(),
             items => self.visit(items as usize),
         }
+    }
+
+    /// Counts a new list or record toward the next weighing.
+    #[inline]
+    pub(super) fn note_container(&mut self, items: usize) {
+        let bytes = CONTAINER_BYTES + VALUE_BYTES * items as u64;
+        self.world.unwatched.note_growth(bytes);
+    }
+
+    /// Weighs the memory, if the world has grown enough for that to be worth the time.
+    #[inline]
+    pub fn check_growth(&mut self) -> Outcome {
+        if self.world.growth() > self.limits[Limit::Memory] / WEIGHINGS_PER_LIMIT {
+            return self.check_memory();
+        }
+        Ok(())
+    }
+
+    /// Whether there is still room for more runs. Undoing one that failed frees neither its events nor what the
+    /// runs before it kept.
+    pub fn check_room(&mut self) -> Outcome {
+        if self.was_too_heavy {
+            self.check_memory()?;
+        }
+        self.check_growth()?;
+        self.limits.check(Limit::Memory, self.weight_of_events())
     }
 
     #[cold]
     fn check_memory(&mut self) -> Outcome {
         self.host.unweighed = 0;
-        self.limits
-            .check(Limit::Memory, self.world.memory(&self.run.stack))
+        let bytes = self.world.unwatched.weigh(&self.run.stack) + self.weight_of_events();
+        self.was_too_heavy = bytes > self.limits[Limit::Memory];
+        self.limits.check(Limit::Memory, bytes)
+    }
+
+    fn weight_of_events(&self) -> u64 {
+        self.bytes_in_events + EVENT_BYTES * self.host.events.len() as u64
     }
 
     pub fn emit(&mut self, event: Event) -> Outcome {
         self.budget.count_event()?;
+        let bytes = bytes_in(&event);
+        self.limits
+            .check(Limit::Memory, self.weight_of_events() + bytes)?;
+        self.world.unwatched.note_growth(EVENT_BYTES + bytes);
+        self.check_growth()?;
+        self.bytes_in_events += bytes;
         self.host.events.push(event);
         Ok(())
     }

@@ -11,6 +11,7 @@ mod budget;
 pub(crate) mod builtins;
 mod contest;
 pub(crate) mod eval;
+mod event_bytes;
 pub(crate) mod execute;
 mod expect;
 mod filter;

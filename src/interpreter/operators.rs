@@ -129,36 +129,50 @@ fn real_arithmetic(
     })
 }
 
-fn append(machine: &mut Machine, mut list: Arc<List>, addition: Value) -> Outcome<Value> {
-    let copied = if Arc::strong_count(&list) > 1 {
-        list.len()
-    } else {
-        0
-    };
-    let visited = match addition {
-        Value::List(more) if more.len() > 8 && more.entities().next().is_some() => {
-            list = Arc::new(list.iter().chain(more.iter()).cloned().collect());
-            list.len()
-        }
+/// In place, unless the list is shared.
+pub(super) fn append(
+    machine: &mut Machine,
+    mut list: Arc<List>,
+    addition: Value,
+) -> Outcome<Value> {
+    let mut visited = 0;
+    if Arc::strong_count(&list) > 1 || list.is_empty() {
+        visited = list.len();
+        machine.note_container(0);
+    }
+    let items = Arc::make_mut(&mut list);
+    match addition {
         Value::List(more) => {
-            let list = Arc::make_mut(&mut list);
-            more.iter()
-                .map(|item| 1 + list.push(item.clone()))
-                .sum::<usize>()
-                + copied
+            for item in more.iter() {
+                visited += 1 + items.push(item.clone());
+            }
         }
-        item => Arc::make_mut(&mut list).push(item) + copied,
-    };
+        item => visited += 1 + items.push(item),
+    }
     machine.visit(visited)?;
     bounded(machine, Value::List(list))
 }
 
-fn remove(machine: &mut Machine, list: Arc<List>, unwanted: &Value) -> Outcome<Value> {
-    let unwanted = match unwanted {
-        Value::Nothing => return Ok(Value::List(list)),
-        Value::List(items) => items,
-        item => std::slice::from_ref(item),
-    };
+/// One item is taken out in place, unless the list is shared.
+pub(super) fn remove(
+    machine: &mut Machine,
+    mut list: Arc<List>,
+    unwanted: &Value,
+) -> Outcome<Value> {
+    match unwanted {
+        Value::Nothing => {}
+        Value::List(items) => return remove_all(machine, &list, items),
+        item => {
+            machine.visit(list.summary().size() as usize + 1)?;
+            if let Some(first) = list.position(item) {
+                Arc::make_mut(&mut list).remove_from(first, item);
+            }
+        }
+    }
+    Ok(Value::List(list))
+}
+
+fn remove_all(machine: &mut Machine, list: &List, unwanted: &[Value]) -> Outcome<Value> {
     let entities: Set<_> = unwanted.iter().filter_map(Value::as_entity).collect();
     let others: Vec<_> = unwanted
         .iter()
@@ -194,24 +208,40 @@ pub(super) fn compare(
     right: &Value,
     right_span: Span,
 ) -> Outcome<bool> {
-    if matches!(right, Value::Text(_) | Value::List(_) | Value::Record(_)) {
-        machine.visit(right.size() as usize)?;
+    if comparison == Comparison::In {
+        return is_in(machine, left, right, right_span);
     }
-    Ok(match (comparison, right) {
-        (Comparison::Equal, _) => left.equals(right),
-        (Comparison::Unequal, _) => !left.equals(right),
-        (Comparison::In, Value::Nothing) => false,
-        (Comparison::In, Value::List(list)) => list.iter().any(|item| item.equals(left)),
-        (Comparison::In, Value::Record(record)) => {
-            properties::key_text(machine, left).is_some_and(|key| record.get(&key).is_some())
-        }
-        (Comparison::In, _) => {
-            return Err(values::mistyped(
-                machine, right, right_span, "`in`", "a list",
-            ));
-        }
+    if matches!(right, Value::Text(_) | Value::List(_) | Value::Record(_)) {
+        machine.visit(left.size().min(right.size()) as usize)?;
+    }
+    Ok(match comparison {
+        Comparison::Equal => left.equals(right),
+        Comparison::Unequal => !left.equals(right),
         _ => comparison.decides(order(machine, left, right)?) == Some(true),
     })
+}
+
+#[inline]
+fn is_in(machine: &mut Machine, item: &Value, holder: &Value, holder_span: Span) -> Outcome<bool> {
+    match holder {
+        Value::Nothing => Ok(false),
+        Value::List(list) => {
+            let (is_found, visited) = list.search(item);
+            machine.visit(visited + 1)?;
+            Ok(is_found)
+        }
+        Value::Record(record) => {
+            let key = properties::key_text(machine, item);
+            Ok(key.is_some_and(|key| record.get(&key).is_some()))
+        }
+        _ => Err(values::mistyped(
+            machine,
+            holder,
+            holder_span,
+            "`in`",
+            "a list",
+        )),
+    }
 }
 
 /// Numbers go by size and texts by their folded characters.

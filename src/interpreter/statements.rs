@@ -103,7 +103,7 @@ pub(super) fn trigger(machine: &mut Machine, trigger: &Trigger) -> Outcome {
         .check(Limit::Queue, machine.world.queue().len() as u64 + 1)?;
     trace::trace_queued(machine, script, due);
     machine.world.enqueue(due, Queued { script, with });
-    Ok(())
+    machine.check_growth()
 }
 
 pub(super) fn untrigger(machine: &mut Machine, trigger: &Trigger) -> Outcome {
@@ -111,21 +111,11 @@ pub(super) fn untrigger(machine: &mut Machine, trigger: &Trigger) -> Outcome {
         eval_script(machine, &trigger.script)?,
         carried(machine, trigger)?,
     );
-    let carries = |queued: &Queued, (name, value): &(Name, Value)| {
-        queued
-            .with
-            .iter()
-            .any(|(carried, held)| carried == name && machine.world.living(held).equals(value))
-    };
-    let matching = machine.world.queue().filter(|(_, queued)| {
-        queued.script == script && wanted.iter().all(|each| carries(queued, each))
-    });
-    let tickets: Vec<_> = matching.map(|(ticket, _)| ticket).collect();
-    let queue_length = machine.world.queue().len();
-    machine.visit(queue_length)?;
-    tickets
-        .into_iter()
-        .for_each(|ticket| drop(machine.world.dequeue(ticket)));
+    let (tickets, looked_at) = machine.world.unwatched.triggers_of(script, &wanted);
+    machine.visit(looked_at)?;
+    for ticket in tickets {
+        machine.world.dequeue(ticket);
+    }
     Ok(())
 }
 

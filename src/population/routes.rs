@@ -24,8 +24,8 @@ pub(crate) struct Routes {
     search: Search,
     known: Map<(u32, u32), Option<Route>>,
     steps_known: usize,
-    /// By a person's row: the route, and how far along it they are.
-    walks: Vec<Option<(Route, usize)>>,
+    /// By person: the route, and how far along it they are.
+    walks: Map<Entity, (Route, usize)>,
 }
 
 /// A search back from one destination. It goes no further than it must, and is taken up again for the next walker.
@@ -47,19 +47,16 @@ impl Routes {
         to: Entity,
     ) -> Option<Entity> {
         self.catch_up(world);
-        if self.walks.len() <= walker.row as usize {
-            self.walks.resize(walker.row as usize + 1, None);
+        if self.walks.len() as u64 > 2 * world.entity_count() {
+            self.walks.retain(|&walker, _| world.is_alive(walker));
         }
-        let still_good = self.walks[walker.row as usize]
-            .take()
-            .and_then(|(route, taken)| {
-                let taken =
-                    (taken..taken + 2).find(|&taken| route.get(taken) == Some(&from.row))?;
-                (route.last() == Some(&to.row)).then_some((route, taken))
-            });
+        let still_good = self.walks.swap_remove(&walker).and_then(|(route, taken)| {
+            let taken = (taken..taken + 2).find(|&taken| route.get(taken) == Some(&from.row))?;
+            (route.last() == Some(&to.row)).then_some((route, taken))
+        });
         let (route, taken) = still_good.or_else(|| Some((self.route(from.row, to.row)?, 0)))?;
         let row = *route.get(taken + 1)?;
-        self.walks[walker.row as usize] = Some((route, taken));
+        self.walks.insert(walker, (route, taken));
         Some(Entity { row, ..from })
     }
 

@@ -1,13 +1,12 @@
 //! One property of all entities of one kind. Pages keep a scan fast and a rare property small.
 
-use super::memory::{Scales, VALUE_BYTES};
+use super::memory::{COLUMN_BYTES, COLUMN_PAGE_BYTES, POINTER_BYTES, Scales};
+use super::pages::{PAGE_ROWS, Pages, bit_of, page_of, place_of, rows_in};
 use crate::base::{Value, WholeTest};
-
-pub(crate) const PAGE_ROWS: usize = 32;
 
 #[derive(Clone, Default)]
 pub(crate) struct Column {
-    pages: Vec<Option<Box<Page>>>,
+    pages: Pages<Page>,
     pub(super) writes: u64,
 }
 
@@ -18,105 +17,126 @@ struct Page {
     small: [i32; PAGE_ROWS],
     /// One bit for each row whose value does not act as such a number.
     others: u32,
-    /// One bit for each row that has been journaled in `epoch`.
+    /// One bit for each row that needs no more entries in the journal in `epoch`.
     journaled: u32,
     epoch: u64,
 }
 
 impl Column {
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, row: u32) -> &Value {
-        match self.pages.get(row as usize / PAGE_ROWS) {
-            Some(Some(page)) => &page.values[row as usize % PAGE_ROWS],
-            _ => &Value::Nothing,
+        match self.pages.get(page_of(row)) {
+            Some(page) => &page.values[place_of(row)],
+            None => &Value::Nothing,
         }
     }
 
     /// What a row acts as in arithmetic, if that is a small whole number.
     #[inline]
     pub fn small(&self, row: u32) -> Option<i32> {
-        let Some(Some(page)) = self.pages.get(row as usize / PAGE_ROWS) else {
+        let Some(page) = self.pages.get(page_of(row)) else {
             return Some(0);
         };
-        (page.others >> (row as usize % PAGE_ROWS) & 1 == 0)
-            .then_some(page.small[row as usize % PAGE_ROWS])
+        (page.others & bit_of(row) == 0).then_some(page.small[place_of(row)])
     }
 
-    /// Clears the bit of each row that fails a test, in one word for each page. `None` if it meets a value that is not
-    /// a small whole number.
-    pub fn narrow(&self, test: WholeTest, rows: &mut [u32]) -> Option<()> {
-        let (least, most) = test.small_range()?;
-        for (index, rows) in rows.iter_mut().enumerate() {
-            let within = match self.pages.get(index) {
-                Some(Some(page)) if page.others != 0 => return None,
-                Some(Some(page)) => rows_within(&page.small, least, most),
-                _ => {
-                    if (least..=most).contains(&0) {
-                        u32::MAX
-                    } else {
-                        0
-                    }
-                }
-            };
-            *rows &= if test.is_negated { !within } else { within };
+    /// Those of some rows of a page that pass a test. `None` if one is not a small whole number.
+    #[inline]
+    pub(super) fn narrow(&self, test: WholeTest, page: usize, rows: u32) -> Option<u32> {
+        let Some(page) = self.pages.get(page) else {
+            return Some(if test.holds(0) { rows } else { 0 });
+        };
+        if page.others & rows != 0 {
+            return None;
         }
-        Some(())
+        let (least, most) = test.small_range()?;
+        let within = rows_within(&page.small, least, most);
+        Some(rows & if test.is_negated { !within } else { within })
     }
 
-    /// Returns the old value.
+    /// Returns the old value. The row must have its page, as one that is journaled has.
     #[inline]
     pub fn put(&mut self, row: u32, value: Value) -> Value {
         self.writes += 1;
-        let (page, row) = (self.page(row), row as usize % PAGE_ROWS);
-        let small = value.as_whole().and_then(|whole| i32::try_from(whole).ok());
-        page.small[row] = small.unwrap_or_default();
-        page.others = page.others & !(1 << row) | u32::from(small.is_none()) << row;
-        std::mem::replace(&mut page.values[row], value)
+        match self.pages.get_mut(page_of(row)) {
+            Some(page) => page.put(row, value),
+            None => Value::Nothing,
+        }
     }
 
-    /// Whether the row has been written in this epoch of the journal.
+    /// Whether a write to the row in this epoch of the journal needs no entry.
     #[inline(always)]
     pub(super) fn is_journaled(&self, row: u32, epoch: u64) -> bool {
-        let Some(Some(page)) = self.pages.get(row as usize / PAGE_ROWS) else {
+        let Some(page) = self.pages.get(page_of(row)) else {
             return false;
         };
-        page.epoch == epoch && page.journaled >> (row as usize % PAGE_ROWS) & 1 == 1
+        page.epoch == epoch && page.journaled & bit_of(row) != 0
     }
 
     /// A row's list or record, to be changed in place.
     #[inline]
     pub fn container_mut(&mut self, row: u32) -> Option<&mut Value> {
         self.writes += 1;
-        let page = self.pages.get_mut(row as usize / PAGE_ROWS)?.as_mut()?;
-        Some(&mut page.values[row as usize % PAGE_ROWS]).filter(|value| value.summary().is_some())
+        let page = self.pages.get_mut(page_of(row))?;
+        Some(&mut page.values[place_of(row)]).filter(|value| value.summary().is_some())
     }
 
-    /// Whether this is the row's first write in this epoch of the journal.
-    pub(super) fn note_write(&mut self, row: u32, epoch: u64) -> bool {
-        let (page, bit) = (self.page(row), 1 << (row as usize % PAGE_ROWS));
-        let journaled = if page.epoch == epoch {
-            page.journaled
-        } else {
-            0
+    /// Notes that some rows of a page need no more entries in this epoch. Returns whether any did.
+    pub(super) fn note_journaled(&mut self, page: usize, rows: u32, epoch: u64) -> bool {
+        let Some(page) = self.pages.get_mut(page) else {
+            return false;
         };
-        (page.epoch, page.journaled) = (epoch, journaled | bit);
-        journaled & bit == 0
+        if page.epoch != epoch {
+            page.epoch = epoch;
+            page.journaled = 0;
+        }
+        let is_news = rows & !page.journaled != 0;
+        page.journaled |= rows;
+        is_news
+    }
+
+    /// Returns whether the page was missing.
+    #[inline]
+    pub(super) fn add_page(&mut self, page: usize) -> bool {
+        let is_missing = self.pages.get(page).is_none();
+        if is_missing {
+            self.pages.add(page);
+        }
+        is_missing
+    }
+
+    pub(super) fn remove_page(&mut self, page: usize) {
+        self.pages.remove(page);
+    }
+
+    /// Lets go of the values of some rows of a page.
+    pub(super) fn clear(&mut self, number: usize, rows: u32) {
+        if let Some(page) = self.pages.get_mut(number) {
+            for row in rows_in(number, rows) {
+                page.put(row, Value::Nothing);
+            }
+        }
     }
 
     pub(super) fn weigh(&self, scales: &mut Scales) {
-        scales.bytes += 8 * self.pages.len() as u64;
-        for page in self.pages.iter().flatten() {
-            scales.bytes += VALUE_BYTES * PAGE_ROWS as u64;
-            page.values.iter().for_each(|value| scales.add(value));
+        scales.bytes += COLUMN_BYTES + POINTER_BYTES * self.pages.window_length() as u64;
+        for page in self.pages.iter() {
+            scales.bytes += COLUMN_PAGE_BYTES;
+            for value in &page.values {
+                scales.add(value);
+            }
         }
     }
+}
 
-    fn page(&mut self, row: u32) -> &mut Page {
-        let index = row as usize / PAGE_ROWS;
-        if self.pages.len() <= index {
-            self.pages.resize(index + 1, None);
-        }
-        self.pages[index].get_or_insert_default()
+impl Page {
+    #[inline(always)]
+    fn put(&mut self, row: u32, value: Value) -> Value {
+        let place = place_of(row);
+        let small = value.as_whole().and_then(|whole| i32::try_from(whole).ok());
+        self.small[place] = small.unwrap_or_default();
+        self.others = self.others & !(1 << place) | u32::from(small.is_none()) << place;
+        std::mem::replace(&mut self.values[place], value)
     }
 }
 

@@ -8,8 +8,12 @@ use crate::base::{Entity, List, Name, Value};
 impl World {
     #[inline]
     pub fn is_dead(&self, entity: Entity) -> bool {
-        self.stored(entity, Name::DEAD).is_true()
-            && matches!(self.kind(entity), Name::PERSON | Name::CREATURE)
+        self.stored(entity, Name::DEAD).is_true() && World::can_die(self.kind(entity))
+    }
+
+    #[inline]
+    pub(super) fn can_die(kind: Name) -> bool {
+        matches!(kind, Name::PERSON | Name::CREATURE)
     }
 
     pub fn without_the_dead(&self, list: Arc<List>) -> Arc<List> {

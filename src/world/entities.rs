@@ -1,63 +1,18 @@
-//! Entities: a table for each kind, with a row for each entity and a column for each property.
+//! Entities: their ids, their kinds and their properties.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use super::journal::Undo;
 use super::links::LINKED;
-use super::{Column, World};
-use crate::base::{Entity, List, Map, Minutes, Name, Names, Text, Value, same_name};
-
-#[derive(Clone, Default)]
-pub(crate) struct Table {
-    /// A destroyed entity keeps its row, so that no other is ever taken for it.
-    rows: Vec<Row>,
-    pub(super) columns: Map<Name, Column>,
-    /// The living, if they have been listed since the last was destroyed.
-    all: Option<Arc<List>>,
-    /// How often an entity has come or gone.
-    lives: u64,
-}
-
-#[derive(Clone)]
-struct Row {
-    id: Id,
-    /// A generated id as text, once it has been the key of a record.
-    key: OnceLock<Text>,
-    is_alive: bool,
-}
+use super::pages::{bit_of, page_of, place_of};
+use super::{Column, Table, World};
+use crate::base::{Entity, List, Minutes, Name, Text, Value, WholeTest, same_name};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Id {
     Named(Name),
     /// Written as `clan-12`, which no name in a script can ever be.
     Generated(u64),
-}
-
-impl Table {
-    #[inline(always)]
-    pub(super) fn is_alive(&self, row: u32) -> bool {
-        self.rows.get(row as usize).is_some_and(|row| row.is_alive)
-    }
-
-    #[inline]
-    pub(super) fn id_as_key<'t>(
-        &'t self,
-        row: u32,
-        kind: Name,
-        names: &'t Names,
-    ) -> Option<&'t Text> {
-        let row = self.rows.get(row as usize)?;
-        Some(match row.id {
-            Id::Named(name) => names.text(name),
-            Id::Generated(serial) => row
-                .key
-                .get_or_init(|| format!("{}-{serial}", names.text(kind).folded()).into()),
-        })
-    }
-
-    pub(super) fn columns(&self) -> impl Iterator<Item = &Column> {
-        self.columns.values()
-    }
 }
 
 impl Id {
@@ -75,40 +30,6 @@ impl Id {
 impl World {
     /// The tables of a world file that are not kinds.
     pub const NOT_KINDS: [&'static str; 5] = ["format", "clock", "vars", "engine", "map"];
-
-    /// Makes an entity. A named id must be free.
-    pub fn create(&mut self, kind: Name, id: Option<Id>) -> Entity {
-        let id = id.unwrap_or(Id::Generated(self.last_serial(kind) + 1));
-        let entry = self.tables.entry(kind);
-        let index = entry.index();
-        let table = entry.or_default();
-        let entity = Entity {
-            table: index as u32,
-            row: table.rows.len() as u32,
-        };
-        table.rows.push(Row {
-            id,
-            key: OnceLock::new(),
-            is_alive: true,
-        });
-        table.lives += 1;
-        if let Some(all) = table.all.as_mut().and_then(Arc::get_mut) {
-            all.push(entity.into());
-        } else {
-            table.all = None;
-        }
-        self.settle(kind);
-        match id {
-            Id::Named(name) => {
-                self.settle(name);
-                self.variables.bind(name, Some(entity));
-            }
-            Id::Generated(serial) => self.reserve_serial(kind, serial),
-        }
-        self.counters.entities += 1;
-        self.journal.record(Undo::Created(entity));
-        entity
-    }
 
     /// Makes sure that the ids generated for a kind from now on have higher numbers.
     pub fn reserve_serial(&mut self, kind: Name, serial: u64) {
@@ -149,28 +70,9 @@ impl World {
         self.walkers.first().copied()
     }
 
-    pub fn destroy(&mut self, entity: Entity) {
-        if self.is_alive(entity) {
-            self.set_alive(entity, false);
-            self.counters.entities -= 1;
-            self.journal.record(Undo::Destroyed(entity));
-        }
-    }
-
     #[inline]
     pub fn is_alive(&self, entity: Entity) -> bool {
-        self.table(entity)
-            .rows
-            .get(entity.row as usize)
-            .is_some_and(|row| row.is_alive)
-    }
-
-    /// Brings a destroyed entity back until the caller goes back to a mark, so that it can be spoken of.
-    pub fn revive(&mut self, entity: Entity) {
-        if !self.is_alive(entity) {
-            self.set_alive(entity, true);
-            self.journal.record(Undo::Revived(entity));
-        }
+        self.table(entity).is_alive(entity.row)
     }
 
     pub fn entity_count(&self) -> u64 {
@@ -183,10 +85,7 @@ impl World {
     }
 
     pub fn has_named_id(&self, entity: Entity) -> bool {
-        matches!(
-            self.table(entity).rows[entity.row as usize].id,
-            Id::Named(_)
-        )
+        matches!(self.table(entity).id(entity.row), Id::Named(_))
     }
 
     pub fn kinds(&self) -> impl Iterator<Item = Name> {
@@ -203,7 +102,7 @@ impl World {
     }
 
     pub fn id(&self, entity: Entity) -> Text {
-        match self.table(entity).rows[entity.row as usize].id {
+        match self.table(entity).id(entity.row) {
             Id::Named(name) => self.spelling(name).clone(),
             Id::Generated(serial) => {
                 format!("{}-{serial}", self.spelling(self.kind(entity)).folded()).into()
@@ -216,7 +115,7 @@ impl World {
             let (kind, _) = id.rsplit_once('-')?;
             let wanted = Id::Generated(Id::serial_in(id, kind)?);
             self.of_kind(self.names.find(kind)?)
-                .find(|&entity| self.table(entity).rows[entity.row as usize].id == wanted)
+                .find(|&entity| self.table(entity).id(entity.row) == wanted)
         };
         let named = self
             .names
@@ -229,40 +128,60 @@ impl World {
 
     /// The living of a kind, in order of creation.
     pub fn of_kind(&self, kind: Name) -> impl Iterator<Item = Entity> {
-        self.tables
-            .get_full(&kind)
-            .into_iter()
-            .flat_map(|(index, _, table)| {
-                let living = table.rows.iter().zip(0..).filter(|(row, _)| row.is_alive);
-                living.map(move |(_, row)| Entity {
-                    table: index as u32,
-                    row,
-                })
+        let found = self.tables.get_full(&kind);
+        found.into_iter().flat_map(|(index, _, table)| {
+            table.living_rows().map(move |row| Entity {
+                table: index as u32,
+                row,
             })
+        })
     }
 
-    /// `of_kind` without the dead as a list, and how many rows had to be looked at to make it.
+    /// `of_kind` without the dead as a list, and how many entities had to be looked at to make it.
     pub fn all(&mut self, kind: Name) -> (Arc<List>, usize) {
         let Some(index) = self.tables.get_index_of(&kind) else {
             return Default::default();
         };
-        if let Some(all) = &self.tables[index].all {
-            return (all.clone(), 0);
-        }
-        let living = self.of_kind(kind).filter(|&entity| !self.is_dead(entity));
-        let all = Arc::new(List::of_entities(living.collect()));
-        self.tables[index].all = Some(all.clone());
-        (all, self.tables[index].rows.len())
+        let table = &mut self.tables[index];
+        let mut looked_at = 0;
+        let all = table.all.take().unwrap_or_else(|| {
+            let mut rows = Vec::with_capacity(table.count_living());
+            table.living_rows().for_each(|row| rows.push(row));
+            looked_at = rows.len();
+            if World::can_die(kind)
+                && let Some(dead) = table.columns.get(&Name::DEAD)
+            {
+                rows.retain(|&row| !dead.get(row).is_true());
+            }
+            Arc::new(List::of_rows(index as u32, &rows))
+        });
+        all.summary().mark_alive_at(self.liveness_stamp);
+        table.all = Some(all.clone());
+        (all, looked_at)
     }
 
-    /// How many rows an entity's kind has, and whether a list is exactly those.
-    pub fn rows_of_kind(&self, member: Entity, list: &Arc<List>) -> (usize, bool) {
-        let table = self.table(member);
-        (
-            table.rows.len(),
-            list.len() == table.rows.len()
-                && table.all.as_ref().is_some_and(|all| Arc::ptr_eq(all, list)),
-        )
+    /// The entities of a list that pass tests on the columns of its first one's kind. `None` if it holds anything
+    /// of another kind, or a column holds what is not a small whole number.
+    pub fn select(&self, list: &Arc<List>, tests: &[(&Column, WholeTest)]) -> Option<List> {
+        let first = list.first()?.as_entity()?;
+        let table = self.table(first);
+        let is_all = table.all.as_ref().is_some_and(|all| Arc::ptr_eq(all, list));
+        let rows = if is_all && list.len() == table.count_living() {
+            table.living_rows_where(tests)?
+        } else {
+            rows_where(list, first.table, tests)?
+        };
+        let selected = List::of_rows(first.table, &rows);
+        if list.summary().is_alive_at(self.liveness_stamp) {
+            selected.summary().mark_alive_at(self.liveness_stamp);
+        }
+        Some(selected)
+    }
+
+    /// Whether a kind has used every number that a row can have.
+    pub fn is_out_of_rows(&self, kind: Name) -> bool {
+        let table = self.tables.get(&kind);
+        table.is_some_and(|table| table.rows_made() == u32::MAX)
     }
 
     #[inline]
@@ -285,23 +204,33 @@ impl World {
     }
 
     pub fn own_properties(&self, entity: Entity) -> impl Iterator<Item = (Name, Value)> {
-        let all = self
-            .table(entity)
-            .columns
-            .iter()
-            .map(move |(name, column)| (*name, self.living(column.get(entity.row))));
-        all.filter(|(_, value)| !value.is_nothing())
+        let values = self.table(entity).values(entity.row);
+        values
+            .map(|(name, value)| (name, self.living(value)))
+            .filter(|(_, value)| !value.is_nothing())
     }
 
     pub fn set_property(&mut self, entity: Entity, property: Name, value: Value) {
-        let column = self.tables[entity.table as usize]
-            .columns
-            .entry(property)
-            .or_default();
-        let is_first_write = column.note_write(entity.row, self.journal.epoch());
-        let old = self.put_property(entity, property, value);
         self.settle(property);
-        if is_first_write {
+        let epoch = self.journal.epoch();
+        let table = &mut self.tables[entity.table as usize];
+        let is_fresh = table.is_fresh(entity.row, epoch);
+        let Some(column) = table.column_for(entity.row, property, &mut self.journal.grown) else {
+            return;
+        };
+        // The rows after a fresh one are fresh too, and can then be written with nothing else done.
+        let rows = if is_fresh {
+            u32::MAX << place_of(entity.row)
+        } else {
+            bit_of(entity.row)
+        };
+        let is_first_write = column.note_journaled(page_of(entity.row), rows, epoch);
+        let old = if World::is_indexed(property) {
+            self.put_property(entity, property, value)
+        } else {
+            column.put(entity.row, value)
+        };
+        if is_first_write && !is_fresh {
             self.journal.record(Undo::Property(entity, property, old));
         }
     }
@@ -309,11 +238,11 @@ impl World {
     /// Stores without journaling, and returns the old value.
     pub(super) fn put_property(&mut self, entity: Entity, property: Name, value: Value) -> Value {
         let (target, due) = (value.as_entity(), minute_in(&value));
-        let old = self.tables[entity.table as usize]
-            .columns
-            .entry(property)
-            .or_default()
-            .put(entity.row, value);
+        let table = &mut self.tables[entity.table as usize];
+        let Some(column) = table.column_for(entity.row, property, &mut self.journal.grown) else {
+            return Value::Nothing;
+        };
+        let old = column.put(entity.row, value);
         if LINKED.contains(&property) && self.is_alive(entity) {
             self.links.relink(entity, property, old.as_entity(), target);
         } else if property == Name::WALK_DUE && self.is_alive(entity) {
@@ -324,32 +253,17 @@ impl World {
         old
     }
 
-    pub(super) fn set_alive(&mut self, entity: Entity, is_alive: bool) {
-        let table = &mut self.tables[entity.table as usize];
-        table.rows[entity.row as usize].is_alive = is_alive;
-        table.lives += 1;
-        table.all = None;
-        self.renew_liveness_stamp();
+    /// Puts an entity in the indexes of its properties, or takes it out.
+    pub(super) fn set_indexed(&mut self, entity: Entity, is_in: bool) {
+        if !self.table(entity).is_indexed {
+            return;
+        }
         let due = minute_in(self.stored(entity, Name::WALK_DUE));
-        self.reschedule(entity, due, due.filter(|_| is_alive));
+        self.reschedule(entity, due, due.filter(|_| is_in));
         for property in LINKED {
             let target = self.stored(entity, property).as_entity();
             self.links
-                .relink(entity, property, target, target.filter(|_| is_alive));
-        }
-    }
-
-    /// Takes back the creation of a kind's newest entity.
-    pub(super) fn uncreate(&mut self, entity: Entity) {
-        let table = &mut self.tables[entity.table as usize];
-        table.lives += 1;
-        table.all = None;
-        if let Some(Row {
-            id: Id::Named(name),
-            ..
-        }) = table.rows.pop()
-        {
-            self.variables.bind(name, None);
+                .relink(entity, property, target, target.filter(|_| is_in));
         }
     }
 
@@ -361,9 +275,24 @@ impl World {
     }
 
     #[inline]
-    fn table(&self, entity: Entity) -> &Table {
+    pub(super) fn table(&self, entity: Entity) -> &Table {
         &self.tables[entity.table as usize]
     }
+}
+
+fn rows_where(list: &List, table: u32, tests: &[(&Column, WholeTest)]) -> Option<Vec<u32>> {
+    let mut rows = Vec::new();
+    for item in list.iter() {
+        let entity = item.as_entity().filter(|entity| entity.table == table)?;
+        let mut passes = true;
+        for (column, test) in tests {
+            passes &= test.holds(column.small(entity.row)?.into());
+        }
+        if passes {
+            rows.push(entity.row);
+        }
+    }
+    Some(rows)
 }
 
 fn minute_in(value: &Value) -> Option<Minutes> {

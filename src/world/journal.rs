@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 
+use super::memory::{ENTRY_BYTES, POINTER_BYTES, Scales};
 use super::{Counters, History, Queued, Ticket, Watched, World};
 use crate::base::{Entity, Name, ScriptId, Value};
 
@@ -14,6 +15,8 @@ pub(super) struct Journal {
     size: u64,
     /// How many marks have been made or gone back to. Nothing is recorded before the first.
     epoch: u64,
+    /// About how many bytes the world has taken since it was last weighed.
+    pub grown: u64,
 }
 
 /// A state that the world can be put back in.
@@ -21,6 +24,7 @@ pub(super) struct Journal {
 pub(crate) struct Mark {
     position: usize,
     size: u64,
+    unfreed: usize,
     counters: Counters,
 }
 
@@ -29,7 +33,9 @@ pub(crate) struct Mark {
 pub(super) enum Undo {
     Variable(Name, Value),
     Property(Entity, Name, Value),
-    Created(Entity),
+    /// The first of its kind since a mark. It stands for the later ones too.
+    CreatedFrom(Entity),
+    Bound(Name),
     Serial(Name, u64),
     Settled(Name),
     Explored(Box<[u32]>),
@@ -45,34 +51,47 @@ pub(super) enum Undo {
 const ENTRY_SIZE: u64 = 8;
 
 impl Undo {
-    fn value(&self) -> Option<&Value> {
-        if let Undo::Variable(_, old) | Undo::Property(_, _, old) = self {
-            Some(old)
-        } else {
-            None
+    /// The items and characters that it keeps.
+    #[inline]
+    fn size(&self) -> u64 {
+        match self {
+            Undo::Variable(_, old) | Undo::Property(_, _, old) => old.size(),
+            Undo::Queue(_, Some(old)) => old.with.iter().map(|(_, value)| value.size()).sum(),
+            Undo::History(_, old) => old.tags().count() as u64,
+            _ => 0,
         }
     }
 }
 
 impl Journal {
-    pub fn values(&self) -> impl Iterator<Item = &Value> {
-        let dequeued = self.entries.iter().filter_map(|undo| {
-            if let Undo::Queue(_, old) = undo {
-                old.as_ref()
-            } else {
-                None
+    pub fn weigh(&self, scales: &mut Scales) {
+        scales.bytes += ENTRY_BYTES * self.entries.len() as u64;
+        for undo in &self.entries {
+            match undo {
+                Undo::Variable(_, old) | Undo::Property(_, _, old) => scales.add(old),
+                Undo::Queue(_, Some(old)) => scales.add_queued(old),
+                Undo::History(_, old) => scales.add_history(old),
+                _ => {}
             }
-        });
-        self.entries
-            .iter()
-            .filter_map(Undo::value)
-            .chain(dequeued.flat_map(|old| &old.with).map(|(_, value)| value))
+        }
     }
 
     #[inline]
     pub fn record(&mut self, undo: Undo) {
+        let size = undo.size();
+        if let Undo::History(..) = undo {
+            // Its tags are a copy, where any other entry takes over what the world had.
+            self.grown += POINTER_BYTES * size;
+        }
+        self.record_with(undo, size);
+    }
+
+    /// Records an entry for whose sake so many items and characters are kept.
+    #[inline]
+    pub fn record_with(&mut self, undo: Undo, size: u64) {
         if self.epoch > 0 {
-            self.size += ENTRY_SIZE + undo.value().map_or(0, Value::size);
+            self.size += ENTRY_SIZE + size;
+            self.grown += ENTRY_BYTES;
             self.entries.push_back(undo);
         }
     }
@@ -88,6 +107,7 @@ impl World {
         Mark {
             position: self.journal.forgotten + self.journal.entries.len(),
             size: self.journal.size,
+            unfreed: self.unfreed.position(),
             counters: self.counters.clone(),
         }
     }
@@ -101,13 +121,18 @@ impl World {
             match undo {
                 Undo::Variable(name, old) => drop(self.variables.put(name, old)),
                 Undo::Property(entity, name, old) => drop(self.put_property(entity, name, old)),
-                Undo::Created(entity) => self.uncreate(entity),
-                Undo::Serial(kind, old) => drop(self.serials.insert(kind, old)),
+                Undo::CreatedFrom(first) => self.uncreate_from(first),
+                Undo::Bound(name) => self.variables.bind(name, None),
+                Undo::Serial(kind, old) => {
+                    if let Some(last) = self.serials.get_mut(&kind) {
+                        *last = old;
+                    }
+                }
                 Undo::Settled(name) => self.names.set_settled(name, false),
                 Undo::Destroyed(entity) => self.set_alive(entity, true),
                 Undo::Revived(entity) => self.set_alive(entity, false),
-                Undo::Queue(ticket, Some(old)) => drop(self.queue.insert(ticket, *old)),
-                Undo::Queue(ticket, None) => drop(self.queue.remove(&ticket)),
+                Undo::Queue(ticket, Some(old)) => self.queue.insert(ticket, *old),
+                Undo::Queue(ticket, None) => drop(self.queue.remove(ticket)),
                 Undo::Watch(watched, old) => drop(self.put_watch(watched, old)),
                 Undo::History(script, old) => {
                     (self.histories[script.index()], self.history_writes) =
@@ -117,6 +142,7 @@ impl World {
                 Undo::SagaLine => drop(self.saga.pop()),
             }
         }
+        self.unfreed.go_back_to(mark.unfreed);
         (self.counters, self.journal.size) = (mark.counters.clone(), mark.size);
         self.begin_epoch();
     }
@@ -130,15 +156,21 @@ impl World {
         (self.journal.forgotten + self.journal.entries.len()).saturating_sub(mark.position)
     }
 
-    /// Frees the journal up to a mark, or all of it. No earlier mark may be gone back to afterwards.
+    /// Frees the journal up to a mark, or all of it, and the entities that only it could bring back. No earlier mark
+    /// may be gone back to afterwards.
     pub fn forget_before(&mut self, mark: Option<&Mark>) {
         let count = self
             .journal
             .entries
             .len()
             .saturating_sub(mark.map_or(0, |mark| self.changes_since(mark)));
-        self.journal.entries.drain(..count);
+        for _ in 0..count {
+            if let Some(Undo::Destroyed(entity)) = self.journal.entries.pop_front() {
+                self.free(entity);
+            }
+        }
         self.journal.forgotten += count;
+        self.free_the_destroyed();
     }
 
     fn begin_epoch(&mut self) {

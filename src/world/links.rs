@@ -5,6 +5,7 @@
 use std::collections::BTreeSet;
 
 use super::World;
+use super::memory::{LINK_BYTES, VALUE_BYTES};
 use crate::base::{Entity, Map, Name};
 
 pub(super) const LINKED: [Name; 6] = [
@@ -20,6 +21,11 @@ pub(super) const LINKED: [Name; 6] = [
 pub(super) struct Links(Map<(Name, Entity), BTreeSet<Entity>>);
 
 impl Links {
+    pub fn bytes(&self) -> u64 {
+        let sources: usize = self.0.values().map(BTreeSet::len).sum();
+        LINK_BYTES * self.0.len() as u64 + VALUE_BYTES * sources as u64
+    }
+
     pub fn relink(
         &mut self,
         entity: Entity,
@@ -27,8 +33,13 @@ impl Links {
         old: Option<Entity>,
         new: Option<Entity>,
     ) {
-        if let Some(sources) = old.and_then(|old| self.0.get_mut(&(property, old))) {
+        if let Some(old) = old
+            && let Some(sources) = self.0.get_mut(&(property, old))
+        {
             sources.remove(&entity);
+            if sources.is_empty() {
+                self.0.swap_remove(&(property, old));
+            }
         }
         if let Some(new) = new {
             self.0.entry((property, new)).or_default().insert(entity);

@@ -10,25 +10,30 @@ mod dice;
 mod entities;
 mod journal;
 mod links;
+mod lives;
 mod living;
 mod memory;
+mod pages;
 mod queue;
 mod spelling;
 mod story;
+mod table;
 mod variables;
 mod view;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use crate::base::{Entity, Fault, Map, Minutes, Name, Names, ScriptId};
 pub(crate) use agenda::{Agenda, Task};
 pub(crate) use atlas::{Atlas, Ground, Mark as MapMark, NO_ZONE, Plan, Shapes};
-pub(crate) use column::{Column, PAGE_ROWS};
+pub(crate) use column::Column;
 pub(crate) use dice::{Dice, Stream};
-pub(crate) use entities::{Id, Table};
+pub(crate) use entities::Id;
 pub(crate) use journal::Mark;
+pub(crate) use memory::{CONTAINER_BYTES, VALUE_BYTES};
 pub(crate) use queue::{Due, Queued, Ticket};
 pub(crate) use story::{History, SagaLine, Watched};
+pub(crate) use table::Table;
 pub(crate) use view::{Entities, Hint};
 
 #[derive(Clone)]
@@ -36,14 +41,17 @@ pub(crate) struct World {
     names: Names,
     variables: variables::Variables,
     tables: Map<Name, Table>,
+    unfreed: lives::Unfreed,
     links: links::Links,
     /// The last number used in a generated id of each kind. Kinds count apart, so that the creatures which
     /// loading makes do not change the ids of people.
     serials: Map<Name, u64>,
     /// An index of people by their `walk_due`.
     walkers: BTreeSet<(Minutes, Entity)>,
-    queue: BTreeMap<Ticket, Queued>,
+    queue: queue::Queue,
     watches: Map<Watched, ScriptId>,
+    /// How many watches were left when those on freed entities were last dropped.
+    watches_kept: usize,
     saga: Vec<SagaLine>,
     atlas: Option<Atlas>,
     /// By script.
@@ -106,6 +114,8 @@ impl World {
         let histories = vec![History::default(); scripts];
         let mut world = World {
             atlas: None,
+            unfreed: Default::default(),
+            watches_kept: 0,
             history_epochs: vec![0; scripts],
             items_searched: Default::default(),
             history_writes: 0,

@@ -4,6 +4,7 @@
 
 use super::World;
 use super::journal::Undo;
+use super::memory::NAME_BYTES;
 use crate::base::{Name, Names, Text};
 
 impl World {
@@ -36,7 +37,9 @@ impl World {
 
     /// Lends out the table of names, and gives each new name its variable.
     pub fn add_names<T>(&mut self, add: impl FnOnce(&mut Names) -> T) -> T {
+        let before = self.names.len();
         let result = add(&mut self.names);
+        self.note_growth(NAME_BYTES * self.names.len().saturating_sub(before) as u64);
         self.variables.grow(self.names.len());
         result
     }

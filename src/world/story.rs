@@ -83,7 +83,20 @@ impl World {
             self.settle(name);
         }
         let old = self.put_watch(watched, watcher);
-        self.journal.record(Undo::Watch(watched, old));
+        if old != watcher {
+            self.journal.record(Undo::Watch(watched, old));
+        }
+        if self.watches.len() > 2 * self.watches_kept {
+            self.drop_watches_on_the_freed();
+        }
+    }
+
+    fn drop_watches_on_the_freed(&mut self) {
+        self.watches.retain(|watched, _| match watched {
+            Watched::Property(entity, _) => self.tables[entity.table as usize].is_kept(entity.row),
+            Watched::Variable(_) => true,
+        });
+        self.watches_kept = self.watches.len();
     }
 
     pub(super) fn put_watch(
@@ -102,6 +115,10 @@ impl World {
 }
 
 impl History {
+    pub(super) fn tags(&self) -> impl Iterator<Item = &Text> {
+        self.added_tags.iter().chain(&self.removed_tags)
+    }
+
     /// Adds what another script has done.
     pub fn merge(&mut self, other: History) {
         self.times_played += other.times_played;

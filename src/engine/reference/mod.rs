@@ -137,5 +137,9 @@ fn the_page_of_limits_is_current() {
          dice count as visits. A turn is one step however long the loop is, so a long loop that never ends is refused later\n\
          than a short one. The calendar ends with the year 1,000,000, and one pass reports at most 1,000 errors or warnings.\n",
     );
+    page.push_str(
+        "\n`memory` counts values, entities, names, triggers, the saga, what undo keeps and the events that the host has not\n\
+         been handed. A destroyed entity counts until nothing can bring it back. Under a lower `memory`, undo keeps less.\n",
+    );
     keep_page("limits.md", &page);
 }

@@ -23,6 +23,11 @@ pub(crate) fn create(
     machine
         .limits
         .check(Limit::Entities, machine.world.entity_count() + 1)?;
+    machine.check_growth()?;
+    if machine.world.is_out_of_rows(kind) {
+        bail!("no more entities of the kind `{}` can be made", machine.world.spelling(kind);
+            "save the world and open it again");
+    }
     Ok(machine.world.create_with(kind, None, properties))
 }
 
@@ -37,6 +42,10 @@ fn create_of_kind(machine: &mut Machine, given: &Arguments) -> Outcome<Value> {
 }
 
 fn destroy(machine: &mut Machine, given: &Arguments) -> Outcome<Value> {
+    // A system that called this script may still speak of what the script destroys.
+    if machine.nesting.open_hooks == 0 && machine.nesting.open_watchers.is_empty() {
+        machine.world.unwatched.free_the_destroyed();
+    }
     let doomed = if let Value::List(list) = given.get(0) {
         list
     } else {

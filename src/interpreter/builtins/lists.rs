@@ -16,7 +16,7 @@ pub(super) const GROUP: Group = Group {
         builtin!(All("kind") READS_WORLD, "Every entity of a kind, in order of creation.",
             "All('person)" => "Asa and Orm", all),
         builtin!(List("value…") NONE, "A list of the values given, but for `nothing` and an entity given twice.",
-            "List(1, 2, 3)" => "1, 2 and 3", |machine, given| operators::bounded(machine, given.values.iter().cloned().collect::<List>().into())),
+            "List(1, 2, 3)" => "1, 2 and 3", list_of),
         builtin!(Range("first", "last") NONE, "The whole numbers from one to the other, both included.",
             "Range(2, 4)" => "2, 3 and 4", range),
         builtin!(Count("list") NONE, "How many elements a list has, or fields a record.",
@@ -38,7 +38,7 @@ pub(super) const GROUP: Group = Group {
         builtin!(SortBy("list", "property?") READS_WORLD, "The elements from lowest to highest; equal ones keep their order.",
             "SortBy(All('person), 'age)" => "Orm and Asa", sort_by),
         builtin!(Record() NONE, "An empty record.",
-            "Count(Record)" => "0", |_, _| Ok(Record::default().into())),
+            "Count(Record)" => "0", empty_record),
         builtin!(Keys("record") NONE, "The names of a record's fields, in the order they were first stored.",
             "Keys(elk.herds)" => "cattle and sheep", keys),
     ],
@@ -79,24 +79,58 @@ fn extreme_in_column<'l>(
     property: Name,
     direction: Ordering,
 ) -> Option<&'l Value> {
-    let first = list
-        .first()?
-        .as_entity()
-        .filter(|_| !machine.host.tracer.is_on && machine.rules.is_stored(property))?;
-    let (column, mut best) = (machine.world.column(first, property)?, (i64::MIN, None));
+    let score_of = column_scores(machine, list, property)?;
+    let mut best = None;
+    let mut best_score = i64::MIN;
     for item in list {
-        let score = i64::from(
-            column.small(
-                item.as_entity()
-                    .filter(|entity| entity.table == first.table)?
-                    .row,
-            )?,
-        ) * direction as i64;
-        if score > best.0 {
-            best = (score, Some(item));
+        let score = score_of(item)? * direction as i64;
+        if score > best_score {
+            best = Some(item);
+            best_score = score;
         }
     }
-    best.1
+    best
+}
+
+/// Reads a stored property of the entities that are of the first one's kind, where it is a small whole number.
+#[inline]
+fn column_scores<'m>(
+    machine: &'m Machine,
+    list: &[Value],
+    property: Name,
+) -> Option<impl Fn(&Value) -> Option<i64> + use<'m>> {
+    let first = list.first()?.as_entity()?;
+    if machine.is_tracing() || !machine.rules.is_stored(property) {
+        return None;
+    }
+    let column = machine.world.column(first, property)?;
+    Some(move |item: &Value| {
+        let entity = item
+            .as_entity()
+            .filter(|entity| entity.table == first.table)?;
+        column.small(entity.row).map(i64::from)
+    })
+}
+
+/// `sorted`, if each element or its stored property is a small whole number.
+fn sorted_as_numbers(
+    list: &[Value],
+    is_descending: bool,
+    score_of: impl Fn(&Value) -> Option<i64>,
+) -> Option<Vec<Value>> {
+    // With the score above the position in one number, a plain sort of numbers is stable.
+    let mut keys = Vec::with_capacity(list.len());
+    for (position, item) in list.iter().enumerate() {
+        let score = i32::try_from(score_of(item)?).ok()?;
+        let rank = if is_descending { !score } else { score };
+        keys.push(i64::from(rank) << 32 | position as i64);
+    }
+    keys.sort_unstable();
+    Some(
+        keys.iter()
+            .map(|&key| list[key as u32 as usize].clone())
+            .collect(),
+    )
 }
 
 /// A stable sort by a property, with the lowest first or last.
@@ -107,6 +141,14 @@ pub(crate) fn sorted(
     is_descending: bool,
 ) -> Outcome<Vec<Value>> {
     machine.visit(list.len() * list.len().max(2).ilog2() as usize)?;
+    let as_numbers = match property {
+        Some(property) => column_scores(machine, list, property)
+            .and_then(|score_of| sorted_as_numbers(list, is_descending, score_of)),
+        None => sorted_as_numbers(list, is_descending, Value::as_whole),
+    };
+    if let Some(sorted) = as_numbers {
+        return Ok(sorted);
+    }
     let mut scored = list
         .iter()
         .map(|element| Ok((score(machine, element, property)?, element)))
@@ -151,10 +193,22 @@ fn all(machine: &mut Machine, given: &Arguments) -> Outcome<Value> {
     machine.visit(visited).map(|()| Value::List(all))
 }
 
+fn list_of(machine: &mut Machine, given: &Arguments) -> Outcome<Value> {
+    machine.note_container(given.values.len());
+    let list: List = given.values.iter().cloned().collect();
+    operators::bounded(machine, list.into())
+}
+
+fn empty_record(machine: &mut Machine, _: &Arguments) -> Outcome<Value> {
+    machine.note_container(0);
+    Ok(Record::default().into())
+}
+
 fn range(machine: &mut Machine, given: &Arguments) -> Outcome<Value> {
     let (first, last) = (given.whole(machine, 0)?, given.whole(machine, 1)?);
     let length = (last - first + 1).max(0) as u64;
     machine.limits.check(Limit::ValueSize, length)?;
+    machine.note_container(0);
     machine.visit(length as usize)?;
     Ok(List::of_distinct((first..=last).map(Value::Whole).collect()).into())
 }
