@@ -1,5 +1,7 @@
 //! Work and memory follow what is alive. Nothing is timed: each script runs under limits too low for waste.
 
+use std::ops::ControlFlow;
+
 use proptest::prelude::*;
 use thorp::{Command, Playthrough};
 
@@ -24,7 +26,7 @@ fn check_says(limits: &str, script: &str, expected: &str) {
 fn the_destroyed_cost_nothing_within_a_run() {
     let script = "elder = Create('rat)\nelder.age = 7\nwhile [i < 50000] {\ni += 1\n\
         e = Create('rat)\ne.age = 9\ne.litter = List(1, 2)\ne.parent = elder\nelder.parent = e\nDestroy(e)\n\
-        n += Count(All('rat) where [5 < .age])\n}\ntext: <n> <elder.age> <Create('rat).id>\n";
+        n += Count(All('rat) where 5 < .age)\n}\ne = Create('rat)\ntext: <n> <elder.age> <e.id>\n";
     check_says(
         "visits = 600000\nmemory = 100000",
         script,
@@ -73,7 +75,7 @@ fn entities_are_appended_in_any_order_in_linear_time() {
 fn untrigger_looks_only_at_what_may_match() {
     for value in ["i", "\"k<i>\"", "Create('rat)"] {
         let script = format!(
-            "same = 1\nforeach i in Range(1, 2000) {{\nwho = {value}\nl += who\ntrigger later with same, who\n}}\n\
+            "same = 1\nl = List()\nforeach i in Range(1, 2000) {{\nwho = {value}\nl += who\ntrigger later with same, who\n}}\n\
              foreach who in l - First(l) {{ untrigger later with same, who }}\n\
              code: later\ntext: <who = First(l)>\n"
         );
@@ -127,6 +129,18 @@ fn time_stops_passing_when_its_runs_have_used_up_the_memory() {
     }
 }
 
+#[test]
+fn events_that_the_host_has_taken_count_for_nothing() {
+    let mut play = world_under("memory = 200000", "code: hourly\n@eachHour\ntext: Again.\n");
+    let mut lines = Vec::new();
+    let take = |event| {
+        lines.extend(said(&[event]));
+        ControlFlow::Continue(())
+    };
+    play.stream(Command::advance("5000 hours"), take).unwrap();
+    assert_eq!(lines, ["Again."; 5000]);
+}
+
 const CHURN: &str = "\
 code: bear(count, kept)
 foreach i in Range(1, count) {
@@ -145,8 +159,8 @@ bear(count, kept)
 cull(count, 2)
 x = 1 / 0
 code: check
-expect [(All('rat) where [100 <= .age]) = (All('rat) where [.age + 0 >= 100])]
-expect [(SortBy(All('rat), 'age) where [100 > .age]) = SortBy(All('rat) where [.age + 0 < 100], 'age)]
+expect [(All('rat) where 100 <= .age) = (All('rat) where .age + 0 >= 100)]
+expect [(SortBy(All('rat), 'age) where 100 > .age) = SortBy(All('rat) where .age + 0 < 100, 'age)]
 ";
 
 proptest! {

@@ -119,10 +119,12 @@ impl Playthrough {
     /// undone and told as an [`Event::Error`], and the rest of the command goes on.
     pub fn send(&mut self, command: Command) -> Result<Vec<Event>, Error> {
         let mut events = Vec::new();
+        self.host.is_gathering = true;
         let sent = self.stream(command, |event| {
             events.push(event);
             ControlFlow::Continue(())
         });
+        self.host.is_gathering = false;
         match sent {
             Ok(()) => Ok(events),
             Err(refusal) => {

@@ -76,7 +76,7 @@ impl CommandRunner<'_> {
                 });
             }
         }
-        for event in self.machine.events().drain(..).chain(question) {
+        for event in self.machine.hand_over_events().chain(question) {
             self.is_stopped |= (self.receive)(event).is_break();
         }
     }

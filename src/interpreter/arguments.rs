@@ -2,7 +2,6 @@
 
 use super::Machine;
 use crate::base::{Entity, Fault, Name, Outcome, ScriptId, Span, Text, Value};
-use crate::compile::Expr;
 use crate::interpreter::values;
 
 /// What a built-in was given.

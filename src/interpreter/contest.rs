@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use super::{Machine, finite};
 use crate::base::{Entity, Event, Name, Outcome, Span, Value, bail};
-use crate::compile::{Contest, ContestRule, Expr, Variable};
+use crate::compile::{Contest, ContestRule, Variable};
 use crate::interpreter::advice;
 use crate::interpreter::assign;
 use crate::interpreter::builtins::lists;

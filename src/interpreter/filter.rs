@@ -3,34 +3,10 @@
 use std::sync::Arc;
 
 use super::Machine;
-use crate::base::{List, Name, Outcome, Value};
+use crate::base::{List, Name, Value};
 use crate::compile::{Expr, Key, Node};
 use crate::interpreter::eval;
 use crate::interpreter::values;
-
-pub(super) fn filter(machine: &mut Machine, source: &Expr, filters: &[Expr]) -> Outcome<Value> {
-    let value = machine.eval(source)?;
-    let mut list = values::list_in(machine, value, source.span, "`where`")?;
-    for filter in filters {
-        machine.visit(list.len())?;
-        list = match filter_by_columns(machine, &list, filter) {
-            Some(kept) => kept.into(),
-            None => filter_one_by_one(machine, &list, filter)?.into(),
-        };
-    }
-    Ok(machine.world.living(&Value::List(list)))
-}
-
-fn filter_one_by_one(machine: &mut Machine, list: &List, filter: &Expr) -> Outcome<List> {
-    let mut kept = Vec::new();
-    for element in list.iter() {
-        machine.count_items_searched()?;
-        if eval::with_it(machine, element.clone(), |machine| machine.holds(filter))? {
-            kept.push(element.clone());
-        }
-    }
-    Ok(List::of_distinct(kept))
-}
 
 /// The same result straight from the columns, if the filter only compares stored whole numbers of entities of one kind.
 pub(super) fn filter_by_columns(

@@ -16,8 +16,8 @@ pub(crate) struct Host {
     pub states: States,
     /// Is told how many minutes are still to pass, while they do.
     pub progress: Option<Box<dyn FnMut(Minutes) + Send>>,
-    /// The visits since the memory was last weighed.
-    pub(super) unweighed: usize,
+    /// Whether it keeps every event until the command is over.
+    pub is_gathering: bool,
     pub(super) recent_translations: RecentTranslations,
 }
 
@@ -30,7 +30,7 @@ impl Host {
             tracer: Tracer::default(),
             states: (rules.systems.new_states)(),
             progress: None,
-            unweighed: 0,
+            is_gathering: false,
             recent_translations: RecentTranslations::default(),
         }
     }

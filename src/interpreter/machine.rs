@@ -15,9 +15,7 @@ use crate::base::{
 use crate::compile::{Language, Program};
 use crate::world::{CONTAINER_BYTES, Mark, VALUE_BYTES, World};
 
-/// Whatever makes a long value counts visits, so the memory can grow only so far in this many.
-const WEIGHED_EVERY: usize = 8_000_000;
-/// The memory is also weighed whenever the world may have grown by this share of the limit.
+/// The memory is weighed whenever it may have grown by this share of the limit.
 const WEIGHINGS_PER_LIMIT: u64 = 8;
 
 pub(crate) struct Machine<'a> {
@@ -32,7 +30,7 @@ pub(crate) struct Machine<'a> {
     pub(super) nesting: Nesting,
     pub(super) language_mode: LanguageMode<'a>,
     warned_at: Set<Option<Span>>,
-    /// What the texts and values of the pending events take.
+    /// What the texts and values of the pending events take, and all that the host has gathered.
     bytes_in_events: u64,
     /// Whether the last weighing passed the limit.
     was_too_heavy: bool,
@@ -133,6 +131,16 @@ impl<'a> Machine<'a> {
         &mut self.host.events
     }
 
+    /// Takes the pending events for the host. They still count as memory if it only gathers them.
+    pub fn hand_over_events(&mut self) -> impl Iterator<Item = Event> {
+        self.bytes_in_events = if self.host.is_gathering {
+            self.weight_of_events()
+        } else {
+            0
+        };
+        self.host.events.drain(..)
+    }
+
     pub fn claimed_scripts(&mut self) -> &mut Set<ScriptId> {
         &mut self.host.claimed
     }
@@ -159,9 +167,6 @@ impl<'a> Machine<'a> {
     /// Starts the count toward the limits on one run afresh.
     pub fn renew_budget(&mut self) {
         self.budget.renew();
-        if self.host.events.is_empty() {
-            self.bytes_in_events = 0;
-        }
         self.world.unwatched.take_items_searched();
     }
 
@@ -176,10 +181,9 @@ impl<'a> Machine<'a> {
     #[inline]
     pub fn visit(&mut self, elements: usize) -> Outcome {
         self.budget.visits = self.budget.visits.saturating_add(elements as u64);
-        self.host.unweighed = self.host.unweighed.saturating_add(elements);
-        if self.host.unweighed > WEIGHED_EVERY {
-            self.check_memory()?;
-        }
+        // Whatever makes a long value counts visits, so each may have taken a value's room.
+        let bytes = VALUE_BYTES.saturating_mul(elements as u64);
+        self.world.unwatched.note_growth(bytes);
         self.check_growth()?;
         self.limits.check(Limit::Visits, self.budget.visits)?;
         self.budget.count_work((elements as u64).saturating_mul(2))
@@ -222,7 +226,6 @@ impl<'a> Machine<'a> {
 
     #[cold]
     fn check_memory(&mut self) -> Outcome {
-        self.host.unweighed = 0;
         let bytes = self.world.unwatched.weigh(&self.run.stack) + self.weight_of_events();
         self.was_too_heavy = bytes > self.limits[Limit::Memory];
         self.limits.check(Limit::Memory, bytes)

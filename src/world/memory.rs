@@ -95,7 +95,8 @@ impl World {
 
     #[inline]
     pub fn note_growth(&mut self, bytes: u64) {
-        self.journal.grown += bytes;
+        // A weighing comes long before any amount could overflow this.
+        self.journal.grown += bytes.min(u32::MAX.into());
     }
 
     /// With what its journal keeps, and the values of a run.
