@@ -26,7 +26,7 @@ fn check_says(limits: &str, script: &str, expected: &str) {
 fn the_destroyed_cost_nothing_within_a_run() {
     let script = "elder = Create('rat)\nelder.age = 7\nwhile [i < 50000] {\ni += 1\n\
         e = Create('rat)\ne.age = 9\ne.litter = List(1, 2)\ne.parent = elder\nelder.parent = e\nDestroy(e)\n\
-        n += Count(All('rat) where 5 < .age)\n}\ne = Create('rat)\ntext: <n> <elder.age> <e.id>\n";
+        n += Count(All('rat) where 5 < it.age)\n}\ne = Create('rat)\ntext: <n> <elder.age> <e.id>\n";
     check_says(
         "visits = 600000\nmemory = 100000",
         script,
@@ -75,9 +75,9 @@ fn entities_are_appended_in_any_order_in_linear_time() {
 fn untrigger_looks_only_at_what_may_match() {
     for value in ["i", "\"k<i>\"", "Create('rat)"] {
         let script = format!(
-            "same = 1\nl = List()\nforeach i in Range(1, 2000) {{\nwho = {value}\nl += who\ntrigger later with same, who\n}}\n\
-             foreach who in l - First(l) {{ untrigger later with same, who }}\n\
-             code: later\ntext: <who = First(l)>\n"
+            "same = 1\ncrowd = List()\nforeach i in Range(1, 2000) {{\nwho = {value}\ncrowd += who\ntrigger later with same, who\n}}\n\
+             foreach who in crowd - First(crowd) {{ untrigger later with same, who }}\n\
+             code: later\ntext: <who = First(crowd)>\n"
         );
         check_says("visits = 60000", &script, "true");
     }
@@ -159,8 +159,8 @@ bear(count, kept)
 cull(count, 2)
 x = 1 / 0
 code: check
-expect [(All('rat) where 100 <= .age) = (All('rat) where .age + 0 >= 100)]
-expect [(SortBy(All('rat), 'age) where 100 > .age) = SortBy(All('rat) where .age + 0 < 100, 'age)]
+expect [(All('rat) where 100 <= it.age) = (All('rat) where it.age + 0 >= 100)]
+expect [(SortBy(All('rat), 'age) where 100 > it.age) = SortBy(All('rat) where it.age + 0 < 100, 'age)]
 ";
 
 proptest! {
