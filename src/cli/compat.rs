@@ -21,7 +21,8 @@ pub(super) struct Arguments {
 pub(super) fn compat(arguments: &Arguments, output: &mut Output) -> Result<(), Stop> {
     let [old, new] =
         [&arguments.old, &arguments.new].map(|path| files::load_game(std::slice::from_ref(path)));
-    let (old, new) = (old?, new?);
+    let old = old?;
+    let new = new?;
     let mut losses = compat::compare(&old, &new);
     for save in &arguments.saves {
         losses.extend(compat::try_save(&old, &new, files::read_world(save, &new)?));

@@ -1,7 +1,8 @@
-//! Lets `play` save when it is told to go: by SIGTERM, or by the SIGHUP of a terminal that has closed.
+//! Lets `play` save when it is told to go: by SIGTERM, or by the SIGHUP of a terminal that has
+//! closed.
 //!
-//! The signal only ends the input and the output. Play then leaves as it always does, between two commands, and so
-//! never saves half of one.
+//! The signal only ends the input and the output. Play then leaves as it always does, between two
+//! commands, and so never saves half of one.
 
 use std::sync::{Arc, OnceLock};
 
@@ -51,7 +52,8 @@ impl Dismissal {
             caught.get_or_init(|| signal);
             let _ = stdio::dup2_stdin(&nowhere);
             let _ = stdio::dup2_stdout(&nowhere);
-            // A read or a write that is waiting starts again after a signal, and then finds /dev/null.
+            // A read or a write that is waiting starts again after a signal, and then finds
+            // /dev/null.
             let _ = process::kill_process(process::getpid(), process::Signal::TERM);
         })?;
         Ok(())

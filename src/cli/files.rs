@@ -40,7 +40,10 @@ pub(super) fn read_game(paths: &[PathBuf]) -> Outcome<Vec<(PathBuf, File)>> {
             .iter()
             .all(|file| matches!(file.role, Role::Picture | Role::Locale))
         {
-            bail!("{} holds no game", path.display(); "a game's folder has .osl or .dat files in it or below it");
+            bail!(
+                "{} holds no game", path.display();
+                "a game's folder has .osl or .dat files in it or below it"
+            );
         }
         found.extend(more);
     }
@@ -164,7 +167,10 @@ fn single(path: &Path) -> Outcome<Found> {
             bail!("{name} is not a script"; "give a world with --world, or name the game's folder")
         }
         _ => {
-            bail!("{name} is not a script or a game's folder"; "a script's name ends in .osl, and a catalogue's in .dat")
+            bail!(
+                "{name} is not a script or a game's folder";
+                "a script's name ends in .osl, and a catalogue's in .dat"
+            )
         }
     }
 }
@@ -221,7 +227,8 @@ fn locales_beside(file: &Path) -> Outcome<Vec<Found>> {
     Ok(found)
 }
 
-/// What a folder's `thorp.toml` says to pass over. Any fault in that file is reported when the game is loaded.
+/// What a folder's `thorp.toml` says to pass over. Any fault in that file is reported when the game
+/// is loaded.
 pub(super) fn ignored_in(folder: &Path) -> Ignored {
     for entry in folder.read_dir().into_iter().flatten().flatten() {
         let name = entry.file_name().to_string_lossy().into_owned();
@@ -294,7 +301,11 @@ fn check_inside(folder: &Path, file: &Path) -> Outcome {
             .map_err(|error| unreadable(path, &error))
     });
     if !real?.starts_with(root?) || !file.is_file() {
-        bail!("{} is not a file inside the game's folder", file.display(); "a game cannot link to anything outside; copy the file in, or name it on the command line");
+        bail!(
+            "{} is not a file inside the game's folder", file.display();
+            "a game cannot link to anything outside; copy the file in, or name it on the command \
+             line"
+        );
     }
     Ok(())
 }
@@ -302,11 +313,9 @@ fn check_inside(folder: &Path, file: &Path) -> Outcome {
 impl Found {
     fn read(&self, limits: &Limits) -> Outcome<File> {
         if self.role == Role::Picture {
-            let (on_disk, folder, limit) = (
-                self.on_disk.clone(),
-                PathBuf::from(&self.folder),
-                limits[Limit::PicturePixels].saturating_mul(9),
-            );
+            let on_disk = self.on_disk.clone();
+            let folder = PathBuf::from(&self.folder);
+            let limit = limits[Limit::PicturePixels].saturating_mul(9);
             return Ok(File::deferred(&self.path, move || {
                 check_inside(&folder, &on_disk).and_then(|()| read(&on_disk, limit))
             })

@@ -89,7 +89,11 @@ pub(super) fn import(
     let report = import::merge(&survey, &Game::load(game.values().cloned())?, &mut to);
     if survey.is_empty() {
         output.print(&report)?;
-        return Err(fault!("{} holds no rooms, so nothing was written", lpc.rooms.display(); "a room is a .c file that inherits a room or makes an exit").into());
+        return Err(fault!(
+            "{} holds no rooms, so nothing was written", lpc.rooms.display();
+            "a room is a .c file that inherits a room or makes an exit"
+        )
+        .into());
     }
 
     let mut changed = changed_files(&game, &to, &before);
@@ -227,7 +231,10 @@ impl Folders {
             .canonicalize()
             .map_err(|error| files::unreadable(rooms, &error))?;
         if !self.hold(&real) {
-            bail!("{} is outside the mudlib", rooms.display(); "--mudlib names the folder that the MUD's own paths start from");
+            bail!(
+                "{} is outside the mudlib", rooms.display();
+                "--mudlib names the folder that the MUD's own paths start from"
+            );
         }
         let is_visible = |entry: &walkdir::DirEntry| {
             entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with('.')

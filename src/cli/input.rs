@@ -45,7 +45,8 @@ impl Input {
         }
     }
 
-    /// As `line`, but Ctrl-C only clears what was typed, so that a slip does not end an unsaved game.
+    /// As `line`, but Ctrl-C only clears what was typed, so that a slip does not end an unsaved
+    /// game.
     pub fn command(&mut self) -> Outcome<Option<String>> {
         let Some(editor) = &mut self.editor else {
             return self.line();
@@ -72,7 +73,8 @@ impl Input {
     }
 }
 
-/// Asks again after a byte that is not UTF-8, as a key may send in a terminal with another encoding.
+/// Asks again after a byte that is not UTF-8, as a key may send in a terminal with another
+/// encoding.
 fn prompt(editor: &mut Editor<Words, DefaultHistory>) -> rustyline::Result<String> {
     loop {
         match editor.readline("> ") {
@@ -126,10 +128,8 @@ impl Completer for Words {
         _: &Context,
     ) -> rustyline::Result<(usize, Vec<String>)> {
         let start = line[..cursor].rfind(' ').map_or(0, |space| space + 1);
-        let (words, typed) = (
-            &self.0[usize::from(!line[..start].trim().is_empty())],
-            fold(&line[start..cursor]),
-        );
+        let words = &self.0[usize::from(!line[..start].trim().is_empty())];
+        let typed = fold(&line[start..cursor]);
         let mut fitting: Vec<String> = words
             .iter()
             .filter(|word| fold(word).starts_with(&*typed))

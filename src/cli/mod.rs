@@ -44,7 +44,8 @@ use output::Output;
     about = "Plays story and simulation games that are written as scripts and data"
 )]
 #[command(
-    after_help = "Exit status: 0 done; 1 the game, world or an answer is at fault; 2 bad usage; 3 stopped at a question."
+    after_help = "Exit status: 0 done; 1 the game, world or an answer is at fault; 2 bad usage; \
+        3 stopped at a question."
 )]
 struct Arguments {
     #[command(subcommand)]

@@ -36,7 +36,11 @@ pub(super) fn new(Arguments { folder }: &Arguments, output: &mut Output) -> Resu
         .read_dir()
         .is_ok_and(|mut entries| entries.next().is_some())
     {
-        return Err(fault!("{shown} is not empty, so nothing was written"; "name a new folder for the game").into());
+        return Err(fault!(
+            "{shown} is not empty, so nothing was written";
+            "name a new folder for the game"
+        )
+        .into());
     }
     std::fs::create_dir_all(folder)
         .map_err(|error| fault!("cannot make a game in {shown}: {error}"))?;
@@ -46,8 +50,10 @@ pub(super) fn new(Arguments { folder }: &Arguments, output: &mut Output) -> Resu
     }
     let typed = shell_words::path(folder);
     let next = format!(
-        "Made a small game in {shown}. Its scenes are in {}.\n\n  thorp play {typed}     plays it\n  \
-         thorp check {typed}    looks for slips after an edit\n  thorp test {typed}     tries every response",
+        "Made a small game in {shown}. Its scenes are in {}.\n\n  thorp play {typed}     plays \
+         it\n  \
+         thorp check {typed}    looks for slips after an edit\n  thorp test {typed}     tries \
+         every response",
         folder.join(FILES[0].0).display()
     );
     output.showing(|receive| say(receive, next))

@@ -50,8 +50,8 @@ impl Opening {
         )?)
     }
 
-    /// A new world is as its @start scripts leave it, or as it stands at their first question. The same command is to
-    /// show the same, so it does not get a random seed.
+    /// A new world is as its @start scripts leave it, or as it stands at their first question. The
+    /// same command is to show the same, so it does not get a random seed.
     pub fn open_to_look_at(&self, game: &Game, output: &mut Output) -> Result<Playthrough, Stop> {
         let mut play = self.open_as_it_is(game, Options::default())?;
         let events = if play.was_saved().0 {

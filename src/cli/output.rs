@@ -94,9 +94,9 @@ impl Output {
     /// Shows an answer that nobody typed at the terminal, so that the story reads through.
     pub fn echo(&mut self, answer: &HostValue) -> Result<(), Stop> {
         self.line.clear();
-        self.story
-            .iter_mut()
-            .for_each(|story| story.echo(answer, &self.captions, &mut self.line));
+        for story in &mut self.story {
+            story.echo(answer, &self.captions, &mut self.line);
+        }
         self.write_line()
     }
 
@@ -156,7 +156,8 @@ impl Output {
 
     fn json(&mut self, event: &impl serde::Serialize) -> Result<(), Stop> {
         let json = serde_json::to_string(event).unwrap_or_default();
-        // JSON may hold these as they are, but a terminal would obey them, or a reader end the line.
+        // JSON may hold these as they are, but a terminal would obey them, or a reader end the
+        // line.
         for c in json.chars() {
             match c {
                 '\u{7f}'..='\u{9f}' | '\u{2028}' | '\u{2029}' => {
@@ -192,7 +193,8 @@ impl Output {
     }
 
     fn drawn(&self, diagnostic: &Diagnostic) -> String {
-        let (mut diagnostic, mut report) = (made_printable(diagnostic.clone()), String::new());
+        let mut diagnostic = made_printable(diagnostic.clone());
+        let mut report = String::new();
         // Miette would head each related place as an error of its own.
         let related = std::mem::take(&mut diagnostic.related);
         let _ = self.reports.render_report(&mut report, &diagnostic);

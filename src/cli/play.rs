@@ -36,8 +36,13 @@ pub(super) fn play(arguments: &Arguments, output: &mut Output) -> Result<(), Sto
         guard.check(save, Purpose::Save)?;
         // Leaving writes the save, so a player who forgot --world could not back out.
         if std::io::stdin().is_terminal() && arguments.opening.world.is_none() && save.is_file() {
-            let (shown, typed) = (save.display(), shell_words::path(save));
-            return Err(fault!("{shown} is there already, and a new game would replace it"; "to go on from it, add `--world {typed}`; or name another file").into());
+            let shown = save.display();
+            let typed = shell_words::path(save);
+            return Err(fault!(
+                "{shown} is there already, and a new game would replace it";
+                "to go on from it, add `--world {typed}`; or name another file"
+            )
+            .into());
         }
     }
     let mut shell = Shell::new(
@@ -105,7 +110,8 @@ fn converse(
     }
 }
 
-/// As `Output::showing`, but a dismissal cuts the work short. What is left of it is kept in the save.
+/// As `Output::showing`, but a dismissal cuts the work short. What is left of it is kept in the
+/// save.
 fn show<T>(
     output: &mut Output,
     dismissal: &Dismissal,
@@ -145,10 +151,9 @@ fn reload(shell: &mut Shell, arguments: &Arguments, output: &mut Output) -> Resu
     shell.play = shell.play.reopened(&arguments.opening.game()?)?;
     output.progress.follow(&mut shell.play);
     output.captions = shell.play.captions();
-    shell
-        .builder
-        .iter_mut()
-        .for_each(|builder| builder.outlive_undo());
+    for builder in &mut shell.builder {
+        builder.outlive_undo();
+    }
     output.showing(|receive| say(receive, "Reloaded.".to_owned()))?;
     Ok(output.showing(|receive| shell.play.stream(Command::Resume, receive))??)
 }

@@ -77,7 +77,11 @@ pub(super) fn run(arguments: &Arguments, output: &mut Output) -> Result<(), Stop
         .find(is_word)
         .map(|word| word.display())
     {
-        return Err(fault!("there is no file or folder `{word}`"; "to run a script, write `--script {word}`").into());
+        return Err(fault!(
+            "there is no file or folder `{word}`";
+            "to run a script, write `--script {word}`"
+        )
+        .into());
     }
     let game = arguments.opening.game()?;
     let mut guard = arguments.opening.guard();
@@ -112,17 +116,15 @@ pub(super) fn run(arguments: &Arguments, output: &mut Output) -> Result<(), Stop
             .map(|&verdict| verdict == Verdict::Win),
     );
     run.send(Command::Resume)?;
-    arguments
-        .act
-        .iter()
-        .try_for_each(|line| run.send(Command::act(line)))?;
-    scripts
-        .iter()
-        .try_for_each(|script| run.send(Command::run(*script)))?;
-    arguments
-        .advance
-        .iter()
-        .try_for_each(|span| run.send(Command::advance(span)))?;
+    for line in &arguments.act {
+        run.send(Command::act(line))?;
+    }
+    for script in &scripts {
+        run.send(Command::run(*script))?;
+    }
+    for span in &arguments.advance {
+        run.send(Command::advance(span))?;
+    }
     run.answer_questions(arguments)?;
     run.output.flush()?;
     if let Some(path) = &arguments.save {
@@ -151,7 +153,8 @@ pub(super) fn run(arguments: &Arguments, output: &mut Output) -> Result<(), Stop
     Err(Stop::AtQuestion)
 }
 
-/// Each named file's own statements. If none has any, and no time is to pass, each one's first script.
+/// Each named file's own statements. If none has any, and no time is to pass, each one's first
+/// script.
 fn default_scripts<'p>(program: &'p Program, arguments: &Arguments) -> Vec<&'p str> {
     let first_in_each_file = |is_wanted: fn(&Script) -> bool| {
         let first = |path: &PathBuf| {
@@ -210,7 +213,8 @@ impl Run<'_> {
 
     /// Until no question is left, or no answer.
     fn answer_questions(&mut self, arguments: &Arguments) -> Result<(), Stop> {
-        let (mut chosen, mut input) = (split_choices(&arguments.choose), None);
+        let mut chosen = split_choices(&arguments.choose);
+        let mut input = None;
         while self.play.is_waiting() {
             let given = chosen
                 .pop_front()

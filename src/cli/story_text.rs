@@ -59,9 +59,9 @@ impl StoryText {
                 prompt, options, ..
             } => {
                 self.paragraph(prompt, out);
-                (1..)
-                    .zip(options)
-                    .for_each(|(position, option)| self.numbered(position, option, PLAIN, out));
+                for (position, option) in (1..).zip(options) {
+                    self.numbered(position, option, PLAIN, out);
+                }
             }
             _ => {}
         }

@@ -76,10 +76,8 @@ fn run_tests(arguments: &Arguments, guard: &mut Guard, output: &mut Output) -> R
     if let Some(path) = &arguments.report {
         guard.check(path, Purpose::Report)?;
     }
-    let (program, transcripts) = (
-        game.program(),
-        files::read_transcripts(&arguments.paths, &game)?,
-    );
+    let program = game.program();
+    let transcripts = files::read_transcripts(&arguments.paths, &game)?;
     let read = |(path, bytes): &(PathBuf, Vec<u8>)| {
         Transcript::read(&path.display().to_string(), bytes, &program.settings.limits)
     };
@@ -104,10 +102,9 @@ fn run_tests(arguments: &Arguments, guard: &mut Guard, output: &mut Output) -> R
     bar.finish_and_clear();
     let findings = findings?;
 
-    findings
-        .warnings
-        .values()
-        .try_for_each(|warning| output.event(&Event::Warning(warning.clone().into())))?;
+    for warning in findings.warnings.values() {
+        output.event(&Event::Warning(warning.clone().into()))?;
+    }
     let told: Vec<String> = findings
         .failures
         .values()
@@ -122,7 +119,8 @@ fn run_tests(arguments: &Arguments, guard: &mut Guard, output: &mut Output) -> R
     let coverage = Coverage::new(program, &findings);
     output.note(&summary(&plan, &findings, &coverage));
     if let Some(path) = &arguments.report {
-        let (title, are_plots_chosen) = (&arguments.title(), !arguments.plot.is_empty());
+        let title = &arguments.title();
+        let are_plots_chosen = !arguments.plot.is_empty();
         let report = Report {
             title,
             program,
@@ -265,7 +263,8 @@ impl Arguments {
         }))
     }
 
-    /// It is named by its content, so that shards and later runs never change what a printed command means.
+    /// It is named by its content, so that shards and later runs never change what a printed
+    /// command means.
     fn write_world(&self, world: &str, guard: &mut Guard, output: &mut Output) -> Outcome<PathBuf> {
         let game = self.paths.first().map(|path| {
             if path.is_dir() {

@@ -21,7 +21,10 @@ pub(super) fn why(arguments: &Arguments, output: &mut Output) -> Result<(), Stop
         .open_to_look_at(&arguments.opening.game()?, output)?;
     let trees = why::why(&mut play, &arguments.subject)?;
     if arguments.json {
-        trees.iter().try_for_each(|tree| output.data(tree))
+        for tree in &trees {
+            output.data(tree)?;
+        }
+        Ok(())
     } else {
         output.print(&(why::render(&trees) + "\n"))
     }

@@ -26,13 +26,18 @@ pub(super) fn write(
     else {
         return Ok("There is nothing to write.".to_owned());
     };
-    let (edits, mut game) = (builder.unwritten(), files::read_game(paths)?);
+    let edits = builder.unwritten();
+    let mut game = files::read_game(paths)?;
     let mut worlds: Vec<&mut (PathBuf, File)> = game
         .iter_mut()
         .filter(|(_, file)| file.role() == Some(Role::World))
         .collect();
     if worlds.is_empty() {
-        return Err(fault!("this game has no starting world to write to"; "put a world.toml in the game's folder, and name that folder").into());
+        return Err(fault!(
+            "this game has no starting world to write to";
+            "put a world.toml in the game's folder, and name that folder"
+        )
+        .into());
     }
     let mut documents = worlds
         .iter()
@@ -80,7 +85,8 @@ pub(super) fn write(
     Ok(reply)
 }
 
-/// The text of an edited `document`, with each line that the edit left alone as its writer typed it.
+/// The text of an edited `document`, with each line that the edit left alone as its writer typed
+/// it.
 pub(super) fn as_typed(original: &str, edited: &str) -> String {
     let typed = original
         .trim_start_matches('\u{feff}')

@@ -52,10 +52,12 @@ impl Context {
         if !self.forbids(effects) {
             None
         } else if self.forbids(Effects::ROLLS) {
-            Some(
-                fault!(span => "{place} must be pure, but this {}", effects.describe();
-                "looking must not change the world, so work it out in a statement and use the variable here"),
-            )
+            Some(fault!(
+                span =>
+                "{place} must be pure, but this {}", effects.describe();
+                "looking must not change the world, so work it out in a statement and use \
+                 the variable here"
+            ))
         } else {
             Some(
                 fault!(span => "{place} cannot ask a question or `goto`, but this leads to one";

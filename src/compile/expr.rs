@@ -97,7 +97,8 @@ impl Expr {
         }
     }
 
-    /// A condition as a test of one subject, which is right whenever that subject acts as a whole number.
+    /// A condition as a test of one subject, which is right whenever that subject acts as a whole
+    /// number.
     pub fn as_whole_test(
         &self,
         bound_of: impl Fn(&Expr) -> Option<i64>,
@@ -117,7 +118,11 @@ impl Expr {
             | Node::AdvisorsOr(_, inner)
             | Node::Not(inner)
             | Node::Negate(inner) => visit(inner),
-            Node::Contestant(_, person) => person.iter().for_each(|person| visit(person)),
+            Node::Contestant(_, person) => {
+                for person in person {
+                    visit(person);
+                }
+            }
             Node::Path(root, keys) => {
                 visit(root);
                 for key in keys {
@@ -127,20 +132,38 @@ impl Expr {
                 }
             }
             Node::Prose(prose) => prose.for_each_expr(visit),
-            Node::Arithmetic(first, rest) => [&**first]
-                .into_iter()
-                .chain(rest.iter().map(|(_, term)| term))
-                .for_each(visit),
-            Node::Where(list, filters) => [&**list].into_iter().chain(filters).for_each(visit),
-            Node::Compare(_, sides) => sides.iter().for_each(visit),
-            Node::If(parts) => parts.iter().for_each(visit),
+            Node::Arithmetic(first, rest) => {
+                for term in [&**first]
+                    .into_iter()
+                    .chain(rest.iter().map(|(_, term)| term))
+                {
+                    visit(term);
+                }
+            }
+            Node::Where(list, filters) => {
+                for part in [&**list].into_iter().chain(filters) {
+                    visit(part);
+                }
+            }
+            Node::Compare(_, sides) => {
+                for side in sides.iter() {
+                    visit(side);
+                }
+            }
+            Node::If(parts) => {
+                for part in parts.iter() {
+                    visit(part);
+                }
+            }
             Node::And(all)
             | Node::Or(all)
             | Node::Builtin(_, all)
             | Node::Define(_, all)
             | Node::Call(_, all)
             | Node::Ask(_, all) => {
-                all.iter().for_each(visit);
+                for each in all {
+                    visit(each);
+                }
             }
             Node::Constant(_)
             | Node::Global(_)

@@ -41,7 +41,8 @@ impl Compiler<'_> {
         if let Node::Take(slot) = expr.node {
             return slot;
         }
-        let (slot, span) = (self.slot_for(expr.span), expr.span);
+        let slot = self.slot_for(expr.span);
+        let span = expr.span;
         self.emit(Op::Hold(slot, expr), span);
         slot
     }
@@ -139,7 +140,8 @@ impl Compiler<'_> {
     }
 
     fn lift_path(&mut self, root: Expr, keys: Box<[Key]>) -> Node {
-        let (mut root, mut followed) = (self.hoist(root), Vec::new());
+        let mut root = self.hoist(root);
+        let mut followed = Vec::new();
         for key in keys {
             match key {
                 Key::Computed(key) if key.may_wait => {

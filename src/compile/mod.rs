@@ -166,7 +166,8 @@ impl Program {
         }
     }
 
-    /// Compiles wording from a world file. It sees `self`, `actor` and `target`, as the catalogue's does.
+    /// Compiles wording from a world file. It sees `self`, `actor` and `target`, as the catalogue's
+    /// does.
     pub fn typed_prose(
         &self,
         sources: &Sources,
@@ -215,13 +216,21 @@ impl Program {
                     },
                 ..
             } if name.is_scratch() => {
-                bail!(*span => "`{}` is a scratch variable, which each run starts without", names.text(*name); "use a longer name")
+                bail!(
+                    *span =>
+                    "`{}` is a scratch variable, which each run starts without", names.text(*name);
+                    "use a longer name"
+                )
             }
             ast::StatementKind::Assign { .. } => {
                 self.typed_block(&vec![tree], names, "an assignment from outside a script")
             }
             _ => {
-                bail!(tree.span => "this is not an assignment"; "write `name = value` or `entity.property = value`")
+                bail!(
+                    tree.span =>
+                    "this is not an assignment";
+                    "write `name = value` or `entity.property = value`"
+                )
             }
         }
     }
@@ -264,7 +273,8 @@ impl Program {
         context: Context,
         build: impl FnOnce(&mut Compiler) -> Outcome<T>,
     ) -> Outcome<T> {
-        let (mut faults, mut graph) = (Faults::default(), Graph::default());
+        let mut faults = Faults::default();
+        let mut graph = Graph::default();
         let mut compiler = Compiler::new(
             &self.symbols,
             &self.settings,

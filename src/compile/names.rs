@@ -124,14 +124,19 @@ impl Compiler<'_> {
         let (Symbol::Script { parameters, .. } | Symbol::Define { parameters, .. }) = symbol;
         let name = self.names.text(callee.name);
         if matches!(symbol, Symbol::Script { kind, .. } if kind != ScriptKind::Code) {
-            self.faults
-                .push(fault!(callee.span => "`{name}` is not a code script, so it is not called with parentheses";
-                "write `goto {name}` or `trigger {name}`"));
+            self.faults.push(fault!(
+                callee.span =>
+                "`{name}` is not a code script, so it is not called with parentheses";
+                "write `goto {name}` or `trigger {name}`"
+            ));
         } else if parameters != arguments.len() {
-            self.faults.push(
-                fault!(span => "`{name}` takes {}, but is given {}", counted(parameters, "value"), arguments.len();
-                "give one for each parameter in its definition"),
-            );
+            self.faults.push(fault!(
+                span =>
+                "`{name}` takes {}, but is given {}",
+                counted(parameters, "value"),
+                arguments.len();
+                "give one for each parameter in its definition"
+            ));
         }
         match symbol {
             Symbol::Define { id, .. } => {
@@ -160,8 +165,11 @@ impl Compiler<'_> {
             .map(|(position, argument)| self.argument(signature.parameter(position), argument));
         let arguments: Box<[Expr]> = arguments.collect();
         if !signature.takes(arguments.len()) {
-            self.faults.push(fault!(span => "`{}` cannot take {}", signature.name, counted(arguments.len(), "value");
-                "it is `{}`", signature.usage()));
+            self.faults.push(fault!(
+                span =>
+                "`{}` cannot take {}", signature.name, counted(arguments.len(), "value");
+                "it is `{}`", signature.usage()
+            ));
         }
         match signature.form {
             Form::Function => Expr::new(Node::Builtin(id, arguments), span),
@@ -241,7 +249,11 @@ impl Compiler<'_> {
             } else {
                 "a `define`"
             };
-            self.faults.push(fault!(span => "`{}` is {what}, so it cannot be assigned to", self.names.text(name); "give the variable another name"));
+            self.faults.push(fault!(
+                span =>
+                "`{}` is {what}, so it cannot be assigned to", self.names.text(name);
+                "give the variable another name"
+            ));
         }
         self.graph.stores.entry(name).or_insert(span);
     }

@@ -1,7 +1,7 @@
 //! A script's outline: its statements and what they stand under, in the order written.
 //!
-//! Running a script needs none of this. A save keeps the outline of a script that waits, so that the run can find its
-//! place after the script has been edited.
+//! Running a script needs none of this. A save keeps the outline of a script that waits, so that
+//! the run can find its place after the script has been edited.
 
 use super::{Hook, Node, Op, Program, Stop};
 use crate::base::{Map, Name, ScriptId, Span, Value};

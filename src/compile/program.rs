@@ -10,7 +10,8 @@ use crate::base::{
 };
 
 pub(crate) struct Program {
-    /// In path order, then written order, then the files' own scripts, and last the catalogue's actions.
+    /// In path order, then written order, then the files' own scripts, and last the catalogue's
+    /// actions.
     pub scripts: Vec<Script>,
     pub defines: Vec<Define>,
     pub catalogue: Catalogue,
@@ -180,10 +181,9 @@ impl Program {
             .zip(&scripts)
             .filter(|(_, script)| script.origin != Origin::Action)
         {
-            script
-                .hooks
-                .iter()
-                .for_each(|&hook| hooks.entry(hook).or_default().push(id));
+            for &hook in &script.hooks {
+                hooks.entry(hook).or_default().push(id);
+            }
             by_key.insert(script.key.clone(), id);
         }
         let mut program = Program {
@@ -255,8 +255,9 @@ impl Program {
     }
 
     pub fn reads(&self, expr: &Expr) -> Reads {
-        let (mut reads, mut entered, mut unvisited) =
-            (Reads::default(), Set::default(), vec![(expr, true)]);
+        let mut reads = Reads::default();
+        let mut entered = Set::default();
+        let mut unvisited = vec![(expr, true)];
         while let Some((expr, is_outermost)) = unvisited.pop() {
             let mut defines = Vec::new();
             match &expr.node {

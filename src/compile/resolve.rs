@@ -70,8 +70,12 @@ impl Compiler<'_> {
             &ExprKind::Dice { count, sides } => self.dice(count, sides, span),
             ExprKind::It => {
                 if !self.scope.has_it {
-                    self.faults.push(fault!(span => "`it` stands for nothing here";
-                        "`it` is the element after `where`, or the entity in `define kind.property = …`"));
+                    self.faults.push(fault!(
+                        span =>
+                        "`it` stands for nothing here";
+                        "`it` is the element after `where`, or the entity in `define \
+                         kind.property = …`"
+                    ));
                 }
                 Node::It
             }
@@ -118,7 +122,11 @@ impl Compiler<'_> {
         if let Err(too_many) = self.settings.limits.check(Limit::Dice, count) {
             self.faults.push(too_many.at(span));
         } else if sides == 0 || sides > MAX_WHOLE as u64 {
-            self.faults.push(fault!(span => "a die has from 1 to {MAX_WHOLE} sides"; "`d` and a number is a roll, so it cannot be a name"));
+            self.faults.push(fault!(
+                span =>
+                "a die has from 1 to {MAX_WHOLE} sides";
+                "`d` and a number is a roll, so it cannot be a name"
+            ));
         }
         Node::Dice { count, sides }
     }

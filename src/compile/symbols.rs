@@ -101,7 +101,8 @@ impl Symbols {
                 .collect(),
             effects: Map::default(),
         };
-        let (mut claims, mut definitions) = (Claims::default(), Definitions::default());
+        let mut claims = Claims::default();
+        let mut definitions = Definitions::default();
         for module in modules {
             symbols.claim_all(module, &mut claims, &mut definitions, names, faults);
         }
@@ -180,7 +181,11 @@ impl Symbols {
             .get(&(kind, name))
         {
             Some(&(layer, first, _)) if layer == module.layer => {
-                let twice = fault!(span => "`{}` is defined twice", names.text(name); "rename or remove one of the two");
+                let twice = fault!(
+                    span =>
+                    "`{}` is defined twice", names.text(name);
+                    "rename or remove one of the two"
+                );
                 faults.push(twice.related("it is first defined here", first));
                 false
             }
@@ -199,14 +204,32 @@ impl Symbols {
         }
         for declaration in &module.tree.declarations {
             match declaration {
-                Declaration::Var { name, .. } if name.name.is_scratch() => faults.push(
-                    fault!(name.span => "`{}` is a scratch variable, which each run starts without", names.text(name.name); "use a longer name"),
-                ),
-                Declaration::Define(ast::Define { kind: Some(_), name, .. }) if matches!(name.name, Name::ID | Name::KIND) => {
-                    faults.push(fault!(name.span => "every entity already has `.{}`", names.text(name.name); "choose another name"));
+                Declaration::Var { name, .. } if name.name.is_scratch() => faults.push(fault!(
+                    name.span =>
+                    "`{}` is a scratch variable, which each run starts without",
+                    names.text(name.name);
+                    "use a longer name"
+                )),
+                Declaration::Define(ast::Define {
+                    kind: Some(_),
+                    name,
+                    ..
+                }) if matches!(name.name, Name::ID | Name::KIND) => {
+                    faults.push(fault!(
+                        name.span =>
+                        "every entity already has `.{}`", names.text(name.name);
+                        "choose another name"
+                    ));
                 }
-                Declaration::Var { name, value } => drop(claim(None, *name, Definition::Var(value), faults)),
-                Declaration::Define(define) => drop(claim(define.kind, define.name, Definition::Define(define), faults)),
+                Declaration::Var { name, value } => {
+                    drop(claim(None, *name, Definition::Var(value), faults))
+                }
+                Declaration::Define(define) => drop(claim(
+                    define.kind,
+                    define.name,
+                    Definition::Define(define),
+                    faults,
+                )),
                 Declaration::Renamed { old, new } => drop(self.renamed.insert(old.name, new.name)),
                 Declaration::Retired(name) => *self.retired.entry(name.name).or_default() += 1,
             }
@@ -223,7 +246,8 @@ impl Symbols {
     ) {
         match definition {
             Definition::Script(script) => {
-                let (id, mut gives_value) = (ScriptId(definitions.scripts.len() as u32), false);
+                let id = ScriptId(definitions.scripts.len() as u32);
+                let mut gives_value = false;
                 for statement in &script.body {
                     statement.walk(&mut |inner| {
                         gives_value |= matches!(inner.kind, StatementKind::Return(Some(_)))
@@ -282,7 +306,8 @@ fn own_scripts(modules: &[Module]) -> impl Iterator<Item = (&ast::Script, Text)>
     })
 }
 
-/// The variables to which a script gives a value, but for its parameters and loop variables with long names.
+/// The variables to which a script gives a value, but for its parameters and loop variables with
+/// long names.
 pub(super) fn assigned_in(script: &ast::Script) -> Set<Name> {
     let mut assigned: Set<Name> = script.roles.iter().map(|role| role.name.name).collect();
     let mut locals: Set<Name> = script

@@ -12,10 +12,8 @@ pub(crate) enum Usage {
 impl Program {
     /// Any text counts as a property, as in `Best(list, 'lore)`.
     pub fn usages(&self) -> Set<(Usage, Text)> {
-        let (mut variables, mut properties) = (
-            Vec::from_iter(self.symbols.stores.keys().copied()),
-            Vec::new(),
-        );
+        let mut variables = Vec::from_iter(self.symbols.stores.keys().copied());
+        let mut properties = Vec::new();
         let mut used = Set::default();
         for script in &self.scripts {
             variables.extend(script.roles.iter().map(|role| role.name));

@@ -26,45 +26,52 @@ impl Op {
                         None
                     }
                 });
-                [&assignment.root.expr, &assignment.value]
+                for part in [&assignment.root.expr, &assignment.value]
                     .into_iter()
                     .chain(keys)
-                    .for_each(visit);
+                {
+                    visit(part);
+                }
             }
             Op::Say(prose, _) => prose.for_each_expr(visit),
             Op::Contest(contest) => match &contest.rule {
                 ContestRule::Standard { difficulty, bonus } => {
-                    [difficulty, bonus].into_iter().for_each(visit)
+                    for part in [difficulty, bonus] {
+                        visit(part);
+                    }
                 }
                 ContestRule::Own(score) => visit(score),
             },
             Op::Trigger(trigger) | Op::Untrigger(trigger) => {
-                let (delay, with) = (
-                    trigger.delay.iter().map(|(delay, _)| delay),
-                    trigger.with.iter().map(|(_, value)| value),
-                );
-                [&trigger.script]
-                    .into_iter()
-                    .chain(delay)
-                    .chain(with)
-                    .for_each(visit);
+                let delay = trigger.delay.iter().map(|(delay, _)| delay);
+                let with = trigger.with.iter().map(|(_, value)| value);
+                for part in [&trigger.script].into_iter().chain(delay).chain(with) {
+                    visit(part);
+                }
             }
-            Op::Call { arguments, .. } => arguments.iter().for_each(visit),
+            Op::Call { arguments, .. } => {
+                for argument in arguments {
+                    visit(argument);
+                }
+            }
             Op::Menu(menu) => {
                 for response in &menu.responses {
-                    response
+                    for condition in response
                         .guard
                         .iter()
                         .chain(response.needs.iter().map(|(condition, _)| condition))
-                        .for_each(&mut *visit);
+                    {
+                        visit(condition);
+                    }
                     let reasons = response.needs.iter().map(|(_, reason)| reason);
-                    [&response.label]
-                        .into_iter()
-                        .chain(reasons)
-                        .for_each(|prose| prose.for_each_expr(visit));
+                    for prose in [&response.label].into_iter().chain(reasons) {
+                        prose.for_each_expr(visit);
+                    }
                 }
                 for advice in &menu.advice {
-                    advice.who.iter().for_each(&mut *visit);
+                    for who in &advice.who {
+                        visit(who);
+                    }
                     advice.prose.for_each_expr(visit);
                 }
             }
@@ -85,24 +92,23 @@ impl Script {
             .roles
             .iter()
             .flat_map(|role| [&role.from].into_iter().chain(&role.by));
-        self.condition
-            .iter()
-            .chain(&self.weight)
-            .chain(roles)
-            .for_each(&mut *visit);
-        self.code
-            .iter()
-            .for_each(|instruction| instruction.op.for_each_expr(visit));
+        for expr in self.condition.iter().chain(&self.weight).chain(roles) {
+            visit(expr);
+        }
+        for instruction in &self.code {
+            instruction.op.for_each_expr(visit);
+        }
     }
 }
 
 impl Program {
-    /// Every expression of the scripts, the `define`s and the catalogue, with all that is inside them.
+    /// Every expression of the scripts, the `define`s and the catalogue, with all that is inside
+    /// them.
     pub fn for_each_expr<'p>(&'p self, visit: Visit<'_, 'p>) {
         let mut unvisited: Vec<&Expr> = self.defines.iter().map(|define| &define.body).collect();
-        self.scripts
-            .iter()
-            .for_each(|script| script.for_each_expr(&mut |expr| unvisited.push(expr)));
+        for script in &self.scripts {
+            script.for_each_expr(&mut |expr| unvisited.push(expr));
+        }
         self.for_each_catalogue_expr(&mut |expr| unvisited.push(expr));
         while let Some(expr) = unvisited.pop() {
             visit(expr);
@@ -110,10 +116,12 @@ impl Program {
         }
     }
 
-    /// The outermost expressions of the catalogue, but for those of its `do` blocks, which are scripts.
+    /// The outermost expressions of the catalogue, but for those of its `do` blocks, which are
+    /// scripts.
     pub fn for_each_catalogue_expr<'p>(&'p self, visit: Visit<'_, 'p>) {
         let catalogue = &self.catalogue;
-        let (types, features) = (|| catalogue.types.values(), || catalogue.features.values());
+        let types = || catalogue.types.values();
+        let features = || catalogue.features.values();
         let mut wording: Vec<&Prose> = catalogue.phrases.values().flatten().collect();
         wording.extend(types().flat_map(|known| &known.chatter).map(|line| &**line));
         for state in types()
@@ -138,22 +146,23 @@ impl Program {
                     .chain([&action.to_actor, &action.to_others])
                     .flatten(),
             );
-            action
-                .checks
-                .iter()
-                .for_each(|check| visit(&check.condition));
+            for check in &action.checks {
+                visit(&check.condition);
+            }
         }
-        wording
-            .into_iter()
-            .for_each(|prose| prose.for_each_expr(visit));
-        types()
-            .flat_map(|known| known.defaults.values())
-            .for_each(|default| visit(default));
-        catalogue
+        for prose in wording {
+            prose.for_each_expr(visit);
+        }
+        for default in types().flat_map(|known| known.defaults.values()) {
+            visit(default);
+        }
+        for drive in catalogue
             .components
             .values()
             .flat_map(|component| &component.drives)
-            .for_each(|drive| visit(&drive.condition));
+        {
+            visit(&drive.condition);
+        }
         let of_types = types()
             .flat_map(|known| &known.features)
             .flat_map(|feature| &feature.conditions);

@@ -1,7 +1,8 @@
 //! Tells a whole save from one that has been cut short.
 //!
-//! A save announces its last line at its top. Both lines are comments, so a hand-written world needs neither, and a
-//! tool that drops comments drops both. The last line may stand anywhere, since people add to the end of a save.
+//! A save announces its last line at its top. Both lines are comments, so a hand-written world
+//! needs neither, and a tool that drops comments drops both. The last line may stand anywhere,
+//! since people add to the end of a save.
 
 use super::FORMAT;
 use crate::base::toml_input::straighten;
@@ -25,7 +26,8 @@ pub(crate) fn decode(
     match sources.decode(path, bytes, (limits, Limit::WorldBytes), straighten) {
         Ok(decoded) => check_beginning(sources, decoded).map(|()| decoded),
         Err(fault) => {
-            // A cut through a letter, or the zeros that a crash leaves, would pass for another encoding.
+            // A cut through a letter, or the zeros that a crash leaves, would pass for another
+            // encoding.
             if let Some(damage) = fault.span() {
                 check_end(sources, damage.file)?;
             }
@@ -41,8 +43,11 @@ pub(super) fn check_end(sources: &Sources, file: FileId) -> Outcome {
     let is_announced = top.any(|line| line.trim() == ANNOUNCEMENT);
     if is_announced && !text.lines().rev().any(|line| line.trim() == LAST_LINE) {
         let end = text.trim_end().len();
-        bail!(file.span(end..end) => "this save has been cut short: its last line, `{LAST_LINE}`, is missing";
-            "open another copy of it; if you removed that line yourself, put it back");
+        bail!(
+            file.span(end..end) =>
+            "this save has been cut short: its last line, `{LAST_LINE}`, is missing";
+            "open another copy of it; if you removed that line yourself, put it back"
+        );
     }
     Ok(())
 }
@@ -52,7 +57,11 @@ fn check_beginning(sources: &Sources, file: FileId) -> Outcome {
     let text = sources.file(file);
     // An empty file is a world with nothing in it.
     if !text.is_empty() && first_lines().starts_with(text) {
-        bail!(file.span(0..0) => "this save has been cut short: it ends within its first lines"; "open another copy of it");
+        bail!(
+            file.span(0..0) =>
+            "this save has been cut short: it ends within its first lines";
+            "open another copy of it"
+        );
     }
     Ok(())
 }

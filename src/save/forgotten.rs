@@ -32,7 +32,8 @@ pub(super) fn the_dead(
     unreferenced(dead, (world, &run, agenda))
 }
 
-/// What a save keeps of a run's stack. The stack also has leftovers, such as the last item of a finished loop.
+/// What a save keeps of a run's stack. The stack also has leftovers, such as the last item of a
+/// finished loop.
 fn saved_values(program: &Program, run: &Run) -> Vec<Value> {
     let mut values = Vec::new();
     for frame in waiting::describe(program, run) {

@@ -43,7 +43,11 @@ impl<'a> Tables<'a> {
         if let Some(format) = entries.iter().find(|entry| same_name(entry.key, "format")) {
             let number = format.whole(1..=i64::MAX)?;
             if number > FORMAT {
-                bail!(format.span() => "this save has the newer format {number}, and this Thorp reads up to {FORMAT}"; "open it with a newer Thorp");
+                bail!(
+                    format.span() =>
+                    "this save has the newer format {number}, and this Thorp reads up to {FORMAT}";
+                    "open it with a newer Thorp"
+                );
             }
         }
         let mut entities = Vec::new();
@@ -187,7 +191,13 @@ fn props_of<'a>(place: &Listed<'a>, faults: &mut Faults) -> Vec<Claim<Listed<'a>
     });
     let mut numbers = Map::<String, u64>::default();
     let mut list_prop = |table: Item<'a>| {
-        let untyped = || fault!(table.span() => "a prop is a table with a `type`"; "as in {{ type = \"chair\" }}");
+        let untyped = || {
+            fault!(
+                table.span() =>
+                "a prop is a table with a `type`";
+                "as in {{ type = \"chair\" }}"
+            )
+        };
         let type_name = table.get("type").ok_or_else(untyped)?.text()?;
         let (id, numbered) = match table.get("id") {
             Some(id) if id.raw().is_str() => (id.text()?.to_owned(), None),
@@ -239,7 +249,11 @@ fn claim<K: std::hash::Hash + Eq, T>(
 ) -> Outcome {
     match claims.get(&key) {
         Some(first) if first.layer == claim.layer => {
-            let twice = fault!(claim.span => "`{}` is a duplicate: it is given twice", excerpt(spelling); "an id is unique in the whole world, whatever its kind or letter case");
+            let twice = fault!(
+                claim.span =>
+                "`{}` is a duplicate: it is given twice", excerpt(spelling);
+                "an id is unique in the whole world, whatever its kind or letter case"
+            );
             Err(twice.related("it is first given here", first.span))
         }
         _ => {
@@ -265,7 +279,11 @@ fn members_of_kind(kind: Item) -> Outcome<Vec<Item>> {
             bail!(kind.key_span => "[{name}] is not a part of a world"; "did you mean [{meant}]?")
         }
         Some(bare) => {
-            bail!(bare.key_span => "[{name}] is a kind, so it holds entities and not `{}`", excerpt(bare.key); "give the entity an id, as in [{name}.some_id]")
+            bail!(
+                bare.key_span =>
+                "[{name}] is a kind, so it holds entities and not `{}`", excerpt(bare.key);
+                "give the entity an id, as in [{name}.some_id]"
+            )
         }
         None if !is_name(kind.key) => {
             bail!(kind.key_span => "`{name}` cannot be a kind of entity"; "a kind is one word")

@@ -53,7 +53,8 @@ pub(crate) struct Saved {
     pub was_interrupted: bool,
 }
 
-/// What a save knows of scripts and renamings that the game lacks now. They may come back with a mod.
+/// What a save knows of scripts and renamings that the game lacks now. They may come back with a
+/// mod.
 #[derive(Clone, Default)]
 pub(crate) struct UpdateNotes {
     histories: Vec<(Text, History)>,

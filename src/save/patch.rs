@@ -1,4 +1,5 @@
-//! Brings a save into line with a starting world that has changed, in all that play has not touched.
+//! Brings a save into line with a starting world that has changed, in all that play has not
+//! touched.
 
 use std::sync::Arc;
 
@@ -13,7 +14,8 @@ use crate::world::{Id, World};
 impl WorldReader<'_> {
     /// Reads `[engine.start]` and acts on it. Returns whether the starting world had changed.
     pub fn follow(&mut self, start: &Arc<StartingWorld>, table: Item) -> Outcome<bool> {
-        let (mut fields, mut origin) = (table.fields()?, Origin::new(start));
+        let mut fields = table.fields()?;
+        let mut origin = Origin::new(start);
         let is_patched = fields.need("fingerprint")?.text()? != origin.fingerprint(self.program);
         // A prop's id is made of its location's and its type.
         let renamed = |id: &str| {
@@ -59,7 +61,8 @@ impl WorldReader<'_> {
             .map(|last| Ok((renamed(last.key), last.whole(0..=MAX_WHOLE)? as u64)));
         let serials: Map<Text, u64> = serials.collect::<Outcome<_>>()?;
         fields.finish()?;
-        // A game given as bare scripts has no starting world, which is not to say that its old one was emptied.
+        // A game given as bare scripts has no starting world, which is not to say that its old one
+        // was emptied.
         if is_patched && !start.has_files {
             return Ok(false);
         } else if is_patched {
@@ -74,7 +77,8 @@ impl WorldReader<'_> {
 fn apply(saved: &mut Saved, start: &World, notes: &Notes, serials: &Map<Text, u64>) {
     let world = &mut saved.world;
     let is_plays = |world: &World, entity: Entity| {
-        let (id, kind) = (world.id(entity), world.spelling(world.kind(entity)));
+        let id = world.id(entity);
+        let kind = world.spelling(world.kind(entity));
         notes.added.contains(&id)
             || Id::serial_in(&id, kind)
                 .is_some_and(|serial| serial > serials.get(kind).copied().unwrap_or_default())
@@ -85,20 +89,16 @@ fn apply(saved: &mut Saved, start: &World, notes: &Notes, serials: &Map<Text, u6
         .filter(|&old| !notes.destroyed.contains(&start.id(old)))
     {
         pairs.0.entry(old).or_insert_with(|| {
-            let (kind, id) = (
-                world.intern_text(start.spelling(start.kind(old))),
-                id_in(world, start, old),
-            );
+            let kind = world.intern_text(start.spelling(start.kind(old)));
+            let id = id_in(world, start, old);
             world.create(kind, Some(id))
         });
     }
     let untouched = Set::default();
     for (&old, &new) in &pairs.0 {
         if !is_plays(world, new) {
-            let (patched, played) = (
-                pairs.named(start, start.own_properties(old)),
-                named(world, world.own_properties(new)),
-            );
+            let patched = pairs.named(start, start.own_properties(old));
+            let played = named(world, world.own_properties(new));
             let result = merged(
                 &patched,
                 &played,
@@ -111,10 +111,8 @@ fn apply(saved: &mut Saved, start: &World, notes: &Notes, serials: &Map<Text, u6
             }
         }
     }
-    let (patched, played) = (
-        pairs.named(start, start.set_variables()),
-        named(world, world.set_variables()),
-    );
+    let patched = pairs.named(start, start.set_variables());
+    let played = named(world, world.set_variables());
     for (key, value) in merged(&patched, &played, "", &notes.variables).iter() {
         let name = world.intern_text(key);
         if world.entity_with_id(name).is_none() {

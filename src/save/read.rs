@@ -68,11 +68,9 @@ pub(crate) fn read(
         None => &program.names,
     };
     let mut world = World::new(names.clone(), program.scripts.len(), 0);
-    program
-        .symbols
-        .defaults
-        .iter()
-        .for_each(|(name, default)| world.declare(*name, default.clone()));
+    for (name, default) in &program.symbols.defaults {
+        world.declare(*name, default.clone());
+    }
     let late = engine
         .and_then(|engine| engine.get("late_props"))
         .map(|late| {
@@ -136,7 +134,8 @@ pub(crate) fn read(
 
 impl<'a> WorldReader<'a> {
     fn contents<'t>(&mut self, tables: &'t Tables<'a>) -> Vec<(Entity, &'t Claim<Listed<'a>>)> {
-        let (mut made, mut ids) = (Vec::new(), Vec::new());
+        let mut made = Vec::new();
+        let mut ids = Vec::new();
         self.entities.reserve(tables.entities.len());
         self.saved
             .world
@@ -175,10 +174,13 @@ impl<'a> WorldReader<'a> {
             let set = self.variable(variable.value, &name);
             self.faults.keep(set);
         }
-        // A property may have been spelt otherwise since, and events must give an id as it was written.
-        self.saved
-            .world
-            .add_names(|names| ids.iter().for_each(|(name, id)| names.respell(*name, id)));
+        // A property may have been spelt otherwise since, and events must give an id as it was
+        // written.
+        self.saved.world.add_names(|names| {
+            for (name, id) in &ids {
+                names.respell(*name, id);
+            }
+        });
         if let Some(clock) = tables.sections.get("clock") {
             let now = self.moment(clock.value);
             self.saved.world.counters.now = self.faults.keep(now).unwrap_or_default();
@@ -232,9 +234,14 @@ impl<'a> WorldReader<'a> {
         new_id: &str,
         tables: &Tables,
     ) -> Outcome<(Entity, Id)> {
-        let (kind, id) = (listed.kind, listed.id.as_str());
+        let kind = listed.kind;
+        let id = listed.id.as_str();
         if id.trim().is_empty() || id.contains(['@', ':']) {
-            bail!(*span => "an id cannot be empty or hold `@` or `:`"; "`@` stands only before an id that is referred to");
+            bail!(
+                *span =>
+                "an id cannot be empty or hold `@` or `:`";
+                "`@` stands only before an id that is referred to"
+            );
         }
         // Components and the builder add to a world that is at the limit, and its save must open.
         if !self.saved.has_begun {
@@ -291,9 +298,17 @@ impl<'a> WorldReader<'a> {
     fn check_id(&mut self, id: Name, at: Span) {
         let spelling = excerpt(self.saved.world.spelling(id));
         if self.saved.world.entity_with_id(id).is_some() {
-            self.faults.push(fault!(at => "two entities are renamed to `{spelling}`"; "give each an id of its own"));
+            self.faults.push(fault!(
+                at =>
+                "two entities are renamed to `{spelling}`";
+                "give each an id of its own"
+            ));
         } else if let Some(&store) = self.program.symbols.stores.get(&id) {
-            let assigned = fault!(store => "`{spelling}` is an entity's id, so it cannot be assigned to"; "rename the variable or the entity");
+            let assigned = fault!(
+                store =>
+                "`{spelling}` is an entity's id, so it cannot be assigned to";
+                "rename the variable or the entity"
+            );
             self.faults.push(assigned.related("the entity is here", at));
         } else if let Some(symbol) = self.program.symbols.get(id) {
             let other = if matches!(symbol, Symbol::Script { .. }) {
@@ -301,7 +316,12 @@ impl<'a> WorldReader<'a> {
             } else {
                 "`define`"
             };
-            let hidden = fault!(at => "the id `{spelling}` is also the name of a {other}, which is what code will mean by it"; "rename one of the two");
+            let hidden = fault!(
+                at =>
+                "the id `{spelling}` is also the name of a {other}, which is what code will mean \
+                 by it";
+                "rename one of the two"
+            );
             self.faults.push(hidden.warning("hidden-id"));
         }
     }
@@ -352,10 +372,11 @@ impl<'a> WorldReader<'a> {
             match name {
                 Name::ID if value.equals(&world.id(entity).into()) => {}
                 Name::KIND if value.equals(&world.spelling(world.kind(entity)).clone().into()) => {}
-                Name::ID | Name::KIND => self
-                    .faults
-                    .push(fault!(item.key_span => "an entity's `{}` comes from its table's name, [kind.id]", item.key;
-                    "use a property of another name, such as `type`")),
+                Name::ID | Name::KIND => self.faults.push(fault!(
+                    item.key_span =>
+                    "an entity's `{}` comes from its table's name, [kind.id]", item.key;
+                    "use a property of another name, such as `type`"
+                )),
                 _ => world.set_property(entity, name, value),
             }
         }
@@ -368,10 +389,18 @@ impl<'a> WorldReader<'a> {
         match self.saved.world.entity_with_id(name) {
             Some(entity) if value.equals(&Value::Entity(entity)) => {}
             Some(_) => {
-                bail!(item.key_span => "`{}` is an entity's id, so it cannot be a variable too", excerpt(item.key); "rename one of the two")
+                bail!(
+                    item.key_span =>
+                    "`{}` is an entity's id, so it cannot be a variable too", excerpt(item.key);
+                    "rename one of the two"
+                )
             }
             None if name.is_scratch() => {
-                bail!(item.key_span => "`{}` is a scratch variable, which each run starts without", item.key; "use a longer name")
+                bail!(
+                    item.key_span =>
+                    "`{}` is a scratch variable, which each run starts without", item.key;
+                    "use a longer name"
+                )
             }
             None => self.saved.world.set_variable(name, value),
         }
@@ -397,8 +426,13 @@ impl<'a> WorldReader<'a> {
         for (&(key, span), &name) in keys.iter().zip(&names) {
             let wanted = self.renames.of(namespace, key);
             if wanted != name {
-                let clash = fault!(span => "`{}` is renamed to `{}`, which this save has too, so it keeps its old name", excerpt(key), excerpt(wanted);
-                    "both values are kept; to use this one, rename it to a name of its own");
+                let clash = fault!(
+                    span =>
+                    "`{}` is renamed to `{}`, which this save has too, so it keeps its old name",
+                    excerpt(key),
+                    excerpt(wanted);
+                    "both values are kept; to use this one, rename it to a name of its own"
+                );
                 self.faults.push(clash.warning("rename-clash"));
             }
         }
@@ -409,7 +443,8 @@ impl<'a> WorldReader<'a> {
     }
 
     pub fn moment(&self, table: Item) -> Outcome<Minutes> {
-        let (calendar, mut fields) = (&self.program.settings.calendar, table.fields()?);
+        let calendar = &self.program.settings.calendar;
+        let mut fields = table.fields()?;
         let season = |item: Item| {
             let name = self.renames.apply(item.text()?.trim());
             calendar.season_named(name).or_else(|fault| {

@@ -29,26 +29,21 @@ impl<'a> WorldReader<'a> {
         if let Some(place) = fields.take("player_was_at") {
             self.saved.world.counters.players_place = self.value(place)?.as_entity();
         }
-        fields
-            .table("scripts")?
-            .into_iter()
-            .try_for_each(|history| self.history(history))?;
-        fields
-            .list("queue")?
-            .into_iter()
-            .try_for_each(|queued| self.queued(queued))?;
-        fields
-            .list("watches")?
-            .into_iter()
-            .try_for_each(|watch| self.watch(watch))?;
-        fields
-            .list("saga")?
-            .into_iter()
-            .try_for_each(|line| self.saga_line(line))?;
-        fields
-            .list("agenda")?
-            .into_iter()
-            .try_for_each(|task| self.task(task))?;
+        for history in fields.table("scripts")? {
+            self.history(history)?;
+        }
+        for queued in fields.list("queue")? {
+            self.queued(queued)?;
+        }
+        for watch in fields.list("watches")? {
+            self.watch(watch)?;
+        }
+        for line in fields.list("saga")? {
+            self.saga_line(line)?;
+        }
+        for task in fields.list("agenda")? {
+            self.task(task)?;
+        }
         fields.take("run").map_or(Ok(()), |run| self.run(run))?;
         fields.finish()
     }
@@ -120,10 +115,8 @@ impl<'a> WorldReader<'a> {
         } else {
             Usage::Variable
         };
-        let (name, script) = (
-            self.name(Some(usage), fields.need("name")?.text()?),
-            fields.need("script")?,
-        );
+        let name = self.name(Some(usage), fields.need("name")?.text()?);
+        let script = fields.need("script")?;
         let watched = match fields.take("of") {
             Some(owner) => Watched::Property(
                 self.value(owner)?
@@ -140,10 +133,8 @@ impl<'a> WorldReader<'a> {
 
     fn saga_line(&mut self, item: Item) -> Outcome {
         let mut fields = item.fields()?;
-        let (text, season) = (
-            fields.need("text")?.text()?.into(),
-            fields.need("season")?.text()?.into(),
-        );
+        let text = fields.need("text")?.text()?.into();
+        let season = fields.need("season")?.text()?.into();
         let year = fields.need("year")?.whole(1..=Calendar::LAST_YEAR + 1)? as u32;
         self.saved
             .world
@@ -187,15 +178,21 @@ impl<'a> WorldReader<'a> {
             "triggers" => Some(Task::DueTriggers),
             "draw" => Some(Task::Draw(fields.need("scenes")?.whole(0..=1000)? as u32)),
             _ => {
-                bail!(kind.span() => "this is not a task"; "it is start, hook, run, assign, advance, round, triggers or draw")
+                bail!(
+                    kind.span() =>
+                    "this is not a task";
+                    "it is start, hook, run, assign, advance, round, triggers or draw"
+                )
             }
         };
-        task.into_iter()
-            .for_each(|task| self.saved.agenda.push(task));
+        for task in task {
+            self.saved.agenda.push(task);
+        }
         fields.finish()
     }
 
-    /// TOML has no `nothing`, so where a value may be that, it stands under a `value` that may be missing.
+    /// TOML has no `nothing`, so where a value may be that, it stands under a `value` that may be
+    /// missing.
     pub fn optional_value(&mut self, fields: &mut Fields<'a>) -> Outcome<Value> {
         let value = fields
             .take("value")

@@ -48,8 +48,12 @@ impl<'a> WorldReader<'a> {
         let name = self.renames.apply(name);
         let script = self.program.script_with_key(name);
         if script.is_none() && !self.program.is_retired(name) {
-            let gone = fault!(at => "the game has no script `{}` any more, so {what_is_lost} is dropped", excerpt(name);
-                "if it has a new name, declare `renamed OLD to NEW`; if it is gone for good, `retired NAME`");
+            let gone = fault!(
+                at =>
+                "the game has no script `{}` any more, so {what_is_lost} is dropped", excerpt(name);
+                "if it has a new name, declare `renamed OLD to NEW`; if it is gone for good, \
+                 `retired NAME`"
+            );
             self.faults.push(gone.warning("script-gone"));
         }
         script
@@ -59,7 +63,8 @@ impl<'a> WorldReader<'a> {
         let deeper =
             |reader: &mut Self, inner| with_stack(|| reader.nested_value(inner, depth + 1));
         if item.raw().is_array() || item.raw().is_table() {
-            // Settling and furnishing put whatever `zones` or `furnished` held into a list, which adds a level.
+            // Settling and furnishing put whatever `zones` or `furnished` held into a list, which
+            // adds a level.
             let counted = depth - u64::from(self.saved.has_begun);
             self.program
                 .settings
@@ -81,7 +86,11 @@ impl<'a> WorldReader<'a> {
                 .and_then(Value::number)
                 .ok_or_else(|| item.must_be("a finite number"))?,
             DeValue::Datetime(_) => {
-                bail!(item.span() => "a world holds no dates or times of day"; "put it in quotes to keep it as text")
+                bail!(
+                    item.span() =>
+                    "a world holds no dates or times of day";
+                    "put it in quotes to keep it as text"
+                )
             }
             DeValue::String(string) => match string.strip_prefix(PART_MARK) {
                 Some(number) => {
@@ -135,7 +144,8 @@ impl<'a> WorldReader<'a> {
     }
 }
 
-/// A record's fields. Keys that are single characters may differ only in case, as in a grid's legend.
+/// A record's fields. Keys that are single characters may differ only in case, as in a grid's
+/// legend.
 fn keyed(table: Item) -> Outcome<Vec<(Text, Item)>> {
     let twice = match table.entries() {
         Ok(entries) => {

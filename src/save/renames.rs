@@ -1,13 +1,14 @@
 //! The `renamed` declarations that a save has not been through yet.
 //!
-//! Lines such as `gold to silver` and `silver to copper` may be two updates of one name, or one update of two. A
-//! chain is followed, but it ends at a name that was another thing's in the save: one that the save holds, or one
-//! that the game still uses and had freed in an earlier line.
+//! Lines such as `gold to silver` and `silver to copper` may be two updates of one name, or one
+//! update of two. A chain is followed, but it ends at a name that was another thing's in the save:
+//! one that the save holds, or one that the game still uses and had freed in an earlier line.
 
 use crate::base::{List, Map, Record, Set, Text, Value};
 use crate::compile::{Program, Usage};
 
-/// Variables and properties are renamed apart. `None` is for scripts, ids, kinds, types and seasons.
+/// Variables and properties are renamed apart. `None` is for scripts, ids, kinds, types and
+/// seasons.
 pub(crate) type Namespace = Option<Usage>;
 
 #[derive(Default)]
@@ -180,7 +181,8 @@ impl Renames {
         name
     }
 
-    /// What some names of one table are called now. One that would fall on another keeps its old name.
+    /// What some names of one table are called now. One that would fall on another keeps its old
+    /// name.
     pub fn of_all<'a>(&'a self, namespace: Namespace, names: &[&'a str]) -> Vec<&'a str> {
         let mut now: Vec<&str> = names.iter().map(|name| self.of(namespace, name)).collect();
         while !self.is_empty()

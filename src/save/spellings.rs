@@ -1,7 +1,9 @@
-//! Keeps how names are spelt, so that `.kind`, a record's keys and events read the same after a save.
+//! Keeps how names are spelt, so that `.kind`, a record's keys and events read the same after a
+//! save.
 //!
-//! A save starts from the game's spellings, and each name that it holds is spelt as written there. That leaves the
-//! names which the world has held and holds no longer, such as the kind of the last wolf. `[engine]` lists those.
+//! A save starts from the game's spellings, and each name that it holds is spelt as written there.
+//! That leaves the names which the world has held and holds no longer, such as the kind of the last
+//! wolf. `[engine]` lists those.
 
 use super::UpdateNotes;
 use super::write::{WorldWriter, quoted};

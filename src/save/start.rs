@@ -1,4 +1,5 @@
-//! How a world stands to its game's starting world: what play has changed, added and destroyed of it.
+//! How a world stands to its game's starting world: what play has changed, added and destroyed of
+//! it.
 
 use std::sync::{Arc, OnceLock};
 
@@ -31,7 +32,8 @@ impl StartingWorld {
 #[derive(Clone)]
 pub(crate) struct Origin {
     start: Arc<StartingWorld>,
-    /// What play once did that a comparison no longer shows, because a patch has since done the same.
+    /// What play once did that a comparison no longer shows, because a patch has since done the
+    /// same.
     pub(super) hidden: Notes,
 }
 
@@ -40,7 +42,8 @@ pub(super) struct Notes {
     /// Variables and properties by name, and a record's fields as `exits.north`.
     pub variables: Set<Text>,
     pub changed: Map<Text, Set<Text>>,
-    /// Only named ids. A generated one is play's if its number is above those of the starting world.
+    /// Only named ids. A generated one is play's if its number is above those of the starting
+    /// world.
     pub added: Set<Text>,
     pub destroyed: Set<Text>,
 }
@@ -68,7 +71,8 @@ impl Origin {
 
     /// `left_out` are in the world but will not be in its save.
     pub(super) fn notes(&self, world: &World, left_out: &Set<Entity>) -> Notes {
-        let (start, mut notes) = (self.start(), self.hidden.clone());
+        let start = self.start();
+        let mut notes = self.hidden.clone();
         let pairs = Counterparts::find(start, world, |entity| !left_out.contains(&entity));
         for old in start.entities() {
             let Some(&new) = pairs.0.get(&old) else {
@@ -157,10 +161,8 @@ pub(super) fn named(world: &World, values: impl Iterator<Item = (Name, Value)>) 
 
 /// The keys at which two records differ, and within a record that both have, the keys inside it.
 fn differences(old: Record, new: Record) -> Vec<Text> {
-    let (mut found, mut unvisited) = (
-        Vec::new(),
-        vec![(String::new(), Arc::new(old), Arc::new(new))],
-    );
+    let mut found = Vec::new();
+    let mut unvisited = vec![(String::new(), Arc::new(old), Arc::new(new))];
     while let Some((path, old, new)) = unvisited.pop() {
         for (key, _) in old
             .iter()
@@ -171,7 +173,8 @@ fn differences(old: Record, new: Record) -> Vec<Text> {
                 (Some(Value::Record(before)), Some(Value::Record(after))) => {
                     unvisited.push((format!("{path}{key}."), before.clone(), after.clone()))
                 }
-                // So that a patch can give a location its first exits, though play has given it one too.
+                // So that a patch can give a location its first exits, though play has given it one
+                // too.
                 (None, Some(Value::Record(after))) if after.len() > 0 => {
                     unvisited.push((format!("{path}{key}."), Default::default(), after.clone()))
                 }
@@ -248,10 +251,9 @@ impl WorldWriter<'_> {
         notes
             .changed
             .sort_by(|a, _, b, _| a.folded().cmp(b.folded()));
-        notes
-            .changed
-            .iter()
-            .for_each(|(id, keys)| self.array_entry(id.folded(), sorted(keys)));
+        for (id, keys) in &notes.changed {
+            self.array_entry(id.folded(), sorted(keys));
+        }
     }
 
     pub fn last_ids(&mut self, world: &World) {

@@ -50,10 +50,9 @@ pub(crate) fn write(
         size: 0,
     };
     writer.header("[clock]");
-    writer
-        .date(world.counters.now)
-        .into_iter()
-        .for_each(|(key, value, _)| writer.entry(key, value));
+    for (key, value, _) in writer.date(world.counters.now) {
+        writer.entry(key, value);
+    }
     let variables: Vec<_> = world.set_variables().collect();
     if !variables.is_empty() {
         writer.header("[vars]");

@@ -10,14 +10,13 @@ use crate::world::{Due, History, Stream, Watched};
 impl WorldWriter<'_> {
     pub fn engine(&mut self, run: &Run, agenda: &Agenda, update_notes: &UpdateNotes) -> Outcome {
         let world = self.world;
-        // Every value is written out first, because the parts of deep ones must come before any subtable.
-        let (queue, tasks) = (
-            self.queue()?,
-            agenda
-                .tasks()
-                .map(|task| self.task(task))
-                .collect::<Outcome<Vec<_>>>()?,
-        );
+        // Every value is written out first, because the parts of deep ones must come before any
+        // subtable.
+        let queue = self.queue()?;
+        let tasks = agenda
+            .tasks()
+            .map(|task| self.task(task))
+            .collect::<Outcome<Vec<_>>>()?;
         let run = self.run_tables(run)?;
 
         self.header("[engine]");
@@ -47,10 +46,9 @@ impl WorldWriter<'_> {
         let parts = std::mem::take(&mut self.parts);
         self.array_entry("parts", parts);
         self.histories(update_notes);
-        update_notes
-            .origin
-            .iter()
-            .for_each(|origin| self.origin(origin));
+        for origin in &update_notes.origin {
+            self.origin(origin);
+        }
         self.run(run);
         Ok(())
     }
@@ -82,7 +80,8 @@ impl WorldWriter<'_> {
     }
 
     fn histories(&mut self, update_notes: &UpdateNotes) {
-        let (program, world) = (self.program, self.world);
+        let program = self.program;
+        let world = self.world;
         let known = program
             .script_ids()
             .map(|id| (&program.script(id).key, world.history(id)));

@@ -13,7 +13,8 @@ pub(super) fn is_inline(world: &World, prop: Entity) -> bool {
         && world.stored(prop, Name::TYPE).as_text().is_some()
 }
 
-/// The positions in the file of the props that were created out of that order, in the order they were.
+/// The positions in the file of the props that were created out of that order, in the order they
+/// were.
 pub(super) fn late_props(world: &World) -> Vec<usize> {
     let inline = world
         .of_kind(Name::LOCATION)
@@ -48,7 +49,8 @@ impl WorldWriter<'_> {
             let id = world.id(prop);
             let number = id.rsplit('/').next().and_then(|digits| digits.parse().ok());
             let number = number.filter(|&number| {
-                // The reader makes the id from the type as it is written, where a first `@` is doubled.
+                // The reader makes the id from the type as it is written, where a first `@` is
+                // doubled.
                 (1..=1 << 53).contains(&number)
                     && !type_name.starts_with('@')
                     && *id == *prop_id(&world.id(place), type_name, number)

@@ -5,7 +5,8 @@ use crate::base::{Sources, Span};
 /// Whether the comment ends the warning's line, or stands alone above it. Prose takes no comments,
 /// so there it must stand above.
 pub(crate) fn is_allowed(sources: &Sources, span: Span, code: &str) -> bool {
-    let (text, (_, line)) = (sources.file(span.file), sources.line(span));
+    let text = sources.file(span.file);
+    let (_, line) = sources.line(span);
     let comments_above = text[..line.start]
         .lines()
         .rev()

@@ -260,25 +260,30 @@ impl Statement {
     /// Visits this statement and all that it holds.
     pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Statement)) {
         visit(self);
-        let mut walk_block =
-            |block: &'a Block| block.iter().for_each(|statement| statement.walk(visit));
+        let mut walk_block = |block: &'a Block| {
+            for statement in block {
+                statement.walk(visit);
+            }
+        };
         match &self.kind {
-            StatementKind::If { arms, otherwise } => arms
-                .iter()
-                .map(|(_, body)| body)
-                .chain([otherwise])
-                .for_each(walk_block),
+            StatementKind::If { arms, otherwise } => {
+                for body in arms.iter().map(|(_, body)| body).chain([otherwise]) {
+                    walk_block(body);
+                }
+            }
             StatementKind::Foreach { body, .. }
             | StatementKind::While { body, .. }
             | StatementKind::Block(body) => walk_block(body),
             StatementKind::Contest(contest) => {
-                contest.win.iter().chain(&contest.lose).for_each(walk_block)
+                for body in contest.win.iter().chain(&contest.lose) {
+                    walk_block(body);
+                }
             }
-            StatementKind::Menu(menu) => menu
-                .responses
-                .iter()
-                .map(|response| &response.body)
-                .for_each(walk_block),
+            StatementKind::Menu(menu) => {
+                for body in menu.responses.iter().map(|response| &response.body) {
+                    walk_block(body);
+                }
+            }
             _ => {}
         }
     }
@@ -329,9 +334,9 @@ impl<E> Prose<E> {
                 visit(expr);
             }
             if let Part::Alternatives { choices, .. } | Part::Selector(_, choices) = part {
-                choices
-                    .iter()
-                    .for_each(|choice| choice.for_each_expr(visit));
+                for choice in choices {
+                    choice.for_each_expr(visit);
+                }
             }
         }
     }

@@ -158,7 +158,8 @@ impl<'a> Assembler<'a> {
     }
 
     fn conditional(&mut self, condition: Expr, head: Span) -> StatementKind {
-        let (mut arms, mut otherwise) = (vec![(condition, self.body(head))], Vec::new());
+        let mut arms = vec![(condition, self.body(head))];
+        let mut otherwise = Vec::new();
         while let Some(word) = self.take_if(|next| matches!(next, Piece::Else)) {
             match self.take_if(|next| matches!(next, Piece::If(_))) {
                 Some(Token {
@@ -223,7 +224,11 @@ impl<'a> Assembler<'a> {
 
     pub fn close(&mut self, open: Span) {
         if self.take_if(|next| matches!(next, Piece::Close)).is_none() {
-            let unclosed = fault!(open => "this `{{` is never closed"; "end its block with a `}}` on a line of its own");
+            let unclosed = fault!(
+                open =>
+                "this `{{` is never closed";
+                "end its block with a `}}` on a line of its own"
+            );
             self.faults.push(match self.tokens.front() {
                 Some(Token {
                     piece: Piece::Declaration(_),
@@ -265,25 +270,41 @@ impl<'a> Assembler<'a> {
         self.has_faulty_line |= matches!(piece, Piece::Faulty);
         let fault = match piece {
             Piece::Else => {
-                fault!("this `else` follows no `if`"; "write `if [condition] then {{ … }} else {{ … }}`, or use `yes:` and `no:`")
+                fault!(
+                    "this `else` follows no `if`";
+                    "write `if [condition] then {{ … }} else {{ … }}`, or use `yes:` and `no:`"
+                )
             }
             Piece::Label(Label::Yes | Label::No) => {
                 fault!("no condition stands before this"; "put `[condition]` on the line above")
             }
             Piece::Label(_) => {
-                fault!("no `test` stands before this"; "put `test Skill vs Opposition 3` on the line above")
+                fault!(
+                    "no `test` stands before this";
+                    "put `test Skill vs Opposition 3` on the line above"
+                )
             }
             Piece::Needs(..) => {
-                fault!("`needs` must come first in the body of a response"; "move it up, or use a guard: `[condition] …`")
+                fault!(
+                    "`needs` must come first in the body of a response";
+                    "move it up, or use a guard: `[condition] …`"
+                )
             }
             Piece::Response(..) => {
                 fault!("a response must start its line"; "only guards may stand before it")
             }
             Piece::Staging(staging) if staging.picture.is_some() && staging.condition.is_none() => {
-                fault!("this is not a statement"; "prose starts with `text:`, a call needs its parentheses, and staging stands once, under the header")
+                fault!(
+                    "this is not a statement";
+                    "prose starts with `text:`, a call needs its parentheses, and staging stands \
+                     once, under the header"
+                )
             }
             _ => {
-                fault!("this belongs under a header, before the script's first statement"; "move it up, or add a header such as `scene: name` above it")
+                fault!(
+                    "this belongs under a header, before the script's first statement";
+                    "move it up, or add a header such as `scene: name` above it"
+                )
             }
         };
         if !(may_be_an_effect && self.has_faulty_line) {

@@ -129,7 +129,11 @@ impl SourceReader<'_> {
                     ExprKind::Compare(comparison(operator.as_str()), [first, second].into())
                 }
                 _ => {
-                    bail!(span => "comparisons do not chain"; "join two of them with AND, as in `1 < x AND x < 5`")
+                    bail!(
+                        span =>
+                        "comparisons do not chain";
+                        "join two of them with AND, as in `1 < x AND x < 5`"
+                    )
                 }
             },
             _ => ExprKind::Arithmetic(
@@ -178,7 +182,8 @@ impl SourceReader<'_> {
             },
             None => self.primary(run)?,
         };
-        let (mut span, mut keys) = (root.span, Vec::new());
+        let mut span = root.span;
+        let mut keys = Vec::new();
         while let Some(field) = run.next_if(|pair| pair.as_rule() == Rule::field) {
             span = span.to(self.span(&field));
             let key = self.next(&mut field.into_inner())?;
@@ -200,7 +205,8 @@ impl SourceReader<'_> {
 
     fn primary(&mut self, run: &mut Run) -> Outcome<Expr> {
         let pair = self.next(run)?;
-        let (text, mut span) = (pair.as_str(), self.span(&pair));
+        let text = pair.as_str();
+        let mut span = self.span(&pair);
         let kind = match pair.as_rule() {
             Rule::group => return self.group(pair),
             Rule::name => match run.next_if(|next| next.as_rule() == Rule::arguments) {

@@ -65,8 +65,11 @@ impl Assembler<'_> {
 
     pub fn report_advice_with_no_menu(&mut self) {
         for advice in std::mem::take(&mut self.early_advice) {
-            let stray = fault!(advice.span => "this advice belongs to no menu, so it is never shown";
-                "put it after the responses that it speaks of, outside their braces");
+            let stray = fault!(
+                advice.span =>
+                "this advice belongs to no menu, so it is never shown";
+                "put it after the responses that it speaks of, outside their braces"
+            );
             self.faults.push(stray.warning("stray-advice"));
         }
     }
@@ -123,8 +126,12 @@ impl Assembler<'_> {
             if let Some(first) =
                 first.filter(|first| first.guard.is_none() || response.guard.is_none())
             {
-                let twice = fault!(response.span => "this menu already has a response {}", response.number;
-                    "number it afresh; to start a new menu, end the last response with `}}` and put a statement between");
+                let twice = fault!(
+                    response.span =>
+                    "this menu already has a response {}", response.number;
+                    "number it afresh; to start a new menu, end the last response with `}}` and \
+                     put a statement between"
+                );
                 self.faults
                     .push(twice.related("the first is here", first.span));
             }

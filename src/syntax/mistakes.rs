@@ -148,9 +148,13 @@ pub(super) fn stray_prose(file: FileId, text: &str, line: &ScannedLine) -> Optio
     if !reads_as_prose || is_code || is_labelled || (first.is_empty() && !typed.starts_with('<')) {
         return None;
     }
-    let fault = fault!(file.span(start..start + typed.len()) => "this reads as prose, but nothing marks it as such");
+    let fault = fault!(
+        file.span(start..start + typed.len()) =>
+        "this reads as prose, but nothing marks it as such"
+    );
     Some(fault.hint(if line.code.trim_start().starts_with('[') {
-        "advice ends with the responses that it recommends, as in `[1]` or `[]`; other prose starts with `text:`"
+        "advice ends with the responses that it recommends, as in `[1]` or `[]`; other prose \
+         starts with `text:`"
     } else {
         "start it with `text:`; each line of prose needs its own"
     }))
@@ -169,16 +173,22 @@ pub(super) fn brace_in_prose(
         .trim_end_matches([':', ' '])
         .ends_with(|c: char| c.is_ascii_digit());
     if is_label && prose.ends_with('{') {
-        let fault = fault!(file.span(range.end - 1..range.end) => "a label runs to the end of its line, so this `{{` would be part of it";
-            "put the `{{` on the next line");
+        let fault = fault!(
+            file.span(range.end - 1..range.end) =>
+            "a label runs to the end of its line, so this `{{` would be part of it";
+            "put the `{{` on the next line"
+        );
         return Some((fault, '{'));
     }
     let is_in_braces = line.code.rfind('{') > line.code.rfind('}');
     let close = prose
         .rfind('}')
         .filter(|_| is_in_braces && prose.matches('}').count() > prose.matches('{').count())?;
-    let fault = fault!(file.span(range.start + close..range.start + close + 1) => "prose runs to the end of its line, so this `}}` would be part of it";
-        "put the `}}` on the next line, or leave out the braces: `[condition] text: …`");
+    let fault = fault!(
+        file.span(range.start + close..range.start + close + 1) =>
+        "prose runs to the end of its line, so this `}}` would be part of it";
+        "put the `}}` on the next line, or leave out the braces: `[condition] text: …`"
+    );
     Some((fault, '}'))
 }
 
@@ -274,7 +284,8 @@ fn first_word(code: &str) -> Finding {
 
 /// Mistakes that show where the parser stopped.
 fn at_the_error(code: &str, at: usize) -> Finding {
-    let (before, rest) = (&code[..at], &code[at..]);
+    let before = &code[..at];
+    let rest = &code[at..];
     let (word, after) = split_word(rest);
     let is_quoted = |symbol: &str| {
         symbol
@@ -289,9 +300,15 @@ fn at_the_error(code: &str, at: usize) -> Finding {
     {
         fault!("`NOT` stands before the whole test"; "write `NOT x in list`")
     } else if closing_quote && is_quoted(before) {
-        fault!("a symbol has no closing quote"; "write 'word, or \"several words\" in double quotes")
+        fault!(
+            "a symbol has no closing quote";
+            "write 'word, or \"several words\" in double quotes"
+        )
     } else if rest.starts_with('[') && before.ends_with(is_word_char) {
-        fault!("square brackets hold only conditions"; "to read by position or key, write `list.(1)`")
+        fault!(
+            "square brackets hold only conditions";
+            "to read by position or key, write `list.(1)`"
+        )
     } else if rest.starts_with('[') && before.trim_end().ends_with(['=', '(', ',']) {
         fault!("square brackets hold only conditions"; "a list is written `List(1, 2, 3)`")
     } else if rest.starts_with("==") {
@@ -312,7 +329,8 @@ fn found(rest: &str) -> &str {
 }
 
 fn unexpected(code: &str, at: usize, expected: &[Rule]) -> (Range<usize>, Fault) {
-    let (before, found) = (code[..at].trim_end(), found(&code[at..]));
+    let before = code[..at].trim_end();
+    let found = found(&code[at..]);
     let wants_value = expected
         .iter()
         .any(|rule| matches!(rule, Rule::expression | Rule::prefix));
@@ -327,15 +345,24 @@ fn unexpected(code: &str, at: usize, expected: &[Rule]) -> (Range<usize>, Fault)
     let fault = if is_one_of(found, &RESERVED) && wants_name && !wants_value {
         fault!("{shown} is a reserved word, so it cannot be a name"; "choose another")
     } else if wants_value && found.is_empty() {
-        fault!("a value is missing at the end"; "finish the line, or open a `(` to go on in the next")
+        fault!(
+            "a value is missing at the end";
+            "finish the line, or open a `(` to go on in the next"
+        )
     } else if wants_value {
-        fault!("a value is missing before {shown}"; "add a number, a name or a text, or remove the operator before it")
+        fault!(
+            "a value is missing before {shown}";
+            "add a number, a name or a text, or remove the operator before it"
+        )
     } else if found.is_empty() {
         fault!("this line ends too soon")
     } else if expected.contains(&Rule::operator)
         && found.starts_with(|c| is_word_char(c) || c == '"')
     {
-        fault!("{shown} was not expected here"; "put an operator or a comma before it, or start a new line; text needs \"quotes\"")
+        fault!(
+            "{shown} was not expected here";
+            "put an operator or a comma before it, or start a new line; text needs \"quotes\""
+        )
     } else {
         fault!("{shown} was not expected here")
     };

@@ -157,9 +157,12 @@ impl<'a> SourceReader<'a> {
         &self,
         pairs: &mut impl Iterator<Item = Pair<'i, Rule>>,
     ) -> Outcome<Pair<'i, Rule>> {
-        pairs
-            .next()
-            .ok_or_else(|| crate::base::fault!(self.file.span(self.offset..self.offset) => "this line is incomplete"))
+        pairs.next().ok_or_else(|| {
+            crate::base::fault!(
+                self.file.span(self.offset..self.offset) =>
+                "this line is incomplete"
+            )
+        })
     }
 
     /// The next part that is of one rule, passing over keywords.

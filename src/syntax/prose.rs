@@ -26,7 +26,9 @@ impl SourceReader<'_> {
 
     /// Reads from the front of `rest` up to one of `stops`, and leaves `rest` there.
     fn prose_until(&mut self, stops: &[char], rest: &mut Range<usize>) -> Outcome<Prose<Expr>> {
-        let (start, mut parts, mut plain) = (rest.start, Vec::new(), String::new());
+        let start = rest.start;
+        let mut parts = Vec::new();
+        let mut plain = String::new();
         loop {
             let text = &self.text[rest.clone()];
             let ordinary = text.find(['\\', '<', '/', '>']).unwrap_or(text.len());
@@ -69,7 +71,8 @@ impl SourceReader<'_> {
         let Some(decisive) = first_sign(text) else {
             return Err(unclosed(open));
         };
-        let (head, head_range) = (&text[..decisive], rest.start..rest.start + decisive);
+        let head = &text[..decisive];
+        let head_range = rest.start..rest.start + decisive;
         let after = &text[decisive + 1..];
         if text[decisive..].starts_with('>') {
             rest.start += decisive + 1;
@@ -138,7 +141,13 @@ impl SourceReader<'_> {
                 .next()
                 .is_some_and(|tail| tail.contains('>'))
         {
-            self.warn(open, fault!("this placeholder ends at its first `>`"; "put a comparison in parentheses, as in <(n > 1): a/b>"));
+            self.warn(
+                open,
+                fault!(
+                    "this placeholder ends at its first `>`";
+                    "put a comparison in parentheses, as in <(n > 1): a/b>"
+                ),
+            );
         }
     }
 
@@ -152,14 +161,23 @@ impl SourceReader<'_> {
         {
             self.warn(
                 open,
-                fault!("this is a placeholder, and no tag of HTML"; "to hand a tag to a host, write \\<i>word\\</i>"),
+                fault!(
+                    "this is a placeholder, and no tag of HTML";
+                    "to hand a tag to a host, write \\<i>word\\</i>"
+                ),
             );
         } else if pronoun_forms(
             typed.map(|choice| choice.split([' ', '\'', '’']).next().unwrap_or(choice)),
         )
         .is_some()
         {
-            self.warn(open, fault!("this picks one wording at random, whoever is meant"; "name the person first, as in <envoy: he's/she's/they're>"));
+            self.warn(
+                open,
+                fault!(
+                    "this picks one wording at random, whoever is meant";
+                    "name the person first, as in <envoy: he's/she's/they're>"
+                ),
+            );
         }
     }
 
@@ -188,13 +206,18 @@ fn take_plain(plain: &mut String) -> Option<Part<Expr>> {
 }
 
 fn unclosed(open: Span) -> Fault {
-    fault!(open => "this placeholder is never closed";
-        "end it with `>` on its line, and close any parenthesis or quote in it; for a plain < write \\<")
+    fault!(
+        open =>
+        "this placeholder is never closed";
+        "end it with `>` on its line, and close any parenthesis or quote in it; for a plain < \
+         write \\<"
+    )
 }
 
 /// The first `/`, `:`, `<` or `>` outside parentheses and strings.
 fn first_sign(text: &str) -> Option<usize> {
-    let (mut at, mut depth) = (0, 0_usize);
+    let mut at = 0;
+    let mut depth = 0_usize;
     loop {
         let mut rest = text[at..].chars();
         let c = rest.next()?;
@@ -215,7 +238,8 @@ fn first_sign(text: &str) -> Option<usize> {
 
 /// Whether a text is a name, a path, a call or a parenthesis.
 fn is_selectable(head: &str) -> bool {
-    let (mut at, mut depth) = (0, 0_usize);
+    let mut at = 0;
+    let mut depth = 0_usize;
     while let Some(c) = head[at..].chars().next() {
         match c {
             '(' => depth += 1,

@@ -54,10 +54,8 @@ impl<'a> Regions<'a> {
         if let Some(start) = self.prose_start.filter(|&start| start <= offset) {
             return in_prose(start, Region::Plain);
         }
-        let (code, typed) = (
-            &self.code.as_bytes()[..offset],
-            &self.line.as_bytes()[..offset],
-        );
+        let code = &self.code.as_bytes()[..offset];
+        let typed = &self.line.as_bytes()[..offset];
         if code
             .iter()
             .zip(typed)
@@ -155,9 +153,11 @@ fn unfinished_advice(line: &str, code: &str) -> Option<usize> {
     (is_prose || is_one_of(who.trim(), &["default"])).then_some(start)
 }
 
-/// Whether prose that ends so is in a placeholder, ahead of any sign that makes the rest of it words.
+/// Whether prose that ends so is in a placeholder, ahead of any sign that makes the rest of it
+/// words.
 fn is_in_placeholder(prose: &str) -> bool {
-    let (mut parentheses, mut letters) = (None::<usize>, prose.char_indices());
+    let mut parentheses = None::<usize>;
+    let mut letters = prose.char_indices();
     while let Some((at, letter)) = letters.next() {
         match (letter, parentheses) {
             ('\\', _) => drop(letters.next()),

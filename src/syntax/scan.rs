@@ -83,7 +83,8 @@ impl Scanner<'_> {
         let text = self.text;
         let starts_with_bracket = skip_spaces(&text[self.line.start..]).starts_with('[');
         while let Some(c) = text[self.at()..].chars().next() {
-            let (at, rest) = (self.at(), &text[self.at()..]);
+            let at = self.at();
+            let rest = &text[self.at()..];
             match c {
                 '\n' if expecting == Expecting::Expression || self.goes_on() => self.fill(' ', 1),
                 '\n' => return self.line.next = at + 1,
@@ -130,7 +131,8 @@ impl Scanner<'_> {
     }
 
     fn finish(mut self) -> ScannedLine {
-        // Of several, blame the innermost on the first line that has one: later lines may be innocent.
+        // Of several, blame the innermost on the first line that has one: later lines may be
+        // innocent.
         let line_end = self
             .open_brackets
             .first()
@@ -148,14 +150,18 @@ impl Scanner<'_> {
             };
             let fault = match self.text[..at].ends_with('\u{1b}') {
                 true => {
-                    fault!("this is a terminal's colour code"; "copy the text again without its colours")
+                    fault!(
+                        "this is a terminal's colour code";
+                        "copy the text again without its colours"
+                    )
                 }
                 false => fault!("this `{open}` is never closed"; "add the `{close}` that ends it"),
             };
             self.line.fault = Some(fault.at(self.file.span(at..at + 1)));
             if let Some(next) = self.first_swallowed.filter(|&next| next > at) {
                 self.line.code.truncate(next - self.line.start);
-                (self.line.next, self.line.prose) = (next, None);
+                self.line.next = next;
+                self.line.prose = None;
             }
         }
         self.line
@@ -186,14 +192,21 @@ impl Scanner<'_> {
 
     fn close(&mut self, bracket: char) {
         let opener = if bracket == ')' { '(' } else { '[' };
-        match self.open_brackets.last().map(|&at| self.text[at..].starts_with(opener)) {
+        match self
+            .open_brackets
+            .last()
+            .map(|&at| self.text[at..].starts_with(opener))
+        {
             Some(true) => drop(self.open_brackets.pop()),
             _ if self.line.fault.is_some() => {}
             // The `(` is the one at fault, and `finish` reports it.
             Some(false) if bracket == ']' => {}
             _ => self.refuse(
                 1,
-                fault!("this `{bracket}` closes nothing"; "remove it, or add the `{opener}` that it belongs to"),
+                fault!(
+                    "this `{bracket}` closes nothing";
+                    "remove it, or add the `{opener}` that it belongs to"
+                ),
             ),
         }
         self.line.code.push(bracket);
@@ -205,7 +218,10 @@ impl Scanner<'_> {
             let length = first_line(rest).len();
             self.refuse(
                 length,
-                fault!("this string is never closed"; "end it on its line, with the kind of quote that opened it"),
+                fault!(
+                    "this string is never closed";
+                    "end it on its line, with the kind of quote that opened it"
+                ),
             );
             self.open_brackets.clear();
             length
@@ -246,13 +262,13 @@ impl Scanner<'_> {
 
     fn take_prose(&mut self, start: usize) {
         let head = &self.text[self.at()..start];
-        head.chars().for_each(|c| {
+        for c in head.chars() {
             if is_space(c) {
                 self.fill(' ', c.len_utf8())
             } else {
                 self.line.code.push(c)
             }
-        });
+        }
         let end = start + first_line(&self.text[start..]).len();
         self.line.prose = Some(trimmed(self.text, start..end));
         self.line.next = self.text.len().min(end + 1);
@@ -260,7 +276,8 @@ impl Scanner<'_> {
 
     /// After a line's first brackets: takes the rest if it is advice.
     fn take_advice(&mut self) -> bool {
-        let (start, rest) = (self.at(), first_line(&self.text[self.at()..]));
+        let start = self.at();
+        let rest = first_line(&self.text[self.at()..]);
         let Some(last) = recommendation(rest).filter(|_| !is_guarded_keyword(rest)) else {
             return false;
         };

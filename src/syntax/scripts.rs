@@ -87,8 +87,12 @@ impl Assembler<'_> {
                     "a call needs its parentheses, as in `Name()`; prose starts with `text:`"),
                 );
             } else if std::mem::replace(&mut is_staged, true) {
-                self.faults.push(fault!(span => "this script already has a staging line";
-                    "join them into one, as in `picture, left, [a AND b], mayRepeat`; prose starts with `text:`"));
+                self.faults.push(fault!(
+                    span =>
+                    "this script already has a staging line";
+                    "join them into one, as in `picture, left, [a AND b], mayRepeat`; prose \
+                     starts with `text:`"
+                ));
             }
             script.staging = staging;
         }
@@ -126,9 +130,11 @@ impl Assembler<'_> {
     fn script_body(&mut self, script: &mut Script) {
         self.statements(&mut script.body);
         while let Some(close) = self.take_if(|next| matches!(next, Piece::Close)) {
-            self.faults.push(
-                fault!(close.span => "this `}}` closes nothing"; "remove it, or add the `{{` that it belongs to"),
-            );
+            self.faults.push(fault!(
+                close.span =>
+                "this `}}` closes nothing";
+                "remove it, or add the `{{` that it belongs to"
+            ));
             self.statements(&mut script.body);
         }
         script.span = script.span.to(self.reached);
@@ -141,9 +147,13 @@ impl Assembler<'_> {
 
     fn stray_statements(&mut self, span: Span) {
         if self.take_if(|next| matches!(next, Piece::Faulty)).is_none() {
-            self.faults
-                .push(fault!(span => "this belongs to no script, because the declaration above it ended the last one";
-                "move `var`, `define`, `renamed` and `retired` lines out from among a script's statements"));
+            self.faults.push(fault!(
+                span =>
+                "this belongs to no script, because the declaration above it ended the last \
+                 one";
+                "move `var`, `define`, `renamed` and `retired` lines out from among a \
+                 script's statements"
+            ));
             self.script_body(&mut empty_script(ScriptKind::Code, None, Vec::new(), span));
         }
     }

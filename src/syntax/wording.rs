@@ -26,7 +26,8 @@ pub(crate) fn plain_code(sources: &Sources, span: Span, limits: &Limits) -> Stri
     lines.join("\n")
 }
 
-/// One statement or expression in its `compact` form with some of its strings emptied, and what those said.
+/// One statement or expression in its `compact` form with some of its strings emptied, and what
+/// those said.
 pub(crate) fn code_and_strings(
     sources: &Sources,
     span: Span,

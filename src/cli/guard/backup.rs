@@ -1,4 +1,5 @@
-//! Keeps a file that is about to be replaced, as FILE.bak, then FILE.bak.2 and so on. No backup is ever replaced.
+//! Keeps a file that is about to be replaced, as FILE.bak, then FILE.bak.2 and so on. No backup is
+//! ever replaced.
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -9,7 +10,10 @@ use crate::base::{Outcome, fault};
 /// Returns where the copy is.
 pub(super) fn keep(file: &Path) -> Outcome<PathBuf> {
     copy(file).map_err(|error| {
-        fault!("cannot keep a copy of {}: {error}", file.display(); "it is as it was; move it away, or name another file")
+        fault!(
+            "cannot keep a copy of {}: {error}", file.display();
+            "it is as it was; move it away, or name another file"
+        )
     })
 }
 

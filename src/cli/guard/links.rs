@@ -6,7 +6,8 @@ use std::path::{Component, Path, PathBuf};
 /// As many as Linux follows. More than this are taken to go round in a circle.
 const MOST_LINKS: usize = 40;
 
-/// An absolute path with no link and no `..` in it. Unlike `canonicalize`, it follows a link to a missing file.
+/// An absolute path with no link and no `..` in it. Unlike `canonicalize`, it follows a link to a
+/// missing file.
 pub(super) fn real_path(path: &Path) -> io::Result<PathBuf> {
     let mut links = 0;
     follow(&std::path::absolute(path)?, &mut links)

@@ -1,5 +1,6 @@
-//! The one way to write a file. A command says what the file is for, and the guard decides whether it may go there,
-//! and whether what is there must be kept. It judges a path by where it really leads.
+//! The one way to write a file. A command says what the file is for, and the guard decides whether
+//! it may go there, and whether what is there must be kept. It judges a path by where it really
+//! leads.
 
 mod backup;
 mod links;
@@ -35,7 +36,8 @@ pub(super) struct Guard<'a> {
     paths: &'a [PathBuf],
     /// What `--world` names.
     world: Option<&'a Path>,
-    /// The real paths of this playthrough's own files: the one that it came from, and those that it was saved to.
+    /// The real paths of this playthrough's own files: the one that it came from, and those that it
+    /// was saved to.
     own_saves: Set<PathBuf>,
 }
 
@@ -119,20 +121,32 @@ impl<'a> Guard<'a> {
         match purpose {
             Purpose::Save | Purpose::Report | Purpose::Map => {
                 if own.has(&real) {
-                    bail!("{shown} is one of the game's own files, so nothing is written over it"; "name another file");
+                    bail!(
+                        "{shown} is one of the game's own files, so nothing is written over it";
+                        "name another file"
+                    );
                 }
                 if own.would_load(&real) {
-                    bail!("{shown} would be loaded as one of the game's own files, so it is not written";
-                        "give it another name, or put it outside the game's folder");
+                    bail!(
+                        "{shown} would be loaded as one of the game's own files, so it is not \
+                         written";
+                        "give it another name, or put it outside the game's folder"
+                    );
                 }
                 if purpose != Purpose::Save && self.own_saves.contains(&real) {
-                    bail!("{shown} is the world that was opened, so nothing is written over it"; "name another file");
+                    bail!(
+                        "{shown} is the world that was opened, so nothing is written over it";
+                        "name another file"
+                    );
                 }
             }
             Purpose::Rewrite => {
                 if ending(path) != ending(&real) && own.would_load(&real) {
-                    bail!("{shown} is a link to another of the game's own files, so nothing is written over it";
-                        "remove the link");
+                    bail!(
+                        "{shown} is a link to another of the game's own files, so nothing is \
+                         written over it";
+                        "remove the link"
+                    );
                 }
             }
             Purpose::Addition => {
@@ -141,7 +155,10 @@ impl<'a> Guard<'a> {
                         "it must not be behind a link, or under `ignore` in thorp.toml");
                 }
                 if real.exists() {
-                    bail!("{shown} is there already, so nothing is written over it"; "move it away first");
+                    bail!(
+                        "{shown} is there already, so nothing is written over it";
+                        "move it away first"
+                    );
                 }
             }
         }

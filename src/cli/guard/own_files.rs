@@ -1,5 +1,5 @@
-//! Which files are a game's own, and which would become so. It goes by paths, so it answers for a game that does not
-//! load too.
+//! Which files are a game's own, and which would become so. It goes by paths, so it answers for a
+//! game that does not load too.
 
 use std::path::{Path, PathBuf};
 

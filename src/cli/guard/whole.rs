@@ -1,6 +1,7 @@
 //! Writes a file whole or not at all: as a draft beside it, which then takes its name.
 //!
-//! A draft is locked for as long as it is being written. One that is not locked was left by a program that was killed.
+//! A draft is locked for as long as it is being written. One that is not locked was left by a
+//! program that was killed.
 
 use std::fs::{File, TryLockError};
 use std::io::{self, Write};
@@ -56,10 +57,12 @@ fn empty_draft(path: &Path) -> io::Result<NamedTempFile> {
     Ok(draft)
 }
 
-/// Opened as any new file is, so that it gets the usual permissions and errors name no temporary path.
+/// Opened as any new file is, so that it gets the usual permissions and errors name no temporary
+/// path.
 fn create_locked(path: &Path) -> io::Result<File> {
     let file = File::create_new(path)?;
-    // Until it is locked, another program may take it for abandoned. This error has `tempfile` try a new name.
+    // Until it is locked, another program may take it for abandoned. This error has `tempfile` try
+    // a new name.
     if matches!(file.try_lock(), Err(TryLockError::WouldBlock)) || !path.exists() {
         return Err(io::ErrorKind::AlreadyExists.into());
     }

@@ -96,7 +96,9 @@ pub(super) fn diagnostics(project: &Project) -> impl Iterator<Item = (String, Va
             "message": diagnostic.hint.iter().fold(diagnostic.text.clone(), |text, hint| format!("{text}\n{hint}")),
             "relatedInformation": related.collect::<Value>(),
         });
-        diagnostic.code.iter().for_each(|code| shown["code"] = code.as_str().into());
+        for code in &diagnostic.code {
+shown["code"] = code.as_str().into();
+}
         Some((uri, shown))
     })
 }
@@ -107,8 +109,12 @@ impl Project {
         let range = self.range(typed);
         let items = offers.into_iter().map(|(label, offer)| {
             let mut item = json!({ "label": *label, "kind": kinds(offer.nature).0, "textEdit": { "range": range, "newText": *label } });
-            offer.detail.into_iter().for_each(|detail| item["detail"] = detail.into());
-            offer.doc.into_iter().for_each(|doc| item["documentation"] = json!({ "kind": "markdown", "value": doc }));
+            for detail in offer.detail {
+item["detail"] = detail.into();
+}
+            for doc in offer.doc {
+item["documentation"] = json!({ "kind": "markdown", "value": doc });
+}
             item
         });
         items.collect()

@@ -1,4 +1,5 @@
-//! Messages on the wire. The reader of `lsp_server` allocates whatever length is claimed, so this one reads the headers.
+//! Messages on the wire. The reader of `lsp_server` allocates whatever length is claimed, so this
+//! one reads the headers.
 
 use std::io::{BufRead, Read, Write};
 

@@ -90,9 +90,9 @@ impl Server {
             .into_iter()
             .flatten()
             .map(|folder| &folder["uri"]);
-        folders
-            .chain([&params["rootUri"]])
-            .for_each(|uri| self.workspace.add_folder(uri));
+        for uri in folders.chain([&params["rootUri"]]) {
+            self.workspace.add_folder(uri);
+        }
         self.capabilities = Some(params["capabilities"].clone());
         json!({
             "serverInfo": { "name": "thorp", "version": env!("CARGO_PKG_VERSION") },
@@ -114,7 +114,8 @@ impl Server {
         let Some(capabilities) = &self.capabilities else {
             return Ok(());
         };
-        let (workspace, document) = (&mut self.workspace, &params["textDocument"]);
+        let workspace = &mut self.workspace;
+        let document = &params["textDocument"];
         match method.as_str() {
             "initialized"
                 if capabilities["workspace"]["didChangeWatchedFiles"]["dynamicRegistration"]
@@ -134,8 +135,9 @@ impl Server {
                 let last = params["contentChanges"]
                     .as_array()
                     .and_then(|changes| changes.last());
-                last.into_iter()
-                    .for_each(|change| workspace.set_text(document, &change["text"]));
+                for change in last {
+                    workspace.set_text(document, &change["text"]);
+                }
             }
             "textDocument/didClose" => workspace.close(&document["uri"]),
             "textDocument/didSave" | "workspace/didChangeWatchedFiles" => workspace.look_again(),
@@ -147,8 +149,12 @@ impl Server {
                         .flatten()
                         .map(|folder| &folder["uri"])
                 };
-                folders("removed").for_each(|uri| workspace.remove_folder(uri));
-                folders("added").for_each(|uri| workspace.add_folder(uri));
+                for uri in folders("removed") {
+                    workspace.remove_folder(uri);
+                }
+                for uri in folders("added") {
+                    workspace.add_folder(uri);
+                }
             }
             _ => {}
         }
@@ -165,7 +171,8 @@ impl Server {
     }
 }
 
-/// A bug in Thorp must not cost a writer the editor's help. The panic's message still goes to the editor's log.
+/// A bug in Thorp must not cost a writer the editor's help. The panic's message still goes to the
+/// editor's log.
 fn surviving<T>(work: impl FnOnce() -> T) -> Result<T, Refusal> {
     catch_unwind(AssertUnwindSafe(work)).map_err(|_| {
         (

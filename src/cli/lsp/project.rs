@@ -54,7 +54,8 @@ impl Project {
 
     pub fn load(&mut self, documents: &[&Document]) {
         self.read_changes();
-        let (mut files, open) = (self.saved.clone(), documents.iter());
+        let mut files = self.saved.clone();
+        let open = documents.iter();
         files.extend(open.clone().map(|open| {
             (
                 open.path.clone(),

@@ -61,7 +61,8 @@ impl Workspace {
                 version: Value::Null,
                 is_catalogue: identity["languageId"] == "thorp-catalogue",
             });
-        (document.text, document.version) = (text.to_owned(), identity["version"].clone());
+        document.text = text.to_owned();
+        document.version = identity["version"].clone();
         self.edited.insert(uri.to_owned());
     }
 
@@ -75,7 +76,8 @@ impl Workspace {
         self.is_stale = true;
     }
 
-    /// The game of a file, which need not be open if another of the game's is, and the file's path in it.
+    /// The game of a file, which need not be open if another of the game's is, and the file's path
+    /// in it.
     pub fn project_of(&self, uri: &str) -> Option<(&Project, String)> {
         let (home, path) = self.place(
             uri,
@@ -86,12 +88,11 @@ impl Workspace {
         Some((self.projects.get(&home)?, path))
     }
 
-    /// Loads the games that have changed. Returns the diagnostics of each edited document, and any others that differ.
+    /// Loads the games that have changed. Returns the diagnostics of each edited document, and any
+    /// others that differ.
     pub fn check(&mut self) -> Vec<Value> {
-        let (edited, mut is_stale) = (
-            std::mem::take(&mut self.edited),
-            std::mem::take(&mut self.is_stale),
-        );
+        let edited = std::mem::take(&mut self.edited);
+        let mut is_stale = std::mem::take(&mut self.is_stale);
         if edited.is_empty() && !is_stale {
             return Vec::new();
         }
@@ -102,12 +103,13 @@ impl Workspace {
             );
             let document = &mut self.documents[position];
             is_stale |= home != document.home && !document.path.is_empty();
-            (document.home, document.path) = (home, path);
+            document.home = home;
+            document.path = path;
         }
         let mut open = Map::<&Home, Vec<&Document>>::default();
-        self.documents
-            .values()
-            .for_each(|document| open.entry(&document.home).or_default().push(document));
+        for document in self.documents.values() {
+            open.entry(&document.home).or_default().push(document);
+        }
         self.projects.retain(|home, _| open.contains_key(home));
         for (home, documents) in open {
             if is_stale

@@ -8,12 +8,15 @@ pub(super) type Refusal = (StatusCode, String);
 pub(super) const MOST_HEADER_BYTES: usize = 64 << 10;
 pub(super) const MOST_BODY_BYTES: usize = 64 << 10;
 
-/// Sent with every response. With Trusted Types required, the page could not turn text into markup if it tried.
+/// Sent with every response. With Trusted Types required, the page could not turn text into markup
+/// if it tried.
 pub(super) const HEADERS: [(&str, &str); 5] = [
     (
         "content-security-policy",
-        "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; img-src 'self' blob:; \
-         base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'",
+        "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; img-src \
+         'self' blob:; \
+         base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for \
+         'script'",
     ),
     ("cross-origin-resource-policy", "same-origin"),
     ("x-content-type-options", "nosniff"),
@@ -21,7 +24,8 @@ pub(super) const HEADERS: [(&str, &str); 5] = [
     ("cache-control", "no-store"),
 ];
 
-/// A site can point a name of its own at this computer, so the host is checked as well as the origin.
+/// A site can point a name of its own at this computer, so the host is checked as well as the
+/// origin.
 pub(super) fn check_sender(headers: &HeaderMap, port: u16) -> Result<(), Refusal> {
     let host = headers
         .get(HOST)

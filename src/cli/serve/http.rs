@@ -30,7 +30,12 @@ pub(super) fn listen(port: u16, desk: Sender<Message>) -> Outcome<SocketAddr> {
             .spawn(move || runtime.block_on(accept(listener, address.port(), desk)))?;
         std::io::Result::Ok(address)
     };
-    start().map_err(|error| fault!("cannot listen on port {port}: {error}"; "name another with --port, or 0 for any"))
+    start().map_err(|error| {
+        fault!(
+            "cannot listen on port {port}: {error}";
+            "name another with --port, or 0 for any"
+        )
+    })
 }
 
 async fn accept(listener: TcpListener, port: u16, desk: Sender<Message>) {

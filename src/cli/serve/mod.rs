@@ -56,7 +56,8 @@ struct Desk<'d> {
 }
 
 pub(super) fn serve(arguments: &Arguments, output: &mut Output) -> Result<(), Stop> {
-    let (opening, (sender, messages)) = (&arguments.opening, mpsc::channel());
+    let opening = &arguments.opening;
+    let (sender, messages) = mpsc::channel();
     let fingerprint = watching::fingerprint(&opening.paths);
     let game = opening.game()?;
     let _watcher = watching::watch(&opening.paths, sender.clone())?;
@@ -67,15 +68,13 @@ pub(super) fn serve(arguments: &Arguments, output: &mut Output) -> Result<(), St
     )?;
     output.print(&format!("http://{address}/\n"))?;
     output.note("Open that address in a browser. Ctrl+C stops the workbench.");
-    let (mut desk, mut reload_at) = (
-        Desk {
-            bench,
-            opening,
-            output,
-            fingerprint,
-        },
-        Some(Instant::now()),
-    );
+    let mut desk = Desk {
+        bench,
+        opening,
+        output,
+        fingerprint,
+    };
+    let mut reload_at = Some(Instant::now());
     loop {
         desk.output.flush()?;
         if reload_at.take_if(|at| *at <= Instant::now()).is_some() {

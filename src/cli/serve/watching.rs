@@ -28,10 +28,12 @@ pub(super) fn watch(paths: &[PathBuf], sender: Sender<Message>) -> Outcome<Recom
             }
         };
         let mut watcher = RecommendedWatcher::new(tell, config)?;
-        // A folder comes after the single files, since it may hold one and the later watch of a path wins.
+        // A folder comes after the single files, since it may hold one and the later watch of a
+        // path wins.
         let (folders, files): (Vec<_>, Vec<_>) = paths.iter().partition(|path| path.is_dir());
         for file in files {
-            // An editor often saves by putting a new file in place of the old, which only the folder sees.
+            // An editor often saves by putting a new file in place of the old, which only the
+            // folder sees.
             let file = file.canonicalize()?;
             watcher.watch(file.parent().unwrap_or(&file), RecursiveMode::NonRecursive)?;
         }

@@ -98,9 +98,11 @@ impl Builder<'_> {
             .iter()
             .all(|verb| verb.contains(char::is_alphanumeric))
         {
-            self.faults.push(
-                fault!(at => "a verb of this action has no word that a player could type"; "as in `VERBS \"sit\"`"),
-            );
+            self.faults.push(fault!(
+                at =>
+                "a verb of this action has no word that a player could type";
+                "as in `VERBS \"sit\"`"
+            ));
         }
         Some(Action {
             takes_target: self.work.has_target,
@@ -124,7 +126,16 @@ impl Builder<'_> {
             _ => None,
         };
         let word = entry.word.folded();
-        self.checked(entry, check.ok_or_else(|| fault!(entry.span => "`{word}` takes a condition and then a message"; "as in `{word} [self.lit] \"It is cold.\"`")))
+        self.checked(
+            entry,
+            check.ok_or_else(|| {
+                fault!(
+                    entry.span =>
+                    "`{word}` takes a condition and then a message";
+                    "as in `{word} [self.lit] \"It is cold.\"`"
+                )
+            }),
+        )
     }
 
     fn do_block(&mut self, entry: &CatalogueEntry, action: &Action) -> Option<ScriptId> {
@@ -135,10 +146,8 @@ impl Builder<'_> {
             );
             return None;
         };
-        let (id, key) = (
-            ScriptId(self.scripts.len() as u32),
-            format!("action \"{}\"", action.name).into(),
-        );
+        let id = ScriptId(self.scripts.len() as u32);
+        let key = format!("action \"{}\"", action.name).into();
         let context = Context::silent("a catalogue's action");
         let script = self.compile(entry.span, Unit::Script(id), context, |compiler, locals| {
             compiler.action_script(block, locals, key, entry.span)

@@ -14,10 +14,8 @@ fn is_condition(entry: &CatalogueEntry) -> bool {
 
 impl Builder<'_> {
     pub(super) fn declare_feature(&mut self, definition: &Merged) {
-        let (name, parameters) = (
-            definition.name.clone(),
-            self.parameters(&definition.entries),
-        );
+        let name = definition.name.clone();
+        let parameters = self.parameters(&definition.entries);
         let (states, actions, conditions) = Default::default();
         self.work.catalogue.features.insert(
             name.clone(),
@@ -32,10 +30,8 @@ impl Builder<'_> {
     }
 
     pub(super) fn declare_condition(&mut self, definition: &Merged) {
-        let (name, parameters) = (
-            definition.name.clone(),
-            self.parameters(&definition.entries),
-        );
+        let name = definition.name.clone();
+        let parameters = self.parameters(&definition.entries);
         let mut required_features = Vec::new();
         for entry in definition
             .entries
@@ -91,7 +87,9 @@ impl Builder<'_> {
             .map(|each| each.name)
             .collect();
         self.check_repeats(definition.entries.iter().copied());
-        let (mut states, mut actions, mut conditions) = (Vec::new(), Vec::new(), Vec::new());
+        let mut states = Vec::new();
+        let mut actions = Vec::new();
+        let mut conditions = Vec::new();
         for entry in &definition.entries {
             match entry.word.folded() {
                 "param" => {}
@@ -106,7 +104,9 @@ impl Builder<'_> {
             }
         }
         let feature = &mut self.work.catalogue.features[position];
-        (feature.states, feature.actions, feature.conditions) = (states, actions, conditions);
+        feature.states = states;
+        feature.actions = actions;
+        feature.conditions = conditions;
         self.work.parameters.clear();
     }
 
@@ -162,8 +162,14 @@ impl Builder<'_> {
                         .iter()
                         .find(|required| !owned.contains(required))
                     {
-                        self.faults.push(fault!(at => "the condition \"{}\" needs the feature \"{lacking}\", which \"{}\" does not have", kind.name, excerpt(owner);
-                            "add `feature \"{lacking}\" {{ … }}` to it"));
+                        self.faults.push(fault!(
+                            at =>
+                            "the condition \"{}\" needs the feature \"{lacking}\", which \"{}\" \
+                             does not have",
+                            kind.name,
+                            excerpt(owner);
+                            "add `feature \"{lacking}\" {{ … }}` to it"
+                        ));
                     }
                     unvisited.extend(kind.conditions.iter().map(|each| (each, Some(at))));
                 }
@@ -192,7 +198,16 @@ impl Builder<'_> {
             "when" => {
                 let is_whole = matches!(&head.literals[..], [only] if matches!(only.kind, LiteralKind::Condition(_)));
                 let when = is_whole.then(|| Test::When(self.expression(&head.literals[0])));
-                return self.checked(head, when.ok_or_else(|| fault!(head.span => "`when` takes one condition in square brackets"; "as in `when [Hour >= 20]`")));
+                return self.checked(
+                    head,
+                    when.ok_or_else(|| {
+                        fault!(
+                            head.span =>
+                            "`when` takes one condition in square brackets";
+                            "as in `when [Hour >= 20]`"
+                        )
+                    }),
+                );
             }
             "any" => Test::Any,
             "all" => Test::All,
@@ -200,7 +215,14 @@ impl Builder<'_> {
         };
         if head.entries().is_empty() || !head.literals.is_empty() {
             let word = head.word.folded();
-            self.refuse(head, fault!(head.span => "`{word}` takes a block of conditions"; "as in `{word} {{ condition \"when_on\" {{}} }}`"));
+            self.refuse(
+                head,
+                fault!(
+                    head.span =>
+                    "`{word}` takes a block of conditions";
+                    "as in `{word} {{ condition \"when_on\" {{}} }}`"
+                ),
+            );
         }
         let mut inner = Vec::new();
         for entry in head.entries() {
@@ -222,16 +244,19 @@ impl Builder<'_> {
         let catalogue = &self.work.catalogue;
         let Some((kind, _, known)) = catalogue.conditions.get_full(name) else {
             self.faults.push(if catalogue.features.contains_key(name) {
-                fault!(at => "\"{name}\" is a feature, not a condition"; "write `feature \"{name}\"` beside the other features; to ask whether it is active, `when [IsActive(self, \"{name}\")]`")
+                fault!(
+                    at =>
+                    "\"{name}\" is a feature, not a condition";
+                    "write `feature \"{name}\"` beside the other features; to ask whether it is \
+                     active, `when [IsActive(self, \"{name}\")]`"
+                )
             } else {
                 unknown("condition", name, at, catalogue.conditions.keys())
             });
             return None;
         };
-        let (parameters, given) = (
-            known.parameters.clone(),
-            head.entries().iter().collect::<Vec<_>>(),
-        );
+        let parameters = known.parameters.clone();
+        let given = head.entries().iter().collect::<Vec<_>>();
         self.check_repeats(head.entries());
         Some(Test::Named(kind, self.arguments(head, &given, &parameters)))
     }
@@ -241,7 +266,11 @@ impl Builder<'_> {
         let kind = catalogue.features.get_index_of(name);
         if kind.is_none() {
             self.faults.push(if catalogue.conditions.contains_key(name) {
-                fault!(at => "\"{name}\" is a condition, not a feature"; "write `condition \"{name}\" {{ … }}` inside the feature that it switches on")
+                fault!(
+                    at =>
+                    "\"{name}\" is a condition, not a feature";
+                    "write `condition \"{name}\" {{ … }}` inside the feature that it switches on"
+                )
             } else {
                 unknown("feature", name, at, catalogue.features.keys())
             });

@@ -1,4 +1,5 @@
-//! Merges the files of a catalogue: later layers replace or amend earlier ones, and `extends` inherits.
+//! Merges the files of a catalogue: later layers replace or amend earlier ones, and `extends`
+//! inherits.
 
 use super::{CatalogueFile, MOST_CANDIDATES};
 use crate::base::{
@@ -47,7 +48,8 @@ pub(super) fn merge<'a>(
             }
         }
     }
-    let (mut all, mut size) = (Vec::new(), 0);
+    let mut all = Vec::new();
+    let mut size = 0;
     for (key, list) in &versions.0 {
         if faults.is_full() {
             break;
@@ -130,18 +132,32 @@ impl<'a> Versions<'a> {
                 .into_iter()
                 .find(|word| word.strip_suffix("_type") == Some(head.word.folded()));
             return Err(unknown.hint(match longer {
-                Some(longer) => format!("a new one starts with `{longer}`; if this belongs to the definition above, move it before that one's last `}}`"),
-                None => format!("a definition starts with {}", series(DEFINITION_WORDS, "or")),
+                Some(longer) => format!(
+                    "a new one starts with `{longer}`; if this belongs to \
+                    the definition above, move it before that one's last `}}`"
+                ),
+                None => format!(
+                    "a definition starts with {}",
+                    series(DEFINITION_WORDS, "or")
+                ),
             }));
         };
         let name = trimmed_name(head)
             .filter(|name| !name.is_empty() && head.literals.len() == 1 && head.block.is_some());
         let Some(name) = name else {
-            bail!(head.span => "a definition needs one name in quotes, and then a block"; "write `{} \"name\" {{ … }}`", head.word.folded());
+            bail!(
+                head.span =>
+                "a definition needs one name in quotes, and then a block";
+                "write `{} \"name\" {{ … }}`", head.word.folded()
+            );
         };
         let versions = self.0.entry((family, name.clone())).or_default();
         if let Some(first) = versions.last().filter(|first| first.layer == version.layer) {
-            let twice = fault!(head.literals[0].span => "\"{}\" is defined twice", excerpt(&name); "rename or remove one of the two");
+            let twice = fault!(
+                head.literals[0].span =>
+                "\"{}\" is defined twice", excerpt(&name);
+                "rename or remove one of the two"
+            );
             return Err(twice.related("it is first defined here", first.head.span));
         }
         versions.push(version);
@@ -155,7 +171,8 @@ impl<'a> Versions<'a> {
         mut position: usize,
         limits: &Limits,
     ) -> Outcome<Vec<&'a CatalogueEntry>> {
-        let (mut key, mut chain) = (key.clone(), Vec::<&CatalogueEntry>::new());
+        let mut key = key.clone();
+        let mut chain = Vec::<&CatalogueEntry>::new();
         loop {
             let version = self.0[&key][position];
             if let Some(again) = chain
@@ -197,8 +214,8 @@ impl<'a> Versions<'a> {
         }
     }
 
-    /// Which version of its parent a definition inherits. The base catalogue follows a game's amendments
-    /// but not its replacements, so that a game's own "chair" does not break the stool.
+    /// Which version of its parent a definition inherits. The base catalogue follows a game's
+    /// amendments but not its replacements, so that a game's own "chair" does not break the stool.
     fn parent(&self, child: &Key, position: usize, name: &Text, at: Span) -> Outcome<usize> {
         let version = self.0[child][position];
         let is_amendment = |later: &&Version| {
@@ -217,10 +234,22 @@ impl<'a> Versions<'a> {
         match parents.zip(parent) {
             Some((parents, parent)) if parents[parent].head.word == version.head.word => Ok(parent),
             Some((parents, parent)) => {
-                bail!(at => "\"{}\" is defined by `{}`, so `{}` cannot extend it", excerpt(name), parents[parent].head.word, version.head.word; "a type extends only its own kind")
+                bail!(
+                    at =>
+                    "\"{}\" is defined by `{}`, so `{}` cannot extend it",
+                    excerpt(name),
+                    parents[parent].head.word,
+                    version.head.word;
+                    "a type extends only its own kind"
+                )
             }
             None if *name == child.1 => {
-                bail!(at => "\"{}\" extends itself, which is a cycle: there is no earlier one to amend", excerpt(name); "remove `extends`")
+                bail!(
+                    at =>
+                    "\"{}\" extends itself, which is a cycle: there is no earlier one to amend",
+                    excerpt(name);
+                    "remove `extends`"
+                )
             }
             None => {
                 let others = self
@@ -228,8 +257,13 @@ impl<'a> Versions<'a> {
                     .keys()
                     .filter(|(family, _)| *family == child.0)
                     .map(|(_, name)| name);
-                Err(fault!(at => "there is no `{}` called \"{}\" to extend", version.head.word.folded(), excerpt(name))
-                    .suggest(name, others.take(MOST_CANDIDATES)))
+                Err(fault!(
+                    at =>
+                    "there is no `{}` called \"{}\" to extend",
+                    version.head.word.folded(),
+                    excerpt(name)
+                )
+                .suggest(name, others.take(MOST_CANDIDATES)))
             }
         }
     }
@@ -260,8 +294,9 @@ fn overlay<'a>(
     own: &'a [CatalogueEntry],
 ) -> Vec<&'a CatalogueEntry> {
     let mut replacements: Map<Vec<&Text>, Vec<&CatalogueEntry>> = Map::default();
-    own.iter()
-        .for_each(|entry| replacements.entry(identity(entry)).or_default().push(entry));
+    for entry in own {
+        replacements.entry(identity(entry)).or_default().push(entry);
+    }
     let mut merged = Vec::new();
     for entry in inherited {
         match replacements.get_mut(&identity(entry)) {

@@ -18,7 +18,8 @@ use crate::syntax::{CatalogueEntry, Literal, ast};
 use merge::Merged;
 pub(crate) use model::*;
 
-/// How many names are compared with an unknown one, so that a huge file of mistakes is still checked quickly.
+/// How many names are compared with an unknown one, so that a huge file of mistakes is still
+/// checked quickly.
 const MOST_CANDIDATES: usize = 5000;
 
 /// A parsed `.dat` file.
@@ -70,27 +71,42 @@ impl Builder<'_> {
                 .iter()
                 .filter(move |definition| definition.head.is(word))
         };
-        of("feature_type").for_each(|definition| self.declare_feature(definition));
-        of("condition_type").for_each(|definition| self.declare_condition(definition));
-        of("condition_type")
-            .enumerate()
-            .for_each(|(position, definition)| self.fill_condition(position, definition));
-        of("feature_type")
-            .enumerate()
-            .for_each(|(position, definition)| self.fill_feature(position, definition));
+        for definition in of("feature_type") {
+            self.declare_feature(definition);
+        }
+        for definition in of("condition_type") {
+            self.declare_condition(definition);
+        }
+        for (position, definition) in of("condition_type").enumerate() {
+            self.fill_condition(position, definition);
+        }
+        for (position, definition) in of("feature_type").enumerate() {
+            self.fill_feature(position, definition);
+        }
         for definition in &merged {
             let kinds = [TypeKind::Item, TypeKind::Prop, TypeKind::Character];
-            kinds
+            for kind in kinds
                 .into_iter()
                 .filter(|kind| definition.head.is(kind.word()))
-                .for_each(|kind| self.thing_type(kind, definition));
+            {
+                self.thing_type(kind, definition);
+            }
         }
-        of("component_type").for_each(|definition| self.component(definition));
-        of("name_style").for_each(|definition| self.name_style(definition));
-        of("material_type").for_each(|definition| self.material(definition));
-        of("phrasebook").for_each(|definition| self.phrasebook(definition));
+        for definition in of("component_type") {
+            self.component(definition);
+        }
+        for definition in of("name_style") {
+            self.name_style(definition);
+        }
+        for definition in of("material_type") {
+            self.material(definition);
+        }
+        for definition in of("phrasebook") {
+            self.phrasebook(definition);
+        }
         self.add_missing_items();
-        // A game that replaces a base feature is not to blame for what the base types still give it.
+        // A game that replaces a base feature is not to blame for what the base types still give
+        // it.
         if files.iter().any(|file| file.layer.is_some()) {
             self.faults
                 .forget(|span| self.work.base_files.contains(&span.file));
@@ -118,7 +134,8 @@ impl Builder<'_> {
             self.graph,
             unit,
         );
-        (compiler.context, compiler.is_base) = (context, self.work.base_files.contains(&at.file));
+        compiler.context = context;
+        compiler.is_base = self.work.base_files.contains(&at.file);
         let built = build(&mut compiler, &locals);
         self.work.has_target |= compiler.scope.has_read_target;
         built
@@ -155,7 +172,11 @@ impl Builder<'_> {
     /// Reports an entry that has no meaning where it stands.
     fn misplaced(&mut self, entry: &CatalogueEntry, place: &str, known: &[&str]) {
         let fault = if entry.word.is_empty() {
-            fault!(entry.span => "no name stands before this value"; "a parameter is its name and then its values, as in `RANGE 5`")
+            fault!(
+                entry.span =>
+                "no name stands before this value";
+                "a parameter is its name and then its values, as in `RANGE 5`"
+            )
         } else {
             fault!(entry.span => "`{}` has no meaning in {place}", excerpt(&entry.word))
                 .suggest(&entry.word, known)
@@ -194,31 +215,55 @@ impl Builder<'_> {
             .filter(|entry| !REPEATABLE.contains(&entry.word.folded()))
         {
             if let Some(first) = seen.insert(merge::identity(entry), entry.span) {
-                let twice = fault!(entry.span => "this `{}` is given twice", excerpt(&entry.word); "keep one of the two");
+                let twice = fault!(
+                    entry.span =>
+                    "this `{}` is given twice", excerpt(&entry.word);
+                    "keep one of the two"
+                );
                 self.refuse(entry, twice.related("it is first given here", first));
             }
         }
     }
 
-    /// An item type that is named but not defined stands as a bare one, so that the game can be tried.
+    /// An item type that is named but not defined stands as a bare one, so that the game can be
+    /// tried.
     fn add_missing_items(&mut self) {
         let mut missing = Vec::new();
         for (name, span) in std::mem::take(&mut self.work.named_items) {
             match self.work.catalogue.types.get(&name) {
                 Some(known) if known.kind == TypeKind::Item => {}
-                Some(other) => self.faults.push(fault!(span => "\"{}\" is defined by `{}`, so it is not an item", excerpt(&name), other.kind.word(); "name an `item_type`")),
+                Some(other) => self.faults.push(fault!(
+                    span =>
+                    "\"{}\" is defined by `{}`, so it is not an item",
+                    excerpt(&name),
+                    other.kind.word();
+                    "name an `item_type`"
+                )),
                 None => {
-                    let candidates = if missing.len() < 1000 { MOST_CANDIDATES } else { 0 };
-                    let unknown = fault!(span => "there is no item type \"{}\" yet", excerpt(&name))
-                        .suggest(&name, self.work.catalogue.type_names(Some(TypeKind::Item)).take(candidates))
-                        .hint("until an `item_type` defines it, such an item has only its name");
+                    let candidates = if missing.len() < 1000 {
+                        MOST_CANDIDATES
+                    } else {
+                        0
+                    };
+                    let unknown =
+                        fault!(span => "there is no item type \"{}\" yet", excerpt(&name))
+                            .suggest(
+                                &name,
+                                self.work
+                                    .catalogue
+                                    .type_names(Some(TypeKind::Item))
+                                    .take(candidates),
+                            )
+                            .hint(
+                                "until an `item_type` defines it, such an item has only its name",
+                            );
                     self.faults.push(unknown.warning("unknown-item-type"));
                     missing.push(Type::new(name, TypeKind::Item, span));
                 }
             }
         }
-        missing
-            .into_iter()
-            .for_each(|bare| self.add_type(bare, false));
+        for bare in missing {
+            self.add_type(bare, false);
+        }
     }
 }

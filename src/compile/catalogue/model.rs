@@ -1,7 +1,7 @@
 //! The compiled catalogue: kinds of things as data.
 //!
-//! Its expressions, prose and `do` blocks find `self`, `actor` and `target` in their first slots, and
-//! after those the parameters of their feature or condition.
+//! Its expressions, prose and `do` blocks find `self`, `actor` and `target` in their first slots,
+//! and after those the parameters of their feature or condition.
 
 use std::sync::Arc;
 

@@ -33,14 +33,28 @@ impl Builder<'_> {
                 "action" => made.actions.extend(self.action(entry)),
                 "feature" => match self.feature(entry) {
                     Some(feature) => made.features.push(feature),
-                    None => is_doubtful |= entry.name().is_none_or(|(name, _)| !self.work.catalogue.conditions.contains_key(name)),
+                    None => {
+                        is_doubtful |= entry.name().is_none_or(|(name, _)| {
+                            !self.work.catalogue.conditions.contains_key(name)
+                        })
+                    }
                 },
                 "kit" if entry.block.is_some() => made.kit.extend(self.kit(entry)),
                 "chatter" => made.chatter.extend(self.chatter(entry)),
-                "condition" | "when" => self.refuse(entry, fault!(entry.span => "a condition belongs inside a feature"; "move it between the braces of the `feature` that it switches on")),
-                word if word.is_empty() || entry.block.is_some() || entry.code.is_some() => {
-                    self.misplaced(entry, &format!("`{}`", kind.word()), &["state", "action", "feature", "kit"])
-                }
+                "condition" | "when" => self.refuse(
+                    entry,
+                    fault!(
+                        entry.span =>
+                        "a condition belongs inside a feature";
+                        "move it between the braces of the `feature` that it switches on"
+                    ),
+                ),
+                word if word.is_empty() || entry.block.is_some() || entry.code.is_some() => self
+                    .misplaced(
+                        entry,
+                        &format!("`{}`", kind.word()),
+                        &["state", "action", "feature", "kit"],
+                    ),
                 _ => made.defaults.extend(self.default(entry)),
             }
         }
@@ -51,7 +65,11 @@ impl Builder<'_> {
                     .name()
                     .is_some_and(|(name, _)| name.folded() == "container")
         }) {
-            self.faults.push(fault!(container.span => "a prop holds nothing"; "make it an `item_type`, with the feature \"fixture\" too"));
+            self.faults.push(fault!(
+                container.span =>
+                "a prop holds nothing";
+                "make it an `item_type`, with the feature \"fixture\" too"
+            ));
         }
         if !is_doubtful {
             self.check_requirements(&made.features, &made.name);
@@ -61,7 +79,8 @@ impl Builder<'_> {
 
     /// Gives a type the defaults that follow from its name, its materials and its states.
     pub(super) fn add_type(&mut self, mut made: Type, has_own_words: bool) {
-        let (catalogue, span) = (&mut self.work.catalogue, made.span);
+        let catalogue = &mut self.work.catalogue;
+        let span = made.span;
         let constant = |value: Value| Arc::new(Expr::constant(value, span));
         let mut stated: Set<Name> = made.states.iter().map(|state| state.name).collect();
         let of_features = made
@@ -142,7 +161,11 @@ impl Builder<'_> {
             .or(entry.is("word").then_some("WORDS"))
             .or(entry.is("colour").then_some("COLOR"));
         if let Some(meant) = meant {
-            let slip = fault!(entry.span => "`{}` means nothing to the engine", excerpt(&entry.word); "did you mean `{meant}`?");
+            let slip = fault!(
+                entry.span =>
+                "`{}` means nothing to the engine", excerpt(&entry.word);
+                "did you mean `{meant}`?"
+            );
             self.faults.push(slip.warning("misspelt-parameter"));
         }
         let value = match (entry.word.folded(), &entry.literals[..]) {
@@ -177,7 +200,13 @@ impl Builder<'_> {
             .iter()
             .map(|line| self.prose(line).map(Arc::new))
             .collect::<Option<Vec<_>>>();
-        let refusal = || fault!(entry.span => "`CHATTER` takes lines in quotes"; "as in `CHATTER \"<self> yawns.\"`");
+        let refusal = || {
+            fault!(
+                entry.span =>
+                "`CHATTER` takes lines in quotes";
+                "as in `CHATTER \"<self> yawns.\"`"
+            )
+        };
         self.checked(
             entry,
             lines.filter(|lines| !lines.is_empty()).ok_or_else(refusal),
@@ -193,9 +222,19 @@ impl Builder<'_> {
                 .literals
                 .iter()
                 .map(|item| Some((Text::from(item.text()?.trim()), item.span)));
-            match named.collect::<Option<Vec<(Text, Span)>>>().filter(|_| entry.word.is_empty()) {
+            match named
+                .collect::<Option<Vec<(Text, Span)>>>()
+                .filter(|_| entry.word.is_empty())
+            {
                 Some(named) => items.extend(named),
-                None => self.refuse(entry, fault!(entry.span => "a kit holds only the names of item types"; "as in `kit \"hand\" {{ \"spear\" \"axe\" }}`")),
+                None => self.refuse(
+                    entry,
+                    fault!(
+                        entry.span =>
+                        "a kit holds only the names of item types";
+                        "as in `kit \"hand\" {{ \"spear\" \"axe\" }}`"
+                    ),
+                ),
             }
         }
         self.work.named_items.extend(items.iter().cloned());
@@ -231,7 +270,13 @@ impl Builder<'_> {
             }
             _ => None,
         };
-        let refusal = || fault!(entry.span => "`drives` takes a prop type, a state and a condition"; "as in `drives \"forge\" \"lit\" [Hour > 6]`");
+        let refusal = || {
+            fault!(
+                entry.span =>
+                "`drives` takes a prop type, a state and a condition";
+                "as in `drives \"forge\" \"lit\" [Hour > 6]`"
+            )
+        };
         let (prop_type, typed) = self.checked(entry, parts.ok_or_else(refusal))?;
         let position = self.prop_type(prop_type, entry.literals[0].span)?;
         let states = &self.work.catalogue.types[position].states;
@@ -240,7 +285,10 @@ impl Builder<'_> {
             .map(|state| state.name)
             .find(|&name| self.names.text(name) == typed)
         else {
-            let lacking = fault!(entry.literals[1].span => "\"{prop_type}\" has no state \"{}\"", excerpt(typed));
+            let lacking = fault!(
+                entry.literals[1].span =>
+                "\"{prop_type}\" has no state \"{}\"", excerpt(typed)
+            );
             self.faults.push(
                 lacking
                     .suggest(
@@ -295,9 +343,11 @@ impl Builder<'_> {
 
     pub(super) fn phrasebook(&mut self, definition: &Merged) {
         if !self.work.base_files.contains(&definition.root.span.file) {
-            return self.faults.push(
-                fault!(definition.head.span => "the engine reads only `phrasebook \"engine\"`"; "give it that name"),
-            );
+            return self.faults.push(fault!(
+                definition.head.span =>
+                "the engine reads only `phrasebook \"engine\"`";
+                "give it that name"
+            ));
         }
         let known: Vec<&str> = definition
             .root

@@ -8,13 +8,11 @@ use crate::compile::Prose;
 use crate::syntax::{CatalogueEntry, Literal, is_name};
 
 fn must_be(entry: &CatalogueEntry, what: &str, example: &str) -> Fault {
-    let (word, at) = (
-        excerpt(&entry.word),
-        entry
-            .literals
-            .first()
-            .map_or(entry.span, |first| first.span),
-    );
+    let word = excerpt(&entry.word);
+    let at = entry
+        .literals
+        .first()
+        .map_or(entry.span, |first| first.span);
     match entry.literals.len() {
         0 => fault!(at => "`{word}` has no value"; "it takes {what}, as in `{word} {example}`"),
         _ => fault!(at => "`{word}` must be {what}"; "as in `{word} {example}`"),
@@ -25,7 +23,14 @@ impl Builder<'_> {
     /// Keeps the fault of an entry that has not been refused already.
     pub(super) fn checked<T>(&mut self, entry: &CatalogueEntry, outcome: Outcome<T>) -> Option<T> {
         if entry.block.is_some() && outcome.is_ok() {
-            self.refuse(entry, fault!(entry.span => "`{}` takes no block", excerpt(&entry.word); "remove its braces"));
+            self.refuse(
+                entry,
+                fault!(
+                    entry.span =>
+                    "`{}` takes no block", excerpt(&entry.word);
+                    "remove its braces"
+                ),
+            );
         }
         outcome.map_err(|fault| self.refuse(entry, fault)).ok()
     }
@@ -104,7 +109,13 @@ impl Builder<'_> {
         literals: &[Literal],
         kind: ParameterKind,
     ) -> Option<Value> {
-        let refusal = |what: &str, example: &str| fault!(literals[0].span => "this default must be {what}"; "as in `{example}`");
+        let refusal = |what: &str, example: &str| {
+            fault!(
+                literals[0].span =>
+                "this default must be {what}";
+                "as in `{example}`"
+            )
+        };
         let value = self.read_as(literals, kind, refusal);
         self.checked(entry, value)
     }
@@ -173,7 +184,14 @@ impl Builder<'_> {
         });
         if name.is_none() {
             let word = entry.word.folded();
-            self.refuse(entry, fault!(entry.span => "`{word}` needs one name in quotes, and then a block"; "write `{word} \"name\" {{ … }}`, with the braces even if they are empty"));
+            self.refuse(
+                entry,
+                fault!(
+                    entry.span =>
+                    "`{word}` needs one name in quotes, and then a block";
+                    "write `{word} \"name\" {{ … }}`, with the braces even if they are empty"
+                ),
+            );
         }
         name
     }
@@ -181,7 +199,11 @@ impl Builder<'_> {
     /// A name that code can use. Saves spell it in lower case, as scripts tend to.
     pub(super) fn property_name(&mut self, text: &Text, at: Span) -> Outcome<Name> {
         if !is_name(text) {
-            bail!(at => "\"{}\" cannot be the name of a property", excerpt(text); "use one word, with `_` for a space");
+            bail!(
+                at =>
+                "\"{}\" cannot be the name of a property", excerpt(text);
+                "use one word, with `_` for a space"
+            );
         }
         let name = self.names.intern(text.folded());
         if [Name::ID, Name::KIND, Name::TYPE, Name::AT, Name::LOCATION].contains(&name) {
@@ -207,14 +229,36 @@ impl Builder<'_> {
                 .get(1)
                 .and_then(|word| Some((word.text()?, word.span))),
         );
-        let declared = head.ok_or_else(|| fault!(entry.span => "`param` needs a name in quotes, and then a type"; "as in `param \"RANGE\" number`"));
+        let declared = head.ok_or_else(|| {
+            fault!(
+                entry.span =>
+                "`param` needs a name in quotes, and then a type";
+                "as in `param \"RANGE\" number`"
+            )
+        });
         let declared = declared.and_then(|((name, name_span), (word, word_span))| {
-            let kind = ParameterKind::ALL.into_iter().find(|(_, known)| *known == word.folded()).ok_or_else(|| {
-                fault!(word_span => "`{}` is not a type of parameter", excerpt(word)).suggest(word, words).hint(format!("it is {}", series(words, "or")))
-            })?;
+            let kind = ParameterKind::ALL
+                .into_iter()
+                .find(|(_, known)| *known == word.folded())
+                .ok_or_else(|| {
+                    fault!(
+                        word_span =>
+                        "`{}` is not a type of parameter", excerpt(word)
+                    )
+                    .suggest(word, words)
+                    .hint(format!("it is {}", series(words, "or")))
+                })?;
             match self.names.intern(name.folded()) {
-                Name::SELF | Name::ACTOR | Name::TARGET => bail!(name_span => "`{name}` already has a meaning here"; "choose another name"),
-                _ if !is_name(name) => bail!(name_span => "\"{}\" cannot be the name of a parameter", excerpt(name); "use one word, with `_` for a space"),
+                Name::SELF | Name::ACTOR | Name::TARGET => bail!(
+                    name_span =>
+                    "`{name}` already has a meaning here";
+                    "choose another name"
+                ),
+                _ if !is_name(name) => bail!(
+                    name_span =>
+                    "\"{}\" cannot be the name of a parameter", excerpt(name);
+                    "use one word, with `_` for a space"
+                ),
                 name => Ok((name, kind.0)),
             }
         });
@@ -287,7 +331,14 @@ impl Builder<'_> {
             .map(|(name, _)| name)
             .collect();
         if !missing.is_empty() && !is_doubtful {
-            self.refuse(head, fault!(head.literals[0].span => "{owner} is missing {}", series(missing, "and"); "give the name and its value between the braces"));
+            self.refuse(
+                head,
+                fault!(
+                    head.literals[0].span =>
+                    "{owner} is missing {}", series(missing, "and");
+                    "give the name and its value between the braces"
+                ),
+            );
         }
         values.into_iter().map(Option::unwrap_or_default).collect()
     }

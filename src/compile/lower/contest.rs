@@ -50,9 +50,12 @@ impl Compiler<'_> {
             }
             other => {
                 if other.is_some() {
-                    self.faults
-                        .push(fault!(span => "this contest needs the game's `ContestScore` to take five values";
-                        "declare it as `ContestScore(person, skill, opposition, difficulty, bonus)`"));
+                    self.faults.push(fault!(
+                        span =>
+                        "this contest needs the game's `ContestScore` to take five values";
+                        "declare it as `ContestScore(person, skill, opposition, difficulty, \
+                         bonus)`"
+                    ));
                 }
                 self.hoist_all([&mut difficulty, &mut bonus]);
                 ContestRule::Standard { difficulty, bonus }

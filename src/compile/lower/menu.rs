@@ -10,7 +10,8 @@ impl Compiler<'_> {
         self.outline(OutlineLine::new(Construct::Menu));
         self.mark_stop();
         let question = self.emit(Op::Jump(0), span);
-        let (mut responses, mut exits) = (Vec::new(), Vec::new());
+        let mut responses = Vec::new();
+        let mut exits = Vec::new();
         self.code.depth += 1;
         for response in &tree.responses {
             responses.push(self.response(response));
@@ -62,8 +63,11 @@ impl Compiler<'_> {
         let is_missing =
             |number: &&u32| !responses.iter().any(|response| response.number == **number);
         if let Some(missing) = tree.recommends.iter().find(is_missing) {
-            let stray = fault!(tree.span => "this advice recommends response {missing}, which its menu does not have";
-                "each digit is one response; for a number above 9 add a comma, as in `[12,]`");
+            let stray = fault!(
+                tree.span =>
+                "this advice recommends response {missing}, which its menu does not have";
+                "each digit is one response; for a number above 9 add a comma, as in `[12,]`"
+            );
             self.faults.push(stray.warning("missing-response"));
         }
         self.scope.is_in_advice = true;

@@ -175,7 +175,11 @@ impl Compiler<'_> {
     }
 
     pub(super) fn block(&mut self, block: &ast::Block) {
-        with_stack(|| block.iter().for_each(|statement| self.statement(statement)));
+        with_stack(|| {
+            for statement in block {
+                self.statement(statement);
+            }
+        });
     }
 
     /// Adds a line to the script's outline.
@@ -203,7 +207,8 @@ impl Compiler<'_> {
     }
 
     pub(super) fn jump_unless(&mut self, condition: Expr) -> Pc {
-        let (span, condition) = (condition.span, self.hoist(condition));
+        let span = condition.span;
+        let condition = self.hoist(condition);
         self.emit(Op::JumpUnless(condition, 0), span)
     }
 
@@ -229,7 +234,9 @@ impl Compiler<'_> {
             held,
             ..
         } = &mut self.code;
-        held.iter().for_each(|&(_, slot)| self.scope.release(slot));
+        for &(_, slot) in held.iter() {
+            self.scope.release(slot);
+        }
         let held = std::mem::take(held);
         if let Some(site) = sites
             .last_mut()
@@ -292,11 +299,27 @@ impl Compiler<'_> {
         let mut seen = crate::base::Map::default();
         let roles = trees.iter().map(|ast::Role { name, from, by }| {
             if let Some(first) = seen.insert(name.name, name.span) {
-                let twice = fault!(name.span => "this role is cast twice"; "give each role a name of its own");
-                self.faults.push(twice.related("it is first cast here", first));
+                let twice = fault!(
+                    name.span =>
+                    "this role is cast twice";
+                    "give each role a name of its own"
+                );
+                self.faults
+                    .push(twice.related("it is first cast here", first));
             }
-            let (from, by) = (self.pure("a casting list", from), by.as_ref().map(|by| self.pure("a casting list", by)));
-            Role { name: name.name, variable: self.variable(*name), from, by, span: name.span }
+            let from = self.pure(
+                "a casting \
+                list",
+                from,
+            );
+            let by = by.as_ref().map(|by| self.pure("a casting list", by));
+            Role {
+                name: name.name,
+                variable: self.variable(*name),
+                from,
+                by,
+                span: name.span,
+            }
         });
         roles.collect()
     }
@@ -311,8 +334,11 @@ impl Compiler<'_> {
                 continue;
             };
             if tree.kind != ScriptKind::Code {
-                let inert = fault!(tag.span => "`@{word}` makes only a code script a hook, so here it is a plain tag";
-                    "write a `code:` script with this tag that triggers this one");
+                let inert = fault!(
+                    tag.span =>
+                    "`@{word}` makes only a code script a hook, so here it is a plain tag";
+                    "write a `code:` script with this tag that triggers this one"
+                );
                 self.faults.push(inert.warning("hook-on-scene"));
             } else if let Some(extra) = tree
                 .parameters
@@ -324,7 +350,11 @@ impl Compiler<'_> {
                 } else {
                     format!("only {}", series(allowed, "and"))
                 };
-                self.faults.push(fault!(extra.span => "a `@{word}` hook is given {given}"; "remove this parameter"));
+                self.faults.push(fault!(
+                    extra.span =>
+                    "a `@{word}` hook is given {given}";
+                    "remove this parameter"
+                ));
             } else if !hooks.contains(&hook) {
                 hooks.push(hook);
             }

@@ -214,9 +214,11 @@ impl Compiler<'_> {
             }
             Some(open) => Op::Repeat(open.start),
             None => {
-                return self
-                    .faults
-                    .push(fault!(span => "this is not inside a loop"; "to end the script, write `return`"));
+                return self.faults.push(fault!(
+                    span =>
+                    "this is not inside a loop";
+                    "to end the script, write `return`"
+                ));
             }
         };
         self.emit(op, span);

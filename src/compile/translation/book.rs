@@ -33,7 +33,8 @@ impl Book {
         self.0.keys().map(String::as_str)
     }
 
-    /// An entry written by hand may leave out the context, and may give one word of a list. A later file's wins.
+    /// An entry written by hand may leave out the context, and may give one word of a list. A later
+    /// file's wins.
     pub fn find(&self, line: &Translatable) -> Option<(String, Span)> {
         let found = [
             self.get("", &line.text),

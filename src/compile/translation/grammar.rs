@@ -11,7 +11,8 @@ const GENDERS: [&str; 3] = ["m", "f", "n"];
 
 pub(crate) struct Grammar {
     rules: Option<PluralRules>,
-    /// The plural categories that whole numbers have, in CLDR's order, each with a number that has it.
+    /// The plural categories that whole numbers have, in CLDR's order, each with a number that has
+    /// it.
     categories: Vec<(u8, usize)>,
     /// These three have their longest patterns first.
     contractions: Vec<(String, String)>,
@@ -27,12 +28,14 @@ impl Grammar {
         [
             "CONTRACTIONS",
             "can not=cannot, a e*=an e",
-            "Words that change when they meet. A * lets the last word go on. The longest match wins.",
+            "Words that change when they meet. A * lets the last word go on. The longest match \
+             wins.",
         ],
         [
             "PLURAL_ENDINGS",
             "y=ies, s=ses, =s",
-            "How a word's ending changes in the plural, unless its noun gives one. The longest match wins.",
+            "How a word's ending changes in the plural, unless its noun gives one. The longest \
+             match wins.",
         ],
         [
             "GENDER_ENDINGS",
@@ -61,20 +64,27 @@ impl Grammar {
                         .map(move |item| (item, place))
                 }))
             });
-        let [contractions, plural_endings, gender_endings] = [contractions, plurals, genders].map(|items| {
-            let mut pairs = Vec::new();
-            for (item, place) in items {
-                match item.split_once('=') {
-                    Some((from, to)) => pairs.push((from.trim().to_owned(), to.trim().to_owned())),
-                    None => faults.push(
-                        fault!(place => "the rule \"{}\" has no `=`", excerpt(&item); "write it as the source's are written")
+        let [contractions, plural_endings, gender_endings] =
+            [contractions, plurals, genders].map(|items| {
+                let mut pairs = Vec::new();
+                for (item, place) in items {
+                    match item.split_once('=') {
+                        Some((from, to)) => {
+                            pairs.push((from.trim().to_owned(), to.trim().to_owned()))
+                        }
+                        None => faults.push(
+                            fault!(
+                                place =>
+                                "the rule \"{}\" has no `=`", excerpt(&item);
+                                "write it as the source's are written"
+                            )
                             .warning("translation"),
-                    ),
+                        ),
+                    }
                 }
-            }
-            pairs.sort_by_key(|(from, _)| usize::MAX - from.len());
-            pairs
-        });
+                pairs.sort_by_key(|(from, _)| usize::MAX - from.len());
+                pairs
+            });
         let [noun_joints, pronouns] =
             [joints, pronouns].map(|items| items.into_iter().map(|(item, _)| item).collect());
         let rules = [code, code.split('-').next().unwrap_or(code)]
@@ -110,7 +120,8 @@ impl Grammar {
         }
     }
 
-    /// The choice for a number. With fewer choices than the language has forms, the first is the singular.
+    /// The choice for a number. With fewer choices than the language has forms, the first is the
+    /// singular.
     pub fn plural_position(&self, count: f64, choices: usize) -> usize {
         let mut shown = String::new();
         Value::write_number(count, &mut shown);
@@ -174,7 +185,8 @@ impl Grammar {
     }
 
     pub fn contracted(&self, text: &str) -> String {
-        let (mut done, mut rest) = (String::with_capacity(text.len()), text);
+        let mut done = String::with_capacity(text.len());
+        let mut rest = text;
         while let Some(next) = rest.chars().next() {
             let starts_word = next.is_alphabetic() && !done.ends_with(char::is_alphanumeric);
             let contraction = |(from, to): &(String, String)| {

@@ -120,12 +120,12 @@ impl<'p> Translatables<'p> {
             seen,
             held,
         };
-        program
-            .scripts
-            .iter()
-            .for_each(|script| lines.script(script));
+        for script in &program.scripts {
+            lines.script(script);
+        }
         for define in &program.defines {
-            (lines.owner, lines.locals) = (format!("define {}", define.name), Arc::default());
+            lines.owner = format!("define {}", define.name);
+            lines.locals = Arc::default();
             lines.expr(&define.body, true);
         }
         lines.catalogue();
@@ -135,12 +135,9 @@ impl<'p> Translatables<'p> {
             lines.value_of(name, value, Some(span));
         }
         lines.owner = "the calendar".to_owned();
-        program
-            .settings
-            .calendar
-            .seasons
-            .iter()
-            .for_each(|season| lines.add("", season, Use::Text, "a season", None));
+        for season in &program.settings.calendar.seasons {
+            lines.add("", season, Use::Text, "a season", None);
+        }
         lines
     }
 
@@ -173,34 +170,40 @@ impl<'p> Translatables<'p> {
                 "any number of words to type for it",
                 span,
             ),
-            Name::SHORT => texts().for_each(|noun| {
-                self.add(
-                    context::NOUN,
-                    noun,
-                    Use::Text,
-                    "singular|plural|m, f or n",
-                    span,
-                )
-            }),
-            Name::MATERIAL | Name::MATERIALS => texts().for_each(|material| {
-                let adjective = self
-                    .program
-                    .catalogue
-                    .adjectives
-                    .get(material)
-                    .unwrap_or(material);
-                self.add("", material, Use::Text, "a material", span);
-                self.add(
-                    context::ADJECTIVE,
-                    adjective,
-                    Use::Text,
-                    "<material> in the phrase DESCRIBED",
-                    span,
-                );
-            }),
+            Name::SHORT => {
+                for noun in texts() {
+                    self.add(
+                        context::NOUN,
+                        noun,
+                        Use::Text,
+                        "singular|plural|m, f or n",
+                        span,
+                    );
+                }
+            }
+            Name::MATERIAL | Name::MATERIALS => {
+                for material in texts() {
+                    let adjective = self
+                        .program
+                        .catalogue
+                        .adjectives
+                        .get(material)
+                        .unwrap_or(material);
+                    self.add("", material, Use::Text, "a material", span);
+                    self.add(
+                        context::ADJECTIVE,
+                        adjective,
+                        Use::Text,
+                        "<material> in the phrase DESCRIBED",
+                        span,
+                    );
+                }
+            }
             _ if self.shown.contains(&name) => {
                 let what = self.program.names.text(name);
-                texts().for_each(|text| self.add("", text, Use::Text, what, span));
+                for text in texts() {
+                    self.add("", text, Use::Text, what, span);
+                }
             }
             _ => {}
         }
@@ -251,14 +254,13 @@ impl<'p> Translatables<'p> {
                         &response.label,
                         &format!("response {}", response.number),
                     );
-                    response
-                        .needs
-                        .iter()
-                        .for_each(|(_, reason)| self.prose("", reason, "why a response is locked"));
+                    for (_, reason) in &response.needs {
+                        self.prose("", reason, "why a response is locked");
+                    }
                 }
-                menu.advice
-                    .iter()
-                    .for_each(|advice| self.prose("", &advice.prose, "advice, by `speaker`"));
+                for advice in &menu.advice {
+                    self.prose("", &advice.prose, "advice, by `speaker`");
+                }
             }
             Op::Set(Variable::Global(name), value) => self.stored(*name, value),
             Op::Assign(assignment) => match assignment.keys.last() {
@@ -269,9 +271,11 @@ impl<'p> Translatables<'p> {
                 self.expr(expr, true)
             }
             Op::Perform(expr) | Op::JumpUnless(expr, _) => self.expr(expr, false),
-            Op::Call { arguments, .. } => arguments
-                .iter()
-                .for_each(|argument| self.expr(argument, true)),
+            Op::Call { arguments, .. } => {
+                for argument in arguments {
+                    self.expr(argument, true);
+                }
+            }
             _ => {}
         }
     }
@@ -284,7 +288,8 @@ impl<'p> Translatables<'p> {
         self.expr(value, true);
     }
 
-    /// Adds the strings in an expression, but for those that are only compared or that name something.
+    /// Adds the strings in an expression, but for those that are only compared or that name
+    /// something.
     fn expr(&mut self, expr: &'p Expr, may_be_shown: bool) {
         with_stack(|| match &expr.node {
             Node::Constant(Value::Text(text)) => {
@@ -373,10 +378,9 @@ impl<'p> Translatables<'p> {
                     _ => {}
                 }
             }
-            known
-                .chatter
-                .iter()
-                .for_each(|line| self.prose("", line, "chatter"));
+            for line in &known.chatter {
+                self.prose("", line, "chatter");
+            }
             self.behavior(&known.states, &known.actions, Some(known.span));
             for feature in &known.features {
                 let kind = &catalogue.features[feature.kind];
@@ -389,9 +393,9 @@ impl<'p> Translatables<'p> {
             }
         }
         self.owner = "the catalogue".to_owned();
-        features.into_iter().for_each(|(name, span)| {
-            self.add(context::FEATURE, name, Use::Text, "a feature", Some(span))
-        });
+        for (name, span) in features {
+            self.add(context::FEATURE, name, Use::Text, "a feature", Some(span));
+        }
     }
 
     fn behavior(
@@ -402,10 +406,12 @@ impl<'p> Translatables<'p> {
     ) {
         for state in states {
             let what = format!("state \"{}\"", self.program.names.text(state.name));
-            [&state.tag, &state.when_set, &state.when_unset]
+            for line in [&state.tag, &state.when_set, &state.when_unset]
                 .into_iter()
                 .flatten()
-                .for_each(|line| self.prose("", line, &what));
+            {
+                self.prose("", line, &what);
+            }
         }
         for action in actions {
             let refusals = action.checks.iter().map(|check| &check.refusal);
@@ -422,9 +428,9 @@ impl<'p> Translatables<'p> {
                 &format!("any number of verbs for {what}"),
                 span,
             );
-            wording
-                .into_iter()
-                .for_each(|line| self.prose("", line, &what));
+            for line in wording {
+                self.prose("", line, &what);
+            }
         }
     }
 
@@ -439,7 +445,8 @@ impl<'p> Translatables<'p> {
             .collect();
         self.owner = "the phrasebook".to_owned();
         for (key, lines) in &program.catalogue.phrases {
-            let (context, span) = (key.to_uppercase(), lines.first().map(|first| first.span));
+            let context = key.to_uppercase();
+            let span = lines.first().map(|first| first.span);
             match &lines[..] {
                 // A translation has the one phrase `A`, and contractions for the rest.
                 _ if key == "an" => {}
@@ -461,10 +468,8 @@ impl<'p> Translatables<'p> {
             .flatten()
             .map(|line| line.span)
             .max();
-        Grammar::ENTRIES
-            .iter()
-            .for_each(|[context, example, what]| {
-                self.add(context, example, Use::PhraseList, what, span)
-            });
+        for [context, example, what] in Grammar::ENTRIES.iter() {
+            self.add(context, example, Use::PhraseList, what, span);
+        }
     }
 }

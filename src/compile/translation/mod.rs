@@ -95,7 +95,8 @@ impl Language {
                 }
                 None => {}
             }
-            // The values in a phrase, or in a line with no words of its own, are translated all the same.
+            // The values in a phrase, or in a line with no words of its own, are translated all the
+            // same.
             if let Use::Prose(prose, _) = line.usage
                 && (!line.context.is_empty() || !line.has_words())
             {
@@ -188,8 +189,8 @@ impl Checker<'_> {
             }
             Use::Words => drop(self.language.lists.insert(key, split(&line.text, text))),
             Use::PhraseList => {
-                let (wanted, given) =
-                    (split(&line.text, &line.text).len(), split(&line.text, text));
+                let wanted = split(&line.text, &line.text).len();
+                let given = split(&line.text, text);
                 if ["DIRECTIONS", "SHORT_DIRECTIONS", "TIME_UNITS"].contains(&&*line.context)
                     && given.len() != wanted
                 {

@@ -51,10 +51,8 @@ impl Checker<'_> {
         if !text.contains(['<', '\\']) {
             return Ok(Translation::plain(text, place));
         }
-        let (program, mut source) = (
-            self.program,
-            original.map(|prose| self.study(prose)).unwrap_or_default(),
-        );
+        let program = self.program;
+        let mut source = original.map(|prose| self.study(prose)).unwrap_or_default();
         let is_base = original.is_some_and(|prose| {
             self.language
                 .sources
@@ -62,7 +60,8 @@ impl Checker<'_> {
                 .starts_with("<base>")
         });
         let file = self.language.sources.add("a translation", text.to_owned());
-        let (sources, limits) = (&self.language.sources, &program.settings.limits);
+        let sources = &self.language.sources;
+        let limits = &program.settings.limits;
         let tree = SourceReader::new(
             sources,
             file,
@@ -72,16 +71,16 @@ impl Checker<'_> {
         )
         .lone_prose()?;
         let mut prose = program.typed(&self.names, Context::pure("a placeholder"), |compiler| {
-            locals
-                .iter()
-                .chain(&source.locals)
-                .for_each(|&(name, slot)| compiler.scope.see(name, slot));
-            (compiler.is_base, compiler.scope.has_it) = (is_base, source.has_it);
+            for &(name, slot) in locals.iter().chain(&source.locals) {
+                compiler.scope.see(name, slot);
+            }
+            compiler.is_base = is_base;
+            compiler.scope.has_it = source.has_it;
             Ok(compiler.prose(&tree))
         })?;
-        expressions(&prose)
-            .into_iter()
-            .try_for_each(|expr| self.check_names(expr, &source, locals))?;
+        for expr in expressions(&prose) {
+            self.check_names(expr, &source, locals)?;
+        }
         self.settle_choices(&mut prose, &mut source)?;
         Ok(Translation { prose, place })
     }
@@ -124,8 +123,9 @@ impl Checker<'_> {
     }
 
     fn study(&self, prose: &Prose) -> Source {
-        let (mut source, sources, mut unvisited) =
-            (Source::default(), &self.language.sources, vec![prose]);
+        let mut source = Source::default();
+        let sources = &self.language.sources;
+        let mut unvisited = vec![prose];
         for expr in expressions(prose) {
             match expr.node {
                 Node::Global(name) | Node::CallersScratch(name) => {
@@ -164,9 +164,8 @@ impl Checker<'_> {
     }
 
     fn check_names(&self, expr: &Expr, source: &Source, locals: &[(Name, Slot)]) -> Outcome {
-        let (symbols, is_new) = (&self.program.symbols, |name: Name| {
-            name.index() >= self.program.names.len()
-        });
+        let symbols = &self.program.symbols;
+        let is_new = |name: Name| name.index() >= self.program.names.len();
         let is_set = |name: Name| {
             [Name::PLAYER, Name::SPEAKER].contains(&name)
                 || symbols.stores.contains_key(&name)
@@ -229,8 +228,11 @@ impl Checker<'_> {
                         *part = Part::Selector(Expr::constant(Value::Nothing, span), forms);
                     }
                     None if source.salts.is_empty() => {
-                        bail!("this translation picks a wording at random, and its source does not";
-                        "to agree with somebody or something, name it before a colon, as in <envoy: his/her>")
+                        bail!(
+                            "this translation picks a wording at random, and its source does not";
+                            "to agree with somebody or something, name it before a colon, as in \
+                             <envoy: his/her>"
+                        )
                     }
                     // With the source's salts, the same alternative is picked in each language.
                     None => {
@@ -274,7 +276,8 @@ impl Checker<'_> {
 
 /// Those of a line's placeholders, with all that is inside them.
 fn expressions(prose: &Prose) -> Vec<&Expr> {
-    let (mut all, mut next) = (Vec::new(), 0);
+    let mut all = Vec::new();
+    let mut next = 0;
     prose.for_each_expr(&mut |expr| all.push(expr));
     while let Some(&expr) = all.get(next) {
         expr.for_each_child(&mut |child| all.push(child));

@@ -1,9 +1,9 @@
 //! Pairs the lines of an old shape with those of a new one, a block at a time from the outside in.
 //!
-//! In each block, statements are first paired by what they have in common, if each is clearly the other's best match.
-//! Those that are left are paired in order, if as many of their form stand between the same landmarks as before; that
-//! is how a question can be wholly reworded. Whatever is then left has no counterpart, since a guess could resume a
-//! run in the wrong place.
+//! In each block, statements are first paired by what they have in common, if each is clearly the
+//! other's best match. Those that are left are paired in order, if as many of their form stand
+//! between the same landmarks as before; that is how a question can be wholly reworded. Whatever is
+//! then left has no counterpart, since a guess could resume a run in the wrong place.
 
 use std::collections::BTreeMap;
 
@@ -48,7 +48,8 @@ struct Gaps {
     new: Vec<u64>,
 }
 
-/// For some lines of the old shape and those that they stand under, their lines in the new one. `wanted` is in order.
+/// For some lines of the old shape and those that they stand under, their lines in the new one.
+/// `wanted` is in order.
 pub(super) fn counterparts(old: &Shape, new: &Shape, wanted: &[usize]) -> Vec<Option<usize>> {
     let mut counterparts = vec![None; old.lines.len()];
     let mut blocks = vec![Block::both((old, old.all()), (new, new.all()))];
@@ -208,8 +209,8 @@ impl<'a> Pairing<'a> {
         true
     }
 
-    /// Whether a match is to be believed over the partners that its two would have if nothing had moved.
-    /// `None` if that cannot be told.
+    /// Whether a match is to be believed over the partners that its two would have if nothing had
+    /// moved. `None` if that cannot be told.
     fn is_reordered(
         &self,
         pair: Pair,
@@ -225,7 +226,8 @@ impl<'a> Pairing<'a> {
             if by_lines.is_at_least(ENOUGH_TO_REORDER) {
                 continue;
             }
-            // Spelling is often shared by chance, and must not move a run where only words have changed.
+            // Spelling is often shared by chance, and must not move a run where only words have
+            // changed.
             let by_all = lead(subject, matched, usual);
             if self.is_only_reworded || by_all.first < by_all.second + ALIKE {
                 return Some(false);
@@ -376,7 +378,8 @@ fn lead(subject: &Candidate, first: &Candidate, second: &Candidate) -> Lead {
             .lead(&first.clues.spelling, &second.clues.spelling)
 }
 
-/// Neighbours tell twins apart, but cannot make a match: a new question may have been put between them.
+/// Neighbours tell twins apart, but cannot make a match: a new question may have been put between
+/// them.
 fn lead_by_lines(subject: &Candidate, first: &Candidate, second: &Candidate) -> Lead {
     let mut by_neighbours = subject
         .clues

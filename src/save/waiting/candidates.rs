@@ -10,7 +10,8 @@ use crate::compile::Construct;
 
 /// How many lines on each side of a statement count as its neighbours.
 const NEAREST_LINES: usize = 3;
-/// A clue that more statements have says too little to search by, and would make the search quadratic.
+/// A clue that more statements have says too little to search by, and would make the search
+/// quadratic.
 const COMMONEST_CLUE: usize = 16;
 const MOST_LOOKALIKES: usize = 8;
 

@@ -1,7 +1,9 @@
-//! What a statement can be recognised by after an edit: its own lines, their spelling, and its neighbours.
+//! What a statement can be recognised by after an edit: its own lines, their spelling, and its
+//! neighbours.
 //!
-//! Each clue is a hash with a weight. The weights are in lines: a line of prose that is unchanged gives 1 for being
-//! the same and 1 for its spelling, and one with a typo mended gives most of the second.
+//! Each clue is a hash with a weight. The weights are in lines: a line of prose that is unchanged
+//! gives 1 for being the same and 1 for its spelling, and one with a typo mended gives most of the
+//! second.
 
 use super::shape::{Shape, ShapeLine};
 use crate::base::{Map, hash_text, mix};
@@ -14,7 +16,8 @@ const CODE_SPELLING: f32 = 0.5;
 const NEIGHBOURS: f32 = 0.5;
 /// The prose before a menu is its question, so what comes after tells less.
 const AFTER_A_MENU: f32 = 0.25;
-/// Spelling is compared in overlapping runs of this many letters, which works for languages without spaces too.
+/// Spelling is compared in overlapping runs of this many letters, which works for languages without
+/// spaces too.
 const RUN_OF_LETTERS: usize = 4;
 
 // Where a line stands, which makes its spelling another clue.

@@ -1,8 +1,8 @@
 //! Finds the place of a run in a save of format 1.
 //!
-//! Such a save knows a hash of its script, what its question said, and the labels of the responses around it. It does
-//! not know the guards that it was under. So in an edited script a match is believed only if no other branch has a
-//! question that could be the true one reworded.
+//! Such a save knows a hash of its script, what its question said, and the labels of the responses
+//! around it. It does not know the guards that it was under. So in an edited script a match is
+//! believed only if no other branch has a question that could be the true one reworded.
 
 use super::revision::Placement;
 use super::shape::what_it_asks;
@@ -23,8 +23,8 @@ pub(in crate::save) struct Landmarks {
     pub menu: Vec<String>,
     /// Its statement, unless it is a menu.
     pub says: String,
-    /// How many labels the nearest other place in the script shared with it. A match must beat that, or deleting the
-    /// true place would make the run go on in another.
+    /// How many labels the nearest other place in the script shared with it. A match must beat
+    /// that, or deleting the true place would make the run go on in another.
     pub rival: usize,
 }
 
@@ -72,7 +72,8 @@ pub(super) fn place<'a>(
     })
 }
 
-/// What a local is called now: what `renamed` says, or the one new parameter if one old one is gone.
+/// What a local is called now: what `renamed` says, or the one new parameter if one old one is
+/// gone.
 pub(super) fn new_name(
     program: &Program,
     script: &Script,
@@ -165,7 +166,8 @@ fn compare<'a>(
                 .all(|(old, new)| is_same(old, new, renames))
     };
 
-    let (mut within, mut branch) = (Vec::new(), Vec::new());
+    let mut within = Vec::new();
+    let mut branch = Vec::new();
     for outer in script.enclosing_lines(stop.line) {
         match script.outline[outer].construct {
             Construct::Response => within.extend(script.outline[outer].prose.map(label)),

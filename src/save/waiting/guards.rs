@@ -1,7 +1,8 @@
 //! What the lines under a guard, a loop, an outcome or a response depend on.
 //!
-//! A run goes on only under the guard that it was under. One edit is allowed: a threshold that has been retuned, as
-//! from `[gold > 5]` to `[gold > 8]`, where the block has no other guard that it could be taken for.
+//! A run goes on only under the guard that it was under. One edit is allowed: a threshold that has
+//! been retuned, as from `[gold > 5]` to `[gold > 8]`, where the block has no other guard that it
+//! could be taken for.
 
 use super::shape::{Shape, ShapeLine};
 use crate::base::{Map, Set, hash_text, mix};
@@ -51,7 +52,8 @@ pub(super) fn is_guard(line: &ShapeLine) -> bool {
     !matches!(line.construct, Parameter | Role | Start | Say | Do | Test)
 }
 
-/// Gives the old guards the numbers that they have been retuned to. Returns whether each was changed.
+/// Gives the old guards the numbers that they have been retuned to. Returns whether each was
+/// changed.
 pub(super) fn retune(old: &mut [Guard], new: &[Guard]) -> Vec<bool> {
     let gone = only_in(old, new);
     let added = only_in(new, old);
@@ -78,7 +80,8 @@ pub(super) fn retune(old: &mut [Guard], new: &[Guard]) -> Vec<bool> {
     changed
 }
 
-/// The conditions that one version has and the other lacks, by what they say apart from their tuning.
+/// The conditions that one version has and the other lacks, by what they say apart from their
+/// tuning.
 fn only_in(these: &[Guard], others: &[Guard]) -> Map<String, Vec<String>> {
     let mut seen: Set<&str> = others
         .iter()

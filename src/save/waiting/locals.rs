@@ -1,7 +1,8 @@
-//! Works out which parameters, scratch variables, loop variables and roles of a script have new names.
+//! Works out which parameters, scratch variables, loop variables and roles of a script have new
+//! names.
 //!
-//! Lines that read the same once such names are blanked out are set side by side, and each blank is a vote for one
-//! name having become another.
+//! Lines that read the same once such names are blanked out are set side by side, and each blank is
+//! a vote for one name having become another.
 
 use super::shape::{Shape, ShapeLine};
 use crate::base::{Map, Set, same_name};
@@ -184,8 +185,8 @@ fn blanked(shape: &Shape, is_blanked: impl Fn(&str) -> bool) -> Map<String, Vec<
     lines
 }
 
-/// A name that is still used has not been renamed, and one that was in use is no new name, unless names have moved
-/// along as a chain.
+/// A name that is still used has not been renamed, and one that was in use is no new name, unless
+/// names have moved along as a chain.
 fn keep_consistent(renames: &mut Map<String, String>, before: &Vocabulary, after: &Vocabulary) {
     loop {
         let known = renames.clone();

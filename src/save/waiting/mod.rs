@@ -1,10 +1,11 @@
 //! Turns a waiting run into names, and finds its place again in scripts that may have been edited.
 //!
-//! A save keeps the `shape` of each script that is under way, and the line of it at which each frame waits. On opening,
-//! a `revision` compares that shape with the script as it is now: it works out which `locals` have new names, and
-//! pairs the old lines with the new ones block by block (`align`), by what they still have in common (`clues`).
-//! Then `resume` builds the frames, and leaves to `repairs` whatever needs code to be run, such as casting a new role.
-//! A save of format 1 has no shape, and goes by `format1`.
+//! A save keeps the `shape` of each script that is under way, and the line of it at which each
+//! frame waits. On opening, a `revision` compares that shape with the script as it is now: it works
+//! out which `locals` have new names, and pairs the old lines with the new ones block by block
+//! (`align`), by what they still have in common (`clues`). Then `resume` builds the frames, and
+//! leaves to `repairs` whatever needs code to be run, such as casting a new role. A save of format
+//! 1 has no shape, and goes by `format1`.
 
 mod align;
 mod candidates;
@@ -46,7 +47,8 @@ pub(super) enum WaitingPlace {
     Format1(format1::Landmarks),
 }
 
-/// A value that a statement has worked out before its question, as `gold` in `gold + ChooseNumber(…)`.
+/// A value that a statement has worked out before its question, as `gold` in
+/// `gold + ChooseNumber(…)`.
 pub(super) struct Operand {
     pub code: String,
     pub words: String,

@@ -1,7 +1,8 @@
-//! Notices that a question has gone to another part of its script, and that another one has taken its place.
+//! Notices that a question has gone to another part of its script, and that another one has taken
+//! its place.
 //!
-//! Blocks are aligned one at a time, so the newcomer would pass for the old question reworded. But lines that occur
-//! once in each version show where the old one went.
+//! Blocks are aligned one at a time, so the newcomer would pass for the old question reworded. But
+//! lines that occur once in each version show where the old one went.
 
 use super::clues::whole_line;
 use super::shape::Shape;

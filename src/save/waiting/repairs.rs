@@ -1,5 +1,5 @@
-//! What a resumed run lacks because its scripts have been edited, and only running code can give it: the value of a
-//! new operand or parameter, a reworded prompt, and somebody for a new role.
+//! What a resumed run lacks because its scripts have been edited, and only running code can give
+//! it: the value of a new operand or parameter, a reworded prompt, and somebody for a new role.
 
 use crate::base::{Effects, Fault, Name, Outcome, Span, fault};
 use crate::compile::{Expr, Node, Op, Program, Script, Slot, Stop};
@@ -62,8 +62,13 @@ impl Repairs {
 
 fn dropped(script: &Script, cause: &Fault) -> Fault {
     let place = cause.span().unwrap_or(script.header());
-    fault!(place => "`{}` has been edited since this save waited in it, and {}, so its run is dropped", script.name(), cause.message();
-        "what the run had changed stays")
+    fault!(
+        place =>
+        "`{}` has been edited since this save waited in it, and {}, so its run is dropped",
+        script.name(),
+        cause.message();
+        "what the run had changed stays"
+    )
 }
 
 /// The code of an operand that a statement holds, if working it out again would change nothing.

@@ -103,11 +103,17 @@ pub(in crate::save) fn resume(
 }
 
 fn lost(script: &Script) -> Fault {
-    fault!("`{}` has been edited, and the place where this save was waiting cannot be told for sure, so its run is dropped", script.name();
-        "what the run had changed stays; `thorp compat OLD NEW` says which edit did it, and how to keep old saves going")
+    fault!(
+        "`{}` has been edited, and the place where this save was waiting cannot be told for \
+         sure, so its run is dropped",
+        script.name();
+        "what the run had changed stays; `thorp compat OLD NEW` says which edit did it, and how \
+         to keep old saves going"
+    )
 }
 
-/// How the next frame came to be. `None` if an operation cannot have led to it, or cannot be the last.
+/// How the next frame came to be. `None` if an operation cannot have led to it, or cannot be the
+/// last.
 fn kind_of_callee(op: &Op, callee: Option<ScriptId>) -> Option<FrameKind> {
     match (op, callee) {
         (Op::Call { script, .. }, Some(callee)) if *script == callee => Some(FrameKind::Function),

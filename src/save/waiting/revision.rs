@@ -1,4 +1,5 @@
-//! An old shape set beside the script as it is now: where each question has gone, and what each local is called.
+//! An old shape set beside the script as it is now: where each question has gone, and what each
+//! local is called.
 
 use super::locals::{self, Vocabulary};
 use super::shape::{self, Shape};
@@ -76,7 +77,8 @@ impl<'a> Revision<'a> {
         self.inferred.get(declared).map_or(declared, String::as_str)
     }
 
-    /// The locals that have new names which no `renamed` line gave them, by the names that a save has for them.
+    /// The locals that have new names which no `renamed` line gave them, by the names that a save
+    /// has for them.
     pub(super) fn inferred_renames(&self) -> impl Iterator<Item = (&String, &String)> {
         self.inferred.iter()
     }
@@ -183,7 +185,8 @@ impl<'a> Revision<'a> {
         self.place(line, question, &frame.held).err()
     }
 
-    /// The locals that are gone, and those that are new, once all that have been recognised are left out.
+    /// The locals that are gone, and those that are new, once all that have been recognised are
+    /// left out.
     pub fn unmatched_locals(&self) -> (Vec<String>, Vec<String>) {
         let before = Vocabulary::of(&self.old);
         let after = Vocabulary::of(&Shape::of(self.program, self.script));
@@ -199,7 +202,8 @@ impl<'a> Revision<'a> {
     }
 }
 
-/// What `renamed` lines make of the names in an old shape. A name that the script has kept is left alone.
+/// What `renamed` lines make of the names in an old shape. A name that the script has kept is left
+/// alone.
 fn declared_renames(old: &Shape, new: &Shape, renames: &Renames) -> Map<String, String> {
     let mut declared = Map::default();
     if renames.is_empty() {

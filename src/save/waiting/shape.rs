@@ -1,6 +1,8 @@
-//! A script's shape: its outline as text, with each line's code kept apart from the words that a player reads.
+//! A script's shape: its outline as text, with each line's code kept apart from the words that a
+//! player reads.
 //!
-//! Comments, spacing and letter case are left out, so two scripts that differ only in those have one shape.
+//! Comments, spacing and letter case are left out, so two scripts that differ only in those have
+//! one shape.
 
 use std::ops::Range;
 
@@ -143,7 +145,8 @@ fn shape_line(program: &Program, script: &Script, index: usize, line: &OutlineLi
             .map(|stop| script.code[stop.pc as usize].span);
         calls.any(|call| call.holds(string))
     };
-    // In a condition a string decides the branch, as in [name = "Asa"], unless it is the prompt of a question.
+    // In a condition a string decides the branch, as in [name = "Asa"], unless it is the prompt of
+    // a question.
     let is_wording = |string: Span| match line.construct {
         Construct::Do | Construct::Role | Construct::Test | Construct::Win | Construct::Lose => {
             true

@@ -12,9 +12,13 @@ use crate::syntax::{SourceReader, mistakes};
 impl SourceReader<'_> {
     /// From `start` to the brace that closes a definition, or to the end of the file.
     pub(super) fn masked_definition(&mut self, start: usize) -> String {
-        let (text, mut code, mut depth, mut last_word) = (self.text, String::new(), 0_usize, "");
+        let text = self.text;
+        let mut code = String::new();
+        let mut depth = 0_usize;
+        let mut last_word = "";
         while let Some(c) = text[start + code.len()..].chars().next() {
-            let (at, rest) = (start + code.len(), &text[start + code.len()..]);
+            let at = start + code.len();
+            let rest = &text[start + code.len()..];
             if c == '#' || rest.starts_with("//") {
                 fill(&mut code, ' ', first_line(rest).len());
                 continue;
@@ -50,7 +54,11 @@ impl SourceReader<'_> {
             Some(length) => enclose(code, ['"', '_', '"'], length),
             None => {
                 let span = self.file.span(at..at + first_line(rest).len());
-                self.faults.push(fault!(span => "this string is never closed"; "end it on its line, with the kind of quote that opened it"));
+                self.faults.push(fault!(
+                    span =>
+                    "this string is never closed";
+                    "end it on its line, with the kind of quote that opened it"
+                ));
                 pass_over(code, first_line(rest));
             }
         }
@@ -69,7 +77,8 @@ impl SourceReader<'_> {
 
     /// The script scanner finds the closing brace, since prose inside may hold braces of its own.
     fn mask_code(&mut self, open: usize, code: &mut String) {
-        let (mut at, mut depth) = (open, 0_usize);
+        let mut at = open;
+        let mut depth = 0_usize;
         while at < self.text.len() && !starts_definition(&self.text[at..]) {
             let line = scan::line(
                 self.file,
@@ -96,9 +105,11 @@ impl SourceReader<'_> {
                 };
             }
         }
-        self.faults.push(
-            fault!(self.file.span(open..open + 1) => "this `{{` is never closed"; "add the `}}` that ends its block"),
-        );
+        self.faults.push(fault!(
+            self.file.span(open..open + 1) =>
+            "this `{{` is never closed";
+            "add the `}}` that ends its block"
+        ));
         blank_code(code, at - open);
     }
 }

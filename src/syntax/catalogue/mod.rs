@@ -61,11 +61,14 @@ struct Tree {
 
 impl SourceReader<'_> {
     pub fn catalogue_file(mut self) -> Vec<CatalogueEntry> {
-        let (mut tree, mut start) = (Tree::default(), 0);
+        let mut tree = Tree::default();
+        let mut start = 0;
         while start < self.text.len() && !self.faults.is_full() {
             let code = self.masked_definition(start);
             let parsed = self.parse(Rule::entries, &code, start, |reader, pairs| {
-                pairs.for_each(|pair| reader.add_to(&mut tree, pair));
+                for pair in pairs {
+                    reader.add_to(&mut tree, pair);
+                }
                 Ok(())
             });
             self.faults.keep(parsed);
@@ -80,25 +83,42 @@ impl SourceReader<'_> {
         match pair.as_rule() {
             Rule::EOI => {}
             Rule::close if tree.too_deep > 0 => tree.too_deep -= 1,
-            Rule::close if tree.open.is_empty() => self
-                .faults
-                .push(fault!(span => "this `}}` closes nothing"; "remove it, or add the `{{` that it belongs to")),
+            Rule::close if tree.open.is_empty() => self.faults.push(fault!(
+                span =>
+                "this `}}` closes nothing";
+                "remove it, or add the `{{` that it belongs to"
+            )),
             Rule::close => tree.close(),
             Rule::open => {
-                self.faults.push(
-                    fault!(span => "no name stands before this block"; "write it like `feature \"light\" {{ … }}`"),
+                self.faults.push(fault!(
+                    span =>
+                    "no name stands before this block";
+                    "write it like `feature \"light\" {{ … }}`"
+                ));
+                self.open(
+                    tree,
+                    CatalogueEntry {
+                        is_faulty: true,
+                        ..CatalogueEntry::new("", span)
+                    },
+                    span,
                 );
-                self.open(tree, CatalogueEntry { is_faulty: true, ..CatalogueEntry::new("", span) }, span);
             }
             Rule::stray => {
                 if std::mem::replace(&mut tree.last_stray_end, span.end) != span.start {
                     self.faults.push(slips::stray(pair.as_str()).at(span));
                 }
-                tree.siblings().last_mut().into_iter().for_each(|last| last.is_faulty = true);
+                for last in tree.siblings().last_mut() {
+                    last.is_faulty = true;
+                }
             }
             _ => {
                 let (entry, brace) = self.entry(pair);
-                let entry = if tree.too_deep == 0 { self.mended(tree.siblings(), entry) } else { entry };
+                let entry = if tree.too_deep == 0 {
+                    self.mended(tree.siblings(), entry)
+                } else {
+                    entry
+                };
                 match brace {
                     Some(brace) => self.open(tree, entry, brace),
                     None if tree.too_deep == 0 => tree.siblings().push(entry),
@@ -117,10 +137,9 @@ impl SourceReader<'_> {
             if tree.too_deep == 1 {
                 self.faults
                     .push(self.limits.exceeded(Limit::Nesting).at(brace));
-                tree.open
-                    .last_mut()
-                    .into_iter()
-                    .for_each(|(innermost, _)| innermost.is_faulty = true);
+                for (innermost, _) in tree.open.last_mut() {
+                    innermost.is_faulty = true;
+                }
             }
         } else {
             tree.open.push((
@@ -135,7 +154,11 @@ impl SourceReader<'_> {
 
     fn close_all(&mut self, tree: &mut Tree) {
         if let Some((_, brace)) = tree.open.last() {
-            self.faults.push(fault!(*brace => "this `{{` is never closed"; "add the `}}` that ends its block, or one that is missing inside it"));
+            self.faults.push(fault!(
+                *brace =>
+                "this `{{` is never closed";
+                "add the `}}` that ends its block, or one that is missing inside it"
+            ));
         }
         tree.too_deep = 0;
         while let Some((entry, _)) = tree.open.last_mut() {
@@ -146,7 +169,8 @@ impl SourceReader<'_> {
 
     /// The entry, and the brace that opens its block if it has one.
     fn entry(&mut self, pair: Pair<Rule>) -> (CatalogueEntry, Option<Span>) {
-        let (mut entry, mut brace) = (CatalogueEntry::new("", self.span(&pair)), None);
+        let mut entry = CatalogueEntry::new("", self.span(&pair));
+        let mut brace = None;
         for part in pair.into_inner() {
             let span = self.span(&part);
             match part.as_rule() {
@@ -179,7 +203,8 @@ impl SourceReader<'_> {
     }
 
     fn literal(&mut self, pair: &Pair<Rule>) -> Outcome<LiteralKind> {
-        let (text, span) = (pair.as_str(), self.span(pair));
+        let text = pair.as_str();
+        let span = self.span(pair);
         Ok(LiteralKind::Plain(match pair.as_rule() {
             Rule::bracketed => {
                 return self
@@ -203,9 +228,11 @@ impl SourceReader<'_> {
             }
             Rule::truth => text.eq_ignore_ascii_case("true").into(),
             Rule::dice_roll => {
-                return Err(
-                    fault!(span => "dice need quotes around them here"; "write \"{}\"", excerpt(text)),
-                );
+                return Err(fault!(
+                    span =>
+                    "dice need quotes around them here";
+                    "write \"{}\"", excerpt(text)
+                ));
             }
             _ => text.trim_start_matches(['\'', '‘', '’']).into(),
         }))
@@ -213,15 +240,20 @@ impl SourceReader<'_> {
 
     /// The statements between the braces at a span.
     fn code(&mut self, braces: Span) -> Block {
-        let (whole, inside) = (self.text, braces.range().start + 1..braces.range().end - 1);
+        let whole = self.text;
+        let inside = braces.range().start + 1..braces.range().end - 1;
         self.text = &whole[..inside.end];
         let tokens = self.tokens(inside.start, Expecting::Action);
         self.text = whole;
-        let (mut assembler, mut block) =
-            (Assembler::new(tokens, self.limits, self.faults), Vec::new());
+        let mut assembler = Assembler::new(tokens, self.limits, self.faults);
+        let mut block = Vec::new();
         assembler.statements(&mut block);
         if let Some(token) = assembler.take() {
-            self.faults.push(fault!(token.span => "this cannot stand inside a `do` block"; "move it to an .osl file, or close the block before it"));
+            self.faults.push(fault!(
+                token.span =>
+                "this cannot stand inside a `do` block";
+                "move it to an .osl file, or close the block before it"
+            ));
         }
         block
     }

@@ -32,9 +32,11 @@ impl SourceReader<'_> {
             return entry;
         };
         let word = excerpt(&entry.word);
-        self.faults.push(
-            fault!(entry.span => "`{word}` needs quotes around it"; "write `{} \"{word}\"`", excerpt(&owner.word)),
-        );
+        self.faults.push(fault!(
+            entry.span =>
+            "`{word}` needs quotes around it";
+            "write `{} \"{word}\"`", excerpt(&owner.word)
+        ));
         owner.literals.push(Literal {
             kind: LiteralKind::Plain(entry.word.clone().into()),
             span: entry.span,

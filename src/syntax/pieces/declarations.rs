@@ -13,7 +13,11 @@ impl SourceReader<'_> {
         let name = self.name_among(&mut parts)?;
         let parameters = self.parameters(parts.next())?;
         if let Some(first) = parameters.first().filter(|_| kind != ScriptKind::Code) {
-            bail!(first.span => "only a `code:` script takes parameters"; "give a scene its values by `trigger … with`");
+            bail!(
+                first.span =>
+                "only a `code:` script takes parameters";
+                "give a scene its values by `trigger … with`"
+            );
         }
         Ok(Piece::Header {
             kind,
@@ -56,8 +60,11 @@ impl SourceReader<'_> {
                         Declaration::Var { name, value }
                     }
                     _ => {
-                        bail!(value.span => "a `var` takes a plain number, a text, `true` or `false`";
-                        "to work a value out, use `define`, or set it in a @start script")
+                        bail!(
+                            value.span =>
+                            "a `var` takes a plain number, a text, `true` or `false`";
+                            "to work a value out, use `define`, or set it in a @start script"
+                        )
                     }
                 }
             }
@@ -101,7 +108,8 @@ impl SourceReader<'_> {
     pub(super) fn staging(&mut self, parts: Pairs<Rule>) -> Outcome<Staging> {
         let mut staging = Staging::default();
         for part in parts {
-            let (text, span) = (part.as_str(), self.span(&part));
+            let text = part.as_str();
+            let span = self.span(&part);
             let side = ["left", "right"]
                 .into_iter()
                 .find(|side| text.eq_ignore_ascii_case(side));
@@ -126,25 +134,33 @@ impl SourceReader<'_> {
                     || staging.side.is_some()
                     || staging.condition.is_some();
                 if is_late {
-                    return Err(fault!(span => "`{}` has no meaning in a staging line", excerpt(text))
-                        .suggest(text, ["left", "right", "mayRepeat"])
-                        .hint("a staging line is `picture, left, [condition], mayRepeat`; prose starts with `text:`"));
+                    return Err(fault!(
+                        span =>
+                        "`{}` has no meaning in a staging line", excerpt(text)
+                    )
+                    .suggest(text, ["left", "right", "mayRepeat"])
+                    .hint(
+                        "a staging line is `picture, left, [condition], mayRepeat`; prose \
+                            starts with `text:`",
+                    ));
                 }
                 staging.picture = Some(text.into());
                 None
             };
             if let Some(things) = repeated {
-                bail!(span => "a staging line cannot have two {things}"; "it is `picture, left, [condition], mayRepeat`");
+                bail!(
+                    span =>
+                    "a staging line cannot have two {things}";
+                    "it is `picture, left, [condition], mayRepeat`"
+                );
             }
         }
         Ok(staging)
     }
 
     pub(super) fn role(&mut self, mut parts: Pairs<Rule>) -> Outcome<Role> {
-        let (name, from) = (
-            self.name_among(&mut parts)?,
-            self.expression_among(&mut parts)?,
-        );
+        let name = self.name_among(&mut parts)?;
+        let from = self.expression_among(&mut parts)?;
         let by = parts
             .nth(1)
             .map(|property| self.expression(property))

@@ -87,8 +87,8 @@ impl SourceReader<'_> {
         if let (Some(prose), Some(recommends)) = (line.prose.clone(), line.recommends.clone()) {
             // In `[poor] gold = 0  # see [2]` the last brackets are part of a comment.
             if self.text[prose.clone()].contains('#') {
-                let (mut as_code, first) =
-                    (self.scan(line.start, Expecting::NoAdvice), tokens.len());
+                let mut as_code = self.scan(line.start, Expecting::NoAdvice);
+                let first = tokens.len();
                 if self.line(&mut as_code, tokens).is_ok()
                     && !matches!(
                         tokens.last().map(|last| &last.piece),
@@ -148,8 +148,8 @@ impl SourceReader<'_> {
         parsed.map_err(|fault| mistakes::stray_prose(self.file, self.text, line).unwrap_or(fault))
     }
 
-    /// A lone brace, or prose after `text:` or `Response N:`. Half of a story's lines are these, and the scanner has
-    /// already found all that there is to them.
+    /// A lone brace, or prose after `text:` or `Response N:`. Half of a story's lines are these,
+    /// and the scanner has already found all that there is to them.
     fn plain_line(&mut self, line: &ScannedLine) -> Outcome<Option<Token>> {
         let code = line.code.trim_matches(' ');
         let start = line.start + line.code.len() - line.code.trim_start_matches(' ').len();
@@ -184,7 +184,8 @@ impl SourceReader<'_> {
     }
 
     fn piece(&mut self, pair: Pair<Rule>, line: &ScannedLine) -> Outcome<Piece> {
-        let (rule, span) = (pair.as_rule(), self.span(&pair));
+        let rule = pair.as_rule();
+        let span = self.span(&pair);
         let mut parts = pair.clone().into_inner();
         Ok(match rule {
             Rule::header => self.header(parts)?,
@@ -220,7 +221,11 @@ impl SourceReader<'_> {
                     number.map_err(|_| fault!(span => "this response's number is too large"))?;
                 let label = self.prose_of(line)?;
                 if label.parts.is_empty() {
-                    bail!(span => "this response has no label"; "write what the player reads after the colon");
+                    bail!(
+                        span =>
+                        "this response has no label";
+                        "write what the player reads after the colon"
+                    );
                 }
                 Piece::Response(number, label)
             }
@@ -260,10 +265,8 @@ impl SourceReader<'_> {
             .map(|pair| self.expression(pair))
             .next()
             .transpose()?;
-        let (numbers, span) = (
-            &self.text[brackets.start + 1..brackets.end - 1],
-            self.file.span(brackets),
-        );
+        let numbers = &self.text[brackets.start + 1..brackets.end - 1];
+        let span = self.file.span(brackets);
         let recommends = if numbers.contains(',') {
             let whole = numbers
                 .split(|c| c == ',' || is_space(c))

@@ -62,7 +62,11 @@ impl SourceReader<'_> {
                 if let Some(next) = delay.as_ref().filter(|delay| {
                     unit.is_some() && self.text[delay.span.range()].eq_ignore_ascii_case("next")
                 }) {
-                    bail!(next.span => "a delay is a number"; "for the next season, write `1 season`");
+                    bail!(
+                        next.span =>
+                        "a delay is a number";
+                        "for the next season, write `1 season`"
+                    );
                 }
                 let delay = delay.map(|delay| (delay, unit.unwrap_or(TimeUnit::Season)));
                 StatementKind::Trigger {
@@ -88,20 +92,36 @@ impl SourceReader<'_> {
                 ExprKind::Name(_) => bail!(target.span => "a name alone is not a statement";
                     "a call needs its parentheses, as in `Name()`; prose starts with `text:`"),
                 _ => {
-                    bail!(target.span => "this value is not used"; "store it, as in `x = …`, or show it with `text: <…>`")
+                    bail!(
+                        target.span =>
+                        "this value is not used";
+                        "store it, as in `x = …`, or show it with `text: <…>`"
+                    )
                 }
             };
         };
         match target.kind {
             ExprKind::Name(_) | ExprKind::Path(..) => {}
             ExprKind::Dice { .. } => {
-                bail!(target.span => "this is a roll of dice, so it cannot be a variable"; "choose another name")
+                bail!(
+                    target.span =>
+                    "this is a roll of dice, so it cannot be a variable";
+                    "choose another name"
+                )
             }
             ExprKind::It => {
-                bail!(target.span => "`it` is a reserved word, so it cannot be a variable"; "choose another name")
+                bail!(
+                    target.span =>
+                    "`it` is a reserved word, so it cannot be a variable";
+                    "choose another name"
+                )
             }
             _ => {
-                bail!(target.span => "only a variable or a property can be assigned to"; "to compare, put it in brackets: `[a = b] …`")
+                bail!(
+                    target.span =>
+                    "only a variable or a property can be assigned to";
+                    "to compare, put it in brackets: `[a = b] …`"
+                )
             }
         }
         let operator = assign
