@@ -26,6 +26,7 @@ mod population;
 mod promises;
 mod properties;
 mod protocol;
+mod public_api;
 mod random_edits;
 mod released;
 mod saves;

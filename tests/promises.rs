@@ -1,6 +1,4 @@
-//! What a release must keep for ever: its public API, its flags, and its saves.
-
-use std::collections::BTreeMap;
+//! What a release must keep for ever: its flags and its saves.
 
 use crate::support::{Folder, project, snapshot, thorp_in};
 
@@ -33,91 +31,6 @@ fn the_help_of_each_command_is_as_released() {
         all += &format!("$ thorp{command} --help\n{text}\n");
     }
     snapshot("help", &all);
-}
-
-/// It reads the source as rustfmt lays it out: each item that `lib.rs` exports, with its public fields, methods and traits.
-#[test]
-fn the_public_api_is_as_released() {
-    let (library, mut items) = (
-        std::fs::read_to_string(project("src/lib.rs")).unwrap(),
-        BTreeMap::<String, Vec<String>>::new(),
-    );
-    let exports: Vec<&str> = library
-        .split("\npub use ")
-        .skip(1)
-        .map(|export| export.split(';').next().unwrap())
-        .collect();
-    let names: Vec<&str> = exports
-        .iter()
-        .flat_map(|export| export.split(|c: char| !c.is_alphanumeric()))
-        .filter(|word| word.starts_with(char::is_uppercase))
-        .collect();
-    for folder in ["src/base", "src/engine"] {
-        for file in crate::support::files_in(folder, "rs")
-            .iter()
-            .filter(|file| !file.ends_with("base/value.rs"))
-        {
-            for item in std::fs::read_to_string(file)
-                .unwrap()
-                .replace("\r\n", "\n")
-                .split_inclusive("\n}\n")
-                .flat_map(|items| items.split("\n\n///"))
-            {
-                if let Some((name, lines)) =
-                    public_part(item).filter(|(name, _)| names.contains(name))
-                {
-                    items.entry(name.to_owned()).or_default().push(lines);
-                }
-            }
-        }
-    }
-    items.values_mut().for_each(|parts| parts.sort());
-    snapshot(
-        "public_api",
-        &format!(
-            "{}\n\n{}",
-            exports.join("\n"),
-            items.into_values().flatten().collect::<Vec<_>>().join("\n")
-        ),
-    );
-}
-
-fn public_part(item: &str) -> Option<(&str, String)> {
-    let head = item.lines().find(|line| {
-        ["pub struct ", "pub enum ", "impl"]
-            .iter()
-            .any(|start| line.starts_with(start))
-    })?;
-    let name = head
-        .rsplit(" for ")
-        .next()?
-        .split(|c: char| !c.is_alphanumeric())
-        .find(|word| word.starts_with(char::is_uppercase))?;
-    let (attributes, body) = item.split_at(item.find(head)?);
-    let lines: Vec<&str> = match head.split(' ').nth(1)? {
-        _ if head.contains(" for ") => vec![head],
-        _ if head.starts_with("impl") => [head]
-            .into_iter()
-            .chain(
-                body.match_indices("\n    pub fn ")
-                    .filter_map(|(at, _)| body[at + 1..].split(" {\n").next()),
-            )
-            .collect(),
-        kind => {
-            let is_public = |line: &&str| {
-                line.starts_with("pub")
-                    || line.starts_with("    pub ")
-                    || (kind == "enum" && !line.trim().starts_with("//"))
-            };
-            let attributes = attributes
-                .lines()
-                .rev()
-                .take_while(|line| line.starts_with("#["));
-            attributes.chain(body.lines().filter(is_public)).collect()
-        }
-    };
-    (lines.len() > 1 || !head.starts_with("impl") || head.contains(" for "))
-        .then(|| (name, lines.join("\n") + "\n"))
 }
 
 /// These saves were written by the first release, and are never to be made again.
