@@ -11,6 +11,7 @@ mod builder;
 mod command_line;
 mod docs;
 mod edits;
+mod error_codes;
 mod failed_saves;
 mod file_cases;
 mod guard;

@@ -29,7 +29,7 @@ pub struct Diagnostic {
     /// Whether the game can go on as if nothing were wrong.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_warning: bool,
-    /// A warning's stable name.
+    /// The stable name of a warning, or of a sort of error, such as `syntax` or `limit`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub code: Option<String>,
     /// Where it is, if it is in a file.
@@ -80,6 +80,16 @@ impl Error {
 }
 
 impl Diagnostic {
+    /// The code that a writer is shown, since `# allow:` takes it. An error's is only for hosts.
+    pub(crate) fn warning_code(&self) -> Option<&str> {
+        self.code.as_deref().filter(|_| self.is_warning)
+    }
+
+    #[cfg(feature = "tools")]
+    pub(crate) fn is_caused_by(&self, cause: super::Cause) -> bool {
+        self.code.as_deref() == Some(cause.code())
+    }
+
     pub(crate) fn one_line(&self) -> String {
         let place = self
             .place
@@ -169,7 +179,7 @@ impl SourceCode for Place {
 
 impl miette::Diagnostic for Diagnostic {
     fn code<'a>(&'a self) -> Option<Box<dyn Display + 'a>> {
-        self.code.as_ref().map(|code| Box::new(code) as _)
+        self.warning_code().map(|code| Box::new(code) as _)
     }
 
     fn severity(&self) -> Option<miette::Severity> {

@@ -1,6 +1,6 @@
 //! Errors and warnings as the engine passes them around, before their places are looked up.
 
-use super::{Caller, Diagnostic, Error, Sources, Span, excerpt, nearest};
+use super::{Caller, Cause, Diagnostic, Error, Sources, Span, excerpt, nearest};
 
 pub(crate) type Outcome<T = ()> = Result<T, Fault>;
 
@@ -17,6 +17,7 @@ struct Details {
     /// Innermost first: each script, and where in it the run was.
     chain: Vec<(String, Span)>,
     warning: Option<&'static str>,
+    cause: Option<Cause>,
 }
 
 /// The faults of one pass over a game or a world.
@@ -54,6 +55,13 @@ impl Fault {
     #[cold]
     pub fn at(mut self, span: Span) -> Fault {
         self.0.span.get_or_insert(span);
+        self
+    }
+
+    /// Says what sort of error this is, unless that is already known more exactly.
+    #[cold]
+    pub fn because(mut self, cause: Cause) -> Fault {
+        self.0.cause.get_or_insert(cause);
         self
     }
 
@@ -135,6 +143,7 @@ impl Fault {
             related,
             mut chain,
             warning,
+            cause,
         } = *self.0;
         // A runaway recursion would otherwise list one line a thousand times.
         chain.dedup();
@@ -145,7 +154,7 @@ impl Fault {
             text: message,
             hint,
             is_warning: warning.is_some(),
-            code: warning.map(str::to_owned),
+            code: warning.or(cause.map(Cause::code)).map(str::to_owned),
             place: span.map(|span| sources.place(span)),
             related: Vec::from_iter(
                 related.map(|(what, span)| Fault::new(what).at(span).report(sources)),
@@ -160,8 +169,9 @@ impl Fault {
         }
     }
 
+    /// The refusal of what a host asked for.
     pub fn into_error(self, sources: &Sources) -> Error {
-        Error::new(vec![self.report(sources)])
+        Error::new(vec![self.because(Cause::BadCommand).report(sources)])
     }
 }
 
@@ -183,6 +193,13 @@ impl Faults {
     /// Keeps the fault of a failed step, so that the pass can go on.
     pub fn keep<T>(&mut self, outcome: Outcome<T>) -> Option<T> {
         outcome.map_err(|fault| self.push(fault)).ok()
+    }
+
+    /// Ends a stage of a pass: the errors so far that have no cause get this one.
+    pub fn blame(&mut self, cause: Cause) {
+        for error in &mut self.errors {
+            error.0.cause.get_or_insert(cause);
+        }
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Fault> {
@@ -228,7 +245,11 @@ impl Faults {
         faults.sort_by_key(Fault::span);
         faults.dedup_by(|a, b| a.span() == b.span() && a.0.message == b.0.message);
         if is_full {
-            faults.push(fault!("there are more errors than these {}", Self::MOST; "mend these, then check again"));
+            let more = fault!(
+                "there are more errors than these {}", Self::MOST;
+                "mend these, then check again"
+            );
+            faults.push(more.because(Cause::Limit));
         }
         let reports = sources.reports(faults);
         if failed {

@@ -2,7 +2,7 @@
 
 use std::ops::{Index, IndexMut};
 
-use super::{Fault, fault};
+use super::{Cause, Fault, fault};
 
 macro_rules! limits {
     ($($limit:ident $key:literal $default:literal $most:expr, $what:literal, $advice:literal;)*) => {
@@ -87,12 +87,6 @@ impl Limits {
         }
     }
 
-    /// Whether an error's text is one that `exceeded` gives.
-    #[cfg(feature = "tools")]
-    pub fn is_passed_in(error: &str) -> bool {
-        error.starts_with("the limit `")
-    }
-
     #[cold]
     pub fn exceeded(&self, limit: Limit) -> Fault {
         let About {
@@ -100,6 +94,7 @@ impl Limits {
         } = limit.about();
         fault!("the limit `{key}` is passed: more than {} {what}", self[limit];
             "{advice}, or raise `{key}` under [limits] in thorp.toml")
+        .because(Cause::Limit)
     }
 }
 

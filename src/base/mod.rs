@@ -1,6 +1,7 @@
 //! What every layer needs: names, values, diagnostics, limits, events and built-in signatures.
 
 mod calendar;
+mod cause;
 mod diagnostic;
 mod dice_text;
 mod event;
@@ -22,6 +23,7 @@ mod value;
 mod whole_test;
 
 pub(crate) use calendar::{Calendar, Date, Duration, Minutes, TimeUnit};
+pub(crate) use cause::Cause;
 pub use diagnostic::{Caller, Diagnostic, Error, Place};
 pub(crate) use dice_text::DiceText;
 pub use event::{Advice, Cue, Event, Response, ScriptKind};

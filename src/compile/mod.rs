@@ -19,7 +19,8 @@ mod walk;
 pub(crate) use usage::Usage;
 
 use crate::base::{
-    Effects, Faults, FileId, Name, Names, Outcome, Settings, Signature, Sources, Span, bail, fault,
+    Cause, Effects, Faults, FileId, Name, Names, Outcome, Settings, Signature, Sources, Span, bail,
+    fault,
 };
 use crate::syntax::{SourceReader, ast};
 #[cfg(any(test, feature = "tools"))]
@@ -346,7 +347,11 @@ impl<'a> Compiler<'a> {
             .into_iter()
             .map(|candidate| self.names.text(candidate));
         let unknown = fault!(span => "there is no {what} called `{}`", crate::base::excerpt(typed));
-        self.faults
-            .push(unknown.suggest(typed, candidates).hint(hint));
+        self.faults.push(
+            unknown
+                .suggest(typed, candidates)
+                .hint(hint)
+                .because(Cause::UnknownName),
+        );
     }
 }

@@ -5,8 +5,8 @@ use super::{
     Symbols, Variable,
 };
 use crate::base::{
-    Effects, Map, Name, Names, Outcome, ScriptId, ScriptKind, Set, Settings, Sources, Span, Text,
-    excerpt, fault, same_name,
+    Cause, Effects, Map, Name, Names, Outcome, ScriptId, ScriptKind, Set, Settings, Sources, Span,
+    Text, excerpt, fault, same_name,
 };
 
 pub(crate) struct Program {
@@ -235,7 +235,9 @@ impl Program {
         };
         self.script_with_key(name).or_else(by_stem).ok_or_else(|| {
             let names = self.script_ids().map(|id| self.script(id).name());
-            fault!("there is no script called `{}`", excerpt(name)).suggest(name, names)
+            fault!("there is no script called `{}`", excerpt(name))
+                .suggest(name, names)
+                .because(Cause::UnknownName)
         })
     }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::pictures::Album;
 use super::{File, Role, Trees, foreign};
 use crate::base::toml_input::straighten;
-use crate::base::{Diagnostic, Error, Faults, Ignored, Limit, Limits, Settings, Sources};
+use crate::base::{Cause, Diagnostic, Error, Faults, Ignored, Limit, Limits, Settings, Sources};
 use crate::compile::{self, CatalogueFile, Module};
 use crate::interpreter::Rules;
 use crate::save::{self, GameParts, StartingWorld, WorldFile};
@@ -43,6 +43,7 @@ impl Game {
         let files = in_layers(foreign::without_ignored(files));
         let (mut sources, mut faults) = (Sources::default(), Faults::default());
         let settings = read_settings(&files, &mut sources, &mut faults);
+        faults.blame(Cause::BadSettings);
         let (mut modules, mut catalogue, mut world_files) = (Vec::new(), Vec::new(), Vec::new());
         let (mut pictures, mut loose_scripts) = (Album::default(), Vec::new());
         let mut locales = Vec::new();
@@ -75,12 +76,10 @@ impl Game {
                     }
                 }
                 Some(Role::World) => {
-                    let decoded = faults.keep(sources.decode(
-                        &path,
-                        &file.bytes,
-                        (limits, Limit::WorldBytes),
-                        straighten,
-                    ));
+                    let decoded =
+                        sources.decode(&path, &file.bytes, (limits, Limit::WorldBytes), straighten);
+                    let decoded =
+                        faults.keep(decoded.map_err(|fault| fault.because(Cause::BadWorld)));
                     world_files.extend(decoded.map(|file| WorldFile { file, layer }));
                 }
                 Some(Role::Locale) => locales.push(file),
@@ -99,6 +98,7 @@ impl Game {
         });
         catalogue.splice(..0, base);
         let names = trees.finish(&sources, &settings);
+        faults.blame(Cause::Syntax);
         let builtins = systems::all_builtins();
         let signatures = builtins.iter().map(|builtin| &builtin.signature).collect();
         let program = compile::compile(
@@ -107,13 +107,16 @@ impl Game {
             signatures,
             &mut faults,
         );
+        faults.blame(Cause::BadSource);
         let parts = GameParts {
             program: &program,
             pictures: &pictures,
             starting_world: None,
         };
         let state = save::read(parts, &program.sources, &world_files, &mut faults);
+        faults.blame(Cause::BadWorld);
         suspects.point_out(&program.sources, &mut faults);
+        faults.blame(Cause::Syntax);
         faults.retain_warnings(|span, code| !is_allowed(&program.sources, span, code));
         let warnings = faults.finish(&program.sources)?;
         Ok(Game(Arc::new(Loaded {

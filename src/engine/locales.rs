@@ -2,7 +2,7 @@
 
 use super::{File, Game};
 use crate::base::{
-    Diagnostic, Entity, Error, Faults, Limit, Name, Outcome, Set, Sources, Span, Value,
+    Cause, Diagnostic, Entity, Error, Faults, Limit, Name, Outcome, Set, Sources, Span, Value,
 };
 use crate::base::{excerpt, fault, series};
 use crate::compile::{Book, Language, Translatable, Translatables, Use};
@@ -49,13 +49,15 @@ impl Game {
             return if serves(SOURCE, &code) {
                 Ok((None, Vec::new()))
             } else {
-                Err(unknown.into_error(&program.sources))
+                Err(unknown
+                    .because(Cause::UnknownName)
+                    .into_error(&program.sources))
             };
         }
         let (mut sources, mut faults) = (program.sources.clone(), Faults::default());
         let book = self
             .book(&code, &mut sources, |_| true)
-            .map_err(|fault| fault.into_error(&sources))?;
+            .map_err(|fault| fault.because(Cause::BadTranslation).into_error(&sources))?;
         let world = &self.0.starting_world.state.world;
         let is_in_world = |name| !world.slot(name).is_nothing();
         let language = Language::new(
@@ -64,6 +66,7 @@ impl Game {
             &is_in_world,
             &mut faults,
         );
+        faults.blame(Cause::BadTranslation);
         let warnings = faults.finish(&language.sources)?;
         Ok((Some(language), warnings))
     }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::requests::{CommandRunner, Subscription};
 use super::undo::UndoStack;
 use super::{Command, Game, Options};
-use crate::base::{Error, Event, Faults};
+use crate::base::{Cause, Error, Event, Faults};
 use crate::compile::Hook;
 use crate::compile::Language;
 use crate::interpreter::{Host, Machine};
@@ -60,7 +60,8 @@ impl Playthrough {
                     &file.bytes,
                     &program.settings.limits,
                 );
-                let file = decoded.map_err(|fault| fault.into_error(&sources))?;
+                let file =
+                    decoded.map_err(|fault| fault.because(Cause::BadWorld).into_error(&sources))?;
                 let state = save::read(
                     GameParts {
                         program,
@@ -71,6 +72,7 @@ impl Playthrough {
                     &[WorldFile { file, layer: 0 }],
                     &mut faults,
                 );
+                faults.blame(Cause::BadWorld);
                 host.events.extend(
                     faults
                         .finish(&sources)?

@@ -5,7 +5,8 @@ use std::ops::ControlFlow;
 use super::undo::{Moment, UndoStack};
 use super::{Action, Command};
 use crate::base::{
-    Error, Event, Fault, FileId, HostValue, Limit, Outcome, Value, bail, counted, excerpt, fault,
+    Cause, Error, Event, Fault, FileId, HostValue, Limit, Outcome, Value, bail, counted, excerpt,
+    fault,
 };
 use crate::compile::{Expr, Hook, Script};
 use crate::interpreter::answers;
@@ -141,7 +142,8 @@ impl CommandRunner<'_> {
                 self.machine
                     .claimed_scripts()
                     .retain(|&script| Some(script) != lent);
-                let answer = answers::understand(&mut self.machine, &value)?;
+                let answer = answers::understand(&mut self.machine, &value)
+                    .map_err(|fault| fault.because(Cause::BadAnswer))?;
                 self.answer(answer);
             }
             Command::Act(Action {

@@ -3,7 +3,8 @@
 use super::execute::{Flow, Pause};
 use super::{Frame, FrameKind, Machine};
 use crate::base::{
-    Event, Fault, Limit, Name, Outcome, ScriptId, ScriptKind, Value, bail, counted, with_stack,
+    Cause, Event, Fault, Limit, Name, Outcome, ScriptId, ScriptKind, Value, bail, counted,
+    with_stack,
 };
 use crate::compile::{Expr, Hook, Script, Slot, Variable};
 use crate::interpreter::assign;
@@ -180,7 +181,12 @@ pub(crate) fn run_hooks(machine: &mut Machine, hook: Hook, arguments: &[Value]) 
                 return Err(fault);
             };
             machine.world.go_back_to(&mark);
-            machine.emit(Event::Error(fault.report(&machine.host.sources).into()))?;
+            machine.emit(Event::Error(
+                fault
+                    .because(Cause::ScriptFailed)
+                    .report(&machine.host.sources)
+                    .into(),
+            ))?;
         }
     }
     Ok(())

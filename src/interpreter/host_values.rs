@@ -1,7 +1,7 @@
 //! Values on their way to and from a host.
 
 use super::Machine;
-use crate::base::{HostValue, Limit, List, Outcome, Record, Value, excerpt, fault};
+use crate::base::{Cause, HostValue, Limit, List, Outcome, Record, Value, excerpt, fault};
 use crate::interpreter::operators;
 
 pub(crate) fn for_host(machine: &Machine, value: &Value) -> HostValue {
@@ -46,7 +46,9 @@ fn take_in(machine: &Machine, value: &HostValue, depth: u64) -> Outcome<Value> {
             HostValue::Entity(id) => machine
                 .world
                 .find_by_id(id)
-                .ok_or_else(|| fault!("no entity has the id `{}`", excerpt(id)))?
+                .ok_or_else(|| {
+                    fault!("no entity has the id `{}`", excerpt(id)).because(Cause::UnknownName)
+                })?
                 .into(),
             HostValue::Script(name) => machine.program.script_called(name)?.into(),
             HostValue::List(items) => items.iter().map(inner).collect::<Outcome<List>>()?.into(),

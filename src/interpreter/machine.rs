@@ -8,8 +8,8 @@ use std::any::Any;
 use super::translation::LanguageMode;
 use super::{Budget, Host, Question, Rules, Run, Store};
 use crate::base::{
-    Entity, Event, Fault, Faults, Limit, Limits, Minutes, Names, Outcome, ScriptId, Set, Sources,
-    Span, Value,
+    Cause, Entity, Event, Fault, Faults, Limit, Limits, Minutes, Names, Outcome, ScriptId, Set,
+    Sources, Span, Value,
 };
 use crate::compile::{Language, Program};
 use crate::world::{Mark, World};
@@ -206,9 +206,12 @@ impl<'a> Machine<'a> {
 
     /// Tells the host of a failure that has been undone.
     pub fn report(&mut self, fault: Fault) {
-        self.host
-            .events
-            .push(Event::Error(fault.report(&self.host.sources).into()));
+        self.host.events.push(Event::Error(
+            fault
+                .because(Cause::ScriptFailed)
+                .report(&self.host.sources)
+                .into(),
+        ));
     }
 
     /// Evaluates something pure, which leaves no trace in the run either.

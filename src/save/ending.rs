@@ -6,7 +6,7 @@
 
 use super::FORMAT;
 use crate::base::toml_input::straighten;
-use crate::base::{FileId, Limit, Limits, Outcome, Sources, bail};
+use crate::base::{Cause, FileId, Limit, Limits, Outcome, Sources, fault};
 
 const ANNOUNCEMENT: &str = "# This save is whole only with its last line: # End of the save.";
 pub(super) const LAST_LINE: &str = "# End of the save.";
@@ -43,11 +43,12 @@ pub(super) fn check_end(sources: &Sources, file: FileId) -> Outcome {
     let is_announced = top.any(|line| line.trim() == ANNOUNCEMENT);
     if is_announced && !text.lines().rev().any(|line| line.trim() == LAST_LINE) {
         let end = text.trim_end().len();
-        bail!(
+        let cut = fault!(
             file.span(end..end) =>
             "this save has been cut short: its last line, `{LAST_LINE}`, is missing";
             "open another copy of it; if you removed that line yourself, put it back"
         );
+        return Err(cut.because(Cause::CutSave));
     }
     Ok(())
 }
@@ -57,11 +58,12 @@ fn check_beginning(sources: &Sources, file: FileId) -> Outcome {
     let text = sources.file(file);
     // An empty file is a world with nothing in it.
     if !text.is_empty() && first_lines().starts_with(text) {
-        bail!(
+        let cut = fault!(
             file.span(0..0) =>
             "this save has been cut short: it ends within its first lines";
             "open another copy of it"
         );
+        return Err(cut.because(Cause::CutSave));
     }
     Ok(())
 }

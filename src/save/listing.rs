@@ -3,7 +3,9 @@
 use super::FORMAT;
 use super::renames::Renames;
 use crate::base::toml_input::Item;
-use crate::base::{Faults, Map, Outcome, Span, bail, excerpt, fault, fold, nearest, same_name};
+use crate::base::{
+    Cause, Faults, Map, Outcome, Span, bail, excerpt, fault, fold, nearest, same_name,
+};
 use crate::compile::Usage;
 use crate::syntax::is_name;
 use crate::things::prop_id;
@@ -43,11 +45,12 @@ impl<'a> Tables<'a> {
         if let Some(format) = entries.iter().find(|entry| same_name(entry.key, "format")) {
             let number = format.whole(1..=i64::MAX)?;
             if number > FORMAT {
-                bail!(
+                let newer = fault!(
                     format.span() =>
                     "this save has the newer format {number}, and this Thorp reads up to {FORMAT}";
                     "open it with a newer Thorp"
                 );
+                return Err(newer.because(Cause::NewerSave));
             }
         }
         let mut entities = Vec::new();

@@ -22,7 +22,9 @@ mod wording;
 use pest::Parser;
 use pest::iterators::{Pair, Pairs};
 
-use crate::base::{Faults, FileId, Limit, Limits, Name, Names, Outcome, Sources, Span, with_stack};
+use crate::base::{
+    Cause, Fault, Faults, FileId, Limit, Limits, Name, Names, Outcome, Sources, Span, with_stack,
+};
 pub(crate) use allow::is_allowed;
 pub(crate) use catalogue::{CatalogueEntry, DEFINITION_WORDS, Literal, LiteralKind};
 pub(crate) use characters::is_name;
@@ -82,17 +84,17 @@ impl<'a> SourceReader<'a> {
 
     /// Reads the whole file as one expression.
     pub fn lone_expression(mut self) -> Outcome<ast::Expr> {
-        self.expression_in(0..self.text.len())
+        self.expression_in(0..self.text.len()).map_err(bad_syntax)
     }
 
     /// Reads the whole file as one line of prose.
     pub fn lone_prose(mut self) -> Outcome<ast::Prose<ast::Expr>> {
-        self.prose(0..self.text.len())
+        self.prose(0..self.text.len()).map_err(bad_syntax)
     }
 
     /// Reads the whole file as one assignment or call.
     pub fn lone_action(mut self) -> Outcome<ast::Statement> {
-        let code = self.masked(0..self.text.len())?;
+        let code = self.masked(0..self.text.len()).map_err(bad_syntax)?;
         self.parse(Rule::lone_action, &code, 0, |reader, mut pairs| {
             let pair = reader.next(&mut pairs)?;
             Ok(ast::Statement {
@@ -100,6 +102,7 @@ impl<'a> SourceReader<'a> {
                 kind: reader.action(pair)?,
             })
         })
+        .map_err(bad_syntax)
     }
 
     /// Parses masked code that starts at `offset`, and builds something of the result.
@@ -169,4 +172,8 @@ impl<'a> SourceReader<'a> {
     fn find<'i>(&self, pairs: &mut Pairs<'i, Rule>, rule: Rule) -> Outcome<Pair<'i, Rule>> {
         self.next(&mut pairs.filter(|pair| pair.as_rule() == rule))
     }
+}
+
+fn bad_syntax(fault: Fault) -> Fault {
+    fault.because(Cause::Syntax)
 }

@@ -96,8 +96,8 @@ pub(super) fn diagnostics(project: &Project) -> impl Iterator<Item = (String, Va
             "message": diagnostic.hint.iter().fold(diagnostic.text.clone(), |text, hint| format!("{text}\n{hint}")),
             "relatedInformation": related.collect::<Value>(),
         });
-        for code in &diagnostic.code {
-shown["code"] = code.as_str().into();
+        for code in diagnostic.warning_code() {
+shown["code"] = code.into();
 }
         Some((uri, shown))
     })

@@ -5,7 +5,7 @@ use super::findings::{Findings, Rerun};
 use super::survey::ScriptFacts;
 use super::sweep::FollowUp;
 use super::{Job, Plan};
-use crate::base::{Diagnostic, Error, Event, HostValue, Limits, Minutes, ScriptId, Set, TimeUnit};
+use crate::base::{Cause, Diagnostic, Error, Event, HostValue, Minutes, ScriptId, Set, TimeUnit};
 use crate::engine::{Command, Stage, Turn};
 use crate::interpreter::Probe;
 use crate::interpreter::frames;
@@ -310,7 +310,7 @@ impl<'p> Player<'p> {
         let Some(error) = errors.into_iter().next() else {
             return has_moved;
         };
-        self.is_over |= Limits::is_passed_in(&error.text);
+        self.is_over |= error.is_caused_by(Cause::Limit);
         if self.findings.is_news(&error, false) {
             self.stage.go_back(&before);
             self.fail_at(error, next);

@@ -7,7 +7,7 @@ use super::findings::{Failure, Repeat, Rerun};
 use super::lean::{Given, Lean};
 use super::random_play::Player;
 use super::reads::Read;
-use crate::base::{Diagnostic, Limits, Outcome, ScriptId, Set, Span, mix, series};
+use crate::base::{Cause, Diagnostic, Outcome, ScriptId, Set, Span, mix, series};
 use crate::engine::{Stage, Turn};
 use crate::interpreter::builtins::clock;
 use crate::story;
@@ -282,7 +282,7 @@ impl Player<'_> {
             .for_each(|warning| self.findings.warn(warning));
         let Some(error) = attempt.error else { return };
         // Each further try might take as long as the limit allows.
-        self.is_over |= Limits::is_passed_in(&error.text);
+        self.is_over |= error.is_caused_by(Cause::Limit);
         if !self.findings.is_news(&error, lack.is_some())
             || (lack.is_some() && self.is_excused(&error))
         {
