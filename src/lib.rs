@@ -48,6 +48,7 @@ mod tools;
 struct EmbeddingGuide;
 
 pub use base::{
-    Advice, Caller, Cue, Diagnostic, Error, Event, HostValue as Value, Place, Response, ScriptKind,
+    Advice, Caller, Cue, Diagnostic, Error, Event, HostValue as Value, Ordered, Place, Response,
+    ScriptKind,
 };
 pub use engine::{Action, Command, File, Game, Options, Playthrough};

@@ -1,6 +1,6 @@
 //! The commands and events of a host.
 
-use thorp::{Command, Event, Game, Playthrough, Value};
+use thorp::{Command, Event, Game, Ordered, Playthrough, Value};
 
 use crate::support::{game, new_world, reopen, said};
 
@@ -158,4 +158,37 @@ fn a_saved_host_call_takes_its_answer_without_a_new_claim() {
         .send(Command::answer(true))
         .unwrap();
     assert_eq!(said(&events), ["true", "false"]);
+}
+
+#[test]
+fn a_host_gets_the_fields_of_nested_records_in_their_order() {
+    fn outline(value: &Ordered) -> String {
+        let parts: Vec<String> = match value {
+            Ordered::List(items) => items.iter().map(outline).collect(),
+            Ordered::Record(fields) => fields
+                .iter()
+                .map(|(key, field)| format!("{key}{}", outline(field)))
+                .collect(),
+            _ => return String::new(),
+        };
+        format!("({})", parts.join(" "))
+    }
+    let script = "one = Record()\none.up = 1\none.down = 2\n\
+                  two = Record()\ntwo.west = List(one, Record())\ntwo.east = one\n";
+    let mut play = new_world(&game(&[("a.osl", script)]), 1);
+    play.send(Command::run("a")).unwrap();
+    let events = play.send(Command::evaluate("two")).unwrap();
+    let [Event::Value { value, keys, .. }] = &events[..] else {
+        panic!("{events:?}");
+    };
+    assert_eq!(
+        outline(&value.in_order(keys)),
+        "(west((up down) ()) east(up down))"
+    );
+
+    let foreign = [["north", "west", "west"].map(String::from).to_vec()];
+    assert_eq!(
+        outline(&value.in_order(&foreign)),
+        "(west((down up) ()) east(down up))"
+    );
 }

@@ -103,9 +103,15 @@ pub enum Event {
     /// An expression that the host subscribed to has a new value.
     #[non_exhaustive]
     Changed { name: String, value: HostValue },
-    /// The value of an evaluated expression, and how prose would show it.
+    /// The value of an evaluated expression, and how prose would show it. `keys` has the keys of
+    /// each record in it, in their order: a record's own, then those of the records inside it.
     #[non_exhaustive]
-    Value { value: HostValue, text: String },
+    Value {
+        value: HostValue,
+        text: String,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        keys: Vec<Vec<String>>,
+    },
     /// The world as the text of a save.
     #[non_exhaustive]
     Saved { world: String },

@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize, Serializer};
 
+use super::ordered::{self, Ordered};
+
 /// A value of the script language.
 ///
 /// In JSON it is written as in a world file: an entity is `"@id"`, a script is `"@script:name"`,
@@ -45,6 +47,12 @@ enum Plain {
 const SCRIPT_MARK: &str = "@script:";
 
 impl Value {
+    /// This value with the fields of its records in their order, given the `keys` of the
+    /// [`Event::Value`](crate::Event::Value) that brought it. Fields that `keys` lacks come last.
+    pub fn in_order(&self, keys: &[Vec<String>]) -> Ordered<'_> {
+        ordered::in_order(self, &mut keys.iter())
+    }
+
     /// Reads a string of a world file or of the protocol.
     pub(crate) fn from_marked(string: &str) -> Value {
         match (string.strip_prefix(SCRIPT_MARK), string.strip_prefix('@')) {

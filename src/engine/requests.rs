@@ -312,14 +312,17 @@ impl CommandRunner<'_> {
 
     fn evaluate(&mut self, file: FileId) -> Outcome {
         let expr = self.compile_expression(file)?;
-        let (value, text) = self.machine.look(|machine| {
+        let event = self.machine.look(|machine| {
             let value = machine.eval(&expr)?;
-            Ok::<_, Fault>((
-                host_values::for_host(machine, &value),
-                translation::for_reader(machine, |machine| prose::show(machine, &value))?,
-            ))
+            let mut keys = Vec::new();
+            host_values::list_keys(machine, &value, &mut keys);
+            Ok::<_, Fault>(Event::Value {
+                value: host_values::for_host(machine, &value),
+                text: translation::for_reader(machine, |machine| prose::show(machine, &value))?,
+                keys,
+            })
         })?;
-        self.machine.events().push(Event::Value { value, text });
+        self.machine.events().push(event);
         Ok(())
     }
 

@@ -25,6 +25,24 @@ pub(crate) fn for_host(machine: &Machine, value: &Value) -> HostValue {
     }
 }
 
+/// Adds the keys of each record in a value, depth first, which `for_host` leaves sorted.
+pub(crate) fn list_keys(machine: &Machine, value: &Value, keys: &mut Vec<Vec<String>>) {
+    match machine.world.living(value) {
+        Value::List(list) => {
+            for item in list.iter() {
+                list_keys(machine, item, keys);
+            }
+        }
+        Value::Record(record) => {
+            keys.push(record.iter().map(|(key, _)| key.to_string()).collect());
+            for (_, field) in record.iter() {
+                list_keys(machine, field, keys);
+            }
+        }
+        _ => {}
+    }
+}
+
 pub(crate) fn taken_from_host(machine: &Machine, value: &HostValue) -> Outcome<Value> {
     take_in(machine, value, 0)
 }
