@@ -94,7 +94,7 @@ impl Output {
     /// Shows an answer that nobody typed at the terminal, so that the story reads through.
     pub fn echo(&mut self, answer: &HostValue) -> Result<(), Stop> {
         self.line.clear();
-        for story in &mut self.story {
+        if let Some(story) = &mut self.story {
             story.echo(answer, &self.captions, &mut self.line);
         }
         self.write_line()

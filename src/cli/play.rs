@@ -151,7 +151,7 @@ fn reload(shell: &mut Shell, arguments: &Arguments, output: &mut Output) -> Resu
     shell.play = shell.play.reopened(&arguments.opening.game()?)?;
     output.progress.follow(&mut shell.play);
     output.captions = shell.play.captions();
-    for builder in &mut shell.builder {
+    if let Some(builder) = &mut shell.builder {
         builder.outlive_undo();
     }
     output.showing(|receive| say(receive, "Reloaded.".to_owned()))?;

@@ -116,13 +116,13 @@ pub(super) fn run(arguments: &Arguments, output: &mut Output) -> Result<(), Stop
             .map(|&verdict| verdict == Verdict::Win),
     );
     run.send(Command::Resume)?;
-    for line in &arguments.act {
+    if let Some(line) = &arguments.act {
         run.send(Command::act(line))?;
     }
     for script in &scripts {
         run.send(Command::run(*script))?;
     }
-    for span in &arguments.advance {
+    if let Some(span) = &arguments.advance {
         run.send(Command::advance(span))?;
     }
     run.answer_questions(arguments)?;

@@ -119,7 +119,7 @@ impl Expr {
             | Node::Not(inner)
             | Node::Negate(inner) => visit(inner),
             Node::Contestant(_, person) => {
-                for person in person {
+                if let Some(person) = person {
                     visit(person);
                 }
             }

@@ -69,7 +69,7 @@ impl Op {
                     }
                 }
                 for advice in &menu.advice {
-                    for who in &advice.who {
+                    if let Some(who) = &advice.who {
                         visit(who);
                     }
                     advice.prose.for_each_expr(visit);

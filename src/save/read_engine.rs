@@ -185,7 +185,7 @@ impl<'a> WorldReader<'a> {
                 )
             }
         };
-        for task in task {
+        if let Some(task) = task {
             self.saved.agenda.push(task);
         }
         fields.finish()

@@ -46,7 +46,7 @@ impl WorldWriter<'_> {
         let parts = std::mem::take(&mut self.parts);
         self.array_entry("parts", parts);
         self.histories(update_notes);
-        for origin in &update_notes.origin {
+        if let Some(origin) = &update_notes.origin {
             self.origin(origin);
         }
         self.run(run);

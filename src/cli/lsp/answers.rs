@@ -96,7 +96,7 @@ pub(super) fn diagnostics(project: &Project) -> impl Iterator<Item = (String, Va
             "message": diagnostic.hint.iter().fold(diagnostic.text.clone(), |text, hint| format!("{text}\n{hint}")),
             "relatedInformation": related.collect::<Value>(),
         });
-        for code in diagnostic.warning_code() {
+        if let Some(code) = diagnostic.warning_code() {
 shown["code"] = code.into();
 }
         Some((uri, shown))
@@ -109,10 +109,10 @@ impl Project {
         let range = self.range(typed);
         let items = offers.into_iter().map(|(label, offer)| {
             let mut item = json!({ "label": *label, "kind": kinds(offer.nature).0, "textEdit": { "range": range, "newText": *label } });
-            for detail in offer.detail {
+            if let Some(detail) = offer.detail {
 item["detail"] = detail.into();
 }
-            for doc in offer.doc {
+            if let Some(doc) = offer.doc {
 item["documentation"] = json!({ "kind": "markdown", "value": doc });
 }
             item

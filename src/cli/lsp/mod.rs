@@ -135,7 +135,7 @@ impl Server {
                 let last = params["contentChanges"]
                     .as_array()
                     .and_then(|changes| changes.last());
-                for change in last {
+                if let Some(change) = last {
                     workspace.set_text(document, &change["text"]);
                 }
             }

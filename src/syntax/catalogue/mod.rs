@@ -108,7 +108,7 @@ impl SourceReader<'_> {
                 if std::mem::replace(&mut tree.last_stray_end, span.end) != span.start {
                     self.faults.push(slips::stray(pair.as_str()).at(span));
                 }
-                for last in tree.siblings().last_mut() {
+                if let Some(last) = tree.siblings().last_mut() {
                     last.is_faulty = true;
                 }
             }
@@ -137,7 +137,7 @@ impl SourceReader<'_> {
             if tree.too_deep == 1 {
                 self.faults
                     .push(self.limits.exceeded(Limit::Nesting).at(brace));
-                for (innermost, _) in tree.open.last_mut() {
+                if let Some((innermost, _)) = tree.open.last_mut() {
                     innermost.is_faulty = true;
                 }
             }
