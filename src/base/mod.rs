@@ -38,7 +38,7 @@ pub(crate) use names::{Name, Names, fold, nearest, same_name, typed_form};
 pub use ordered::Ordered;
 pub(crate) use record::Record;
 pub(crate) use settings::Settings;
-pub(crate) use signature::{Effects, Form, QuestionKind, Signature};
+pub(crate) use signature::{Effects, Form, Named, Purpose, QuestionKind, Signature};
 pub(crate) use source::{FileId, Sources, Span};
 pub(crate) use text::{Text, capitalized, counted, excerpt, series};
 pub(crate) use value::{Entity, MAX_WHOLE, ScriptId, Value};

@@ -4,11 +4,12 @@ use std::ops::{BitOr, BitOrAssign};
 
 pub(crate) struct Signature {
     pub name: &'static str,
-    /// A trailing `?` marks an optional one and `…` any number. One called `script` or
-    /// `watcher` takes a script's name as the script, even if that script is a function.
+    /// A trailing `?` marks an optional one and `…` any number. Some words also declare what the
+    /// argument names: see [`Signature::named_by`].
     pub parameters: &'static [&'static str],
     pub effects: Effects,
     pub form: Form,
+    pub purpose: Option<Purpose>,
     #[cfg_attr(
         not(any(test, feature = "tools")),
         expect(dead_code, reason = "a test writes the reference page")
@@ -20,6 +21,46 @@ pub(crate) struct Signature {
         expect(dead_code, reason = "a test writes the reference page")
     )]
     pub example: (&'static str, &'static str),
+}
+
+/// What an argument of a built-in is the name of.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Named {
+    Property,
+    Kind,
+    Type,
+    Feature,
+    /// A parameter of the feature that the argument before it names.
+    Parameter,
+    Tag,
+    /// Taken as the script itself, even if that script is a function.
+    Script,
+    /// The same, for a script that is to watch something.
+    Watcher,
+    /// A variable, or a path to a property.
+    Watched,
+}
+
+/// What a built-in does, for the few that the compiler or a tool must treat apart.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Purpose {
+    MakesList,
+    Sums,
+    Creates,
+    Destroys,
+    Moves,
+    TestsType,
+    GivesSeason,
+    AddsTag,
+    RemovesTag,
+    FindsByTag,
+    StartsWatch,
+    /// Shows its text to the player.
+    Tells,
+    FindsPeople,
+    MeasuresLight,
+    /// Its result depends on whether a feature is active.
+    ReadsFeature,
 }
 
 /// Most built-ins are functions of their arguments; the compiler lowers the others itself.
@@ -104,6 +145,26 @@ impl Signature {
     pub fn parameter(&self, position: usize) -> &'static str {
         let name = self.parameters.get(position).or(self.parameters.last());
         name.map_or("", |name| name.trim_end_matches(['?', '…']))
+    }
+
+    /// What the argument at a position names. The parameter's own word declares it.
+    pub fn named_by(&self, position: usize) -> Option<Named> {
+        Some(match self.parameter(position) {
+            "property" => Named::Property,
+            "kind" => Named::Kind,
+            "type" => Named::Type,
+            "feature" => Named::Feature,
+            "parameter" => Named::Parameter,
+            "tag" => Named::Tag,
+            "script" => Named::Script,
+            "watcher" => Named::Watcher,
+            "name" => Named::Watched,
+            _ => return None,
+        })
+    }
+
+    pub fn is_for(&self, purpose: Purpose) -> bool {
+        self.purpose == Some(purpose)
     }
 
     /// As in `Best(list, property)`.

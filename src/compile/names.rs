@@ -2,7 +2,7 @@
 
 use super::effects::{Context, Unit};
 use super::{BuiltinId, Compiler, Expr, Node, Symbol, Variable};
-use crate::base::{Effects, Form, Name, ScriptKind, Span, Value, counted, fault};
+use crate::base::{Effects, Form, Name, Named, ScriptKind, Span, Value, counted, fault};
 use crate::syntax::ast::{self, ExprKind, Ident};
 
 impl Compiler<'_> {
@@ -162,7 +162,7 @@ impl Compiler<'_> {
         let arguments = arguments
             .iter()
             .enumerate()
-            .map(|(position, argument)| self.argument(signature.parameter(position), argument));
+            .map(|(position, argument)| self.argument(signature.named_by(position), argument));
         let arguments: Box<[Expr]> = arguments.collect();
         if !signature.takes(arguments.len()) {
             self.faults.push(fault!(
@@ -186,17 +186,17 @@ impl Compiler<'_> {
         }
     }
 
-    fn argument(&mut self, parameter: &str, argument: &ast::Expr) -> Expr {
-        let named = match argument.kind {
-            ExprKind::Name(name) if matches!(parameter, "script" | "watcher") => {
+    fn argument(&mut self, named: Option<Named>, argument: &ast::Expr) -> Expr {
+        let symbol = match argument.kind {
+            ExprKind::Name(name) if matches!(named, Some(Named::Script | Named::Watcher)) => {
                 self.own_symbol(name)
             }
             _ => None,
         };
-        let Some(Symbol::Script { id, .. }) = named else {
+        let Some(Symbol::Script { id, .. }) = symbol else {
             return self.expr(argument);
         };
-        if parameter == "watcher" {
+        if named == Some(Named::Watcher) {
             self.demand(
                 Unit::Script(id),
                 Context::silent("a watcher"),

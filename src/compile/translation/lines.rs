@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Grammar;
-use crate::base::{Map, Name, Set, Span, Text, Value, with_stack};
+use crate::base::{Map, Name, Purpose, Set, Span, Text, Value, with_stack};
 use crate::compile::catalogue::State;
 use crate::compile::{Action, Expr, Key, Node, Op, Origin, Program, Prose, Script, Slot, Variable};
 use crate::syntax::ast::Part;
@@ -310,7 +310,7 @@ impl<'p> Translatables<'p> {
                     let parameter = signature
                         .parameter(position)
                         .trim_matches(|c: char| !c.is_alphabetic());
-                    let is_told = signature.name == "Tell";
+                    let is_told = signature.is_for(Purpose::Tells);
                     self.expr(
                         argument,
                         (may_be_shown || is_told) && SHOWN_PARAMETERS.contains(&parameter),

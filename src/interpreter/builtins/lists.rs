@@ -14,7 +14,7 @@ pub(super) const GROUP: Group = Group {
     builtins: &[
         builtin!(All("kind") READS_WORLD, "Every entity of a kind, in order of creation.",
             "All('person)" => "Asa and Orm", all),
-        builtin!(List("value…") NONE, "A list of the values given, but for `nothing` and an entity given twice.",
+        builtin!(List("value…") NONE as MakesList, "A list of the values given, but for `nothing` and an entity given twice.",
             "List(1, 2, 3)" => "1, 2 and 3", |machine, given| operators::bounded(machine, given.values.iter().cloned().collect::<List>().into())),
         builtin!(Range("first", "last") NONE, "The whole numbers from one to the other, both included.",
             "Range(2, 4)" => "2, 3 and 4", range),
@@ -26,7 +26,7 @@ pub(super) const GROUP: Group = Group {
             "RandomElement(All('clan))" => "Elk", random_element),
         builtin!(Shuffle("list") ROLLS, "The same elements in a random order.",
             "Sum(Shuffle(Range(1, 4)))" => "10", shuffle),
-        builtin!(Sum("list", "property?") READS_WORLD, "The total of a property, or of the elements themselves.",
+        builtin!(Sum("list", "property?") READS_WORLD as Sums, "The total of a property, or of the elements themselves.",
             "Sum(All('person), 'lore)" => "7", sum),
         builtin!(Best("list", "property?") READS_WORLD, "The element with the highest value of a property; the first on a tie.",
             "Best(All('person), 'lore)" => "Orm", |machine, given| pick(machine, given, Ordering::Greater)),

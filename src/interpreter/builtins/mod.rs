@@ -37,21 +37,40 @@ pub(crate) struct Group {
 }
 
 /// Declares a built-in: its name, parameters, effects, doc, example and function. One that the
-/// compiler lowers itself has a `Form` in place of the function.
+/// compiler lowers itself has a `Form` in place of the function. One that a tool treats apart has
+/// `as` and its `Purpose` after its effects.
 macro_rules! builtin {
-    ($name:ident ($($parameter:literal),*) $effects:ident, $doc:literal, $example:literal => $shown:literal, form $form:expr) => {
-        $crate::interpreter::builtin!(@ $name ($($parameter),*) $effects, $doc, $example, $shown, $form, $crate::interpreter::builtins::lowered)
+    (@purpose) => { None };
+    (@purpose $purpose:ident) => { Some($crate::base::Purpose::$purpose) };
+    (
+        $name:ident $parameters:tt $effects:ident,
+        $doc:literal, $example:literal => $shown:literal, form $form:expr
+    ) => {
+        $crate::interpreter::builtin!(
+            @ $name $parameters $effects, None, $doc, $example, $shown,
+            $form, $crate::interpreter::builtins::lowered
+        )
     };
-    ($name:ident ($($parameter:literal),*) $effects:ident, $doc:literal, $example:literal => $shown:literal, $run:expr) => {
-        $crate::interpreter::builtin!(@ $name ($($parameter),*) $effects, $doc, $example, $shown, $crate::base::Form::Function, $run)
+    (
+        $name:ident $parameters:tt $effects:ident $(as $purpose:ident)?,
+        $doc:literal, $example:literal => $shown:literal, $run:expr
+    ) => {
+        $crate::interpreter::builtin!(
+            @ $name $parameters $effects, $crate::interpreter::builtin!(@purpose $($purpose)?),
+            $doc, $example, $shown, $crate::base::Form::Function, $run
+        )
     };
-    (@ $name:ident ($($parameter:literal),*) $effects:ident, $doc:literal, $example:literal, $shown:literal, $form:expr, $run:expr) => {
+    (
+        @ $name:ident ($($parameter:literal),*) $effects:ident, $purpose:expr,
+        $doc:literal, $example:literal, $shown:literal, $form:expr, $run:expr
+    ) => {
         $crate::interpreter::Builtin {
             signature: $crate::base::Signature {
                 name: stringify!($name),
                 parameters: &[$($parameter),*],
                 effects: $crate::base::Effects::$effects,
                 form: $form,
+                purpose: $purpose,
                 doc: $doc,
                 example: ($example, $shown),
             },

@@ -13,7 +13,7 @@ use crate::world::Watched;
 pub(super) const GROUP: Group = Group {
     title: "Watching",
     builtins: &[
-        builtin!(StartWatching("name", "watcher?") CHANGES,
+        builtin!(StartWatching("name", "watcher?") CHANGES as StartsWatch,
             "Runs a script before each change of a variable or of an `entity.property`. Unless one is given, the script for `x` is `fragment_xWillChange`.",
             "NOT StartWatching(\"elk.cattle\", news_Rumor)" => "true", start_watching),
         builtin!(StopWatching("name") CHANGES, "Ends a watch.",

@@ -3,7 +3,7 @@
 use super::hover::about_builtin;
 use super::mentions::{Act, Sort, sort_named_by};
 use super::{Analysis, Nature};
-use crate::base::{Map, Name, Span, Text, fold, same_name};
+use crate::base::{Map, Name, Named, Span, Text, fold, same_name};
 use crate::compile::Hook;
 use crate::engine::{builtin_called, builtin_signatures};
 use crate::syntax::{Region, Regions, is_name, keywords};
@@ -197,7 +197,7 @@ impl Analysis {
             .before
             .trim_end_matches(|c: char| "\"“”„'‘’=<>≠! ".contains(c))
             .to_lowercase();
-        match parameter_at(cursor.before).and_then(sort_named_by) {
+        match named_at(cursor.before).and_then(sort_named_by) {
             _ if before.ends_with("season") => seasons(),
             Some(sort) => self.names_of(&sort, cursor),
             None if before.ends_with(".type") => self.names_of(&Sort::Type, cursor),
@@ -228,8 +228,8 @@ pub(super) fn words<W: AsRef<str>>(
     })
 }
 
-/// The parameter of a built-in for which the code that follows this is given.
-fn parameter_at(before: &str) -> Option<&'static str> {
+/// What the code that follows this names, if it is an argument of a built-in.
+fn named_at(before: &str) -> Option<Named> {
     let (mut depth, mut commas) = (0_usize, 0);
     for (at, sign) in before.char_indices().rev() {
         match sign {
@@ -239,7 +239,7 @@ fn parameter_at(before: &str) -> Option<&'static str> {
                 let name = before[..at]
                     .rsplit(|c| !unicode_ident::is_xid_continue(c))
                     .next()?;
-                return Some(builtin_called(name)?.parameter(commas));
+                return builtin_called(name)?.named_by(commas);
             }
             '(' => depth -= 1,
             _ => {}

@@ -3,7 +3,9 @@
 use super::Lints;
 use super::dictionary::{Dictionary, is_likely_slip, suggesting};
 use super::survey::{Holder, text_in};
-use crate::base::{Fault, Map, Name, ScriptId, Set, Span, Text, Value, excerpt, fault, with_stack};
+use crate::base::{
+    Fault, Map, Name, Named, ScriptId, Set, Span, Text, Value, excerpt, fault, with_stack,
+};
 use crate::compile::{Expr, Node, Op, Script, Slot, Variable};
 
 impl<'g> Lints<'g> {
@@ -102,7 +104,7 @@ impl<'g> Lints<'g> {
             .flat_map(|script| &script.roles)
             .filter_map(|role| role.by.as_ref());
         let symbols = survey
-            .arguments("property")
+            .arguments(Named::Property)
             .map(|(_, given)| given)
             .chain(roles);
         let symbols = symbols.filter_map(|given| Some((text_in(given)?, given.span)));

@@ -2,7 +2,7 @@
 
 use super::Lints;
 use super::survey::{Holder, text_in};
-use crate::base::{Entity, Map, Name, Set, Value, excerpt, fault};
+use crate::base::{Entity, Map, Name, Named, Purpose, Set, Value, excerpt, fault};
 use crate::population::{self, Community, Destination, Routes, TimetableEntry};
 use crate::things;
 use crate::tools::timetables;
@@ -42,9 +42,9 @@ impl Lints<'_> {
             || survey
                 .calls
                 .iter()
-                .any(|call| call.signature.name == "Move");
+                .any(|call| call.signature.is_for(Purpose::Moves));
         let lists_them = survey
-            .arguments("kind")
+            .arguments(Named::Kind)
             .any(|(_, kind)| text_in(kind).is_none_or(|kind| kind.folded() == "location"));
         // A game with no exits has locations that are not for walking.
         if entered.is_empty() || (moves && lists_them) {

@@ -3,7 +3,7 @@
 use super::Lints;
 use super::survey::text_in;
 use super::tags::{MANUAL, hook_near};
-use crate::base::{ScriptId, ScriptKind, Set, excerpt, fault, series};
+use crate::base::{Named, Purpose, ScriptId, ScriptKind, Set, excerpt, fault, series};
 use crate::compile::{Hook, Node, Origin, Script};
 
 const CODE: &str = "unreachable";
@@ -76,15 +76,15 @@ impl Lints<'_> {
     fn roots(&self) -> Vec<ScriptId> {
         let (survey, scripts) = (self.survey, &self.program.scripts);
         let (drawn, removed) = (
-            self.tags_given_to(|builtin| builtin == "ScriptsWithTag"),
-            self.tags_given_to(|builtin| builtin == "RemoveSceneTag"),
+            self.tags_given_to(|builtin| builtin.is_for(Purpose::FindsByTag)),
+            self.tags_given_to(|builtin| builtin.is_for(Purpose::RemovesTag)),
         );
         let has_computed_tags = survey
-            .arguments("tag")
+            .arguments(Named::Tag)
             .any(|(_, tag)| text_in(tag).is_none());
-        let draws_any_tag = survey
-            .arguments("tag")
-            .any(|(call, tag)| call.signature.name == "ScriptsWithTag" && text_in(tag).is_none());
+        let draws_any_tag = survey.arguments(Named::Tag).any(|(call, tag)| {
+            call.signature.is_for(Purpose::FindsByTag) && text_in(tag).is_none()
+        });
         let stays_manual =
             !has_computed_tags && !removed.contains(&crate::base::Text::from(MANUAL));
         let is_in_deck = |script: &Script| {
@@ -165,7 +165,7 @@ impl Lints<'_> {
             .survey
             .calls
             .iter()
-            .filter(|call| call.signature.name == "StartWatching")
+            .filter(|call| call.signature.is_for(Purpose::StartsWatch))
         {
             let [watched] = call.arguments else { continue };
             let Some(name) = text_in(watched).and_then(|path| path.trim().rsplit('.').next())

@@ -1,6 +1,6 @@
 //! One pass over a game's code, which notes what it reads, sets and names.
 
-use crate::base::{Map, Name, ScriptId, Set, Signature, Span, Text, Value, with_stack};
+use crate::base::{Map, Name, Purpose, ScriptId, Set, Signature, Span, Text, Value, with_stack};
 use crate::compile::{ContestRule, Expr, Key, Node, Op, Program, Script, Variable};
 use crate::engine::Game;
 use crate::story::bare_tag;
@@ -264,7 +264,7 @@ impl<'g> GameFacts<'g> {
     ) -> bool {
         let (subject, symbols) = match (comparison, &right.node) {
             (Comparison::In, Node::Builtin(id, listed))
-                if context.0.symbols.signature(*id).name == "List" =>
+                if context.0.symbols.signature(*id).is_for(Purpose::MakesList) =>
             {
                 (left, &**listed)
             }
@@ -305,7 +305,7 @@ impl<'g> GameFacts<'g> {
                 ("name", Node::Constant(Value::Text(watched))) => self.words(context.1, watched),
                 ("kind" | "type" | "feature" | "parameter" | "tag", Node::Constant(_)) => {}
                 // To ask after a script does not play it, but a tag may.
-                ("script", Node::Constant(_)) if signature.name != "AddSceneTag" => {}
+                ("script", Node::Constant(_)) if !signature.is_for(Purpose::AddsTag) => {}
                 _ => with_stack(|| self.expr(context, argument)),
             }
         }

@@ -3,7 +3,7 @@
 use super::Lints;
 use super::dictionary::{Dictionary, suggesting};
 use super::survey::{Holder, text_in};
-use crate::base::{Map, Name, Set, Span, Text, Value, excerpt, fault, series};
+use crate::base::{Map, Name, Named, Purpose, Set, Span, Text, Value, excerpt, fault, series};
 use crate::compile::{Condition, Expr, Key, Node, Test};
 
 const CODE: &str = "unknown-symbol";
@@ -11,17 +11,17 @@ const CODE: &str = "unknown-symbol";
 impl<'g> Lints<'g> {
     pub(super) fn arguments(&mut self) {
         let (survey, catalogue) = (self.survey, &self.program.catalogue);
-        let texts = |parameter| {
+        let texts = |named| {
             survey
-                .arguments(parameter)
+                .arguments(named)
                 .filter_map(|(call, given)| Some((call, text_in(given)?, given.span)))
         };
         let types = Dictionary::of(catalogue.types.keys());
         for (call, typed, span) in
-            texts("type").filter(|(_, typed, _)| !catalogue.types.contains_key(*typed))
+            texts(Named::Type).filter(|(_, typed, _)| !catalogue.types.contains_key(*typed))
         {
             // `IsA` also goes by a `type` that the catalogue does not have.
-            let may_be_held = call.signature.name == "IsA"
+            let may_be_held = call.signature.is_for(Purpose::TestsType)
                 && (survey.may_spell(typed) || !self.game.has_world_files());
             let near = if survey.texts.contains(typed) && may_be_held {
                 None
@@ -37,7 +37,7 @@ impl<'g> Lints<'g> {
             }
         }
         let features = Dictionary::of(catalogue.features.keys());
-        for (call, typed, span) in texts("feature") {
+        for (call, typed, span) in texts(Named::Feature) {
             let Some(feature) = catalogue.features.get(typed) else {
                 let unknown = suggesting(
                     fault!(span => "the catalogue has no feature \"{}\"", excerpt(typed)),
@@ -72,8 +72,8 @@ impl<'g> Lints<'g> {
     fn kinds(&mut self) {
         let (survey, world) = (self.survey, self.world);
         let (created, asked): (Vec<_>, Vec<_>) = survey
-            .arguments("kind")
-            .partition(|(call, _)| call.signature.name == "Create");
+            .arguments(Named::Kind)
+            .partition(|(call, _)| call.signature.is_for(Purpose::Creates));
         let is_open = created.iter().any(|(_, kind)| text_in(kind).is_none());
         let of_engine = [
             Name::PERSON,
@@ -215,7 +215,11 @@ impl<'g> Lints<'g> {
             Node::GlobalOr(name, inner) => {
                 !self.survey.is_set(Holder::Variable(*name)) && self.is_season(inner)
             }
-            Node::Builtin(id, _) => self.program.symbols.signature(*id).name == "Season",
+            Node::Builtin(id, _) => self
+                .program
+                .symbols
+                .signature(*id)
+                .is_for(Purpose::GivesSeason),
             _ => false,
         }
     }

@@ -3,7 +3,9 @@
 use super::Lints;
 use super::dictionary::{Dictionary, SHORTEST_SLIP};
 use super::survey::text_in;
-use crate::base::{Map, ScriptKind, Set, Span, Text, excerpt, fault, nearest, same_name};
+use crate::base::{
+    Map, Named, Purpose, ScriptKind, Set, Signature, Span, Text, excerpt, fault, nearest, same_name,
+};
 use crate::compile::{Hook, Script};
 use crate::story::bare_tag;
 
@@ -13,18 +15,18 @@ impl Lints<'_> {
     pub(super) fn tags(&mut self) {
         let (survey, scripts) = (self.survey, &self.program.scripts);
         let mut uses = Map::<Text, usize>::default();
-        let added = self.tags_given_to(|builtin| builtin == "AddSceneTag");
+        let added = self.tags_given_to(|builtin| builtin.is_for(Purpose::AddsTag));
         scripts
             .iter()
             .flat_map(|script| &script.tags)
             .chain(&added)
             .for_each(|tag| *uses.entry(tag.clone()).or_default() += 1);
         let is_open = survey
-            .arguments("tag")
-            .any(|(call, tag)| call.signature.name == "AddSceneTag" && text_in(tag).is_none());
+            .arguments(Named::Tag)
+            .any(|(call, tag)| call.signature.is_for(Purpose::AddsTag) && text_in(tag).is_none());
         let given = Dictionary::of(uses.keys());
         for (tag, span) in survey
-            .arguments("tag")
+            .arguments(Named::Tag)
             .filter_map(|(_, tag)| Some((bare_tag(text_in(tag)?), tag.span)))
         {
             if uses.contains_key(&tag)
@@ -75,11 +77,11 @@ impl Lints<'_> {
     }
 
     /// The tags that are spelt out in calls of some built-ins.
-    pub(super) fn tags_given_to(&self, is_wanted: fn(&str) -> bool) -> Set<Text> {
+    pub(super) fn tags_given_to(&self, is_wanted: fn(&Signature) -> bool) -> Set<Text> {
         let calls = self
             .survey
-            .arguments("tag")
-            .filter(|(call, _)| is_wanted(call.signature.name));
+            .arguments(Named::Tag)
+            .filter(|(call, _)| is_wanted(call.signature));
         calls
             .filter_map(|(_, tag)| text_in(tag).map(bare_tag))
             .collect()

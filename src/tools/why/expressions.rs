@@ -1,7 +1,7 @@
 //! The tree of an expression, with the present value of each part.
 
 use super::{Inquiry, Reason, called, code, failure, or_failure, some_of};
-use crate::base::{Entity, Name, Outcome, Value};
+use crate::base::{Entity, Name, Outcome, Purpose, Value};
 use crate::compile::{DefineId, Expr, Key, Node};
 use crate::interpreter::Machine;
 use crate::interpreter::eval;
@@ -95,20 +95,18 @@ impl Inquiry<'_> {
                 parts
             }
             Node::Builtin(id, arguments) => {
-                let (name, values) = (
-                    machine.program.symbols.signature(*id).name,
-                    values(machine, arguments),
-                );
+                let purpose = machine.program.symbols.signature(*id).purpose;
+                let values = values(machine, arguments);
                 let mut parts = self.operands(machine, arguments);
-                match (name, values.as_deref()) {
-                    ("PeopleAt", Ok([Value::Entity(place)])) => {
+                match (purpose, values.as_deref()) {
+                    (Some(Purpose::FindsPeople), Ok([Value::Entity(place)])) => {
                         parts.extend(self.attendance(machine, *place))
                     }
-                    ("Light", Ok([Value::Entity(spot)])) => {
+                    (Some(Purpose::MeasuresLight), Ok([Value::Entity(spot)])) => {
                         parts.extend(self.lights(machine, *spot))
                     }
                     (
-                        "IsActive" | "FeatureValue",
+                        Some(Purpose::ReadsFeature),
                         Ok([Value::Entity(thing), Value::Text(feature), ..]),
                     ) => {
                         parts.extend(self.features(machine, *thing, feature));

@@ -5,7 +5,7 @@ mod faulty_lines;
 mod scripts;
 mod worlds;
 
-use crate::base::{FileId, Name, Span, Text};
+use crate::base::{FileId, Name, Named, Span, Text};
 use crate::engine::{Role, Trees};
 
 /// Two mentions of one name are of one thing if they are of one sort.
@@ -103,15 +103,15 @@ pub(super) fn find(trees: &Trees, file: FileId) -> Vec<Mention> {
 }
 
 /// The sort of thing that a built-in's parameter takes by name, in a text.
-pub(super) fn sort_named_by(parameter: &str) -> Option<Sort> {
-    Some(match parameter {
-        "property" => Sort::Property,
-        "kind" => Sort::Kind,
-        "type" => Sort::Type,
-        "feature" => Sort::Feature,
-        "tag" => Sort::Tag,
-        "script" | "watcher" => Sort::Global,
-        _ => return None,
+pub(super) fn sort_named_by(named: Named) -> Option<Sort> {
+    Some(match named {
+        Named::Property => Sort::Property,
+        Named::Kind => Sort::Kind,
+        Named::Type => Sort::Type,
+        Named::Feature => Sort::Feature,
+        Named::Tag => Sort::Tag,
+        Named::Script | Named::Watcher => Sort::Global,
+        Named::Parameter | Named::Watched => return None,
     })
 }
 

@@ -1,7 +1,7 @@
 //! The names in scripts, expressions and prose.
 
 use super::{Act, Finder, Nature, Sort, sort_named_by};
-use crate::base::{Name, ScriptKind, Span, Text, Value, same_name, with_stack};
+use crate::base::{Name, Named, ScriptKind, Span, Text, Value, same_name, with_stack};
 use crate::engine::builtin_called;
 use crate::syntax::ast::{self, Declaration, Expr, ExprKind, Ident, Key, Prose, StatementKind};
 
@@ -286,11 +286,11 @@ impl Finder<'_> {
             return self.all(arguments);
         };
         for (position, argument) in arguments.iter().enumerate() {
-            match (builtin.parameter(position), text_in(argument)) {
-                ("name", Some(_)) => {
+            match (builtin.named_by(position), text_in(argument)) {
+                (Some(Named::Watched), Some(_)) => {
                     self.add_path(self.bare_span(argument.span), '.', &Sort::Property)
                 }
-                ("parameter", _) => self.naming(
+                (Some(Named::Parameter), _) => self.naming(
                     arguments
                         .get(1)
                         .and_then(text_in)
@@ -298,7 +298,7 @@ impl Finder<'_> {
                         .map(Sort::Parameter),
                     argument,
                 ),
-                (parameter, _) => self.naming(sort_named_by(parameter), argument),
+                (named, _) => self.naming(named.and_then(sort_named_by), argument),
             }
         }
     }
