@@ -9,6 +9,7 @@ mod names;
 mod op;
 mod outline;
 mod program;
+mod references;
 mod resolve;
 mod scope;
 mod symbols;
@@ -39,6 +40,9 @@ pub(crate) use op::{
 };
 pub(crate) use outline::{Construct, OutlineLine};
 pub(crate) use program::{Define, Hook, Origin, Program, Role, Script};
+pub(crate) use references::Target;
+#[cfg(feature = "tools")]
+pub(crate) use references::{Access, Reference};
 use scope::Scope;
 pub(crate) use symbols::{Symbol, Symbols};
 pub(crate) use translation::{

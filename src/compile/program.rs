@@ -1,8 +1,9 @@
 //! A whole compiled game. It never changes, and many worlds may share it.
 
+use super::references::{Access, Target};
 use super::{
-    Catalogue, DefineId, Expr, Instruction, Key, Node, OutlineLine, Site, Slot, Stop, Symbol,
-    Symbols, Variable,
+    Catalogue, DefineId, Expr, Instruction, Node, OutlineLine, Site, Slot, Stop, Symbol, Symbols,
+    Variable,
 };
 use crate::base::{
     Cause, Effects, Map, Name, Names, Outcome, ScriptId, ScriptKind, Set, Settings, Sources, Span,
@@ -262,22 +263,24 @@ impl Program {
         let mut unvisited = vec![(expr, true)];
         while let Some((expr, is_outermost)) = unvisited.pop() {
             let mut defines = Vec::new();
+            for reference in expr.references(&self.symbols) {
+                match reference.target {
+                    Target::Variable(name) => {
+                        reads.variables.insert(name);
+                    }
+                    Target::Define(id) => defines.push(id),
+                    Target::Property(name) if reference.access == Access::Reads => {
+                        defines.extend(self.symbols.derived(name).iter().map(|(_, id)| id));
+                    }
+                    _ => {}
+                }
+            }
             match &expr.node {
-                Node::Global(name) | Node::GlobalOr(name, _) => drop(reads.variables.insert(*name)),
                 Node::Local(_) => reads.has_locals |= is_outermost,
                 Node::CallersScratch(_) => reads.has_locals = true,
                 Node::SeasonsUntil(_) => reads.effects |= Effects::READS_CLOCK,
-                Node::Prose(_) => reads.effects |= Effects::READS_WORLD,
+                Node::Prose(_) | Node::Path(..) => reads.effects |= Effects::READS_WORLD,
                 Node::Builtin(id, _) => reads.effects |= self.symbols.signature(*id).effects,
-                Node::Define(id, _) => defines.push(*id),
-                Node::Path(_, keys) => {
-                    reads.effects |= Effects::READS_WORLD;
-                    for key in keys {
-                        if let Key::Named(key) = key {
-                            defines.extend(self.symbols.derived(key.name).iter().map(|(_, id)| id));
-                        }
-                    }
-                }
                 _ => {}
             }
             unvisited.extend(

@@ -1,7 +1,7 @@
 //! Which names a program uses as variables, and which as properties.
 
-use super::{Key, Node, Op, Program};
-use crate::base::{Name, Set, Text, Value};
+use super::{Program, Target};
+use crate::base::{Set, Text};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Usage {
@@ -17,18 +17,23 @@ impl Program {
         let mut used = Set::default();
         for script in &self.scripts {
             variables.extend(script.roles.iter().map(|role| role.name));
-            for instruction in &script.code {
-                if let Op::Assign(assignment) = &instruction.op {
-                    properties.extend(named(&assignment.keys));
+            for reference in script.code.iter().flat_map(|each| each.references()) {
+                if let Target::Property(name) = reference.target {
+                    properties.push(name);
                 }
             }
         }
-        self.for_each_expr(&mut |expr| match &expr.node {
-            Node::Global(name) | Node::GlobalOr(name, _) => variables.push(*name),
-            Node::AdvisorsOr(name, _) | Node::Contestant(name, _) => properties.push(*name),
-            Node::Path(_, keys) => properties.extend(named(keys)),
-            Node::Constant(Value::Text(text)) => drop(used.insert((Usage::Property, text.clone()))),
-            _ => {}
+        self.for_each_expr(&mut |expr| {
+            for reference in expr.references(&self.symbols) {
+                match reference.target {
+                    Target::Variable(name) => variables.push(name),
+                    Target::Property(name) => properties.push(name),
+                    Target::Text(text) => {
+                        used.insert((Usage::Property, text.clone()));
+                    }
+                    _ => {}
+                }
+            }
         });
         for known in self.catalogue.types.values() {
             properties.extend(
@@ -48,14 +53,4 @@ impl Program {
         }
         used
     }
-}
-
-fn named(keys: &[Key]) -> impl Iterator<Item = Name> {
-    keys.iter().filter_map(|key| {
-        if let Key::Named(key) = key {
-            Some(key.name)
-        } else {
-            None
-        }
-    })
 }

@@ -1,7 +1,7 @@
 //! The names that one version of a game knows, and those of them that its saves could hold.
 
-use crate::base::{Map, Name, ScriptKind, Set, Span, Text, Value};
-use crate::compile::{Hook, Key, Node, Op, Program, Usage, Variable};
+use crate::base::{Map, Name, Named, ScriptKind, Set, Span, Text, Value};
+use crate::compile::{Access, Hook, Program, Target, Usage, Variable};
 use crate::engine::Game;
 use crate::save::Namespace;
 use crate::world::World;
@@ -151,84 +151,58 @@ impl Inventory {
                 self.know(Category::Variable, program.names.text(role.name));
             }
             for instruction in &script.code {
-                let mut hold = |category, name: Name| {
-                    self.hold(category, program.names.text(name), Some(instruction.span))
-                };
-                match &instruction.op {
-                    Op::Set(Variable::Global(name), _) => hold(Category::Variable, *name),
-                    Op::Trigger(trigger) => {
-                        let globals = trigger
-                            .with
-                            .iter()
-                            .filter(|(_, value)| matches!(value.node, Node::Global(_)));
-                        globals.for_each(|(name, _)| hold(Category::Variable, *name));
-                    }
-                    Op::Assign(assignment)
-                        if let Some(Key::Named(key)) = assignment.keys.last() =>
-                    {
-                        hold(Category::Property, key.name)
-                    }
-                    _ => {}
+                for reference in instruction.references() {
+                    let (category, name) = match (reference.target, reference.access) {
+                        (Target::Variable(name), Access::Writes | Access::Carries) => {
+                            (Category::Variable, name)
+                        }
+                        (Target::Property(name), Access::Writes) => (Category::Property, name),
+                        _ => continue,
+                    };
+                    self.hold(category, program.names.text(name), Some(instruction.span));
                 }
             }
         }
     }
 
     fn add_expressions(&mut self, program: &Program, start: &World) {
-        let instructions = program.scripts.iter().flat_map(|script| &script.code);
-        let played_at_once: Set<Span> = instructions
-            .filter_map(|each| {
-                if let Op::Goto(script) | Op::Fragment(script) = &each.op {
-                    Some(script.span)
-                } else {
-                    None
-                }
-            })
+        let played_at_once: Set<Span> = program
+            .scripts
+            .iter()
+            .flat_map(|script| &script.code)
+            .flat_map(|instruction| instruction.references())
+            .filter(|reference| reference.access == Access::Plays)
+            .map(|reference| reference.span)
             .collect();
-        program.for_each_expr(&mut |expr| match &expr.node {
-            Node::Global(name) | Node::GlobalOr(name, _)
-                if start.entity_with_id(*name).is_none() =>
-            {
-                self.know(Category::Variable, program.names.text(*name))
-            }
-            Node::AdvisorsOr(name, _) | Node::Contestant(name, _) => {
-                self.know(Category::Property, program.names.text(*name))
-            }
-            Node::Path(_, keys) => {
-                let named = keys.iter().filter_map(|key| {
-                    if let Key::Named(key) = key {
-                        Some(key.name)
-                    } else {
-                        None
+        program.for_each_expr(&mut |expr| {
+            for reference in expr.references(&program.symbols) {
+                match (reference.target, reference.access) {
+                    (Target::Variable(name), _) if start.entity_with_id(name).is_none() => {
+                        self.know(Category::Variable, program.names.text(name));
                     }
-                });
-                named.for_each(|name| self.know(Category::Property, program.names.text(name)));
-            }
-            Node::Constant(Value::Script(script)) if !played_at_once.contains(&expr.span) => {
-                self.hold(
-                    Category::Script,
-                    &program.script(*script).key,
-                    Some(program.script(*script).header()),
-                );
-            }
-            Node::Constant(Value::Text(text)) => drop(self.symbols.insert(text.clone())),
-            Node::Builtin(id, arguments)
-                if let [first] = &arguments[..]
-                    && let Node::Constant(Value::Text(kind)) = &first.node =>
-            {
-                match program.symbols.signature(*id).name {
-                    "Create" => self.hold(Category::Kind, kind, Some(first.span)),
-                    "All" => self.know(Category::Kind, kind),
+                    (Target::Property(name), _) => {
+                        self.know(Category::Property, program.names.text(name))
+                    }
+                    (Target::Script(id), Access::Holds)
+                        if !played_at_once.contains(&reference.span) =>
+                    {
+                        let script = program.script(id);
+                        self.hold(Category::Script, &script.key, Some(script.header()));
+                    }
+                    (Target::Text(text), _) => {
+                        self.symbols.insert(text.clone());
+                    }
+                    (Target::Argument(Named::Kind, kind), Access::Writes) => {
+                        self.hold(Category::Kind, kind, Some(reference.span))
+                    }
+                    (Target::Argument(Named::Kind, kind), _) => self.know(Category::Kind, kind),
                     _ => {}
                 }
             }
-            _ => {}
         });
-        program
-            .symbols
-            .stores
-            .keys()
-            .for_each(|name| self.know(Category::Variable, program.names.text(*name)));
+        for &name in program.symbols.stores.keys() {
+            self.know(Category::Variable, program.names.text(name));
+        }
     }
 
     fn add_catalogue(&mut self, program: &Program) {

@@ -2,7 +2,7 @@
 
 use super::Lints;
 use super::dictionary::{Dictionary, is_likely_slip, suggesting};
-use super::survey::{Holder, text_in};
+use super::survey::Holder;
 use crate::base::{
     Fault, Map, Name, Named, ScriptId, Set, Span, Text, Value, excerpt, fault, with_stack,
 };
@@ -107,7 +107,7 @@ impl<'g> Lints<'g> {
             .arguments(Named::Property)
             .map(|(_, given)| given)
             .chain(roles);
-        let symbols = symbols.filter_map(|given| Some((text_in(given)?, given.span)));
+        let symbols = symbols.filter_map(|given| Some((given.as_text()?, given.span)));
         let mut said = Set::default();
         for (code, (typed, span)) in reads
             .map(|read| ("never-set", read))

@@ -1,7 +1,7 @@
 //! Locations that nothing leads to, and timetables that ask for a walk which cannot be made.
 
 use super::Lints;
-use super::survey::{Holder, text_in};
+use super::survey::Holder;
 use crate::base::{Entity, Map, Name, Named, Purpose, Set, Value, excerpt, fault};
 use crate::population::{self, Community, Destination, Routes, TimetableEntry};
 use crate::things;
@@ -43,9 +43,10 @@ impl Lints<'_> {
                 .calls
                 .iter()
                 .any(|call| call.signature.is_for(Purpose::Moves));
-        let lists_them = survey
-            .arguments(Named::Kind)
-            .any(|(_, kind)| text_in(kind).is_none_or(|kind| kind.folded() == "location"));
+        let lists_them = survey.arguments(Named::Kind).any(|(_, kind)| {
+            kind.as_text()
+                .is_none_or(|kind| kind.folded() == "location")
+        });
         // A game with no exits has locations that are not for walking.
         if entered.is_empty() || (moves && lists_them) {
             return;

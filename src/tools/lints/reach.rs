@@ -1,7 +1,6 @@
 //! Scripts that nothing can bring into play, and watches that have no script.
 
 use super::Lints;
-use super::survey::text_in;
 use super::tags::{MANUAL, hook_near};
 use crate::base::{Named, Purpose, ScriptId, ScriptKind, Set, excerpt, fault, series};
 use crate::compile::{Hook, Node, Origin, Script};
@@ -81,9 +80,9 @@ impl Lints<'_> {
         );
         let has_computed_tags = survey
             .arguments(Named::Tag)
-            .any(|(_, tag)| text_in(tag).is_none());
+            .any(|(_, tag)| tag.as_text().is_none());
         let draws_any_tag = survey.arguments(Named::Tag).any(|(call, tag)| {
-            call.signature.is_for(Purpose::FindsByTag) && text_in(tag).is_none()
+            call.signature.is_for(Purpose::FindsByTag) && tag.as_text().is_none()
         });
         let stays_manual =
             !has_computed_tags && !removed.contains(&crate::base::Text::from(MANUAL));
@@ -168,7 +167,9 @@ impl Lints<'_> {
             .filter(|call| call.signature.is_for(Purpose::StartsWatch))
         {
             let [watched] = call.arguments else { continue };
-            let Some(name) = text_in(watched).and_then(|path| path.trim().rsplit('.').next())
+            let Some(name) = watched
+                .as_text()
+                .and_then(|path| path.trim().rsplit('.').next())
             else {
                 is_open = true;
                 continue;

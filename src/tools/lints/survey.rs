@@ -1,7 +1,9 @@
 //! One pass over a game's code, which notes what it reads, sets and names.
 
-use crate::base::{Map, Name, Purpose, ScriptId, Set, Signature, Span, Text, Value, with_stack};
-use crate::compile::{ContestRule, Expr, Key, Node, Op, Program, Script, Variable};
+use crate::base::{
+    Map, Name, Named, Purpose, ScriptId, Set, Signature, Span, Text, Value, with_stack,
+};
+use crate::compile::{Access, Expr, Key, Node, Op, Program, Reference, Script, Target};
 use crate::engine::Game;
 use crate::story::bare_tag;
 use crate::syntax::ast::{Comparison, Part};
@@ -76,12 +78,12 @@ impl<'g> GameFacts<'g> {
         survey
     }
 
-    /// Each argument that is given for a parameter of this name, by any built-in.
-    pub fn arguments(&self, parameter: &str) -> impl Iterator<Item = (&Call<'g>, &'g Expr)> {
+    /// Each argument of a built-in that names this sort of thing.
+    pub fn arguments(&self, named: Named) -> impl Iterator<Item = (&Call<'g>, &'g Expr)> {
         self.calls.iter().flat_map(move |call| {
             let arguments = call.arguments.iter().enumerate();
             arguments
-                .filter(move |(position, _)| call.signature.parameter(*position) == parameter)
+                .filter(move |(position, _)| call.signature.named_by(*position) == Some(named))
                 .map(move |(_, given)| (call, given))
         })
     }
@@ -119,49 +121,34 @@ impl<'g> GameFacts<'g> {
             self.given.insert(Holder::Variable(role.name));
         }
         for instruction in &script.code {
-            match &instruction.op {
-                Op::Set(Variable::Global(name), value) => {
-                    self.store(
-                        Holder::Variable(*name),
-                        value,
-                        context.0.symbols.stores.get(name).copied(),
-                    );
-                }
-                Op::Assign(assignment) => {
-                    if let Node::Global(name) = assignment.root.expr.node {
-                        self.owners.insert(name);
+            for reference in instruction.references() {
+                self.note(reference);
+                match (reference.target, reference.access, &instruction.op) {
+                    (Target::Variable(name), Access::Writes, Op::Set(_, value)) => {
+                        let first = context.0.symbols.stores.get(&name).copied();
+                        self.store(Holder::Variable(name), value, first);
                     }
-                    self.keys(&assignment.keys[..assignment.keys.len() - 1]);
-                    match assignment.keys.last() {
-                        Some(Key::Named(key)) => self.store(
-                            Holder::Property(key.name),
+                    (Target::Property(name), Access::Writes, Op::Assign(assignment)) => {
+                        self.store(
+                            Holder::Property(name),
                             &assignment.value,
-                            Some(key.span),
-                        ),
-                        _ => self.has_computed_stores = true,
+                            Some(reference.span),
+                        );
                     }
+                    _ => {}
                 }
-                Op::Trigger(trigger) => {
-                    let locals = trigger
-                        .with
-                        .iter()
-                        .filter(|(_, value)| !matches!(value.node, Node::Global(_)));
-                    self.given
-                        .extend(locals.map(|(name, _)| Holder::Variable(*name)));
+            }
+            match &instruction.op {
+                Op::Assign(assignment) => {
+                    self.owner(&assignment.root.expr);
+                    self.has_computed_stores |=
+                        matches!(assignment.keys.last(), Some(Key::Computed(_)));
                 }
                 Op::Untrigger(trigger) if matches!(trigger.script.node, Node::Constant(_)) => {
-                    trigger
-                        .with
-                        .iter()
-                        .for_each(|(_, value)| self.expr(context, value));
+                    for (_, value) in &trigger.with {
+                        self.expr(context, value);
+                    }
                     continue;
-                }
-                Op::Call { script, .. } => self.mentions.push((self.within, *script)),
-                Op::Contest(contest) if matches!(contest.rule, ContestRule::Own(_)) => {
-                    self.perhaps_read.insert(contest.skill);
-                }
-                Op::Contest(contest) => {
-                    self.read(Holder::Property(contest.skill), instruction.span)
                 }
                 _ => {}
             }
@@ -179,7 +166,7 @@ impl<'g> GameFacts<'g> {
         self.values
             .entry(holder)
             .or_default()
-            .extend(text_in(value).cloned());
+            .extend(value.as_text().cloned());
         self.being_stored = Some(holder);
     }
 
@@ -192,35 +179,42 @@ impl<'g> GameFacts<'g> {
         }
     }
 
-    fn keys(&mut self, keys: &[Key]) {
-        for key in keys {
-            if let Key::Named(key) = key {
-                self.read(Holder::Property(key.name), key.span);
+    fn note(&mut self, reference: Reference) {
+        match (reference.target, reference.access) {
+            (Target::Variable(name), Access::Reads) => {
+                self.read(Holder::Variable(name), reference.span)
             }
+            (Target::Property(name), Access::Reads) => {
+                self.read(Holder::Property(name), reference.span)
+            }
+            (Target::Variable(name) | Target::Property(name), Access::MayRead) => {
+                self.perhaps_read.insert(name);
+            }
+            (Target::Variable(name), Access::Gives) => {
+                self.given.insert(Holder::Variable(name));
+            }
+            (Target::Script(script), Access::Calls) => self.mentions.push((self.within, script)),
+            _ => {}
+        }
+    }
+
+    fn owner(&mut self, root: &Expr) {
+        if let Node::Global(name) = root.node {
+            self.owners.insert(name);
         }
     }
 
     fn expr(&mut self, context @ (program, _): Context<'g>, expr: &'g Expr) {
+        for reference in expr.references(&program.symbols) {
+            self.note(reference);
+        }
         match &expr.node {
             Node::Constant(value) => self.value(context, value),
-            Node::Global(name) => self.read(Holder::Variable(*name), expr.span),
             Node::AdvisorsOr(name, inner) if matches!(inner.node, Node::Global(_)) => {
                 self.advice_names.entry(*name).or_insert(expr.span);
-                self.perhaps_read.insert(*name);
                 return;
             }
-            Node::AdvisorsOr(name, _) | Node::GlobalOr(name, _) => {
-                self.perhaps_read.insert(*name);
-            }
-            Node::Call(script, _) => self.mentions.push((self.within, *script)),
-            Node::Path(root, keys) => {
-                self.owners.extend(if let Node::Global(name) = root.node {
-                    Some(name)
-                } else {
-                    None
-                });
-                self.keys(keys);
-            }
+            Node::Path(root, _) => self.owner(root),
             Node::Prose(prose) => match prose.parts.first() {
                 Some(Part::Plain(start)) if !start.contains(' ') => {
                     self.beginnings
@@ -274,12 +268,12 @@ impl<'g> GameFacts<'g> {
             (Comparison::Equal | Comparison::Unequal, _) => (right, std::slice::from_ref(left)),
             _ => return false,
         };
-        let is_plain = symbols.iter().all(|symbol| text_in(symbol).is_some());
+        let is_plain = symbols.iter().all(|symbol| symbol.as_text().is_some());
         if is_plain {
             self.compared.extend(
                 symbols
                     .iter()
-                    .filter_map(|symbol| Some((subject, text_in(symbol)?, symbol.span))),
+                    .filter_map(|symbol| Some((subject, symbol.as_text()?, symbol.span))),
             );
             self.expr(context, subject);
         }
@@ -300,29 +294,32 @@ impl<'g> GameFacts<'g> {
             span,
         });
         for (position, argument) in arguments.iter().enumerate() {
-            match (signature.parameter(position), &argument.node) {
-                ("property", _) => self.property_name(context, argument),
-                ("name", Node::Constant(Value::Text(watched))) => self.words(context.1, watched),
-                ("kind" | "type" | "feature" | "parameter" | "tag", Node::Constant(_)) => {}
+            match (signature.named_by(position), &argument.node) {
+                (Some(Named::Property), _) => self.property_name(context, argument),
+                (Some(Named::Watched), Node::Constant(Value::Text(watched))) => {
+                    self.words(context.1, watched)
+                }
+                (
+                    Some(
+                        Named::Kind | Named::Type | Named::Feature | Named::Parameter | Named::Tag,
+                    ),
+                    Node::Constant(_),
+                ) => {}
                 // To ask after a script does not play it, but a tag may.
-                ("script", Node::Constant(_)) if !signature.is_for(Purpose::AddsTag) => {}
+                (Some(Named::Script), Node::Constant(_)) if !signature.is_for(Purpose::AddsTag) => {
+                }
                 _ => with_stack(|| self.expr(context, argument)),
             }
         }
     }
 
     fn property_name(&mut self, context: Context<'g>, argument: &'g Expr) {
-        match text_in(argument).map(|text| context.1.names().find_text(text)) {
+        match argument
+            .as_text()
+            .map(|text| context.1.names().find_text(text))
+        {
             Some(name) => self.perhaps_read.extend(name),
             None => self.expr(context, argument),
         }
-    }
-}
-
-pub(super) fn text_in(expr: &Expr) -> Option<&Text> {
-    if let Node::Constant(value) = &expr.node {
-        value.as_text()
-    } else {
-        None
     }
 }

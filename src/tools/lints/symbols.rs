@@ -2,7 +2,7 @@
 
 use super::Lints;
 use super::dictionary::{Dictionary, suggesting};
-use super::survey::{Holder, text_in};
+use super::survey::Holder;
 use crate::base::{Map, Name, Named, Purpose, Set, Span, Text, Value, excerpt, fault, series};
 use crate::compile::{Condition, Expr, Key, Node, Test};
 
@@ -14,7 +14,7 @@ impl<'g> Lints<'g> {
         let texts = |named| {
             survey
                 .arguments(named)
-                .filter_map(|(call, given)| Some((call, text_in(given)?, given.span)))
+                .filter_map(|(call, given)| Some((call, given.as_text()?, given.span)))
         };
         let types = Dictionary::of(catalogue.types.keys());
         for (call, typed, span) in
@@ -54,7 +54,7 @@ impl<'g> Lints<'g> {
             if let Some((typed, given)) = call
                 .arguments
                 .get(2)
-                .and_then(|given| Some((text_in(given)?, given)))
+                .and_then(|given| Some((given.as_text()?, given)))
                 && !known.contains(&typed)
             {
                 let unknown = fault!(given.span => "the feature \"{}\" has no parameter `{}`", feature.name, excerpt(typed));
@@ -74,7 +74,7 @@ impl<'g> Lints<'g> {
         let (created, asked): (Vec<_>, Vec<_>) = survey
             .arguments(Named::Kind)
             .partition(|(call, _)| call.signature.is_for(Purpose::Creates));
-        let is_open = created.iter().any(|(_, kind)| text_in(kind).is_none());
+        let is_open = created.iter().any(|(_, kind)| kind.as_text().is_none());
         let of_engine = [
             Name::PERSON,
             Name::CREATURE,
@@ -92,7 +92,7 @@ impl<'g> Lints<'g> {
             .chain(of_engine)
             .map(|kind| world.spelling(kind));
         let known: Set<&Text> = known
-            .chain(created.iter().filter_map(|(_, kind)| text_in(kind)))
+            .chain(created.iter().filter_map(|(_, kind)| kind.as_text()))
             .collect();
         let kinds = Dictionary::of(known.iter().copied());
         let compared = survey
@@ -101,7 +101,7 @@ impl<'g> Lints<'g> {
             .filter(|(subject, ..)| holder_of(subject) == Some(Holder::Property(Name::KIND)));
         let asked = asked
             .iter()
-            .filter_map(|(_, kind)| Some((text_in(kind)?, kind.span, true)));
+            .filter_map(|(_, kind)| Some((kind.as_text()?, kind.span, true)));
         // A record may have a field called `kind` too.
         for (typed, span, is_sure) in
             asked.chain(compared.map(|&(_, typed, span)| (typed, span, false)))

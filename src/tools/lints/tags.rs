@@ -2,7 +2,6 @@
 
 use super::Lints;
 use super::dictionary::{Dictionary, SHORTEST_SLIP};
-use super::survey::text_in;
 use crate::base::{
     Map, Named, Purpose, ScriptKind, Set, Signature, Span, Text, excerpt, fault, nearest, same_name,
 };
@@ -23,11 +22,11 @@ impl Lints<'_> {
             .for_each(|tag| *uses.entry(tag.clone()).or_default() += 1);
         let is_open = survey
             .arguments(Named::Tag)
-            .any(|(call, tag)| call.signature.is_for(Purpose::AddsTag) && text_in(tag).is_none());
+            .any(|(call, tag)| call.signature.is_for(Purpose::AddsTag) && tag.as_text().is_none());
         let given = Dictionary::of(uses.keys());
         for (tag, span) in survey
             .arguments(Named::Tag)
-            .filter_map(|(_, tag)| Some((bare_tag(text_in(tag)?), tag.span)))
+            .filter_map(|(_, tag)| Some((bare_tag(tag.as_text()?), tag.span)))
         {
             if uses.contains_key(&tag)
                 || [MANUAL, "*"].contains(&tag.folded())
@@ -83,7 +82,7 @@ impl Lints<'_> {
             .arguments(Named::Tag)
             .filter(|(call, _)| is_wanted(call.signature));
         calls
-            .filter_map(|(_, tag)| text_in(tag).map(bare_tag))
+            .filter_map(|(_, tag)| tag.as_text().map(bare_tag))
             .collect()
     }
 

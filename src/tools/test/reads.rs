@@ -1,8 +1,8 @@
 //! What one script reads, assigns and leads to, by its text alone.
 
-use crate::base::{Name, ScriptId, Set, Text, Value, with_stack};
+use crate::base::{Name, Named, Purpose, ScriptId, Set, Text, Value, with_stack};
 use crate::compile::{
-    ContestRule, DefineId, Expr, Key, Node, Op, Program, Prose, Script, Variable,
+    Access, DefineId, Expr, Instruction, Key, Node, Op, Program, Reference, Script, Target,
 };
 
 /// A thing that a lean world could take away.
@@ -64,85 +64,43 @@ impl Uses {
         script
             .code
             .iter()
-            .for_each(|instruction| reader.op(&instruction.op));
+            .for_each(|instruction| reader.instruction(instruction));
         reader.uses
     }
 }
 
 impl ReadFinder<'_> {
-    fn op(&mut self, op: &Op) {
-        match op {
-            Op::Set(variable, value) => {
-                if let Variable::Global(name) = variable {
-                    self.uses.assigns.insert(*name);
+    fn instruction(&mut self, instruction: &Instruction) {
+        for reference in instruction.references() {
+            match (reference.target, reference.access) {
+                (Target::Variable(name), Access::Writes) => {
+                    self.uses.assigns.insert(name);
                 }
-                self.expr(value);
+                (Target::Script(script), _) => self.call(script),
+                _ => {}
             }
-            Op::Hold(_, expr)
-            | Op::Perform(expr)
-            | Op::JumpUnless(expr, _)
-            | Op::StartLoop(_, expr)
-            | Op::Cue(_, expr)
-            | Op::Expect(expr)
-            | Op::Return(expr) => self.expr(expr),
-            Op::Goto(script) | Op::Fragment(script) => self.run(script),
+        }
+        match &instruction.op {
             Op::Assign(assignment) => {
-                self.path(
-                    &assignment.root.expr,
-                    &assignment.keys[..assignment.keys.len() - 1],
-                );
+                let owners = &assignment.keys[..assignment.keys.len() - 1];
+                self.path(&assignment.root.expr, owners);
                 self.expr(&assignment.root.expr);
                 self.expr(&assignment.value);
             }
-            Op::Say(prose, _) => self.prose(prose),
-            Op::Contest(contest) => match &contest.rule {
-                ContestRule::Standard { difficulty, bonus } => [difficulty, bonus]
-                    .into_iter()
-                    .for_each(|part| self.expr(part)),
-                ContestRule::Own(score) => self.expr(score),
-            },
             Op::Trigger(trigger) => match &trigger.delay {
-                Some((delay, _)) => [&trigger.script, delay]
-                    .into_iter()
-                    .for_each(|part| self.expr(part)),
+                Some((delay, _)) => {
+                    self.expr(&trigger.script);
+                    self.expr(delay);
+                }
                 None => self.run(&trigger.script),
             },
-            Op::Call {
-                script, arguments, ..
-            } => {
-                self.call(*script);
-                arguments.iter().for_each(|argument| self.expr(argument));
-            }
-            Op::Menu(menu) => {
-                for response in &menu.responses {
-                    let conditions = response.needs.iter().map(|(condition, _)| condition);
-                    response
-                        .guard
-                        .iter()
-                        .chain(conditions)
-                        .for_each(|condition| self.expr(condition));
-                    self.prose(&response.label);
-                    response
-                        .needs
-                        .iter()
-                        .for_each(|(_, reason)| self.prose(reason));
-                }
-                for advice in &menu.advice {
-                    advice.who.iter().for_each(|who| self.expr(who));
-                    self.prose(&advice.prose);
+            Op::BeforeScene => {
+                for &hook in self.program.hooks(crate::compile::Hook::BeforeScene) {
+                    self.call(hook);
                 }
             }
-            Op::BeforeScene => self
-                .program
-                .hooks(crate::compile::Hook::BeforeScene)
-                .iter()
-                .for_each(|&hook| self.call(hook)),
-            Op::Untrigger(_)
-            | Op::Jump(_)
-            | Op::Repeat(_)
-            | Op::Next(..)
-            | Op::OfferToHost
-            | Op::Ask { .. } => {}
+            Op::Untrigger(_) => {}
+            other => other.for_each_expr(&mut |expr| self.expr(expr)),
         }
     }
 
@@ -158,35 +116,26 @@ impl ReadFinder<'_> {
         self.uses.runs.insert(script);
     }
 
-    fn prose(&mut self, prose: &Prose) {
-        prose.for_each_expr(&mut |expr| self.expr(expr));
-    }
-
     fn expr(&mut self, expr: &Expr) {
+        for reference in expr.references(&self.program.symbols) {
+            self.note(reference);
+        }
         match &expr.node {
-            Node::Constant(Value::Script(script)) => drop(self.uses.starts.insert(*script)),
-            Node::Constant(Value::Text(text)) => drop(self.uses.texts.insert(text.clone())),
-            Node::Global(name) | Node::GlobalOr(name, _) => {
-                self.uses.reads.insert(Read::Variable(*name));
-            }
             Node::Path(root, keys) => self.path(root, keys),
-            Node::Define(define, _) => self.define(*define),
-            Node::Call(script, _) => self.call(*script),
             Node::Builtin(id, arguments) => {
+                let signature = self.program.symbols.signature(*id);
                 let nodes: Vec<&Node> = arguments.iter().map(|argument| &argument.node).collect();
-                match (self.program.symbols.signature(*id).name, &nodes[..]) {
-                    ("All", [Node::Constant(Value::Text(kind))]) => {
-                        self.uses.reads.insert(Read::Kind(kind.clone()));
-                    }
-                    ("Sum", [_, Node::Constant(Value::Text(property))]) => {
+                match (signature.purpose, &nodes[..]) {
+                    (Some(Purpose::Sums), [_, Node::Constant(Value::Text(property))]) => {
                         self.uses.reads.insert(Read::Property(property.clone()));
                     }
-                    ("Destroy", [Node::Global(name)]) => drop(self.uses.destroys.insert(*name)),
-                    // These speak of a script without starting it.
-                    (
-                        "TimesPlayed" | "HasSceneTag" | "AddSceneTag" | "RemoveSceneTag",
-                        [Node::Constant(_), ..],
-                    ) => {
+                    (Some(Purpose::Destroys), [Node::Global(name)]) => {
+                        self.uses.destroys.insert(*name);
+                    }
+                    // It speaks of a script without starting it.
+                    (_, [Node::Constant(_), ..])
+                        if signature.named_by(0) == Some(Named::Script) =>
+                    {
                         return;
                     }
                     _ => {}
@@ -195,6 +144,26 @@ impl ReadFinder<'_> {
             _ => {}
         }
         with_stack(|| expr.for_each_child(&mut |child| self.expr(child)));
+    }
+
+    fn note(&mut self, reference: Reference) {
+        match (reference.target, reference.access) {
+            (Target::Script(script), Access::Calls) => self.call(script),
+            (Target::Script(script), _) => {
+                self.uses.starts.insert(script);
+            }
+            (Target::Text(text), _) => {
+                self.uses.texts.insert(text.clone());
+            }
+            (Target::Variable(name), _) => {
+                self.uses.reads.insert(Read::Variable(name));
+            }
+            (Target::Define(define), _) => self.define(define),
+            (Target::Argument(Named::Kind, kind), Access::Reads) => {
+                self.uses.reads.insert(Read::Kind(kind.clone()));
+            }
+            _ => {}
+        }
     }
 
     fn path(&mut self, root: &Expr, keys: &[Key]) {
