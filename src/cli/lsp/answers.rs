@@ -1,66 +1,41 @@
 //! Puts what the analysis finds into the shapes of the protocol.
 
 use lsp_server::ErrorCode;
-use serde::Deserialize;
-use serde_json::{Map, Value, json};
+use lsp_types::request::{
+    Completion, DocumentSymbolRequest, GotoDefinition, HoverRequest, PrepareRenameRequest,
+    References, Rename, Request,
+};
+use lsp_types::{
+    CompletionItem, CompletionItemKind, DiagnosticRelatedInformation, DiagnosticSeverity,
+    DocumentSymbol, Documentation, Hover, HoverContents, Location, MarkupContent, MarkupKind,
+    NumberOrString, Range, SymbolKind, TextEdit, Url, WorkspaceEdit,
+};
+use serde::Serialize;
+use serde_json::Value;
 
+use super::params::{Params, Refusal};
 use super::project::Project;
 use super::workspace::Workspace;
 use crate::base::{Diagnostic, Fault, FileId, Sources, Span};
 use crate::tools::editor::{Heading, Nature, Position};
 
-pub(super) type Refusal = (ErrorCode, String);
-
-type Question = fn(&Project, Span, &Value) -> Result<Value, Refusal>;
+type Question = fn(&Project, Span, Params) -> Result<Value, Refusal>;
 
 pub(super) fn answer(
     workspace: &Workspace,
     method: &str,
-    params: &Value,
+    params: Params,
 ) -> Result<Value, Refusal> {
-    let question: Question = match method.strip_prefix("textDocument/").unwrap_or_default() {
-        "completion" => |project, point, _| Ok(project.completions(point)),
-        "hover" => |project, point, _| {
-            let shown = |(span, said)| json!({ "range": project.range(span), "contents": { "kind": "markdown", "value": said } });
-            Ok(project.analysis.hover(point).map(shown).into())
-        },
-        "definition" => {
-            |project, point, _| Ok(project.locations(project.analysis.definitions(point)))
-        }
-        "references" => |project, point, params| {
-            Ok(project.locations(
-                project
-                    .analysis
-                    .references(point, params["context"]["includeDeclaration"] != false),
-            ))
-        },
-        "documentSymbol" => {
-            |project, point, _| Ok(project.symbols(&project.analysis.outline(point.file)))
-        }
-        "prepareRename" => {
-            |project, point, _| Ok(project.range(project.analysis.renamable(point).map_err(failed)?))
-        }
-        "rename" => |project, point, params| {
-            project.rename(
-                point,
-                params["newName"]
-                    .as_str()
-                    .ok_or_else(|| missing("newName"))?,
-            )
-        },
-        _ => {
-            return Err((
-                ErrorCode::MethodNotFound,
-                format!("there is no method `{method}`"),
-            ));
-        }
-    };
-    let uri = params["textDocument"]["uri"]
-        .as_str()
-        .ok_or_else(|| missing("textDocument.uri"))?;
+    let question = question(method).ok_or_else(|| {
+        (
+            ErrorCode::MethodNotFound,
+            format!("there is no method `{method}`"),
+        )
+    })?;
+    let uri = params.need("textDocument.uri")?;
     let mut position = match method {
-        "textDocument/documentSymbol" => Position::default(),
-        _ => Position::deserialize(&params["position"]).map_err(|_| missing("position"))?,
+        DocumentSymbolRequest::METHOD => Position::default(),
+        _ => params.need("position")?,
     };
     let found = workspace
         .project_of(uri)
@@ -74,109 +49,168 @@ pub(super) fn answer(
     question(project, project.analysis.point(file, position), params)
 }
 
-/// Each with the URI of its file. One that has no place stands at the top of an open document.
-pub(super) fn diagnostics(project: &Project) -> impl Iterator<Item = (String, Value)> {
-    project.unreadable.iter().chain(project.analysis.diagnostics()).filter_map(|diagnostic| {
-        let top = || {
-            Some((
-                project.open.values().next()?.0.clone(),
-                json!({ "start": Position::default(), "end": Position::default() }),
-            ))
-        };
-        let (uri, range) = project.place(diagnostic).or_else(top)?;
-        let related = diagnostic.related.iter().filter_map(|related| {
-            project
-                .place(related)
-                .map(|(uri, range)| json!({ "message": related.text, "location": { "uri": uri, "range": range } }))
-        });
-        let mut shown = json!({
-            "range": range,
-            "severity": if diagnostic.is_warning { 2 } else { 1 },
-            "source": "thorp",
-            "message": diagnostic.hint.iter().fold(diagnostic.text.clone(), |text, hint| format!("{text}\n{hint}")),
-            "relatedInformation": related.collect::<Value>(),
-        });
-        if let Some(code) = diagnostic.warning_code() {
-shown["code"] = code.into();
+fn question(method: &str) -> Option<Question> {
+    Some(match method {
+        Completion::METHOD => |project, point, _| reply(project.completions(point)),
+        HoverRequest::METHOD => |project, point, _| reply(project.hover(point)),
+        GotoDefinition::METHOD => {
+            |project, point, _| reply(project.locations(project.analysis.definitions(point)))
+        }
+        References::METHOD => |project, point, params| {
+            let with_declaration = params.get("context.includeDeclaration").unwrap_or(true);
+            reply(project.locations(project.analysis.references(point, with_declaration)))
+        },
+        DocumentSymbolRequest::METHOD => {
+            |project, point, _| reply(project.symbols(&project.analysis.outline(point.file)))
+        }
+        PrepareRenameRequest::METHOD => |project, point, _| {
+            let name = project.analysis.renamable(point).map_err(failed)?;
+            reply(project.range(name))
+        },
+        Rename::METHOD => {
+            |project, point, params| reply(project.rename(point, params.need("newName")?)?)
+        }
+        _ => return None,
+    })
 }
-        Some((uri, shown))
+
+pub(super) fn reply(result: impl Serialize) -> Result<Value, Refusal> {
+    serde_json::to_value(result).map_err(|error| (ErrorCode::InternalError, error.to_string()))
+}
+
+/// Each with the URI of its file. One that has no place stands at the top of an open document.
+pub(super) fn diagnostics(
+    project: &Project,
+) -> impl Iterator<Item = (String, lsp_types::Diagnostic)> {
+    let all = project
+        .unreadable
+        .iter()
+        .chain(project.analysis.diagnostics());
+    all.filter_map(|diagnostic| {
+        let (uri, range) = match project
+            .marked(diagnostic)
+            .and_then(|span| project.place(span))
+        {
+            Some(place) => place,
+            None => (project.open.values().next()?.0.clone(), Range::default()),
+        };
+        Some((uri, project.diagnostic(diagnostic, range)))
     })
 }
 
 impl Project {
-    fn completions(&self, point: Span) -> Value {
+    fn diagnostic(&self, diagnostic: &Diagnostic, range: Range) -> lsp_types::Diagnostic {
+        let related = diagnostic.related.iter().filter_map(|related| {
+            Some(DiagnosticRelatedInformation {
+                location: self.location(self.marked(related)?)?,
+                message: related.text.clone(),
+            })
+        });
+        let severity = match diagnostic.is_warning {
+            true => DiagnosticSeverity::WARNING,
+            false => DiagnosticSeverity::ERROR,
+        };
+        let message = match &diagnostic.hint {
+            Some(hint) => format!("{}\n{hint}", diagnostic.text),
+            None => diagnostic.text.clone(),
+        };
+        let code = diagnostic.warning_code().map(str::to_owned);
+        lsp_types::Diagnostic {
+            range,
+            severity: Some(severity),
+            code: code.map(NumberOrString::String),
+            source: Some("thorp".to_owned()),
+            message,
+            related_information: Some(related.collect()),
+            ..Default::default()
+        }
+    }
+
+    fn hover(&self, point: Span) -> Option<Hover> {
+        let (span, said) = self.analysis.hover(point)?;
+        Some(Hover {
+            contents: HoverContents::Markup(markdown(said)),
+            range: Some(self.range(span)),
+        })
+    }
+
+    fn completions(&self, point: Span) -> Vec<CompletionItem> {
         let (typed, offers) = self.analysis.completions(point);
         let range = self.range(typed);
-        let items = offers.into_iter().map(|(label, offer)| {
-            let mut item = json!({ "label": *label, "kind": kinds(offer.nature).0, "textEdit": { "range": range, "newText": *label } });
-            if let Some(detail) = offer.detail {
-item["detail"] = detail.into();
-}
-            if let Some(doc) = offer.doc {
-item["documentation"] = json!({ "kind": "markdown", "value": doc });
-}
-            item
+        let items = offers.into_iter().map(|(label, offer)| CompletionItem {
+            label: label.to_string(),
+            kind: Some(kinds(offer.nature).0),
+            text_edit: Some(TextEdit::new(range, label.to_string()).into()),
+            detail: offer.detail,
+            documentation: offer.doc.map(markdown).map(Documentation::MarkupContent),
+            ..Default::default()
         });
         items.collect()
     }
 
-    fn symbols(&self, headings: &[Heading]) -> Value {
-        let symbol = |heading: &Heading| {
-            json!({
-                "name": heading.name,
-                "detail": heading.detail,
-                "kind": kinds(heading.nature).1,
-                "range": self.range(heading.whole),
-                "selectionRange": self.range(heading.head),
-                "children": self.symbols(&heading.inner),
-            })
+    #[expect(
+        deprecated,
+        reason = "the type has no default, so its old field must be given"
+    )]
+    fn symbols(&self, headings: &[Heading]) -> Vec<DocumentSymbol> {
+        let symbol = |heading: &Heading| DocumentSymbol {
+            name: heading.name.to_string(),
+            detail: Some(heading.detail.to_string()),
+            kind: kinds(heading.nature).1,
+            range: self.range(heading.whole),
+            selection_range: self.range(heading.head),
+            children: Some(self.symbols(&heading.inner)),
+            tags: None,
+            deprecated: None,
         };
         headings.iter().map(symbol).collect()
     }
 
-    fn rename(&self, point: Span, new: &str) -> Result<Value, Refusal> {
-        let mut changes = Map::new();
-        for in_one_file in self
-            .analysis
-            .rename(point, new)
-            .map_err(failed)?
-            .chunk_by(|(a, _), (b, _)| a.file == b.file)
-        {
+    fn rename(&self, point: Span, new: &str) -> Result<WorkspaceEdit, Refusal> {
+        let edits = self.analysis.rename(point, new).map_err(failed)?;
+        let by_file = edits.chunk_by(|(a, _), (b, _)| a.file == b.file);
+        let changes = by_file.filter_map(|in_one_file| {
             let path = self
                 .analysis
                 .path(in_one_file[0].0.file)
                 .unwrap_or_default();
-            let edit = |(span, text): &(Span, String)| json!({ "range": self.range(*span), "newText": text.replace('\n', self.line_end(path)) });
-            changes.extend(
-                self.uri(path)
-                    .map(|uri| (uri, in_one_file.iter().map(edit).collect())),
-            );
-        }
-        Ok(json!({ "changes": changes }))
+            let uri = Url::parse(&self.uri(path)?).ok()?;
+            let edits = in_one_file.iter().map(|(span, text)| {
+                TextEdit::new(self.range(*span), text.replace('\n', self.line_end(path)))
+            });
+            Some((uri, edits.collect()))
+        });
+        Ok(WorkspaceEdit::new(changes.collect()))
     }
 
-    fn locations(&self, spans: Vec<Span>) -> Value {
+    fn locations(&self, spans: Vec<Span>) -> Vec<Location> {
         spans
             .into_iter()
             .filter_map(|span| self.location(span))
-            .map(|(uri, range)| json!({ "uri": uri, "range": range }))
             .collect()
     }
 
-    fn place(&self, diagnostic: &Diagnostic) -> Option<(String, Value)> {
-        self.location(self.analysis.marked(diagnostic.place.as_ref()?)?)
+    fn location(&self, span: Span) -> Option<Location> {
+        let (uri, range) = self.place(span)?;
+        Some(Location::new(Url::parse(&uri).ok()?, range))
     }
 
-    fn location(&self, span: Span) -> Option<(String, Value)> {
+    fn marked(&self, diagnostic: &Diagnostic) -> Option<Span> {
+        self.analysis.marked(diagnostic.place.as_ref()?)
+    }
+
+    /// With the URI as the editor spelt it.
+    fn place(&self, span: Span) -> Option<(String, Range)> {
         Some((self.uri(self.analysis.path(span.file)?)?, self.range(span)))
     }
 
-    fn range(&self, span: Span) -> Value {
-        let [start, end] = self.analysis.ends(span).map(|at| Position {
-            character: at.character + self.mark_before(span.file, at),
-            ..at
+    fn range(&self, span: Span) -> Range {
+        // No file is long enough to overflow these.
+        let [start, end] = self.analysis.ends(span).map(|at| lsp_types::Position {
+            line: at.line as u32,
+            character: (at.character + self.mark_before(span.file, at)) as u32,
         });
-        json!({ "start": start, "end": end })
+        Range { start, end }
     }
 
     /// Most editors take a byte-order mark off as they open a file. One that sends it counts it.
@@ -189,25 +223,26 @@ item["documentation"] = json!({ "kind": "markdown", "value": doc });
     }
 }
 
-/// The protocol's `CompletionItemKind` and `SymbolKind`.
-fn kinds(nature: Nature) -> (u8, u8) {
+fn kinds(nature: Nature) -> (CompletionItemKind, SymbolKind) {
     match nature {
-        Nature::Scene => (23, 24),
-        Nature::Function => (3, 12),
-        Nature::Variable | Nature::Parameter => (6, 13),
-        Nature::Entity => (21, 14),
-        Nature::Property => (10, 7),
-        Nature::Type => (7, 5),
-        Nature::Word => (20, 22),
-        Nature::Keyword => (14, 20),
+        Nature::Scene => (CompletionItemKind::EVENT, SymbolKind::EVENT),
+        Nature::Function => (CompletionItemKind::FUNCTION, SymbolKind::FUNCTION),
+        Nature::Variable | Nature::Parameter => {
+            (CompletionItemKind::VARIABLE, SymbolKind::VARIABLE)
+        }
+        Nature::Entity => (CompletionItemKind::CONSTANT, SymbolKind::CONSTANT),
+        Nature::Property => (CompletionItemKind::PROPERTY, SymbolKind::PROPERTY),
+        Nature::Type => (CompletionItemKind::CLASS, SymbolKind::CLASS),
+        Nature::Word => (CompletionItemKind::ENUM_MEMBER, SymbolKind::ENUM_MEMBER),
+        Nature::Keyword => (CompletionItemKind::KEYWORD, SymbolKind::KEY),
     }
 }
 
-fn missing(field: &str) -> Refusal {
-    (
-        ErrorCode::InvalidParams,
-        format!("`{field}` is missing or malformed"),
-    )
+fn markdown(text: impl Into<String>) -> MarkupContent {
+    MarkupContent {
+        kind: MarkupKind::Markdown,
+        value: text.into(),
+    }
 }
 
 fn failed(fault: Fault) -> Refusal {

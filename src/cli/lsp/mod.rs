@@ -1,7 +1,9 @@
 //! `thorp lsp`: the language server, on standard input and output.
 
 mod answers;
+mod capabilities;
 mod framing;
+mod params;
 mod project;
 mod workspace;
 
@@ -9,10 +11,16 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::mpsc;
 
 use lsp_server::{ErrorCode, Message, Notification, Request, Response};
-use serde_json::{Value, json};
+use lsp_types::notification::{
+    DidChangeTextDocument, DidChangeWatchedFiles, DidChangeWorkspaceFolders, DidCloseTextDocument,
+    DidOpenTextDocument, DidSaveTextDocument, Exit, Initialized, Notification as _,
+    PublishDiagnostics,
+};
+use lsp_types::request::{Initialize, RegisterCapability, Request as _, Shutdown};
+use serde_json::Value;
 
 use super::Stop;
-use answers::Refusal;
+use params::{Params, Refusal};
 use workspace::Workspace;
 
 #[derive(clap::Args)]
@@ -25,8 +33,9 @@ pub(super) struct Arguments {
 #[derive(Default)]
 struct Server {
     workspace: Workspace,
-    /// What the editor said it can do. `None` until then.
-    capabilities: Option<Value>,
+    is_initialized: bool,
+    /// Whether the editor said that it can watch files for the server.
+    can_watch: bool,
     is_shut_down: bool,
 }
 
@@ -44,7 +53,7 @@ pub(super) fn lsp() -> Result<(), Stop> {
         };
         match next {
             Ok(Ok(Message::Request(request))) => server.answer(request)?,
-            Ok(Ok(Message::Notification(notice))) if notice.method == "exit" => {
+            Ok(Ok(Message::Notification(notice))) if notice.method == Exit::METHOD => {
                 return if server.is_shut_down {
                     Ok(())
                 } else {
@@ -67,16 +76,16 @@ impl Server {
                 ErrorCode::InvalidRequest,
                 "the server has shut down".to_owned(),
             )),
-            "initialize" => Ok(self.initialize(&params)),
-            _ if self.capabilities.is_none() => Err((
+            Initialize::METHOD => self.initialize(Params(&params)),
+            _ if !self.is_initialized => Err((
                 ErrorCode::ServerNotInitialized,
                 "send `initialize` first".to_owned(),
             )),
-            "shutdown" => {
+            Shutdown::METHOD => {
                 self.is_shut_down = true;
                 Ok(Value::Null)
             }
-            _ => surviving(|| answers::answer(&self.workspace, &method, &params)).flatten(),
+            _ => surviving(|| answers::answer(&self.workspace, &method, Params(&params))).flatten(),
         };
         framing::send(match answer {
             Ok(result) => Response::new_ok(id, result),
@@ -84,76 +93,45 @@ impl Server {
         })
     }
 
-    fn initialize(&mut self, params: &Value) -> Value {
-        let folders = params["workspaceFolders"]
-            .as_array()
-            .into_iter()
-            .flatten()
-            .map(|folder| &folder["uri"]);
-        for uri in folders.chain([&params["rootUri"]]) {
+    fn initialize(&mut self, params: Params) -> Result<Value, Refusal> {
+        for uri in folders(params, "workspaceFolders").chain(params.get("rootUri")) {
             self.workspace.add_folder(uri);
         }
-        self.capabilities = Some(params["capabilities"].clone());
-        json!({
-            "serverInfo": { "name": "thorp", "version": env!("CARGO_PKG_VERSION") },
-            "capabilities": {
-                // Each change brings the whole text.
-                "textDocumentSync": { "openClose": true, "change": 1, "save": true },
-                "completionProvider": { "triggerCharacters": [".", "@", "'", "\"", "<"] },
-                "hoverProvider": true,
-                "definitionProvider": true,
-                "referencesProvider": true,
-                "documentSymbolProvider": true,
-                "renameProvider": { "prepareProvider": true },
-                "workspace": { "workspaceFolders": { "supported": true, "changeNotifications": true } },
-            },
-        })
+        self.is_initialized = true;
+        self.can_watch = params
+            .get("capabilities.workspace.didChangeWatchedFiles.dynamicRegistration")
+            .unwrap_or(false);
+        answers::reply(capabilities::introduction())
     }
 
-    fn take_notice(&mut self, Notification { method, params }: &Notification) -> Result<(), Stop> {
-        let Some(capabilities) = &self.capabilities else {
+    fn take_notice(&mut self, notice: &Notification) -> Result<(), Stop> {
+        if !self.is_initialized {
             return Ok(());
-        };
-        let workspace = &mut self.workspace;
-        let document = &params["textDocument"];
-        match method.as_str() {
-            "initialized"
-                if capabilities["workspace"]["didChangeWatchedFiles"]["dynamicRegistration"]
-                    == true =>
-            {
-                let options = json!({ "watchers": [{ "globPattern": "**/*.{osl,dat,toml,png}" }] });
-                let watch = json!({ "id": "files", "method": "workspace/didChangeWatchedFiles", "registerOptions": options });
-                let all = json!({ "registrations": [watch] });
-                return framing::send(Request::new(
-                    1.into(),
-                    "client/registerCapability".to_owned(),
-                    all,
-                ));
+        }
+        let params = Params(&notice.params);
+        match notice.method.as_str() {
+            Initialized::METHOD if self.can_watch => {
+                let method = RegisterCapability::METHOD.to_owned();
+                return framing::send(Request::new(1.into(), method, capabilities::file_watch()));
             }
-            "textDocument/didOpen" => workspace.set_text(document, &document["text"]),
-            "textDocument/didChange" => {
-                let last = params["contentChanges"]
-                    .as_array()
-                    .and_then(|changes| changes.last());
-                if let Some(change) = last {
-                    workspace.set_text(document, &change["text"]);
-                }
+            DidOpenTextDocument::METHOD => self.set_text(params, params.get("textDocument.text")),
+            DidChangeTextDocument::METHOD => {
+                let last = params.each("contentChanges").last();
+                self.set_text(params, last.and_then(|change| change.get("text")));
             }
-            "textDocument/didClose" => workspace.close(&document["uri"]),
-            "textDocument/didSave" | "workspace/didChangeWatchedFiles" => workspace.look_again(),
-            "workspace/didChangeWorkspaceFolders" => {
-                let folders = |change| {
-                    params["event"][change]
-                        .as_array()
-                        .into_iter()
-                        .flatten()
-                        .map(|folder| &folder["uri"])
-                };
-                for uri in folders("removed") {
-                    workspace.remove_folder(uri);
+            DidCloseTextDocument::METHOD => {
+                self.workspace
+                    .close(params.get("textDocument.uri").unwrap_or_default());
+            }
+            DidSaveTextDocument::METHOD | DidChangeWatchedFiles::METHOD => {
+                self.workspace.look_again()
+            }
+            DidChangeWorkspaceFolders::METHOD => {
+                for uri in folders(params, "event.removed") {
+                    self.workspace.remove_folder(uri);
                 }
-                for uri in folders("added") {
-                    workspace.add_folder(uri);
+                for uri in folders(params, "event.added") {
+                    self.workspace.add_folder(uri);
                 }
             }
             _ => {}
@@ -161,14 +139,26 @@ impl Server {
         Ok(())
     }
 
-    fn publish(&mut self) -> Result<(), Stop> {
-        let changes = surviving(|| self.workspace.check())
-            .unwrap_or_default()
-            .into_iter();
-        changes
-            .map(|params| Notification::new("textDocument/publishDiagnostics".to_owned(), params))
-            .try_for_each(framing::send)
+    fn set_text(&mut self, params: Params, text: Option<&str>) {
+        if let Some((identity, text)) = params.get("textDocument").zip(text) {
+            self.workspace.set_text(identity, text);
+        }
     }
+
+    fn publish(&mut self) -> Result<(), Stop> {
+        for change in surviving(|| self.workspace.check()).unwrap_or_default() {
+            framing::send(Notification::new(
+                PublishDiagnostics::METHOD.to_owned(),
+                change,
+            ))?;
+        }
+        Ok(())
+    }
+}
+
+/// The URIs of the folders that are listed at a path.
+fn folders<'a>(params: Params<'a>, path: &str) -> impl Iterator<Item = &'a str> {
+    params.each(path).filter_map(|folder| folder.get("uri"))
 }
 
 /// A bug in Thorp must not cost a writer the editor's help. The panic's message still goes to the

@@ -2,10 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use serde_json::{Value, json};
+use lsp_types::{Diagnostic, PublishDiagnosticsParams};
 use url::Url;
 
 use super::answers;
+use super::params::Identity;
 use super::project::{Home, Project, is_game_folder};
 use crate::base::{Map, Set};
 use crate::engine::Role;
@@ -21,7 +22,7 @@ pub(super) struct Workspace {
     /// Whether any file may have changed.
     is_stale: bool,
     /// The diagnostics that the editor is showing, by URI.
-    shown: Map<String, Vec<Value>>,
+    shown: Map<String, Vec<Diagnostic>>,
 }
 
 pub(super) struct Document {
@@ -30,26 +31,24 @@ pub(super) struct Document {
     /// Its path within its game.
     pub path: String,
     home: Home,
-    version: Value,
+    version: Option<i32>,
     is_catalogue: bool,
 }
 
 impl Workspace {
-    pub fn add_folder(&mut self, uri: &Value) {
-        self.folders.extend(uri.as_str().and_then(path_of));
+    pub fn add_folder(&mut self, uri: &str) {
+        self.folders.extend(path_of(uri));
         self.look_again();
     }
 
-    pub fn remove_folder(&mut self, uri: &Value) {
+    pub fn remove_folder(&mut self, uri: &str) {
         self.folders
-            .retain(|folder| Some(folder) != uri.as_str().and_then(path_of).as_ref());
+            .retain(|folder| Some(folder) != path_of(uri).as_ref());
         self.look_again();
     }
 
-    pub fn set_text(&mut self, identity: &Value, text: &Value) {
-        let Some((uri, text)) = identity["uri"].as_str().zip(text.as_str()) else {
-            return;
-        };
+    pub fn set_text(&mut self, identity: Identity, text: &str) {
+        let uri = identity.uri.as_str();
         let document = self
             .documents
             .entry(uri.to_owned())
@@ -58,17 +57,16 @@ impl Workspace {
                 text: String::new(),
                 path: String::new(),
                 home: Home::Alone(uri.to_owned()),
-                version: Value::Null,
-                is_catalogue: identity["languageId"] == "thorp-catalogue",
+                version: None,
+                is_catalogue: identity.language_id.as_deref() == Some("thorp-catalogue"),
             });
         document.text = text.to_owned();
-        document.version = identity["version"].clone();
+        document.version = identity.version;
         self.edited.insert(uri.to_owned());
     }
 
-    pub fn close(&mut self, uri: &Value) {
-        self.documents
-            .shift_remove(uri.as_str().unwrap_or_default());
+    pub fn close(&mut self, uri: &str) {
+        self.documents.shift_remove(uri);
         self.look_again();
     }
 
@@ -90,7 +88,7 @@ impl Workspace {
 
     /// Loads the games that have changed. Returns the diagnostics of each edited document, and any
     /// others that differ.
-    pub fn check(&mut self) -> Vec<Value> {
+    pub fn check(&mut self) -> Vec<PublishDiagnosticsParams> {
         let edited = std::mem::take(&mut self.edited);
         let mut is_stale = std::mem::take(&mut self.is_stale);
         if edited.is_empty() && !is_stale {
@@ -126,8 +124,8 @@ impl Workspace {
         self.changes(&edited)
     }
 
-    fn changes(&mut self, edited: &Set<String>) -> Vec<Value> {
-        let mut now = Map::<String, Vec<Value>>::default();
+    fn changes(&mut self, edited: &Set<String>) -> Vec<PublishDiagnosticsParams> {
+        let mut now = Map::<String, Vec<Diagnostic>>::default();
         for (uri, diagnostic) in self.projects.values().flat_map(answers::diagnostics) {
             now.entry(uri).or_default().push(diagnostic);
         }
@@ -141,17 +139,15 @@ impl Workspace {
             .filter(|uri| !edited.contains(*uri))
             .chain(edited)
             .collect();
-        let changes = uris.into_iter().map(|uri| {
-            let mut params =
-                json!({ "uri": uri, "diagnostics": now.get(uri).map_or(&[][..], Vec::as_slice) });
-            if let Some(document) = self
-                .documents
-                .get(uri)
-                .filter(|document| document.version.is_number())
-            {
-                params["version"] = document.version.clone();
-            }
-            params
+        let changes = uris.into_iter().filter_map(|uri| {
+            Some(PublishDiagnosticsParams {
+                uri: Url::parse(uri).ok()?,
+                diagnostics: now.get(uri).cloned().unwrap_or_default(),
+                version: self
+                    .documents
+                    .get(uri)
+                    .and_then(|document| document.version),
+            })
         });
         let changes = changes.collect();
         self.shown = now;

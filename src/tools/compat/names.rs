@@ -1,6 +1,6 @@
 //! The names that one version of a game knows, and those of them that its saves could hold.
 
-use crate::base::{Map, Name, Named, ScriptKind, Set, Span, Text, Value};
+use crate::base::{Map, Name, Named, ScriptKind, Set, Span, Text};
 use crate::compile::{Access, Hook, Program, Target, Usage, Variable};
 use crate::engine::Game;
 use crate::save::Namespace;

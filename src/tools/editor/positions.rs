@@ -1,12 +1,12 @@
 //! Places as editors count them, which is in the text as it was typed.
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
 use super::Analysis;
 use crate::base::{FileId, Place, Span};
 
 /// From 0, and along a line in UTF-16 units. A byte-order mark does not count.
-#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Default, Deserialize)]
 pub(crate) struct Position {
     pub line: usize,
     pub character: usize,
