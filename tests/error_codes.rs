@@ -15,7 +15,7 @@ fn a_game_that_does_not_load_says_what_is_at_fault() {
     for (path, text, expected) in [
         ("a.osl", "x = (1\n", "syntax"),
         ("a.dat", "item_type \"a\" {\n", "syntax"),
-        ("a.osl", "goto nowhere_at_all()\n", "unknown-name"),
+        ("a.osl", "x = NowhereAtAll(1)\n", "unknown-name"),
         ("a.osl", "x = Abs(1, 2)\n", "bad-source"),
         ("thorp.toml", "[limits]\nsteps = \"many\"\n", "bad-settings"),
         ("world.toml", "[clock\n", "bad-world"),

@@ -50,9 +50,16 @@ fn diagnostics_are_those_of_check_and_go_when_mended() {
                 checked["hint"].as_str().unwrap()
             )
         );
+        // An error's code is for hosts, and is not shown.
+        let is_warning = checked["is_warning"] == true;
+        let code = if is_warning {
+            &checked["code"]
+        } else {
+            &Value::Null
+        };
         assert_eq!(
             (&shown["code"], shown["severity"] == 2),
-            (&checked["code"], checked["event"] == "warning")
+            (code, checked["event"] == "warning")
         );
     }
     editor.type_in("story.osl", STORY);

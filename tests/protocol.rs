@@ -116,7 +116,11 @@ fn a_line_that_is_too_long_is_refused_once_and_the_pipe_goes_on() {
         .map(|line| serde_json::from_str(line).unwrap())
         .collect();
     let ready = |ok| json!({"event": "ready", "ok": ok, "waiting": false});
-    let error = json!({"event": "error", "text": "a line of the input is over the limit of 16777216 bytes"});
+    let error = json!({
+        "event": "error",
+        "code": "bad-command",
+        "text": "a line of the input is over the limit of 16777216 bytes",
+    });
     assert_eq!(events, [error, ready(false), ready(true)]);
 }
 

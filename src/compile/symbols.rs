@@ -222,7 +222,7 @@ impl Symbols {
                     ));
                 }
                 Declaration::Var { name, value } => {
-                    drop(claim(None, *name, Definition::Var(value), faults))
+                    claim(None, *name, Definition::Var(value), faults);
                 }
                 Declaration::Define(define) => drop(claim(
                     define.kind,
