@@ -1,6 +1,7 @@
 //! What every layer needs: names, values, diagnostics, limits, events and built-in signatures.
 
 mod calendar;
+mod cause;
 mod diagnostic;
 mod dice_text;
 mod event;
@@ -11,6 +12,7 @@ mod ignored;
 mod limits;
 mod list;
 mod names;
+mod ordered;
 pub(crate) mod po;
 mod record;
 mod settings;
@@ -22,6 +24,7 @@ mod value;
 mod whole_test;
 
 pub(crate) use calendar::{Calendar, Date, Duration, Minutes, TimeUnit};
+pub(crate) use cause::Cause;
 pub use diagnostic::{Caller, Diagnostic, Error, Place};
 pub(crate) use dice_text::DiceText;
 pub use event::{Advice, Cue, Event, Response, ScriptKind};
@@ -32,9 +35,10 @@ pub(crate) use ignored::Ignored;
 pub(crate) use limits::{Limit, Limits};
 pub(crate) use list::{List, Summary};
 pub(crate) use names::{Name, Names, fold, nearest, same_name, typed_form};
+pub use ordered::Ordered;
 pub(crate) use record::Record;
 pub(crate) use settings::Settings;
-pub(crate) use signature::{Effects, Form, QuestionKind, Signature};
+pub(crate) use signature::{Effects, Form, Named, Purpose, QuestionKind, Signature};
 pub(crate) use source::{FileId, Sources, Span};
 pub(crate) use text::{Text, capitalized, counted, excerpt, series};
 pub(crate) use value::{Entity, MAX_WHOLE, ScriptId, Value};

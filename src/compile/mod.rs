@@ -9,6 +9,7 @@ mod names;
 mod op;
 mod outline;
 mod program;
+mod references;
 mod resolve;
 mod scope;
 mod symbols;
@@ -19,7 +20,8 @@ mod walk;
 pub(crate) use usage::Usage;
 
 use crate::base::{
-    Effects, Faults, FileId, Name, Names, Outcome, Settings, Signature, Sources, Span, bail, fault,
+    Cause, Effects, Faults, FileId, Name, Names, Outcome, Settings, Signature, Sources, Span, bail,
+    fault,
 };
 use crate::syntax::{SourceReader, ast};
 #[cfg(any(test, feature = "tools"))]
@@ -38,6 +40,9 @@ pub(crate) use op::{
 };
 pub(crate) use outline::{Construct, OutlineLine};
 pub(crate) use program::{Define, Hook, Origin, Program, Role, Script};
+pub(crate) use references::Target;
+#[cfg(feature = "tools")]
+pub(crate) use references::{Access, Reference};
 use scope::Scope;
 pub(crate) use symbols::{Symbol, Symbols};
 pub(crate) use translation::{
@@ -166,7 +171,8 @@ impl Program {
         }
     }
 
-    /// Compiles wording from a world file. It sees `self`, `actor` and `target`, as the catalogue's does.
+    /// Compiles wording from a world file. It sees `self`, `actor` and `target`, as the catalogue's
+    /// does.
     pub fn typed_prose(
         &self,
         sources: &Sources,
@@ -215,13 +221,21 @@ impl Program {
                     },
                 ..
             } if name.is_scratch() => {
-                bail!(*span => "`{}` is a scratch variable, which each run starts without", names.text(*name); "use a longer name")
+                bail!(
+                    *span =>
+                    "`{}` is a scratch variable, which each run starts without", names.text(*name);
+                    "use a longer name"
+                )
             }
             ast::StatementKind::Assign { .. } => {
                 self.typed_block(&vec![tree], names, "an assignment from outside a script")
             }
             _ => {
-                bail!(tree.span => "this is not an assignment"; "write `name = value` or `entity.property = value`")
+                bail!(
+                    tree.span =>
+                    "this is not an assignment";
+                    "write `name = value` or `entity.property = value`"
+                )
             }
         }
     }
@@ -264,7 +278,8 @@ impl Program {
         context: Context,
         build: impl FnOnce(&mut Compiler) -> Outcome<T>,
     ) -> Outcome<T> {
-        let (mut faults, mut graph) = (Faults::default(), Graph::default());
+        let mut faults = Faults::default();
+        let mut graph = Graph::default();
         let mut compiler = Compiler::new(
             &self.symbols,
             &self.settings,
@@ -336,7 +351,11 @@ impl<'a> Compiler<'a> {
             .into_iter()
             .map(|candidate| self.names.text(candidate));
         let unknown = fault!(span => "there is no {what} called `{}`", crate::base::excerpt(typed));
-        self.faults
-            .push(unknown.suggest(typed, candidates).hint(hint));
+        self.faults.push(
+            unknown
+                .suggest(typed, candidates)
+                .hint(hint)
+                .because(Cause::UnknownName),
+        );
     }
 }

@@ -2,7 +2,7 @@
 
 use super::effects::{Context, Unit};
 use super::{BuiltinId, Compiler, Expr, Node, Symbol, Variable};
-use crate::base::{Effects, Form, Name, ScriptKind, Span, Value, counted, fault};
+use crate::base::{Effects, Form, Name, Named, ScriptKind, Span, Value, counted, fault};
 use crate::syntax::ast::{self, ExprKind, Ident};
 
 impl Compiler<'_> {
@@ -124,14 +124,19 @@ impl Compiler<'_> {
         let (Symbol::Script { parameters, .. } | Symbol::Define { parameters, .. }) = symbol;
         let name = self.names.text(callee.name);
         if matches!(symbol, Symbol::Script { kind, .. } if kind != ScriptKind::Code) {
-            self.faults
-                .push(fault!(callee.span => "`{name}` is not a code script, so it is not called with parentheses";
-                "write `goto {name}` or `trigger {name}`"));
+            self.faults.push(fault!(
+                callee.span =>
+                "`{name}` is not a code script, so it is not called with parentheses";
+                "write `goto {name}` or `trigger {name}`"
+            ));
         } else if parameters != arguments.len() {
-            self.faults.push(
-                fault!(span => "`{name}` takes {}, but is given {}", counted(parameters, "value"), arguments.len();
-                "give one for each parameter in its definition"),
-            );
+            self.faults.push(fault!(
+                span =>
+                "`{name}` takes {}, but is given {}",
+                counted(parameters, "value"),
+                arguments.len();
+                "give one for each parameter in its definition"
+            ));
         }
         match symbol {
             Symbol::Define { id, .. } => {
@@ -157,11 +162,14 @@ impl Compiler<'_> {
         let arguments = arguments
             .iter()
             .enumerate()
-            .map(|(position, argument)| self.argument(signature.parameter(position), argument));
+            .map(|(position, argument)| self.argument(signature.named_by(position), argument));
         let arguments: Box<[Expr]> = arguments.collect();
         if !signature.takes(arguments.len()) {
-            self.faults.push(fault!(span => "`{}` cannot take {}", signature.name, counted(arguments.len(), "value");
-                "it is `{}`", signature.usage()));
+            self.faults.push(fault!(
+                span =>
+                "`{}` cannot take {}", signature.name, counted(arguments.len(), "value");
+                "it is `{}`", signature.usage()
+            ));
         }
         match signature.form {
             Form::Function => Expr::new(Node::Builtin(id, arguments), span),
@@ -178,17 +186,17 @@ impl Compiler<'_> {
         }
     }
 
-    fn argument(&mut self, parameter: &str, argument: &ast::Expr) -> Expr {
-        let named = match argument.kind {
-            ExprKind::Name(name) if matches!(parameter, "script" | "watcher") => {
+    fn argument(&mut self, named: Option<Named>, argument: &ast::Expr) -> Expr {
+        let symbol = match argument.kind {
+            ExprKind::Name(name) if matches!(named, Some(Named::Script | Named::Watcher)) => {
                 self.own_symbol(name)
             }
             _ => None,
         };
-        let Some(Symbol::Script { id, .. }) = named else {
+        let Some(Symbol::Script { id, .. }) = symbol else {
             return self.expr(argument);
         };
-        if parameter == "watcher" {
+        if named == Some(Named::Watcher) {
             self.demand(
                 Unit::Script(id),
                 Context::silent("a watcher"),
@@ -241,7 +249,11 @@ impl Compiler<'_> {
             } else {
                 "a `define`"
             };
-            self.faults.push(fault!(span => "`{}` is {what}, so it cannot be assigned to", self.names.text(name); "give the variable another name"));
+            self.faults.push(fault!(
+                span =>
+                "`{}` is {what}, so it cannot be assigned to", self.names.text(name);
+                "give the variable another name"
+            ));
         }
         self.graph.stores.entry(name).or_insert(span);
     }

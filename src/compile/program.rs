@@ -1,16 +1,18 @@
 //! A whole compiled game. It never changes, and many worlds may share it.
 
+use super::references::{Access, Target};
 use super::{
-    Catalogue, DefineId, Expr, Instruction, Key, Node, OutlineLine, Site, Slot, Stop, Symbol,
-    Symbols, Variable,
+    Catalogue, DefineId, Expr, Instruction, Node, OutlineLine, Site, Slot, Stop, Symbol, Symbols,
+    Variable,
 };
 use crate::base::{
-    Effects, Map, Name, Names, Outcome, ScriptId, ScriptKind, Set, Settings, Sources, Span, Text,
-    excerpt, fault, same_name,
+    Cause, Effects, Map, Name, Names, Outcome, ScriptId, ScriptKind, Set, Settings, Sources, Span,
+    Text, excerpt, fault, same_name,
 };
 
 pub(crate) struct Program {
-    /// In path order, then written order, then the files' own scripts, and last the catalogue's actions.
+    /// In path order, then written order, then the files' own scripts, and last the catalogue's
+    /// actions.
     pub scripts: Vec<Script>,
     pub defines: Vec<Define>,
     pub catalogue: Catalogue,
@@ -180,10 +182,9 @@ impl Program {
             .zip(&scripts)
             .filter(|(_, script)| script.origin != Origin::Action)
         {
-            script
-                .hooks
-                .iter()
-                .for_each(|&hook| hooks.entry(hook).or_default().push(id));
+            for &hook in &script.hooks {
+                hooks.entry(hook).or_default().push(id);
+            }
             by_key.insert(script.key.clone(), id);
         }
         let mut program = Program {
@@ -235,7 +236,9 @@ impl Program {
         };
         self.script_with_key(name).or_else(by_stem).ok_or_else(|| {
             let names = self.script_ids().map(|id| self.script(id).name());
-            fault!("there is no script called `{}`", excerpt(name)).suggest(name, names)
+            fault!("there is no script called `{}`", excerpt(name))
+                .suggest(name, names)
+                .because(Cause::UnknownName)
         })
     }
 
@@ -255,26 +258,29 @@ impl Program {
     }
 
     pub fn reads(&self, expr: &Expr) -> Reads {
-        let (mut reads, mut entered, mut unvisited) =
-            (Reads::default(), Set::default(), vec![(expr, true)]);
+        let mut reads = Reads::default();
+        let mut entered = Set::default();
+        let mut unvisited = vec![(expr, true)];
         while let Some((expr, is_outermost)) = unvisited.pop() {
             let mut defines = Vec::new();
+            for reference in expr.references(&self.symbols) {
+                match reference.target {
+                    Target::Variable(name) => {
+                        reads.variables.insert(name);
+                    }
+                    Target::Define(id) => defines.push(id),
+                    Target::Property(name) if reference.access == Access::Reads => {
+                        defines.extend(self.symbols.derived(name).iter().map(|(_, id)| id));
+                    }
+                    _ => {}
+                }
+            }
             match &expr.node {
-                Node::Global(name) | Node::GlobalOr(name, _) => drop(reads.variables.insert(*name)),
                 Node::Local(_) => reads.has_locals |= is_outermost,
                 Node::CallersScratch(_) => reads.has_locals = true,
                 Node::SeasonsUntil(_) => reads.effects |= Effects::READS_CLOCK,
-                Node::Prose(_) => reads.effects |= Effects::READS_WORLD,
+                Node::Prose(_) | Node::Path(..) => reads.effects |= Effects::READS_WORLD,
                 Node::Builtin(id, _) => reads.effects |= self.symbols.signature(*id).effects,
-                Node::Define(id, _) => defines.push(*id),
-                Node::Path(_, keys) => {
-                    reads.effects |= Effects::READS_WORLD;
-                    for key in keys {
-                        if let Key::Named(key) = key {
-                            defines.extend(self.symbols.derived(key.name).iter().map(|(_, id)| id));
-                        }
-                    }
-                }
                 _ => {}
             }
             unvisited.extend(

@@ -5,7 +5,8 @@ use std::ops::ControlFlow;
 use super::undo::{Moment, UndoStack};
 use super::{Action, Command};
 use crate::base::{
-    Error, Event, Fault, FileId, HostValue, Limit, Outcome, Value, bail, counted, excerpt, fault,
+    Cause, Error, Event, Fault, FileId, HostValue, Limit, Outcome, Value, bail, counted, excerpt,
+    fault,
 };
 use crate::compile::{Expr, Hook, Script};
 use crate::interpreter::answers;
@@ -141,7 +142,8 @@ impl CommandRunner<'_> {
                 self.machine
                     .claimed_scripts()
                     .retain(|&script| Some(script) != lent);
-                let answer = answers::understand(&mut self.machine, &value)?;
+                let answer = answers::understand(&mut self.machine, &value)
+                    .map_err(|fault| fault.because(Cause::BadAnswer))?;
                 self.answer(answer);
             }
             Command::Act(Action {
@@ -310,14 +312,17 @@ impl CommandRunner<'_> {
 
     fn evaluate(&mut self, file: FileId) -> Outcome {
         let expr = self.compile_expression(file)?;
-        let (value, text) = self.machine.look(|machine| {
+        let event = self.machine.look(|machine| {
             let value = machine.eval(&expr)?;
-            Ok::<_, Fault>((
-                host_values::for_host(machine, &value),
-                translation::for_reader(machine, |machine| prose::show(machine, &value))?,
-            ))
+            let mut keys = Vec::new();
+            host_values::list_keys(machine, &value, &mut keys);
+            Ok::<_, Fault>(Event::Value {
+                value: host_values::for_host(machine, &value),
+                text: translation::for_reader(machine, |machine| prose::show(machine, &value))?,
+                keys,
+            })
         })?;
-        self.machine.events().push(Event::Value { value, text });
+        self.machine.events().push(event);
         Ok(())
     }
 

@@ -1,7 +1,7 @@
 //! Values on their way to and from a host.
 
 use super::Machine;
-use crate::base::{HostValue, Limit, List, Outcome, Record, Value, excerpt, fault};
+use crate::base::{Cause, HostValue, Limit, List, Outcome, Record, Value, excerpt, fault};
 use crate::interpreter::operators;
 
 pub(crate) fn for_host(machine: &Machine, value: &Value) -> HostValue {
@@ -22,6 +22,24 @@ pub(crate) fn for_host(machine: &Machine, value: &Value) -> HostValue {
                 .map(|(key, field)| (key.to_string(), for_host(machine, field)))
                 .collect(),
         ),
+    }
+}
+
+/// Adds the keys of each record in a value, depth first, which `for_host` leaves sorted.
+pub(crate) fn list_keys(machine: &Machine, value: &Value, keys: &mut Vec<Vec<String>>) {
+    match machine.world.living(value) {
+        Value::List(list) => {
+            for item in list.iter() {
+                list_keys(machine, item, keys);
+            }
+        }
+        Value::Record(record) => {
+            keys.push(record.iter().map(|(key, _)| key.to_string()).collect());
+            for (_, field) in record.iter() {
+                list_keys(machine, field, keys);
+            }
+        }
+        _ => {}
     }
 }
 
@@ -46,7 +64,9 @@ fn take_in(machine: &Machine, value: &HostValue, depth: u64) -> Outcome<Value> {
             HostValue::Entity(id) => machine
                 .world
                 .find_by_id(id)
-                .ok_or_else(|| fault!("no entity has the id `{}`", excerpt(id)))?
+                .ok_or_else(|| {
+                    fault!("no entity has the id `{}`", excerpt(id)).because(Cause::UnknownName)
+                })?
                 .into(),
             HostValue::Script(name) => machine.program.script_called(name)?.into(),
             HostValue::List(items) => items.iter().map(inner).collect::<Outcome<List>>()?.into(),

@@ -9,8 +9,8 @@ use super::event_bytes::{EVENT_BYTES, bytes_in};
 use super::translation::LanguageMode;
 use super::{Budget, Host, Question, Rules, Run, Store};
 use crate::base::{
-    Entity, Event, Fault, Faults, Limit, Limits, Minutes, Names, Outcome, ScriptId, Set, Sources,
-    Span, Value,
+    Cause, Entity, Event, Fault, Faults, Limit, Limits, Minutes, Names, Outcome, ScriptId, Set,
+    Sources, Span, Value,
 };
 use crate::compile::{Language, Program};
 use crate::world::{CONTAINER_BYTES, Mark, VALUE_BYTES, World};
@@ -260,9 +260,12 @@ impl<'a> Machine<'a> {
 
     /// Tells the host of a failure that has been undone.
     pub fn report(&mut self, fault: Fault) {
-        self.host
-            .events
-            .push(Event::Error(fault.report(&self.host.sources).into()));
+        self.host.events.push(Event::Error(
+            fault
+                .because(Cause::ScriptFailed)
+                .report(&self.host.sources)
+                .into(),
+        ));
     }
 
     /// Evaluates something pure, which leaves no trace in the run either.

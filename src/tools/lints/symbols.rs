@@ -2,8 +2,8 @@
 
 use super::Lints;
 use super::dictionary::{Dictionary, suggesting};
-use super::survey::{Holder, text_in};
-use crate::base::{Map, Name, Set, Span, Text, Value, excerpt, fault, series};
+use super::survey::Holder;
+use crate::base::{Map, Name, Named, Purpose, Set, Span, Text, Value, excerpt, fault, series};
 use crate::compile::{Condition, Expr, Key, Node, Test};
 
 const CODE: &str = "unknown-symbol";
@@ -11,17 +11,17 @@ const CODE: &str = "unknown-symbol";
 impl<'g> Lints<'g> {
     pub(super) fn arguments(&mut self) {
         let (survey, catalogue) = (self.survey, &self.program.catalogue);
-        let texts = |parameter| {
+        let texts = |named| {
             survey
-                .arguments(parameter)
-                .filter_map(|(call, given)| Some((call, text_in(given)?, given.span)))
+                .arguments(named)
+                .filter_map(|(call, given)| Some((call, given.as_text()?, given.span)))
         };
         let types = Dictionary::of(catalogue.types.keys());
         for (call, typed, span) in
-            texts("type").filter(|(_, typed, _)| !catalogue.types.contains_key(*typed))
+            texts(Named::Type).filter(|(_, typed, _)| !catalogue.types.contains_key(*typed))
         {
             // `IsA` also goes by a `type` that the catalogue does not have.
-            let may_be_held = call.signature.name == "IsA"
+            let may_be_held = call.signature.is_for(Purpose::TestsType)
                 && (survey.may_spell(typed) || !self.game.has_world_files());
             let near = if survey.texts.contains(typed) && may_be_held {
                 None
@@ -37,7 +37,7 @@ impl<'g> Lints<'g> {
             }
         }
         let features = Dictionary::of(catalogue.features.keys());
-        for (call, typed, span) in texts("feature") {
+        for (call, typed, span) in texts(Named::Feature) {
             let Some(feature) = catalogue.features.get(typed) else {
                 let unknown = suggesting(
                     fault!(span => "the catalogue has no feature \"{}\"", excerpt(typed)),
@@ -54,7 +54,7 @@ impl<'g> Lints<'g> {
             if let Some((typed, given)) = call
                 .arguments
                 .get(2)
-                .and_then(|given| Some((text_in(given)?, given)))
+                .and_then(|given| Some((given.as_text()?, given)))
                 && !known.contains(&typed)
             {
                 let unknown = fault!(given.span => "the feature \"{}\" has no parameter `{}`", feature.name, excerpt(typed));
@@ -72,9 +72,9 @@ impl<'g> Lints<'g> {
     fn kinds(&mut self) {
         let (survey, world) = (self.survey, self.world);
         let (created, asked): (Vec<_>, Vec<_>) = survey
-            .arguments("kind")
-            .partition(|(call, _)| call.signature.name == "Create");
-        let is_open = created.iter().any(|(_, kind)| text_in(kind).is_none());
+            .arguments(Named::Kind)
+            .partition(|(call, _)| call.signature.is_for(Purpose::Creates));
+        let is_open = created.iter().any(|(_, kind)| kind.as_text().is_none());
         let of_engine = [
             Name::PERSON,
             Name::CREATURE,
@@ -92,7 +92,7 @@ impl<'g> Lints<'g> {
             .chain(of_engine)
             .map(|kind| world.spelling(kind));
         let known: Set<&Text> = known
-            .chain(created.iter().filter_map(|(_, kind)| text_in(kind)))
+            .chain(created.iter().filter_map(|(_, kind)| kind.as_text()))
             .collect();
         let kinds = Dictionary::of(known.iter().copied());
         let compared = survey
@@ -101,7 +101,7 @@ impl<'g> Lints<'g> {
             .filter(|(subject, ..)| holder_of(subject) == Some(Holder::Property(Name::KIND)));
         let asked = asked
             .iter()
-            .filter_map(|(_, kind)| Some((text_in(kind)?, kind.span, true)));
+            .filter_map(|(_, kind)| Some((kind.as_text()?, kind.span, true)));
         // A record may have a field called `kind` too.
         for (typed, span, is_sure) in
             asked.chain(compared.map(|&(_, typed, span)| (typed, span, false)))
@@ -215,7 +215,11 @@ impl<'g> Lints<'g> {
             Node::GlobalOr(name, inner) => {
                 !self.survey.is_set(Holder::Variable(*name)) && self.is_season(inner)
             }
-            Node::Builtin(id, _) => self.program.symbols.signature(*id).name == "Season",
+            Node::Builtin(id, _) => self
+                .program
+                .symbols
+                .signature(*id)
+                .is_for(Purpose::GivesSeason),
             _ => false,
         }
     }
