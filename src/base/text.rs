@@ -16,6 +16,8 @@ struct Spellings {
     characters: usize,
     /// Whether it can be compared byte by byte, but for case.
     is_plain: bool,
+    /// Its bytes in lower case and its length, if it is plain and fits. Otherwise 0.
+    short: u128,
     /// Worked out when first needed. Most texts are only shown.
     key: OnceLock<Key>,
 }
@@ -37,6 +39,7 @@ impl Text {
             typed: typed.into(),
             characters: typed.chars().count(),
             is_plain: false,
+            short: 0,
             key: key.into(),
         }))
     }
@@ -57,6 +60,14 @@ impl Text {
 
     pub fn is_shared(&self) -> bool {
         Arc::strong_count(&self.0) > 1
+    }
+
+    fn equals_in_full(&self, other: &Text) -> bool {
+        if self.0.is_plain && other.0.is_plain {
+            Arc::ptr_eq(&self.0, &other.0) || self.0.typed.eq_ignore_ascii_case(&other.0.typed)
+        } else {
+            self.key().hash == other.key().hash && self.folded() == other.folded()
+        }
     }
 
     #[inline]
@@ -81,12 +92,24 @@ impl From<String> for Text {
             typed.chars().count()
         };
         Text(Arc::new(Spellings {
+            short: if is_plain { short_form(&typed) } else { 0 },
             typed: typed.into(),
             characters,
             is_plain,
             key: OnceLock::new(),
         }))
     }
+}
+
+fn short_form(ascii: &str) -> u128 {
+    let mut bytes = [0; 16];
+    let Some(room) = bytes[..15].get_mut(..ascii.len()) else {
+        return 0;
+    };
+    room.copy_from_slice(ascii.as_bytes());
+    bytes.make_ascii_lowercase();
+    bytes[15] = ascii.len() as u8 + 1;
+    u128::from_le_bytes(bytes)
 }
 
 impl From<&str> for Text {
@@ -109,14 +132,12 @@ impl AsRef<str> for Text {
 }
 
 impl PartialEq for Text {
-    #[inline]
+    #[inline(always)]
     fn eq(&self, other: &Text) -> bool {
-        if Arc::ptr_eq(&self.0, &other.0) {
-            true
-        } else if self.0.is_plain && other.0.is_plain {
-            self.0.typed.eq_ignore_ascii_case(&other.0.typed)
+        if self.0.short != 0 && other.0.short != 0 {
+            self.0.short == other.0.short
         } else {
-            self.key().hash == other.key().hash && self.folded() == other.folded()
+            self.equals_in_full(other)
         }
     }
 }
@@ -124,6 +145,7 @@ impl PartialEq for Text {
 impl Eq for Text {}
 
 impl Hash for Text {
+    #[inline]
     fn hash<H: Hasher>(&self, state: &mut H) {
         state.write_u64(self.key().hash);
     }

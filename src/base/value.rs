@@ -10,6 +10,8 @@ pub(crate) const MAX_WHOLE: i64 = 1 << 53;
 
 /// Scripts see one kind of number. It is held as `Whole` whenever it can be, for speed.
 #[derive(Clone, Debug, Default)]
+// With a whole word for its tag, a value is copied as two words.
+#[repr(u64)]
 pub(crate) enum Value {
     #[default]
     Nothing,

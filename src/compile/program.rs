@@ -76,6 +76,8 @@ pub(crate) struct Define {
 #[derive(Default)]
 pub(crate) struct Reads {
     pub variables: Set<Name>,
+    /// By name, of whatever entity or record.
+    pub properties: Set<Name>,
     pub has_locals: bool,
     pub effects: Effects,
 }
@@ -279,7 +281,15 @@ impl Program {
                 Node::Local(_) => reads.has_locals |= is_outermost,
                 Node::CallersScratch(_) => reads.has_locals = true,
                 Node::SeasonsUntil(_) => reads.effects |= Effects::READS_CLOCK,
-                Node::Prose(_) | Node::Path(..) => reads.effects |= Effects::READS_WORLD,
+                Node::Prose(_) => reads.effects |= Effects::READS_WORLD,
+                Node::Path(_, keys) => {
+                    for key in keys {
+                        match key {
+                            super::Key::Named(key) => _ = reads.properties.insert(key.name),
+                            super::Key::Computed(_) => reads.effects |= Effects::READS_WORLD,
+                        }
+                    }
+                }
                 Node::Builtin(id, _) => reads.effects |= self.symbols.signature(*id).effects,
                 _ => {}
             }

@@ -277,8 +277,8 @@ fn locate(
                 let key = properties::field_key(machine, &access)
                     .map_err(|fault| blame(machine, fault))?;
                 if machine.world.names().find_text(&key).is_none() {
-                    // A new column has a page, and a place for each page before it.
-                    machine.visit(64 + entity.row as usize / 32)?;
+                    // A new column has a page.
+                    machine.visit(64)?;
                 }
                 (cell, inside) = (
                     Some(Cell::Property(*entity, machine.world.intern_text(&key))),

@@ -3,10 +3,9 @@
 use std::sync::Arc;
 
 use super::Machine;
-use crate::base::{List, Name, Value};
+use crate::base::{List, Name};
 use crate::compile::{Expr, Key, Node};
 use crate::interpreter::eval;
-use crate::interpreter::values;
 
 /// The same result straight from the columns, if the filter only compares stored whole numbers of entities of one kind.
 pub(super) fn filter_by_columns(

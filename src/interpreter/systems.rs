@@ -133,6 +133,11 @@ impl Rules {
         self.traits.get(name.index()).copied().unwrap_or_default()
     }
 
+    /// Whether no system has a say in what this property reads as.
+    pub fn is_stored_or_derived(&self, name: Name) -> bool {
+        !self.traits(name).is_supplied
+    }
+
     /// Whether reading this property of any entity is only a look at its column.
     pub fn is_stored(&self, name: Name) -> bool {
         self.traits(name).is_stored()

@@ -1,12 +1,12 @@
 //! Which conditions of the deck hold.
 //!
-//! A condition that reads only variables and the clock is looked at again only when one of those has
+//! A condition that reads only variables, stored properties and the clock is looked at again only when one has
 //! changed. The rest are evaluated afresh. A kept answer counts the steps that it took each time it is used, so a run
 //! reads alike whatever the index knows.
 
 use super::deck::{condition_holds, is_rested, weight_if_cast};
 use super::tags;
-use crate::base::{Effects, Minutes, Name, Outcome, ScriptId, ScriptKind, Text, WholeTest};
+use crate::base::{Effects, Map, Minutes, Name, Outcome, ScriptId, ScriptKind, Text, WholeTest};
 use crate::compile::{Expr, Node};
 use crate::interpreter::Machine;
 use crate::interpreter::frames;
@@ -19,10 +19,17 @@ pub(super) struct Index {
     /// By variable.
     readers: Vec<Vec<u32>>,
     clock_readers: Vec<u32>,
+    property_readers: Map<Name, PropertyReaders>,
     seen_at: Minutes,
     seen_liveness: u64,
     seen_history: Option<u64>,
     manual: Text,
+}
+
+#[derive(Default)]
+struct PropertyReaders {
+    cards: Vec<u32>,
+    seen_revision: u64,
 }
 
 /// One bit for each card.
@@ -54,6 +61,7 @@ impl Index {
             vec![Vec::new(); machine.program.names.len()],
             Vec::new(),
         );
+        let mut property_readers = Map::<Name, PropertyReaders>::default();
         for (id, script) in machine.program.script_ids().zip(&machine.program.scripts) {
             let Some(condition) = script
                 .condition
@@ -63,7 +71,19 @@ impl Index {
                 continue;
             };
             let (reads, position) = (machine.program.reads(condition), cards.len() as u32);
-            let is_indexed = !reads.effects.any(Effects::READS_WORLD) && !reads.has_locals;
+            let is_indexed = !reads.effects.any(Effects::READS_WORLD)
+                && !reads.has_locals
+                && reads
+                    .properties
+                    .iter()
+                    .all(|&name| machine.rules.is_stored_or_derived(name));
+            for &name in reads.properties.iter().filter(|_| is_indexed) {
+                property_readers
+                    .entry(name)
+                    .or_default()
+                    .cards
+                    .push(position);
+            }
             for &name in reads.variables.iter().filter(|_| is_indexed) {
                 readers[name.index()].push(position);
                 machine.world.observe(name);
@@ -87,6 +107,7 @@ impl Index {
             groups,
             readers,
             clock_readers,
+            property_readers,
             seen_at,
             seen_liveness,
             seen_history: None,
@@ -145,6 +166,12 @@ impl Index {
         if std::mem::replace(&mut self.seen_at, world.counters.now) != self.seen_at {
             forget(groups, self.clock_readers.iter().copied());
         }
+        for (&name, readers) in &mut self.property_readers {
+            let revision = world.property_revision(name);
+            if std::mem::replace(&mut readers.seen_revision, revision) != revision {
+                forget(groups, readers.cards.iter().copied());
+            }
+        }
         // A variable that held a destroyed entity has changed without being written.
         if std::mem::replace(&mut self.seen_liveness, world.liveness_stamp()) != self.seen_liveness
         {
@@ -190,7 +217,7 @@ impl Index {
         let mut holds = group.holding >> bit & 1 == 1;
         if group.unknown >> bit & 1 == 1 || !machine.budget.repeat_steps(card.steps) {
             let steps_before = machine.budget.steps();
-            holds = frames::consider(machine, card.script, &[], condition_holds)?;
+            holds = holds_now(machine, card)?;
             if card.is_indexed {
                 card.steps = machine.budget.steps() - steps_before;
                 group.costly |= u64::from(card.steps > 0) << bit;
@@ -205,6 +232,18 @@ impl Index {
         } else {
             frames::consider(machine, card.script, &[], weight_if_cast)
         }
+    }
+}
+
+fn holds_now(machine: &mut Machine, card: &Card) -> Outcome<bool> {
+    let script = machine.program.script(card.script);
+    match &script.condition {
+        // It has no locals, and so needs no frame.
+        Some(condition) if card.is_indexed && !machine.is_tracing() => {
+            let holds = machine.look(|machine| machine.holds(condition));
+            holds.map_err(|fault| fault.within(script.name(), script.header()))
+        }
+        _ => frames::consider(machine, card.script, &[], condition_holds),
     }
 }
 

@@ -64,6 +64,35 @@ impl Column {
         }
     }
 
+    /// `put` for a number, which most often takes the place of another.
+    #[inline(always)]
+    pub fn put_whole(&mut self, row: u32, whole: i64) {
+        self.writes += 1;
+        let Some(page) = self.pages.get_mut(page_of(row)) else {
+            return;
+        };
+        match (&mut page.values[place_of(row)], i32::try_from(whole)) {
+            (Value::Whole(old), Ok(small)) => {
+                *old = whole;
+                page.small[place_of(row)] = small;
+                page.others &= !bit_of(row);
+            }
+            _ => drop(page.put(row, Value::Whole(whole))),
+        }
+    }
+
+    #[inline(always)]
+    pub fn put_real(&mut self, row: u32, real: f64) {
+        self.writes += 1;
+        let Some(page) = self.pages.get_mut(page_of(row)) else {
+            return;
+        };
+        match &mut page.values[place_of(row)] {
+            Value::Real(old) => *old = real,
+            _ => drop(page.put(row, Value::Real(real))),
+        }
+    }
+
     /// Whether a write to the row in this epoch of the journal needs no entry.
     #[inline(always)]
     pub(super) fn is_journaled(&self, row: u32, epoch: u64) -> bool {

@@ -65,6 +65,15 @@ impl World {
                 .sum::<u64>()
     }
 
+    /// A number that grows whenever this property of any entity is written, by undo too.
+    pub fn property_revision(&self, property: Name) -> u64 {
+        let columns = self
+            .tables
+            .values()
+            .filter_map(|table| table.columns.get(&property));
+        columns.map(|column| column.writes).sum()
+    }
+
     /// Who takes the next step of a walk, and when.
     pub fn next_walker(&self) -> Option<(Minutes, Entity)> {
         self.walkers.first().copied()

@@ -10,7 +10,7 @@ const UNJOURNALED: u8 = 1;
 const OBSERVED: u8 = 2;
 /// The slot holds the value of a `var`, which is not saved.
 const DEFAULTED: u8 = 4;
-const WATCHED: u8 = 8;
+pub(super) const WATCHED: u8 = 8;
 /// The name is an entity's id.
 const BOUND: u8 = 16;
 

@@ -108,6 +108,17 @@ impl Entities<'_> {
         table.id_as_key(entity.row, *kind, self.names)
     }
 
+    /// The watcher of a variable that needs nothing else done when it is written.
+    #[inline]
+    pub fn watcher_of(&self, variable: Name, flags: &[u8]) -> Option<crate::base::ScriptId> {
+        let is_only_watched = flags[variable.index()] == super::variables::WATCHED;
+        is_only_watched.then(|| {
+            self.watches
+                .get(&super::Watched::Variable(variable))
+                .copied()
+        })?
+    }
+
     pub fn name_of(&self, text: &Text) -> Option<Name> {
         self.names.find_text(text)
     }

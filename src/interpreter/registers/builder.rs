@@ -2,7 +2,7 @@
 
 use super::code::{Address, Code, Home, Instruction, Operand, Register, Site, Step};
 use crate::base::{Effects, Names, Span, Value};
-use crate::compile::{Expr, Key, Node, Pc};
+use crate::compile::{DefineId, Expr, Key, Node, Pc};
 use crate::interpreter::Rules;
 
 pub(super) struct Builder<'a> {
@@ -17,6 +17,9 @@ pub(super) struct Builder<'a> {
     pub it: Option<Operand>,
     /// False for an expression by itself, whose locals are another frame's.
     pub owns_locals: bool,
+    /// The `define`s whose bodies are being put in the place of their calls, and the parameters of the last.
+    pub inlined: Vec<DefineId>,
+    pub parameters: Option<Vec<Operand>>,
 }
 
 /// Jumps whose target is not known yet.
@@ -37,6 +40,8 @@ impl<'a> Builder<'a> {
             pc: 0,
             it: None,
             owns_locals: true,
+            inlined: Vec::new(),
+            parameters: None,
         }
     }
 
@@ -55,6 +60,7 @@ impl<'a> Builder<'a> {
             pc: self.pc,
             span: span.into(),
             step,
+            inlined: self.inlined.as_slice().into(),
             target: 0,
         });
         self.here() - 1

@@ -5,6 +5,7 @@
 
 use std::sync::Arc;
 
+use super::numbers::Divisor;
 use crate::base::{Name, ScriptId, Span, Text, Value};
 use crate::compile::{BuiltinId, DefineId, Expr, Loop, Pc, Prose, Slot};
 use crate::interpreter::builtins::Shortcut;
@@ -28,6 +29,9 @@ pub(crate) struct Code {
     pub(super) locals: u32,
     /// Its locals and temporaries together.
     pub(super) size: u32,
+    pub(super) has_roles: bool,
+    /// It calls no script and leaves no operation to `execute`.
+    pub(super) is_self_contained: bool,
 }
 
 /// A value that is read in place.
@@ -50,6 +54,8 @@ pub(super) enum Home {
 #[derive(Clone, Copy)]
 pub(super) struct Orders(pub u8);
 
+// A byte of its own makes the choice among instructions one jump.
+#[repr(u8)]
 pub(super) enum Instruction {
     /// It has no usual case.
     General,
@@ -104,7 +110,7 @@ pub(super) enum Instruction {
     RemainderWhole {
         to: Operand,
         left: Operand,
-        right: std::num::NonZeroU32,
+        right: Divisor,
     },
     Shortcut {
         to: Operand,
@@ -140,6 +146,10 @@ pub(super) enum Instruction {
     },
     /// A jump back, which counts as a step.
     Repeat(Address),
+    /// Counts the call of a `define` whose body follows, inside so many others of the sort.
+    Inlined {
+        depth: u32,
+    },
     /// A property that is only stored.
     Property {
         to: Operand,
@@ -210,6 +220,8 @@ pub(super) struct Site {
     /// The expression to blame for an error that has no more exact place.
     pub span: Option<Span>,
     pub step: Step,
+    /// The `define`s whose bodies it is part of, outermost first.
+    pub inlined: Box<[DefineId]>,
     /// Where it jumps to, if it does.
     pub target: Address,
 }
@@ -263,6 +275,9 @@ pub(super) enum Step {
     JumpIfUnset(Operand),
     JumpIfTest(Test, Span),
     Repeat,
+    Inlined {
+        depth: u32,
+    },
     Path {
         to: Operand,
         path: Path,

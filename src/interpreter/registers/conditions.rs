@@ -2,7 +2,7 @@
 
 use super::builder::{Builder, Jumps};
 use super::code::{Instruction, Operand, Orders, Path, Step, Test};
-use super::{expressions, paths};
+use super::{expressions, inlining, paths};
 use crate::base::with_stack;
 use crate::compile::{Expr, Node};
 use crate::syntax::ast::Comparison;
@@ -15,6 +15,15 @@ pub(super) fn jump_if(builder: &mut Builder, condition: &Expr, truth: bool) -> J
         Node::And(terms) => decide(builder, terms, false, truth),
         Node::Or(terms) => decide(builder, terms, true, truth),
         Node::Compare(comparison, sides) => compare(builder, condition, *comparison, sides, truth),
+        Node::Define(define, given)
+            if let Some(jumps) = inlining::call(
+                builder,
+                (*define, given, condition.span),
+                |builder, body| jump_if(builder, body, truth),
+            ) =>
+        {
+            jumps
+        }
         _ => {
             let of = expressions::operand(builder, condition);
             let instruction = Instruction::JumpIfTruth {

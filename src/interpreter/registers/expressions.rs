@@ -3,11 +3,10 @@
 //! `operand` gives a place from which an expression's value can be read, which for a variable or a constant takes no
 //! instruction at all. `put` sends the value to a given place.
 
-use std::num::NonZeroU32;
-
 use super::builder::Builder;
 use super::code::{Filter, Home, Input, Instruction, Operand, Register, Step};
-use super::{conditions, paths};
+use super::numbers::Divisor;
+use super::{conditions, inlining, paths};
 use crate::base::{Span, Value, with_stack};
 use crate::compile::{BuiltinId, Expr, Node};
 use crate::interpreter::builtins::Shortcut;
@@ -18,6 +17,9 @@ pub(super) fn in_place(builder: &mut Builder, expr: &Expr) -> Option<Operand> {
     match &expr.node {
         Node::Constant(value) => Some(builder.constant(value.clone())),
         Node::Global(name) => Some(Operand::variable(*name)),
+        Node::Local(slot) if let Some(parameters) = &builder.parameters => {
+            parameters.get(*slot as usize).copied()
+        }
         Node::Local(slot) if builder.owns_locals => Some(Operand::local(*slot)),
         Node::It => builder.it,
         _ => None,
@@ -124,6 +126,7 @@ fn put_compound(builder: &mut Builder, to: Operand, expr: &Expr) {
             );
             put_unless_unset(builder, to, own, otherwise);
         }
+        Node::Path(root, keys) if keys.is_empty() => put(builder, to, root),
         Node::Path(root, keys) => paths::put(builder, to, expr, root, keys),
         Node::Prose(prose) => {
             builder.emit_general(
@@ -150,6 +153,13 @@ fn put_compound(builder: &mut Builder, to: Operand, expr: &Expr) {
         }
         Node::Builtin(id, given) => put_builtin(builder, to, *id, given, span),
         Node::Define(define, given) => {
+            if inlining::call(builder, (*define, given, span), |builder, body| {
+                put(builder, to, body)
+            })
+            .is_some()
+            {
+                return;
+            }
             let first = call_area(builder, to);
             arguments(builder, given);
             builder.reserve(1);
@@ -287,7 +297,7 @@ fn arithmetic(
     right: Operand,
 ) -> Instruction {
     let whole = builder.whole_in(right);
-    let divisor = whole.and_then(|whole| NonZeroU32::new(u32::try_from(whole).ok()?));
+    let divisor = whole.and_then(Divisor::new);
     match operator {
         Arithmetic::Add if let Some(right) = whole => Instruction::AddWhole { to, left, right },
         Arithmetic::Subtract if let Some(right) = whole.and_then(i32::checked_neg) => {

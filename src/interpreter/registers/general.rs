@@ -2,7 +2,7 @@
 
 use super::code::{Filter, Home, Input, Operand, Path, PathKey, Register, Step, Test};
 use super::{Cursor, End};
-use crate::base::{List, Name, Outcome, Span, Value};
+use crate::base::{Limit, List, Name, Outcome, Span, Value};
 use crate::compile::{BuiltinId, Expr, Key, Node, Variable};
 use crate::interpreter::assign::{self, Incoming};
 use crate::interpreter::execute::Flow;
@@ -137,6 +137,14 @@ pub(super) fn step(machine: &mut Machine, cursor: &mut Cursor, step: &Step) -> O
             jump_if(holds(machine, registers, test, right_span)? == test.truth)
         }
         Step::Repeat => machine.step().map(|()| Next::Jump)?,
+        Step::Inlined { depth } => {
+            machine.step()?;
+            let open = machine.run.frames.len() + machine.nesting.open_defines;
+            machine
+                .limits
+                .check(Limit::CallDepth, open as u64 + u64::from(depth))?;
+            Next::Instruction
+        }
         Step::Path { to, ref path } => Next::Put(to, follow(machine, registers, path)?),
         Step::Assign { ref keys, value } => {
             let incoming = Incoming::Value(registers.value(machine, value));

@@ -1,8 +1,8 @@
 //! The one evaluator: a machine for flat register code.
 //!
 //! A script, a `define` or an expression by itself is turned into `code` when it first runs (`statements`,
-//! `expressions`, `conditions`, `paths`). The `inner` loop does the usual case of each instruction: numbers, stored
-//! properties, jumps and calls. Where that does not apply it stops, `general` does the same instruction in full, with
+//! `expressions`, `conditions`, `paths`). The inner loops (`straight`, `inner`) do the usual case of each instruction:
+//! numbers, stored properties, jumps and calls. Where that does not apply they stop, `general` does the same instruction in full, with
 //! its errors, watchers and journal, and the loop goes on. So the two never disagree about what an instruction means,
 //! and a span is looked up only when something has gone wrong.
 //!
@@ -13,12 +13,15 @@ mod builder;
 mod code;
 mod conditions;
 mod expressions;
+mod following;
 mod general;
+mod inlining;
 mod inner;
 mod numbers;
 mod paths;
 mod places;
 mod statements;
+mod straight;
 
 use std::sync::OnceLock;
 
@@ -48,6 +51,16 @@ struct Cursor<'c> {
     callers: Vec<Caller<'c>>,
     /// The elements that have passed the `where`s under way.
     kept: Vec<Value>,
+    watching: Vec<Watching<'c>>,
+}
+
+/// A store that waits for its watcher to return.
+struct Watching<'c> {
+    name: Name,
+    number: numbers::Number,
+    code: &'c Code,
+    store: Address,
+    base: usize,
 }
 
 /// Code that has called a `define`.
@@ -195,9 +208,13 @@ fn drive<'a: 'c, 'c>(
             machine.scope.base = cursor.base;
         }
         let next = match stop {
-            Stop::Store(to, value) => Ok(Next::Put(to, value)),
+            Stop::Store(to, number) => Ok(Next::Put(to, number.into())),
+            Stop::Watched(name, number) => {
+                machine.world.unwatched.set_variable(name, number.into());
+                Ok(Next::Instruction)
+            }
             _ => general::step(machine, cursor, &site.step)
-                .map_err(|fault| site.span.into_iter().fold(fault, Fault::at)),
+                .map_err(|fault| placed(machine, fault, site)),
         };
         match next.and_then(|next| go_on(machine, cursor, next)) {
             Ok(None) => {}
@@ -226,20 +243,36 @@ fn go_on(machine: &mut Machine, cursor: &mut Cursor, next: Next) -> Outcome<Opti
     Ok(None)
 }
 
+#[cold]
+fn placed(machine: &Machine, mut fault: Fault, site: &code::Site) -> Fault {
+    if let Some(span) = site.span {
+        fault = fault.at(span);
+    }
+    for &define in site.inlined.iter().rev() {
+        let define = machine.program.define(define);
+        fault = fault
+            .at(define.body.span)
+            .within(&define.name, define.body.span);
+    }
+    fault
+}
+
 /// Leaves the `define`s that are under way, and adds each to a fault's chain.
 #[cold]
 fn unwind(machine: &mut Machine, cursor: &mut Cursor, mut fault: Fault, is_script: bool) -> Fault {
     while let Some(caller) = cursor.callers.pop() {
         let define = machine.program.define(caller.define);
         fault = fault.within(&define.name, define.body.span);
-        fault = caller.code.sites[caller.call as usize]
-            .span
-            .into_iter()
-            .fold(fault, Fault::at);
+        fault = placed(machine, fault, &caller.code.sites[caller.call as usize]);
         machine.nesting.open_defines -= 1;
         cursor.code = caller.code;
         cursor.next = caller.call;
         cursor.base = caller.base;
+    }
+    // The frames of watchers stay for the chain, and go when the run is unwound.
+    for _ in cursor.watching.drain(..) {
+        machine.nesting.open_watchers.pop();
+        machine.nesting.open_hooks -= 1;
     }
     if is_script
         && !matches!(
@@ -262,6 +295,7 @@ impl<'c> Cursor<'c> {
             floor,
             callers: Vec::new(),
             kept: Vec::new(),
+            watching: Vec::new(),
         }
     }
 

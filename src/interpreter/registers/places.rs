@@ -1,33 +1,42 @@
-//! Reads and writes registers, variables and paths, in the cases that need no journal, watcher, system or error.
+//! Reads and writes registers and variables, in the cases that need no journal, watcher, system or error.
 //!
 //! Each method gives `None` in any other case, and has then changed nothing.
 
-use std::sync::Arc;
 
-use super::code::{Home, Operand, Path, PathKey, Test};
-use super::numbers::Number;
-use crate::base::{Entity, Name, Text, Value};
+use super::code::{Filter, Home, Operand, Register};
+use super::numbers::{self, Number};
+use crate::base::{Entity, Value};
 use crate::interpreter::Rules;
-use crate::interpreter::systems::Traits;
-use crate::syntax::ast::Comparison;
-use crate::world::{Column, Entities, Hint};
-
-/// Lists and texts up to this size are compared without counting it as work.
-const SMALL: u64 = 128;
+use crate::interpreter::builtins::Shortcut;
+use crate::world::Entities;
 
 pub(super) struct Places<'p, 'w> {
     pub registers: &'p mut [Value],
     pub variables: &'p mut [Value],
     pub flags: &'p [u8],
     pub constants: &'p [Value],
+    /// The locals of the frame in which an expression is evaluated by itself.
+    pub outer: &'p [Value],
     pub entities: &'p mut Entities<'w>,
+    /// The elements that have passed the `where`s under way.
+    pub kept: &'p mut Vec<Value>,
     pub rules: &'p Rules,
+    /// The number of a `Halt::Store`.
+    pub pending: Number,
+    pub steps: u64,
+    pub most_steps: u64,
+    pub work: u64,
+    pub most_work: u64,
+    /// How many more calls there may be inside each other.
+    pub spare_depth: usize,
 }
 
-/// A key inside a list or a record.
-enum Inside {
-    Position(usize),
-    Field(Text),
+/// What has become of a value that was read for some place.
+pub(super) enum Read {
+    /// It is for the caller to store.
+    Number(Number),
+    Stored,
+    Unusual,
 }
 
 impl Places<'_, '_> {
@@ -67,223 +76,212 @@ impl Places<'_, '_> {
         }
     }
 
-    /// Hands the value back if it is for a variable that the world must see written.
+    /// Returns false for a variable that the world must see written.
     #[inline(always)]
-    pub fn put(&mut self, to: Operand, value: Value) -> Result<(), Value> {
-        let index = to.index as usize;
-        if to.home != Home::Variable {
-            overwrite(&mut self.registers[index], value);
-        } else if self.flags[index] == 0 && !value.is_nothing() {
-            overwrite(&mut self.variables[index], value);
-        } else {
-            return Err(value);
-        }
-        Ok(())
-    }
-
-    #[inline(always)]
-    pub fn put_number(&mut self, to: Operand, number: Number) -> Result<(), Value> {
-        let index = to.index as usize;
-        let slot = match to.home {
-            Home::Variable if self.flags[index] != 0 => return Err(number.into()),
-            Home::Variable => &mut self.variables[index],
-            _ => &mut self.registers[index],
+    pub fn put_number(&mut self, to: Operand, number: Number) -> bool {
+        let Some(slot) = self.open_slot(to) else {
+            return false;
         };
         match (slot, number) {
             (Value::Whole(old), Number::Whole(new)) => *old = new,
-            (slot, number) => overwrite(slot, number.into()),
+            (Value::Real(old), Number::Real(new)) => *old = new,
+            (slot, Number::Whole(new)) => put_whole(slot, new),
+            (slot, Number::Real(new)) => put_real(slot, new),
         }
-        Ok(())
+        true
     }
 
     #[inline(always)]
-    pub fn entity(&self, operand: Operand) -> Option<Entity> {
-        self.get(operand)
-            .as_entity()
-            .filter(|&entity| self.entities.is_alive(entity))
-    }
-
-    #[inline]
-    pub fn follow(&self, path: &Path) -> Option<&Value> {
-        let mut value = self.living(path.root)?;
-        for key in &path.keys {
-            value = self.read(value, key)?;
-        }
-        Some(value)
-    }
-
-    #[inline(always)]
-    fn read<'v>(&'v self, owner: &'v Value, key: &PathKey) -> Option<&'v Value> {
-        let found = match owner {
-            Value::Entity(entity) => {
-                let (name, traits, hint) = self.property(key)?;
-                let own = self.entities.stored(*entity, name, hint);
-                let is_own = traits.is_stored() || (traits.is_own_if_set() && !own.is_nothing());
-                is_own.then_some(own)?
-            }
-            Value::Record(record) => record.get(self.field(key)?).unwrap_or(&Value::Nothing),
-            Value::List(list) => list.get(self.position(key)?).unwrap_or(&Value::Nothing),
-            _ => return None,
-        };
-        self.entities.living(found)
-    }
-
-    #[inline(always)]
-    fn property<'k>(&self, key: &'k PathKey) -> Option<(Name, Traits, &'k Hint)> {
-        match key {
-            PathKey::Named {
-                name, traits, hint, ..
-            } => Some((*name, *traits, hint)),
-            PathKey::Computed { key, hint } => {
-                let name = self.entities.name_of(self.get(*key).as_text()?)?;
-                Some((name, self.rules.traits(name), hint))
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn field<'k>(&'k self, key: &'k PathKey) -> Option<&'k Text> {
-        match key {
-            PathKey::Named { text, .. } => Some(text),
-            PathKey::Computed { key, .. } => self.as_key(self.living(*key)?),
-        }
-    }
-
-    #[inline(always)]
-    fn as_key<'k>(&'k self, value: &'k Value) -> Option<&'k Text> {
-        match value {
-            Value::Text(text) => Some(text),
-            Value::Entity(entity) => self.entities.id(*entity),
-            _ => None,
-        }
-    }
-
-    #[inline(always)]
-    fn position(&self, key: &PathKey) -> Option<usize> {
-        match key {
-            PathKey::Computed { key, .. } if let Value::Whole(position) = self.get(*key) => {
-                usize::try_from(position - 1).ok()
-            }
-            _ => None,
-        }
-    }
-
-    #[inline]
-    pub fn test(&self, test: &Test) -> Option<bool> {
-        let left = self.follow(&test.sides[0])?;
-        let right = self.follow(&test.sides[1])?;
-        if test.comparison == Comparison::In {
-            return self.contains(right, left);
-        }
-        let are_equal = match (left, right) {
-            (Value::Text(left), Value::Text(right)) if right.characters() as u64 <= SMALL => {
-                left == right
-            }
-            (Value::Entity(left), Value::Entity(right)) => left == right,
-            (Value::Whole(left), Value::Whole(right)) => left == right,
-            _ if right.size() <= SMALL => left.equals(right),
-            _ => return None,
-        };
-        Some(are_equal == (test.comparison == Comparison::Equal))
-    }
-
-    fn contains(&self, whole: &Value, part: &Value) -> Option<bool> {
-        match (whole, part) {
-            (Value::Record(record), _) => Some(record.get(self.as_key(part)?).is_some()),
-            _ if whole.size() > SMALL => None,
-            (Value::List(list), Value::Entity(wanted)) => {
-                Some(list.iter().any(|item| item.as_entity() == Some(*wanted)))
-            }
-            (Value::List(list), Value::Whole(wanted)) => Some(list.iter().any(|item| match item {
-                Value::Whole(whole) => whole == wanted,
-                other => other.equals(part),
-            })),
-            (Value::List(list), _) => Some(list.iter().any(|item| item.equals(part))),
-            _ => None,
-        }
-    }
-
-    #[inline(always)]
-    fn open_column(&mut self, entity: Entity, name: Name, hint: &Hint) -> Option<&mut Column> {
-        let is_followed = self
-            .rules
-            .traits(self.entities.kind(entity)?)
-            .followers_of_kind
-            != 0;
-        if is_followed {
-            None
+    fn open_slot(&mut self, to: Operand) -> Option<&mut Value> {
+        let index = to.index as usize;
+        if to.home != Home::Variable {
+            self.registers.get_mut(index)
+        } else if self.flags.get(index) == Some(&0) {
+            self.variables.get_mut(index)
         } else {
-            self.entities.open_column(entity, name, hint)
+            None
         }
+    }
+
+    /// Stores what `find` gives, unless that is a number.
+    #[inline(always)]
+    pub fn put_found(&mut self, to: Operand, find: impl FnOnce(&Self) -> Option<&Value>) -> Read {
+        let value = match find(self) {
+            Some(Value::Whole(whole)) => return Read::Number(Number::Whole(*whole)),
+            Some(Value::Real(real)) => return Read::Number(Number::Real(*real)),
+            Some(&Value::Entity(entity)) if self.entities.is_alive(entity) => {
+                let Some(slot) = self.open_slot(to) else {
+                    return Read::Unusual;
+                };
+                put_entity(slot, entity);
+                return Read::Stored;
+            }
+            Some(Value::Nothing) if to.home == Home::Variable => return Read::Unusual,
+            Some(other) if self.entities.living(other).is_some() => other.clone(),
+            _ => return Read::Unusual,
+        };
+        let Some(slot) = self.open_slot(to) else {
+            return Read::Unusual;
+        };
+        overwrite(slot, value);
+        Read::Stored
     }
 
     #[inline(always)]
-    pub fn set_property(
-        &mut self,
-        entity: Entity,
-        name: Name,
-        hint: &Hint,
-        value: Operand,
-    ) -> Option<()> {
-        let new = match self.living(value)? {
-            Value::Whole(whole) => Value::Whole(*whole),
-            other => other.clone(),
-        };
-        let old = self.open_column(entity, name, hint)?.put(entity.row, new);
-        discard(old);
-        self.release(value);
-        Some(())
+    pub fn count_step(&mut self) -> Option<()> {
+        (self.steps < self.most_steps && self.work <= self.most_work).then(|| self.steps += 1)
     }
 
-    /// Stores to a property, or gives a number in a list or record that nothing else shares another number.
-    pub fn set_path(&mut self, path: &Path, value: Operand, may_change_root: bool) -> Option<()> {
-        let (last, before) = path.keys.split_last()?;
-        let mut holder = None;
-        let mut owner = self.living(path.root)?;
-        for key in before {
-            holder = Some((owner.as_entity(), key));
-            owner = self.read(owner, key)?;
+    #[inline(never)]
+    pub fn copy(&mut self, to: Operand, from: Operand) -> Read {
+        let read = self.put_found(to, |places| Some(places.get(from)));
+        if matches!(read, Read::Stored) && from != to {
+            self.release(from);
         }
-        let inside = match owner {
-            Value::Entity(entity) => {
-                let (name, _, hint) = self
-                    .property(last)
-                    .filter(|(_, traits, _)| traits.is_freely_stored())?;
-                return self.set_property(*entity, name, hint, value);
-            }
-            Value::List(_) => Inside::Position(self.position(last)?),
-            _ => Inside::Field(self.field(last)?.clone()),
-        };
-        let number = Some(self.get(value))
-            .filter(|value| value.is_number())?
-            .clone();
-        let index = path.root.index as usize;
-        let container = match (holder, path.root.home) {
-            (Some((entity, key)), _) => {
-                let (name, _, hint) = self
-                    .property(key)
-                    .filter(|(_, traits, _)| traits.is_freely_stored())?;
-                self.open_column(entity?, name, hint)?
-                    .container_mut(entity?.row)?
-            }
-            (None, Home::Local) if may_change_root => &mut self.registers[index],
-            (None, Home::Variable) if may_change_root && self.flags[index] == 0 => {
-                &mut self.variables[index]
-            }
-            _ => return None,
-        };
-        let old = match (container, inside) {
-            (Value::List(list), Inside::Position(position)) => {
-                Arc::get_mut(list)?.number_mut(position)?
-            }
-            (Value::Record(record), Inside::Field(key)) => {
-                Arc::get_mut(record)?.number_mut(&key)?
-            }
-            _ => return None,
-        };
-        overwrite(old, number);
-        Some(())
+        read
     }
+
+    /// Moves a value out of a slot that has held it across a call.
+    #[inline(always)]
+    pub fn take(&mut self, to: Operand, from: Register) -> Read {
+        let read = self.put_found(to, |places| places.registers.get(from as usize));
+        if !matches!(read, Read::Unusual) {
+            overwrite(&mut self.registers[from as usize], Value::Nothing);
+        }
+        read
+    }
+
+    #[inline(never)]
+    pub fn outer(&mut self, to: Operand, slot: Register) -> Read {
+        self.put_found(to, |places| places.outer.get(slot as usize))
+    }
+
+    #[inline(never)]
+    pub fn is_true(&mut self, of: Operand) -> Option<bool> {
+        let is_true = self.living(of)?.is_true();
+        self.release(of);
+        Some(is_true)
+    }
+
+    /// What a built-in would give.
+    #[inline(always)]
+    pub fn shortcut(&mut self, to: Operand, shortcut: Shortcut, given: &[Operand; 3]) -> Read {
+        let read = match shortcut {
+            Shortcut::First => self.first(to, given[0]),
+            _ => self
+                .number_of_shortcut(shortcut, given)
+                .map_or(Read::Unusual, Read::Number),
+        };
+        let is_overwritten = given[0] == to && matches!(read, Read::Stored);
+        if !matches!(read, Read::Unusual) && !is_overwritten {
+            self.release(given[0]);
+        }
+        read
+    }
+
+    #[inline(never)]
+    fn first(&mut self, to: Operand, list: Operand) -> Read {
+        self.put_found(to, |places| match places.living(list)? {
+            Value::List(list) => list.first(),
+            _ => None,
+        })
+    }
+
+    #[inline(never)]
+    fn number_of_shortcut(&self, shortcut: Shortcut, given: &[Operand; 3]) -> Option<Number> {
+        let number = |position: usize| numbers::of(self.get(given[position]));
+        numbers::real(match shortcut {
+            Shortcut::Min => number(0)?.min(number(1)?),
+            Shortcut::Max => number(0)?.max(number(1)?),
+            Shortcut::Abs => number(0)?.abs(),
+            Shortcut::Round => number(0)?.round(),
+            Shortcut::Floor => number(0)?.floor(),
+            Shortcut::Clamp if number(1)? <= number(2)? => {
+                number(0)?.max(number(1)?).min(number(2)?)
+            }
+            Shortcut::Clamp | Shortcut::First => return None,
+            Shortcut::Count => match self.living(given[0])? {
+                Value::List(list) => return Some(Number::Whole(list.len() as i64)),
+                Value::Record(record) => return Some(Number::Whole(record.len() as i64)),
+                _ => return None,
+            },
+        })
+    }
+
+    /// Gives a loop's variable its next item, and returns whether there was one.
+    #[inline(never)]
+    pub fn next_item(
+        &mut self,
+        list: Register,
+        position: Register,
+        variable: Register,
+    ) -> Option<bool> {
+        let Value::Whole(taken) = self.registers[position as usize] else {
+            return None;
+        };
+        if taken as usize >= self.registers[list as usize].items().len() {
+            self.registers[list as usize] = Value::Nothing;
+            return Some(false);
+        }
+        let variable = Operand::local(variable);
+        match self.put_found(variable, |places| {
+            places.registers[list as usize].items().get(taken as usize)
+        }) {
+            Read::Number(number) => self.put_number(variable, number),
+            Read::Stored => true,
+            Read::Unusual => return None,
+        };
+        Some(self.put_number(Operand::local(position), Number::Whole(taken + 1)))
+    }
+
+    /// The same for `it`.
+    #[inline(always)]
+    pub fn next_element(&mut self, filter: Filter) -> Option<bool> {
+        let first = filter.list() as usize;
+        let [Value::List(list), Value::Whole(taken), it] =
+            self.registers.get_mut(first..first + 3)?
+        else {
+            return None;
+        };
+        match list.get(*taken as usize) {
+            Some(Value::Entity(entity)) => put_entity(it, *entity),
+            Some(item) => put_copy(it, item),
+            None => {
+                release(it);
+                return Some(false);
+            }
+        }
+        *taken += 1;
+        Some(true)
+    }
+
+    #[inline(never)]
+    pub fn keep(&mut self, filter: Filter) {
+        self.kept.push(self.registers[filter.it() as usize].clone());
+    }
+}
+
+#[inline(never)]
+fn put_whole(slot: &mut Value, whole: i64) {
+    overwrite(slot, Value::Whole(whole));
+}
+
+#[inline(never)]
+fn put_real(slot: &mut Value, real: f64) {
+    overwrite(slot, Value::Real(real));
+}
+
+#[inline(always)]
+fn put_entity(slot: &mut Value, entity: Entity) {
+    match slot {
+        Value::Entity(old) => *old = entity,
+        _ => overwrite(slot, Value::Entity(entity)),
+    }
+}
+
+#[inline(never)]
+fn put_copy(slot: &mut Value, value: &Value) {
+    *slot = value.clone();
 }
 
 /// An assignment that calls no destructor for a value that has none.
@@ -293,7 +291,7 @@ pub(super) fn overwrite(slot: &mut Value, value: Value) {
 }
 
 #[inline(always)]
-fn discard(value: Value) {
+pub(super) fn discard(value: Value) {
     if !matches!(value, Value::Text(_) | Value::List(_) | Value::Record(_)) {
         std::mem::forget(value);
     }

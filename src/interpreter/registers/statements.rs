@@ -4,7 +4,7 @@
 //! statement needs nothing here.
 
 use super::builder::Builder;
-use super::code::{Address, Code, Instruction, Operand, Path, PathKey, Step};
+use super::code::{Address, Code, Instruction, Operand, Path, PathKey, Site, Step};
 use super::{conditions, expressions, paths};
 use crate::base::Value;
 use crate::compile::{Assignment, Key, Op, Pc, Script, Variable};
@@ -24,6 +24,9 @@ pub(super) fn script(rules: &Rules, script: &Script) -> Code {
     for (jump, pc) in jumps {
         builder.aim(jump, builder.code.entries[pc as usize]);
     }
+    let leaves = |site: &Site| matches!(site.step, Step::Operate | Step::Call { .. });
+    builder.code.is_self_contained = !builder.code.sites.iter().any(leaves);
+    builder.code.has_roles = !script.roles.is_empty();
     builder.code
 }
 
