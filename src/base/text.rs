@@ -16,8 +16,8 @@ struct Spellings {
     characters: usize,
     /// Whether it can be compared byte by byte, but for case.
     is_plain: bool,
-    /// Its bytes in lower case and its length, if it is plain and fits. Otherwise 0.
-    short: u128,
+    /// Its characters in lower case, if it is plain and they fit. Otherwise zeros.
+    short: [u64; 2],
     /// Worked out when first needed. Most texts are only shown.
     key: OnceLock<Key>,
 }
@@ -39,7 +39,7 @@ impl Text {
             typed: typed.into(),
             characters: typed.chars().count(),
             is_plain: false,
-            short: 0,
+            short: [0; 2],
             key: key.into(),
         }))
     }
@@ -92,7 +92,7 @@ impl From<String> for Text {
             typed.chars().count()
         };
         Text(Arc::new(Spellings {
-            short: if is_plain { short_form(&typed) } else { 0 },
+            short: if is_plain { short_form(&typed) } else { [0; 2] },
             typed: typed.into(),
             characters,
             is_plain,
@@ -101,15 +101,18 @@ impl From<String> for Text {
     }
 }
 
-fn short_form(ascii: &str) -> u128 {
-    let mut bytes = [0; 16];
-    let Some(room) = bytes[..15].get_mut(..ascii.len()) else {
-        return 0;
+/// Each character takes seven bits, so nine fit in a word. The first word has its highest bit set.
+fn short_form(ascii: &str) -> [u64; 2] {
+    if ascii.len() > 18 || ascii.contains('\0') {
+        return [0; 2];
+    }
+    let pack = |bytes: &[u8]| {
+        bytes.iter().fold(0, |word, byte| {
+            word << 7 | u64::from(byte.to_ascii_lowercase())
+        })
     };
-    room.copy_from_slice(ascii.as_bytes());
-    bytes.make_ascii_lowercase();
-    bytes[15] = ascii.len() as u8 + 1;
-    u128::from_le_bytes(bytes)
+    let (first, rest) = ascii.as_bytes().split_at(ascii.len().min(9));
+    [pack(first) | 1 << 63, pack(rest)]
 }
 
 impl From<&str> for Text {
@@ -134,8 +137,8 @@ impl AsRef<str> for Text {
 impl PartialEq for Text {
     #[inline(always)]
     fn eq(&self, other: &Text) -> bool {
-        if self.0.short != 0 && other.0.short != 0 {
-            self.0.short == other.0.short
+        if self.0.short[0] != 0 && other.0.short[0] != 0 {
+            (self.0.short[0] == other.0.short[0]) & (self.0.short[1] == other.0.short[1])
         } else {
             self.equals_in_full(other)
         }

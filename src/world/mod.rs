@@ -34,7 +34,7 @@ pub(crate) use memory::{CONTAINER_BYTES, VALUE_BYTES};
 pub(crate) use queue::{Due, Queued, Ticket};
 pub(crate) use story::{History, SagaLine, Watched};
 pub(crate) use table::Table;
-pub(crate) use view::{Entities, Hint};
+pub(crate) use view::{Entities, Hint, is_only_watched};
 
 #[derive(Clone)]
 pub(crate) struct World {

@@ -5,9 +5,11 @@
 
 use std::sync::atomic::{AtomicU32, Ordering};
 
+use indexmap::map::Slice;
+
 use super::links::LINKED;
-use super::{Column, Table, World};
-use crate::base::{Entity, Map, Name, Names, Text, Value};
+use super::{Column, Table, Watched, World};
+use crate::base::{Entity, Map, Name, Names, ScriptId, Text, Value};
 
 pub(crate) struct View<'w> {
     /// By name.
@@ -18,9 +20,9 @@ pub(crate) struct View<'w> {
 }
 
 pub(crate) struct Entities<'w> {
-    tables: &'w mut Map<Name, Table>,
+    tables: &'w mut Slice<Name, Table>,
     names: &'w Names,
-    watches: &'w Map<super::Watched, crate::base::ScriptId>,
+    watches: &'w Map<Watched, ScriptId>,
     liveness_stamp: u64,
     epoch: u64,
 }
@@ -58,7 +60,7 @@ impl World {
     pub fn view(&mut self) -> View<'_> {
         let (variables, flags) = self.variables.parts();
         let entities = Entities {
-            tables: &mut self.tables,
+            tables: self.tables.as_mut_slice(),
             names: &self.names,
             watches: &self.watches,
             liveness_stamp: self.liveness_stamp,
@@ -77,7 +79,21 @@ impl World {
     }
 }
 
+/// Whether a variable with these flags has a watcher, and needs nothing else done when it is written.
+#[inline(always)]
+pub(crate) fn is_only_watched(flags: u8) -> bool {
+    flags == super::variables::WATCHED
+}
+
 impl Entities<'_> {
+    #[inline(always)]
+    pub fn reborrow(&mut self) -> Entities<'_> {
+        Entities {
+            tables: self.tables,
+            ..*self
+        }
+    }
+
     #[inline(always)]
     pub fn is_alive(&self, entity: Entity) -> bool {
         self.liveness_stamp == 0 || self.tables[entity.table as usize].is_alive(entity.row)
@@ -98,25 +114,31 @@ impl Entities<'_> {
 
     #[inline(always)]
     pub fn kind(&self, entity: Entity) -> Option<Name> {
-        Some(*self.tables.as_slice().get_index(entity.table as usize)?.0)
+        Some(*self.tables.get_index(entity.table as usize)?.0)
     }
 
     /// An entity's id, which is what it stands for as the key of a record.
     #[inline]
     pub fn id(&self, entity: Entity) -> Option<&Text> {
-        let (kind, table) = self.tables.as_slice().get_index(entity.table as usize)?;
+        let (kind, table) = self.tables.get_index(entity.table as usize)?;
         table.id_as_key(entity.row, *kind, self.names)
     }
 
     /// The watcher of a variable that needs nothing else done when it is written.
     #[inline]
-    pub fn watcher_of(&self, variable: Name, flags: &[u8]) -> Option<crate::base::ScriptId> {
-        let is_only_watched = flags[variable.index()] == super::variables::WATCHED;
-        is_only_watched.then(|| {
+    pub fn watcher_of(&self, variable: Name, flags: &[u8]) -> Option<ScriptId> {
+        let wanted = Watched::Variable(variable);
+        if !is_only_watched(flags[variable.index()]) {
+            None
+        } else if self.watches.len() <= 8 {
+            // So few are searched sooner than one is hashed.
             self.watches
-                .get(&super::Watched::Variable(variable))
-                .copied()
-        })?
+                .iter()
+                .find(|(watched, _)| **watched == wanted)
+                .map(|(_, script)| *script)
+        } else {
+            self.watches.get(&wanted).copied()
+        }
     }
 
     pub fn name_of(&self, text: &Text) -> Option<Name> {
@@ -141,7 +163,7 @@ impl Entities<'_> {
         property: Name,
         hint: &Hint,
     ) -> Option<&mut Column> {
-        let watched = super::Watched::Property(entity, property);
+        let watched = Watched::Property(entity, property);
         if !self.watches.is_empty() && self.watches.contains_key(&watched) {
             return None;
         }

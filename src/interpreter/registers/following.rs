@@ -19,7 +19,7 @@ enum Inside {
     Field(Text),
 }
 
-impl Places<'_, '_> {
+impl Places<'_> {
     #[inline(always)]
     pub fn property(&mut self, to: Operand, of: Operand, name: Name, hint: &Hint) -> Read {
         let Some(entity) = self.entity(of) else {
@@ -39,7 +39,7 @@ impl Places<'_, '_> {
         })
     }
 
-    #[inline(never)]
+    #[inline(always)]
     pub fn path(&mut self, to: Operand, path: &Path) -> Read {
         let read = self.put_found(to, |places| places.follow(path));
         if !matches!(read, Read::Unusual) && path.root != to {
@@ -86,7 +86,7 @@ impl Places<'_, '_> {
         Some(value)
     }
 
-    #[inline(never)]
+    #[inline]
     fn read<'v>(&'v self, owner: &'v Value, key: &PathKey) -> Option<&'v Value> {
         let found = match owner {
             Value::Entity(entity) => {

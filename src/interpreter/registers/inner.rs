@@ -4,11 +4,12 @@
 
 use super::code::{Address, Code, Instruction, Operand};
 use super::numbers::Number;
-use super::places::{Places, overwrite, release};
+use super::places::{Places, hand_over, overwrite, release};
 use super::straight::{self, Halt};
 use super::{Cursor, Watching};
 use crate::base::{Limit, Name, Value};
 use crate::interpreter::{Frame, FrameKind, Machine};
+use crate::world::is_only_watched;
 
 /// Why the inner loops have stopped.
 pub(super) enum Stop {
@@ -45,7 +46,7 @@ pub(super) fn run<'a: 'c, 'c>(machine: &mut Machine<'a>, cursor: &mut Cursor<'c>
             flags: view.flags,
             constants: &code.constants,
             outer: below.get(machine.scope.base..).unwrap_or_default(),
-            entities: &mut view.entities,
+            entities: view.entities.reborrow(),
             kept: &mut cursor.kept,
             rules,
             pending: Number::Whole(0),
@@ -67,9 +68,8 @@ pub(super) fn run<'a: 'c, 'c>(machine: &mut Machine<'a>, cursor: &mut Cursor<'c>
                 let Some(watcher) = places.entities.watcher_of(name, places.flags) else {
                     break Stop::Store(to, number);
                 };
-                if nesting.open_watchers.contains(&watcher) || places.get(to).equals(&number.into())
-                {
-                    overwrite(&mut places.variables[name.index()], number.into());
+                if nesting.open_watchers.contains(&watcher) || number.equals(places.get(to)) {
+                    hand_over(&mut places.variables[name.index()], number.into());
                     next += 1;
                     continue;
                 }
@@ -81,10 +81,14 @@ pub(super) fn run<'a: 'c, 'c>(machine: &mut Machine<'a>, cursor: &mut Cursor<'c>
                     break Stop::Store(to, number);
                 }
                 let base = cursor.base + code.size as usize;
-                stack.truncate(base);
-                stack.extend((0..callee.size).map(|_| Value::Nothing));
+                while stack.len() < base + callee.size as usize {
+                    stack.push(Value::Nothing);
+                }
+                for local in &mut stack[base..][..callee.locals as usize] {
+                    overwrite(local, Value::Nothing);
+                }
                 if let Some(slot) = script.scratch_slot(Name::NEW_VALUE) {
-                    overwrite(&mut stack[base + slot as usize], number.into());
+                    hand_over(&mut stack[base + slot as usize], number.into());
                 }
                 if let Some(caller) = frames.last_mut() {
                     caller.pc = code.sites[next].pc;
@@ -167,7 +171,7 @@ pub(super) fn run<'a: 'c, 'c>(machine: &mut Machine<'a>, cursor: &mut Cursor<'c>
                 if cursor.callers.is_empty() {
                     break Stop::Gave(value);
                 }
-                overwrite(&mut places.registers[0], value);
+                hand_over(&mut places.registers[0], value);
                 nesting.open_defines -= 1;
                 next = cursor.leave_define().unwrap_or_default() as usize + 1;
                 continue;
@@ -175,17 +179,19 @@ pub(super) fn run<'a: 'c, 'c>(machine: &mut Machine<'a>, cursor: &mut Cursor<'c>
             // A watcher that runs here calls no script, so this return is its own.
             (_, Instruction::Return(_)) if let Some(watching) = cursor.watching.pop() => {
                 let Watching { name, number, .. } = watching;
-                stack.truncate(cursor.base);
+                for local in &mut places.registers[..code.locals as usize] {
+                    release(local);
+                }
                 frames.pop();
                 nesting.open_watchers.pop();
                 nesting.open_hooks -= 1;
                 cursor.base = watching.base;
                 cursor.code = watching.code;
                 next = watching.store as usize;
-                if view.entities.watcher_of(name, view.flags).is_none() {
+                if !is_only_watched(view.flags[name.index()]) {
                     break Stop::Watched(name, number);
                 }
-                overwrite(&mut view.variables[name.index()], number.into());
+                hand_over(&mut view.variables[name.index()], number.into());
                 next += 1;
                 continue;
             }
@@ -213,7 +219,7 @@ pub(super) fn run<'a: 'c, 'c>(machine: &mut Machine<'a>, cursor: &mut Cursor<'c>
                 for local in &mut places.registers[..code.locals as usize] {
                     release(local);
                 }
-                overwrite(&mut stack[caller.base + result as usize], value);
+                hand_over(&mut stack[caller.base + result as usize], value);
                 frames.pop();
                 cursor.base = caller.base;
                 cursor.code = callers_code;

@@ -27,6 +27,16 @@ impl From<Number> for Value {
     }
 }
 
+impl Number {
+    #[inline(always)]
+    pub fn equals(self, value: &Value) -> bool {
+        match (self, value) {
+            (Number::Whole(own), Value::Whole(other)) => own == *other,
+            _ => value.equals(&self.into()),
+        }
+    }
+}
+
 impl Divisor {
     pub fn new(divisor: i32) -> Option<Divisor> {
         let divisor = u32::try_from(divisor).ok()?;

@@ -2,7 +2,6 @@
 //!
 //! Each method gives `None` in any other case, and has then changed nothing.
 
-
 use super::code::{Filter, Home, Operand, Register};
 use super::numbers::{self, Number};
 use crate::base::{Entity, Value};
@@ -10,14 +9,14 @@ use crate::interpreter::Rules;
 use crate::interpreter::builtins::Shortcut;
 use crate::world::Entities;
 
-pub(super) struct Places<'p, 'w> {
+pub(super) struct Places<'p> {
     pub registers: &'p mut [Value],
     pub variables: &'p mut [Value],
     pub flags: &'p [u8],
     pub constants: &'p [Value],
     /// The locals of the frame in which an expression is evaluated by itself.
     pub outer: &'p [Value],
-    pub entities: &'p mut Entities<'w>,
+    pub entities: Entities<'p>,
     /// The elements that have passed the `where`s under way.
     pub kept: &'p mut Vec<Value>,
     pub rules: &'p Rules,
@@ -39,7 +38,7 @@ pub(super) enum Read {
     Unusual,
 }
 
-impl Places<'_, '_> {
+impl Places<'_> {
     /// It may hold something that has been destroyed.
     #[inline(always)]
     pub fn get(&self, operand: Operand) -> &Value {
@@ -132,7 +131,7 @@ impl Places<'_, '_> {
         (self.steps < self.most_steps && self.work <= self.most_work).then(|| self.steps += 1)
     }
 
-    #[inline(never)]
+    #[inline]
     pub fn copy(&mut self, to: Operand, from: Operand) -> Read {
         let read = self.put_found(to, |places| Some(places.get(from)));
         if matches!(read, Read::Stored) && from != to {
@@ -170,6 +169,7 @@ impl Places<'_, '_> {
             Shortcut::First => self.first(to, given[0]),
             _ => self
                 .number_of_shortcut(shortcut, given)
+                .and_then(numbers::real)
                 .map_or(Read::Unusual, Read::Number),
         };
         let is_overwritten = given[0] == to && matches!(read, Read::Stored);
@@ -187,29 +187,36 @@ impl Places<'_, '_> {
         })
     }
 
-    #[inline(never)]
-    fn number_of_shortcut(&self, shortcut: Shortcut, given: &[Operand; 3]) -> Option<Number> {
-        let number = |position: usize| numbers::of(self.get(given[position]));
-        numbers::real(match shortcut {
-            Shortcut::Min => number(0)?.min(number(1)?),
-            Shortcut::Max => number(0)?.max(number(1)?),
-            Shortcut::Abs => number(0)?.abs(),
-            Shortcut::Round => number(0)?.round(),
-            Shortcut::Floor => number(0)?.floor(),
-            Shortcut::Clamp if number(1)? <= number(2)? => {
-                number(0)?.max(number(1)?).min(number(2)?)
+    #[inline(always)]
+    fn number_of_shortcut(&self, shortcut: Shortcut, given: &[Operand; 3]) -> Option<f64> {
+        if shortcut == Shortcut::Count {
+            return match self.living(given[0])? {
+                Value::List(list) => Some(list.len() as f64),
+                Value::Record(record) => Some(record.len() as f64),
+                _ => None,
+            };
+        }
+        // None of these is ever NaN, so a plain comparison will do.
+        let least = |a: f64, b: f64| if a < b { a } else { b };
+        let most = |a: f64, b: f64| if a > b { a } else { b };
+        let first = numbers::of(self.get(given[0]))?;
+        let second = numbers::of(self.get(given[1]))?;
+        match shortcut {
+            Shortcut::Min => Some(least(first, second)),
+            Shortcut::Max => Some(most(first, second)),
+            Shortcut::Abs => Some(first.abs()),
+            Shortcut::Round => Some(first.round()),
+            Shortcut::Floor => Some(first.floor()),
+            Shortcut::Clamp => {
+                let third = numbers::of(self.get(given[2]))?;
+                (second <= third).then(|| least(most(first, second), third))
             }
-            Shortcut::Clamp | Shortcut::First => return None,
-            Shortcut::Count => match self.living(given[0])? {
-                Value::List(list) => return Some(Number::Whole(list.len() as i64)),
-                Value::Record(record) => return Some(Number::Whole(record.len() as i64)),
-                _ => return None,
-            },
-        })
+            Shortcut::Count | Shortcut::First => None,
+        }
     }
 
     /// Gives a loop's variable its next item, and returns whether there was one.
-    #[inline(never)]
+    #[inline]
     pub fn next_item(
         &mut self,
         list: Register,
@@ -302,5 +309,15 @@ pub(super) fn discard(value: Value) {
 pub(super) fn release(register: &mut Value) {
     if matches!(register, Value::List(_) | Value::Record(_)) {
         *register = Value::Nothing;
+    }
+}
+
+/// Moves a value to a register. A whole number goes as just that, which is quicker than to copy it whole.
+#[inline(always)]
+pub(super) fn hand_over(slot: &mut Value, value: Value) {
+    match (slot, value) {
+        (Value::Whole(old), Value::Whole(new)) => *old = new,
+        (slot, Value::Whole(new)) => put_whole(slot, new),
+        (slot, value) => overwrite(slot, value),
     }
 }
