@@ -103,10 +103,13 @@ fn rate_of_drops(edit: Edit) -> f64 {
             }
         }
     }
-    println!(
-        "{edit:?}: {} saves, {} resumable, {} of those dropped",
-        tally.saves, tally.resumable, tally.dropped
-    );
+    #[expect(clippy::disallowed_macros, reason = "`--nocapture` shows the figures")]
+    {
+        println!(
+            "{edit:?}: {} saves, {} resumable, {} of those dropped",
+            tally.saves, tally.resumable, tally.dropped
+        );
+    }
     tally.dropped as f64 / tally.resumable as f64
 }
 

@@ -21,40 +21,86 @@ struct Timed {
     seconds: f64,
 }
 
+/// The words after `--` choose among `suite`, `picking` and `story`. With none, all are run.
 fn main() {
-    let (ink_peer, folder) = (
-        build_ink_peer(),
-        tempfile::tempdir().expect("a scratch folder"),
-    );
+    let parts: [(&str, fn()); 3] = [
+        ("suite", race_suite),
+        ("picking", race_picking),
+        ("story", race_story),
+    ];
+    let chosen: Vec<String> = std::env::args()
+        .skip(1)
+        .filter(|word| !word.starts_with('-'))
+        .collect();
+    let folder = tempfile::tempdir().expect("a scratch folder");
     std::env::set_current_dir(&folder).expect("entering the scratch folder");
-    let write = |name: &str, text: &str| std::fs::write(name, text).expect("writing a workload");
-    let row = |name: &str, ours: &Timed, peers: &str| {
-        println!("| {name} | {:.0} ms | {peers} |", ours.seconds * 1000.0)
-    };
     println!("| Workload | Thorp | Times as fast as |\n|---|---|---|");
+    for (name, race_part) in parts {
+        if chosen.is_empty() || chosen.iter().any(|word| word == name) {
+            race_part();
+        }
+    }
+}
+
+/// The programs of ordinary rules in `benches/suite`, and the geometric mean of their ratios.
+fn race_suite() {
+    let suite = Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/suite");
+    let mut scripts = Vec::new();
+    for entry in std::fs::read_dir(suite).expect("the suite") {
+        let path = entry.expect("a file of the suite").path();
+        if path.extension().is_some_and(|ending| ending == "osl") {
+            scripts.push(path);
+        }
+    }
+    scripts.sort();
+
+    let mut logarithms = Vec::new();
+    for script in &scripts {
+        std::fs::copy(script, "work.osl").expect("copying the script");
+        std::fs::copy(script.with_extension("lua"), "work.lua").expect("copying its twin");
+        let name = script.file_stem().expect("a name").to_string_lossy();
+        if let Some(ratio) = race_luas(&name, 5) {
+            logarithms.push(ratio.ln());
+        }
+    }
+    if !logarithms.is_empty() {
+        let mean = logarithms.iter().sum::<f64>() / logarithms.len() as f64;
+        println!("| geometric mean | | Lua 5.4: {:.2} |", mean.exp());
+    }
+}
+
+fn race_picking() {
     for workload in [workloads::rules(), workloads::pick(), workloads::cast()] {
         write("work.osl", &workload.osl);
         write("work.lua", &workload.peer);
-        let entrants = [
-            (THORP, "run work.osl --seed 1"),
-            ("lua5.4", "work.lua"),
-            ("luajit", "work.lua"),
-        ];
-        let [ours, lua, luajit] = race(11, entrants);
-        let ours = ours.expect("thorp runs");
-        let peers = [("Lua 5.4", lua), ("LuaJIT", luajit)].map(|(name, theirs)| match theirs {
-            Some(theirs) => {
-                assert_eq!(
-                    theirs.output, ours.output,
-                    "{name} disagrees on {}",
-                    workload.name
-                );
-                format!("{name}: {:.1}", theirs.seconds / ours.seconds)
-            }
-            None => format!("{name} is not installed"),
-        });
-        row(workload.name, &ours, &peers.join("; "));
+        race_luas(workload.name, 11);
     }
+}
+
+/// Prints the row of `work.osl` beside `work.lua`, and gives how many times as fast as Lua 5.4 it is.
+fn race_luas(name: &str, rounds: usize) -> Option<f64> {
+    let entrants = [
+        (THORP, "run work.osl --seed 1"),
+        ("lua5.4", "work.lua"),
+        ("luajit", "work.lua"),
+    ];
+    let [ours, lua, luajit] = race(rounds, entrants);
+    let ours = ours.expect("thorp runs");
+    let mut cells = Vec::new();
+    for (peer, theirs) in [("Lua 5.4", &lua), ("LuaJIT", &luajit)] {
+        let Some(theirs) = theirs else {
+            cells.push(format!("{peer} is not installed"));
+            continue;
+        };
+        assert_eq!(theirs.output, ours.output, "{peer} disagrees on {name}");
+        cells.push(format!("{peer}: {:.2}", theirs.seconds / ours.seconds));
+    }
+    print_row(name, &ours, &cells.join("; "));
+    lua.map(|lua| lua.seconds / ours.seconds)
+}
+
+fn race_story() {
+    let ink_peer = build_ink_peer();
     let story = workloads::story();
     write("work.osl", &story.osl);
     write("work.ink", &story.peer);
@@ -62,10 +108,8 @@ fn main() {
         ("story: 500,000 choices", 3, " --auto", " choices"),
         ("story: to the first choice", 21, "", ""),
     ] {
-        let (for_thorp, for_ink) = (
-            format!("run work.osl --seed 1{flags}"),
-            format!("work.ink{choices}"),
-        );
+        let for_thorp = format!("run work.osl --seed 1{flags}");
+        let for_ink = format!("work.ink{choices}");
         let (prose, made) = as_ink_prints(&time(THORP, &for_thorp).expect("thorp runs").output);
         write("choices", &made);
         let entrants = [
@@ -74,20 +118,22 @@ fn main() {
         ];
         let [ours, theirs] = race(rounds, entrants).map(|timed| timed.expect("both run"));
         // It ends each choice with an empty line.
+        let their_prose = theirs.output.lines().filter(|line| !line.is_empty());
         assert!(
-            theirs
-                .output
-                .lines()
-                .filter(|line| !line.is_empty())
-                .eq(prose.lines()),
+            their_prose.eq(prose.lines()),
             "bladeink tells another story"
         );
-        row(
-            name,
-            &ours,
-            &format!("bladeink: {:.1}", theirs.seconds / ours.seconds),
-        );
+        let ratio = theirs.seconds / ours.seconds;
+        print_row(name, &ours, &format!("bladeink: {ratio:.1}"));
     }
+}
+
+fn write(name: &str, text: &str) {
+    std::fs::write(name, text).expect("writing a workload");
+}
+
+fn print_row(name: &str, ours: &Timed, peers: &str) {
+    println!("| {name} | {:.0} ms | {peers} |", ours.seconds * 1000.0);
 }
 
 /// It is a package of its own, so that bladeink is no dependency of Thorp's.

@@ -23,6 +23,10 @@ pub(crate) struct Revision<'a> {
 }
 
 /// Why a run cannot go on.
+#[cfg_attr(
+    not(feature = "tools"),
+    expect(dead_code, reason = "only `compat` quotes the label")
+)]
 pub(crate) enum Doubt {
     /// The question is gone, has moved to another block, or cannot be told from another.
     Question,

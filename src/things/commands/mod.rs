@@ -11,6 +11,7 @@ use crate::base::{Entity, List, Map, Name, Outcome, Value};
 use crate::interpreter::phrasebook;
 use crate::interpreter::prose;
 use crate::interpreter::translation;
+#[cfg(feature = "tools")]
 use crate::interpreter::translation::terms;
 use crate::interpreter::{About, Machine};
 use crate::things::nouns;

@@ -322,7 +322,7 @@ impl<'p> Player<'p> {
         }
         if matches!(next, Move::Answer(_)) {
             // Every answer may fail, so the question is not put again.
-            self.stage.with_machine(|machine| frames::end_run(machine));
+            self.stage.with_machine(frames::end_run);
         }
         has_moved
     }
