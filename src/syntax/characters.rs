@@ -1,30 +1,5 @@
 //! What the hand-written scanners know of single characters, words and strings.
 
-pub(super) const RESERVED: [&str; 22] = [
-    "true",
-    "false",
-    "nothing",
-    "it",
-    "and",
-    "or",
-    "not",
-    "in",
-    "where",
-    "else",
-    "foreach",
-    "while",
-    "break",
-    "continue",
-    "return",
-    "call",
-    "goto",
-    "trigger",
-    "untrigger",
-    "test",
-    "expect",
-    "needs",
-];
-
 /// Any space, the invisible ones that come with pasted text among them.
 pub(super) fn is_space(c: char) -> bool {
     (c.is_whitespace() && c != '\n') || matches!(c, '\u{200b}' | '\u{2060}' | '\u{feff}')

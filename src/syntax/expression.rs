@@ -6,7 +6,8 @@ use std::ops::Range;
 use pest::iterators::{Pair, Pairs};
 
 use super::ast::{Arithmetic, Comparison, Expr, ExprKind, Key, Prose};
-use super::characters::{RESERVED, is_name, is_one_of};
+use super::characters::{is_name, is_one_of};
+use super::keywords::RESERVED;
 use super::scan::{self, Expecting};
 use super::{Rule, SourceReader};
 use crate::base::{Outcome, Span, Value, bail, fault};

@@ -5,44 +5,10 @@ use std::ops::Range;
 use pest::error::{Error, ErrorVariant, InputLocation};
 
 use super::Rule;
-use super::characters::{
-    RESERVED, first_line, is_name, is_one_of, is_word_char, skip_spaces, split_word,
-};
+use super::characters::{first_line, is_name, is_one_of, is_word_char, skip_spaces, split_word};
+use super::keywords::{COLON_WORDS, FORMS, RESERVED};
 use super::scan::{ScannedLine, keyword_with_colon};
 use crate::base::{Fault, FileId, Span, excerpt, fault, nearest};
-
-pub(super) const COLON_WORDS: [&str; 17] = [
-    "text", "saga", "sagaText", "scene", "news", "quest", "code", "music", "speaker", "picture",
-    "sound", "weight", "yes", "no", "win", "lose", "Response",
-];
-
-/// How each statement that starts with a keyword is written.
-pub(super) const FORMS: [(&str, &str); 24] = [
-    ("if", "if [condition] then { … }"),
-    ("else", "else { … }` or `else if [condition] then { … }"),
-    ("while", "while [condition] { … }"),
-    ("foreach", "foreach name in LIST { … }"),
-    ("trigger", "trigger NAME 2 seasons with a, b"),
-    ("untrigger", "untrigger NAME with a"),
-    ("call", "call NAME"),
-    ("goto", "goto NAME"),
-    ("test", "test Skill(person) vs Opposition 3, bonus: 1"),
-    ("expect", "expect [condition]"),
-    ("needs", "needs [condition] \"reason\""),
-    ("cast", "cast name from LIST by 'property"),
-    ("var", "var name = 0"),
-    ("define", "define Name(a, b) = EXPR"),
-    ("renamed", "renamed old to new"),
-    ("retired", "retired name"),
-    ("response", "Response 1: what the player reads"),
-    ("scene", "scene: one_word"),
-    ("news", "news: one_word"),
-    ("quest", "quest: one_word"),
-    ("code", "code: one_word` or `code: Name(a, b)"),
-    ("text", "text: prose"),
-    ("saga", "saga: prose"),
-    ("sagaText", "sagaText: prose"),
-];
 
 /// Signs from other languages: what is typed, and what to say of it.
 const FOREIGN_SIGNS: [(&str, &str); 12] = [

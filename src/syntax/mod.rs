@@ -10,6 +10,7 @@ mod blocks;
 mod catalogue;
 mod characters;
 mod expression;
+mod keywords;
 mod menus;
 mod mistakes;
 mod pieces;
@@ -26,10 +27,13 @@ use crate::base::{
     Cause, Fault, Faults, FileId, Limit, Limits, Name, Names, Outcome, Sources, Span, with_stack,
 };
 pub(crate) use allow::is_allowed;
-pub(crate) use catalogue::{CatalogueEntry, DEFINITION_WORDS, Literal, LiteralKind};
+pub(crate) use catalogue::{CatalogueEntry, Literal, LiteralKind};
 pub(crate) use characters::is_name;
+pub(crate) use keywords::DEFINITION_WORDS;
 #[cfg(feature = "tools")]
-pub(crate) use regions::{Region, Regions, is_reserved, keywords};
+pub(crate) use keywords::{is_reserved, keywords};
+#[cfg(feature = "tools")]
+pub(crate) use regions::{Region, Regions};
 pub(crate) use wording::{code_and_strings, compact, plain_code, plain_prose, words};
 
 #[derive(pest_derive::Parser)]

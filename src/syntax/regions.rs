@@ -1,10 +1,8 @@
 //! What kind of text stands at a place in one line, for an editor. The line need not parse.
 #![cfg(feature = "tools")]
 
-use super::characters::{
-    RESERVED, is_one_of, is_word_char, opens_placeholder, skip_spaces, split_word,
-};
-use super::mistakes::{COLON_WORDS, FORMS};
+use super::characters::{is_one_of, is_word_char, opens_placeholder, skip_spaces, split_word};
+use super::keywords::is_reserved;
 use super::scan::{self, Expecting};
 use crate::base::{FileId, Limits};
 
@@ -79,66 +77,13 @@ impl<'a> Regions<'a> {
     }
 }
 
-pub(crate) fn is_reserved(word: &str) -> bool {
-    is_one_of(word, &RESERVED)
-}
-
-/// Each keyword as it is typed, with the form of its statement if it starts one.
-pub(crate) fn keywords() -> impl Iterator<Item = (String, Option<&'static str>)> {
-    const BY_PLACE: [&str; 18] = [
-        "then",
-        "from",
-        "by",
-        "with",
-        "vs",
-        "bonus:",
-        "to",
-        "left",
-        "right",
-        "mayRepeat",
-        "Default",
-        "Priority",
-        "minutes",
-        "hours",
-        "days",
-        "seasons",
-        "years",
-        "Response",
-    ];
-    let form = |word: &str| {
-        FORMS
-            .iter()
-            .find(|(known, _)| known.eq_ignore_ascii_case(word))
-            .map(|(_, form)| *form)
-    };
-    let heads = FORMS
-        .iter()
-        .map(|(word, _)| *word)
-        .filter(|word| !is_one_of(word, &COLON_WORDS) && !RESERVED.contains(word));
-    let bare = RESERVED
-        .into_iter()
-        .chain(heads)
-        .chain(BY_PLACE)
-        .map(move |word| match word {
-            "and" | "or" | "not" => (word.to_uppercase(), None),
-            _ => (word.to_owned(), form(word)),
-        });
-    bare.chain(
-        COLON_WORDS
-            .into_iter()
-            .filter(|word| *word != "Response")
-            .map(move |word| (format!("{word}:"), form(word))),
-    )
-}
-
 /// Advice that has no `[N]` yet is known by `[Default]`, or by words that no statement starts with.
 fn unfinished_advice(line: &str, code: &str) -> Option<usize> {
     let (who, _) = code.trim_start().strip_prefix('[')?.split_once(']')?;
     let start = code.find(']')? + 1;
     let (first, rest) = split_word(skip_spaces(&line[start..]));
-    let is_statement = is_one_of(first, &RESERVED)
-        || first.eq_ignore_ascii_case("if")
-        || code[start..].contains('=');
+    let is_statement =
+        is_reserved(first) || first.eq_ignore_ascii_case("if") || code[start..].contains('=');
     let goes_on_as_prose = rest.starts_with([',', '\'', '’'])
         || (rest.starts_with(' ')
             && skip_spaces(rest)

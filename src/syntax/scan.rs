@@ -8,11 +8,8 @@ use super::characters::{
     first_line, is_one_of, is_space, is_word_char, opens_string, skip_spaces, split_word,
     string_length,
 };
+use super::keywords::{CUE_WORDS, INFIX_WORDS, PROSE_WORDS};
 use crate::base::{Fault, FileId, Limit, Limits, fault};
-
-const PROSE_WORDS: [&str; 3] = ["text", "saga", "sagaText"];
-const CUE_WORDS: [&str; 4] = ["music", "speaker", "picture", "sound"];
-const INFIX_WORDS: [&str; 5] = ["and", "or", "not", "in", "where"];
 
 /// One statement's worth of text: a line, or several while a bracket is open.
 pub(super) struct ScannedLine {

@@ -1,11 +1,11 @@
 //! Masks a definition byte for byte, so that pest sees only its entries.
 
-use super::DEFINITION_WORDS;
 use crate::base::fault;
 use crate::syntax::characters::{
     first_line, is_one_of, is_space, is_word_char, opens_string, skip_spaces, split_word,
     string_length,
 };
+use crate::syntax::keywords::DEFINITION_WORDS;
 use crate::syntax::scan::{self, Expecting};
 use crate::syntax::{SourceReader, mistakes};
 

@@ -7,22 +7,10 @@ use pest::iterators::{Pair, Pairs};
 
 use super::ast::{Block, Expr, ExprKind, Prose};
 use super::blocks::Assembler;
+use super::keywords::DEFINITION_WORDS;
 use super::scan::Expecting;
 use super::{Rule, SourceReader};
 use crate::base::{Limit, Outcome, Span, Text, Value, excerpt, fault};
-
-/// The words that start a definition.
-pub(crate) const DEFINITION_WORDS: [&str; 9] = [
-    "item_type",
-    "prop_type",
-    "npc_type",
-    "feature_type",
-    "condition_type",
-    "component_type",
-    "name_style",
-    "material_type",
-    "phrasebook",
-];
 
 /// A parameter, a block, or the bare literals in a block, whose word is empty.
 pub(crate) struct CatalogueEntry {

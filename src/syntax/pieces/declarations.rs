@@ -5,6 +5,7 @@ use pest::iterators::{Pair, Pairs};
 use super::Piece;
 use crate::base::{Outcome, ScriptKind, Text, Value, bail, excerpt, fault};
 use crate::syntax::ast::{Declaration, Define, ExprKind, Ident, Role, Staging};
+use crate::syntax::keywords::{HEADERS, MAY_REPEAT, SIDES};
 use crate::syntax::{Rule, SourceReader};
 
 impl SourceReader<'_> {
@@ -110,7 +111,7 @@ impl SourceReader<'_> {
         for part in parts {
             let text = part.as_str();
             let span = self.span(&part);
-            let side = ["left", "right"]
+            let side = SIDES
                 .into_iter()
                 .find(|side| text.eq_ignore_ascii_case(side));
             let repeated = if part.as_rule() == Rule::condition {
@@ -120,7 +121,7 @@ impl SourceReader<'_> {
                     .map(|_| "conditions")
             } else if let Some(side) = side {
                 staging.side.replace(side).map(|_| "sides")
-            } else if text.eq_ignore_ascii_case("mayRepeat") {
+            } else if text.eq_ignore_ascii_case(MAY_REPEAT) {
                 staging.may_repeat = true;
                 None
             } else if part.as_rule() == Rule::string {
@@ -170,13 +171,7 @@ impl SourceReader<'_> {
 }
 
 pub(super) fn script_kind(word: &str) -> Option<ScriptKind> {
-    let kinds = [
-        ("scene", ScriptKind::Scene),
-        ("news", ScriptKind::News),
-        ("quest", ScriptKind::Quest),
-        ("code", ScriptKind::Code),
-    ];
-    kinds
+    HEADERS
         .into_iter()
         .find(|(header, _)| word.eq_ignore_ascii_case(header))
         .map(|(_, kind)| kind)
