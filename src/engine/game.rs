@@ -9,7 +9,8 @@ use crate::base::{Cause, Diagnostic, Error, Faults, Ignored, Limit, Limits, Sett
 use crate::compile::{self, CatalogueFile, Module};
 use crate::interpreter::Rules;
 use crate::save::{self, GameParts, StartingWorld, WorldFile};
-use crate::syntax::is_allowed;
+#[cfg(feature = "tools")]
+use crate::syntax::Allowances;
 use crate::systems;
 
 /// A game's scripts, settings and starting world. It never changes; a clone is cheap, and threads
@@ -27,6 +28,8 @@ pub(super) struct Loaded {
     warnings: Vec<Diagnostic>,
     #[cfg(feature = "tools")]
     pub origins: super::origins::Origins,
+    #[cfg(feature = "tools")]
+    allowances: Allowances,
 }
 
 impl Game {
@@ -117,7 +120,8 @@ impl Game {
         faults.blame(Cause::BadWorld);
         suspects.point_out(&program.sources, &mut faults);
         faults.blame(Cause::Syntax);
-        faults.retain_warnings(|span, code| !is_allowed(&program.sources, span, code));
+        let allowances = trees.allowances();
+        faults.retain_warnings(|span, code| !allowances.allows(&program.sources, span, code));
         let warnings = faults.finish(&program.sources)?;
         Ok(Game(Arc::new(Loaded {
             rules: Rules::new(program, builtins, systems::SYSTEMS),
@@ -127,7 +131,17 @@ impl Game {
             warnings,
             #[cfg(feature = "tools")]
             origins: super::origins::Origins::new(world_files, loose_scripts),
+            #[cfg(feature = "tools")]
+            allowances,
         })))
+    }
+
+    /// Whether `# allow:` silences a warning at this place.
+    #[cfg(feature = "tools")]
+    pub(crate) fn allows(&self, span: crate::base::Span, code: &str) -> bool {
+        self.0
+            .allowances
+            .allows(&self.program().sources, span, code)
     }
 
     /// What is probably a mistake in the game, though it can be played.

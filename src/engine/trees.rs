@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use crate::base::{Faults, FileId, Limit, Limits, Map, Names, Settings, Sources};
-use crate::syntax::{CatalogueEntry, SourceReader, ast};
+use crate::syntax::{Allowances, CatalogueEntry, SourceReader, ast};
 
 /// After a load, even one that failed, all of it is of that load.
 #[derive(Default)]
@@ -58,6 +58,14 @@ impl Trees {
             .retain(|_, parsed| std::mem::take(&mut parsed.is_in_use));
         (self.sources, self.settings) = (sources.clone(), settings.clone());
         self.names.clone()
+    }
+
+    pub(super) fn allowances(&self) -> Allowances {
+        let mut allowances = Allowances::default();
+        for (&file, parsed) in &self.scripts {
+            allowances.add_script(&self.sources, file, &parsed.tree.layout);
+        }
+        allowances
     }
 
     fn tree<T: Default>(

@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 
+use super::layout::Layout;
 use crate::base::{Cue, Name, ScriptKind, Span, Text, TimeUnit, Value};
 
 #[derive(Default)]
@@ -12,6 +13,7 @@ pub(crate) struct File {
     pub declarations: Vec<Declaration>,
     /// Names that lines with errors may have defined. Their uses are not reported as well.
     pub doubtful: Vec<Name>,
+    pub layout: Layout,
 }
 
 #[derive(Clone, Copy, Debug)]

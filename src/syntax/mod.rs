@@ -11,6 +11,7 @@ mod catalogue;
 mod characters;
 mod expression;
 mod keywords;
+mod layout;
 mod menus;
 mod mistakes;
 mod pieces;
@@ -26,14 +27,14 @@ use pest::iterators::{Pair, Pairs};
 use crate::base::{
     Cause, Fault, Faults, FileId, Limit, Limits, Name, Names, Outcome, Sources, Span, with_stack,
 };
-pub(crate) use allow::is_allowed;
+pub(crate) use allow::Allowances;
 pub(crate) use catalogue::{CatalogueEntry, Literal, LiteralKind};
 pub(crate) use characters::is_name;
 pub(crate) use keywords::DEFINITION_WORDS;
 #[cfg(feature = "tools")]
 pub(crate) use keywords::{is_reserved, keywords};
 #[cfg(feature = "tools")]
-pub(crate) use regions::{Region, Regions};
+pub(crate) use regions::{Region, Regions, masked_catalogue_line};
 pub(crate) use wording::{code_and_strings, compact, plain_code, plain_prose, words};
 
 #[derive(pest_derive::Parser)]
@@ -56,6 +57,7 @@ pub(crate) struct SourceReader<'a> {
     nesting: u64,
     /// Names that lines with errors may have defined.
     doubtful: Vec<Name>,
+    layout: layout::Layout,
 }
 
 impl<'a> SourceReader<'a> {
@@ -75,6 +77,7 @@ impl<'a> SourceReader<'a> {
             offset: 0,
             nesting: 0,
             doubtful: Vec::new(),
+            layout: layout::Layout::default(),
         }
     }
 
@@ -83,6 +86,7 @@ impl<'a> SourceReader<'a> {
         let tokens = self.tokens(0, scan::Expecting::Anything);
         let mut file = scripts::assemble(tokens, self.limits, self.faults);
         file.doubtful = self.doubtful;
+        file.layout = self.layout;
         file
     }
 

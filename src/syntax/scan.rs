@@ -20,6 +20,9 @@ pub(super) struct ScannedLine {
     pub prose: Option<Range<usize>>,
     /// On an advice line, its last brackets.
     pub recommends: Option<Range<usize>>,
+    /// With their quotes.
+    pub strings: Vec<Range<usize>>,
+    pub comments: Vec<Range<usize>>,
     pub fault: Option<Fault>,
 }
 
@@ -61,6 +64,8 @@ pub(super) fn line(
         code: String::new(),
         prose: None,
         recommends: None,
+        strings: Vec::new(),
+        comments: Vec::new(),
         fault: None,
     };
     let mut scanner = Scanner {
@@ -85,12 +90,12 @@ impl Scanner<'_> {
             match c {
                 '\n' if expecting == Expecting::Expression || self.goes_on() => self.fill(' ', 1),
                 '\n' => return self.line.next = at + 1,
-                '#' => self.fill(' ', first_line(rest).len()),
+                '#' => self.comment(),
                 '/' if matches!(expecting, Expecting::Action | Expecting::ClosingBrace)
                     && rest.starts_with("//")
                     && self.open_brackets.is_empty() =>
                 {
-                    self.fill(' ', first_line(rest).len())
+                    self.comment()
                 }
                 '}' if expecting == Expecting::ClosingBrace => {
                     self.line.code.push(c);
@@ -209,6 +214,13 @@ impl Scanner<'_> {
         self.line.code.push(bracket);
     }
 
+    fn comment(&mut self) {
+        let start = self.at();
+        let length = first_line(&self.text[start..]).len();
+        self.line.comments.push(start..start + length);
+        self.fill(' ', length);
+    }
+
     fn string(&mut self) {
         let rest = &self.text[self.at()..];
         let length = string_length(rest).unwrap_or_else(|| {
@@ -223,6 +235,8 @@ impl Scanner<'_> {
             self.open_brackets.clear();
             length
         });
+        let start = self.at();
+        self.line.strings.push(start..start + length);
         self.fill('"', 1);
         self.fill('_', length.saturating_sub(2));
         self.fill('"', length.min(2) - 1);
@@ -280,6 +294,10 @@ impl Scanner<'_> {
         };
         self.line.prose = Some(trimmed(self.text, start..start + last.start));
         self.line.recommends = Some(start + last.start..start + last.end);
+        if let Some(sign) = rest[last.end..].find('#') {
+            let comment = start + last.end + sign..start + rest.len();
+            self.line.comments.push(comment);
+        }
         self.line.next = self.text.len().min(start + rest.len() + 1);
         true
     }

@@ -71,6 +71,8 @@ impl SourceReader<'_> {
             if let Some(token) = tokens.get_mut(first) {
                 token.starts_line = true;
             }
+            let pieces = tokens[first..].iter().map(|token| token.span);
+            self.layout.add(self.file, &line, pieces);
             start = line.next;
         }
         tokens
@@ -95,6 +97,9 @@ impl SourceReader<'_> {
                         Some(Piece::Staging(_))
                     )
                 {
+                    // The layout records the reading that was taken.
+                    as_code.next = line.next;
+                    *line = as_code;
                     return Ok(());
                 }
                 tokens.truncate(first);

@@ -5,7 +5,7 @@ use super::mentions::Sort;
 use super::{Analysis, Nature};
 use crate::base::{Text, fold};
 use crate::compile::ParameterKind;
-use crate::syntax::{self, DEFINITION_WORDS, Region, Regions};
+use crate::syntax::{self, DEFINITION_WORDS, Region};
 
 const CONDITION_WORDS: &str = "condition when any all not";
 
@@ -144,7 +144,7 @@ impl Analysis {
 
 impl Nesting {
     fn read(&mut self, line: &str) {
-        let code = Regions::of(line, true).code;
+        let code = syntax::masked_catalogue_line(line);
         let mut quote = None;
         for token in syntax::words(&code) {
             let at = token.as_ptr().addr() - code.as_ptr().addr();

@@ -2,11 +2,12 @@
 
 use super::hover::about_builtin;
 use super::mentions::{Act, Sort, sort_named_by};
+use super::regions::regions_of;
 use super::{Analysis, Nature};
 use crate::base::{Map, Name, Named, Span, Text, fold, same_name};
 use crate::compile::Hook;
 use crate::engine::{builtin_called, builtin_signatures};
-use crate::syntax::{Region, Regions, is_name, keywords};
+use crate::syntax::{Region, is_name, keywords};
 
 pub(crate) struct Offer {
     pub nature: Nature,
@@ -32,7 +33,8 @@ impl Analysis {
         let is_catalogue = self.trees.catalogues.contains_key(&point.file);
         let (line_start, line) = self.line_of(point);
         let offset = point.start as usize - line_start;
-        let region = Regions::of(line, is_catalogue).at(offset);
+        let line_span = point.file.span(line_start..line_start + line.len());
+        let region = regions_of(&self.trees, line_span).at(offset);
         let start = match region {
             Region::Quoted(start) => start + usize::from(line[start..offset].starts_with('@')),
             _ => line[..offset]

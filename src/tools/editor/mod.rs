@@ -7,6 +7,7 @@ mod lookup;
 mod mentions;
 mod outline;
 mod positions;
+mod regions;
 mod rename;
 mod typed_text;
 

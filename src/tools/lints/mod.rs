@@ -18,7 +18,6 @@ mod world_survey;
 use crate::base::{Diagnostic, Fault, Faults, Name, Span};
 use crate::compile::Program;
 use crate::engine::Game;
-use crate::syntax::is_allowed;
 use crate::world::World;
 use survey::GameFacts;
 
@@ -95,6 +94,6 @@ impl Lints<'_> {
 
     /// The base catalogue reads much that a game may never set.
     fn is_silenced(&self, span: Span, code: &str) -> bool {
-        self.game.is_base(span.file) || is_allowed(&self.program.sources, span, code)
+        self.game.is_base(span.file) || self.game.allows(span, code)
     }
 }

@@ -11,7 +11,6 @@ use crate::base::{Cause, Diagnostic, Outcome, ScriptId, Set, Span, mix, series};
 use crate::engine::{Stage, Turn};
 use crate::interpreter::builtins::clock;
 use crate::story;
-use crate::syntax::is_allowed;
 use crate::world::{Dice, Due};
 
 /// How many tries go to decisions that have been tried already, but not after the same ones.
@@ -377,7 +376,9 @@ impl Player<'_> {
                             .take(place.line - 1)
                             .map(str::len)
                             .sum();
-                        is_allowed(&program.sources, file.span(start..start), "lean-world")
+                        self.survey
+                            .game
+                            .allows(file.span(start..start), "lean-world")
                     })
             })
     }

@@ -2,13 +2,14 @@
 
 use super::{Act, Finder, Sort};
 use crate::base::{Faults, Set, Span, Text};
-use crate::syntax::{Region, Regions, is_name, is_reserved, words};
+use crate::syntax::{Region, is_name, is_reserved, words};
+use crate::tools::editor::regions::regions_of;
 
-/// Each word is placed by reading its line from the start.
+/// A word in prose is placed by reading the prose from its start.
 const LONGEST_LINE: usize = 2000;
 
 impl Finder<'_> {
-    pub(super) fn faulty_lines(&mut self, faults: &Faults, is_catalogue: bool) {
+    pub(super) fn faulty_lines(&mut self, faults: &Faults) {
         let errors = faults
             .iter()
             .filter(|fault| fault.code().is_none())
@@ -16,14 +17,14 @@ impl Finder<'_> {
         let lines: Set<Span> = errors
             .map(|span| span.file.span(self.trees.sources.line(span).1))
             .collect();
-        lines
-            .into_iter()
-            .for_each(|line| self.words_in(line, is_catalogue));
+        for line in lines {
+            self.words_in(line);
+        }
     }
 
-    pub(super) fn words_in(&mut self, line: Span, is_catalogue: bool) {
+    pub(super) fn words_in(&mut self, line: Span) {
         let text = self.text(line);
-        let regions = Regions::of(text, is_catalogue);
+        let regions = regions_of(self.trees, line);
         for word in words(text).filter(|word| is_name(word) && text.len() <= LONGEST_LINE) {
             let span = self.span_of(line, word);
             let start = (span.start - line.start) as usize;

@@ -87,13 +87,13 @@ pub(super) fn find(trees: &Trees, file: FileId) -> Vec<Mention> {
     };
     if let Some(parsed) = trees.scripts.get(&file) {
         finder.script_file(&parsed.tree);
-        finder.faulty_lines(&parsed.faults, false);
+        finder.faulty_lines(&parsed.faults);
     } else if let Some(parsed) = trees.catalogues.get(&file) {
         parsed
             .tree
             .iter()
             .for_each(|definition| finder.definition(definition));
-        finder.faulty_lines(&parsed.faults, true);
+        finder.faulty_lines(&parsed.faults);
     } else if let Some(role @ (Role::World | Role::Settings)) = Role::of(trees.sources.path(file)) {
         finder.toml_file(file, role);
     }

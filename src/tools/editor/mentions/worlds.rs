@@ -96,7 +96,7 @@ impl Finder<'_> {
                 let id = self.text(bare).trim_start_matches("script:");
                 self.add_path(self.span_of(bare, id), '/', &Sort::Type);
             }
-            Some(_) if same_name(item.key, "says") => self.words_in(item.span(), true),
+            Some(_) if same_name(item.key, "says") => self.words_in(item.span()),
             Some(_) => named
                 .into_iter()
                 .for_each(|sort| self.push(sort.clone(), bare, Act::Uses, None)),
