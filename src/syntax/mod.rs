@@ -2,7 +2,28 @@
 //!
 //! A file is cut into lines (`scan`), each line is parsed alone into pieces (`pieces`), and the
 //! pieces are fitted into blocks and scripts (`blocks`, `scripts`). So one faulty line never hides
-//! the next.
+//! the next. The `layout` keeps where each line, piece and comment stood.
+//!
+//! # What pest does not parse
+//!
+//! The rules in `grammar/` cover expressions, the pieces of one line, and the entries of one
+//! definition in a catalogue. The rest is written by hand:
+//!
+//! - **Where a line ends, and its strings and comments** (`scan`, `catalogue::mask`). Pest stops at
+//!   its first error and recurses without bound, so it is given one line, whose nesting has been
+//!   counted. A bracket that never closes must not swallow the lines after it.
+//! - **Where prose starts** (`scan`). Quotes, brackets and `#` mean nothing in prose, so a line's
+//!   end cannot be found without knowing. Advice is known only by the brackets that end it.
+//! - **Prose and its placeholders** (`prose`). The forms of a placeholder all start alike and they
+//!   nest, so trying each in turn takes exponential time. An expression in one goes back to pest.
+//! - **Blocks, menus and scripts** (`blocks`, `menus`, `scripts`), and a catalogue's blocks. They
+//!   span lines, and are fitted together even around a faulty one. To pest a brace is one piece.
+//! - **Precedence** (`expression`). The grammar gives a flat run of operands and operators, so a
+//!   long chain does not recurse.
+//! - **The words of a staging line** (`pieces`). To the grammar `left` is a word like a picture's.
+//!
+//! For speed, a few things that the grammar does describe never reach it: a lone brace, a line that
+//! is only `text:` or `Response N:` and its prose, and a placeholder that is one name.
 
 mod allow;
 pub(crate) mod ast;
