@@ -151,7 +151,10 @@ impl Index {
 
     /// Forgets what is known of each card whose inputs have changed.
     fn catch_up(&mut self, machine: &mut Machine) {
-        let (world, groups) = (&mut machine.world, &mut self.groups);
+        // A trace shows each condition on a property at every draw.
+        let is_tracing = machine.is_tracing();
+        let world = &mut machine.world;
+        let groups = &mut self.groups;
         while let Some(name) = world.take_changed() {
             world.observe(name);
             forget(
@@ -168,7 +171,8 @@ impl Index {
         }
         for (&name, readers) in &mut self.property_readers {
             let revision = world.property_revision(name);
-            if std::mem::replace(&mut readers.seen_revision, revision) != revision {
+            let has_changed = std::mem::replace(&mut readers.seen_revision, revision) != revision;
+            if has_changed || is_tracing {
                 forget(groups, readers.cards.iter().copied());
             }
         }
