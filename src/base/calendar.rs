@@ -94,7 +94,10 @@ impl Calendar {
     pub fn after(&self, moment: Minutes, span: Minutes) -> Outcome<Minutes> {
         let later = moment.saturating_add(span);
         if later / self.length(TimeUnit::Year) >= Self::LAST_YEAR {
-            bail!("that is beyond the calendar's limit, the year {}", Self::LAST_YEAR; "use a shorter time");
+            bail!(
+                "that is beyond the calendar's limit, the year {}", Self::LAST_YEAR;
+                "use a shorter time"
+            );
         }
         Ok(later)
     }
@@ -138,8 +141,11 @@ impl FromStr for Duration {
 
     fn from_str(text: &str) -> Outcome<Duration> {
         let refusal = || {
-            fault!("`{}` is not a span of time", excerpt(text);
-                "write a whole number and then minutes, hours, days, seasons or years, as in \"8 hours\"")
+            fault!(
+                "`{}` is not a span of time", excerpt(text);
+                "write a whole number and then minutes, hours, days, seasons or years, as in \"8 \
+                 hours\""
+            )
         };
         let mut parts = Vec::new();
         let mut rest = text.trim();

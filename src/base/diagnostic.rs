@@ -164,8 +164,10 @@ impl SourceCode for Place {
         _: usize,
         _: usize,
     ) -> Result<Box<dyn SpanContents<'a> + 'a>, MietteError> {
-        let (text, whole) = (self.source.as_bytes(), (0..self.source.len()).into());
-        let (line, column) = (self.line.saturating_sub(1), self.column.saturating_sub(1));
+        let text = self.source.as_bytes();
+        let whole = (0..self.source.len()).into();
+        let line = self.line.saturating_sub(1);
+        let column = self.column.saturating_sub(1);
         Ok(Box::new(MietteSpanContents::new_named(
             self.file.clone(),
             text,

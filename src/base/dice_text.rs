@@ -25,9 +25,12 @@ impl FromStr for DiceText {
             bonus: 0.0,
         };
         for term in terms.split('+').skip(usize::from(plain.starts_with('-'))) {
-            parsed.add(term).ok_or_else(
-                || fault!("\"{}\" is not a roll of dice", excerpt(text); "write it like \"d6\" or \"2d6+1\""),
-            )?;
+            parsed.add(term).ok_or_else(|| {
+                fault!(
+                    "\"{}\" is not a roll of dice", excerpt(text);
+                    "write it like \"d6\" or \"2d6+1\""
+                )
+            })?;
         }
         Ok(parsed)
     }

@@ -240,7 +240,8 @@ impl Faults {
 
     /// The warnings, or the errors if there are any, in the order of the files.
     pub fn finish(self, sources: &Sources) -> Result<Vec<Diagnostic>, Error> {
-        let (failed, is_full) = (self.has_errors(), self.is_full());
+        let failed = self.has_errors();
+        let is_full = self.is_full();
         let mut faults = if failed { self.errors } else { self.warnings };
         faults.sort_by_key(Fault::span);
         faults.dedup_by(|a, b| a.span() == b.span() && a.0.message == b.0.message);

@@ -19,11 +19,18 @@ impl Ignored {
             let is_absolute =
                 typed.starts_with(['/', '\\']) || typed.contains(":\\") || typed.contains(":/");
             if path.is_empty() || is_absolute || path.iter().any(|part| part == "..") {
-                bail!(item.span() => "\"{}\" is not a file or folder inside the game's folder", excerpt(typed);
-                    "write its path from there, as in \"build\" or \"art/old.dat\"");
+                bail!(
+                    item.span() =>
+                    "\"{}\" is not a file or folder inside the game's folder", excerpt(typed);
+                    "write its path from there, as in \"build\" or \"art/old.dat\""
+                );
             }
             if typed.contains(['*', '?']) {
-                bail!(item.span() => "`ignore` takes no patterns"; "name each file, or the folder that holds them");
+                bail!(
+                    item.span() =>
+                    "`ignore` takes no patterns";
+                    "name each file, or the folder that holds them"
+                );
             }
             if same_name(&path.join("/"), "thorp.toml") {
                 bail!(item.span() => "thorp.toml cannot ignore itself"; "take it out of the list");

@@ -38,13 +38,16 @@ limits! {
         "look for a long list that is searched or copied inside a loop";
     Work "work" 3_000_000_000 ANY, "small operations with no answer and no time passing",
         "look for a loop that never ends, or a script that triggers itself";
-    ScriptsInARow "scripts_in_a_row" 10_000 ANY, "scripts in a row with no answer and no time passing",
+    ScriptsInARow "scripts_in_a_row" 10_000 ANY, "scripts in a row with no answer and no time \
+        passing",
         "look for scripts that `trigger` or `goto` each other without end";
-    ClockStops "clock_stops" 20_000_000 ANY, "stops of the clock with no answer, at the pace so far",
+    ClockStops "clock_stops" 20_000_000 ANY, "stops of the clock with no answer, at the pace so \
+        far",
         "pass less time at once";
     Events "events" 100_000 ANY, "events from one run between answers",
         "look for text inside a loop that never ends";
-    ValueSize "value_size" 1_000_000 1_000_000_000, "items and characters in one text, list or record",
+    ValueSize "value_size" 1_000_000 1_000_000_000, "items and characters in one text, list or \
+        record",
         "look for a value that is added to itself";
     ValueDepth "value_depth" 100 250, "levels of lists and records inside each other",
         "look for a value that is stored inside itself";
@@ -57,8 +60,10 @@ limits! {
     Queue "queue" 1_000_000 1_000_000_000, "triggers waiting in the queue",
         "look for a `trigger` inside a loop that never ends";
     CatalogueEntries "catalogue_entries" 2_000_000 ANY,
-        "entries in the catalogue, counting inherited ones", "make the types that many others extend smaller";
-    PicturePixels "picture_pixels" 100_000_000 1_000_000_000, "pixels in one picture", "scale the picture down";
+        "entries in the catalogue, counting inherited ones", "make the types that many others \
+         extend smaller";
+    PicturePixels "picture_pixels" 100_000_000 1_000_000_000, "pixels in one picture", "scale \
+        the picture down";
     Hexes "hexes" 10_000_000 1_000_000_000, "hexes on the map", "make `hex_size` larger";
     SourceBytes "source_bytes" 16_777_216 LARGEST_FILE, "bytes in one source file",
         "split it into several files";

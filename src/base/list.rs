@@ -140,7 +140,8 @@ impl List {
         searched
     }
 
-    /// Notes an entity that is about to be added. Returns whether it is new, and how many items were looked at.
+    /// Notes an entity that is about to be added. Returns whether it is new, and how many items
+    /// were looked at.
     fn admit(&mut self, entity: Entity) -> (bool, usize) {
         let is_latest = Some(entity) > self.latest;
         if is_latest {
@@ -260,7 +261,9 @@ impl Summary {
 
     pub(super) fn of<'a>(values: impl IntoIterator<Item = &'a Value>) -> Summary {
         let mut summary = Summary::default();
-        values.into_iter().for_each(|value| summary.add(value));
+        for value in values {
+            summary.add(value);
+        }
         summary
     }
 

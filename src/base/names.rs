@@ -13,8 +13,9 @@ pub(crate) struct Name(u32);
 
 /// Every name met so far, each with its spelling. A world extends its game's table.
 ///
-/// A game's names are settled: they keep their first spelling. A name that a world adds is spelt as it was last
-/// given, until the world stores something under it. So a mere look at a name leaves nothing for a save to hold.
+/// A game's names are settled: they keep their first spelling. A name that a world adds is spelt as
+/// it was last given, until the world stores something under it. So a mere look at a name leaves
+/// nothing for a save to hold.
 #[derive(Clone)]
 pub(crate) struct Names {
     spellings: Map<Box<str>, Text>,
@@ -27,7 +28,8 @@ macro_rules! known_names {
     ($($constant:ident $text:literal)*) => {
         #[allow(non_camel_case_types, clippy::upper_case_acronyms)]
         enum Known { $($constant),* }
-        impl Name { $(#[cfg_attr(not(feature = "tools"), allow(dead_code, reason = "only the tools use some"))] pub const $constant: Name = Name(LETTERS + Known::$constant as u32);)* }
+        impl Name { $(#[cfg_attr(not(feature = "tools"), allow(dead_code, reason = "only the \
+            tools use some"))] pub const $constant: Name = Name(LETTERS + Known::$constant as u32);)* }
         const KNOWN: &[&str] = &[$($text),*];
     };
 }

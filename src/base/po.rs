@@ -6,13 +6,16 @@ use super::{FileId, Outcome, Sources, Span, bail, fault};
 
 /// The file, and for each of its entries the first line of the translation.
 pub(crate) fn read(sources: &Sources, file: FileId) -> Outcome<(PoFile, Vec<Span>)> {
-    let (mut kept, mut places, mut start) = (String::new(), Vec::new(), 0);
+    let mut kept = String::new();
+    let mut places = Vec::new();
+    let mut start = 0;
     for whole in sources.file(file).split_inclusive('\n') {
         let span = file.span(start..start + whole.trim_end().len());
         start += whole.len();
         let line = whole.trim();
         let line = line.strip_prefix("#~").unwrap_or(line).trim_start();
-        // The library does not know `#~|`, with which msgmerge notes an obsolete entry's earlier source.
+        // The library does not know `#~|`, with which msgmerge notes an obsolete entry's earlier
+        // source.
         kept.push_str(if line.starts_with('|') && whole.starts_with('#') {
             "\n"
         } else {
@@ -20,18 +23,26 @@ pub(crate) fn read(sources: &Sources, file: FileId) -> Outcome<(PoFile, Vec<Span
         });
         match keyword(line).map_err(|fault| fault.at(span))? {
             "msgid" => places.push(span),
-            "msgstr" => places
-                .last_mut()
-                .into_iter()
-                .for_each(|place| *place = span),
+            "msgstr" => {
+                if let Some(place) = places.last_mut() {
+                    *place = span;
+                }
+            }
             _ => {}
         }
     }
     let po = ferrocat_po::parse_po(&kept).map_err(|error| {
         let lines = sources.file(file).split_inclusive('\n');
-        let start = lines.take(error.position().map_or(0, |at| at.line().saturating_sub(1))).map(str::len).sum();
-        fault!(file.span(start..start) => "this line is not valid in a PO file: {}", error.message();
-            "a line is a comment, `msgctxt`, `msgid` or `msgstr` and a text in quotes, or more of that text")
+        let start = lines
+            .take(error.position().map_or(0, |at| at.line().saturating_sub(1)))
+            .map(str::len)
+            .sum();
+        fault!(
+            file.span(start..start) =>
+            "this line is not valid in a PO file: {}", error.message();
+            "a line is a comment, `msgctxt`, `msgid` or `msgstr` and a text in quotes, or more \
+             of that text"
+        )
     })?;
     // The header is no entry.
     places.drain(..places.len().saturating_sub(po.items.len()));
@@ -45,7 +56,10 @@ fn keyword(line: &str) -> Outcome<&str> {
     }
     let (keyword, text) = line.split_at(line.find(['"', ' ', '\t']).unwrap_or(line.len()));
     if keyword.starts_with("msgid_plural") || keyword.starts_with("msgstr[") {
-        bail!("Thorp's translations have no plural entries"; "write one `msgstr` with a selector, as in <n: cow/cows>");
+        bail!(
+            "Thorp's translations have no plural entries";
+            "write one `msgstr` with a selector, as in <n: cow/cows>"
+        );
     }
     let inside = text
         .trim_start()
@@ -57,7 +71,10 @@ fn keyword(line: &str) -> Outcome<&str> {
             .replace("\\\"", "")
             .contains(['"'])
     }) {
-        bail!("this text is not between two straight quotes"; "start and end it with \", and write \\\" for a quote inside it");
+        bail!(
+            "this text is not between two straight quotes";
+            "start and end it with \", and write \\\" for a quote inside it"
+        );
     }
     Ok(keyword)
 }

@@ -1,7 +1,7 @@
 //! Records: fields by name, in the order they were first stored.
 //!
-//! A field that is removed from a long record leaves a gap, so that the later ones need not move. The gaps are
-//! closed when they outnumber the fields.
+//! A field that is removed from a long record leaves a gap, so that the later ones need not move.
+//! The gaps are closed when they outnumber the fields.
 
 use super::{Map, Set, Summary, Text, Value};
 
@@ -14,7 +14,8 @@ pub(crate) struct Record {
     fields: Map<Text, Value>,
     gaps: usize,
     summary: Summary,
-    /// Two keys are one letter in its two cases, as in a legend, so every single character keeps its case.
+    /// Two keys are one letter in its two cases, as in a legend, so every single character keeps
+    /// its case.
     keeps_case: bool,
 }
 
@@ -117,7 +118,8 @@ impl Record {
             .collect();
     }
 
-    /// A legend's keys are single characters that keep their case, so those are tried as typed first.
+    /// A legend's keys are single characters that keep their case, so those are tried as typed
+    /// first.
     fn index_of(&self, key: &Text) -> Option<usize> {
         let is_capital = self.keeps_case && key.chars().nth(1).is_none() && key.folded() != &**key;
         let exact = is_capital

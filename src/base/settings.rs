@@ -70,7 +70,11 @@ impl Settings {
     fn read_subject(&mut self, item: Item) -> Outcome {
         let subject = item.text()?.trim();
         if subject.is_empty() || !subject.chars().all(unicode_ident::is_xid_continue) {
-            bail!(item.span() => "`subject` must be the name of a variable or an entity"; "as in subject = \"ourClan\"");
+            bail!(
+                item.span() =>
+                "`subject` must be the name of a variable or an entity";
+                "as in subject = \"ourClan\""
+            );
         }
         self.subject = subject.to_owned();
         Ok(())
@@ -82,7 +86,10 @@ impl Settings {
             for item in list.items()? {
                 let season = Text::from(item.text()?.trim());
                 if season.is_empty() || seasons.contains(&season) || seasons.len() == 1000 {
-                    bail!(item.span() => "each season needs a name of its own, and there may be 1000 at most");
+                    bail!(
+                        item.span() =>
+                        "each season needs a name of its own, and there may be 1000 at most"
+                    );
                 }
                 seasons.push(season);
             }

@@ -93,7 +93,11 @@ impl Sources {
             '\0'
         };
         if let Some(at) = self.file(file).find(damage) {
-            bail!(file.span(at..at + damage.len_utf8()) => "this file is not UTF-8 text"; "save it again with the encoding UTF-8");
+            bail!(
+                file.span(at..at + damage.len_utf8()) =>
+                "this file is not UTF-8 text";
+                "save it again with the encoding UTF-8"
+            );
         }
         Ok(file)
     }

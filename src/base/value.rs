@@ -63,7 +63,8 @@ impl Value {
         matches!(self, Value::Nothing)
     }
 
-    /// Whether it is a number or a truth value, which adds the same to the size of any list or record.
+    /// Whether it is a number or a truth value, which adds the same to the size of any list or
+    /// record.
     #[inline]
     pub fn is_number(&self) -> bool {
         matches!(self, Value::Whole(_) | Value::Real(_) | Value::Bool(_))

@@ -81,7 +81,8 @@ impl Playthrough {
     ) -> Result<T, Error> {
         self.with_runner(&mut |_| ControlFlow::Continue(()), |runner| {
             let machine = &mut runner.machine;
-            let (mark, events) = (machine.world.mark(), machine.events().len());
+            let mark = machine.world.mark();
+            let events = machine.events().len();
             let seen = machine.look(look);
             machine.world.go_back_to(&mark);
             machine.events().truncate(events);

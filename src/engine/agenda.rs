@@ -17,11 +17,13 @@ pub(super) struct Pace {
 }
 
 impl Pace {
-    /// Enough stops to judge the rest by, so that a span which would take hours is refused in a moment.
+    /// Enough stops to judge the rest by, so that a span which would take hours is refused in a
+    /// moment.
     const SAMPLE: u64 = 100_000;
 
     fn note(&mut self, stride: Minutes, to_pass: Minutes, limits: &Limits) -> Outcome {
-        (self.stops, self.passed) = (self.stops + 1, self.passed + stride);
+        self.stops += 1;
+        self.passed += stride;
         let rest = if self.stops < Self::SAMPLE {
             0.0
         } else {
@@ -117,7 +119,8 @@ impl CommandRunner<'_> {
 
     /// Moves the clock to the next moment at which anything happens, and puts that on the agenda.
     fn pass_time(&mut self, minutes: Minutes, next_trigger: Option<Ticket>) {
-        let (program, now) = (self.machine.program, self.machine.world.counters.now);
+        let program = self.machine.program;
+        let now = self.machine.world.counters.now;
         let calendar = &program.settings.calendar;
         let matters = |(unit, hook): &&(TimeUnit, Hook)| {
             *unit == TimeUnit::Season || !program.hooks(*hook).is_empty()
@@ -165,14 +168,16 @@ impl CommandRunner<'_> {
             .chain([Task::Round, Task::DueTriggers])
             .chain(draw)
             .chain(rest);
-        tasks.rev().for_each(|task| self.agenda.push_first(task));
+        for task in tasks.rev() {
+            self.agenda.push_first(task);
+        }
     }
 
     fn draw(&mut self, scenes: u32) {
         let (drawn, faults) = story::draw_from_deck(&mut self.machine);
-        faults
-            .into_iter()
-            .for_each(|fault| self.machine.report(fault));
+        for fault in faults {
+            self.machine.report(fault);
+        }
         if let Some(scene) = drawn {
             self.agenda.push_first(Task::Draw(scenes - 1));
             self.machine.renew_budget();

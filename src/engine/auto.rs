@@ -11,8 +11,9 @@ use crate::world::Dice;
 const STREAM: u64 = u64::from_be_bytes(*b"--auto--");
 
 impl Playthrough {
-    /// An answer that the waiting question takes. It follows from the seed and the count of runs and answers, so
-    /// it leaves no trace in a save, and choosing the same by hand gives the same world.
+    /// An answer that the waiting question takes. It follows from the seed and the count of runs
+    /// and answers, so it leaves no trace in a save, and choosing the same by hand gives the same
+    /// world.
     pub(crate) fn random_answer(&self) -> Option<HostValue> {
         let counters = &self.state.world.counters;
         let bits = mix(&[counters.dice.seed(), STREAM, counters.runs_and_answers]);

@@ -13,7 +13,8 @@ pub struct File {
     pub(super) deferred: Option<Deferred>,
 }
 
-/// Reads a picture when it is asked for. A game's folder may hold a great deal of art that no map uses.
+/// Reads a picture when it is asked for. A game's folder may hold a great deal of art that no map
+/// uses.
 #[derive(Clone)]
 pub(super) struct Deferred(pub Arc<dyn Fn() -> Outcome<Vec<u8>> + Send + Sync>);
 
@@ -29,9 +30,9 @@ pub(crate) enum Role {
 }
 
 impl File {
-    /// `path` is the file's place within its game's folder: `thorp.toml`, `world.toml`, `world/*.toml`, any `.osl`
-    /// or `.dat` file, `locale/*.po`, or a map's `.png`. A game passes over other files, and those that the
-    /// `ignore` of its `thorp.toml` lists.
+    /// `path` is the file's place within its game's folder: `thorp.toml`, `world.toml`,
+    /// `world/*.toml`, any `.osl` or `.dat` file, `locale/*.po`, or a map's `.png`. A game passes
+    /// over other files, and those that the `ignore` of its `thorp.toml` lists.
     pub fn new(path: impl Into<String>, content: impl Into<Vec<u8>>) -> File {
         File {
             folder: String::new(),

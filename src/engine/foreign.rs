@@ -1,5 +1,5 @@
-//! The files in a game's folder that are no part of it. Those under `ignore` are left out, and the error for any other
-//! program's `.dat` file says how to list it there.
+//! The files in a game's folder that are no part of it. Those under `ignore` are left out, and the
+//! error for any other program's `.dat` file says how to list it there.
 
 use toml_writer::{ToTomlValue, TomlStringBuilder};
 
@@ -62,7 +62,8 @@ impl Suspects {
             }
             let quoted = TomlStringBuilder::new(&path).as_basic().to_toml_value();
             let hint = format!(
-                "if this file is no part of the game, put ignore = [{quoted}] at the top of thorp.toml"
+                "if this file is no part of the game, put ignore = [{quoted}] at the top of \
+                 thorp.toml"
             );
             faults.forget(|span| span.file == id);
             faults.push(first.or_hint(&hint));

@@ -44,15 +44,20 @@ impl Game {
         trees: &mut Trees,
     ) -> Result<Game, Error> {
         let files = in_layers(foreign::without_ignored(files));
-        let (mut sources, mut faults) = (Sources::default(), Faults::default());
+        let mut sources = Sources::default();
+        let mut faults = Faults::default();
         let settings = read_settings(&files, &mut sources, &mut faults);
         faults.blame(Cause::BadSettings);
-        let (mut modules, mut catalogue, mut world_files) = (Vec::new(), Vec::new(), Vec::new());
-        let (mut pictures, mut loose_scripts) = (Album::default(), Vec::new());
+        let mut modules = Vec::new();
+        let mut catalogue = Vec::new();
+        let mut world_files = Vec::new();
+        let mut pictures = Album::default();
+        let mut loose_scripts = Vec::new();
         let mut locales = Vec::new();
         let mut suspects = foreign::Suspects::default();
         for (layer, file) in files {
-            let (path, limits) = (file.full_path(), &settings.limits);
+            let path = file.full_path();
+            let limits = &settings.limits;
             match file.role() {
                 Some(role @ (Role::Script | Role::Catalogue)) => {
                     let decoded =
@@ -149,7 +154,8 @@ impl Game {
         &self.0.warnings
     }
 
-    /// The limits that a `thorp.toml` sets, for whoever must decide how much of the other files to read.
+    /// The limits that a `thorp.toml` sets, for whoever must decide how much of the other files to
+    /// read.
     #[cfg(feature = "tools")]
     pub(crate) fn limits_in(settings: Option<File>) -> Limits {
         read_settings(
@@ -197,9 +203,12 @@ impl std::fmt::Debug for Game {
     }
 }
 
-/// Numbers the files by mod, and puts each folder's in path order. A file with no folder joins those before it.
+/// Numbers the files by mod, and puts each folder's in path order. A file with no folder joins
+/// those before it.
 fn in_layers(files: impl IntoIterator<Item = File>) -> Vec<(usize, File)> {
-    let (mut layered, mut layer, mut folder) = (Vec::<(usize, File)>::new(), 0, String::new());
+    let mut layered = Vec::<(usize, File)>::new();
+    let mut layer = 0;
+    let mut folder = String::new();
     for file in files {
         if !file.folder.is_empty() && file.folder != folder {
             layer += usize::from(!layered.is_empty());

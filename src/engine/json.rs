@@ -6,8 +6,8 @@ use super::{Command, Playthrough};
 use crate::base::{Event, Outcome, bail, fault};
 
 impl Playthrough {
-    /// Carries out a command that is written in JSON. A refusal comes as [`Event::Error`]s, and the last event is
-    /// always [`Event::Ready`]. It needs the feature `json`.
+    /// Carries out a command that is written in JSON. A refusal comes as [`Event::Error`]s, and the
+    /// last event is always [`Event::Ready`]. It needs the feature `json`.
     pub fn send_json(&mut self, command: impl AsRef<[u8]>) -> Vec<Event> {
         let mut events = Vec::new();
         self.stream_json(Ok(command), &mut |event| {

@@ -34,18 +34,23 @@ impl Game {
         self.0.locales.iter().map(File::language).collect()
     }
 
-    /// A language, and the warnings of its translations that cannot be used. `None` is the source language.
+    /// A language, and the warnings of its translations that cannot be used. `None` is the source
+    /// language.
     pub(crate) fn language(
         &self,
         code: &str,
     ) -> Result<(Option<Language>, Vec<Diagnostic>), Error> {
-        let (program, code) = (&self.0.rules.program, plain_code(code));
+        let program = &self.0.rules.program;
+        let code = plain_code(code);
         let mut known = self.languages();
         known.extend(BASE_LOCALES.map(|(code, ..)| code.to_owned()));
         if !known.iter().any(|known| serves(known, &code)) {
             known.insert(SOURCE.to_owned());
-            let unknown = fault!("this game has no translation for the language \"{}\"", excerpt(&code);
-                "it can be played in {}; `thorp strings` starts a translation", series(&known, "or"));
+            let unknown = fault!(
+                "this game has no translation for the language \"{}\"", excerpt(&code);
+                "it can be played in {}; `thorp strings` starts a translation",
+                series(&known, "or")
+            );
             return if serves(SOURCE, &code) {
                 Ok((None, Vec::new()))
             } else {
@@ -54,7 +59,8 @@ impl Game {
                     .into_error(&program.sources))
             };
         }
-        let (mut sources, mut faults) = (program.sources.clone(), Faults::default());
+        let mut sources = program.sources.clone();
+        let mut faults = Faults::default();
         let book = self
             .book(&code, &mut sources, |_| true)
             .map_err(|fault| fault.because(Cause::BadTranslation).into_error(&sources))?;
@@ -71,7 +77,8 @@ impl Game {
         Ok((Some(language), warnings))
     }
 
-    /// The base translation, under the game's, under each mod's; a region's file is over its language's.
+    /// The base translation, under the game's, under each mod's; a region's file is over its
+    /// language's.
     pub(crate) fn book(
         &self,
         code: &str,
@@ -103,7 +110,8 @@ impl Game {
 
     /// All that can be translated, once for each place where it stands.
     pub(crate) fn lines(&self, locate: Locate) -> Vec<Translatable<'_>> {
-        let (program, world) = (&self.0.rules.program, &self.0.starting_world.state.world);
+        let program = &self.0.rules.program;
+        let world = &self.0.starting_world.state.world;
         let mut lines = Translatables::of(program);
         lines.owner = "a variable".to_owned();
         for (name, value) in program
@@ -115,9 +123,9 @@ impl Game {
         {
             lines.value_of(name, &value, program.symbols.stores.get(&name).copied());
         }
-        world
-            .entities()
-            .for_each(|entity| add_entity(&mut lines, world, entity, locate));
+        for entity in world.entities() {
+            add_entity(&mut lines, world, entity, locate);
+        }
         lines.all
     }
 }
@@ -137,17 +145,22 @@ fn add_entity(lines: &mut Translatables, world: &World, entity: Entity, locate: 
     for (name, value) in world.own_properties(entity) {
         let span = locate(entity, name);
         match name {
-            Name::EXITS => value
-                .fields()
-                .for_each(|(exit, _)| lines.add("", exit, Use::Text, "an exit", span)),
+            Name::EXITS => {
+                for (exit, _) in value.fields() {
+                    lines.add("", exit, Use::Text, "an exit", span);
+                }
+            }
             Name::LEGEND => {
                 let cells = value.fields().filter_map(|(_, cell)| cell.as_text());
-                cells.for_each(|cell| lines.add("", cell, Use::Text, "a cell of the grid", span));
+                for cell in cells {
+                    lines.add("", cell, Use::Text, "a cell of the grid", span);
+                }
             }
-            Name::TRIBE => value
-                .as_text()
-                .into_iter()
-                .for_each(|tribe| lines.add("", tribe, Use::Text, "a tribe", span)),
+            Name::TRIBE => {
+                if let Some(tribe) = value.as_text() {
+                    lines.add("", tribe, Use::Text, "a tribe", span);
+                }
+            }
             Name::TIMETABLE => {
                 let fields = value
                     .items()
@@ -155,15 +168,15 @@ fn add_entity(lines: &mut Translatables, world: &World, entity: Entity, locate: 
                     .flat_map(Value::fields)
                     .filter(|(key, _)| key.folded() == "says");
                 let sayings = fields.filter_map(|(_, says)| says.as_text());
-                sayings.for_each(|says| {
+                for says in sayings {
                     lines.add(
                         "",
                         says,
                         Use::Saying,
                         "what is seen of `self` on leaving",
                         span,
-                    )
-                });
+                    );
+                }
             }
             _ => lines.value_of(name, &value, span),
         }

@@ -1,4 +1,5 @@
-//! `Game` and `Playthrough`: wires the systems together, carries out commands, and works through the agenda.
+//! `Game` and `Playthrough`: wires the systems together, carries out commands, and works through
+//! the agenda.
 
 mod access;
 mod agenda;

@@ -18,7 +18,10 @@ impl Pictures for Album {
             || plain.contains(':')
             || plain.split('/').any(|part| part == "..")
         {
-            bail!("\"{}\" is outside the game's folder", excerpt(path); "copy the picture in, and name it from there");
+            bail!(
+                "\"{}\" is outside the game's folder", excerpt(path);
+                "copy the picture in, and name it from there"
+            );
         }
         let exact = self.0.iter().rfind(|file| file.path == plain);
         let file = exact

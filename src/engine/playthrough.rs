@@ -37,9 +37,9 @@ impl Playthrough {
             .map(|code| game.language(code))
             .transpose()?
             .unwrap_or_default();
-        language
-            .iter()
-            .for_each(|language| host.sources = language.sources.clone());
+        if let Some(language) = &language {
+            host.sources = language.sources.clone();
+        }
         host.events.extend(
             warnings
                 .into_iter()
@@ -53,7 +53,8 @@ impl Playthrough {
                 state
             }
             Some(file) => {
-                let (mut sources, mut faults) = (program.sources.clone(), Faults::default());
+                let mut sources = program.sources.clone();
+                let mut faults = Faults::default();
                 let decoded = save::decode(
                     &mut sources,
                     &file.full_path(),
@@ -94,7 +95,9 @@ impl Playthrough {
             .filter(is_new)
             .map(|&script| Task::Start(script))
             .collect();
-        starts.into_iter().for_each(|task| state.agenda.push(task));
+        for task in starts {
+            state.agenda.push(task);
+        }
         let mut play = Playthrough {
             game: game.clone(),
             state,

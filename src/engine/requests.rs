@@ -55,7 +55,8 @@ impl CommandRunner<'_> {
         Ok(())
     }
 
-    /// Hands the host what has happened, with any change to what it subscribed to before a question.
+    /// Hands the host what has happened, with any change to what it subscribed to before a
+    /// question.
     pub fn deliver(&mut self) {
         let question = self.machine.events().pop_if(|last| last.is_question());
         for Subscription {
@@ -108,7 +109,8 @@ impl CommandRunner<'_> {
         match command {
             Command::Resume => _ = self.machine.take_question(),
             Command::Run { script, arguments } => {
-                let (id, given) = (program.script_called(&script)?, arguments.len());
+                let id = program.script_called(&script)?;
+                let given = arguments.len();
                 let taken = program.script(id).parameters.len();
                 if given > taken {
                     bail!(
@@ -135,7 +137,8 @@ impl CommandRunner<'_> {
                 self.agenda.push(Task::Advance(minutes));
             }
             Command::Answer { value } => {
-                // An answer to a saved host call is the host's, even if it has not claimed the script again.
+                // An answer to a saved host call is the host's, even if it has not claimed the
+                // script again.
                 let lent = questions::offered_script(&self.machine)
                     .filter(|&script| self.machine.claimed_scripts().insert(script));
                 self.work();
@@ -151,7 +154,10 @@ impl CommandRunner<'_> {
                 target: Some(_),
                 ..
             }) => {
-                bail!("this action has a `target` but no `thing`"; "give the id of what the verb is done to as `thing`")
+                bail!(
+                    "this action has a `target` but no `thing`";
+                    "give the id of what the verb is done to as `thing`"
+                )
             }
             Command::Act(Action {
                 text,
@@ -247,7 +253,12 @@ impl CommandRunner<'_> {
             .map(|found| found.as_entity())
         };
         let [who, thing, target] = ids.map(|id| id.map_or(Ok(None), find));
-        let nobody = || fault!("this world has no player"; "give a person the id `player`, or set the variable `player` to one");
+        let nobody = || {
+            fault!(
+                "this world has no player";
+                "give a person the id `player`, or set the variable `player` to one"
+            )
+        };
         let who = who?;
         if let Some(thing) = who.filter(|&who| !things::is_being(&self.machine, who)) {
             bail!(
@@ -276,7 +287,8 @@ impl CommandRunner<'_> {
         Ok(())
     }
 
-    /// Makes a change that `undo` can take back, or none of it. One that `is_change` denies leaves nothing to undo.
+    /// Makes a change that `undo` can take back, or none of it. One that `is_change` denies leaves
+    /// nothing to undo.
     pub fn undoably<T>(
         &mut self,
         change: impl FnOnce(&mut Machine) -> Outcome<T>,

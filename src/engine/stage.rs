@@ -1,4 +1,5 @@
-//! A playthrough that is taken one step at a time, and put back by the journal. It is what `thorp test` drives.
+//! A playthrough that is taken one step at a time, and put back by the journal. It is what
+//! `thorp test` drives.
 
 use std::ops::ControlFlow;
 
@@ -91,10 +92,8 @@ impl Stage {
 
     /// The run that the next step would begin, if it would begin one.
     pub fn next_turn(&self) -> Option<Turn> {
-        let (state, draws) = (
-            &self.play.state,
-            self.play.game.program().settings.scenes_per_season,
-        );
+        let state = &self.play.state;
+        let draws = self.play.game.program().settings.scenes_per_season;
         let due = |by: Due| {
             let (ticket, queued) = state
                 .world
@@ -115,9 +114,11 @@ impl Stage {
             .filter(|_| state.run.frames.is_empty())
     }
 
-    /// Leaves nothing to be done but one turn. A save made now holds it, unless it is a named script.
+    /// Leaves nothing to be done but one turn. A save made now holds it, unless it is a named
+    /// script.
     pub fn isolate(&mut self, turn: Turn) {
-        let (world, agenda) = (&mut self.play.state.world, &mut self.play.state.agenda);
+        let world = &mut self.play.state.world;
+        let agenda = &mut self.play.state.agenda;
         if !matches!(turn, Turn::Opening(_)) {
             *agenda = Agenda::default();
         }
@@ -172,10 +173,12 @@ impl Stage {
         self.with_runner(|runner| runner.act(typed, [None, None, None]))
     }
 
-    /// The place of the waiting question and the answers worth trying, of which there is at least one.
+    /// The place of the waiting question and the answers worth trying, of which there is at least
+    /// one.
     pub fn question(&self) -> Option<(Span, Vec<String>)> {
         const MOST_POSITIONS: usize = 12;
-        let (run, program) = (&self.play.state.run, self.play.game.program());
+        let run = &self.play.state.run;
+        let program = self.play.game.program();
         let answers = match run.question.as_ref()? {
             Question::Menu(choices) => choices
                 .iter()

@@ -1,4 +1,5 @@
-//! The syntax trees of a game's files. An editor keeps them between loads, so that only what changed is parsed again.
+//! The syntax trees of a game's files. An editor keeps them between loads, so that only what
+//! changed is parsed again.
 
 use std::rc::Rc;
 
@@ -50,13 +51,15 @@ impl Trees {
         )
     }
 
-    /// Forgets the files that this load did not have, and gives the compiler names of its own to add to.
+    /// Forgets the files that this load did not have, and gives the compiler names of its own to
+    /// add to.
     pub(super) fn finish(&mut self, sources: &Sources, settings: &Settings) -> Names {
         self.scripts
             .retain(|_, parsed| std::mem::take(&mut parsed.is_in_use));
         self.catalogues
             .retain(|_, parsed| std::mem::take(&mut parsed.is_in_use));
-        (self.sources, self.settings) = (sources.clone(), settings.clone());
+        self.sources = sources.clone();
+        self.settings = settings.clone();
         self.names.clone()
     }
 
@@ -104,10 +107,9 @@ impl Trees {
         }
         let parsed = &mut shelf(self)[&file];
         parsed.is_in_use = true;
-        parsed
-            .faults
-            .iter()
-            .for_each(|fault| faults.push(fault.clone()));
+        for fault in parsed.faults.iter() {
+            faults.push(fault.clone());
+        }
         parsed.tree.clone()
     }
 }

@@ -1,4 +1,5 @@
-//! The one door for writes: run the watcher, let the world journal and set, then tell the systems that follow.
+//! The one door for writes: run the watcher, let the world journal and set, then tell the systems
+//! that follow.
 
 use std::sync::Arc;
 
@@ -25,8 +26,8 @@ enum Cell {
 /// The right side of an assignment.
 pub(super) enum Incoming {
     Value(Value),
-    /// A list and what is added to it or taken from it. That is left undone until the target has let go of the
-    /// list, so that `list += x` need not copy it.
+    /// A list and what is added to it or taken from it. That is left undone until the target has
+    /// let go of the list, so that `list += x` need not copy it.
     List(Arithmetic, (Value, Span), (Value, Span)),
 }
 
@@ -93,7 +94,11 @@ pub(crate) fn store(machine: &mut Machine, variable: Variable, value: Value) -> 
             );
             if machine.world.is_watched_or_id(name) {
                 if machine.world.entity_with_id(name).is_some() {
-                    bail!("`{}` is an entity's id, so it cannot be assigned to", machine.world.spelling(name); "give the variable another name");
+                    bail!(
+                        "`{}` is an entity's id, so it cannot be assigned to",
+                        machine.world.spelling(name);
+                        "give the variable another name"
+                    );
                 }
                 run_watcher(
                     machine,
@@ -138,7 +143,8 @@ pub(crate) fn run_assignment(
     assignment: &Script,
     new_value: Value,
 ) -> Outcome {
-    let (base, callers_base) = (machine.run.stack.len(), machine.scope.base);
+    let base = machine.run.stack.len();
+    let callers_base = machine.scope.base;
     machine
         .run
         .stack
@@ -150,7 +156,8 @@ pub(crate) fn run_assignment(
     let last_named = machine.run.last_named;
     let done = run_frameless(machine, assignment);
     machine.run.stack.truncate(base);
-    (machine.scope.base, machine.run.last_named) = (callers_base, last_named);
+    machine.scope.base = callers_base;
+    machine.run.last_named = last_named;
     done
 }
 
@@ -159,7 +166,11 @@ fn run_frameless(machine: &mut Machine, script: &Script) -> Outcome {
     loop {
         let instruction = &script.code[pc];
         if matches!(instruction.op, Op::Fragment(_)) {
-            bail!(instruction.span => "`call` works only inside a script"; "call a code script as `Name()`");
+            bail!(
+                instruction.span =>
+                "`call` works only inside a script";
+                "call a code script as `Name()`"
+            );
         }
         match execute::operate(machine, instruction, false)
             .map_err(|fault| fault.at(instruction.span))?
@@ -173,10 +184,16 @@ fn run_frameless(machine: &mut Machine, script: &Script) -> Outcome {
 
 pub(super) fn check_assignable(machine: &Machine, entity: Entity, name: Name) -> Outcome {
     if matches!(name, Name::ID | Name::KIND) {
-        bail!("an entity's `.{}` never changes", machine.world.spelling(name); "use a property of another name");
+        bail!(
+            "an entity's `.{}` never changes", machine.world.spelling(name);
+            "use a property of another name"
+        );
     } else if properties::derivation(machine, entity, name).is_some() {
-        bail!("`.{}` is derived by a `define`, so it cannot be assigned to or watched", machine.world.spelling(name);
-            "change what it is worked out from");
+        bail!(
+            "`.{}` is derived by a `define`, so it cannot be assigned to or watched",
+            machine.world.spelling(name);
+            "change what it is worked out from"
+        );
     }
     (machine.rules.systems.supplier.check_assignable)(machine, entity, name)
 }
@@ -201,7 +218,8 @@ pub(super) fn assign(machine: &mut Machine, assignment: &Assignment) -> Outcome 
     change(machine, cell, &inside, incoming)
 }
 
-/// Carries out the assignment at which the innermost frame stands, whose keys and value have been worked out.
+/// Carries out the assignment at which the innermost frame stands, whose keys and value have been
+/// worked out.
 pub(super) fn finish_assignment(
     machine: &mut Machine,
     keys: &[Access],
@@ -215,7 +233,8 @@ pub(super) fn finish_assignment(
     change(machine, cell, &inside, incoming)
 }
 
-/// What is wrong with the target of that assignment, which is to be told before any fault of its value.
+/// What is wrong with the target of that assignment, which is to be told before any fault of its
+/// value.
 pub(super) fn fault_of_target(machine: &mut Machine) -> Option<Fault> {
     let assignment = present_assignment(machine)?;
     let is_plain = |key: &Key| match key {
@@ -260,7 +279,8 @@ fn locate(
         Some(owner) => (owner.into(), keys.len() - 1),
         None => (machine.eval(&root.expr)?, 0),
     };
-    let (mut cell, mut inside) = (root.variable.map(Cell::Variable), Vec::new());
+    let mut cell = root.variable.map(Cell::Variable);
+    let mut inside = Vec::new();
     for (position, key) in keys.iter().enumerate().skip(first) {
         let access = match known_keys.get(position) {
             Some(known) => known.clone(),
@@ -280,10 +300,8 @@ fn locate(
                     // A new column has a page.
                     machine.visit(64)?;
                 }
-                (cell, inside) = (
-                    Some(Cell::Property(*entity, machine.world.intern_text(&key))),
-                    Vec::new(),
-                );
+                cell = Some(Cell::Property(*entity, machine.world.intern_text(&key)));
+                inside = Vec::new();
             }
             (Value::List(_) | Value::Record(_), _) => inside.push(access.clone()),
             _ => {
@@ -301,7 +319,11 @@ fn locate(
     match cell {
         Some(cell) => Ok((cell, inside)),
         None => {
-            bail!(root.expr.span => "this is a copy, so a change to it would be lost"; "put it in a variable first, and change that")
+            bail!(
+                root.expr.span =>
+                "this is a copy, so a change to it would be lost";
+                "put it in a variable first, and change that"
+            )
         }
     }
 }
@@ -311,10 +333,8 @@ fn incoming(machine: &mut Machine, expr: &Expr) -> Outcome<Incoming> {
     if let Node::Arithmetic(first, rest) = &expr.node
         && let &[(operator @ (Arithmetic::Add | Arithmetic::Subtract), ref second)] = &**rest
     {
-        let (left, right) = (
-            (machine.eval(first)?, first.span),
-            (machine.eval(second)?, second.span),
-        );
+        let left = (machine.eval(first)?, first.span);
+        let right = (machine.eval(second)?, second.span);
         return match left.0 {
             Value::List(_) => Ok(Incoming::List(operator, left, right)),
             _ => operators::arithmetic(machine, operator, left, right)
@@ -385,30 +405,29 @@ fn changed(
     };
     let visited = match &mut whole {
         Value::Record(record) => {
-            let (key, copied) = (
-                properties::field_key(machine, key)?,
-                if Arc::strong_count(record) > 1 {
-                    record.len()
-                } else {
-                    0
-                },
-            );
+            let key = properties::field_key(machine, key)?;
+            let copied = if Arc::strong_count(record) > 1 {
+                record.len()
+            } else {
+                0
+            };
             copied
                 + Arc::make_mut(record).update(&key, |old| {
                     with_stack(|| changed(machine, old, deeper, incoming))
                 })?
         }
         Value::List(list) => {
-            let (position, copied) = (
-                properties::position(machine, key)?,
-                if Arc::strong_count(list) > 1 {
-                    list.len()
-                } else {
-                    0
-                },
-            );
+            let position = properties::position(machine, key)?;
+            let copied = if Arc::strong_count(list) > 1 {
+                list.len()
+            } else {
+                0
+            };
             if !(1..=list.len() as i64).contains(&position) {
-                bail!("there is no position {position} in a list of {}", list.len(); "positions count from 1; add to the end with `+=`");
+                bail!(
+                    "there is no position {position} in a list of {}", list.len();
+                    "positions count from 1; add to the end with `+=`"
+                );
             }
             copied
                 + Arc::make_mut(list).update(position as usize - 1, |old| {
@@ -441,10 +460,9 @@ fn run_watcher(machine: &mut Machine, watched: Watched, old: Value, new: &Value)
         .map(|_| new.clone())
         .collect();
     let give_new_value = |machine: &mut Machine| {
-        script
-            .scratch_slot(Name::NEW_VALUE)
-            .into_iter()
-            .for_each(|slot| *machine.local(slot) = new.clone())
+        if let Some(slot) = script.scratch_slot(Name::NEW_VALUE) {
+            *machine.local(slot) = new.clone();
+        }
     };
     machine.nesting.open_watchers.push(watcher);
     let ran = frames::deeper_hook(machine, |machine| {

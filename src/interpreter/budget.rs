@@ -4,7 +4,8 @@ use crate::base::{Limit, Limits, Outcome};
 
 pub(crate) struct Budget<'a> {
     limits: &'a Limits,
-    /// Loop turns and calls. They vary the wording, so no cache or fast path may change their number.
+    /// Loop turns and calls. They vary the wording, so no cache or fast path may change their
+    /// number.
     pub(super) steps: u64,
     pub(super) visits: u64,
     events: u64,
@@ -45,7 +46,8 @@ impl<'a> Budget<'a> {
         self.work = 0;
     }
 
-    /// Whether what has been triggered must be dropped, because it would be refused one script after another.
+    /// Whether what has been triggered must be dropped, because it would be refused one script
+    /// after another.
     pub fn is_row_too_long(&self) -> bool {
         self.scripts_in_a_row > self.limits[Limit::ScriptsInARow]
             || self.work > self.limits[Limit::Work]
@@ -61,13 +63,14 @@ impl<'a> Budget<'a> {
         self.steps
     }
 
-    /// Forgets the steps that understanding a typed line took, which differ from one language to another.
+    /// Forgets the steps that understanding a typed line took, which differ from one language to
+    /// another.
     pub fn renew_steps(&mut self) {
         self.steps = 0;
     }
 
-    /// Counts the steps of work whose result a cache has kept. If that would pass the limit it counts none and
-    /// returns false, and the work must be done so that it fails in its own place.
+    /// Counts the steps of work whose result a cache has kept. If that would pass the limit it
+    /// counts none and returns false, and the work must be done so that it fails in its own place.
     pub fn repeat_steps(&mut self, steps: u64) -> bool {
         let fits = self.steps + steps <= self.limits[Limit::Steps];
         if fits {

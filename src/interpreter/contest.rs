@@ -30,8 +30,11 @@ pub(super) fn contestant(
         .collect();
     match lists::extreme(machine, &advisors, Some(skill), Ordering::Greater)? {
         Value::Entity(best) => Ok(best),
-        _ => bail!("there is no advisor to take this test";
-            "name somebody, as in `test {}(envoy) vs …`, or `define Advisors`", machine.world.spelling(skill)),
+        _ => bail!(
+            "there is no advisor to take this test";
+            "name somebody, as in `test {}(envoy) vs …`, or `define Advisors`",
+            machine.world.spelling(skill)
+        ),
     }
 }
 
@@ -47,16 +50,21 @@ pub(super) fn contest(machine: &mut Machine, contest: &Contest, span: Span) -> O
             let bonus = eval::eval_number(machine, bonus, "a bonus")?;
             let skill = machine.property(person, contest.skill)?;
             let Some(skill) = skill.as_number() else {
-                bail!(span => "a skill must be a number, but `{}.{}` is {}", machine.world.id(person), machine.world.spelling(contest.skill), values::describe(machine, &skill));
+                bail!(
+                    span =>
+                    "a skill must be a number, but `{}.{}` is {}",
+                    machine.world.id(person),
+                    machine.world.spelling(contest.skill),
+                    values::describe(machine, &skill)
+                );
             };
-            let (luck, mishap) = (
-                eval::roll(machine, Stream::Scripts, 1, 6)?,
-                eval::roll(machine, Stream::Scripts, 1, 6)?,
-            );
+            let luck = eval::roll(machine, Stream::Scripts, 1, 6)?;
+            let mishap = eval::roll(machine, Stream::Scripts, 1, 6)?;
             let score = skill + bonus + luck - mishap - difficulty;
             trace::trace(machine, span, |_| {
                 format!(
-                    "skill {skill} + bonus {bonus} + {luck} - {mishap} - difficulty {difficulty} scores {score}"
+                    "skill {skill} + bonus {bonus} + {luck} - {mishap} - difficulty {difficulty} \
+                     scores {score}"
                 )
             });
             score
@@ -64,7 +72,8 @@ pub(super) fn contest(machine: &mut Machine, contest: &Contest, span: Span) -> O
     };
     *machine.local(contest.person) = Value::Nothing;
     let score = probe::forced_score(machine, score, span);
-    let (won, margin) = (score >= 0.0, score.abs());
+    let won = score >= 0.0;
+    let margin = score.abs();
     assign::store(machine, Variable::Local(contest.margin), finite(margin)?)?;
     let [skill, opposition] =
         [contest.skill, contest.opposition].map(|name| machine.world.spelling(name).to_string());

@@ -1,4 +1,5 @@
-//! Evaluates an expression or a `define` from outside register code, and the expressions that have no parts.
+//! Evaluates an expression or a `define` from outside register code, and the expressions that have
+//! no parts.
 
 use super::{Machine, frames, registers, trace, values};
 use crate::base::{Limit, Outcome, Value, fault, with_stack};
@@ -119,7 +120,10 @@ pub(super) fn leaf(machine: &mut Machine, expr: &Expr) -> Outcome<Value> {
 
 /// A result of arithmetic as a value, unless it has overflowed.
 pub(crate) fn finite(number: f64) -> Outcome<Value> {
-    Value::number(number).ok_or_else(
-        || fault!("this number is too large: the arithmetic overflows"; "keep it in bounds with `Clamp` or `%`"),
-    )
+    Value::number(number).ok_or_else(|| {
+        fault!(
+            "this number is too large: the arithmetic overflows";
+            "keep it in bounds with `Clamp` or `%`"
+        )
+    })
 }

@@ -157,8 +157,11 @@ pub(super) fn operate(
                 .claimed
                 .contains(&machine.run.frames[machine.run.frames.len() - 1].script) => {}
         Op::Goto(_) | Op::Ask { .. } | Op::Menu(_) | Op::OfferToHost if !may_ask => {
-            return Err(fault!("a script cannot ask a question or `goto` here";
-                "it was reached from `where`, a `define`, a watcher, an action or an @on… hook; `trigger` a scene instead"));
+            return Err(fault!(
+                "a script cannot ask a question or `goto` here";
+                "it was reached from `where`, a `define`, a watcher, an action or an @on… hook; \
+                 `trigger` a scene instead"
+            ));
         }
         Op::Goto(script) => return statements::eval_script(machine, script).map(Flow::Goto),
         Op::OfferToHost => return questions::offer_to_host(machine),
@@ -202,7 +205,8 @@ fn goto(machine: &mut Machine, script: ScriptId) -> Outcome<Flow> {
     Ok(Flow::Entered)
 }
 
-/// A `@beforeScene` hook that fails is undone alone. Any other fault is handed back, with its chain.
+/// A `@beforeScene` hook that fails is undone alone. Any other fault is handed back, with its
+/// chain.
 fn undo_failed_hook(machine: &mut Machine, fault: Fault, floor: usize) -> Outcome<ScriptId> {
     let fault = frames::with_chain(machine, fault, floor);
     let frames = machine.run.frames.len();

@@ -15,7 +15,10 @@ pub(super) fn expect(machine: &mut Machine, condition: &Expr) -> Outcome {
     match involved.len() {
         0 => bail!(condition.span => "expected {quoted}, but it does not hold"),
         _ => {
-            bail!(condition.span => "expected {quoted}, but {}", series(involved.iter().take(12), "and"))
+            bail!(
+                condition.span =>
+                "expected {quoted}, but {}", series(involved.iter().take(12), "and")
+            )
         }
     }
 }
@@ -37,7 +40,8 @@ fn observe(machine: &mut Machine, expr: &Expr, involved: &mut Set<String>) -> Ou
             return Ok((!decisive).into());
         }
         Node::Compare(comparison, sides) => {
-            let (left, right) = (observe(machine, &sides[0])?, observe(machine, &sides[1])?);
+            let left = observe(machine, &sides[0])?;
+            let right = observe(machine, &sides[1])?;
             return operators::compare(machine, *comparison, &left, &right, sides[1].span)
                 .map(Value::Bool)
                 .map_err(|fault| fault.at(expr.span));

@@ -1,8 +1,9 @@
-//! Answers a pure `where` for a whole list of entities at once, one part of the condition at a time.
+//! Answers a pure `where` for a whole list of entities at once, one part of the condition at a
+//! time.
 //!
-//! Each part reads a column for just the rows that would have come to it, so the outcome and the steps that it counts
-//! are those of taking the elements one by one. It gives up on anything that could fail or is not only read, and the
-//! evaluator's loop then takes the list.
+//! Each part reads a column for just the rows that would have come to it, so the outcome and the
+//! steps that it counts are those of taking the elements one by one. It gives up on anything that
+//! could fail or is not only read, and the evaluator's loop then takes the list.
 
 use std::sync::Arc;
 
@@ -79,7 +80,8 @@ pub(super) fn filter_by_columns(
         .then(|| List::of_entities(kept))
 }
 
-/// Comparisons of stored whole numbers with fixed ones, which the processor makes several at a time.
+/// Comparisons of stored whole numbers with fixed ones, which the processor makes several at a
+/// time.
 fn by_whole_tests(
     machine: &Machine,
     sample: Entity,
@@ -298,7 +300,8 @@ impl<'m, 'a> Scan<'m, 'a> {
             .then_some(value)
     }
 
-    /// The `define` that an expression stands for: one with no parameters, or a derived property of `it`.
+    /// The `define` that an expression stands for: one with no parameters, or a derived property of
+    /// `it`.
     fn define_in(&self, expr: &Expr) -> Option<DefineId> {
         match &expr.node {
             Node::Define(define, given) if given.is_empty() => Some(*define),
@@ -345,7 +348,8 @@ fn select(selection: &[u32], mut passes: impl FnMut(usize) -> Option<bool>) -> O
     Some(kept)
 }
 
-/// `None` for a result that is an error, or so large that whole numbers and fractions would disagree on it.
+/// `None` for a result that is an error, or so large that whole numbers and fractions would
+/// disagree on it.
 fn apply(operator: Arithmetic, results: &mut [f64], terms: &[f64]) -> Option<()> {
     let mut are_all_small = true;
     for (result, &term) in results.iter_mut().zip(terms) {

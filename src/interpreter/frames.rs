@@ -63,10 +63,8 @@ pub(crate) fn start(
         &with.iter().map(|(name, _)| *name).collect::<Vec<_>>(),
     )?;
     if kind == FrameKind::Played {
-        let (picture, side) = (
-            script.picture.as_deref().map(str::to_owned),
-            script.side.map(str::to_owned),
-        );
+        let picture = script.picture.as_deref().map(str::to_owned);
+        let side = script.side.map(str::to_owned);
         machine.host.events.push(Event::Script {
             name: script.name().to_owned(),
             kind: script.kind,
@@ -107,7 +105,8 @@ pub(crate) fn end_run(machine: &mut Machine) {
         });
     }
     unwind_to(machine, 0);
-    (machine.run.question, machine.run.last_named) = (None, None);
+    machine.run.question = None;
+    machine.run.last_named = None;
 }
 
 /// Looks at a script's staging from inside it, as if a trigger had given it these values.
@@ -117,7 +116,8 @@ pub(crate) fn consider<'a, T>(
     with: &[(Name, Value)],
     look: impl FnOnce(&mut Machine<'a>) -> Outcome<T>,
 ) -> Outcome<T> {
-    let (depth, base) = (machine.run.frames.len(), machine.scope.base);
+    let depth = machine.run.frames.len();
+    let base = machine.scope.base;
     push_frame(machine, id, FrameKind::Considered, [])?;
     let mark = (!with.is_empty()).then(|| machine.world.mark());
     for (name, value) in with {
@@ -145,7 +145,8 @@ pub(crate) fn run_nested<'a>(
     arguments: Vec<Value>,
     prepare: impl FnOnce(&mut Machine<'a>),
 ) -> Outcome<Value> {
-    let (floor, base) = (machine.run.frames.len(), machine.scope.base);
+    let floor = machine.run.frames.len();
+    let base = machine.scope.base;
     let pause = enter_function(machine, id, arguments).and_then(|()| {
         prepare(machine);
         with_stack(|| execute::execute(machine, Flow::Entered, floor, false))
@@ -158,7 +159,8 @@ pub(crate) fn run_nested<'a>(
     }
 }
 
-/// Runs the `@on…` hooks of one tag. One that fails is undone alone, with any hooks that it set off.
+/// Runs the `@on…` hooks of one tag. One that fails is undone alone, with any hooks that it set
+/// off.
 pub(crate) fn run_hooks(machine: &mut Machine, hook: Hook, arguments: &[Value]) -> Outcome {
     for &script in machine.program.hooks(hook) {
         let arguments = arguments
@@ -166,10 +168,8 @@ pub(crate) fn run_hooks(machine: &mut Machine, hook: Hook, arguments: &[Value]) 
             .take(machine.program.script(script).parameters.len())
             .cloned()
             .collect();
-        let (mark, last_named) = (
-            (machine.nesting.open_hooks == 0).then(|| machine.world.mark()),
-            machine.run.last_named.take(),
-        );
+        let mark = (machine.nesting.open_hooks == 0).then(|| machine.world.mark());
+        let last_named = machine.run.last_named.take();
         let ran = deeper_hook(machine, |machine| {
             run_nested(machine, script, arguments, |_| {})
         });
@@ -252,7 +252,8 @@ pub(super) fn enter_next_hook(machine: &mut Machine, after: Option<ScriptId>) ->
 }
 
 pub(super) fn leave_frame(machine: &mut Machine) -> Frame {
-    let (frame, depth) = (*machine.frame(), machine.run.frames.len() - 1);
+    let frame = *machine.frame();
+    let depth = machine.run.frames.len() - 1;
     if frame.kind == FrameKind::Fragment {
         machine.run.swap_scratch_with_caller(machine.program, depth);
     }
@@ -365,12 +366,14 @@ fn push_frame(
 
 /// Casts the innermost script, and counts it as played.
 fn begin_play(machine: &mut Machine, given: &[Name]) -> Outcome {
-    let (id, now) = (machine.frame().script, machine.world.counters.now);
+    let id = machine.frame().script;
+    let now = machine.world.counters.now;
     if !machine.program.script(id).roles.is_empty() {
         (machine.rules.systems.cast)(machine, given)?;
     }
     let history = machine.world.history_mut(id);
-    (history.times_played, history.last_played) = (history.times_played + 1, now);
+    history.times_played += 1;
+    history.last_played = now;
     Ok(())
 }
 

@@ -1,7 +1,8 @@
 //! The machine: one world, one run and one host, held together for the length of a command.
 //!
-//! It has only what every construct needs: counting work, telling the host, and the scope of the code that is being
-//! evaluated. The constructs themselves are functions of it, each in its own module.
+//! It has only what every construct needs: counting work, telling the host, and the scope of the
+//! code that is being evaluated. The constructs themselves are functions of it, each in its own
+//! module.
 
 use std::any::Any;
 
@@ -189,7 +190,8 @@ impl<'a> Machine<'a> {
         self.budget.count_work((elements as u64).saturating_mul(2))
     }
 
-    /// Reading a list leaves out its destroyed entities, and writing grows the world, where no limit can be checked.
+    /// Reading a list leaves out its destroyed entities, and writing grows the world, where no
+    /// limit can be checked.
     #[inline]
     pub(super) fn count_items_searched(&mut self) -> Outcome {
         match self.world.unwatched.take_items_searched() {
@@ -214,8 +216,8 @@ impl<'a> Machine<'a> {
         Ok(())
     }
 
-    /// Whether there is still room for more runs. Undoing one that failed frees neither its events nor what the
-    /// runs before it kept.
+    /// Whether there is still room for more runs. Undoing one that failed frees neither its events
+    /// nor what the runs before it kept.
     pub fn check_room(&mut self) -> Outcome {
         if self.was_too_heavy {
             self.check_memory()?;
@@ -270,12 +272,11 @@ impl<'a> Machine<'a> {
 
     /// Evaluates something pure, which leaves no trace in the run either.
     pub fn look<T>(&mut self, evaluate: impl FnOnce(&mut Self) -> T) -> T {
-        let (was_pure, last_named) = (
-            std::mem::replace(&mut self.scope.is_pure, true),
-            self.run.last_named,
-        );
+        let was_pure = std::mem::replace(&mut self.scope.is_pure, true);
+        let last_named = self.run.last_named;
         let result = evaluate(self);
-        (self.scope.is_pure, self.run.last_named) = (was_pure, last_named);
+        self.scope.is_pure = was_pure;
+        self.run.last_named = last_named;
         result
     }
 }

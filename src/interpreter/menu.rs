@@ -22,7 +22,11 @@ pub(super) fn offer_menu(machine: &mut Machine, menu: &Menu, span: Span) -> Outc
     machine.scope.is_rendering_question = false;
     let (choices, event) = rendered?;
     if choices.iter().all(|choice| choice.body.is_err()) {
-        let empty = fault!(span => "this menu has nothing to choose, so it is skipped"; "give it one response with no guard and no `needs`");
+        let empty = fault!(
+            span =>
+            "this menu has nothing to choose, so it is skipped";
+            "give it one response with no guard and no `needs`"
+        );
         machine.warn("empty-menu", empty);
         return Ok(Flow::Jump(menu.end));
     }
@@ -34,10 +38,8 @@ pub(super) fn offer_menu(machine: &mut Machine, menu: &Menu, span: Span) -> Outc
 }
 
 fn render_menu(machine: &mut Machine, menu: &Menu) -> Outcome<(Vec<Choice>, Event)> {
-    let (mut choices, mut responses) = (
-        Vec::<Choice>::with_capacity(menu.responses.len()),
-        Vec::with_capacity(menu.responses.len()),
-    );
+    let mut choices = Vec::<Choice>::with_capacity(menu.responses.len());
+    let mut responses = Vec::with_capacity(menu.responses.len());
     let mut highest = None;
     for response in &menu.responses {
         let Some(shown) = machine.look(|machine| render_response(machine, response))? else {
@@ -46,10 +48,11 @@ fn render_menu(machine: &mut Machine, menu: &Menu) -> Outcome<(Vec<Choice>, Even
         if highest >= Some(shown.number)
             && choices.iter().any(|choice| choice.number == shown.number)
         {
-            return Err(
-                fault!(response.span => "two responses numbered {} are visible at once", shown.number;
-                "give them different numbers, or guards that never both hold"),
-            );
+            return Err(fault!(
+                response.span =>
+                "two responses numbered {} are visible at once", shown.number;
+                "give them different numbers, or guards that never both hold"
+            ));
         }
         highest = highest.max(Some(shown.number));
         choices.push(Choice {
@@ -71,11 +74,9 @@ fn render_response(machine: &mut Machine, response: &Response) -> Outcome<Option
             return Ok(None);
         }
     }
-    let (label, mut locked) = (
-        translation::render(machine, &response.label)
-            .map(|label| translation::shown(machine, label))?,
-        None,
-    );
+    let label = translation::render(machine, &response.label)
+        .map(|label| translation::shown(machine, label))?;
+    let mut locked = None;
     for (condition, reason) in &response.needs {
         let holds = machine.holds(condition)?;
         trace::trace_test(machine, condition, holds);

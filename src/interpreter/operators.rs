@@ -115,7 +115,11 @@ fn real_arithmetic(
         Arithmetic::Multiply => left * right,
         _ if right == 0.0 => {
             let typed = values::quoted(machine, divisor);
-            bail!(divisor => "division by zero: {typed} is 0"; "guard the line with a condition, or divide by `Max(1, …)`")
+            bail!(
+                divisor =>
+                "division by zero: {typed} is 0";
+                "guard the line with a condition, or divide by `Max(1, …)`"
+            )
         }
         Arithmetic::Divide => left / right,
         Arithmetic::Remainder => {
@@ -258,7 +262,12 @@ pub(crate) fn order(machine: &Machine, left: &Value, right: &Value) -> Outcome<O
         .zip(right.as_number())
         .and_then(|(left, right)| left.partial_cmp(&right));
     by_number.or_else(|| Some(text(left)?.cmp(text(right)?))).ok_or_else(|| {
-        fault!("{} and {} cannot be put in order", values::describe(machine, left), values::describe(machine, right);
-            "only two numbers or two texts can; for a list use `Count(…)`, and for an entity one of its properties")
+        fault!(
+            "{} and {} cannot be put in order",
+            values::describe(machine, left),
+            values::describe(machine, right);
+            "only two numbers or two texts can; for a list use `Count(…)`, and for an entity one \
+             of its properties"
+        )
     })
 }

@@ -77,7 +77,8 @@ pub(crate) fn phrase(machine: &mut Machine, key: &str, about: About) -> Outcome<
     })
 }
 
-/// A list of the phrasebook, such as the verbs for looking: in the reader's language, and then in the source's.
+/// A list of the phrasebook, such as the verbs for looking: in the reader's language, and then in
+/// the source's.
 pub(crate) fn phrase_list<'a>(machine: &Machine<'a>, key: &str) -> Vec<&'a str> {
     let translated = translation::translating(machine)
         .and_then(|language| language.phrase_list(key))

@@ -1,4 +1,5 @@
-//! What `thorp test` learns of a run, and the contests that it decides. Without a probe none of this is on the hot path.
+//! What `thorp test` learns of a run, and the contests that it decides. Without a probe none of
+//! this is on the hot path.
 
 use super::Machine;
 use crate::base::{Map, ScriptId, Span};
@@ -9,7 +10,8 @@ use crate::interpreter::trace;
 pub(crate) struct Probe {
     /// For each script that has begun, which of its operations have.
     pub reached: Map<ScriptId, Vec<bool>>,
-    /// Each contest since this was emptied: its place, whether it was won, and whether against the dice.
+    /// Each contest since this was emptied: its place, whether it was won, and whether against the
+    /// dice.
     pub contests: Vec<(Span, bool, bool)>,
 }
 
@@ -39,11 +41,8 @@ pub(super) fn forced_score(machine: &mut Machine, rolled: f64, span: Span) -> f6
             format!("the score of {rolled} is forced to {score}")
         });
     }
-    machine
-        .host
-        .tracer
-        .probe
-        .iter_mut()
-        .for_each(|probe| probe.contests.push((span, score >= 0.0, score != rolled)));
+    if let Some(probe) = &mut machine.host.tracer.probe {
+        probe.contests.push((span, score >= 0.0, score != rolled));
+    }
     score
 }

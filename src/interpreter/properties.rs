@@ -41,8 +41,12 @@ pub(crate) fn measure(machine: &mut Machine, element: &Value, name: Name) -> Out
             .cloned()
             .unwrap_or_default()),
         _ => {
-            bail!("{} in this list has no property `{}`", values::describe(machine, element), machine.world.spelling(name);
-            "only entities and records have properties")
+            bail!(
+                "{} in this list has no property `{}`",
+                values::describe(machine, element),
+                machine.world.spelling(name);
+                "only entities and records have properties"
+            )
         }
     }
 }
@@ -89,7 +93,11 @@ pub(super) fn field_key(machine: &Machine, access: &Access) -> Outcome<Text> {
     match access {
         Access::Named(name) => Ok(machine.world.spelling(*name).clone()),
         Access::Computed(key) => key_text(machine, key).ok_or_else(|| {
-            fault!("a key must be a name or an entity, but this one is {}", values::describe(machine, key); "only a list has positions; for a number as a name write \"<n>\"")
+            fault!(
+                "a key must be a name or an entity, but this one is {}",
+                values::describe(machine, key);
+                "only a list has positions; for a number as a name write \"<n>\""
+            )
         }),
     }
 }
@@ -106,15 +114,25 @@ pub(super) fn key_text(machine: &Machine, key: &Value) -> Option<Text> {
 pub(super) fn position(machine: &Machine, access: &Access) -> Outcome<i64> {
     match access {
         Access::Computed(key) => key.as_whole().ok_or_else(|| {
-            fault!("a position in a list must be a whole number, but this is {}", values::describe(machine, key); "positions count from 1")
+            fault!(
+                "a position in a list must be a whole number, but this is {}",
+                values::describe(machine, key);
+                "positions count from 1"
+            )
         }),
-        Access::Named(name) => bail!("a list has no property `{}`", machine.world.spelling(*name);
-            "pick one of its elements first, as in `First(list)`, or use `Count(list)` or `Sum(list, 'property)`"),
+        Access::Named(name) => bail!(
+            "a list has no property `{}`", machine.world.spelling(*name);
+            "pick one of its elements first, as in `First(list)`, or use `Count(list)` or \
+             `Sum(list, 'property)`"
+        ),
     }
 }
 
 pub(super) fn has_no_properties(machine: &Machine, owner: &Value) -> Fault {
-    fault!("{} has no properties", values::describe(machine, owner); "only entities, records and lists have them")
+    fault!(
+        "{} has no properties", values::describe(machine, owner);
+        "only entities, records and lists have them"
+    )
 }
 
 /// Says which part of a path was empty, if that is why its last key failed.
@@ -140,7 +158,10 @@ pub(super) fn blame(
         return fault.at(root.span.to(key_span(last)));
     }
     let key = excerpt(machine.host.sources.text(key_span(last)));
-    let empty = fault!(root.span.to(key_span(last)) => "{} is nothing, so it has no `{key}`", values::quoted(machine, owner_span));
+    let empty = fault!(
+        root.span.to(key_span(last)) =>
+        "{} is nothing, so it has no `{key}`", values::quoted(machine, owner_span)
+    );
     match root.node {
         _ if before.is_empty()
             && root.span
@@ -173,8 +194,12 @@ pub(super) fn blame(
 fn derive(machine: &mut Machine, entity: Entity, define: DefineId) -> Outcome<Value> {
     let effects = machine.program.symbols.effects_of(define);
     if machine.scope.is_pure && effects.any(Effects::IMPURE) {
-        bail!("this place must be pure, but the property `{}` {}", machine.program.define(define).name, effects.describe();
-            "work it out in a statement and use the variable here");
+        bail!(
+            "this place must be pure, but the property `{}` {}",
+            machine.program.define(define).name,
+            effects.describe();
+            "work it out in a statement and use the variable here"
+        );
     }
     eval::call_define(machine, define, [entity.into()])
 }

@@ -80,8 +80,11 @@ pub(super) fn write_prose(machine: &mut Machine, prose: &Prose, text: &mut Strin
 fn write_placeholder(machine: &mut Machine, expr: &Expr, text: &mut String) -> Outcome {
     let value = machine.eval(expr)?;
     if value.is_nothing() {
-        let unset = fault!(expr.span => "{} is nothing, so it is shown as 0", values::quoted(machine, expr.span);
-            "give it a value first, or declare one with `var`");
+        let unset = fault!(
+            expr.span =>
+            "{} is nothing, so it is shown as 0", values::quoted(machine, expr.span);
+            "give it a value first, or declare one with `var`"
+        );
         machine.warn("unset-placeholder", unset);
     }
     write_value(machine, &value, text)

@@ -105,9 +105,13 @@ fn render_question(
             let [min, max] = [1, 2]
                 .map(|position| argument(machine, position))
                 .map(|(value, span)| values::number_in(machine, &value, span, "`ChooseNumber`"));
-            let (min, max) = (min?, max?);
+            let min = min?;
+            let max = max?;
             if min > max {
-                bail!("no number lies from {min} to {max}"; "the least comes first; guard the question if there may be nothing to choose");
+                bail!(
+                    "no number lies from {min} to {max}";
+                    "the least comes first; guard the question if there may be nothing to choose"
+                );
             }
             put_question(
                 machine,
@@ -238,8 +242,8 @@ pub(crate) fn answer(machine: &mut Machine, answer: Answer) -> Outcome {
 }
 
 fn give_result(machine: &mut Machine, arguments: &[(Slot, Span)], result: Slot, value: Value) {
-    arguments
-        .iter()
-        .for_each(|&(slot, _)| *machine.local(slot) = Value::Nothing);
+    for &(slot, _) in arguments {
+        *machine.local(slot) = Value::Nothing;
+    }
     *machine.local(result) = value;
 }

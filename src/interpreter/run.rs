@@ -50,7 +50,8 @@ impl Run {
 
     /// Lends a fragment its caller's scratch variables, or gives them back.
     pub fn swap_scratch_with_caller(&mut self, program: &Program, depth: usize) {
-        let (caller, fragment) = (self.frames[depth - 1], self.frames[depth]);
+        let caller = self.frames[depth - 1];
+        let fragment = self.frames[depth];
         for &(name, slot) in &program.script(fragment.script).scratch {
             if let Some(callers) = program.script(caller.script).scratch_slot(name) {
                 self.stack.swap(

@@ -107,10 +107,8 @@ pub(super) fn trigger(machine: &mut Machine, trigger: &Trigger) -> Outcome {
 }
 
 pub(super) fn untrigger(machine: &mut Machine, trigger: &Trigger) -> Outcome {
-    let (script, wanted) = (
-        eval_script(machine, &trigger.script)?,
-        carried(machine, trigger)?,
-    );
+    let script = eval_script(machine, &trigger.script)?;
+    let wanted = carried(machine, trigger)?;
     let (tickets, looked_at) = machine.world.unwatched.triggers_of(script, &wanted);
     machine.visit(looked_at)?;
     for ticket in tickets {
@@ -129,14 +127,15 @@ fn carried(machine: &mut Machine, trigger: &Trigger) -> Outcome<Vec<(Name, Value
 
 fn due_after(machine: &mut Machine, delay: &Expr, unit: TimeUnit) -> Outcome<Due> {
     let count = eval::eval_number(machine, delay, "a delay")?;
-    let (calendar, now) = (
-        &machine.program.settings.calendar,
-        machine.world.counters.now,
-    );
+    let calendar = &machine.program.settings.calendar;
+    let now = machine.world.counters.now;
     if count < 0.0 {
         bail!("a delay cannot be below 0, but this is {count}"; "use `Max(0, …)`");
     } else if unit == TimeUnit::Season && count.fract() != 0.0 {
-        bail!("a delay in seasons must be whole, but this is {count}"; "use `Round(…)`, or give it in days");
+        bail!(
+            "a delay in seasons must be whole, but this is {count}";
+            "use `Round(…)`, or give it in days"
+        );
     }
     let minutes = (count * calendar.length(unit) as f64).round() as i64;
     let from = if unit == TimeUnit::Season {

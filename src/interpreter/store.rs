@@ -1,8 +1,9 @@
 //! The world as everything outside the interpreter sees it.
 //!
-//! A `Store` reads as a `World`, but it keeps the world's setters to itself. So a system can give a variable or a
-//! property a value only through the machine, which runs the watcher first, or while nobody can yet be watching: in
-//! `create_with`, or through an `Opening`. What a `Store` does pass on is nothing that a script can watch.
+//! A `Store` reads as a `World`, but it keeps the world's setters to itself. So a system can give a
+//! variable or a property a value only through the machine, which runs the watcher first, or while
+//! nobody can yet be watching: in `create_with`, or through an `Opening`. What a `Store` does pass
+//! on is nothing that a script can watch.
 
 use std::ops::Deref;
 use std::sync::Arc;

@@ -82,7 +82,8 @@ impl Traits {
         !self.is_overridden && !self.is_worked_out
     }
 
-    /// Whether a store to it is no more than a write to its column, in a kind that no system follows.
+    /// Whether a store to it is no more than a write to its column, in a kind that no system
+    /// follows.
     #[inline(always)]
     pub fn is_freely_stored(self) -> bool {
         self.is_own_if_set() && !self.is_indexed && self.followers_of_property == 0

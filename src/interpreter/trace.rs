@@ -112,10 +112,8 @@ pub(super) fn trace_choice(machine: &mut Machine, menu: &Menu, body: Pc) {
 
 pub(super) fn trace_queued(machine: &mut Machine, script: ScriptId, due: Due) {
     trace_here(machine, |machine| {
-        let (name, calendar) = (
-            machine.program.script(script).name(),
-            &machine.program.settings.calendar,
-        );
+        let name = machine.program.script(script).name();
+        let calendar = &machine.program.settings.calendar;
         let Due::At(moment) = due else {
             return format!("{name} is due when this run ends");
         };
@@ -195,7 +193,8 @@ fn write_trace(machine: &mut Machine, span: Span, text: &str) {
     }
 }
 
-/// The variables, stored properties and parts of the date that a condition names, with their values.
+/// The variables, stored properties and parts of the date that a condition names, with their
+/// values.
 fn variables_in(machine: &mut Machine, expr: &Expr, values: &mut Set<String>) {
     match peek(machine, expr) {
         Some(value) if values.len() < 12 => {

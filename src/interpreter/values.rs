@@ -47,7 +47,10 @@ pub(crate) fn mistyped(
     user: &str,
     wanted: &str,
 ) -> Fault {
-    fault!(span => "{user} needs {wanted}, but {} is {}", quoted(machine, span), describe(machine, value))
+    fault!(
+        span =>
+        "{user} needs {wanted}, but {} is {}", quoted(machine, span), describe(machine, value)
+    )
 }
 
 /// The code at a span, for a message.

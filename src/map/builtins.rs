@@ -13,19 +13,25 @@ pub(crate) const GROUP: Group = Group {
     title: "The map",
     builtins: &[
         builtin!(Settle("clan", "zones", "count") CHANGES,
-            "Gives a clan so many free, adjoining zones of a list, at random. If they cannot be had it gives `false` and changes nothing.",
+            "Gives a clan so many free, adjoining zones of a list, at random. If they cannot be \
+             had it gives `false` and changes nothing.",
             "Settle(elk, All('zone), 2) AND vale.owner = elk" => "true", settle),
-        builtin!(Cede("zone", "clan") CHANGES, "Moves a zone to a clan, or to `nothing`.", "Cede(vale, elk) OR vale in elk.zones" => "true", cede),
-        builtin!(Neighbors("place") READS_WORLD, "The zones that share an edge with a zone, or the clans that do with a clan.",
+        builtin!(Cede("zone", "clan") CHANGES, "Moves a zone to a clan, or to \
+            `nothing`.", "Cede(vale, elk) OR vale in elk.zones" => "true", cede),
+        builtin!(Neighbors("place") READS_WORLD, "The zones that share an edge with a zone, or \
+            the clans that do with a clan.",
             "Neighbors(vale)" => "High Moor", neighbors),
-        builtin!(IsExplored("zone") READS_WORLD, "Whether all of a zone's hexes are explored.", "IsExplored(vale)" => "false",
+        builtin!(IsExplored("zone") READS_WORLD, "Whether all of a zone's hexes are \
+            explored.", "IsExplored(vale)" => "false",
         |machine, given| {
             let (atlas, position) = ground(machine, given)?;
             Ok(hexes::is_explored(atlas, position).into())
         }),
-        builtin!(Explore("zone") CHANGES, "An expedition: reveals a zone, runs `@onExplore`, and triggers the zone's `script`.",
+        builtin!(Explore("zone") CHANGES, "An expedition: reveals a zone, runs `@onExplore`, and \
+            triggers the zone's `script`.",
             "Explore(vale) OR IsExplored(vale)" => "true", explore),
-        builtin!(Reveal("zone", "hexes?") CHANGES, "Only reveals a zone, and so many hexes around it.",
+        builtin!(Reveal("zone", "hexes?") CHANGES, "Only reveals a zone, and so many hexes \
+            around it.",
             "Reveal(vale, 9) OR IsExplored(moor)" => "true",
             |machine, given| reveal(machine, given, given.whole(machine, 1)?).map(|()| Value::Nothing)),
     ],
@@ -60,7 +66,12 @@ fn ground<'m>(machine: &'m Machine, given: &Arguments) -> Outcome<(&'m Atlas, us
         .world
         .atlas()
         .and_then(|atlas| Some((atlas, atlas.position(zone)?)));
-    found.ok_or_else(|| fault!("the zone `{}` is not on the map", machine.world.id(zone); "it needs a `key` or a `color` that the world's [map] has"))
+    found.ok_or_else(|| {
+        fault!(
+            "the zone `{}` is not on the map", machine.world.id(zone);
+            "it needs a `key` or a `color` that the world's [map] has"
+        )
+    })
 }
 
 fn settle(machine: &mut Machine, given: &Arguments) -> Outcome<Value> {
@@ -89,7 +100,8 @@ fn cede(machine: &mut Machine, given: &Arguments) -> Outcome<Value> {
 }
 
 fn neighbors(machine: &mut Machine, given: &Arguments) -> Outcome<Value> {
-    let (world, center) = (&*machine.world, given.entity(machine, 0)?);
+    let world = &*machine.world;
+    let center = given.entity(machine, 0)?;
     let mut found: Vec<Entity> = match world.kind(center) {
         Name::ZONE => settling::neighbors(world, center).collect(),
         _ => {

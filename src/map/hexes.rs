@@ -1,4 +1,5 @@
-//! The grid of exploration: pointed hexes over the same ground as the zones, numbered row after row.
+//! The grid of exploration: pointed hexes over the same ground as the zones, numbered row after
+//! row.
 
 use hexx::{Hex, HexLayout, HexOrientation, OffsetHexMode, Vec2};
 
@@ -39,10 +40,8 @@ impl Hexes {
     }
 
     pub fn hex(&self, number: u32) -> Hex {
-        let (column, row) = (
-            number as usize % self.columns,
-            number as usize / self.columns,
-        );
+        let column = number as usize % self.columns;
+        let row = number as usize / self.columns;
         Hex::from_offset_coordinates(
             [column as i32, row as i32],
             OffsetHexMode::Odd,
@@ -77,10 +76,8 @@ impl Hexes {
 /// The hexes that have their middle in a zone, or hold the middle of one of its cells.
 pub(super) fn of_zone(shapes: &Shapes, zone: usize) -> &[u32] {
     &shapes.hexes.get_or_init(|| {
-        let (hexes, mut all) = (
-            Hexes::over(shapes),
-            vec![Vec::<u32>::new(); shapes.neighbors.len()],
-        );
+        let hexes = Hexes::over(shapes);
+        let mut all = vec![Vec::<u32>::new(); shapes.neighbors.len()];
         let stride = (hexes.width / 4.0).max(1.0) as usize;
         for (y, row) in shapes.cells.chunks(shapes.width).enumerate() {
             for (run, zone) in runs(row).filter(|(_, zone)| *zone != NO_ZONE) {
@@ -99,10 +96,8 @@ pub(super) fn of_zone(shapes: &Shapes, zone: usize) -> &[u32] {
             let middle = hexes.layout.hex_to_world_pos(hexes.hex(number));
             let is_near = middle.x < shapes.width as f32 + hexes.width / 2.0
                 && middle.y < shapes.height as f32 + hexes.width / 2.0;
-            let (x, y) = (
-                (middle.x as usize).min(shapes.width - 1),
-                (middle.y as usize).min(shapes.height - 1),
-            );
+            let x = (middle.x as usize).min(shapes.width - 1);
+            let y = (middle.y as usize).min(shapes.height - 1);
             if let Some(own) = all
                 .get_mut(usize::from(shapes.cells[y * shapes.width + x]))
                 .filter(|_| is_near)
@@ -124,7 +119,8 @@ pub(super) fn is_explored(atlas: &Atlas, zone: usize) -> bool {
         .all(|&hex| atlas.explored[hex as usize])
 }
 
-/// As a save holds them: `#` for an explored hex and `.` for another, with nothing after the last `#`.
+/// As a save holds them: `#` for an explored hex and `.` for another, with nothing after the last
+/// `#`.
 pub(crate) fn explored_rows(atlas: &Atlas) -> Vec<String> {
     let row = |hexes: &[bool]| {
         hexes

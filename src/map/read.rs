@@ -31,7 +31,8 @@ struct Settings<'t> {
     ground: Option<Item<'t>>,
 }
 
-/// In a world that `has_begun`, play may have made a zone that has no ground, or destroyed one that had.
+/// In a world that `has_begun`, play may have made a zone that has no ground, or destroyed one that
+/// had.
 pub(crate) fn read(
     sources: MapSources,
     (world, has_begun): (&mut World, bool),
@@ -101,7 +102,10 @@ pub(crate) fn read(
         } else {
             "no pixel of the picture is exactly"
         };
-        let empty = fault!("the zone `{}` has no cells: {what} \"{mark}\"", world.id(zone); "draw it on the map, or remove the zone");
+        let empty = fault!(
+            "the zone `{}` has no cells: {what} \"{mark}\"", world.id(zone);
+            "draw it on the map, or remove the zone"
+        );
         findings.push(Finding::new(zone, property, empty));
     }
     findings.extend(
@@ -141,10 +145,18 @@ fn settings<'t>(pictures: &dyn Pictures, table: Item<'t>) -> Outcome<Settings<'t
         ),
         (None, Some(picture)) => Ground::Picture(picture.text()?.to_owned()),
         (Some(_), Some(picture)) => {
-            bail!(picture.key_span => "a map has a `grid` or a picture of `zones`, not both"; "remove one")
+            bail!(
+                picture.key_span =>
+                "a map has a `grid` or a picture of `zones`, not both";
+                "remove one"
+            )
         }
         (None, None) => {
-            bail!(table.key_span => "this map has no ground"; "give it grid = [\"aab\", \"abb\"] or zones = \"zones.png\"")
+            bail!(
+                table.key_span =>
+                "this map has no ground";
+                "give it grid = [\"aab\", \"abb\"] or zones = \"zones.png\""
+            )
         }
     };
     let blank = blank.into_iter().map(|item| {
@@ -215,7 +227,11 @@ fn rows(grid: Item) -> Outcome<Vec<(Item, Vec<char>)>> {
         .find(|((_, row), _)| row.len() != width)
     {
         Some(((item, row), number)) => {
-            bail!(item.span() => "the grid is ragged: row {number} is {} long, and the first {width}", row.len(); "make all rows equally long")
+            bail!(
+                item.span() =>
+                "the grid is ragged: row {number} is {} long, and the first {width}", row.len();
+                "make all rows equally long"
+            )
         }
         None if width == 0 => {
             bail!(grid.span() => "the grid is empty"; "as in grid = [\"aab\", \"abb\"]")
@@ -238,15 +254,20 @@ fn check_keys(plan: &Plan, grid: Item) -> Outcome {
             .zip(1..)
             .find(|(key, _)| !marks.contains(&MapMark::Key(**key)))
         {
-            bail!(item.span() => "no zone has the key \"{key}\", which is in row {number}, column {column} of the grid";
-                "add a zone with that key, or write `.` for ground of no zone; keys keep their letter case");
+            bail!(
+                item.span() =>
+                "no zone has the key \"{key}\", which is in row {number}, column {column} of the \
+                 grid";
+                "add a zone with that key, or write `.` for ground of no zone; keys keep their \
+                 letter case"
+            );
         }
     }
     Ok(())
 }
 
-/// A zone keeps the ground that it began with. These are the zones whose `key` or `color` says otherwise by now,
-/// each with the mark of its ground, which is empty if it has none.
+/// A zone keeps the ground that it began with. These are the zones whose `key` or `color` says
+/// otherwise by now, each with the mark of its ground, which is empty if it has none.
 pub(crate) fn moved_marks(atlas: &Atlas, world: &World) -> Vec<(Entity, String)> {
     let plan = &atlas.shapes.plan;
     let property = plan.ground.property();
@@ -278,18 +299,27 @@ fn marked_zones(
     property: Name,
     drawn_as: &Map<Entity, Value>,
 ) -> (Vec<Finding>, Map<MapMark, Entity>) {
-    let (mut faults, mut marked, word) = (Vec::new(), Map::default(), world.spelling(property));
+    let mut faults = Vec::new();
+    let mut marked = Map::default();
+    let word = world.spelling(property);
     for zone in world.of_kind(Name::ZONE) {
         let given = drawn_as.get(&zone).unwrap_or(world.stored(zone, property));
         let fault = match (given, mark(property, given)) {
             (Value::Nothing, _) => {
-                fault!("the zone `{}` has no `{word}`, and so no cells", world.id(zone); "give it the {word} that it has on the map")
+                fault!(
+                    "the zone `{}` has no `{word}`, and so no cells", world.id(zone);
+                    "give it the {word} that it has on the map"
+                )
             }
             (_, Err(fault)) => fault,
             (_, Ok(mark)) => match *marked.entry(mark).or_insert(zone) {
                 first if first == zone => continue,
                 first => {
-                    fault!("the {word} \"{mark}\" is a duplicate: the zone `{}` has it too", world.id(first); "give each zone its own")
+                    fault!(
+                        "the {word} \"{mark}\" is a duplicate: the zone `{}` has it too",
+                        world.id(first);
+                        "give each zone its own"
+                    )
                 }
             },
         };
@@ -370,9 +400,9 @@ fn read_explored(program: &Program, shapes: &Shapes, rows: Option<Item>) -> Outc
         .chunks_mut(hexes.columns)
         .zip(rows.map(Item::items).transpose()?.into_iter().flatten())
     {
-        row.iter_mut()
-            .zip(item.text()?.chars())
-            .for_each(|(hex, sign)| *hex = !BLANK_KEYS.contains(&sign));
+        for (hex, sign) in row.iter_mut().zip(item.text()?.chars()) {
+            *hex = !BLANK_KEYS.contains(&sign);
+        }
     }
     Ok(explored)
 }

@@ -52,7 +52,8 @@ pub(super) fn settle(
     }
     let first = starts[world.dice().below(Stream::Scripts, starts.len() as u64) as usize];
     // A zone is listed once for each chosen one that it touches, which keeps a clan's land compact.
-    let (mut chosen, mut frontier) = (Set::default(), vec![first]);
+    let mut chosen = Set::default();
+    let mut frontier = vec![first];
     while chosen.len() < count && !frontier.is_empty() {
         let zone = frontier
             .swap_remove(world.dice().below(Stream::Scripts, frontier.len() as u64) as usize);
@@ -71,9 +72,11 @@ pub(super) fn settle(
 
 /// Each group of the zones that hangs together.
 fn stretches(world: &World, zones: &Set<Entity>) -> Vec<Vec<Entity>> {
-    let (mut seen, mut all) = (Set::default(), Vec::new());
+    let mut seen = Set::default();
+    let mut all = Vec::new();
     for &start in zones {
-        let (first, mut next) = (seen.len(), seen.len());
+        let first = seen.len();
+        let mut next = seen.len();
         seen.insert(start);
         while let Some(&zone) = seen.get_index(next) {
             seen.extend(neighbors(world, zone).filter(|other| zones.contains(other)));
@@ -92,7 +95,8 @@ pub(crate) const FOLLOWER: Follower = Follower {
 
 /// Called after each store to a zone.
 fn stored(machine: &mut Machine, zone: Entity, name: Name, old: &Value) -> Outcome {
-    let (old, new) = (old.as_entity(), machine.world.link(zone, Name::OWNER));
+    let old = old.as_entity();
+    let new = machine.world.link(zone, Name::OWNER);
     if name != Name::OWNER || machine.world.kind(zone) != Name::ZONE || old == new {
         return Ok(());
     }

@@ -27,11 +27,9 @@ pub(super) fn of_grid(plan: &Plan, rows: &[String]) -> Shapes {
 }
 
 pub(super) fn of_picture(plan: &Plan, pixels: &Pixels) -> Shapes {
-    let (zones, mut cells, mut strays) = (
-        zones_by_mark(plan),
-        Vec::with_capacity(pixels.width * pixels.height),
-        Vec::new(),
-    );
+    let zones = zones_by_mark(plan);
+    let mut cells = Vec::with_capacity(pixels.width * pixels.height);
+    let mut strays = Vec::new();
     let mut paint = |pixel: &[u8], length: usize| {
         let (color, alpha) = match *pixel {
             [red, green, blue, ref alpha @ ..] => ([red, green, blue], alpha.first()),
@@ -46,7 +44,8 @@ pub(super) fn of_picture(plan: &Plan, pixels: &Pixels) -> Shapes {
         strays.extend((zone == STRAY).then_some(cells.len()..cells.len() + length));
         cells.resize(cells.len() + length, zone);
     };
-    let (mut rest, size) = (&pixels.bytes[..], pixels.channels);
+    let mut rest = &pixels.bytes[..];
+    let size = pixels.channels;
     while rest.len() >= size {
         // Bytes that equal those one pixel on are the same colour, however many channels it has.
         let length = alike(rest, &rest[size..]) / size + 1;
@@ -68,7 +67,8 @@ pub(super) fn runs(row: &[u16]) -> impl Iterator<Item = (Range<usize>, u16)> {
     })
 }
 
-/// How far two slices agree. It compares blocks first, since a painted map is mostly long stretches of one colour.
+/// How far two slices agree. It compares blocks first, since a painted map is mostly long stretches
+/// of one colour.
 fn alike<T: PartialEq>(a: &[T], b: &[T]) -> usize {
     const BLOCK: usize = 16;
     let blocks = a
@@ -125,7 +125,9 @@ fn absorb(cells: &mut [u16], width: usize, strays: &[Range<usize>]) {
         .flatten()
         .filter_map(joined)
         .collect();
-    reached.iter().for_each(|&(cell, zone)| cells[cell] = zone);
+    for &(cell, zone) in &reached {
+        cells[cell] = zone;
+    }
     while !reached.is_empty() {
         for (cell, zone) in std::mem::take(&mut reached) {
             for side in around(cell) {
@@ -142,10 +144,8 @@ fn absorb(cells: &mut [u16], width: usize, strays: &[Range<usize>]) {
 }
 
 fn finish(plan: &Plan, width: usize, height: usize, cells: Vec<u16>) -> Shapes {
-    let (mut neighbors, mut above) = (
-        vec![Vec::new(); plan.marks.len()],
-        Vec::<(Range<usize>, u16)>::new(),
-    );
+    let mut neighbors = vec![Vec::new(); plan.marks.len()];
+    let mut above = Vec::<(Range<usize>, u16)>::new();
     // A zone is listed among its own until the end, which shows that it has cells.
     let mut meet = |a: u16, b: u16| {
         if a != NO_ZONE && b != NO_ZONE && !neighbors[usize::from(a)].contains(&b) {
@@ -155,17 +155,21 @@ fn finish(plan: &Plan, width: usize, height: usize, cells: Vec<u16>) -> Shapes {
     };
     for row in cells.chunks(width.max(1)) {
         let (row, mut first): (Vec<_>, _) = (runs(row).collect(), 0);
-        row.windows(2).for_each(|pair| meet(pair[0].1, pair[1].1));
+        for pair in row.windows(2) {
+            meet(pair[0].1, pair[1].1);
+        }
         for (run, zone) in &row {
             meet(*zone, *zone);
             first += above[first..]
                 .iter()
                 .take_while(|(other, _)| other.end <= run.start)
                 .count();
-            above[first..]
+            for (_, other) in above[first..]
                 .iter()
                 .take_while(|(other, _)| other.start < run.end)
-                .for_each(|(_, other)| meet(*zone, *other));
+            {
+                meet(*zone, *other);
+            }
         }
         above = row;
     }

@@ -6,7 +6,8 @@ use crate::world::World;
 /// A longer chain of parents is refused, which also ends any walk around a cycle.
 pub(super) const DEEPEST_CHAIN: usize = 1000;
 
-/// An area with no parent and all the areas under it. They share one census, and their jobs, houses and caps.
+/// An area with no parent and all the areas under it. They share one census, and their jobs, houses
+/// and caps.
 pub(crate) struct Community {
     pub root: Entity,
     areas: Set<Entity>,
@@ -15,7 +16,8 @@ pub(crate) struct Community {
 impl Community {
     pub fn of(world: &World, area: Entity) -> Community {
         let root = root(world, area);
-        let (mut areas, mut next) = (Set::from_iter([root]), 0);
+        let mut areas = Set::from_iter([root]);
+        let mut next = 0;
         while let Some(&parent) = areas.get_index(next) {
             areas.extend(world.linked(Name::AREA, Name::PARENT, parent));
             next += 1;

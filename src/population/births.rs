@@ -23,7 +23,8 @@ pub(super) struct Nursery {
     namer: Option<Namer>,
 }
 
-/// Finishes a character that `Spawn` has made. It takes after the area that it is in, but does not belong to it.
+/// Finishes a character that `Spawn` has made. It takes after the area that it is in, but does not
+/// belong to it.
 pub(crate) fn spawned(machine: &mut Machine, being: Entity) -> Outcome {
     let Some(template) = types::type_of(machine, being) else {
         return Ok(());
@@ -31,8 +32,12 @@ pub(crate) fn spawned(machine: &mut Machine, being: Entity) -> Outcome {
     if let Some(namesake) =
         holders_of_name(&machine.world, template).find(|&holder| holder != being)
     {
-        bail!("\"{}\" is one particular character, who is alive as `{}`", template.name, machine.world.id(namesake);
-            "`Move` that one, or take NAME out of the type");
+        bail!(
+            "\"{}\" is one particular character, who is alive as `{}`",
+            template.name,
+            machine.world.id(namesake);
+            "`Move` that one, or take NAME out of the type"
+        );
     }
     let area = machine
         .world
@@ -259,7 +264,8 @@ impl Nursery {
         )
     }
 
-    /// One roll for each slot. What can be worn is put on by the catalogue's own action, so its checks hold.
+    /// One roll for each slot. What can be worn is put on by the catalogue's own action, so its
+    /// checks hold.
     fn equip(&self, machine: &mut Machine, being: Entity, slots: &[Vec<Text>]) -> Outcome {
         let catalogue = &machine.program.catalogue;
         for choices in slots.iter().filter(|choices| !choices.is_empty()) {

@@ -9,9 +9,11 @@ use crate::things;
 pub(crate) const GROUP: Group = Group {
     title: "Population",
     builtins: &[
-        builtin!(Staff("area") CHANGES, "Fills the empty seats of an area's community, houses everybody, and gives the number hired.",
+        builtin!(Staff("area") CHANGES, "Fills the empty seats of an area's community, houses \
+            everybody, and gives the number hired.",
             "Staff(town)" => "1", |machine, given| jobs::staff(machine, &community(machine, given)?).map(Value::count)),
-        builtin!(Sweep("area") CHANGES, "Adds at most ten people and creatures toward a community's caps, and gives the number added.",
+        builtin!(Sweep("area") CHANGES, "Adds at most ten people and creatures toward a \
+            community's caps, and gives the number added.",
             "Sweep(town)" => "0", |machine, given| sweep::sweep(machine, &community(machine, given)?).map(Value::count)),
         builtin!(Census("area") READS_WORLD, "The living people of an area's community.",
             "Census(town)" => "Orm", |machine, given| listed(machine, community(machine, given)?.census(&machine.world))),
@@ -21,15 +23,20 @@ pub(crate) const GROUP: Group = Group {
         builtin!(Residents("house") READS_WORLD, "The people whose `home` a location is.",
             "Residents(hall)" => "Orm",
             |machine, given| listed(machine, census::residents(&machine.world, place(machine, given)?).collect())),
-        builtin!(Load("place") CHANGES, "Keeps a location loaded, with its creatures and messages, until `Unload`.",
+        builtin!(Load("place") CHANGES, "Keeps a location loaded, with its creatures and \
+            messages, until `Unload`.",
             "Load(yard) OR Count(CreaturesAt(yard)) = 2" => "true", |machine, given| set_loaded(machine, given, true)),
-        builtin!(Unload("place") CHANGES, "Ends a `Load`. A location with the player in it stays loaded.",
+        builtin!(Unload("place") CHANGES, "Ends a `Load`. A location with the player in it stays \
+            loaded.",
             "Load(yard) OR Unload(yard) OR Count(CreaturesAt(yard)) = 0" => "true", |machine, given| set_loaded(machine, given, false)),
-        builtin!(Kill("who") CHANGES, "Runs `@onDeath`, drops what was carried, sets `dead`, and frees the seat, house and slot.",
+        builtin!(Kill("who") CHANGES, "Runs `@onDeath`, drops what was carried, sets `dead`, and \
+            frees the seat, house and slot.",
             "Kill(orm) OR orm.dead" => "true", |machine, given| death::kill(machine, being(machine, given, 0)?).map(|()| Value::Nothing)),
-        builtin!(AtWar("one", "other") READS_WORLD, "Whether two people or citizenships are at war.",
+        builtin!(AtWar("one", "other") READS_WORLD, "Whether two people or citizenships are at \
+            war.",
             "AtWar(asa, orm)" => "false", at_war),
-        builtin!(Attack("attacker", "victim") CHANGES, "Runs `@onAttack`, and again for each bodyguard who steps in.",
+        builtin!(Attack("attacker", "victim") CHANGES, "Runs `@onAttack`, and again for each \
+            bodyguard who steps in.",
             "NOT Attack(asa, orm)" => "true",
             |machine, given| guards::attack(machine, given.entity(machine, 0)?, given.entity(machine, 1)?).map(|()| Value::Nothing)),
     ],

@@ -1,4 +1,5 @@
-//! Who belongs to a community, holds a job or lives in a house. All three are read from the people themselves.
+//! Who belongs to a community, holds a job or lives in a house. All three are read from the people
+//! themselves.
 
 use super::areas::Community;
 use crate::base::{Entity, Name};

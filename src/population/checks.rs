@@ -75,7 +75,8 @@ struct Check<'c> {
 
 /// In a save, what an edit of the game has broken is only a warning, so that the save still opens.
 pub(crate) fn check_world(program: &Program, world: &World, has_begun: bool) -> Vec<Finding> {
-    let (mut findings, mut wordings) = (Vec::new(), Set::default());
+    let mut findings = Vec::new();
+    let mut wordings = Set::default();
     for (kind, settings) in SETTINGS {
         for entity in world.of_kind(kind) {
             for &name in settings
@@ -112,7 +113,9 @@ pub(crate) fn check_world(program: &Program, world: &World, has_begun: bool) -> 
 
 /// Refuses a store that a world file would be refused for.
 pub(super) fn check_store(machine: &mut Machine, entity: Entity, name: Name) -> Outcome {
-    let (program, world, mut findings) = (machine.program, &*machine.world, Vec::new());
+    let program = machine.program;
+    let world = &*machine.world;
+    let mut findings = Vec::new();
     let is_setting = SETTINGS
         .iter()
         .any(|(kind, settings)| *kind == world.kind(entity) && settings.contains(&name));
@@ -149,7 +152,10 @@ fn slips(program: &Program, world: &World, entity: Entity, settings: &[Name]) ->
     let slip = |(name, _): (Name, Value)| {
         let typed = Some(world.spelling(name))
             .filter(|typed| name == Name::TYPE || program.names.find(typed).is_none())?;
-        let slip = fault!("`{}` means nothing to the engine", excerpt(typed); "did you mean `{}`?", nearest(typed, missing())?);
+        let slip = fault!(
+            "`{}` means nothing to the engine", excerpt(typed);
+            "did you mean `{}`?", nearest(typed, missing())?
+        );
         Some(Finding::new(entity, name, slip.warning("misspelt-setting")))
     };
     world.own_properties(entity).filter_map(slip).collect()
@@ -157,7 +163,8 @@ fn slips(program: &Program, world: &World, entity: Entity, settings: &[Name]) ->
 
 impl Check<'_> {
     fn run(&mut self, wordings: &mut Set<Text>) {
-        let (world, value) = (self.world, &self.world.own(self.entity, self.name));
+        let world = self.world;
+        let value = &self.world.own(self.entity, self.name);
         match self.name {
             Name::PARENT => self.parent(value),
             // A game with no areas may use `area` for a plain word.
@@ -172,11 +179,9 @@ impl Check<'_> {
                 } else {
                     Name::CITIZENSHIP
                 };
-                value
-                    .items()
-                    .iter()
-                    .enumerate()
-                    .for_each(|(at, each)| self.entity_of(kind, each, &[&at.to_string()]));
+                for (at, each) in value.items().iter().enumerate() {
+                    self.entity_of(kind, each, &[&at.to_string()]);
+                }
             }
             Name::SEATS | Name::LEVEL_SWING => self.count(value, &[]),
             Name::LEVEL if value.as_number().is_none() => self.must_be("a number", &[]),
@@ -226,11 +231,9 @@ impl Check<'_> {
     }
 
     fn entity_of(&mut self, kind: Name, value: &Value, inside: &[&str]) {
-        let (world, key, wanted) = (
-            self.world,
-            self.world.spelling(self.name),
-            self.world.spelling(kind),
-        );
+        let world = self.world;
+        let key = self.world.spelling(self.name);
+        let wanted = self.world.spelling(kind);
         let fault = match value {
             Value::Entity(entity) if world.kind(*entity) == kind => return,
             Value::Entity(other) => fault!(
@@ -257,7 +260,8 @@ impl Check<'_> {
     }
 
     fn parent(&mut self, value: &Value) {
-        let (world, entity) = (self.world, self.entity);
+        let world = self.world;
+        let entity = self.entity;
         self.entity_of(world.kind(entity), value, &[]);
         if let Some(length) = areas::chain(world, entity)
             .skip(1)
@@ -290,7 +294,13 @@ impl Check<'_> {
         }
         if weights(table).iter().all(|(_, weight)| *weight == 0.0) {
             let key = self.world.spelling(self.name);
-            self.keep(fault!("`{key}` has a weight of zero in all, so nothing can be drawn"; "give one a weight above 0, as in {key} = {{ some = 6, other = 1 }}"), &[]);
+            self.keep(
+                fault!(
+                    "`{key}` has a weight of zero in all, so nothing can be drawn";
+                    "give one a weight above 0, as in {key} = {{ some = 6, other = 1 }}"
+                ),
+                &[],
+            );
         }
     }
 
@@ -298,9 +308,10 @@ impl Check<'_> {
         let catalogue = &self.program.catalogue;
         match catalogue.types.get(name) {
             Some(known) if known.kind == kind => None,
-            Some(known) => Some(
-                fault!("\"{name}\" is defined by `{}`", known.kind.word(); "name a type that `{}` defines", kind.word()),
-            ),
+            Some(known) => Some(fault!(
+                "\"{name}\" is defined by `{}`", known.kind.word();
+                "name a type that `{}` defines", kind.word()
+            )),
             None if self.program.is_retired(name) => None,
             None => Some(
                 fault!("the catalogue has no {} \"{}\"", kind.word(), excerpt(name))
@@ -319,7 +330,12 @@ impl Check<'_> {
                 .types
                 .get(&name)
                 .is_some_and(|known| known.entity_kind() == Name::CREATURE);
-            let creature = || fault!("\"{name}\" is a creature, which cannot hold a job"; "add `SENTIENT true` to its type");
+            let creature = || {
+                fault!(
+                    "\"{name}\" is a creature, which cannot hold a job";
+                    "add `SENTIENT true` to its type"
+                )
+            };
             self.keep(
                 self.type_called(&name, TypeKind::Character)
                     .or_else(|| is_creature.then(creature)),
@@ -327,7 +343,10 @@ impl Check<'_> {
             );
         }
         if self.world.stored(self.entity, Name::AREA).is_nothing() {
-            let lost = fault!("the job `{}` is in no area, so nothing can staff it", self.world.id(self.entity); "add area = \"@id\"");
+            let lost = fault!(
+                "the job `{}` is in no area, so nothing can staff it", self.world.id(self.entity);
+                "add area = \"@id\""
+            );
             self.keep(lost.warning("no-area"), &[]);
         }
     }

@@ -17,10 +17,8 @@ pub(super) fn kill(machine: &mut Machine, who: Entity) -> Outcome {
     if mourned.is_err() || !machine.world.is_alive(who) {
         return mourned;
     }
-    let (place, job) = (
-        machine.world.location_of(who),
-        machine.world.link(who, Name::JOB),
-    );
+    let place = machine.world.location_of(who);
+    let job = machine.world.link(who, Name::JOB);
     for held in things::at(machine, &[Name::ITEM, Name::PERSON, Name::CREATURE], who)? {
         machine.store_property(held, Name::AT, place.into())?;
         for axis in [Name::X, Name::Y] {

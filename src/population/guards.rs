@@ -21,10 +21,8 @@ pub(crate) fn barring_guard(
     let Some(place) = world.location_of(who).filter(is_watched) else {
         return Ok(None);
     };
-    let (citizens_only, theirs) = (
-        world.stored(place, Name::CITIZENS_ONLY).is_true(),
-        citizenship(machine, who)?,
-    );
+    let citizens_only = world.stored(place, Name::CITIZENS_ONLY).is_true();
+    let theirs = citizenship(machine, who)?;
     for guard in guards_at(machine, place)?
         .into_iter()
         .filter(|&guard| guard != who)
@@ -45,10 +43,8 @@ pub(crate) fn barring_guard(
 
 /// Runs `@onAttack`, and again for each bodyguard of the victim.
 pub(super) fn attack(machine: &mut Machine, attacker: Entity, victim: Entity) -> Outcome {
-    let (post, theirs) = (
-        machine.world.location_of(victim),
-        citizenship(machine, victim)?,
-    );
+    let post = machine.world.location_of(victim);
+    let theirs = citizenship(machine, victim)?;
     frames::run_hooks(machine, Hook::OnAttack, &[attacker.into(), victim.into()])?;
     let Some(post) = post.filter(|&post| is_poi(&machine.world, post, "bodyguard")) else {
         return Ok(());
@@ -76,7 +72,8 @@ pub(super) fn at_war(machine: &mut Machine, a: Entity, b: Entity) -> Outcome<boo
         Some(post) if is_guard(machine, party)? => sides(machine, party, post),
         _ => citizenship(machine, party).map(Vec::from_iter),
     });
-    let (ours, theirs) = (ours?, theirs?);
+    let ours = ours?;
+    let theirs = theirs?;
     Ok(ours.iter().any(|&our| {
         theirs
             .iter()

@@ -55,10 +55,8 @@ pub(super) fn house_everybody(machine: &mut Machine, community: &Community) -> O
             machine.store_property(person, Name::HOME, lodging.into())?;
         }
     }
-    let (homeless, dwellings) = (
-        community.homeless(machine),
-        community.dwellings(&machine.world),
-    );
+    let homeless = community.homeless(machine);
+    let dwellings = community.dwellings(&machine.world);
     let mut free = dwellings
         .iter()
         .filter(|&&house| residents(&machine.world, house).next().is_none())
@@ -67,9 +65,11 @@ pub(super) fn house_everybody(machine: &mut Machine, community: &Community) -> O
     let mut left_over = Vec::new();
     for household in paired(&machine.world, homeless).chunks(2) {
         match free.next() {
-            Some(&house) => household
-                .iter()
-                .try_for_each(|&person| machine.store_property(person, Name::HOME, house.into()))?,
+            Some(&house) => {
+                for &person in household {
+                    machine.store_property(person, Name::HOME, house.into())?;
+                }
+            }
             None => left_over.extend(household),
         }
     }
@@ -89,7 +89,8 @@ pub(super) fn house_everybody(machine: &mut Machine, community: &Community) -> O
     found_families(machine, community)
 }
 
-/// The same people, in an order in which a man and a woman stand together for as long as there are both.
+/// The same people, in an order in which a man and a woman stand together for as long as there are
+/// both.
 fn paired(world: &World, people: Vec<Entity>) -> Vec<Entity> {
     let is_woman = |person: &Entity| {
         world
@@ -115,15 +116,19 @@ fn report_shortage(machine: &mut Machine, root: Entity, homeless: usize) {
     if homeless == 0 {
         reported.swap_remove(&root);
     } else if reported.insert(root) {
-        let shortage = fault!("`{}` has a shortage of houses: {homeless} {} no home", machine.world.id(root),
-                if homeless == 1 { "person has" } else { "people have" };
-                "mark {} with `house = true`, or give their job a `house`, and staff the area again",
-                counted(homeless.div_ceil(2), "more location"));
+        let shortage = fault!(
+            "`{}` has a shortage of houses: {homeless} {} no home",
+            machine.world.id(root),
+            if homeless == 1 { "person has" } else { "people have" };
+            "mark {} with `house = true`, or give their job a `house`, and staff the area again",
+            counted(homeless.div_ceil(2), "more location")
+        );
         machine.warn("house-shortage", shortage);
     }
 }
 
-/// In the areas whose map is final, gives each household a family and makes a pair each other's spouse.
+/// In the areas whose map is final, gives each household a family and makes a pair each other's
+/// spouse.
 pub(super) fn found_families(machine: &mut Machine, community: &Community) -> Outcome {
     let mut houses = community.dwellings(&machine.world);
     machine.visit(houses.len())?;

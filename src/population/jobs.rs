@@ -25,10 +25,8 @@ pub(crate) fn staff(machine: &mut Machine, community: &Community) -> Outcome<usi
         .map(|(_, seats)| *seats as u64)
         .fold(machine.world.entity_count(), u64::saturating_add);
     machine.limits.check(Limit::Entities, wanted)?;
-    let (mut nursery, mut hires) = (
-        Nursery::new(Some(community.root), Stream::Population),
-        Vec::new(),
-    );
+    let mut nursery = Nursery::new(Some(community.root), Stream::Population);
+    let mut hires = Vec::new();
     for (job, seats) in empty {
         hires.extend(hire(machine, &mut nursery, job, seats)?);
     }
@@ -48,7 +46,8 @@ pub(super) fn empty_seats(world: &World, job: Entity) -> usize {
     seats(world, job).saturating_sub(census::holders(world, job).count())
 }
 
-/// The names in a table of weights such as `types`, with their weights. In a plain list all weigh the same.
+/// The names in a table of weights such as `types`, with their weights. In a plain list all weigh
+/// the same.
 pub(super) fn weights(table: &Value) -> Vec<(Text, f64)> {
     let weighed = table
         .fields()
@@ -77,7 +76,8 @@ pub(super) fn hire(
         count > 0 && known.entity_kind() == Name::PERSON && is_unborn(&machine.world, known)
     };
     let (types, mut odds): (Vec<&Type>, Vec<f64>) = known.filter(is_open).unzip();
-    let (mut spots, mut hires) = (crowds(&machine.world, job), Vec::new());
+    let mut spots = crowds(&machine.world, job);
+    let mut hires = Vec::new();
     while hires.len() < count {
         machine.visit(odds.len() + spots.len())?;
         let Some(drawn) = machine.world.dice().weighted(Stream::Population, &odds) else {
@@ -122,9 +122,11 @@ fn crowds(world: &World, job: Entity) -> Map<Entity, usize> {
     crowds
 }
 
-/// Puts new hires where their timetables have them now. Failing that they go to work, home, or anywhere in the area.
+/// Puts new hires where their timetables have them now. Failing that they go to work, home, or
+/// anywhere in the area.
 pub(super) fn place(machine: &mut Machine, hires: &[Entity]) -> Outcome {
-    let (hour, mut in_force) = (clock::date(machine).hour, Map::default());
+    let hour = clock::date(machine).hour;
+    let mut in_force = Map::default();
     for &person in hires {
         let world = &*machine.world;
         let Some(job) = world.link(person, Name::JOB) else {
@@ -178,7 +180,8 @@ pub(super) fn vacancies(world: &World, job: Entity) -> Vec<(Minutes, usize)> {
         .collect()
 }
 
-/// Brings a job's `vacant` into line with its empty seats. The seats that were filled are the oldest.
+/// Brings a job's `vacant` into line with its empty seats. The seats that were filled are the
+/// oldest.
 pub(super) fn note_vacancies(
     program: &Program,
     keeper: &mut impl Bookkeeper,

@@ -1,4 +1,5 @@
-//! Counted creatures. An unloaded location holds only their numbers, in `counted`; a loaded one holds the creatures.
+//! Counted creatures. An unloaded location holds only their numbers, in `counted`; a loaded one
+//! holds the creatures.
 
 use super::areas;
 use super::births::{Nursery, is_unborn};
@@ -46,9 +47,9 @@ pub(super) fn add_to_count(
         .map(|(name, count)| (name.clone(), count))
         .collect();
     let before = counts.clone();
-    more.into_iter()
-        .filter(|(_, count)| *count > 0)
-        .for_each(|(name, count)| *counts.entry(name).or_default() += count);
+    for (name, count) in more.into_iter().filter(|(_, count)| *count > 0) {
+        *counts.entry(name).or_default() += count;
+    }
     if counts != before {
         counts.sort_by(|a, _, b, _| a.folded().cmp(b.folded()));
         let record: Record = counts
@@ -75,9 +76,10 @@ pub(crate) fn moved(machine: &mut Machine, who: Entity, from: Option<Entity>) ->
     if crate::things::player(machine) != Some(who) {
         return Ok(());
     }
-    from.into_iter()
-        .chain(machine.world.location_of(who))
-        .try_for_each(|place| settle(machine, place))
+    for place in from.into_iter().chain(machine.world.location_of(who)) {
+        settle(machine, place)?;
+    }
+    Ok(())
 }
 
 pub(crate) fn is_player_unsettled(machine: &Machine) -> bool {
@@ -94,9 +96,10 @@ pub(crate) fn settle_around_player(machine: &mut Machine) -> Outcome {
         .chain(here)
         .filter(|&place| machine.world.is_alive(place))
         .collect();
-    places
-        .into_iter()
-        .try_for_each(|place| settle(machine, place))
+    for place in places {
+        settle(machine, place)?;
+    }
+    Ok(())
 }
 
 fn has_unmade(machine: &Machine, place: Entity) -> bool {
@@ -114,10 +117,8 @@ pub(super) fn settle(machine: &mut Machine, place: Entity) -> Outcome {
 }
 
 fn make_creatures(machine: &mut Machine, place: Entity) -> Outcome {
-    let (counts, area) = (
-        machine.world.own(place, Name::COUNTED),
-        areas::area_of(&machine.world, place),
-    );
+    let counts = machine.world.own(place, Name::COUNTED);
+    let area = areas::area_of(&machine.world, place);
     let wanted = numbers(&counts)
         .map(|(_, count)| count as u64)
         .fold(machine.world.entity_count(), u64::saturating_add);

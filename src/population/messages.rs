@@ -51,7 +51,8 @@ pub(super) fn say_on_leaving(
             Outcome::Ok(known[says].clone())
         },
     );
-    // Where people are must not depend on what is loaded, so faulty wording cannot be allowed to end the walk.
+    // Where people are must not depend on what is loaded, so faulty wording cannot be allowed to
+    // end the walk.
     if let Err(fault) = prose.and_then(|prose| {
         show(machine, walker, place, |machine| {
             translation::render_saying(machine, &prose, says)
@@ -68,10 +69,8 @@ pub(super) fn stages(machine: &mut Machine) -> Vec<Entity> {
         machine,
         |caches| &mut caches.loaded,
         |machine, loaded: &mut Loaded| {
-            let (world, revision) = (
-                &*machine.world,
-                machine.world.revision(Name::LOCATION, &[Name::LOADED]),
-            );
+            let world = &*machine.world;
+            let revision = machine.world.revision(Name::LOCATION, &[Name::LOADED]);
             if std::mem::replace(&mut loaded.revision, revision) != revision {
                 loaded.places = world
                     .of_kind(Name::LOCATION)

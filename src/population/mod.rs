@@ -1,7 +1,7 @@
 //! People and creatures: who lives in an area, what they do, and where they are at each hour.
 //!
-//! All of its state is properties of entities. Its caches are keyed by the world's revisions, so a save, an undo or a
-//! script's change can never leave one stale.
+//! All of its state is properties of entities. Its caches are keyed by the world's revisions, so a
+//! save, an undo or a script's change can never leave one stale.
 
 mod areas;
 mod births;

@@ -1,4 +1,5 @@
-//! Makes names in the manner of a style's samples, by joining the start of one to the end of another.
+//! Makes names in the manner of a style's samples, by joining the start of one to the end of
+//! another.
 
 use std::sync::Arc;
 
@@ -117,7 +118,8 @@ impl Namer {
 
 /// The samples, and each join of a start and an end that is about as long as they are.
 fn pool(samples: &[Text]) -> Arc<[Text]> {
-    let (mut starts, mut ends) = (Set::<String>::default(), Set::<String>::default());
+    let mut starts = Set::<String>::default();
+    let mut ends = Set::<String>::default();
     for sample in samples.iter().filter(|sample| sample.len() < 100) {
         for cut in cuts(sample) {
             let (start, end) = sample.split_at(cut);
@@ -151,8 +153,8 @@ fn pool(samples: &[Text]) -> Arc<[Text]> {
     names.into_iter().collect()
 }
 
-/// Before each run of vowels, and after a last consonant, so that every join can be spoken. A script whose vowels
-/// are not known here is cut between any two letters.
+/// Before each run of vowels, and after a last consonant, so that every join can be spoken. A
+/// script whose vowels are not known here is cut between any two letters.
 fn cuts(sample: &str) -> Vec<usize> {
     let is_vowel = |c: char| {
         c.to_lowercase()

@@ -34,7 +34,8 @@ pub(crate) fn round(machine: &mut Machine) {
     }
 }
 
-/// Does one part of the round, within limits of its own, or none of it. Returns whether it was done.
+/// Does one part of the round, within limits of its own, or none of it. Returns whether it was
+/// done.
 pub(super) fn attempt(machine: &mut Machine, part: impl FnOnce(&mut Machine) -> Outcome) -> bool {
     let mark = machine.world.mark();
     machine.renew_budget();

@@ -1,7 +1,7 @@
 //! Shortest routes between locations.
 //!
-//! Of several shortest routes a walker takes the one whose exits are written first. So the rest of a route is the
-//! route from where the walker stands, and a save need hold only the destination.
+//! Of several shortest routes a walker takes the one whose exits are written first. So the rest of
+//! a route is the route from where the walker stands, and a save need hold only the destination.
 
 use std::sync::Arc;
 
@@ -28,7 +28,8 @@ pub(crate) struct Routes {
     walks: Map<Entity, (Route, usize)>,
 }
 
-/// A search back from one destination. It goes no further than it must, and is taken up again for the next walker.
+/// A search back from one destination. It goes no further than it must, and is taken up again for
+/// the next walker.
 #[derive(Default)]
 struct Search {
     distances: Vec<u32>,
@@ -120,10 +121,11 @@ impl Routes {
 impl Search {
     fn reach(&mut self, from: u32, to: u32, entrances: &[Vec<u32>]) {
         if self.reached.first() != Some(&to) {
-            self.reached
-                .drain(..)
-                .for_each(|row| self.distances[row as usize] = UNREACHED);
-            (self.distances[to as usize], self.expanded) = (0, 0);
+            for row in self.reached.drain(..) {
+                self.distances[row as usize] = UNREACHED;
+            }
+            self.distances[to as usize] = 0;
+            self.expanded = 0;
             self.reached.push(to);
         }
         while let Some(&row) = self

@@ -1,4 +1,5 @@
-//! The sweep, by which a community grows back toward its caps and refills seats that have long been empty.
+//! The sweep, by which a community grows back toward its caps and refills seats that have long been
+//! empty.
 
 use super::areas::{self, Community};
 use super::births::{Nursery, is_unborn};
@@ -121,10 +122,8 @@ impl Turns {
 
 /// Returns how many people and creatures it added.
 pub(super) fn sweep(machine: &mut Machine, community: &Community) -> Outcome<usize> {
-    let (mut nursery, mut hires) = (
-        Nursery::new(Some(community.root), Stream::Population),
-        Vec::new(),
-    );
+    let mut nursery = Nursery::new(Some(community.root), Stream::Population);
+    let mut hires = Vec::new();
     for job in community.members(&machine.world, Name::JOB) {
         jobs::note_vacancies(machine.program, machine, job)?;
         let now = machine.world.counters.now;
@@ -142,8 +141,9 @@ pub(super) fn sweep(machine: &mut Machine, community: &Community) -> Outcome<usi
             )?);
         }
     }
-    let (mut lacks, mut added, mut has_people) =
-        (lacks(machine, community)?, hires.len(), !hires.is_empty());
+    let mut lacks = lacks(machine, community)?;
+    let mut added = hires.len();
+    let mut has_people = !hires.is_empty();
     while added < MOST_AT_ONCE {
         let odds: Vec<f64> = lacks.iter().map(|lack| lack.count as f64).collect();
         let Some(drawn) = machine.world.dice().weighted(Stream::Population, &odds) else {
@@ -171,7 +171,8 @@ fn due_seats(machine: &Machine, job: Entity) -> Vec<(Minutes, usize)> {
 }
 
 fn lacks<'a>(machine: &mut Machine<'a>, community: &Community) -> Outcome<Vec<Lack<'a>>> {
-    let (world, catalogue) = (&*machine.world, &machine.program.catalogue);
+    let world = &*machine.world;
+    let catalogue = &machine.program.catalogue;
     let (places, mut present) = (
         community.members(world, Name::LOCATION),
         Map::<&Text, usize>::default(),
@@ -181,9 +182,9 @@ fn lacks<'a>(machine: &mut Machine<'a>, community: &Community) -> Outcome<Vec<La
         let mut here = Map::<&Text, usize>::default();
         let made = loading::counted_creatures(world, place).map(|(_, name)| (name, 1));
         for (name, count) in loading::numbers(world.stored(place, Name::COUNTED)).chain(made) {
-            [&mut here, &mut present]
-                .into_iter()
-                .for_each(|counts| *counts.entry(name).or_default() += count);
+            for counts in [&mut here, &mut present] {
+                *counts.entry(name).or_default() += count;
+            }
         }
         for (name, share) in
             loading::numbers(world.stored(place, Name::CLONES)).filter(|(_, share)| *share > 0)
@@ -246,7 +247,8 @@ fn add_one(machine: &mut Machine, nursery: &mut Nursery, lack: &mut Lack) -> Out
         .weighted(Stream::Population, &odds)
         .unwrap_or_default();
     let (place, room) = &mut lack.places[drawn];
-    (lack.count, *room) = (lack.count - 1, room.saturating_sub(1));
+    lack.count -= 1;
+    *room = room.saturating_sub(1);
     if lack.template.entity_kind() == Name::CREATURE {
         loading::add_to_count(machine, *place, [(lack.template.name.clone(), 1)])?;
         return if things::is_loaded(machine, *place) {

@@ -117,9 +117,9 @@ fn with_index<T>(machine: &mut Machine, read: impl FnOnce(&ByHour) -> T) -> T {
                     ..ByHour::default()
                 };
                 for job in world.of_kind(Name::JOB) {
-                    entries(world, job)
-                        .into_iter()
-                        .for_each(|entry| index.due[entry.hour as usize].push((job, entry)));
+                    for entry in entries(world, job) {
+                        index.due[entry.hour as usize].push((job, entry));
+                    }
                 }
             }
             read(index)

@@ -1,4 +1,5 @@
-//! Walks. A walker has `walk_to`, the minute of the next step in `walk_due`, and until setting off `walk_says`.
+//! Walks. A walker has `walk_to`, the minute of the next step in `walk_due`, and until setting off
+//! `walk_says`.
 
 use super::routes::Routes;
 use super::state;
@@ -152,11 +153,11 @@ fn step(machine: &mut Machine, routes: &mut Routes, walker: Entity) -> Outcome {
             return things::walk(machine, walker, &exit, next);
         }
         Some(_) => {}
-        None => machine
-            .world
-            .link(walker, Name::JOB)
-            .into_iter()
-            .for_each(|job| strand(machine, job, from, to)),
+        None => {
+            if let Some(job) = machine.world.link(walker, Name::JOB) {
+                strand(machine, job, from, to);
+            }
+        }
     }
     stop(machine, walker);
     Ok(())
@@ -185,8 +186,11 @@ fn set_walk(machine: &mut Machine, walker: Entity, values: [Value; 3]) {
 fn strand(machine: &mut Machine, job: Entity, from: Entity, to: Entity) {
     if state::of(machine).stranded.insert(job) {
         let [job, from, to] = [job, from, to].map(|entity| machine.world.id(entity));
-        let stranded = fault!("there is no route from `{from}` to `{to}`, so holders of the job `{job}` stay where they are";
-            "add the missing exit; an exit leads only one way");
+        let stranded = fault!(
+            "there is no route from `{from}` to `{to}`, so holders of the job `{job}` stay where \
+             they are";
+            "add the missing exit; an exit leads only one way"
+        );
         machine.warn("no-route", stranded);
     }
 }

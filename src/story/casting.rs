@@ -14,7 +14,8 @@ use crate::world::{Dice, Stream};
 
 struct Search<'a> {
     roles: Vec<&'a Role>,
-    /// The list of each role that does not depend on the others, once a dead end has made it worth knowing.
+    /// The list of each role that does not depend on the others, once a dead end has made it worth
+    /// knowing.
     fixed_lists: Option<Vec<Option<Arc<List>>>>,
     taken: Vec<Entity>,
     chosen: Vec<Value>,
@@ -35,18 +36,17 @@ pub(crate) fn cast(machine: &mut Machine, given: &[Name]) -> Outcome {
     });
     if !search.run(machine)? {
         let role = search.roles[search.furthest];
-        return Err(
-            fault!(role.span => "nobody can fill the role `{}`", machine.world.spelling(role.name);
-            "its list is empty, or other roles take all in it; `trigger` waits until a script can be cast, but `goto`, `call` and --script do not"),
-        );
+        return Err(fault!(
+            role.span =>
+            "nobody can fill the role `{}`", machine.world.spelling(role.name);
+            "its list is empty, or other roles take all in it; `trigger` waits until a \
+             script can be cast, but `goto`, `call` and --script do not"
+        ));
     }
-    search
-        .roles
-        .iter()
-        .zip(search.chosen)
-        .try_for_each(|(role, actor)| {
-            assign::store(machine, role.variable, actor).map_err(|fault| fault.at(role.span))
-        })
+    for (role, actor) in search.roles.iter().zip(search.chosen) {
+        assign::store(machine, role.variable, actor).map_err(|fault| fault.at(role.span))?;
+    }
+    Ok(())
 }
 
 /// Whether any assignment fills the roles of the innermost script. It rolls no dice.

@@ -23,7 +23,10 @@ pub(crate) struct State {
 fn deal(machine: &mut Machine, mut take: impl FnMut(ScriptId, Outcome<f64>) -> Outcome) -> Outcome {
     let state = machine.state_mut::<State>();
     if std::mem::replace(&mut state.is_dealing, true) {
-        bail!("the deck depends on itself"; "the condition, weight or roles of a script in the deck cannot read `EligibleScenes`");
+        bail!(
+            "the deck depends on itself";
+            "the condition, weight or roles of a script in the deck cannot read `EligibleScenes`"
+        );
     }
     let mut index = state
         .index
@@ -43,7 +46,8 @@ pub(super) fn eligible_scenes(machine: &mut Machine) -> Outcome<Vec<ScriptId>> {
     Ok(scripts)
 }
 
-/// The scripts of the deck with their weights. One whose staging fails is left out, as it is from the draw.
+/// The scripts of the deck with their weights. One whose staging fails is left out, as it is from
+/// the draw.
 #[cfg(feature = "tools")]
 pub(crate) fn weights(machine: &mut Machine) -> crate::base::Map<ScriptId, f64> {
     let mut weights = crate::base::Map::default();
@@ -56,7 +60,9 @@ pub(crate) fn weights(machine: &mut Machine) -> crate::base::Map<ScriptId, f64> 
 
 /// The season's draw. A script whose staging fails is left out, and its fault handed back.
 pub(crate) fn draw_from_deck(machine: &mut Machine) -> (Option<ScriptId>, Vec<Fault>) {
-    let (mut scripts, mut weights, mut faults) = (Vec::new(), Vec::new(), Vec::new());
+    let mut scripts = Vec::new();
+    let mut weights = Vec::new();
+    let mut faults = Vec::new();
     let dealt = deal(machine, |script, odds| {
         match odds {
             Ok(weight) => {

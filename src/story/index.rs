@@ -1,8 +1,8 @@
 //! Which conditions of the deck hold.
 //!
-//! A condition that reads only variables, stored properties and the clock is looked at again only when one has
-//! changed. The rest are evaluated afresh. A kept answer counts the steps that it took each time it is used, so a run
-//! reads alike whatever the index knows.
+//! A condition that reads only variables, stored properties and the clock is looked at again only
+//! when one has changed. The rest are evaluated afresh. A kept answer counts the steps that it took
+//! each time it is used, so a run reads alike whatever the index knows.
 
 use super::deck::{condition_holds, is_rested, weight_if_cast};
 use super::tags;
@@ -56,11 +56,9 @@ struct Card {
 
 impl Index {
     pub fn new(machine: &mut Machine) -> Index {
-        let (mut cards, mut readers, mut clock_readers) = (
-            Vec::new(),
-            vec![Vec::new(); machine.program.names.len()],
-            Vec::new(),
-        );
+        let mut cards = Vec::new();
+        let mut readers = vec![Vec::new(); machine.program.names.len()];
+        let mut clock_readers = Vec::new();
         let mut property_readers = Map::<Name, PropertyReaders>::default();
         for (id, script) in machine.program.script_ids().zip(&machine.program.scripts) {
             let Some(condition) = script
@@ -70,7 +68,8 @@ impl Index {
             else {
                 continue;
             };
-            let (reads, position) = (machine.program.reads(condition), cards.len() as u32);
+            let reads = machine.program.reads(condition);
+            let position = cards.len() as u32;
             let is_indexed = !reads.effects.any(Effects::READS_WORLD)
                 && !reads.has_locals
                 && reads
@@ -101,7 +100,8 @@ impl Index {
         }
         let mut groups = vec![CardBits::default(); cards.len().div_ceil(64)];
         forget(&mut groups, 0..cards.len() as u32);
-        let (seen_at, seen_liveness) = (machine.world.counters.now, machine.world.liveness_stamp());
+        let seen_at = machine.world.counters.now;
+        let seen_liveness = machine.world.liveness_stamp();
         Index {
             cards,
             groups,
@@ -197,9 +197,11 @@ impl Index {
 
     /// Settles the conditions that need no evaluator.
     fn test_quickly(&mut self, machine: &Machine, group: usize) {
-        let (cards, group) = (&self.cards[group * 64..], &mut self.groups[group]);
+        let cards = &self.cards[group * 64..];
+        let group = &mut self.groups[group];
         for bit in ones(group.unknown) {
-            // Every term is tested, since stopping early would be a branch that is often mispredicted.
+            // Every term is tested, since stopping early would be a branch that is often
+            // mispredicted.
             let holds = |all, (name, test): &(Name, WholeTest)| {
                 Some(all & test.holds(machine.world.slot(*name).as_whole()?))
             };
@@ -214,7 +216,8 @@ impl Index {
     }
 
     fn odds(&mut self, machine: &mut Machine, group: usize, bit: usize) -> Outcome<f64> {
-        let (card, group) = (&mut self.cards[group * 64 + bit], &mut self.groups[group]);
+        let card = &mut self.cards[group * 64 + bit];
+        let group = &mut self.groups[group];
         if !is_rested(machine, card.script) || tags::has(machine, card.script, &self.manual) {
             return Ok(0.0);
         }
@@ -275,7 +278,9 @@ fn variable_test(term: &Expr) -> Option<(Name, WholeTest)> {
 }
 
 fn forget(groups: &mut [CardBits], positions: impl Iterator<Item = u32>) {
-    positions.for_each(|position| groups[position as usize / 64].unknown |= 1 << (position % 64));
+    for position in positions {
+        groups[position as usize / 64].unknown |= 1 << (position % 64);
+    }
 }
 
 /// The positions of the bits that are set, lowest first.

@@ -62,7 +62,8 @@ pub(crate) fn attempts<'a>(
 
 /// The first verb of each action that would work now.
 pub(super) fn verbs(machine: &mut Machine, thing: Entity, who: Entity) -> Outcome<Vec<Text>> {
-    let (reach, mut verbs) = (places::in_reach(machine, who)?, Set::default());
+    let reach = places::in_reach(machine, who)?;
+    let mut verbs = Set::default();
     if !reach.contains(&thing) {
         return Ok(Vec::new());
     }
@@ -177,7 +178,9 @@ impl<'a> Attempt<'a> {
             .filter(|&part| !machine.world.is_alive(part))
             .collect();
         let mark = (!gone.is_empty()).then(|| machine.world.mark());
-        gone.into_iter().for_each(|part| machine.world.revive(part));
+        for part in gone {
+            machine.world.revive(part);
+        }
         let rendered = [&self.action.to_actor, &self.action.to_others]
             .map(|prose| prose.as_ref().map(|prose| self.render(machine, prose)));
         mark.inspect(|mark| machine.world.go_back_to(mark));

@@ -20,8 +20,12 @@ pub(crate) fn check_world(program: &Program, world: &World, has_begun: bool) -> 
             if is_too_deep(world, thing)
                 && (!has_begun || leads_into_circle(world, thing, &mut followed))
             {
-                let fault = fault!("`{}` is inside itself, or more than {} holders deep", excerpt(&world.id(thing)), World::DEEPEST_HOLDING;
-                    "follow `at` from holder to holder, and end it at a location");
+                let fault = fault!(
+                    "`{}` is inside itself, or more than {} holders deep",
+                    excerpt(&world.id(thing)),
+                    World::DEEPEST_HOLDING;
+                    "follow `at` from holder to holder, and end it at a location"
+                );
                 findings.push(Finding::new(thing, Name::AT, fault));
             }
             findings.extend(
@@ -75,9 +79,10 @@ pub(super) fn wrong_grid(world: &World, place: Entity) -> Option<Fault> {
     {
         return None;
     }
-    Some(
-        fault!("a grid is a list of texts, one for each row"; "a row is written like \"..~\"; for anything else, use a property of another name"),
-    )
+    Some(fault!(
+        "a grid is a list of texts, one for each row";
+        "a row is written like \"..~\"; for anything else, use a property of another name"
+    ))
 }
 
 fn is_too_deep(world: &World, thing: Entity) -> bool {
@@ -87,7 +92,8 @@ fn is_too_deep(world: &World, thing: Entity) -> bool {
     is_held && world.holders(thing).count() == World::DEEPEST_HOLDING
 }
 
-/// Whether the things that hold a thing go round in a circle that none of those `followed` before has led to.
+/// Whether the things that hold a thing go round in a circle that none of those `followed` before
+/// has led to.
 fn leads_into_circle(world: &World, thing: Entity, followed: &mut Set<Entity>) -> bool {
     let first = followed.len();
     let mut next = Some(thing);
@@ -102,17 +108,16 @@ fn leads_into_circle(world: &World, thing: Entity, followed: &mut Set<Entity>) -
 }
 
 fn unknown_type(program: &Program, world: &World, thing: Entity) -> Option<Finding> {
-    let (catalogue, name) = (
-        &program.catalogue,
-        world.stored(thing, Name::TYPE).as_text()?,
-    );
+    let catalogue = &program.catalogue;
+    let name = world.stored(thing, Name::TYPE).as_text()?;
     let kind = match world.kind(thing) {
         Name::ITEM => TypeKind::Item,
         Name::PROP => TypeKind::Prop,
         _ => TypeKind::Character,
     };
     if let Some(known) = catalogue.types.get(name).filter(|known| known.kind != kind) {
-        let (id, is) = (world.id(thing), world.spelling(world.kind(thing)));
+        let id = world.id(thing);
+        let is = world.spelling(world.kind(thing));
         let hint = match known.kind {
             TypeKind::Prop => "list it among the `props` of a location".to_owned(),
             _ => format!(
@@ -159,10 +164,11 @@ fn unknown_type(program: &Program, world: &World, thing: Entity) -> Option<Findi
 
 fn wrong_holder(world: &World, thing: Entity) -> Option<Finding> {
     let fault = match world.stored(thing, Name::AT) {
-        Value::Text(id) if world.find_by_id(id).is_some() => {
-            fault!("`at` is a text here, and not the entity of that name"; "write \"@{}\"", excerpt(id))
-                .warning("missing-at-sign")
-        }
+        Value::Text(id) if world.find_by_id(id).is_some() => fault!(
+            "`at` is a text here, and not the entity of that name";
+            "write \"@{}\"", excerpt(id)
+        )
+        .warning("missing-at-sign"),
         Value::Entity(holder) if world.kind(*holder) == Name::LOCATION => return None,
         Value::Entity(_) if world.kind(thing) == Name::PROP => {
             fault!("a prop belongs to a location"; "what can be carried is an item")
@@ -180,7 +186,10 @@ fn quoted_number(world: &World, entity: Entity, name: Name) -> Option<Finding> {
         .parse::<f64>()
         .ok()
         .filter(|number| number.is_finite())?;
-    let fault = fault!("`{}` is a text here, so it counts as 0", world.spelling(name); "write {number} without quotes");
+    let fault = fault!(
+        "`{}` is a text here, so it counts as 0", world.spelling(name);
+        "write {number} without quotes"
+    );
     Some(Finding::new(entity, name, fault.warning("quoted-number")))
 }
 

@@ -55,7 +55,8 @@ pub(super) fn cell_under(machine: &mut Machine, thing: Entity) -> Outcome<Value>
 
 /// A diagonal step is one.
 pub(super) fn cells_between(machine: &Machine, a: Entity, b: Entity) -> i64 {
-    let ((ax, ay), (bx, by)) = (position(machine, a), position(machine, b));
+    let (ax, ay) = position(machine, a);
+    let (bx, by) = position(machine, b);
     (ax - bx).abs().max((ay - by).abs())
 }
 
@@ -105,7 +106,8 @@ fn spread(
     range: f64,
     goal: Option<Entity>,
 ) -> Outcome<Map<Entity, i64>> {
-    let (mut reached, mut next) = (Map::from_iter([(start, 0)]), 0);
+    let mut reached = Map::from_iter([(start, 0)]);
+    let mut next = 0;
     while let Some((&place, &steps)) = reached
         .get_index(next)
         .filter(|&(&place, &steps)| Some(place) != goal && (steps + 1) as f64 <= range)

@@ -1,4 +1,5 @@
-//! Whether a feature is active, which is worked out whenever it is asked, and what active ones add up to.
+//! Whether a feature is active, which is worked out whenever it is asked, and what active ones add
+//! up to.
 
 use std::sync::Arc;
 

@@ -4,8 +4,8 @@ use crate::base::{Entity, List, Name, Outcome, Text, Value};
 use crate::compile::Catalogue;
 use crate::interpreter::Bookkeeper;
 
-/// The id of a prop that was given none. It stays the same when other things are added to the world's
-/// file, so a save can follow a patch, and need not spell it out.
+/// The id of a prop that was given none. It stays the same when other things are added to the
+/// world's file, so a save can follow a patch, and need not spell it out.
 pub(crate) fn prop_id(place: &str, type_name: &str, number: u64) -> String {
     format!("{place}/{}/{number}", type_name.replace(['@', ':'], "_"))
 }

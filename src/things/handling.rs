@@ -111,12 +111,11 @@ pub(crate) fn walk(machine: &mut Machine, who: Entity, exit: &Text, to: Entity) 
 
 /// With no exit that way, a step on the grid.
 fn step(turn: &mut Turn, typed: &[String]) -> Outcome<Acted> {
-    let (machine, actor) = (&*turn.machine, turn.request.actor);
+    let machine = &*turn.machine;
+    let actor = turn.request.actor;
     let place = machine.world.link(actor, Name::AT);
-    let (way, (x, y)) = (
-        direction(machine, typed),
-        distance::position(machine, actor),
-    );
+    let way = direction(machine, typed);
+    let (x, y) = distance::position(machine, actor);
     let cell = way
         .and_then(|way| STEPS.get(way))
         .map(|(right, down)| (x + right, y + down));
@@ -224,7 +223,8 @@ pub(super) fn all(
     from: &Matches,
     reading: &Reading,
 ) -> Outcome<Acted> {
-    let (actor, mut acted) = (turn.request.actor, Acted::Refused);
+    let actor = turn.request.actor;
+    let mut acted = Acted::Refused;
     let holders = match is_taking {
         true if reading.target.is_empty() => Vec::from_iter(turn.machine.world.location_of(actor)),
         true => from.all.clone(),
@@ -357,16 +357,15 @@ fn hand_over(
     to: Entity,
     [to_actor, to_others]: [&str; 2],
 ) -> Outcome {
-    let (machine, actor) = (&mut *turn.machine, turn.request.actor);
+    let machine = &mut *turn.machine;
+    let actor = turn.request.actor;
     let about = About {
         target: Some(to),
         ..About::thing(thing)
     }
     .by(actor);
-    let (to_actor, to_others) = (
-        phrasebook::phrase(machine, to_actor, about.clone())?,
-        phrasebook::phrase(machine, to_others, about)?,
-    );
+    let to_actor = phrasebook::phrase(machine, to_actor, about.clone())?;
+    let to_others = phrasebook::phrase(machine, to_others, about)?;
     let (x, y) = distance::position(machine, actor);
     moving::put(machine, thing, to)?;
     if machine

@@ -16,10 +16,8 @@ pub(super) fn read(machine: &mut Machine, thing: Entity, reader: Entity) -> Outc
     let text = nouns::wording(machine, thing, Name::INSCRIPTION)?
         .map(|text| text.to_string())
         .unwrap_or_default();
-    let (language, known) = (
-        machine.property(thing, Name::LANGUAGE)?,
-        machine.property(reader, Name::LANGUAGES)?,
-    );
+    let language = machine.property(thing, Name::LANGUAGE)?;
+    let known = machine.property(reader, Name::LANGUAGES)?;
     machine.visit(text.len())?;
     let (phrase, text) =
         match !language.is_true() || known.items().iter().any(|known| known.equals(&language)) {
@@ -58,7 +56,8 @@ fn framed(text: &str) -> String {
     format!("┌{edge}┐\n{rows}└{edge}┘")
 }
 
-/// Letters depend on their place and not on what they hide, so the result is no cipher to be broken.
+/// Letters depend on their place and not on what they hide, so the result is no cipher to be
+/// broken.
 fn garbled(text: &str, language: u64) -> String {
     let (real, salt): (Set<String>, _) = (
         words(text).into_iter().collect(),
@@ -67,10 +66,8 @@ fn garbled(text: &str, language: u64) -> String {
     let is_letter = |c: char| c.is_alphanumeric() || unicode_ident::is_xid_continue(c) && c != '_';
     let mut garbled = String::new();
     for piece in text.split_inclusive(|c| !is_letter(c)) {
-        let (word, start) = (
-            piece.trim_end_matches(|c| !is_letter(c)),
-            garbled.len() as u64,
-        );
+        let word = piece.trim_end_matches(|c| !is_letter(c));
+        let start = garbled.len() as u64;
         let attempt = |attempt: u64| -> String {
             let letters = word.chars().filter(|c| c.width() != Some(0)).zip(0..);
             letters
@@ -88,7 +85,8 @@ fn garbled(text: &str, language: u64) -> String {
     garbled
 }
 
-/// Another character of the same width and case. Vowels alternate with consonants, so that it looks like speech.
+/// Another character of the same width and case. Vowels alternate with consonants, so that it looks
+/// like speech.
 fn stand_in(c: char, place: u64, bits: u64) -> char {
     let pool = match c {
         _ if c.width() == Some(2) => "乂丫卞弋乇丏尢屮巛廾彐爿疋禸耒艮襾豸隶鬯",

@@ -137,10 +137,8 @@ fn thing_lines(machine: &mut Machine, thing: Entity, viewer: Entity) -> Outcome<
         );
     }
     sentences.retain(|sentence| !sentence.is_empty());
-    let (mut lines, held) = (
-        vec![sentences.join(" ")],
-        places::at(machine, &[Name::ITEM], thing)?,
-    );
+    let mut lines = vec![sentences.join(" ")];
+    let held = places::at(machine, &[Name::ITEM], thing)?;
     if places::is_being(machine, thing) {
         lines.push(listing(machine, "carries", thing, &held)?);
     } else if features::is_active(machine, thing, CONTAINER)? {

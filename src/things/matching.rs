@@ -115,7 +115,8 @@ pub(super) fn matching(
         .filter(|_| whole.all.is_empty())
     {
         let rest = [&typed[..edge], &typed[edge + 1..]].concat();
-        let (word, found) = (&typed[edge], meant(&rest));
+        let word = &typed[edge];
+        let found = meant(&rest);
         let is_count =
             is_first && (is_among(machine, word, "numbers") || word.parse::<u64>().is_ok());
         let is_plural = || {
@@ -180,10 +181,8 @@ impl Vocabulary {
             .as_text()
             .map(|material| naming::adjective(machine, material, thing, 1))
             .into();
-        let (short, color) = (
-            nouns::wording(machine, thing, Name::SHORT)?.into(),
-            naming::color(machine, thing, 1)?.into(),
-        );
+        let short = nouns::wording(machine, thing, Name::SHORT)?.into();
+        let color = naming::color(machine, thing, 1)?.into();
         for value in [of_type, machine.world.own(thing, Name::WORDS)] {
             let nouns = value.items().iter().filter_map(Value::as_text);
             if let Some(language) = translation::translating(machine) {

@@ -88,10 +88,16 @@ fn check_holder(machine: &Machine, thing: Entity) -> Outcome {
     match (machine.world.kind(thing), machine.world.kind(holder)) {
         (_, Name::LOCATION) => return check_circle(machine, thing),
         (Name::PROP, _) => {
-            bail!("{} belongs to a location, and cannot be at {}", this(), that(); "what can be carried is an `item_type`")
+            bail!(
+                "{} belongs to a location, and cannot be at {}", this(), that();
+                "what can be carried is an `item_type`"
+            )
         }
         (Name::ITEM, Name::PROP) => {
-            bail!("{} holds nothing", that(); "what holds things is an item with the features \"container\" and \"fixture\"")
+            bail!(
+                "{} holds nothing", that();
+                "what holds things is an item with the features \"container\" and \"fixture\""
+            )
         }
         _ if machine.world.holders(holder).any(|outer| outer == thing) => {
             bail!("{} would be inside itself", this(); "take the other thing out of it first")
@@ -107,7 +113,8 @@ fn check_holder(machine: &Machine, thing: Entity) -> Outcome {
     Ok(())
 }
 
-/// Anything can be `at` anything, as a boat's cabin is at a harbour, so long as no thing ends up inside itself.
+/// Anything can be `at` anything, as a boat's cabin is at a harbour, so long as no thing ends up
+/// inside itself.
 fn check_circle(machine: &Machine, moved: Entity) -> Outcome {
     let Some(holder) = machine.world.link(moved, Name::AT) else {
         return Ok(());
@@ -119,8 +126,12 @@ fn check_circle(machine: &Machine, moved: Entity) -> Outcome {
             .holders(holder)
             .any(|outer| types::is_thing(machine, outer))
     {
-        bail!("{} would be inside itself, because {} is in it", values::describe(machine, &moved.into()), values::describe(machine, &holder.into());
-            "what moves comes first, as in Move(person, place)");
+        bail!(
+            "{} would be inside itself, because {} is in it",
+            values::describe(machine, &moved.into()),
+            values::describe(machine, &holder.into());
+            "what moves comes first, as in Move(person, place)"
+        );
     }
     Ok(())
 }
@@ -130,10 +141,8 @@ fn moved(machine: &mut Machine, thing: Entity, old_holder: Option<Entity>) -> Ou
         return Ok(());
     }
     check_holder(machine, thing)?;
-    let (from, to) = (
-        old_holder.and_then(|old| machine.world.location_of(old)),
-        machine.world.location_of(thing),
-    );
+    let from = old_holder.and_then(|old| machine.world.location_of(old));
+    let to = machine.world.location_of(thing);
     if machine.world.stored(thing, Name::WORN).is_true() {
         machine.store_property(thing, Name::WORN, false.into())?;
     }
@@ -174,10 +183,8 @@ fn seated(machine: &mut Machine, seat: Entity, state: Name) -> Outcome {
         .iter()
         .filter_map(Value::as_entity)
     {
-        let (own, seats) = (
-            machine.world.location_of(occupant),
-            machine.world.location_of(seat),
-        );
+        let own = machine.world.location_of(occupant);
+        let seats = machine.world.location_of(seat);
         for place in own.into_iter().chain(seats.filter(|_| seats != own)) {
             vacate(machine, occupant, place, Some(seat))?;
         }
@@ -193,9 +200,10 @@ pub(crate) fn vacate(
     but_for: Option<Entity>,
 ) -> Outcome {
     let kinds = &machine.program.catalogue.occupied_kinds;
-    places::at(machine, kinds, place)?
-        .into_iter()
-        .try_for_each(|seat| unseat(machine, seat, but_for, |_, occupant| occupant == who))
+    for seat in places::at(machine, kinds, place)? {
+        unseat(machine, seat, but_for, |_, occupant| occupant == who)?;
+    }
+    Ok(())
 }
 
 fn unseat(

@@ -109,10 +109,8 @@ fn noun(machine: &mut Machine, thing: Entity) -> Outcome<(Text, bool)> {
 
 pub(super) fn plural(machine: &mut Machine, thing: Entity, count: usize) -> Outcome<String> {
     let is_own = |name| !machine.world.stored(thing, name).is_nothing();
-    let (has_own_plural, has_own_noun) = (
-        is_own(Name::PLURAL),
-        is_own(Name::SHORT) || is_own(Name::NAME),
-    );
+    let has_own_plural = is_own(Name::PLURAL);
+    let has_own_noun = is_own(Name::SHORT) || is_own(Name::NAME);
     if let Some(plural) = nouns::translated_plural(machine, thing, count)? {
         return if has_own_plural {
             Ok(plural)

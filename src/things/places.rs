@@ -22,7 +22,8 @@ pub(crate) fn within(
     holder: Entity,
     mut is_open: impl FnMut(&mut Machine, Entity) -> Outcome<bool>,
 ) -> Outcome<Vec<Entity>> {
-    let (mut found, mut next) = (at(machine, &THINGS, holder)?, 0);
+    let mut found = at(machine, &THINGS, holder)?;
+    let mut next = 0;
     while let Some(&inner) = found.get(next) {
         next += 1;
         if is_open(machine, inner)? {

@@ -50,10 +50,19 @@ fn is_default(machine: &Machine, entity: Entity, name: Name, value: &Value) -> b
 
 fn check_is_free(machine: &Machine, entity: Entity, name: Name) -> Outcome {
     if let Some((drive, place)) = driver(machine, entity, name) {
-        let driven = fault!("`.{}` is driven by a component of `{}`, so it cannot be assigned to or watched", machine.world.spelling(name), machine.world.id(place); "change what it is worked out from");
+        let driven = fault!(
+            "`.{}` is driven by a component of `{}`, so it cannot be assigned to or watched",
+            machine.world.spelling(name),
+            machine.world.id(place);
+            "change what it is worked out from"
+        );
         return Err(driven.related("it is worked out here", drive.condition.span));
     } else if is_positional(machine, entity, name) {
-        bail!("`.{}` follows from where things are, so it cannot be assigned to or watched", machine.world.spelling(name); "use `Move`, `Spawn` or `.at`");
+        bail!(
+            "`.{}` follows from where things are, so it cannot be assigned to or watched",
+            machine.world.spelling(name);
+            "use `Move`, `Spawn` or `.at`"
+        );
     }
     Ok(())
 }

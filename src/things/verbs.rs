@@ -11,7 +11,8 @@ pub(super) struct Reading<'w> {
     pub target: &'w [String],
 }
 
-/// `switch on lamp` and `switch lamp on`; with a target, `pour jug into bowl` and `unlock door with key`.
+/// `switch on lamp` and `switch lamp on`; with a target, `pour jug into bowl` and
+/// `unlock door with key`.
 pub(super) fn readings<'w>(
     machine: &Machine,
     verb: &str,

@@ -98,7 +98,8 @@ impl Shell {
     }
 
     pub fn line(&mut self, line: &str, receive: Receiver) -> Result<Option<Errand>, Error> {
-        let (unfinished, (first, rest)) = (self.unfinished.take(), split_command(line));
+        let unfinished = self.unfinished.take();
+        let (first, rest) = split_command(line);
         let (word, takes_any_text) = self.play.inspect_for_reader(|machine| {
             let word = WORDS
                 .iter()
@@ -236,14 +237,10 @@ impl Shell {
                 }
                 _ => (line.to_owned(), Vec::new()),
             };
-            (
-                crate::things::state::referents(machine).offered,
-                crate::things::state::referents(machine).chosen,
-            ) = (Vec::new(), chosen.clone());
-            (
-                crate::things::state::referents(machine).antecedent,
-                crate::things::state::referents(machine).picked,
-            ) = (self.last_thing, None);
+            crate::things::state::referents(machine).offered = Vec::new();
+            crate::things::state::referents(machine).chosen = chosen.clone();
+            crate::things::state::referents(machine).antecedent = self.last_thing;
+            crate::things::state::referents(machine).picked = None;
             Ok((line, chosen))
         })?;
         let acted = self.play.stream(Command::act(&*line), receive);
@@ -264,12 +261,10 @@ impl Shell {
 
     pub(super) fn wait(&mut self, span: &str, receive: Receiver) -> Result<(), Error> {
         let is_placed = self.is_placed();
-        let (typed, span) = (
-            span,
-            &*self
-                .play
-                .inspect_for_reader(|machine| Ok(plain_span(machine, span)))?,
-        );
+        let typed = span;
+        let span = &*self
+            .play
+            .inspect_for_reader(|machine| Ok(plain_span(machine, span)))?;
         let until_next = if span.is_empty() && !is_placed {
             Some(TimeUnit::Season)
         } else {
@@ -327,14 +322,15 @@ impl Shell {
                 .join("\n"))
         })?;
         say(receive, lines);
-        self.builder
-            .iter()
-            .for_each(|_| say(receive, builder::help()));
+        if self.builder.is_some() {
+            say(receive, builder::help());
+        }
         Ok(())
     }
 }
 
-/// Whether a line such as "save princess" is an action that a thing offers, and so not the shell's own command.
+/// Whether a line such as "save princess" is an action that a thing offers, and so not the shell's
+/// own command.
 fn is_offered(machine: &mut Machine, verb: &str, noun: &str) -> Outcome<bool> {
     let Some(player) = crate::things::player(machine).filter(|_| !noun.is_empty()) else {
         return Ok(false);

@@ -21,7 +21,8 @@ pub(super) fn written_at(
     job: Entity,
     entry: &TimetableEntry,
 ) -> Option<Span> {
-    let (start, id) = (game.starting_world(), world.id(job));
+    let start = game.starting_world();
+    let id = world.id(job);
     let job = start.find_by_id(&id)?;
     population::entries(start, job)
         .into_iter()

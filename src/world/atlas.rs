@@ -79,7 +79,9 @@ impl World {
     pub(super) fn unexplore(&mut self, hexes: &[u32]) {
         if let Some(atlas) = &mut self.atlas {
             let explored = Arc::make_mut(&mut atlas.explored);
-            hexes.iter().for_each(|&hex| explored[hex as usize] = false);
+            for &hex in hexes {
+                explored[hex as usize] = false;
+            }
         }
     }
 }

@@ -51,8 +51,8 @@ impl World {
             .filter(|(_, last)| *last > 0)
     }
 
-    /// A number that grows whenever an entity of a kind comes or goes, or one of these properties of any is
-    /// written, by undo too. It tells a system whether its cache is still good.
+    /// A number that grows whenever an entity of a kind comes or goes, or one of these properties
+    /// of any is written, by undo too. It tells a system whether its cache is still good.
     pub fn revision(&self, kind: Name, properties: &[Name]) -> u64 {
         let Some(table) = self.tables.get(&kind) else {
             return 0;
@@ -155,7 +155,9 @@ impl World {
         let mut looked_at = 0;
         let all = table.all.take().unwrap_or_else(|| {
             let mut rows = Vec::with_capacity(table.count_living());
-            table.living_rows().for_each(|row| rows.push(row));
+            for row in table.living_rows() {
+                rows.push(row);
+            }
             looked_at = rows.len();
             if World::can_die(kind)
                 && let Some(dead) = table.columns.get(&Name::DEAD)
@@ -169,8 +171,8 @@ impl World {
         (all, looked_at)
     }
 
-    /// The entities of a list that pass tests on the columns of its first one's kind. `None` if it holds anything
-    /// of another kind, or a column holds what is not a small whole number.
+    /// The entities of a list that pass tests on the columns of its first one's kind. `None` if it
+    /// holds anything of another kind, or a column holds what is not a small whole number.
     pub fn select(&self, list: &Arc<List>, tests: &[(&Column, WholeTest)]) -> Option<List> {
         let first = list.first()?.as_entity()?;
         let table = self.table(first);
@@ -246,7 +248,8 @@ impl World {
 
     /// Stores without journaling, and returns the old value.
     pub(super) fn put_property(&mut self, entity: Entity, property: Name, value: Value) -> Value {
-        let (target, due) = (value.as_entity(), minute_in(&value));
+        let target = value.as_entity();
+        let due = minute_in(&value);
         let table = &mut self.tables[entity.table as usize];
         let Some(column) = table.column_for(entity.row, property, &mut self.journal.grown) else {
             return Value::Nothing;

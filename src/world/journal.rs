@@ -143,7 +143,8 @@ impl World {
             }
         }
         self.unfreed.go_back_to(mark.unfreed);
-        (self.counters, self.journal.size) = (mark.counters.clone(), mark.size);
+        self.counters = mark.counters.clone();
+        self.journal.size = mark.size;
         self.begin_epoch();
     }
 
@@ -156,8 +157,8 @@ impl World {
         (self.journal.forgotten + self.journal.entries.len()).saturating_sub(mark.position)
     }
 
-    /// Frees the journal up to a mark, or all of it, and the entities that only it could bring back. No earlier mark
-    /// may be gone back to afterwards.
+    /// Frees the journal up to a mark, or all of it, and the entities that only it could bring
+    /// back. No earlier mark may be gone back to afterwards.
     pub fn forget_before(&mut self, mark: Option<&Mark>) {
         let count = self
             .journal

@@ -89,7 +89,8 @@ impl World {
         self.location_of(self.variable(Name::PLAYER).as_entity()?)
     }
 
-    /// An entity, what it is at, what that is at, and so on. Whoever sets `at` keeps it free of cycles.
+    /// An entity, what it is at, what that is at, and so on. Whoever sets `at` keeps it free of
+    /// cycles.
     pub fn holders(&self, entity: Entity) -> impl Iterator<Item = Entity> + use<'_> {
         std::iter::successors(Some(entity), |&held| self.link(held, Name::AT))
             .take(World::DEEPEST_HOLDING)

@@ -1,8 +1,9 @@
 //! Creating, destroying and freeing entities.
 //!
-//! Going back to a mark removes every entity made since, so the journal has one entry for all those of a kind and
-//! none for what happens to them. A destroyed entity is freed once no mark can bring it back: when the journal
-//! forgets its entry, or at the next `free_the_destroyed` if it never had one.
+//! Going back to a mark removes every entity made since, so the journal has one entry for all those
+//! of a kind and none for what happens to them. A destroyed entity is freed once no mark can bring
+//! it back: when the journal forgets its entry, or at the next `free_the_destroyed` if it never had
+//! one.
 
 use std::sync::Arc;
 
@@ -85,7 +86,8 @@ impl World {
         }
     }
 
-    /// Brings a destroyed entity back until the caller goes back to a mark, so that it can be spoken of.
+    /// Brings a destroyed entity back until the caller goes back to a mark, so that it can be
+    /// spoken of.
     pub fn revive(&mut self, entity: Entity) {
         if !self.is_alive(entity) && self.table(entity).is_kept(entity.row) {
             self.set_alive(entity, true);
@@ -93,7 +95,8 @@ impl World {
         }
     }
 
-    /// Frees those that no mark ever saw alive. Only while no system is at work, since one may still speak of them.
+    /// Frees those that no mark ever saw alive. Only while no system is at work, since one may
+    /// still speak of them.
     pub fn free_the_destroyed(&mut self) {
         while let Some(entity) = self.unfreed.entities.pop() {
             self.unfreed.freed += 1;

@@ -1,6 +1,8 @@
-//! An estimate of the memory that a world takes. The limit on one value does not bound how many there are.
+//! An estimate of the memory that a world takes. The limit on one value does not bound how many
+//! there are.
 //!
-//! Weighing walks the whole world, so it is seldom done. Between times the world only adds up what it takes.
+//! Weighing walks the whole world, so it is seldom done. Between times the world only adds up what
+//! it takes.
 
 use std::sync::Arc;
 
@@ -87,7 +89,8 @@ impl Scales {
 }
 
 impl World {
-    /// About how many bytes have been taken since the last weighing, whether or not they were given back.
+    /// About how many bytes have been taken since the last weighing, whether or not they were given
+    /// back.
     #[inline]
     pub fn growth(&self) -> u64 {
         self.journal.grown

@@ -43,8 +43,8 @@ pub(crate) struct World {
     tables: Map<Name, Table>,
     unfreed: lives::Unfreed,
     links: links::Links,
-    /// The last number used in a generated id of each kind. Kinds count apart, so that the creatures which
-    /// loading makes do not change the ids of people.
+    /// The last number used in a generated id of each kind. Kinds count apart, so that the
+    /// creatures which loading makes do not change the ids of people.
     serials: Map<Name, u64>,
     /// An index of people by their `walk_due`.
     walkers: BTreeSet<(Minutes, Entity)>,
@@ -71,9 +71,11 @@ pub(crate) struct World {
 pub(crate) struct Counters {
     pub now: Minutes,
     pub dice: Dice,
-    /// How many runs have started and answers been given. It varies the wording. A save calls it `occasion`.
+    /// How many runs have started and answers been given. It varies the wording. A save calls it
+    /// `occasion`.
     pub runs_and_answers: u64,
-    /// Where the player was when last looked for. A script can change who the player is, which moves nobody.
+    /// Where the player was when last looked for. A script can change who the player is, which
+    /// moves nobody.
     pub players_place: Option<Entity>,
 
     entities: u64,

@@ -1,7 +1,8 @@
 //! Numbered pages, most of which may be missing.
 //!
-//! The latest are found by position in a window, which is never much longer than there are pages. Any that the
-//! window has left behind are found in a tree. So memory follows the pages that there are, not the highest number.
+//! The latest are found by position in a window, which is never much longer than there are pages.
+//! Any that the window has left behind are found in a tree. So memory follows the pages that there
+//! are, not the highest number.
 
 use std::collections::BTreeMap;
 

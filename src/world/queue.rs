@@ -1,6 +1,7 @@
 //! The scripts that `trigger` has queued.
 //!
-//! Once `untrigger` has searched a long queue, the queue keeps an index by script and by what each trigger carries.
+//! Once `untrigger` has searched a long queue, the queue keeps an index by script and by what each
+//! trigger carries.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::hash::{BuildHasher, Hash};
@@ -98,8 +99,8 @@ fn keys(script: ScriptId, with: &[(Name, Value)]) -> impl Iterator<Item = u64> {
     std::iter::once(hash(script)).chain(carried)
 }
 
-/// The same for equal values. What is false has none, since it equals an entity that has since been destroyed, and
-/// neither has a list or a record, which such an entity leaves.
+/// The same for equal values. What is false has none, since it equals an entity that has since been
+/// destroyed, and neither has a list or a record, which such an entity leaves.
 fn key_of(value: &Value) -> Option<u64> {
     match value {
         _ if !value.is_true() => None,
@@ -115,7 +116,8 @@ fn hash(of: impl Hash) -> u64 {
 }
 
 impl World {
-    /// The triggers of a script that carry all these values, in order, and how many had to be looked at.
+    /// The triggers of a script that carry all these values, in order, and how many had to be
+    /// looked at.
     pub fn triggers_of(
         &mut self,
         script: ScriptId,

@@ -27,7 +27,8 @@ impl World {
         }
     }
 
-    /// Settles a name as a world file spells it, whatever it was before. Only for a world being opened.
+    /// Settles a name as a world file spells it, whatever it was before. Only for a world being
+    /// opened.
     pub fn spell(&mut self, spelling: &str) -> Name {
         let name = self.intern(spelling);
         self.names.respell(name, spelling);

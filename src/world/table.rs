@@ -1,7 +1,8 @@
 //! The entities of one kind: a row for each, and a column for each property.
 //!
-//! A row is living, then destroyed but kept while undo could bring it back, and then freed. Its number is not used
-//! again, so that no other entity is ever taken for it. A page goes when all its rows have been freed.
+//! A row is living, then destroyed but kept while undo could bring it back, and then freed. Its
+//! number is not used again, so that no other entity is ever taken for it. A page goes when all its
+//! rows have been freed.
 
 use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock};
@@ -72,7 +73,8 @@ impl Table {
         page.is_some_and(|page| page.kept & bit_of(row) != 0)
     }
 
-    /// Whether the row was made since the last mark, so that going back removes it whatever it holds.
+    /// Whether the row was made since the last mark, so that going back removes it whatever it
+    /// holds.
     #[inline]
     pub(super) fn is_fresh(&self, row: u32, epoch: u64) -> bool {
         self.fresh_epoch == epoch && row >= self.first_fresh
@@ -132,7 +134,8 @@ impl Table {
         Some(passing)
     }
 
-    /// What a row holds, in the order of the columns. Only the columns that have its page are looked at.
+    /// What a row holds, in the order of the columns. Only the columns that have its page are
+    /// looked at.
     pub(super) fn values(&self, row: u32) -> impl Iterator<Item = (Name, &Value)> {
         let page = self.pages.get(page_of(row));
         let positions = page.map_or(&[][..], |page| &page.columns);
@@ -161,7 +164,8 @@ impl Table {
             self.pages.add(page_of(row));
         }
         if let Some(page) = self.pages.get_mut(page_of(row)) {
-            // After an undo the page may have more rows than this, or have been freed and have none.
+            // After an undo the page may have more rows than this, or have been freed and have
+            // none.
             page.rows.resize(place_of(row), Row::new(NO_ID));
             page.rows.push(Row::new(id));
             page.kept |= bit_of(row);
@@ -189,7 +193,8 @@ impl Table {
         }
     }
 
-    /// A property's column, with a page for the row. `None` if the row has been freed. Adds what that took to `grown`.
+    /// A property's column, with a page for the row. `None` if the row has been freed. Adds what
+    /// that took to `grown`.
     #[inline]
     pub(super) fn column_for(
         &mut self,

@@ -77,7 +77,8 @@ impl World {
         }
     }
 
-    /// Gives a variable the value that it has while the world has none. Only for a world being opened.
+    /// Gives a variable the value that it has while the world has none. Only for a world being
+    /// opened.
     pub fn declare(&mut self, name: Name, default: Value) {
         self.variables.defaults.insert(name, default);
         self.variables.put(name, Value::Nothing);

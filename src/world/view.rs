@@ -1,7 +1,7 @@
 //! The variables and entities as the evaluator's inner loop sees them.
 //!
-//! A view does only what needs nothing else done: no journal entry, watcher or index. For anything more it gives
-//! `None`, and the evaluator asks the world itself.
+//! A view does only what needs nothing else done: no journal entry, watcher or index. For anything
+//! more it gives `None`, and the evaluator asks the world itself.
 
 use std::sync::atomic::{AtomicU32, Ordering};
 
@@ -27,7 +27,8 @@ pub(crate) struct Entities<'w> {
     epoch: u64,
 }
 
-/// Where a column or a field was last found. Worlds on other threads share it, so it is checked before it is trusted.
+/// Where a column or a field was last found. Worlds on other threads share it, so it is checked
+/// before it is trusted.
 #[derive(Default)]
 pub(crate) struct Hint(AtomicU32);
 
@@ -79,7 +80,8 @@ impl World {
     }
 }
 
-/// Whether a variable with these flags has a watcher, and needs nothing else done when it is written.
+/// Whether a variable with these flags has a watcher, and needs nothing else done when it is
+/// written.
 #[inline(always)]
 pub(crate) fn is_only_watched(flags: u8) -> bool {
     flags == super::variables::WATCHED
@@ -155,7 +157,8 @@ impl Entities<'_> {
         }
     }
 
-    /// The column of a property that is not indexed, if this entity's row can be written with nothing else done.
+    /// The column of a property that is not indexed, if this entity's row can be written with
+    /// nothing else done.
     #[inline(always)]
     pub fn open_column(
         &mut self,

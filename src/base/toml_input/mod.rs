@@ -55,13 +55,25 @@ pub(crate) fn parse<'a>(
 
 fn explain(message: &str, found: &str, line: &str) -> Fault {
     if message.starts_with("duplicate key") {
-        fault!("`{}` is a duplicate: it is given twice", excerpt(found); "an id or a key may be given only once")
+        fault!(
+            "`{}` is a duplicate: it is given twice", excerpt(found);
+            "an id or a key may be given only once"
+        )
     } else if found.starts_with("```") {
-        fault!("this is a Markdown fence, which is not part of TOML"; "remove the lines that start with ```")
+        fault!(
+            "this is a Markdown fence, which is not part of TOML";
+            "remove the lines that start with ```"
+        )
     } else if message.contains("recursion") {
-        fault!("this is past the limit of TOML: more than 80 levels of brackets or dotted keys"; "keep it flatter")
+        fault!(
+            "this is past the limit of TOML: more than 80 levels of brackets or dotted keys";
+            "keep it flatter"
+        )
     } else if message.contains("expected `\"`") && line.contains(['“', '”']) {
-        fault!("this text has a straight quote at one end and a curly one at the other"; "write \" at both ends")
+        fault!(
+            "this text has a straight quote at one end and a curly one at the other";
+            "write \" at both ends"
+        )
     } else if message.contains("must be quoted") {
         fault!("text needs quotes around it"; "write \"{}\"", excerpt(found))
     } else {
@@ -168,8 +180,11 @@ impl<'a> Item<'a> {
             let mut seen = Map::default();
             for entry in &entries {
                 if let Some(first) = seen.insert(fold(entry.key), entry.key_span) {
-                    let twice = fault!(entry.key_span => "`{}` is a duplicate: it is given twice", excerpt(entry.key);
-                        "keys ignore letter case");
+                    let twice = fault!(
+                        entry.key_span =>
+                        "`{}` is a duplicate: it is given twice", excerpt(entry.key);
+                        "keys ignore letter case"
+                    );
                     return Err(twice.related("it is first given here", first));
                 }
             }
@@ -210,10 +225,17 @@ impl<'a> Fields<'a> {
 
     pub fn need(&mut self, key: &'static str) -> Outcome<Item<'a>> {
         self.take(key).ok_or_else(|| {
-            let slip = self.untaken.iter().find(|item| super::nearest(item.key, [key]).is_some());
+            let slip = self
+                .untaken
+                .iter()
+                .find(|item| super::nearest(item.key, [key]).is_some());
             match slip {
                 Some(slip) => {
-                    fault!(slip.key_span => "`{}` is not a setting here", excerpt(slip.key); "did you mean `{key}`?")
+                    fault!(
+                        slip.key_span =>
+                        "`{}` is not a setting here", excerpt(slip.key);
+                        "did you mean `{key}`?"
+                    )
                 }
                 None => fault!(self.span => "`{key}` is missing here"),
             }
@@ -253,7 +275,11 @@ impl<'a> Fields<'a> {
             return Ok(());
         };
         if let Some(near) = super::nearest(stray.key, &self.known) {
-            bail!(stray.key_span => "`{}` is not a setting here", excerpt(stray.key); "did you mean `{near}`?");
+            bail!(
+                stray.key_span =>
+                "`{}` is not a setting here", excerpt(stray.key);
+                "did you mean `{near}`?"
+            );
         }
         bail!(stray.key_span => "`{}` is not a setting here", excerpt(stray.key);
             "the settings here are {}", series(&self.known, "and"))

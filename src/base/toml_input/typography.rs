@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use unicode_ident::is_xid_continue;
 
-/// A piece of the typed text, and the piece of the straightened text that stands for it. Either may be empty.
+/// A piece of the typed text, and the piece of the straightened text that stands for it. Either may
+/// be empty.
 #[cfg_attr(
     not(feature = "tools"),
     expect(dead_code, reason = "only an editor needs the way back")
@@ -22,7 +23,8 @@ struct Straightener<'a> {
     replacements: Vec<Replacement>,
 }
 
-/// Straightens curly quotes around strings, odd spaces, dashes for minus, `True`, `07`, and bare keys with accents.
+/// Straightens curly quotes around strings, odd spaces, dashes for minus, `True`, `07`, and bare
+/// keys with accents.
 pub(crate) fn straighten(text: String) -> String {
     Straightener::run(&text).plain
 }
@@ -144,7 +146,8 @@ impl<'a> Straightener<'a> {
 }
 
 fn straight_string_length(rest: &str, quote: char) -> usize {
-    let (bytes, quote) = (rest.as_bytes(), quote as u8);
+    let bytes = rest.as_bytes();
+    let quote = quote as u8;
     let fence: &[u8] = if bytes.starts_with(&[quote; 3]) {
         &[quote; 3]
     } else {

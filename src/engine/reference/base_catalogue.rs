@@ -63,24 +63,25 @@ fn page(program: &Program) -> Result<String, std::fmt::Error> {
     let catalogue = &program.catalogue;
     let mut page = String::from(
         "# The base catalogue\n\n\
-         This page is generated from [the files](../catalogue) that are built into Thorp, which hold the wording and the\n\
-         checks too. The [guide](catalogue.md) says how to use, amend and replace these. A default stands in parentheses,\n\
+         This page is generated from [the files](../catalogue) that are built into Thorp, which \
+         hold the wording and the\n\
+         checks too. The [guide](catalogue.md) says how to use, amend and replace these. A \
+         default stands in parentheses,\n\
          and `/` parts the verbs of one action.\n\n\
          ## Features\n\n| Feature | Parameters | States | Actions |\n|---|---|---|---|\n",
     );
     for kind in catalogue.features.values() {
-        let (given, behavior) = (
-            parameters(program, &kind.parameters),
-            behavior(program, &kind.states, &kind.actions),
-        );
+        let given = parameters(program, &kind.parameters);
+        let behavior = behavior(program, &kind.states, &kind.actions);
         writeln!(page, "| `{}` | {given} | {behavior} |", kind.name)?;
     }
-    page.push_str("\n## Conditions\n\n| Condition | Parameters | Needs the feature | Holds |\n|---|---|---|---|\n");
+    page.push_str(
+        "\n## Conditions\n\n| Condition | Parameters | Needs the feature | Holds \
+        |\n|---|---|---|---|\n",
+    );
     for kind in catalogue.conditions.values() {
-        let (given, needs) = (
-            parameters(program, &kind.parameters),
-            joined(&kind.required_features, ", "),
-        );
+        let given = parameters(program, &kind.parameters);
+        let needs = joined(&kind.required_features, ", ");
         let tests = kind
             .conditions
             .iter()
@@ -122,10 +123,8 @@ fn page(program: &Program) -> Result<String, std::fmt::Error> {
     page.push_str("\n## Components\n\n| Component | Props | Drives |\n|---|---|---|\n");
     for (name, component) in &catalogue.components {
         let drives = component.drives.iter().map(|drive| {
-            let (state, condition) = (
-                program.names.text(drive.state),
-                source(program, drive.condition.span),
-            );
+            let state = program.names.text(drive.state);
+            let condition = source(program, drive.condition.span);
             format!("{} `{state}`, while `{condition}`", drive.prop_type)
         });
         writeln!(

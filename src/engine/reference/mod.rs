@@ -76,28 +76,31 @@ fn every_example_gives_what_it_says() {
 fn the_page_of_builtins_is_current() {
     let mut page = String::from(
         "# Built-ins\n\n\
-         This page is generated from the declarations in the source. A `?` marks a value that may be left out, and `…`\n\
-         any number of them. Only a pure built-in may stand in a [pure place](language.md#pure-places). Picking from an\n\
+         This page is generated from the declarations in the source. A `?` marks a value that \
+         may be left out, and `…`\n\
+         any number of them. Only a pure built-in may stand in a [pure \
+         place](language.md#pure-places). Picking from an\n\
          empty list gives `nothing`.\n\n\
-         The examples run in a file `example.osl`, with [this world](examples/world.toml), [these types](examples/types.dat) and\n\
-         [these scripts](examples/scripts.osl). Questions are answered with `yes`, an empty line or `2`.\n",
+         The examples run in a file `example.osl`, with [this world](examples/world.toml), \
+         [these types](examples/types.dat) and\n\
+         [these scripts](examples/scripts.osl). Questions are answered with `yes`, an empty line \
+         or `2`.\n",
     );
     for group in builtin_groups() {
         write!(
             page,
-            "\n## {}\n\n| Built-in | Gives or does | Pure | Example | Shows |\n|---|---|---|---|---|\n",
+            "\n## {}\n\n| Built-in | Gives or does | Pure | Example | Shows \
+             |\n|---|---|---|---|---|\n",
             group.title
         )
         .unwrap();
         for signature in group.builtins.iter().map(|builtin| &builtin.signature) {
-            let (pure, (example, shown)) = (
-                if signature.effects.any(Effects::IMPURE) {
-                    "no"
-                } else {
-                    "yes"
-                },
-                signature.example,
-            );
+            let pure = if signature.effects.any(Effects::IMPURE) {
+                "no"
+            } else {
+                "yes"
+            };
+            let (example, shown) = signature.example;
             writeln!(
                 page,
                 "| `{}` | {} | {pure} | `{example}` | {} |",
@@ -115,8 +118,10 @@ fn the_page_of_builtins_is_current() {
 fn the_page_of_limits_is_current() {
     let mut page = String::from(
         "# Limits\n\n\
-         This page is generated from the declarations in the source. A game that passes a limit is refused at once, with\n\
-         the limit's key and the place. Set one under `[limits]` in [thorp.toml](world.md#settings); a mod cannot.\n\n\
+         This page is generated from the declarations in the source. A game that passes a limit \
+         is refused at once, with\n\
+         the limit's key and the place. Set one under `[limits]` in \
+         [thorp.toml](world.md#settings); a mod cannot.\n\n\
          | Key | Counts | Default | Highest setting |\n|---|---|---|---|\n",
     );
     for about in Limit::ALL.iter().map(|limit| limit.about()) {
@@ -133,13 +138,18 @@ fn the_page_of_limits_is_current() {
         .unwrap();
     }
     page.push_str(
-        "\nChains that stay flat (`1 + 1 + …`, `a.b.c…`, guards, `else if`) do not count as nesting. Characters of texts and\n\
-         dice count as visits. A turn is one step however long the loop is, so a long loop that never ends is refused later\n\
-         than a short one. The calendar ends with the year 1,000,000, and one pass reports at most 1,000 errors or warnings.\n",
+        "\nChains that stay flat (`1 + 1 + …`, `a.b.c…`, guards, `else if`) do not count as \
+         nesting. Characters of texts and\n\
+         dice count as visits. A turn is one step however long the loop is, so a long loop that \
+         never ends is refused later\n\
+         than a short one. The calendar ends with the year 1,000,000, and one pass reports at \
+         most 1,000 errors or warnings.\n",
     );
     page.push_str(
-        "\n`memory` counts values, entities, names, triggers, the saga, what undo keeps and the events that the host has not\n\
-         been handed. A destroyed entity counts until nothing can bring it back. Under a lower `memory`, undo keeps less.\n",
+        "\n`memory` counts values, entities, names, triggers, the saga, what undo keeps and the \
+         events that the host has not\n\
+         been handed. A destroyed entity counts until nothing can bring it back. Under a lower \
+         `memory`, undo keeps less.\n",
     );
     keep_page("limits.md", &page);
 }

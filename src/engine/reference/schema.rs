@@ -22,7 +22,8 @@ impl JsonSchema for Value {
                 { "type": "number" },
                 {
                     "type": "string",
-                    "description": "A text, an entity as `@id`, or a script as `@script:name`. A text that starts with `@` doubles it.",
+                    "description": "A text, an entity as `@id`, or a script as `@script:name`. A \
+                     text that starts with `@` doubles it.",
                 },
                 { "type": "array", "description": "A list.", "items": value },
                 { "type": "object", "description": "A record.", "additionalProperties": value },
@@ -57,7 +58,8 @@ fn the_schema_is_current() {
 
 #[test]
 fn the_protocol_page_lists_and_shows_every_command_and_event() {
-    let (schema, page) = (schema(), include_str!("../../../docs/protocol.md"));
+    let schema = schema();
+    let page = include_str!("../../../docs/protocol.md");
     for (definition, tag) in [("Command", "command"), ("Event", "event")] {
         for variant in schema.as_value()["$defs"][definition]["oneOf"]
             .as_array()

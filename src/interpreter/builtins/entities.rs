@@ -8,9 +8,11 @@ use crate::world::World;
 pub(super) const GROUP: Group = Group {
     title: "Entities",
     builtins: &[
-        builtin!(Create("kind") CHANGES as Creates, "A new entity of a kind, with an id of its own and no other properties.",
+        builtin!(Create("kind") CHANGES as Creates, "A new entity of a kind, with an id of its \
+            own and no other properties.",
             "Create('clan).kind" => "clan", create_of_kind),
-        builtin!(Destroy("entity") CHANGES as Destroys, "Removes an entity, or each in a list. It then reads as `nothing` and leaves every list.",
+        builtin!(Destroy("entity") CHANGES as Destroys, "Removes an entity, or each in a list. \
+            It then reads as `nothing` and leaves every list.",
             "Destroy(orm) OR Count(All('person)) = 1" => "true", destroy),
     ],
 };

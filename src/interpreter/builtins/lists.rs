@@ -15,9 +15,11 @@ pub(super) const GROUP: Group = Group {
     builtins: &[
         builtin!(All("kind") READS_WORLD, "Every entity of a kind, in order of creation.",
             "All('person)" => "Asa and Orm", all),
-        builtin!(List("value…") NONE as MakesList, "A list of the values given, but for `nothing` and an entity given twice.",
+        builtin!(List("value…") NONE as MakesList, "A list of the values given, but for \
+            `nothing` and an entity given twice.",
             "List(1, 2, 3)" => "1, 2 and 3", list_of),
-        builtin!(Range("first", "last") NONE, "The whole numbers from one to the other, both included.",
+        builtin!(Range("first", "last") NONE, "The whole numbers from one to the other, both \
+            included.",
             "Range(2, 4)" => "2, 3 and 4", range),
         builtin!(Count("list") NONE, "How many elements a list has, or fields a record.",
             "Count(All('person))" => "2", count).with_shortcut(Shortcut::Count),
@@ -27,19 +29,24 @@ pub(super) const GROUP: Group = Group {
             "RandomElement(All('clan))" => "Elk", random_element),
         builtin!(Shuffle("list") ROLLS, "The same elements in a random order.",
             "Sum(Shuffle(Range(1, 4)))" => "10", shuffle),
-        builtin!(Sum("list", "property?") READS_WORLD as Sums, "The total of a property, or of the elements themselves.",
+        builtin!(Sum("list", "property?") READS_WORLD as Sums, "The total of a property, or of \
+            the elements themselves.",
             "Sum(All('person), 'lore)" => "7", sum),
-        builtin!(Best("list", "property?") READS_WORLD, "The element with the highest value of a property; the first on a tie.",
+        builtin!(Best("list", "property?") READS_WORLD, "The element with the highest value of a \
+            property; the first on a tie.",
             "Best(All('person), 'lore)" => "Orm", |machine, given| pick(machine, given, Ordering::Greater)),
         builtin!(WhoHasHighestSkill("list", "property") READS_WORLD, "The same as `Best`.",
             "WhoHasHighestSkill(All('person), 'lore)" => "Orm", |machine, given| pick(machine, given, Ordering::Greater)),
-        builtin!(Worst("list", "property?") READS_WORLD, "The element with the lowest value of a property; the first on a tie.",
+        builtin!(Worst("list", "property?") READS_WORLD, "The element with the lowest value of a \
+            property; the first on a tie.",
             "Worst(All('person), 'lore)" => "Asa", |machine, given| pick(machine, given, Ordering::Less)),
-        builtin!(SortBy("list", "property?") READS_WORLD, "The elements from lowest to highest; equal ones keep their order.",
+        builtin!(SortBy("list", "property?") READS_WORLD, "The elements from lowest to highest; \
+            equal ones keep their order.",
             "SortBy(All('person), 'age)" => "Orm and Asa", sort_by),
         builtin!(Record() NONE, "An empty record.",
             "Count(Record)" => "0", empty_record),
-        builtin!(Keys("record") NONE, "The names of a record's fields, in the order they were first stored.",
+        builtin!(Keys("record") NONE, "The names of a record's fields, in the order they were \
+            first stored.",
             "Keys(elk.herds)" => "cattle and sheep", keys),
     ],
 };
@@ -72,7 +79,8 @@ pub(crate) fn extreme(
     Ok(best.map(|(element, _)| element.clone()).into())
 }
 
-/// The same straight from a column, for entities of one kind whose property is a stored whole number.
+/// The same straight from a column, for entities of one kind whose property is a stored whole
+/// number.
 fn extreme_in_column<'l>(
     machine: &Machine,
     list: &'l [Value],
@@ -92,7 +100,8 @@ fn extreme_in_column<'l>(
     best
 }
 
-/// Reads a stored property of the entities that are of the first one's kind, where it is a small whole number.
+/// Reads a stored property of the entities that are of the first one's kind, where it is a small
+/// whole number.
 #[inline]
 fn column_scores<'m>(
     machine: &'m Machine,
@@ -155,9 +164,9 @@ pub(crate) fn sorted(
         .collect::<Outcome<Vec<_>>>()?;
     // If all can be ordered against one that is not `nothing`, all can against each other.
     if let Some((sample, _)) = scored.iter().find(|(score, _)| !score.is_nothing()) {
-        scored
-            .iter()
-            .try_for_each(|(score, _)| operators::order(machine, sample, score).map(drop))?;
+        for (score, _) in &scored {
+            operators::order(machine, sample, score).map(drop)?;
+        }
     }
     scored.sort_by(|(a, _), (b, _)| {
         if is_descending {
@@ -205,7 +214,8 @@ fn empty_record(machine: &mut Machine, _: &Arguments) -> Outcome<Value> {
 }
 
 fn range(machine: &mut Machine, given: &Arguments) -> Outcome<Value> {
-    let (first, last) = (given.whole(machine, 0)?, given.whole(machine, 1)?);
+    let first = given.whole(machine, 0)?;
+    let last = given.whole(machine, 1)?;
     let length = (last - first + 1).max(0) as u64;
     machine.limits.check(Limit::ValueSize, length)?;
     machine.note_container(0);
@@ -244,7 +254,8 @@ fn shuffle(machine: &mut Machine, given: &Arguments) -> Outcome<Value> {
 }
 
 fn sum(machine: &mut Machine, given: &Arguments) -> Outcome<Value> {
-    let (list, property) = (given.list(machine, 0)?, optional_property(machine, given)?);
+    let list = given.list(machine, 0)?;
+    let property = optional_property(machine, given)?;
     machine.visit(list.len())?;
     let mut total = 0.0;
     for element in list {
@@ -261,12 +272,14 @@ fn sum(machine: &mut Machine, given: &Arguments) -> Outcome<Value> {
 }
 
 fn pick(machine: &mut Machine, given: &Arguments, direction: Ordering) -> Outcome<Value> {
-    let (list, property) = (given.list(machine, 0)?, optional_property(machine, given)?);
+    let list = given.list(machine, 0)?;
+    let property = optional_property(machine, given)?;
     extreme(machine, list, property, direction)
 }
 
 fn sort_by(machine: &mut Machine, given: &Arguments) -> Outcome<Value> {
-    let (list, property) = (given.list(machine, 0)?, optional_property(machine, given)?);
+    let list = given.list(machine, 0)?;
+    let property = optional_property(machine, given)?;
     Ok(List::of_distinct(sorted(machine, list, property, false)?).into())
 }
 

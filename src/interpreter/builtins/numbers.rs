@@ -12,7 +12,8 @@ pub(super) const GROUP: Group = Group {
     builtins: &[
         builtin!(Min("number", "number…") NONE, "The lowest of some numbers, or of a list of them.",
             "Min(3, 1, 2)" => "1", |machine, given| fold(machine, given, f64::min)).with_shortcut(Shortcut::Min),
-        builtin!(Max("number", "number…") NONE, "The highest of some numbers, or of a list of them.",
+        builtin!(Max("number", "number…") NONE, "The highest of some numbers, or of a list of \
+            them.",
             "Max(Range(1, 9))" => "9", |machine, given| fold(machine, given, f64::max)).with_shortcut(Shortcut::Max),
         builtin!(Abs("number") NONE, "The number without its sign.",
             "Abs(-4)" => "4", |machine, given| finite(given.number(machine, 0)?.abs())).with_shortcut(Shortcut::Abs),
@@ -24,7 +25,8 @@ pub(super) const GROUP: Group = Group {
             "Clamp(12, 0, 10)" => "10", clamp).with_shortcut(Shortcut::Clamp),
         builtin!(Roll("dice") ROLLS, "Rolls dice that are written as a text.",
             "Roll(\"2d1+1\")" => "3", |machine, given| finite(roll_text(machine, given.get(0), Stream::Scripts)?)),
-        builtin!(If("condition", "then", "otherwise") NONE, "One of two values. The other is not evaluated.",
+        builtin!(If("condition", "then", "otherwise") NONE, "One of two values. The other is not \
+            evaluated.",
             "If(.cattle > 100, 'rich, 'poor)" => "rich", form Form::If),
     ],
 };
@@ -35,7 +37,10 @@ pub(crate) fn roll_text(machine: &mut Machine, dice: &Value, stream: Stream) -> 
         (_, Some(number)) => return Ok(number),
         (Value::Text(text), _) => machine.visit(text.len()).and_then(|()| text.parse())?,
         _ => {
-            bail!("{} is not a roll of dice", values::describe(machine, dice); "write it like \"d6\" or \"2d6+1\"")
+            bail!(
+                "{} is not a roll of dice", values::describe(machine, dice);
+                "write it like \"d6\" or \"2d6+1\""
+            )
         }
     };
     machine.limits.check(
@@ -70,11 +75,9 @@ fn fold(machine: &mut Machine, given: &Arguments, pick: fn(f64, f64) -> f64) -> 
 }
 
 fn clamp(machine: &mut Machine, given: &Arguments) -> Outcome<Value> {
-    let (number, least, most) = (
-        given.number(machine, 0)?,
-        given.number(machine, 1)?,
-        given.number(machine, 2)?,
-    );
+    let number = given.number(machine, 0)?;
+    let least = given.number(machine, 1)?;
+    let most = given.number(machine, 2)?;
     if least > most {
         bail!("no number lies from {least} to {most}"; "it is `Clamp(number, least, most)`");
     }

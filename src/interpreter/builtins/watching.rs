@@ -14,7 +14,8 @@ pub(super) const GROUP: Group = Group {
     title: "Watching",
     builtins: &[
         builtin!(StartWatching("name", "watcher?") CHANGES as StartsWatch,
-            "Runs a script before each change of a variable or of an `entity.property`. Unless one is given, the script for `x` is `fragment_xWillChange`.",
+            "Runs a script before each change of a variable or of an `entity.property`. Unless \
+             one is given, the script for `x` is `fragment_xWillChange`.",
             "NOT StartWatching(\"elk.cattle\", news_Rumor)" => "true", start_watching),
         builtin!(StopWatching("name") CHANGES, "Ends a watch.",
             "NOT StopWatching(\"elk.cattle\")" => "true", stop_watching),
@@ -29,8 +30,11 @@ fn start_watching(machine: &mut Machine, given: &Arguments) -> Outcome<Value> {
     } else {
         let usual = format!("fragment_{}WillChange", machine.world.spelling(name));
         let Some(watcher) = machine.program.script_with_key(&usual) else {
-            let unwatched = fault!(given.span => "there is no script `{usual}`, so nothing is watched";
-                "write `code: {usual}`, or give a script as the second value");
+            let unwatched = fault!(
+                given.span =>
+                "there is no script `{usual}`, so nothing is watched";
+                "write `code: {usual}`, or give a script as the second value"
+            );
             machine.warn("no-watcher", unwatched);
             return Ok(Value::Nothing);
         };
@@ -56,7 +60,10 @@ fn watched(machine: &mut Machine, given: &Arguments) -> Outcome<Watched> {
         .rsplit_once('.')
         .map_or((None, path), |(owner, last)| (Some(owner), last));
     if !is_name(last) {
-        bail!("\"{}\" is not a variable or a property", excerpt(path); "write it like \"famine\" or \"elk.cattle\"");
+        bail!(
+            "\"{}\" is not a variable or a property", excerpt(path);
+            "write it like \"famine\" or \"elk.cattle\""
+        );
     }
     let name = machine.world.intern(last);
     let Some(owner) = owner else {
@@ -64,7 +71,10 @@ fn watched(machine: &mut Machine, given: &Arguments) -> Outcome<Watched> {
             || machine.program.symbols.get(name).is_some()
             || machine.world.entity_with_id(name).is_some()
         {
-            bail!("`{last}` is not a saved variable, so it cannot be watched"; "`a` to `z`, scripts, ids and what `define` names cannot");
+            bail!(
+                "`{last}` is not a saved variable, so it cannot be watched";
+                "`a` to `z`, scripts, ids and what `define` names cannot"
+            );
         }
         return Ok(Watched::Variable(name));
     };
@@ -77,7 +87,12 @@ fn watched(machine: &mut Machine, given: &Arguments) -> Outcome<Watched> {
             .map_or(Ok(Value::Nothing), |entity| machine.property(entity, step))?;
     }
     let Some(entity) = value.as_entity() else {
-        bail!("`{}` is {}, so it has no property to watch", excerpt(owner), values::describe(machine, &value); "only an entity's property can be watched");
+        bail!(
+            "`{}` is {}, so it has no property to watch",
+            excerpt(owner),
+            values::describe(machine, &value);
+            "only an entity's property can be watched"
+        );
     };
     assign::check_assignable(machine, entity, name).map(|()| Watched::Property(entity, name))
 }

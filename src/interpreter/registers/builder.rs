@@ -17,7 +17,8 @@ pub(super) struct Builder<'a> {
     pub it: Option<Operand>,
     /// False for an expression by itself, whose locals are another frame's.
     pub owns_locals: bool,
-    /// The `define`s whose bodies are being put in the place of their calls, and the parameters of the last.
+    /// The `define`s whose bodies are being put in the place of their calls, and the parameters of
+    /// the last.
     pub inlined: Vec<DefineId>,
     pub parameters: Option<Vec<Operand>>,
 }
@@ -124,8 +125,8 @@ impl<'a> Builder<'a> {
         }
     }
 
-    /// Whether evaluating an expression can change a variable or an entity, so that what stands to its left must be
-    /// read before it.
+    /// Whether evaluating an expression can change a variable or an entity, so that what stands to
+    /// its left must be read before it.
     pub fn may_change_the_world(&self, expr: &Expr) -> bool {
         let changing = Effects::CHANGES | Effects::RUNS_CODE;
         let symbols = &self.rules.program.symbols;

@@ -1,7 +1,8 @@
 //! Register code.
 //!
-//! Each step is written down twice. Its `Instruction` is all that the inner loop needs for the usual case. Its `Site`
-//! says the same in full, with the places for errors, and is looked at only when the usual case does not apply.
+//! Each step is written down twice. Its `Instruction` is all that the inner loop needs for the
+//! usual case. Its `Site` says the same in full, with the places for errors, and is looked at only
+//! when the usual case does not apply.
 
 use std::sync::Arc;
 
@@ -44,7 +45,8 @@ pub(super) struct Operand {
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Home {
     Local,
-    /// It is read once. A list or record is then let go, so that its owner can change it without a copy.
+    /// It is read once. A list or record is then let go, so that its owner can change it without a
+    /// copy.
     Temporary,
     Variable,
     Constant,
@@ -250,7 +252,8 @@ pub(super) enum Step {
         slot: Slot,
         is_taken: bool,
     },
-    /// `is_stored` if its result is all that a statement stores, so that a list can be changed in place.
+    /// `is_stored` if its result is all that a statement stores, so that a list can be changed in
+    /// place.
     Arithmetic {
         to: Operand,
         operator: Arithmetic,

@@ -1,7 +1,7 @@
 //! Turns expressions into register code.
 //!
-//! `operand` gives a place from which an expression's value can be read, which for a variable or a constant takes no
-//! instruction at all. `put` sends the value to a given place.
+//! `operand` gives a place from which an expression's value can be read, which for a variable or a
+//! constant takes no instruction at all. `put` sends the value to a given place.
 
 use super::builder::Builder;
 use super::code::{Filter, Home, Input, Instruction, Operand, Register, Step};
@@ -213,7 +213,8 @@ fn put_compound(builder: &mut Builder, to: Operand, expr: &Expr) {
     }
 }
 
-/// Where the frame of a `define` is to start. If that can be where its value is wanted, no move is needed.
+/// Where the frame of a `define` is to start. If that can be where its value is wanted, no move is
+/// needed.
 pub(super) fn call_area(builder: &mut Builder, to: Operand) -> Register {
     if to.home == Home::Temporary && to.index + 1 == builder.free {
         builder.free -= 1;
@@ -363,7 +364,8 @@ fn put_builtin(builder: &mut Builder, to: Operand, id: BuiltinId, exprs: &[Expr]
     );
 }
 
-/// With `counts`, only the number of elements that pass is wanted, and the last condition makes no list.
+/// With `counts`, only the number of elements that pass is wanted, and the last condition makes no
+/// list.
 fn put_where(
     builder: &mut Builder,
     to: Operand,

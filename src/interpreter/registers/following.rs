@@ -1,4 +1,5 @@
-//! Reads and writes properties, fields and positions, in the cases that need no journal, watcher, system or error.
+//! Reads and writes properties, fields and positions, in the cases that need no journal, watcher,
+//! system or error.
 
 use std::sync::Arc;
 
@@ -230,7 +231,8 @@ impl Places<'_> {
         Some(())
     }
 
-    /// Stores to a property, or gives a number in a list or record that nothing else shares another number.
+    /// Stores to a property, or gives a number in a list or record that nothing else shares another
+    /// number.
     #[inline(never)]
     pub fn set_path(&mut self, path: &Path, value: Operand, may_change_root: bool) -> Option<()> {
         let (last, before) = path.keys.split_last()?;

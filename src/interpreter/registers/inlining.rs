@@ -1,6 +1,7 @@
 //! Puts the body of a small `define` in the place of its call.
 //!
-//! The call still counts as a step and toward the depth of calls, and an error inside still names the `define`.
+//! The call still counts as a step and toward the depth of calls, and an error inside still names
+//! the `define`.
 
 use super::builder::Builder;
 use super::code::{Home, Instruction, Operand, Step};
@@ -11,7 +12,8 @@ use crate::compile::{DefineId, Expr, Key, Node};
 /// In parts of expressions, with those of the `define`s that it calls. It also rules out recursion.
 const LARGEST: usize = 40;
 
-/// Emits a call, with `body` to emit what is done with the `define`'s own expression. `None` if it must be a real call.
+/// Emits a call, with `body` to emit what is done with the `define`'s own expression. `None` if it
+/// must be a real call.
 pub(super) fn call<T>(
     builder: &mut Builder,
     (define, given, span): (DefineId, &[Expr], Span),
@@ -53,7 +55,8 @@ pub(super) fn call<T>(
     Some(done)
 }
 
-/// `None` if a body is too large or does more than read. Otherwise, whether it has no use for a list or a record.
+/// `None` if a body is too large or does more than read. Otherwise, whether it has no use for a
+/// list or a record.
 fn survey(builder: &Builder, body: &Expr) -> Option<bool> {
     let mut takes_only_numbers = true;
     let mut unvisited = vec![body];

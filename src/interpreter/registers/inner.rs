@@ -1,6 +1,7 @@
 //! The usual cases of calls and returns, between which `straight` runs each frame.
 //!
-//! It has the registers and a view of the world at hand, and stops at the first instruction that needs more.
+//! It has the registers and a view of the world at hand, and stops at the first instruction that
+//! needs more.
 
 use super::code::{Address, Code, Instruction, Operand};
 use super::numbers::Number;
@@ -64,7 +65,8 @@ pub(super) fn run<'a: 'c, 'c>(machine: &mut Machine<'a>, cursor: &mut Cursor<'c>
 
         match (halt, &code.instructions[next]) {
             (Halt::Store(to), _) => {
-                let (name, number) = (Name::at(to.index), places.pending);
+                let name = Name::at(to.index);
+                let number = places.pending;
                 let Some(watcher) = places.entities.watcher_of(name, places.flags) else {
                     break Stop::Store(to, number);
                 };
@@ -73,7 +75,8 @@ pub(super) fn run<'a: 'c, 'c>(machine: &mut Machine<'a>, cursor: &mut Cursor<'c>
                     next += 1;
                     continue;
                 }
-                let (script, callee) = (rules.program.script(watcher), rules.script_code(watcher));
+                let script = rules.program.script(watcher);
+                let callee = rules.script_code(watcher);
                 let fits = callee.is_self_contained
                     && script.roles.is_empty()
                     && script.parameters.is_empty();

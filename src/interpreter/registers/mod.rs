@@ -1,13 +1,14 @@
 //! The one evaluator: a machine for flat register code.
 //!
-//! A script, a `define` or an expression by itself is turned into `code` when it first runs (`statements`,
-//! `expressions`, `conditions`, `paths`). The inner loops (`straight`, `inner`) do the usual case of each instruction:
-//! numbers, stored properties, jumps and calls. Where that does not apply they stop, `general` does the same instruction in full, with
-//! its errors, watchers and journal, and the loop goes on. So the two never disagree about what an instruction means,
-//! and a span is looked up only when something has gone wrong.
+//! A script, a `define` or an expression by itself is turned into `code` when it first runs
+//! (`statements`, `expressions`, `conditions`, `paths`). The inner loops (`straight`, `inner`) do
+//! the usual case of each instruction: numbers, stored properties, jumps and calls. Where that does
+//! not apply they stop, `general` does the same instruction in full, with its errors, watchers and
+//! journal, and the loop goes on. So the two never disagree about what an instruction means, and a
+//! span is looked up only when something has gone wrong.
 //!
-//! Registers lie in the run's stack, above a frame's locals. No temporary outlives its statement, so a waiting run
-//! has none.
+//! Registers lie in the run's stack, above a frame's locals. No temporary outlives its statement,
+//! so a waiting run has none.
 
 mod builder;
 mod code;
@@ -157,8 +158,8 @@ fn give(machine: &mut Machine, code: &Code, base: usize) -> Outcome<Value> {
     })
 }
 
-/// Runs the innermost frame and the functions that it calls, above `floor`. `None` if the innermost frame has then
-/// come to an operation that is for `execute`.
+/// Runs the innermost frame and the functions that it calls, above `floor`. `None` if the innermost
+/// frame has then come to an operation that is for `execute`.
 pub(super) fn run_script(machine: &mut Machine, floor: usize) -> Outcome<Option<Flow>> {
     let frame = *machine.frame();
     let code = machine.rules.script_code(frame.script);

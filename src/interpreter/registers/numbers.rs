@@ -1,4 +1,5 @@
-//! Arithmetic that cannot fail. Each function gives `None` for whatever needs an error or is not a number.
+//! Arithmetic that cannot fail. Each function gives `None` for whatever needs an error or is not a
+//! number.
 
 use crate::base::{MAX_WHOLE, Value};
 

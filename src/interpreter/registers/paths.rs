@@ -1,7 +1,7 @@
 //! Turns paths such as `.chief.stock.(ware)` into register code.
 //!
-//! Keys that are at hand are followed in one instruction, which copies nothing but the value at the end. A path is
-//! broken where a key must be worked out first, or is derived by a `define`.
+//! Keys that are at hand are followed in one instruction, which copies nothing but the value at the
+//! end. A path is broken where a key must be worked out first, or is derived by a `define`.
 
 use super::builder::Builder;
 use super::code::{Instruction, Operand, Path, PathKey, Step};

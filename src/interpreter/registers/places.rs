@@ -1,4 +1,5 @@
-//! Reads and writes registers and variables, in the cases that need no journal, watcher, system or error.
+//! Reads and writes registers and variables, in the cases that need no journal, watcher, system or
+//! error.
 //!
 //! Each method gives `None` in any other case, and has then changed nothing.
 
@@ -312,7 +313,8 @@ pub(super) fn release(register: &mut Value) {
     }
 }
 
-/// Moves a value to a register. A whole number goes as just that, which is quicker than to copy it whole.
+/// Moves a value to a register. A whole number goes as just that, which is quicker than to copy it
+/// whole.
 #[inline(always)]
 pub(super) fn hand_over(slot: &mut Value, value: Value) {
     match (slot, value) {

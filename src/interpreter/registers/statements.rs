@@ -1,7 +1,7 @@
 //! Turns a script's operations into register code.
 //!
-//! Stores, jumps, loops, calls and returns become instructions. Any other operation is left for `execute`, so a new
-//! statement needs nothing here.
+//! Stores, jumps, loops, calls and returns become instructions. Any other operation is left for
+//! `execute`, so a new statement needs nothing here.
 
 use super::builder::Builder;
 use super::code::{Address, Code, Instruction, Operand, Path, PathKey, Site, Step};

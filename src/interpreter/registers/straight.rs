@@ -1,7 +1,8 @@
 //! The innermost loop: the usual case of each instruction that stays within one frame.
 //!
-//! An instruction at which it stops has changed nothing. What is not about numbers is done in functions that are kept
-//! out of line, so that the loop's own few values stay in the processor's registers.
+//! An instruction at which it stops has changed nothing. What is not about numbers is done in
+//! functions that are kept out of line, so that the loop's own few values stay in the processor's
+//! registers.
 
 use super::code::{Instruction, Operand};
 use super::numbers::{self, Number};
@@ -62,7 +63,8 @@ pub(super) fn run(
     // Two whole numbers are done here, and any other two in a function.
     macro_rules! arithmetic {
         ($to:expr, $left:expr, $right:expr, $whole:ident, $mixed:ident) => {{
-            let (left, right) = (places.get(*$left), places.get(*$right));
+            let left = places.get(*$left);
+            let right = places.get(*$right);
             if let (Value::Whole(left), Value::Whole(right)) = (left, right) {
                 put_number!($to, Number::Whole(usual!(numbers::$whole(*left, *right))))
             } else {
@@ -72,7 +74,8 @@ pub(super) fn run(
     }
     macro_rules! arithmetic_with_whole {
         ($to:expr, $left:expr, $right:expr, $whole:ident, $mixed:ident) => {{
-            let (left, right) = (places.get(*$left), i64::from(*$right));
+            let left = places.get(*$left);
+            let right = i64::from(*$right);
             if let Value::Whole(left) = left {
                 put_number!($to, Number::Whole(usual!(numbers::$whole(*left, right))))
             } else {

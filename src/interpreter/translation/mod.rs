@@ -1,7 +1,8 @@
 //! Shows text in the reader's language.
 //!
-//! A run goes on in the source language, exactly as it would with no translation. Whatever it renders is
-//! rendered once more, aside, for the reader, and that translation is put in its place when it is shown.
+//! A run goes on in the source language, exactly as it would with no translation. Whatever it
+//! renders is rendered once more, aside, for the reader, and that translation is put in its place
+//! when it is shown.
 
 pub(crate) mod agreement;
 pub(crate) mod terms;
@@ -136,7 +137,8 @@ pub(crate) fn render_in_both_languages<'a>(
     Ok(source)
 }
 
-/// Renders something for the reader and leaves no trace in the run. `None` if no language is chosen.
+/// Renders something for the reader and leaves no trace in the run. `None` if no language is
+/// chosen.
 pub(super) fn aside<'a>(
     machine: &mut Machine<'a>,
     render: impl FnOnce(&mut Machine<'a>) -> Outcome<String>,
@@ -207,7 +209,8 @@ fn render_with(
 
 /// `None`, with a warning, if it fails.
 fn render_translation(machine: &mut Machine, translation: &Translation) -> Option<String> {
-    let (language, events) = (translating(machine)?, machine.host.events.len());
+    let language = translating(machine)?;
+    let events = machine.host.events.len();
     let rendered = prose::render_as_written(machine, &translation.prose);
     // The source line has warned of whatever is unset.
     let is_ours = |event: &Event| matches!(event, Event::Warning(warning) if warning.code.as_deref() == Some("translation"));
@@ -224,7 +227,10 @@ fn render_translation(machine: &mut Machine, translation: &Translation) -> Optio
             let cause = fault.report(&machine.host.sources).text;
             machine.warn(
                 "translation",
-                fault!(translation.place => "this translation fails, so its source is shown: {cause}"),
+                fault!(
+                    translation.place =>
+                    "this translation fails, so its source is shown: {cause}"
+                ),
             );
         }
     }

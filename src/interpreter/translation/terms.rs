@@ -1,4 +1,5 @@
-//! Translates the texts that the world and the catalogue hold as values: names, nouns, verbs and lists of words.
+//! Translates the texts that the world and the catalogue hold as values: names, nouns, verbs and
+//! lists of words.
 
 use crate::base::{Entity, Name, Outcome, Text, Value};
 use crate::compile::{Term, Translation, context};
@@ -39,23 +40,19 @@ pub(crate) fn shown_text(machine: &mut Machine, text: &Text) -> String {
 }
 
 pub(crate) fn source_noun(machine: &mut Machine, entity: Entity) -> Outcome<Option<Text>> {
-    let (name, short) = (
-        machine.property(entity, Name::NAME)?,
-        machine.property(entity, Name::SHORT)?,
-    );
+    let name = machine.property(entity, Name::NAME)?;
+    let short = machine.property(entity, Name::SHORT)?;
     Ok(name.as_text().or(short.as_text()).cloned())
 }
 
 /// "well" is one word as what a thing is called, and may be another as a value.
 pub(crate) fn term_for<'a>(machine: &Machine<'a>, text: &str, is_noun: bool) -> Option<&'a Term> {
-    let (language, contexts) = (
-        translation::translating(machine)?,
-        if is_noun {
-            [context::NOUN, ""]
-        } else {
-            ["", context::NOUN]
-        },
-    );
+    let language = translation::translating(machine)?;
+    let contexts = if is_noun {
+        [context::NOUN, ""]
+    } else {
+        ["", context::NOUN]
+    };
     contexts
         .into_iter()
         .find_map(|context| language.term(context, text))

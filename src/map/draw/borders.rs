@@ -18,17 +18,20 @@ pub(super) struct Border {
     starts_loop: bool,
 }
 
-/// The borders of each zone. Two neighbours get exactly the same line, so that no gap shows between them.
+/// The borders of each zone. Two neighbours get exactly the same line, so that no gap shows between
+/// them.
 pub(super) fn trace(sheet: &Sheet) -> Vec<Vec<Border>> {
     let shapes = &sheet.atlas.shapes;
-    let (width, height) = (shapes.width as i32, shapes.height as i32);
+    let width = shapes.width as i32;
+    let height = shapes.height as i32;
     let cell = |x: i32, y: i32| match (0..width).contains(&x) && (0..height).contains(&y) {
         true => shapes.cells[y as usize * shapes.width + x as usize],
         false => OUTSIDE,
     };
     let mut steps = vec![Vec::new(); sheet.atlas.zones.len()];
     for (x, y) in (0..height).flat_map(|y| (0..width).map(move |x| (x, y))) {
-        let (zone, corners) = (cell(x, y), [(x, y), (x + 1, y), (x + 1, y + 1), (x, y + 1)]);
+        let zone = cell(x, y);
+        let corners = [(x, y), (x + 1, y), (x + 1, y + 1), (x, y + 1)];
         for (side, other) in [
             cell(x, y - 1),
             cell(x + 1, y),
@@ -80,7 +83,8 @@ fn stretches(
         .unwrap_or_default();
     round.rotate_left(first);
     round.extend(round.first().copied());
-    let (mut borders, mut start) = (Vec::new(), 0);
+    let mut borders = Vec::new();
+    let mut start = 0;
     for end in
         (1..round.len()).filter(|&step| step + 1 == round.len() || is_junction(round[step].0))
     {
@@ -162,7 +166,9 @@ pub(super) fn lines(borders: &[Vec<Border>], is_wanted: impl Fn(u16, u16) -> boo
 
 /// The outline of the explored hexes.
 pub(super) fn known_world(sheet: &Sheet) -> String {
-    let (hexes, explored, mut steps) = (sheet.hexes(), &sheet.atlas.explored, Vec::new());
+    let hexes = sheet.hexes();
+    let explored = &sheet.atlas.explored;
+    let mut steps = Vec::new();
     for hex in (0..explored.len() as u32)
         .filter(|&number| explored[number as usize])
         .map(|number| hexes.hex(number))

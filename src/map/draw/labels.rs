@@ -38,16 +38,13 @@ pub(super) struct ZonePoints(Vec<Vec<Vec2>>);
 
 impl ZonePoints {
     pub fn of(sheet: &Sheet) -> ZonePoints {
-        let (mut zones, counts) = (
-            vec![Vec::new(); sheet.atlas.zones.len()],
-            (sheet.size / PITCH).ceil(),
-        );
+        let mut zones = vec![Vec::new(); sheet.atlas.zones.len()];
+        let counts = (sheet.size / PITCH).ceil();
         for (x, y) in (0..counts.y as u32).flat_map(|y| (0..counts.x as u32).map(move |x| (x, y))) {
             let point = (Vec2::new(x as f32, y as f32) + 0.5) * PITCH;
-            zones
-                .get_mut(usize::from(sheet.zone_at(point)))
-                .into_iter()
-                .for_each(|points| points.push(point));
+            if let Some(points) = zones.get_mut(usize::from(sheet.zone_at(point))) {
+                points.push(point);
+            }
         }
         let shapes = &sheet.atlas.shapes;
         for (cell, &zone) in shapes
@@ -86,10 +83,8 @@ impl ZonePoints {
 pub(super) fn place(sheet: &Sheet, survey: &ZonePoints, labels: Vec<Label>) -> Vec<Placed> {
     let mut placed = Vec::<Placed>::new();
     for label in labels {
-        let (heart, breadth) = (
-            survey.heart(&label.zones),
-            (survey.points(&label.zones).count() as f32).sqrt() * PITCH,
-        );
+        let heart = survey.heart(&label.zones);
+        let breadth = (survey.points(&label.zones).count() as f32).sqrt() * PITCH;
         let (usual, least) = match label.rank {
             Rank::Tribe => (27.0, 13.0),
             Rank::Clan => ((breadth / 9.0).clamp(22.0, 40.0), 12.0),

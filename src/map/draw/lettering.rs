@@ -20,7 +20,8 @@ struct Pen {
     scale: f32,
 }
 
-/// `spacing` is added between letters. A letter that the font lacks comes from the plain one, which has more.
+/// `spacing` is added between letters. A letter that the font lacks comes from the plain one, which
+/// has more.
 pub(super) fn set(words: &str, font: &'static [u8], spacing: f32) -> LetteredLine {
     let faces: Vec<Face> = [font, dejavu::sans::regular()]
         .into_iter()

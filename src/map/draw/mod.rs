@@ -63,7 +63,8 @@ pub(crate) fn draw(machine: &mut Machine, pictures: &dyn Pictures, view: View) -
     let lands = (0..atlas.zones.len())
         .map(|zone| land(machine, atlas, zone, view))
         .collect::<Outcome<Vec<_>>>()?;
-    let (borders, survey) = (borders::trace(&sheet), labels::ZonePoints::of(&sheet));
+    let borders = borders::trace(&sheet);
+    let survey = labels::ZonePoints::of(&sheet);
     let labels = labels::place(&sheet, &survey, wanted_labels(machine, &lands, view)?);
     let [old_art, new_art] = atlas.art.each_ref().map(|path| {
         path.as_ref()
@@ -167,10 +168,8 @@ fn wanted_labels(machine: &mut Machine, lands: &[Land], view: View) -> Outcome<V
 fn art(machine: &Machine, pictures: &dyn Pictures, path: &str, sheet: &Sheet) -> Outcome<String> {
     let bytes = pictures.bytes(path)?;
     decode(path, &bytes, machine.limits)?;
-    let (data, Vec2 { x, y }) = (
-        base64::engine::general_purpose::STANDARD.encode(bytes),
-        sheet.size,
-    );
+    let data = base64::engine::general_purpose::STANDARD.encode(bytes);
+    let Vec2 { x, y } = sheet.size;
     Ok(format!(
         r#"<image width="{x}" height="{y}" preserveAspectRatio="none" href="data:image/png;base64,{data}"/>"#
     ))
@@ -208,7 +207,8 @@ fn countryside(sheet: &Sheet, borders: &[Vec<Border>], lands: &[Land], coast: &s
     let dry: String = dry.map(|(own, _)| borders::outline(own)).collect();
     svg += &format!(r#"<clipPath id="land"><path d="{dry}"/></clipPath>"#);
     for (own, land) in borders.iter().zip(lands) {
-        let (outline, color) = (borders::outline(own), land.terrain.color());
+        let outline = borders::outline(own);
+        let color = land.terrain.color();
         svg += &format!(
             r#"<path d="{outline}" fill-rule="evenodd" fill="{color}" stroke="{color}"/>"#
         );
@@ -254,7 +254,8 @@ fn tint(number: usize, saturation: usize, lightness: usize) -> String {
 }
 
 fn page(sheet: &Sheet, layers: &str, labels: &str) -> String {
-    let (Vec2 { x, y }, whole) = (sheet.size, sheet.size + 2.0 * MARGIN);
+    let Vec2 { x, y } = sheet.size;
+    let whole = sheet.size + 2.0 * MARGIN;
     format!(
         r##"<svg xmlns="http://www.w3.org/2000/svg" width="{0}" height="{1}" viewBox="-{MARGIN} -{MARGIN} {0} {1}" stroke-linejoin="round" stroke-linecap="round">
 <defs>
@@ -278,7 +279,8 @@ fn page(sheet: &Sheet, layers: &str, labels: &str) -> String {
 
 impl Sheet<'_> {
     fn zone_at(&self, point: Vec2) -> u16 {
-        let (shapes, cell) = (&self.atlas.shapes, point / self.scale);
+        let shapes = &self.atlas.shapes;
+        let cell = point / self.scale;
         let is_inside = cell.min_element() >= 0.0
             && (cell.x as usize) < shapes.width
             && (cell.y as usize) < shapes.height;

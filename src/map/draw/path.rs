@@ -7,18 +7,17 @@ use hexx::Vec2;
 
 use crate::base::{Map, mix};
 
-/// Joins steps that each lead from one corner to another into closed loops of the steps' own values.
+/// Joins steps that each lead from one corner to another into closed loops of the steps' own
+/// values.
 pub(super) fn loops<K: Hash + Eq + Copy, T>(steps: Vec<(K, K, T)>) -> Vec<Vec<(K, T)>> {
     let (mut leaving, mut all) = (Map::<K, Vec<(K, T)>>::default(), Vec::new());
-    steps
-        .into_iter()
-        .for_each(|(from, to, value)| leaving.entry(from).or_default().push((to, value)));
+    for (from, to, value) in steps {
+        leaving.entry(from).or_default().push((to, value));
+    }
     for first in 0..leaving.len() {
         while !leaving[first].is_empty() {
-            let (mut at, mut round) = (
-                leaving.get_index(first).map(|(corner, _)| *corner),
-                Vec::new(),
-            );
+            let mut at = leaving.get_index(first).map(|(corner, _)| *corner);
+            let mut round = Vec::new();
             while let Some((from, (to, value))) =
                 at.and_then(|from| Some((from, leaving.get_mut(&from)?.pop()?)))
             {
@@ -38,11 +37,9 @@ pub(super) fn relaxed(mut points: Vec<Vec2>, rounds: usize) -> Vec<Vec2> {
             .windows(3)
             .map(|three| (three[0] + three[1] * 2.0 + three[2]) / 4.0)
             .collect();
-        points
-            .iter_mut()
-            .skip(1)
-            .zip(inner)
-            .for_each(|(point, moved)| *point = moved);
+        for (point, moved) in points.iter_mut().skip(1).zip(inner) {
+            *point = moved;
+        }
     }
     points
 }
@@ -75,10 +72,8 @@ pub(super) fn chance(parts: [i32; 3]) -> f32 {
 
 /// A smooth random drift of up to 1 in each direction, which turns about once in a `wavelength`.
 pub(super) fn drift(point: Vec2, wavelength: f32) -> Vec2 {
-    let (corner, within) = (
-        (point / wavelength).floor(),
-        (point / wavelength).fract_gl(),
-    );
+    let corner = (point / wavelength).floor();
+    let within = (point / wavelength).fract_gl();
     let eased = within * within * (3.0 - 2.0 * within);
     let at = |right: i32, down: i32| {
         Vec2::from([0, 1].map(|axis| {

@@ -105,7 +105,8 @@ pub(super) fn symbols() -> String {
     all.collect::<String>() + sketched
 }
 
-/// What the unexplored layer shows, which is only great rivers and some peaks, and what the detailed one does.
+/// What the unexplored layer shows, which is only great rivers and some peaks, and what the
+/// detailed one does.
 pub(super) fn draw(
     sheet: &Sheet,
     lands: &[Land],
@@ -166,7 +167,8 @@ pub(super) fn draw(
     [sketch, detail]
 }
 
-/// Joins the zones that have a river, with no loops, and leads each river to open water if it comes by any.
+/// Joins the zones that have a river, with no loops, and leads each river to open water if it comes
+/// by any.
 fn rivers(sheet: &Sheet, lands: &[Land], survey: &ZonePoints) -> Vec<Vec<Vec2>> {
     let has_river = |zone: &u16| lands[usize::from(*zone)].has_river;
     // Beside the middle, which the zone's name will want.
@@ -186,7 +188,8 @@ fn rivers(sheet: &Sheet, lands: &[Land], survey: &ZonePoints) -> Vec<Vec<Vec2>> 
         .map(|zone| (zone, mouth(sheet, lands, zone, ford(zone))))
         .collect();
     mouths.sort_by_key(|&(zone, mouth)| (mouth.is_none(), next_to(zone).count()));
-    let (mut joined, mut rivers) = (Set::default(), Vec::<Vec<Vec2>>::new());
+    let mut joined = Set::default();
+    let mut rivers = Vec::<Vec<Vec2>>::new();
     for (first, mouth) in mouths {
         let mut branches = Vec::from_iter(joined.insert(first).then_some((first, mouth)));
         while let Some((mut zone, downstream)) = branches.pop() {

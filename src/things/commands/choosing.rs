@@ -16,7 +16,8 @@ impl Turn<'_, '_> {
         if_none: Option<&'static str>,
         obstacle: impl Fn(&mut Turn, Entity) -> Outcome<Option<&'static str>>,
     ) -> Outcome<Option<Entity>> {
-        let (mut working, mut first_refusal) = (Vec::new(), None);
+        let mut working = Vec::new();
+        let mut first_refusal = None;
         for &thing in &things.all {
             match obstacle(self, thing)? {
                 None => working.push(thing),

@@ -34,7 +34,8 @@ pub(crate) enum Acted {
     Did,
 }
 
-/// The verbs that need no catalogue, each with its list in the phrasebook and whether it takes a target.
+/// The verbs that need no catalogue, each with its list in the phrasebook and whether it takes a
+/// target.
 const COMMON: [(Common, &str, bool); 8] = [
     (Common::Look, "look_verbs", false),
     (Common::Inventory, "inventory_verbs", false),
@@ -70,20 +71,16 @@ pub(super) struct Turn<'t, 'a> {
 
 pub(crate) fn act(machine: &mut Machine, request: &Request) -> Outcome<Acted> {
     const MOST_WORDS: usize = 100;
-    let (chosen, antecedent) = (
-        std::mem::take(&mut crate::things::state::referents(machine).chosen),
-        crate::things::state::referents(machine).antecedent.take(),
-    );
+    let chosen = std::mem::take(&mut crate::things::state::referents(machine).chosen);
+    let antecedent = crate::things::state::referents(machine).antecedent.take();
     machine.visit(request.text.len())?;
     if machine.world.stored(request.actor, Name::DEAD).is_true() {
         return phrasebook::phrase(machine, "dead", About::default())
             .and_then(|text| telling::tell(machine, &[request.actor], text))
             .map(|()| Acted::Refused);
     }
-    let (typed, reach) = (
-        matching::typed_words(machine, request.text),
-        places::in_reach(machine, request.actor)?,
-    );
+    let typed = matching::typed_words(machine, request.text);
+    let reach = places::in_reach(machine, request.actor)?;
     Turn {
         machine,
         request,
@@ -132,8 +129,8 @@ pub(crate) fn typeable_words(machine: &mut Machine, who: Entity) -> Outcome<[Vec
     Ok([verbs, nouns])
 }
 
-/// Lines that somebody could type now: those that take an exit, and those that do something to a thing.
-/// With `takes_anything` they try to take people and props too.
+/// Lines that somebody could type now: those that take an exit, and those that do something to a
+/// thing. With `takes_anything` they try to take people and props too.
 #[cfg(feature = "tools")]
 pub(crate) fn sample_lines(
     machine: &mut Machine,
@@ -145,10 +142,8 @@ pub(crate) fn sample_lines(
         .location_of(who)
         .into_iter()
         .flat_map(|place| places::exits(&machine.world, place));
-    let (walks, mut deeds) = (
-        exits.map(|(name, _)| name.to_string()).collect(),
-        Vec::new(),
-    );
+    let walks = exits.map(|(name, _)| name.to_string()).collect();
+    let mut deeds = Vec::new();
     let reach = places::in_reach(machine, who)?;
     for &thing in &reach {
         let handling = if places::carrier(machine, thing) == Some(who) {
@@ -197,8 +192,11 @@ impl<'a> Turn<'_, 'a> {
         if self.request.thing.is_none() && handling::exit_called(self, typed).is_some() {
             return handling::go(self, typed);
         }
-        let (mut ways, mut unseen, mut lacking) = (self.ways_to_read(typed), None, None);
-        // A thing's own action comes before a common verb of the same length, but a bare `look` is always that.
+        let mut ways = self.ways_to_read(typed);
+        let mut unseen = None;
+        let mut lacking = None;
+        // A thing's own action comes before a common verb of the same length, but a bare `look` is
+        // always that.
         ways.sort_by_key(|(reading, common), _| {
             let is_bare_look = reading.thing.is_empty()
                 && self.request.thing.is_none()
@@ -206,10 +204,8 @@ impl<'a> Turn<'_, 'a> {
             (usize::MAX - reading.length, !is_bare_look, common.is_some())
         });
         for ((reading, common), attempts) in &ways {
-            let (things, targets) = (
-                self.meant(reading.thing, self.request.thing)?,
-                self.meant(reading.target, self.request.target)?,
-            );
+            let things = self.meant(reading.thing, self.request.thing)?;
+            let targets = self.meant(reading.target, self.request.target)?;
             let is_bare = self.request.thing.is_none()
                 && are_fillers(self.machine, reading.thing)
                 && things.exact.is_empty();
@@ -280,13 +276,17 @@ impl<'a> Turn<'_, 'a> {
         {
             let all = nouns::verbs_of(self.machine, attempt.action)
                 .flat_map(|verb| readings(self.machine, verb, attempt.action.takes_target, typed));
-            all.for_each(|reading| ways.entry((reading, None)).or_default().push(attempt));
+            for reading in all {
+                ways.entry((reading, None)).or_default().push(attempt);
+            }
         }
         for (common, list, takes_target) in COMMON {
             let all = phrasebook::phrase_list(self.machine, list)
                 .into_iter()
                 .flat_map(|verb| readings(self.machine, verb, takes_target, typed));
-            all.for_each(|reading| drop(ways.insert((reading, Some(common)), Vec::new())));
+            for reading in all {
+                drop(ways.insert((reading, Some(common)), Vec::new()));
+            }
         }
         ways
     }
@@ -362,7 +362,8 @@ impl<'a> Turn<'_, 'a> {
         things: &Matches,
         targets: &Matches,
     ) -> Outcome<Option<Acted>> {
-        let (mut working, mut refusals) = (Vec::new(), Vec::new());
+        let mut working = Vec::new();
+        let mut refusals = Vec::new();
         let meant: crate::base::Set<Entity> = things.all.iter().copied().collect();
         for attempt in attempts
             .iter()
@@ -459,12 +460,10 @@ impl<'a> Turn<'_, 'a> {
         if self.machine.run().frames.is_empty() {
             self.machine.budget.renew_steps();
         }
-        let (request, reach, chosen, antecedent) = (
-            self.request,
-            self.reach.clone(),
-            self.chosen.clone(),
-            self.antecedent,
-        );
+        let request = self.request;
+        let reach = self.reach.clone();
+        let chosen = self.chosen.clone();
+        let antecedent = self.antecedent;
         translation::in_source(self.machine, |machine| {
             change(&mut Turn {
                 machine,

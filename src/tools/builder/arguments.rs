@@ -14,7 +14,8 @@ pub(super) struct Arguments {
 
 /// Words that follow a value belong to it, so `short=old chair` needs no quotes.
 pub(super) fn read(machine: &mut Machine, line: &str) -> Outcome<Arguments> {
-    let (mut words, mut pairs) = (Vec::new(), Vec::<(String, String, bool)>::new());
+    let mut words = Vec::new();
+    let mut pairs = Vec::<(String, String, bool)>::new();
     for (piece, quoted_from) in pieces(line)? {
         let key = piece
             .split_once('=')
@@ -24,7 +25,10 @@ pub(super) fn read(machine: &mut Machine, line: &str) -> Outcome<Arguments> {
                 pairs.push((key.to_owned(), value.to_owned(), quoted_from.is_some()))
             }
             (Some(_), _) => {
-                bail!("`{}` does not set a property", excerpt(&piece); "write key=value with no space around the `=`")
+                bail!(
+                    "`{}` does not set a property", excerpt(&piece);
+                    "write key=value with no space around the `=`"
+                )
             }
             (None, Some((_, value, _))) => value.extend([" ", &piece]),
             (None, None) => words.push(piece),
@@ -42,9 +46,12 @@ pub(super) fn read(machine: &mut Machine, line: &str) -> Outcome<Arguments> {
 
 /// Each piece between spaces, and where in it a quoted part starts.
 pub(super) fn pieces(line: &str) -> Outcome<Vec<(String, Option<usize>)>> {
-    let (mut pieces, mut chars) = (Vec::new(), line.chars().peekable());
+    let mut pieces = Vec::new();
+    let mut chars = line.chars().peekable();
     while chars.peek().is_some() {
-        let (mut piece, mut quoted_from, mut closers) = (String::new(), None, &[][..]);
+        let mut piece = String::new();
+        let mut quoted_from = None;
+        let mut closers = &[][..];
         while let Some(c) = chars
             .next()
             .filter(|c| !closers.is_empty() || !c.is_whitespace())
@@ -104,13 +111,11 @@ fn setting(machine: &Machine, name: Name, typed: &str, is_quoted: bool) -> Outco
 
 /// An entity of a kind, by its id or its name.
 pub(super) fn entity(machine: &Machine, kind: Name, typed: &str) -> Outcome<Entity> {
-    let (world, typed) = (
-        &*machine.world,
-        typed
-            .trim()
-            .trim_matches(['"', '“', '”'])
-            .trim_start_matches('@'),
-    );
+    let world = &*machine.world;
+    let typed = typed
+        .trim()
+        .trim_matches(['"', '“', '”'])
+        .trim_start_matches('@');
     let is_named = |entity: &Entity| {
         world
             .stored(*entity, Name::NAME)

@@ -23,7 +23,8 @@ const EDITS: [&str; 7] = [
 
 pub(super) fn vacancy(bench: &mut Bench, line: &str) -> Outcome<String> {
     let (edit, rest) = split_command(line);
-    let ((id, rest), edit) = (split_command(rest), &*fold(edit));
+    let (id, rest) = split_command(rest);
+    let edit = &*fold(edit);
     if !EDITS.contains(&edit) {
         return Err(usage("vacancy "));
     } else if id.is_empty()
@@ -53,11 +54,13 @@ pub(super) fn vacancy(bench: &mut Bench, line: &str) -> Outcome<String> {
 }
 
 pub(super) fn poi(bench: &mut Bench, line: &str) -> Outcome<String> {
-    let (place, given) = (here(bench.machine)?, arguments::read(bench.machine, line)?);
+    let place = here(bench.machine)?;
+    let given = arguments::read(bench.machine, line)?;
     let [kind] = &given.words[..] else {
         return Err(usage("poi"));
     };
-    let (kind, name) = (fold(kind), prose::name_of(bench.machine, place)?);
+    let kind = fold(kind);
+    let name = prose::name_of(bench.machine, place)?;
     if kind != "none" && !POINTS_OF_INTEREST.contains(&&*kind) {
         let unknown = fault!("\"{}\" is no point of interest", excerpt(&kind))
             .suggest(&kind, POINTS_OF_INTEREST);
@@ -72,7 +75,10 @@ pub(super) fn poi(bench: &mut Bench, line: &str) -> Outcome<String> {
             .as_text()
             .filter(|&exit| name == Name::WATCH && !exits.contains(exit))
         {
-            bail!("there is no exit \"{}\" here to watch", excerpt(watched); "the exits are: {}", series(exits, "and"));
+            bail!(
+                "there is no exit \"{}\" here to watch", excerpt(watched);
+                "the exits are: {}", series(exits, "and")
+            );
         }
         bench.set(place, name, value)?;
     }
@@ -105,7 +111,8 @@ pub(super) fn community(machine: &Machine, typed: &str) -> Outcome<Community> {
 }
 
 fn area_here(machine: &Machine) -> Outcome<Entity> {
-    let (world, place) = (&*machine.world, here(machine));
+    let world = &*machine.world;
+    let place = here(machine);
     let only = world
         .of_kind(Name::AREA)
         .next()
@@ -118,7 +125,10 @@ fn area_here(machine: &Machine) -> Outcome<Entity> {
     {
         Some(area) => Ok(area),
         None => {
-            bail!("`{}` is in no area", world.id(place?); "give it area = \"@id\" in the world, with an [area.id], and `reload`")
+            bail!(
+                "`{}` is in no area", world.id(place?);
+                "give it area = \"@id\" in the world, with an [area.id], and `reload`"
+            )
         }
     }
 }
@@ -150,11 +160,9 @@ fn add(bench: &mut Bench, id: &str, rest: &str) -> Outcome<String> {
     let job = match arguments::entity(bench.machine, Name::JOB, id) {
         Ok(declared) => declared,
         Err(_) => {
-            let (area, workplace, job) = (
-                area_here(bench.machine)?,
-                here(bench.machine)?,
-                bench.create(Name::JOB, id)?,
-            );
+            let area = area_here(bench.machine)?;
+            let workplace = here(bench.machine)?;
+            let job = bench.create(Name::JOB, id)?;
             bench.note(job, Change::Add);
             bench.set(job, Name::AREA, area.into())?;
             bench
@@ -254,12 +262,10 @@ fn timetable(bench: &mut Bench, job: Entity, rest: &str) -> Outcome {
 
 fn kit(bench: &mut Bench, job: Entity, rest: &str) -> Outcome {
     let (slot, types) = rest.split_once('=').unwrap_or_else(|| split_command(rest));
-    let (slot, types) = (
-        Text::from(slot.trim()),
-        types
-            .split([',', '|'])
-            .map(|name| name.trim().trim_matches('"')),
-    );
+    let slot = Text::from(slot.trim());
+    let types = types
+        .split([',', '|'])
+        .map(|name| name.trim().trim_matches('"'));
     let types: List = types.filter(|name| !name.is_empty()).collect();
     if types.is_empty() {
         return Err(usage("vacancy kit"));

@@ -1,5 +1,5 @@
-//! The builder's commands. They change the world being played, and keep a list of what `write` is to put
-//! into the starting world's files.
+//! The builder's commands. They change the world being played, and keep a list of what `write` is
+//! to put into the starting world's files.
 
 mod arguments;
 mod jobs;
@@ -98,7 +98,8 @@ pub(crate) struct Edit {
     change: Change,
 }
 
-/// Only what the builder typed. The rest of a list or a record may be as play has left it, and is not to be written.
+/// Only what the builder typed. The rest of a list or a record may be as play has left it, and is
+/// not to be written.
 #[derive(Clone)]
 enum Change {
     Add,
@@ -185,7 +186,10 @@ fn usage(start: &str) -> crate::base::Fault {
         .iter()
         .map(|(form, _)| *form)
         .filter(|form| form.starts_with(start));
-    fault!("that is not how `{}` is written", start.trim(); "write {}", crate::base::series(forms.map(|form| format!("`{form}`")), "or"))
+    fault!(
+        "that is not how `{}` is written", start.trim();
+        "write {}", crate::base::series(forms.map(|form| format!("`{form}`")), "or")
+    )
 }
 
 impl Builder {
@@ -202,7 +206,9 @@ impl Builder {
 
     /// For a playthrough that has been opened anew, where none of them can be undone.
     pub fn outlive_undo(&mut self) {
-        self.edits.iter_mut().for_each(|(changes, _)| *changes = 0);
+        for (changes, _) in &mut self.edits {
+            *changes = 0;
+        }
     }
 
     /// Drops the edits that `undo` has taken back, and says so if the files already have them.
@@ -312,11 +318,11 @@ impl Shell {
             Ok((command(&mut bench)?, bench.edits))
         })?;
         let changes = self.play.changes();
-        self.builder.iter_mut().for_each(|builder| {
+        if let Some(builder) = &mut self.builder {
             builder
                 .edits
-                .extend(edits.iter().map(|edit| (changes, edit.clone())))
-        });
+                .extend(edits.iter().map(|edit| (changes, edit.clone())));
+        }
         say(receive, reply);
         Ok(())
     }
@@ -336,16 +342,22 @@ fn act_as(machine: &mut Machine, typed: &str) -> Outcome {
 }
 
 fn player(machine: &Machine) -> Outcome<Entity> {
-    crate::things::player(machine).ok_or_else(
-        || fault!("this world has no player"; "choose somebody with `as PERSON`, or give a person the id `player`"),
-    )
+    crate::things::player(machine).ok_or_else(|| {
+        fault!(
+            "this world has no player";
+            "choose somebody with `as PERSON`, or give a person the id `player`"
+        )
+    })
 }
 
 fn here(machine: &Machine) -> Outcome<Entity> {
     let player = player(machine)?;
-    machine.world.location_of(player).ok_or_else(
-        || fault!("`{}` is in no location", excerpt(&machine.world.id(player)); "go to one with `teleport PLACE`"),
-    )
+    machine.world.location_of(player).ok_or_else(|| {
+        fault!(
+            "`{}` is in no location", excerpt(&machine.world.id(player));
+            "go to one with `teleport PLACE`"
+        )
+    })
 }
 
 impl Bench<'_, '_> {

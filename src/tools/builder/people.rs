@@ -85,7 +85,8 @@ pub(super) fn job(machine: &mut Machine, job: Entity) -> Outcome<String> {
 }
 
 pub(super) fn census(machine: &mut Machine, typed: &str) -> Outcome<String> {
-    let (community, mut rows) = (community(machine, typed)?, Vec::new());
+    let community = community(machine, typed)?;
+    let mut rows = Vec::new();
     for person in community.census(&machine.world) {
         let [kind, race, level, job, home, at, going] = [
             Name::TYPE,

@@ -77,11 +77,10 @@ pub(super) fn list(machine: &mut Machine) -> Outcome<String> {
 }
 
 pub(super) fn add(bench: &mut Bench, line: &str) -> Outcome<String> {
-    let (place, mut given) = (here(bench.machine)?, arguments::read(bench.machine, line)?);
-    let (typed, catalogue) = (
-        Text::from(given.words.join(" ")),
-        &bench.machine.program.catalogue,
-    );
+    let place = here(bench.machine)?;
+    let mut given = arguments::read(bench.machine, line)?;
+    let typed = Text::from(given.words.join(" "));
+    let catalogue = &bench.machine.program.catalogue;
     let known = catalogue
         .types
         .get(&typed)
@@ -198,7 +197,8 @@ pub(super) fn remove(bench: &mut Bench, line: &str) -> Outcome<String> {
     Ok(reply)
 }
 
-/// Any key is allowed, since a script may read it. One that is nearly a known key gets a line of its own.
+/// Any key is allowed, since a script may read it. One that is nearly a known key gets a line of
+/// its own.
 fn doubts(machine: &Machine, prop: Entity, settings: &[(Name, Value)]) -> String {
     const COMMON: [&str; 10] = [
         "short",
@@ -251,7 +251,10 @@ fn doubts(machine: &Machine, prop: Entity, settings: &[(Name, Value)]) -> String
 fn apply(bench: &mut Bench, prop: Entity, settings: Vec<(Name, Value)>) -> Outcome {
     for (name, value) in settings {
         if matches!(name, Name::TYPE | Name::AT | Name::ID) {
-            bail!("a prop's `{}` cannot be set", bench.machine.world.spelling(name); "remove it and add another");
+            bail!(
+                "a prop's `{}` cannot be set", bench.machine.world.spelling(name);
+                "remove it and add another"
+            );
         }
         if same_name(bench.machine.world.spelling(name), "colour") && !value.is_nothing() {
             bail!("`colour` means nothing to the engine"; "write `color`");
@@ -281,7 +284,12 @@ fn prop_called(machine: &mut Machine, typed: &str, command: &str) -> Outcome<Ent
         .into_iter()
         .flatten()
         .find(|&found| machine.world.kind(found) == Name::PROP);
-    prop.ok_or_else(|| fault!("there is no prop \"{}\" here", excerpt(typed); "`props list` shows those that are"))
+    prop.ok_or_else(|| {
+        fault!(
+            "there is no prop \"{}\" here", excerpt(typed);
+            "`props list` shows those that are"
+        )
+    })
 }
 
 fn reading(machine: &mut Machine, prop: Entity) -> Outcome<String> {
@@ -290,7 +298,8 @@ fn reading(machine: &mut Machine, prop: Entity) -> Outcome<String> {
 }
 
 impl Bench<'_, '_> {
-    /// A prop that play has destroyed may still be in the files, and `write` must not take the new one for it.
+    /// A prop that play has destroyed may still be in the files, and `write` must not take the new
+    /// one for it.
     fn create_numbered(&mut self, place: Entity, type_name: &str) -> Entity {
         let world = &mut self.machine.world;
         let is_taken = |world: &World, id: &str| {
@@ -310,7 +319,8 @@ impl Bench<'_, '_> {
 
     /// An entity with an id that the builder has chosen.
     pub(super) fn create(&mut self, kind: Name, id: &str) -> Outcome<Entity> {
-        let (symbols, name) = (&self.machine.program.symbols, self.machine.world.intern(id));
+        let symbols = &self.machine.program.symbols;
+        let name = self.machine.world.intern(id);
         let is_taken = !self.machine.world.slot(name).is_nothing()
             || symbols.stores.contains_key(&name)
             || symbols.get(name).is_some();
@@ -319,7 +329,10 @@ impl Bench<'_, '_> {
             .all(|c| unicode_ident::is_xid_continue(c) || c == '-')
             && !id.ends_with(|c: char| c.is_ascii_digit() && id.contains('-'));
         if is_taken || name.is_scratch() || id.is_empty() || !is_word {
-            bail!("`{}` cannot be a new id", excerpt(id); "use one word of two letters or more that no entity, variable or script has");
+            bail!(
+                "`{}` cannot be a new id", excerpt(id);
+                "use one word of two letters or more that no entity, variable or script has"
+            );
         }
         Ok(self
             .machine

@@ -87,7 +87,8 @@ fn add_entry(timetable: &mut Item, entry: InlineTable, later: Option<usize>) {
     }
 }
 
-/// A comment at the end of the line above stays there, and those on lines of their own stay with the next entry.
+/// A comment at the end of the line above stays there, and those on lines of their own stay with
+/// the next entry.
 fn insert(array: &mut Array, position: usize, entry: InlineTable) {
     let Some(next) = array.get_mut(position) else {
         return;

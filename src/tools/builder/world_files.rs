@@ -7,7 +7,8 @@ use super::{Change, Edit, timetable_text};
 use crate::base::{HostValue, Map, fold, same_name};
 use crate::things::prop_id;
 
-/// Applies the edits to the starting world's files, of which there must be one. Returns the ids that no file has.
+/// Applies the edits to the starting world's files, of which there must be one. Returns the ids
+/// that no file has.
 pub(crate) fn apply(documents: &mut [DocumentMut], edits: &[Edit]) -> Vec<String> {
     let mut missing: Vec<String> = edits
         .iter()
@@ -73,7 +74,8 @@ fn edit_prop(
             .iter()
             .any(|id| same_name(id, &edit.id))
     });
-    // One that a component gave is listed once it is changed, but one that play made or brought never is.
+    // One that a component gave is listed once it is changed, but one that play made or brought
+    // never is.
     match edit.change {
         Change::Remove if !is_listed => return is_native.then_some(()),
         Change::Set(..) if !is_listed && !is_native => return None,

@@ -27,7 +27,9 @@ pub(super) fn losses(
                 continue;
             } else if Text::from(possible) != Text::from(wanted) {
                 let what = format!(
-                    "the {what} `{name}` is renamed to `{wanted}`, which a save may have too; `{name}` would then keep its old name.\nGive it a name of its own, or accept that:"
+                    "the {what} `{name}` is renamed to `{wanted}`, which a save may have too; \
+                     `{name}` would then keep its old name.\nGive it a name of its own, or \
+                     accept that:"
                 );
                 losses.push(Loss {
                     what,
@@ -35,7 +37,8 @@ pub(super) fn losses(
                 });
             } else if Text::from(alone) != Text::from(wanted) {
                 let what = format!(
-                    "in a save that has the {what} `{name}` and no `{wanted}`, its value would go on to `{alone}`.\nMove the line `{}` above `{}`.",
+                    "in a save that has the {what} `{name}` and no `{wanted}`, its value would \
+                     go on to `{alone}`.\nMove the line `{}` above `{}`.",
                     renamed_line(wanted, renames.follow(wanted, |_| true)),
                     renamed_line(name, wanted)
                 );

@@ -1,6 +1,7 @@
 //! Finds what a save from one version of a game could hold that the next cannot resolve.
 //!
-//! The report is itself a script: comments that say what is lost, each followed by the line that mends it.
+//! The report is itself a script: comments that say what is lost, each followed by the line that
+//! mends it.
 
 mod clashes;
 mod names;
@@ -19,7 +20,9 @@ pub(crate) struct Loss {
 }
 
 pub(crate) fn compare(old: &Game, new: &Game) -> Vec<Loss> {
-    let (before, after, mut losses) = (Inventory::of(old), Inventory::of(new), Vec::new());
+    let before = Inventory::of(old);
+    let after = Inventory::of(new);
+    let mut losses = Vec::new();
     let mut mended = Set::<Text>::default();
     let mut renames = new.renames_since(old);
     for category in Category::ALL {
@@ -49,11 +52,10 @@ pub(crate) fn compare(old: &Game, new: &Game) -> Vec<Loss> {
             .collect();
         let is_only_one = lost.len() == 1 && fresh.len() == 1;
         for (name, span) in lost {
-            let (now, place) = (
-                &*renamed(name),
-                span.map(|span| format!("{}: ", old.program().sources.place(span)))
-                    .unwrap_or_default(),
-            );
+            let now = &*renamed(name);
+            let place = span
+                .map(|span| format!("{}: ", old.program().sources.place(span)))
+                .unwrap_or_default();
             let what = format!(
                 "{place}the {} `{name}` is gone{}",
                 category.word(),
@@ -143,7 +145,8 @@ pub(crate) fn try_save(old: &Game, new: &Game, save: File) -> Vec<Loss> {
         .collect()
 }
 
-/// The position of the new name that an old one has most likely become: a script that says the same, or a name like it.
+/// The position of the new name that an old one has most likely become: a script that says the
+/// same, or a name like it.
 fn heir(
     category: Category,
     name: &Text,

@@ -63,17 +63,15 @@ impl Category {
 
 impl Inventory {
     pub fn of(game: &Game) -> Inventory {
-        let (program, mut inventory) = (game.program(), Inventory::default());
+        let program = game.program();
+        let mut inventory = Inventory::default();
         inventory.add_statements(program);
         inventory.add_expressions(program, game.starting_world());
         inventory.add_catalogue(program);
         inventory.add_world(program, game.starting_world());
-        program
-            .settings
-            .calendar
-            .seasons
-            .iter()
-            .for_each(|season| inventory.hold(Category::Season, season, None));
+        for season in &program.settings.calendar.seasons {
+            inventory.hold(Category::Season, season, None);
+        }
         inventory
     }
 
@@ -208,26 +206,24 @@ impl Inventory {
     fn add_catalogue(&mut self, program: &Program) {
         for known in program.catalogue.types.values() {
             self.hold(Category::Type, &known.name, Some(known.span));
-            known.states.iter().for_each(|state| {
+            for state in &known.states {
                 self.hold(
                     Category::Property,
                     program.names.text(state.name),
                     Some(known.span),
-                )
-            });
-            known
-                .defaults
-                .keys()
-                .for_each(|name| self.know(Category::Property, program.names.text(*name)));
+                );
+            }
+            for name in known.defaults.keys() {
+                self.know(Category::Property, program.names.text(*name));
+            }
         }
-        program
-            .catalogue
-            .components
-            .keys()
-            .for_each(|name| self.hold(Category::Type, name, None));
+        for name in program.catalogue.components.keys() {
+            self.hold(Category::Type, name, None);
+        }
     }
 
-    /// What only the starting world sets follows a patch, so of that only the entities themselves can be lost.
+    /// What only the starting world sets follows a patch, so of that only the entities themselves
+    /// can be lost.
     fn add_world(&mut self, program: &Program, start: &World) {
         for entity in start.entities() {
             if !start.id(entity).contains('/') {
@@ -236,23 +232,23 @@ impl Inventory {
             }
             // A kind that is left with no entities is no loss of its own.
             self.know(Category::Kind, start.spelling(start.kind(entity)));
-            start
-                .own_properties(entity)
-                .for_each(|(name, _)| self.give(Category::Property, start.spelling(name)));
+            for (name, _) in start.own_properties(entity) {
+                self.give(Category::Property, start.spelling(name));
+            }
             let script = start
                 .stored(entity, Name::SCRIPT)
                 .as_text()
                 .and_then(|name| program.script_with_key(name));
-            script.into_iter().for_each(|id| {
+            if let Some(id) = script {
                 self.hold(
                     Category::Script,
                     &program.script(id).key,
                     Some(program.script(id).header()),
-                )
-            });
+                );
+            }
         }
-        start
-            .set_variables()
-            .for_each(|(name, _)| self.give(Category::Variable, start.spelling(name)));
+        for (name, _) in start.set_variables() {
+            self.give(Category::Variable, start.spelling(name));
+        }
     }
 }

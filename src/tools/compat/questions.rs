@@ -45,15 +45,20 @@ fn lost_questions(before: &Program, id: ScriptId, now: &Script, revision: &Revis
     let mut losses = Vec::new();
     for (site, doubt) in doubts {
         let place = before.sources.place(script.sites[site].span);
-        let (name, line, advice) = (script.name(), place.source.trim(), advice(&doubt));
+        let name = script.name();
+        let line = place.source.trim();
+        let advice = advice(&doubt);
         let what = format!(
-            "{place}: a save that waits at this question of `{name}` would lose its run\n    {line}\n{advice}"
+            "{place}: a save that waits at this question of `{name}` would lose its run\n    \
+             {line}\n{advice}"
         );
         losses.push(Loss { what, mend: None });
     }
     if let Some(last) = losses.last_mut() {
         last.what += &format!(
-            "\nOr keep `{}` as it was, tagged @manual, and give the new version another name: saves then finish the old one.\nOnly if the loss is meant, accept it with the line `retired {}`.",
+            "\nOr keep `{}` as it was, tagged @manual, and give the new version another name: \
+             saves then finish the old one.\nOnly if the loss is meant, accept it with the line \
+             `retired {}`.",
             script.name(),
             word(&now.key)
         );
@@ -63,17 +68,27 @@ fn lost_questions(before: &Program, id: ScriptId, now: &Script, revision: &Revis
 
 fn advice(doubt: &Doubt) -> String {
     match doubt {
-        Doubt::Question => "It is gone, is under another guard, or cannot be told from another question.\nKeep some of its wording or of the lines around it, or add questions and reword them in separate updates.".to_owned(),
+        Doubt::Question => "It is gone, is under another guard, or cannot be told from another \
+            question.\nKeep some of its wording or of the lines around it, or add questions and \
+            reword them in separate updates."
+            .to_owned(),
         Doubt::Response(label) => format!(
-            "The response that it is under is gone, or cannot be told from another.\nIf that is only reworded, write `renamed {} to \"NEW LABEL\"`.",
+            "The response that it is under is gone, or cannot be told from another.\nIf that is \
+             only reworded, write `renamed {} to \"NEW LABEL\"`.",
             word(label)
         ),
-        Doubt::Guard(code) if code.is_empty() => "The `else` that it is under is gone, or follows another condition.\nIf the branch means the same, write `renamed \"[OLD CONDITION]\" to \"[NEW CONDITION]\"`.".to_owned(),
+        Doubt::Guard(code) if code.is_empty() => "The `else` that it is under is gone, or \
+            follows another condition.\nIf the branch means the same, write `renamed \"[OLD \
+            CONDITION]\" to \"[NEW CONDITION]\"`."
+            .to_owned(),
         Doubt::Guard(code) => format!(
-            "The condition, loop or contest that it is under is gone or has changed.\nIf the branch means the same, write `renamed {} to \"[NEW CODE]\"`.",
+            "The condition, loop or contest that it is under is gone or has changed.\nIf the \
+             branch means the same, write `renamed {} to \"[NEW CODE]\"`.",
             word(&format!("[{code}]"))
         ),
-        Doubt::Operand => "Its statement now rolls dice or runs a script before it asks.\nLeave the statement as it was, and do that on the next line.".to_owned(),
+        Doubt::Operand => "Its statement now rolls dice or runs a script before it asks.\nLeave \
+            the statement as it was, and do that on the next line."
+            .to_owned(),
     }
 }
 
@@ -94,7 +109,8 @@ fn lost_locals(
         let place = before.sources.place(script.header());
         let others = series(fresh.iter().map(|other| format!("`{other}`")), "or");
         let what = format!(
-            "{place}: a save that waits in `{}` would lose `{name}`, which may have become {others}.\nIf it has, write `{}`.",
+            "{place}: a save that waits in `{}` would lose `{name}`, which may have become \
+             {others}.\nIf it has, write `{}`.",
             now.name(),
             renamed_line(name, if fresh.len() == 1 { &fresh[0] } else { "NEW" })
         );

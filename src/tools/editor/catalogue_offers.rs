@@ -31,7 +31,9 @@ impl Analysis {
         let above = &self.trees.sources.file(cursor.typed.file)[..cursor.typed.start as usize];
         // Without the quote that has just been opened.
         let above = &above[..above.floor_char_boundary(above.len() - usize::from(is_quoted))];
-        above.lines().for_each(|line| nesting.read(line));
+        for line in above.lines() {
+            nesting.read(line);
+        }
         let Nesting {
             blocks,
             last,
@@ -90,7 +92,8 @@ impl Analysis {
             "item_type" | "prop_type" => &[OF_THINGS, "INSCRIPTION LANGUAGE"],
             "npc_type" => &[
                 OF_THINGS,
-                "kit SENTIENT RESIDENT CHATTER NAME RACE CLASS COIN LEVEL LEVEL_MODIFIER CITIZENSHIP COMPONENTS",
+                "kit SENTIENT RESIDENT CHATTER NAME RACE CLASS COIN LEVEL LEVEL_MODIFIER \
+                 CITIZENSHIP COMPONENTS",
             ],
             "feature_type" => &["param state action", CONDITION_WORDS],
             "condition_type" => &["param requires_feature", CONDITION_WORDS],

@@ -1,4 +1,5 @@
-//! What could be typed at a place. It goes by the text before the place, since that line seldom parses yet.
+//! What could be typed at a place. It goes by the text before the place, since that line seldom
+//! parses yet.
 
 use super::hover::about_builtin;
 use super::mentions::{Act, Sort, sort_named_by};
@@ -63,7 +64,8 @@ impl Analysis {
         (cursor.typed, offers)
     }
 
-    /// The names of a sort that the game gives a meaning or a value. Of kinds, `Create` alone may do that.
+    /// The names of a sort that the game gives a meaning or a value. Of kinds, `Create` alone may
+    /// do that.
     pub(super) fn names_of(&self, sort: &Sort, cursor: &Cursor) -> Offers {
         let mut offers = Offers::default();
         for mention in self.all_mentions().filter(|mention| mention.sort == *sort) {
@@ -102,7 +104,8 @@ impl Analysis {
     }
 
     fn code_offers(&self, cursor: &Cursor) -> Offers {
-        let (before, is_quoted) = (cursor.before, matches!(cursor.region, Region::Quoted(_)));
+        let before = cursor.before;
+        let is_quoted = matches!(cursor.region, Region::Quoted(_));
         let last_word = before
             .trim_end()
             .rsplit(|c| !unicode_ident::is_xid_continue(c))
@@ -191,7 +194,8 @@ impl Analysis {
         offers
     }
 
-    /// What a text may name: by the built-in that it is given to, or else any season, property or kind.
+    /// What a text may name: by the built-in that it is given to, or else any season, property or
+    /// kind.
     fn symbol_offers(&self, cursor: &Cursor, is_quoted: bool) -> Offers {
         let seasons =
             || words(&self.trees.settings.calendar.seasons, Nature::Word).collect::<Offers>();
@@ -232,7 +236,8 @@ pub(super) fn words<W: AsRef<str>>(
 
 /// What the code that follows this names, if it is an argument of a built-in.
 fn named_at(before: &str) -> Option<Named> {
-    let (mut depth, mut commas) = (0_usize, 0);
+    let mut depth = 0_usize;
+    let mut commas = 0;
     for (at, sign) in before.char_indices().rev() {
         match sign {
             ')' => depth += 1,

@@ -19,13 +19,13 @@ impl Analysis {
         Some((mention.span, said))
     }
 
-    /// The line that defines something, the comment above it, and for a script or a type what heads its body.
+    /// The line that defines something, the comment above it, and for a script or a type what heads
+    /// its body.
     fn about(&self, origin: &Mention) -> String {
-        let (sources, (start, line)) = (&self.trees.sources, self.line_of(origin.span));
-        let (text, path) = (
-            sources.file(origin.span.file),
-            sources.path(origin.span.file),
-        );
+        let sources = &self.trees.sources;
+        let (start, line) = self.line_of(origin.span);
+        let text = sources.file(origin.span.file);
+        let path = sources.path(origin.span.file);
         let is_comment =
             |line: &&str| line.trim_start().starts_with('#') || line.trim_start().starts_with("//");
         let mut lines: Vec<&str> = text[..start]

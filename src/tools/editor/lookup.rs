@@ -50,7 +50,8 @@ impl Analysis {
             all.iter()
                 .any(|mention| mention.sort == sort && mention.act != Act::Uses)
         };
-        let (is_global, is_property) = (is_given(Sort::Global), is_given(Sort::Property));
+        let is_global = is_given(Sort::Global);
+        let is_property = is_given(Sort::Property);
         let is_function = all
             .iter()
             .any(|mention| mention.act == Act::Declares(Nature::Function));

@@ -1,4 +1,5 @@
-//! What an editor asks of a game whose files may be half typed. Its verdicts are those of loading and of the lints.
+//! What an editor asks of a game whose files may be half typed. Its verdicts are those of loading
+//! and of the lints.
 
 mod catalogue_offers;
 mod completion;
@@ -54,7 +55,8 @@ impl Analysis {
         self.diagnostics = loaded
             .as_ref()
             .map_or_else(|error| error.diagnostics.clone(), super::lints::warnings);
-        (self.files, self.game) = (files, loaded.ok());
+        self.files = files;
+        self.game = loaded.ok();
     }
 
     /// What `thorp check` reports.
@@ -76,7 +78,8 @@ impl Analysis {
     }
 
     fn find_mentions(&mut self, earlier: &Sources) {
-        let (sources, mut kept) = (&self.trees.sources, std::mem::take(&mut self.mentions));
+        let sources = &self.trees.sources;
+        let mut kept = std::mem::take(&mut self.mentions);
         self.paths.clear();
         for file in sources.files() {
             let is_same = || {
@@ -93,10 +96,11 @@ impl Analysis {
         }
     }
 
-    /// Messages spell a name as the game first does, but the kept names remember how it was first typed.
-    /// Returns whether that differed for any.
+    /// Messages spell a name as the game first does, but the kept names remember how it was first
+    /// typed. Returns whether that differed for any.
     fn mend_spellings(&mut self) -> bool {
-        let (mut seen, mut has_changed) = (Set::default(), false);
+        let mut seen = Set::default();
+        let mut has_changed = false;
         for mention in self.mentions.values().flatten() {
             if let Some(name) = mention
                 .interned
@@ -128,7 +132,8 @@ mod tests {
         let mut analysis = Analysis::default();
         analysis.update(game("gold = SILVER\n"));
         for edited in ["gold = (\n", "gold = silver\n", "trigger scene_Gone\n"] {
-            let (before, mut fresh) = (analysis.trees.parse_count, Analysis::default());
+            let before = analysis.trees.parse_count;
+            let mut fresh = Analysis::default();
             analysis.update(game(edited));
             assert_eq!(analysis.trees.parse_count - before, 1);
             fresh.update(game(edited));

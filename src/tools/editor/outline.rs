@@ -54,7 +54,8 @@ impl Analysis {
     }
 
     fn script_heading(&self, script: &Script) -> Option<Heading> {
-        let (name, mut inner) = (script.name?, Vec::new());
+        let name = script.name?;
+        let mut inner = Vec::new();
         for statement in &script.body {
             statement.walk(&mut |statement| {
                 let StatementKind::Menu(menu) = &statement.kind else {
@@ -98,7 +99,8 @@ impl Analysis {
     }
 
     fn heading(&self, name: Ident, detail: &str, nature: Nature, whole: Span) -> Heading {
-        let (head, name) = (name.span, self.trees.sources.text(name.span).to_owned());
+        let head = name.span;
+        let name = self.trees.sources.text(name.span).to_owned();
         Heading {
             name,
             detail: detail.to_owned(),

@@ -96,9 +96,11 @@ impl Analysis {
         Ok((edits, renamed))
     }
 
-    /// A `renamed` line applies to all that a save knows by a name, so all of that is renamed together.
+    /// A `renamed` line applies to all that a save knows by a name, so all of that is renamed
+    /// together.
     fn edits(&self, (old, new): (&Text, &Text), sort: &Sort, is_saved: bool) -> Outcome<Vec<Edit>> {
-        let (mut edits, taken) = (Vec::new(), self.namesakes(new));
+        let mut edits = Vec::new();
+        let taken = self.namesakes(new);
         for (each, mentions) in self.namesakes(old) {
             let is_given =
                 matches!(each, Sort::Global | Sort::Kind) || origins(&mentions).next().is_some();
@@ -125,7 +127,10 @@ impl Analysis {
                 .iter()
                 .find_map(|(other, all)| all.iter().find(|mention| is_in_the_way(other, mention)));
             if let Some(clash) = clash.filter(|_| old != new) {
-                bail!("`{new}` is already in use, at {}", self.trees.sources.place(clash.span); "choose another name");
+                bail!(
+                    "`{new}` is already in use, at {}", self.trees.sources.place(clash.span);
+                    "choose another name"
+                );
             } else if old != new && self.means_something_to_the_engine(new, &each) {
                 bail!("`{new}` means something to the engine"; "choose another name");
             }
@@ -162,17 +167,18 @@ impl Analysis {
     }
 
     fn check_is_own(&self, name: &Text, sort: &Sort, mentions: &[&Mention]) -> Outcome {
-        let (shown, is_declared) = (
-            excerpt(name),
-            mentions
-                .iter()
-                .any(|mention| matches!(mention.act, Act::Declares(_))),
-        );
+        let shown = excerpt(name);
+        let is_declared = mentions
+            .iter()
+            .any(|mention| matches!(mention.act, Act::Declares(_)));
         match sort {
             Sort::Builtin => bail!("`{shown}` is a built-in, so it cannot be renamed"),
             Sort::Word => bail!("`{shown}` is only a word here, so there is nothing to rename"),
             Sort::Local(_) if !is_declared => {
-                bail!("`{shown}` is not declared here, and other scripts or the engine may share it"; "change it by hand")
+                bail!(
+                    "`{shown}` is not declared here, and other scripts or the engine may share it";
+                    "change it by hand"
+                )
             }
             _ if mentions
                 .iter()
@@ -218,7 +224,10 @@ impl Analysis {
 
     fn check_history(&self, old: &Text, new: &Text) -> Outcome {
         if self.trees.settings.calendar.seasons.contains(old) {
-            bail!("`{old}` is also a season, which a `renamed` line would rename in saves"; "change it by hand");
+            bail!(
+                "`{old}` is also a season, which a `renamed` line would rename in saves";
+                "change it by hand"
+            );
         }
         for declaration in self
             .trees
@@ -232,13 +241,17 @@ impl Analysis {
                     .find(|name| *name == self.trees.names.text(gone.name))
             {
                 let place = self.trees.sources.place(gone.span);
-                bail!("{place} already says what became of `{name}` in old saves"; "if no released version had that name, remove the line first");
+                bail!(
+                    "{place} already says what became of `{name}` in old saves";
+                    "if no released version had that name, remove the line first"
+                );
             }
         }
         Ok(())
     }
 
-    /// Adds lines to the end of a script file: the one that has such lines already, or else one that is being edited.
+    /// Adds lines to the end of a script file: the one that has such lines already, or else one
+    /// that is being edited.
     fn declaring(&self, lines: &[String], edits: &[Edit]) -> Outcome<Edit> {
         let scripts = &self.trees.scripts;
         let is_renaming =
@@ -255,7 +268,12 @@ impl Analysis {
             .chain(edited)
             .chain(scripts.keys().copied())
             .next();
-        let file = file.ok_or_else(|| fault!("old saves need the line `{}`, and the game has no .osl file to hold it", lines[0]; "add an empty one"))?;
+        let file = file.ok_or_else(|| {
+            fault!(
+                "old saves need the line `{}`, and the game has no .osl file to hold it", lines[0];
+                "add an empty one"
+            )
+        })?;
         let text = self.trees.sources.file(file);
         let is_after_its_like = text
             .lines()
@@ -307,7 +325,10 @@ fn check_spelling(new: &str, sort: &Sort) -> Outcome {
     {
         bail!("this name cannot be empty, or hold a quote or any of \\ < @ / :");
     } else if !is_quoted && !is_name(new) {
-        bail!("`{}` cannot be a name", excerpt(new); "use one word that starts with a letter, with `_` for a space");
+        bail!(
+            "`{}` cannot be a name", excerpt(new);
+            "use one word that starts with a letter, with `_` for a space"
+        );
     } else if matches!(sort, Sort::Global | Sort::Local(_) | Sort::Parameter(_))
         && (is_reserved(new) || is_dice)
     {

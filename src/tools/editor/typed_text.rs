@@ -1,6 +1,7 @@
 //! A TOML file as its writer typed it.
 //!
-//! Spans are in the straightened text, where `süd = 07` has become `"süd" = 7`. An editor has only what was typed.
+//! Spans are in the straightened text, where `süd = 07` has become `"süd" = 7`. An editor has only
+//! what was typed.
 
 use unicode_ident::is_xid_continue;
 

@@ -1,4 +1,5 @@
-//! Reads a folder's files, keeps those that are rooms, and finds the files that their exits and clones mean.
+//! Reads a folder's files, keeps those that are rooms, and finds the files that their exits and
+//! clones mean.
 
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -162,7 +163,8 @@ impl Surveyor<'_, '_> {
     fn evaluate(&mut self, source: &Rc<Source>) -> Option<(Rc<Ancestor>, Room)> {
         let program = self.programs.load(self.mudlib, source)?;
         let room = Evaluator::room(&program);
-        // Only a room has to be known by its text alone; a cloned file with no more than that may be anything.
+        // Only a room has to be known by its text alone; a cloned file with no more than that may
+        // be anything.
         let is_telling = !program.sorts.is_empty() || room.acts_as_room;
         let sort =
             sort(&program, &room).filter(|sort| is_telling || !matches!(sort, Sort::Room(_)));
@@ -224,7 +226,8 @@ impl Surveyor<'_, '_> {
 
     /// The name of the type for a cloned file, unless that is no being.
     fn being(&mut self, file: &str, from: &Path, at: &LpcLine) -> Option<String> {
-        let (shown, folded) = (excerpt(file), fold(file.trim()));
+        let shown = excerpt(file);
+        let folded = fold(file.trim());
         let mut parts = folded.strip_suffix(".c").unwrap_or(&folded).rsplit('/');
         let name = parts.next()?.replace(
             |c| !unicode_ident::is_xid_continue(c) && !"- ".contains(c),
@@ -251,7 +254,10 @@ impl Surveyor<'_, '_> {
             Ok(None) => {
                 self.survey.notes.add(
                     at,
-                    format!("the cloned {shown} is not found; its cap is kept, so check that it is a character"),
+                    format!(
+                        "the cloned {shown} is not found; its cap is kept, so check that it \
+                        is a character"
+                    ),
                 );
                 return Some(name);
             }

@@ -112,8 +112,10 @@ pub(super) fn function_head(tokens: &[Token]) -> Option<(Rc<str>, Vec<Rc<str>>)>
 
 impl<'t> Spelt<'t> {
     fn new(tokens: &'t [Token]) -> Result<Spelt<'t>, String> {
-        let (mut text, mut starts, mut depth, mut choices) =
-            (String::new(), Vec::new(), 0_usize, 0);
+        let mut text = String::new();
+        let mut starts = Vec::new();
+        let mut depth = 0_usize;
+        let mut choices = 0;
         for (position, token) in tokens.iter().enumerate() {
             starts.push(text.len());
             let _ = match token.kind {
@@ -200,7 +202,8 @@ impl<'t> Spelt<'t> {
                     return Some(first);
                 };
                 let mut parts = tail.into_inner();
-                let (second, last) = (parts.next()?, self.build(parts.next()?));
+                let second = parts.next()?;
+                let last = self.build(parts.next()?);
                 match second.as_rule() {
                     Rule::assigner => Expression::Assignment(
                         [first, last].into(),
@@ -272,7 +275,9 @@ impl<'t> Spelt<'t> {
     }
 
     fn operand(&self, parts: Pairs<Rule>) -> Option<Expression> {
-        let (mut prefixes, mut applied, mut primary) = (Vec::new(), Vec::new(), None);
+        let mut prefixes = Vec::new();
+        let mut applied = Vec::new();
+        let mut primary = None;
         for part in parts {
             match part.as_rule() {
                 Rule::type_name => {}
@@ -296,7 +301,8 @@ impl<'t> Spelt<'t> {
     }
 
     fn index(&self, parts: Pairs<Rule>) -> Option<Unary> {
-        let (mut bounds, mut is_range) = ([None, None], false);
+        let mut bounds = [None, None];
+        let mut is_range = false;
         for part in parts {
             is_range |= part.as_rule() == Rule::range;
             if part.as_rule() == Rule::bound {

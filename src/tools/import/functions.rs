@@ -59,7 +59,8 @@ fn implode(items: &Value, joint: &Value) -> Result<Value, Why> {
 
 /// As in MudOS, a separator at either end makes no empty piece.
 fn explode(text: &Value, joint: &Value) -> Result<Value, Why> {
-    let (text, joint) = (text.text()?, joint.text()?);
+    let text = text.text()?;
+    let joint = joint.text()?;
     let pieces = text
         .trim_start_matches(&*joint)
         .split_terminator(&*joint)
@@ -70,7 +71,9 @@ fn explode(text: &Value, joint: &Value) -> Result<Value, Why> {
 }
 
 fn replace(text: &Value, old: &Value, new: &Value) -> Result<Value, Why> {
-    let (text, old, new) = (text.text()?, old.text()?, new.text()?);
+    let text = text.text()?;
+    let old = old.text()?;
+    let new = new.text()?;
     fits(text.matches(&*old).count().saturating_mul(new.len()))?;
     Ok(if old.is_empty() {
         Value::Text(text)
@@ -81,7 +84,9 @@ fn replace(text: &Value, old: &Value, new: &Value) -> Result<Value, Why> {
 
 fn sprintf(format: &Value, values: &[Value]) -> Result<Value, Why> {
     const UNREAD: &str = "this format of `sprintf` is not understood";
-    let (format, mut values, mut text) = (format.text()?, values.iter(), String::new());
+    let format = format.text()?;
+    let mut values = values.iter();
+    let mut text = String::new();
     let mut rest = &*format;
     while let Some((before, after)) = rest.split_once('%') {
         text.push_str(before);

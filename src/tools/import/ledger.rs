@@ -1,4 +1,5 @@
-//! What earlier imports gave a game. Nothing is given twice, so what a builder removes stays removed.
+//! What earlier imports gave a game. Nothing is given twice, so what a builder removes stays
+//! removed.
 
 use toml_edit::{Array, DocumentMut, Item, Table, value};
 

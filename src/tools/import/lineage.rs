@@ -111,14 +111,17 @@ impl Programs {
         }
         self.loaded.insert(source.path.clone(), None);
         self.depth += 1;
-        let (name, mut notes) = (mudlib.name_of(&source.path), Notes::default());
+        let name = mudlib.name_of(&source.path);
+        let mut notes = Notes::default();
         let program = statements::program(&preprocess(mudlib, source, &mut notes));
-        let (mut parents, mut sorts) = (Vec::new(), Vec::new());
+        let mut parents = Vec::new();
+        let mut sorts = Vec::new();
         for (written, at) in &program.inherits {
             let inherited = match Evaluator::constant(written).text() {
                 Ok(inherited) => inherited,
                 Err(why) => {
-                    // A macro from a missing header still says much by its name, as `LIB_SHOP` does.
+                    // A macro from a missing header still says much by its name, as `LIB_SHOP`
+                    // does.
                     if let Expression::Sequence(parts) = written
                         && let [Expression::Variable(name)] = &parts[..]
                     {
@@ -142,7 +145,8 @@ impl Programs {
                 .map_err(|why| notes.add(at, format!("the inherited {shown} {why}")))
                 .ok()
                 .flatten();
-            // A builder's `guard_room` or `shop_street` may be anything, so what it inherits counts first.
+            // A builder's `guard_room` or `shop_street` may be anything, so what it inherits counts
+            // first.
             let own = parent
                 .as_ref()
                 .filter(|parent| !parent.is_library && !parent.sorts.is_empty());
@@ -171,7 +175,8 @@ impl Programs {
 }
 
 impl Ancestor {
-    /// It is where the mudlib defines the calls that rooms make, so there is nothing in it to import.
+    /// It is where the mudlib defines the calls that rooms make, so there is nothing in it to
+    /// import.
     fn is_machinery(&self) -> bool {
         let defined = self
             .program
@@ -186,9 +191,9 @@ impl Ancestor {
     /// It and all that it inherits, each after its own parents.
     pub fn with_ancestors(self: &Rc<Ancestor>, all: &mut Vec<Rc<Ancestor>>) {
         if !all.iter().any(|known| Rc::ptr_eq(known, self)) {
-            self.parents
-                .iter()
-                .for_each(|parent| parent.with_ancestors(all));
+            for parent in &self.parents {
+                parent.with_ancestors(all);
+            }
             all.push(self.clone());
         }
     }

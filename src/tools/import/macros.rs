@@ -6,7 +6,8 @@ use super::Notes;
 use super::tokens::{self, Kind, Token};
 use crate::base::{Map, Set, excerpt};
 
-/// What one use of a macro may come to, and all the uses in one room: a token, or 64 bytes of a long one, counts 1.
+/// What one use of a macro may come to, and all the uses in one room: a token, or 64 bytes of a
+/// long one, counts 1.
 const MOST_IN_A_USE: usize = 50_000;
 const MOST_IN_A_FILE: usize = 500_000;
 /// Macros in the arguments of macros.
@@ -78,7 +79,8 @@ impl Macros {
         let (mut input, mut output): (Input, _) =
             (tokens.into_iter().rev().map(Some).collect(), Vec::new());
         while let Some(first) = input.last().cloned().flatten() {
-            let (unread, written) = (input.len() - 1, output.len());
+            let unread = input.len() - 1;
+            let written = output.len();
             self.allowed = MOST_IN_A_FILE.min(self.spent + MOST_IN_A_USE);
             if self.runaways.contains(&first.text) && first.kind == Kind::Word
                 || self.next(&mut input, &mut output, 0, notes).is_none()

@@ -49,7 +49,8 @@ pub(crate) fn merge(survey: &ImportedAreas, game: &Game, to: &mut Destination) -
             homes.extend(members.map(|(id, _)| (fold(id).into_owned(), position)));
         }
     }
-    let (prop_types, report) = (PropTypes::of(game.program()), Report::of(survey));
+    let prop_types = PropTypes::of(game.program());
+    let report = Report::of(survey);
     let mut merger = Merger {
         game,
         to,
@@ -59,12 +60,14 @@ pub(crate) fn merge(survey: &ImportedAreas, game: &Game, to: &mut Destination) -
         new_types: Set::default(),
         report,
     };
-    survey.places.iter().for_each(|place| merger.found(place));
-    survey.places.iter().for_each(|place| {
+    for place in &survey.places {
+        merger.found(place);
+    }
+    for place in &survey.places {
         merger
             .furnish(place)
-            .unwrap_or_else(|| merger.report.removed += 1)
-    });
+            .unwrap_or_else(|| merger.report.removed += 1);
+    }
     merger.add_player(&survey.places);
     merger.to.new_types = merger
         .new_types
@@ -96,9 +99,9 @@ impl Merger<'_> {
         };
         let home = self.homes.get(&*fold(&area)).copied().unwrap_or_else(|| {
             let home = self.world_file(&format!("world/{}.toml", identifier(&area)));
-            self.create(home, "area", &area)
-                .into_iter()
-                .for_each(|table| set(table, "name", &text(name)));
+            if let Some(table) = self.create(home, "area", &area) {
+                set(table, "name", &text(name));
+            }
             home
         });
         let wanted = format!("{prefix}_{}", identifier(&place.stem));
@@ -117,7 +120,8 @@ impl Merger<'_> {
 
     /// An entity of the same kind and id that no import made is taken to be the same place.
     fn claim(&mut self, source: &str, wanted: &str, kind: Name) -> String {
-        let (world, symbols) = (self.game.starting_world(), &self.game.program().symbols);
+        let world = self.game.starting_world();
+        let symbols = &self.game.program().symbols;
         let is_free = |id: &String| {
             let is_used = |name: Name| match world.entity_with_id(name) {
                 Some(entity) => world.kind(entity) != kind,
@@ -184,11 +188,13 @@ impl Merger<'_> {
     fn furnish(&mut self, place: &Place) -> Option<()> {
         let id = self.location_of(&place.file)?.clone();
         let area = self.location_of(&format!("{}/", place.area.0)).cloned();
-        let (exits, clones) = (self.exits(place), self.clones(place));
+        let exits = self.exits(place);
+        let clones = self.clones(place);
         let given = &mut self.to.ledger.0.get_mut(&place.file)?.given;
         let world = &mut self.to.worlds[self.homes[&*fold(&id)]];
         let table = child(child(world.as_table_mut(), "location")?, &id)?;
-        let (room, shown_area) = (&place.room, area.as_ref().unwrap_or(&place.area.1));
+        let room = &place.room;
+        let shown_area = area.as_ref().unwrap_or(&place.area.1);
         let settings = [
             (
                 "name",
@@ -247,9 +253,9 @@ impl Merger<'_> {
             }
         }
         let (added, held) = add_props(table, given, place, &self.prop_types);
-        added
-            .into_iter()
-            .for_each(|column| self.report.count(shown_area, column));
+        for column in added {
+            self.report.count(shown_area, column);
+        }
         let mut mentioned = self
             .prop_types
             .mentioned_in(room.long.as_deref().unwrap_or_default());
@@ -341,7 +347,8 @@ impl Merger<'_> {
     }
 }
 
-/// Gives the report's column for each prop that is added, and the folded types of those that were there.
+/// Gives the report's column for each prop that is added, and the folded types of those that were
+/// there.
 fn add_props(
     table: &mut dyn TableLike,
     given: &mut Set<String>,
@@ -358,7 +365,9 @@ fn add_props(
             })
             .collect()
     };
-    let (held, shorts, mut added) = (listed("type"), listed("short"), Vec::new());
+    let held = listed("type");
+    let shorts = listed("short");
+    let mut added = Vec::new();
     let is_new = |name: &str| {
         !given.contains(&format!("item: {}", fold(name))) && !shorts.contains(&*fold(name))
     };
@@ -412,13 +421,16 @@ fn add_props(
 /// The first of the rooms from which the most can be reached.
 fn best_start(places: &[Place]) -> Option<&Place> {
     let by_file: Map<&str, &Place> = places.iter().map(|place| (&*place.file, place)).collect();
-    let (mut best, mut most, mut seen) = (None, 0, Set::default());
+    let mut best = None;
+    let mut most = 0;
+    let mut seen = Set::default();
     for start in places {
         // One that an earlier room leads to cannot reach more than that does.
         if seen.contains(&*start.file) {
             continue;
         }
-        let (mut reached, mut next) = (Set::from_iter([&*start.file]), 0);
+        let mut reached = Set::from_iter([&*start.file]);
+        let mut next = 0;
         while let Some(place) = reached.get_index(next).map(|file| by_file[file]) {
             reached.extend(place.exits.iter().filter_map(|exit| {
                 exit.to
@@ -429,7 +441,8 @@ fn best_start(places: &[Place]) -> Option<&Place> {
             next += 1;
         }
         if reached.len() > most {
-            (best, most) = (Some(start), reached.len());
+            best = Some(start);
+            most = reached.len();
         }
         seen.extend(reached);
     }

@@ -1,7 +1,7 @@
 //! Turns the rooms of an LPC mudlib into locations.
 //!
-//! A file goes through `tokens`, `preprocess`, `statements` and `evaluate`, which leaves a `Room`. `areas` links the
-//! rooms, and `merge` adds to a game what its `Ledger` does not list.
+//! A file goes through `tokens`, `preprocess`, `statements` and `evaluate`, which leaves a `Room`.
+//! `areas` links the rooms, and `merge` adds to a game what its `Ledger` does not list.
 
 mod areas;
 mod evaluate;

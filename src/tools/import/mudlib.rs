@@ -93,7 +93,8 @@ impl<'a> Mudlib<'a> {
         })
     }
 
-    /// The files that an exit, a clone or an `inherit` may mean. Older mudlibs leave out the leading slash.
+    /// The files that an exit, a clone or an `inherit` may mean. Older mudlibs leave out the
+    /// leading slash.
     pub(super) fn meanings(&self, name: &str, from: &Path) -> Vec<PathBuf> {
         let name = name.trim();
         let file = format!(

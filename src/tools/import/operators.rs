@@ -123,9 +123,9 @@ impl Value {
     pub fn at(&self, key: &Value) -> Result<Value, Why> {
         key.truth()?;
         if let Value::Mapping(entries) = self {
-            entries
-                .iter()
-                .try_for_each(|[known, _]| known.truth().map(drop))?;
+            for [known, _] in entries.iter() {
+                known.truth().map(drop)?;
+            }
             return Ok(entries
                 .iter()
                 .rfind(|[known, _]| known == key)
@@ -196,9 +196,9 @@ pub(super) fn binary(operator: &str, left: &Value, right: &Value) -> Result<Valu
         ("-", Value::Array(a), Value::Array(b))
             if a.len().saturating_mul(b.len()) <= MOST_COMPARISONS =>
         {
-            a.iter()
-                .chain(&**b)
-                .try_for_each(|item| item.truth().map(drop))?;
+            for item in a.iter().chain(&**b) {
+                item.truth().map(drop)?;
+            }
             Value::Array(a.iter().filter(|item| !b.contains(item)).cloned().collect())
         }
         _ => Value::Number(

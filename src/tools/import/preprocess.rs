@@ -14,7 +14,8 @@ const DEEPEST_INCLUDE: usize = 64;
 const MOST_INCLUDES: usize = 2_000;
 const MOST_TOKENS: usize = 4_000_000;
 
-/// LPMud 2.4.5 writes a whole room as one of these. Its own definitions move the player by hand, and so hide the exits.
+/// LPMud 2.4.5 writes a whole room as one of these. Its own definitions move the player by hand,
+/// and so hide the exits.
 const ROOM_MACROS: [&str; 4] = ["ONE_EXIT", "TWO_EXIT", "THREE_EXIT", "FOUR_EXIT"];
 
 struct Preprocessor<'p, 'm> {

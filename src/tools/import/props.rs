@@ -20,7 +20,8 @@ pub(super) struct PropTypes(Map<Vec<String>, (Likeness, Text)>);
 
 impl PropTypes {
     pub fn of(program: &Program) -> PropTypes {
-        let (mut names, mut best) = (Vec::new(), Map::default());
+        let mut names = Vec::new();
+        let mut best = Map::default();
         let types = program.catalogue.types.values();
         for each in
             types.filter(|each| each.entity_kind() == Name::PROP && each.name.folded() != SCENERY)
@@ -48,7 +49,8 @@ impl PropTypes {
         PropTypes(best)
     }
 
-    /// Each item's type, or `None` for scenery. A type goes to the item most like it, unless it is `taken`.
+    /// Each item's type, or `None` for scenery. A type goes to the item most like it, unless it is
+    /// `taken`.
     pub fn for_items(&self, items: &[&Item], taken: impl Fn(&Text) -> bool) -> Vec<Option<Text>> {
         let best = |item: &Item| {
             item.names
@@ -62,7 +64,8 @@ impl PropTypes {
             .filter_map(|(position, item)| Some((position, best(item)?)))
             .collect();
         claims.sort_by_key(|(_, (likeness, _))| *likeness);
-        let (mut types, mut given) = (vec![None; items.len()], Set::default());
+        let mut types = vec![None; items.len()];
+        let mut given = Set::default();
         for (position, (_, name)) in claims {
             types[position] = (!taken(name) && given.insert(name)).then(|| name.clone());
         }

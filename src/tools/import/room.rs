@@ -201,9 +201,9 @@ impl Room {
                 room.cloned(file, count, at)
             }),
             _ => {
-                arguments
-                    .iter()
-                    .try_for_each(|argument| argument.truth().map(drop))?;
+                for argument in arguments {
+                    argument.truth().map(drop)?;
+                }
                 return Err("its values are not the usual ones".into());
             }
         }

@@ -1,4 +1,5 @@
-//! Finds a file's functions and statements. Each goes to the grammar alone, so that an odd one loses only itself.
+//! Finds a file's functions and statements. Each goes to the grammar alone, so that an odd one
+//! loses only itself.
 
 use std::rc::Rc;
 
@@ -111,7 +112,8 @@ impl<'t> StatementParser<'t> {
         Some(match &*first.text {
             "{" => Statement::Block(self.block()),
             "if" => {
-                let (condition, then) = (expression(self.bracketed()), self.statement());
+                let condition = expression(self.bracketed());
+                let then = self.statement();
                 let otherwise = if self.skip("else") {
                     self.statement()
                 } else {
@@ -175,7 +177,8 @@ impl<'t> StatementParser<'t> {
     }
 
     fn repetition(&mut self, first: &Token) -> Statement {
-        let (head, body) = (self.bracketed(), Box::new(self.statement()));
+        let head = self.bracketed();
+        let body = Box::new(self.statement());
         let optional = |tokens: &[Token]| (!tokens.is_empty()).then(|| expression(tokens));
         if let Some(joint) = head
             .iter()
@@ -212,7 +215,8 @@ impl<'t> StatementParser<'t> {
         )
     }
 
-    /// What is inside the next round brackets. If they are not closed, it ends where a block begins or ends.
+    /// What is inside the next round brackets. If they are not closed, it ends where a block begins
+    /// or ends.
     fn bracketed(&mut self) -> &'t [Token] {
         let mut depth = usize::from(self.skip("("));
         let is_inside = |&(position, token): &(usize, &Token)| {
@@ -225,9 +229,11 @@ impl<'t> StatementParser<'t> {
         inside
     }
 
-    /// Of the next statement or function head. A `;` ends it even inside brackets, which may have been left open.
+    /// Of the next statement or function head. A `;` ends it even inside brackets, which may have
+    /// been left open.
     fn length(&self) -> usize {
-        let (mut brackets, mut braces) = (0_usize, Vec::new());
+        let mut brackets = 0_usize;
+        let mut braces = Vec::new();
         let is_call = self.depth > 1 && self.rest.get(1).is_some_and(|second| second.is("("));
         for (position, token) in self.rest.iter().enumerate() {
             let follows = |sign| position > 0 && self.rest[position - 1].is(sign);
@@ -310,9 +316,11 @@ fn last_line_as_head(tokens: &[Token]) -> Option<(Rc<str>, Vec<Rc<str>>)> {
 
 /// Parts the tokens from the operators that have nothing to work on.
 fn without_strays(tokens: &[Token]) -> (Vec<Token>, Vec<Token>) {
-    let (mut kept, mut strays) = (Vec::<Token>::new(), Vec::new());
+    let mut kept = Vec::<Token>::new();
+    let mut strays = Vec::new();
     for (position, token) in tokens.iter().enumerate() {
-        let (last, next) = (kept.last(), tokens.get(position + 1));
+        let last = kept.last();
+        let next = tokens.get(position + 1);
         let lacks_left = last.is_none_or(|last| last.is_any(&["(", "{", ",", "+", "=", ":"]));
         let lacks_right = next.is_none_or(|next| next.is_any(&[")", "}", ",", "]"]));
         let is_at_edge = (last.is_none() || next.is_none())

@@ -32,9 +32,11 @@ pub(super) fn one_line(text: &str) -> String {
     plain(text).split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
-/// Codes may share their marks, as in `%^BOLD%^RED%^`, so a known colour is a code wherever it stands.
+/// Codes may share their marks, as in `%^BOLD%^RED%^`, so a known colour is a code wherever it
+/// stands.
 fn without_colors(text: &str) -> String {
-    let (mut kept, mut is_open) = (String::new(), false);
+    let mut kept = String::new();
+    let mut is_open = false;
     let last = text.matches("%^").count();
     for (position, piece) in text.split("%^").enumerate() {
         let is_color = position > 0 && COLORS.contains(&piece.strip_prefix("B_").unwrap_or(piece));
@@ -53,7 +55,8 @@ fn without_colors(text: &str) -> String {
 }
 
 fn without_escapes(text: &str) -> String {
-    let (mut kept, mut rest) = (String::new(), text.chars().peekable());
+    let mut kept = String::new();
+    let mut rest = text.chars().peekable();
     while let Some(c) = rest.next() {
         if c == '\u{1b}' && rest.next_if_eq(&'[').is_some() {
             rest.find(|c| ('@'..='~').contains(c));

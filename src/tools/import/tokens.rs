@@ -50,12 +50,16 @@ impl Token {
 
 /// `misread_as` names the encoding if some bytes were not of it.
 pub(super) fn read(source: &str, start: &LpcLine, misread_as: Option<&str>) -> (Vec<Token>, Notes) {
-    let (mut tokens, mut notes, mut at, mut rest) =
-        (Vec::new(), Notes::default(), start.clone(), source);
-    let (mut starts_line, mut follows_space) = (true, false);
+    let mut tokens = Vec::new();
+    let mut notes = Notes::default();
+    let mut at = start.clone();
+    let mut rest = source;
+    let mut starts_line = true;
+    let mut follows_space = false;
     while let Some(first) = rest.chars().next() {
         let length = if let Some(length) = blank(rest, &at, &mut notes) {
-            (starts_line, follows_space) = (starts_line || first == '\n', true);
+            starts_line = starts_line || first == '\n';
+            follows_space = true;
             length
         } else {
             let (mut kind, mut text, length) = token(rest, first);
@@ -74,7 +78,8 @@ pub(super) fn read(source: &str, start: &LpcLine, misread_as: Option<&str>) -> (
                 starts_line,
                 follows_space,
             });
-            (starts_line, follows_space) = (false, false);
+            starts_line = false;
+            follows_space = false;
             length
         };
         at.number += rest[..length].matches('\n').count();
@@ -143,9 +148,12 @@ fn token(rest: &str, first: char) -> (Kind, String, usize) {
     })
 }
 
-/// Some drivers let a string run over lines. One that would then end where no string can has lost its quote.
+/// Some drivers let a string run over lines. One that would then end where no string can has lost
+/// its quote.
 fn string(rest: &str, closers: &[char]) -> (Kind, String, usize) {
-    let (mut text, mut inside, mut has_lines) = (String::new(), rest.chars(), false);
+    let mut text = String::new();
+    let mut inside = rest.chars();
+    let mut has_lines = false;
     inside.next();
     while let Some(c) = inside.next() {
         match c {

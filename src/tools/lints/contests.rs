@@ -11,7 +11,8 @@ impl Lints<'_> {
                 let Op::Contest(contest) = &instruction.op else {
                     continue;
                 };
-                // With no outcomes, all that follows it is the jump from the end of `win:` over `lose:`.
+                // With no outcomes, all that follows it is the jump from the end of `win:` over
+                // `lose:`.
                 let [jump, next, ..] = &script.code[pc as usize + 1..] else {
                     continue;
                 };
@@ -22,7 +23,11 @@ impl Lints<'_> {
                     && matches!(jump.op, Op::Jump(end) if end == pc + 2)
                     && !uses_margin
                 {
-                    let idle = fault!(instruction.span => "this contest has no outcome, so winning and losing are the same"; "follow it with `win: {{ … }}` or `lose: {{ … }}`");
+                    let idle = fault!(
+                        instruction.span =>
+                        "this contest has no outcome, so winning and losing are the same";
+                        "follow it with `win: {{ … }}` or `lose: {{ … }}`"
+                    );
                     self.warn("no-outcome", idle);
                 }
             }

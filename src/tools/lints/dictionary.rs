@@ -36,7 +36,8 @@ impl<'w> Dictionary<'w> {
         if self.searches.get() > MOST_SEARCHES || self.comparisons.get() > MOST_COMPARISONS {
             return None;
         }
-        let (own, most_changed) = (letters(typed), 2 * (typed.len() as u32 / 3).clamp(1, 3));
+        let own = letters(typed);
+        let most_changed = 2 * (typed.len() as u32 / 3).clamp(1, 3);
         let likely = self
             .words
             .iter()

@@ -1,7 +1,7 @@
 //! The warnings that take a look at the whole game. Loading does not pay for them.
 //!
-//! A false alarm is worse than a miss, so whatever might be reached, set or read in a way that cannot be followed
-//! counts as if it were.
+//! A false alarm is worse than a miss, so whatever might be reached, set or read in a way that
+//! cannot be followed counts as if it were.
 
 mod contests;
 mod dictionary;

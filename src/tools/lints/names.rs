@@ -10,7 +10,9 @@ use crate::compile::{Expr, Node, Op, Script, Slot, Variable};
 
 impl<'g> Lints<'g> {
     pub(super) fn variables(&mut self) {
-        let (survey, world, symbols) = (self.survey, self.world, &self.program.symbols);
+        let survey = self.survey;
+        let world = self.world;
+        let symbols = &self.program.symbols;
         let set = || {
             survey
                 .stores
@@ -31,14 +33,16 @@ impl<'g> Lints<'g> {
             if survey.is_set(Holder::Variable(name)) {
                 continue;
             }
-            let (typed, near) = (
-                excerpt(world.spelling(name)),
-                known.near(world.spelling(name)),
-            );
+            let typed = excerpt(world.spelling(name));
+            let near = known.near(world.spelling(name));
             // A game with no starting world is given its entities by --world.
             let may_be_entity = survey.owners.contains(&name) || name == Name::PLAYER;
             if name == symbols.subject && self.game.has_world_files() {
-                let unset = fault!(span => "`{typed}` is never set, and a property with nothing before its dot is that one's");
+                let unset = fault!(
+                    span =>
+                    "`{typed}` is never set, and a property with nothing before its dot is that \
+                     one's"
+                );
                 self.warn(
                     "never-set",
                     unset.hint(format!("add {typed} = \"@id\" under [vars] in the world")),
@@ -78,7 +82,10 @@ impl<'g> Lints<'g> {
             .filter_map(|(holder, span)| Some((holder.variable()?, span)))
         {
             if !self.is_read(Holder::Variable(name)) {
-                let unread = fault!(span => "`{}` is set, but nothing reads it", excerpt(world.spelling(name)));
+                let unread = fault!(
+                    span =>
+                    "`{}` is set, but nothing reads it", excerpt(world.spelling(name))
+                );
                 let unread = suggesting(self.dotted(name, unread), read.near(world.spelling(name)));
                 self.warn(
                     "never-read",
@@ -91,7 +98,8 @@ impl<'g> Lints<'g> {
     }
 
     pub(super) fn properties(&mut self) {
-        let (survey, world) = (self.survey, self.world);
+        let survey = self.survey;
+        let world = self.world;
         let known = self.dictionary(self.own_properties().into_iter());
         let reads = survey
             .reads
@@ -119,7 +127,10 @@ impl<'g> Lints<'g> {
             let near = known.near(typed);
             if self.is_worth_telling(typed, near) {
                 let unset = suggesting(
-                    fault!(span => "the property `{}` is read, but nothing has it or sets it", excerpt(typed)),
+                    fault!(
+                        span =>
+                        "the property `{}` is read, but nothing has it or sets it", excerpt(typed)
+                    ),
                     near,
                 );
                 self.warn(
@@ -134,7 +145,10 @@ impl<'g> Lints<'g> {
                 let near = known.near(typed);
                 if self.is_worth_telling(typed, near) {
                     let unset = suggesting(
-                        fault!(span => "no advisor has `{}`, and it is no variable", excerpt(typed)),
+                        fault!(
+                            span =>
+                            "no advisor has `{}`, and it is no variable", excerpt(typed)
+                        ),
                         near,
                     );
                     self.warn(
@@ -147,9 +161,11 @@ impl<'g> Lints<'g> {
         self.unread_properties();
     }
 
-    /// A host or a whole record's placeholder may read any property, so only a slip for another is reported.
+    /// A host or a whole record's placeholder may read any property, so only a slip for another is
+    /// reported.
     fn unread_properties(&mut self) {
-        let (survey, world) = (self.survey, self.world);
+        let survey = self.survey;
+        let world = self.world;
         let mut used = self.own_properties();
         used.retain(|&name| {
             survey.given.contains(&Holder::Property(name)) || self.is_read(Holder::Property(name))
@@ -160,12 +176,16 @@ impl<'g> Lints<'g> {
             .iter()
             .filter_map(|(holder, span)| Some((holder.property()?, span)))
         {
-            let (holder, typed) = (Holder::Property(name), world.spelling(name));
+            let holder = Holder::Property(name);
+            let typed = world.spelling(name);
             if !self.is_read(holder)
                 && !survey.given.contains(&holder)
                 && let Some(near) = used.near(typed).filter(|near| is_likely_slip(typed, near))
             {
-                let unread = fault!(span => "the property `{}` is set, but nothing reads it", excerpt(typed));
+                let unread = fault!(
+                    span =>
+                    "the property `{}` is set, but nothing reads it", excerpt(typed)
+                );
                 self.warn("never-read", suggesting(unread, Some(near)));
             }
         }
@@ -180,7 +200,12 @@ impl<'g> Lints<'g> {
                 if lent.may_have(id, name) {
                     continue;
                 } else if self.world.entity_with_id(name).is_some() {
-                    let hidden = fault!(span => "`{letter}` is a scratch variable, so it cannot name the entity with that id"; "give the entity an id of two letters or more");
+                    let hidden = fault!(
+                        span =>
+                        "`{letter}` is a scratch variable, so it cannot name the entity with \
+                         that id";
+                        "give the entity an id of two letters or more"
+                    );
                     let place = self.game.places().entity(letter);
                     self.warn(
                         "one-letter-id",
@@ -189,7 +214,12 @@ impl<'g> Lints<'g> {
                         }),
                     );
                 } else {
-                    self.warn("never-set", fault!(span => "`{letter}` is read, but this script never sets it"; "`a` to `z` start unset in each run; use a longer name, or hand it over by `trigger … with {letter}`"));
+                    self.warn("never-set", fault!(
+                        span =>
+                        "`{letter}` is read, but this script never sets it";
+                        "`a` to `z` start unset in each run; use a longer name, or hand it over \
+                         by `trigger … with {letter}`"
+                    ));
                 }
             }
         }
@@ -218,7 +248,8 @@ impl<'g> Lints<'g> {
 
     /// A computed key is a text, an entity or a script.
     fn may_be_set(&self, property: &Text) -> bool {
-        let (survey, name) = (self.survey, self.world.names().find_text(property));
+        let survey = self.survey;
+        let name = self.world.names().find_text(property);
         let is_key = || {
             let is_own = |name| {
                 self.world.entity_with_id(name).is_some()
@@ -236,7 +267,8 @@ impl<'g> Lints<'g> {
             || near.is_some_and(|near| is_likely_slip(typed, near))
     }
 
-    /// The properties that the game itself sets. The engine's and the base catalogue's would be near to anything.
+    /// The properties that the game itself sets. The engine's and the base catalogue's would be
+    /// near to anything.
     fn own_properties(&self) -> Set<Name> {
         let stores = self
             .survey
@@ -334,7 +366,8 @@ fn unset_scratch(script: &Script) -> Map<Name, Span> {
             _ => with_stack(|| expr.for_each_child(&mut |child| find(child, unset, found))),
         }
     }
-    let (mut unset, mut found) = (script.scratch.clone(), Map::default());
+    let mut unset = script.scratch.clone();
+    let mut found = Map::default();
     unset.retain(|(name, _)| {
         *name != Name::NEW_VALUE
             && !script.parameters.contains(name)

@@ -29,7 +29,8 @@ struct Life {
 
 impl Lints<'_> {
     pub(super) fn entrances(&mut self) {
-        let (survey, world) = (self.survey, self.world);
+        let survey = self.survey;
+        let world = self.world;
         let locations = || world.of_kind(Name::LOCATION);
         let exits =
             locations().flat_map(|from| things::exits(world, from).map(move |(_, to)| (from, to)));
@@ -81,12 +82,20 @@ impl Lints<'_> {
                 .flatten()
             {
                 let id = excerpt(&id);
-                self.warn("no-entrance", fault!(span => "nothing leads to the location `{id}`"; "an exit leads only one way; give another location one to \"@{id}\""));
+                self.warn(
+                    "no-entrance",
+                    fault!(
+                        span =>
+                        "nothing leads to the location `{id}`";
+                        "an exit leads only one way; give another location one to \"@{id}\""
+                    ),
+                );
             }
         }
     }
 
-    /// The player's location. With no player yet, play may begin at the first, or wherever anybody is.
+    /// The player's location. With no player yet, play may begin at the first, or wherever anybody
+    /// is.
     fn starting_places(&self) -> Vec<Entity> {
         let world = self.world;
         match world
@@ -121,13 +130,16 @@ impl Lints<'_> {
     }
 
     pub(super) fn routes(&mut self) {
-        let (world, mut routes, mut dwellings) = (self.world, Routes::default(), Map::default());
+        let world = self.world;
+        let mut routes = Routes::default();
+        let mut dwellings = Map::default();
         for job in world
             .of_kind(Name::JOB)
             .filter(|_| !self.changes_exits())
             .collect::<Vec<_>>()
         {
-            let (entries, mut reported) = (population::entries(world, job), Set::default());
+            let entries = population::entries(world, job);
+            let mut reported = Set::default();
             for life in self.lives(job, &mut dwellings) {
                 let stops: Vec<(&TimetableEntry, Vec<Entity>)> = entries
                     .iter()
@@ -152,7 +164,11 @@ impl Lints<'_> {
     fn no_route(&mut self, job: Entity, entry: &TimetableEntry, ends: [Entity; 2]) {
         let [job_id, from, to] =
             [job, ends[0], ends[1]].map(|entity| excerpt(&self.world.id(entity)).into_owned());
-        let stranded = fault!("there is no route from `{from}` to `{to}`, so holders of the job `{job_id}` cannot follow this entry"; "add the missing exit; an exit leads only one way");
+        let stranded = fault!(
+            "there is no route from `{from}` to `{to}`, so holders of the job `{job_id}` cannot \
+             follow this entry";
+            "add the missing exit; an exit leads only one way"
+        );
         self.warn(
             "no-route",
             timetables::written_at(self.game, self.world, job, entry)

@@ -16,12 +16,14 @@ struct Graph {
 impl Lints<'_> {
     /// Of scripts that lead to each other, only the first is reported.
     pub(super) fn reach(&mut self) {
-        let (program, count) = (self.program, self.program.scripts.len());
+        let program = self.program;
+        let count = self.program.scripts.len();
         let mut graph = Graph {
             edges: vec![Vec::new(); count],
             is_reached: vec![false; count],
         };
-        let (mut roots, mut named) = (self.roots(), Set::default());
+        let mut roots = self.roots();
+        let mut named = Set::default();
         for (from, to) in self.survey.mentions.iter().copied().chain(self.watchers()) {
             from.map_or(&mut roots, |from| &mut graph.edges[from.index()])
                 .push(to);
@@ -58,13 +60,25 @@ impl Lints<'_> {
             format!(", which is the only way to {}", series(names, "and"))
         };
         let hint = match script.kind {
-            ScriptKind::Code if is_watcher(script) => "start its watch with `StartWatching`".to_owned(),
-            ScriptKind::Code if !script.tags.is_empty() => {
-                format!("none of its tags is a hook; those are {}", series(Hook::ALL.map(|(_, hook, _)| format!("@{hook}")), "and"))
+            ScriptKind::Code if is_watcher(script) => {
+                "start its watch with `StartWatching`".to_owned()
             }
-            ScriptKind::Code => "call it, or tag it as a hook; if the host runs it, add `# allow: unreachable`".to_owned(),
-            _ if script.condition.is_some() => "it is never in the deck, so `trigger` it, or `Draw` it by a tag".to_owned(),
-            _ => "`trigger` it, or put it in the deck with a condition such as `[true]`; if the host runs it, add `# allow: unreachable`".to_owned(),
+            ScriptKind::Code if !script.tags.is_empty() => {
+                format!(
+                    "none of its tags is a hook; those are \
+                    {}",
+                    series(Hook::ALL.map(|(_, hook, _)| format!("@{hook}")), "and")
+                )
+            }
+            ScriptKind::Code => "call it, or tag it as a hook; if the host runs it, add `# \
+                allow: unreachable`"
+                .to_owned(),
+            _ if script.condition.is_some() => "it is never in the deck, so `trigger` it, or \
+                `Draw` it by a tag"
+                .to_owned(),
+            _ => "`trigger` it, or put it in the deck with a condition such as `[true]`; if the \
+                host runs it, add `# allow: unreachable`"
+                .to_owned(),
         };
         self.warn(
             CODE,
@@ -73,11 +87,10 @@ impl Lints<'_> {
     }
 
     fn roots(&self) -> Vec<ScriptId> {
-        let (survey, scripts) = (self.survey, &self.program.scripts);
-        let (drawn, removed) = (
-            self.tags_given_to(|builtin| builtin.is_for(Purpose::FindsByTag)),
-            self.tags_given_to(|builtin| builtin.is_for(Purpose::RemovesTag)),
-        );
+        let survey = self.survey;
+        let scripts = &self.program.scripts;
+        let drawn = self.tags_given_to(|builtin| builtin.is_for(Purpose::FindsByTag));
+        let removed = self.tags_given_to(|builtin| builtin.is_for(Purpose::RemovesTag));
         let has_computed_tags = survey
             .arguments(Named::Tag)
             .any(|(_, tag)| tag.as_text().is_none());
@@ -122,7 +135,8 @@ impl Lints<'_> {
             .collect()
     }
 
-    /// What `thorp run FILE` plays. In a folder that counts only where it is likely to be how the game begins.
+    /// What `thorp run FILE` plays. In a folder that counts only where it is likely to be how the
+    /// game begins.
     fn openers(&self, starts_itself: bool) -> Set<ScriptId> {
         let program = self.program;
         let scripts = || program.script_ids().map(|id| (id, program.script(id)));
@@ -153,7 +167,9 @@ impl Lints<'_> {
 
     /// The watchers that are found by their names. A watch that finds none is reported.
     fn watchers(&mut self) -> Vec<(Option<ScriptId>, ScriptId)> {
-        let (program, mut found, mut is_open) = (self.program, Vec::new(), false);
+        let program = self.program;
+        let mut found = Vec::new();
+        let mut is_open = false;
         let all: Vec<ScriptId> = program
             .script_ids()
             .filter(|&id| is_watcher(program.script(id)))
@@ -178,11 +194,19 @@ impl Lints<'_> {
             match program.script_with_text(&usual) {
                 Some(watcher) => found.push((call.within, watcher)),
                 None => {
-                    let (near, usual) = (known.near(&usual), excerpt(&usual));
+                    let near = known.near(&usual);
+                    let usual = excerpt(&usual);
                     let other = near
                         .map(|near| format!("; there is a `{}`", excerpt(near)))
                         .unwrap_or_default();
-                    self.warn("no-watcher", fault!(call.span => "there is no script `{usual}`, so nothing is watched"; "write `code: {usual}`, or give a script as the second value{other}"));
+                    self.warn(
+                        "no-watcher",
+                        fault!(
+                            call.span =>
+                            "there is no script `{usual}`, so nothing is watched";
+                            "write `code: {usual}`, or give a script as the second value{other}"
+                        ),
+                    );
                 }
             }
         }

@@ -7,11 +7,9 @@ use crate::compile::{Expr, Node, Op, Script, Variable};
 impl Lints<'_> {
     pub(super) fn uncarried_roles(&mut self) {
         let mut casts = Map::<Name, usize>::default();
-        self.program
-            .scripts
-            .iter()
-            .flat_map(|script| &script.roles)
-            .for_each(|role| *casts.entry(role.name).or_default() += 1);
+        for role in self.program.scripts.iter().flat_map(|script| &script.roles) {
+            *casts.entry(role.name).or_default() += 1;
+        }
         for script in self
             .program
             .scripts
@@ -37,11 +35,14 @@ impl Lints<'_> {
                     .iter()
                     .find(|role| casts[&role.name] > 1 && lost.contains(&role.name))
                 {
-                    let (role, later) = (
-                        excerpt(self.world.spelling(role.name)),
-                        excerpt(self.program.script(*later).name()),
+                    let role = excerpt(self.world.spelling(role.name));
+                    let later = excerpt(self.program.script(*later).name());
+                    let recast = fault!(
+                        instruction.span =>
+                        "`{later}` speaks of `{role}`, whom another script may have cast anew by \
+                         then";
+                        "to keep this one, add `with {role}`"
                     );
-                    let recast = fault!(instruction.span => "`{later}` speaks of `{role}`, whom another script may have cast anew by then"; "to keep this one, add `with {role}`");
                     self.warn("uncarried-role", recast);
                 }
             }
@@ -51,7 +52,8 @@ impl Lints<'_> {
 
 /// The variables that a script reads, and neither casts nor assigns.
 fn inherited(script: &Script) -> Set<Name> {
-    let (mut unvisited, mut names) = (Vec::<&Expr>::new(), Set::default());
+    let mut unvisited = Vec::<&Expr>::new();
+    let mut names = Set::default();
     script.for_each_expr(&mut |expr| unvisited.push(expr));
     while let Some(expr) = unvisited.pop() {
         names.extend(if let Node::Global(name) = expr.node {

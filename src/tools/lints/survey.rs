@@ -59,19 +59,16 @@ type Context<'g> = (&'g Program, &'g World);
 
 impl<'g> GameFacts<'g> {
     pub fn of(game: &'g Game) -> GameFacts<'g> {
-        let (context @ (program, _), mut survey) = (
-            (game.program(), game.starting_world()),
-            GameFacts::default(),
-        );
+        let context @ (program, _) = (game.program(), game.starting_world());
+        let mut survey = GameFacts::default();
         for (id, script) in (0..).map(ScriptId).zip(&program.scripts) {
             survey.within = Some(id);
             survey.script(context, script);
         }
         survey.within = None;
-        program
-            .defines
-            .iter()
-            .for_each(|define| survey.expr(context, &define.body));
+        for define in &program.defines {
+            survey.expr(context, &define.body);
+        }
         program.for_each_catalogue_expr(&mut |expr| survey.expr(context, expr));
         survey.declarations(context);
         survey.world(context);
@@ -106,16 +103,14 @@ impl<'g> GameFacts<'g> {
     }
 
     fn script(&mut self, context: Context<'g>, script: &'g Script) {
-        script
-            .condition
-            .iter()
-            .chain(&script.weight)
-            .for_each(|expr| self.expr(context, expr));
+        for expr in script.condition.iter().chain(&script.weight) {
+            self.expr(context, expr);
+        }
         for role in &script.roles {
             self.expr(context, &role.from);
-            role.by
-                .iter()
-                .for_each(|by| self.property_name(context, by));
+            if let Some(by) = &role.by {
+                self.property_name(context, by);
+            }
             // A role may be there only to make sure that somebody is.
             self.perhaps_read.insert(role.name);
             self.given.insert(Holder::Variable(role.name));
@@ -242,10 +237,9 @@ impl<'g> GameFacts<'g> {
     fn alternatives(&mut self, context: Context<'g>, prose: &crate::compile::Prose) {
         if let [Part::Alternatives { choices, .. } | Part::Selector(_, choices)] = &prose.parts[..]
         {
-            choices
-                .iter()
-                .filter_map(|choice| choice.as_plain())
-                .for_each(|text| self.value(context, &text.into()));
+            for text in choices.iter().filter_map(|choice| choice.as_plain()) {
+                self.value(context, &text.into());
+            }
         }
     }
 

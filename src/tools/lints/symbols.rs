@@ -10,7 +10,8 @@ const CODE: &str = "unknown-symbol";
 
 impl<'g> Lints<'g> {
     pub(super) fn arguments(&mut self) {
-        let (survey, catalogue) = (self.survey, &self.program.catalogue);
+        let survey = self.survey;
+        let catalogue = &self.program.catalogue;
         let texts = |named| {
             survey
                 .arguments(named)
@@ -57,7 +58,10 @@ impl<'g> Lints<'g> {
                 .and_then(|given| Some((given.as_text()?, given)))
                 && !known.contains(&typed)
             {
-                let unknown = fault!(given.span => "the feature \"{}\" has no parameter `{}`", feature.name, excerpt(typed));
+                let unknown = fault!(
+                    given.span =>
+                    "the feature \"{}\" has no parameter `{}`", feature.name, excerpt(typed)
+                );
                 self.warn(
                     CODE,
                     unknown
@@ -70,7 +74,8 @@ impl<'g> Lints<'g> {
     }
 
     fn kinds(&mut self) {
-        let (survey, world) = (self.survey, self.world);
+        let survey = self.survey;
+        let world = self.world;
         let (created, asked): (Vec<_>, Vec<_>) = survey
             .arguments(Named::Kind)
             .partition(|(call, _)| call.signature.is_for(Purpose::Creates));
@@ -125,7 +130,8 @@ impl<'g> Lints<'g> {
 
     /// A season, or a text that nothing stores and that is nearly one which the same holder gets.
     pub(super) fn comparisons(&mut self) {
-        let (survey, mut dictionaries) = (self.survey, Map::default());
+        let survey = self.survey;
+        let mut dictionaries = Map::default();
         for &(subject, typed, span) in &survey.compared {
             if self.is_season(subject) {
                 self.season(typed, span);
@@ -179,10 +185,9 @@ impl<'g> Lints<'g> {
                         .conditions
                         .iter()
                         .filter_map(|inner| self.seasonal_value(inner, values));
-                    seasons
-                        .collect::<Vec<_>>()
-                        .into_iter()
-                        .for_each(|typed| self.season(typed, condition.span));
+                    for typed in seasons.collect::<Vec<_>>() {
+                        self.season(typed, condition.span);
+                    }
                 }
                 Test::When(_) => {}
             }

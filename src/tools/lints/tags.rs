@@ -12,14 +12,13 @@ pub(super) const MANUAL: &str = "manual";
 
 impl Lints<'_> {
     pub(super) fn tags(&mut self) {
-        let (survey, scripts) = (self.survey, &self.program.scripts);
+        let survey = self.survey;
+        let scripts = &self.program.scripts;
         let mut uses = Map::<Text, usize>::default();
         let added = self.tags_given_to(|builtin| builtin.is_for(Purpose::AddsTag));
-        scripts
-            .iter()
-            .flat_map(|script| &script.tags)
-            .chain(&added)
-            .for_each(|tag| *uses.entry(tag.clone()).or_default() += 1);
+        for tag in scripts.iter().flat_map(|script| &script.tags).chain(&added) {
+            *uses.entry(tag.clone()).or_default() += 1;
+        }
         let is_open = survey
             .arguments(Named::Tag)
             .any(|(call, tag)| call.signature.is_for(Purpose::AddsTag) && tag.as_text().is_none());
@@ -87,12 +86,17 @@ impl Lints<'_> {
     }
 
     pub(super) fn misspelt_tag(&mut self, script: &Script, tag: &Text, meant: &str) {
-        let slip = fault!(self.place_of_tag(script, tag) => "nothing looks for the tag `@{}`", excerpt(tag); "did you mean `@{}`?", excerpt(meant));
+        let slip = fault!(
+            self.place_of_tag(script, tag) =>
+            "nothing looks for the tag `@{}`", excerpt(tag);
+            "did you mean `@{}`?", excerpt(meant)
+        );
         self.warn("misspelt-tag", slip);
     }
 
     fn place_of_tag(&self, script: &Script, tag: &Text) -> Span {
-        let (header, text) = (script.header(), self.program.sources.text(script.span));
+        let header = script.header();
+        let text = self.program.sources.text(script.span);
         let words = text.match_indices('@').map(|(at, _)| {
             (
                 at,

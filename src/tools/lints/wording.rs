@@ -11,10 +11,11 @@ impl Lints<'_> {
         for instruction in self.program.scripts.iter().flat_map(|script| &script.code) {
             match &instruction.op {
                 Op::Say(prose, _) => self.braced_names(prose),
-                Op::Menu(menu) => menu
-                    .responses
-                    .iter()
-                    .for_each(|response| self.label(&response.label)),
+                Op::Menu(menu) => {
+                    for response in &menu.responses {
+                        self.label(&response.label);
+                    }
+                }
                 _ => {}
             }
         }
@@ -29,7 +30,11 @@ impl Lints<'_> {
             && let Some((left, _)) = inside.split_once(['=', '>', '<', '≥', '≤', '≠'])
             && self.is_held(left.trim())
         {
-            let shown = fault!(label.span => "this condition is part of the label, so the player would read it"; "put it first: `[{}] Response …`", excerpt(inside));
+            let shown = fault!(
+                label.span =>
+                "this condition is part of the label, so the player would read it";
+                "put it first: `[{}] Response …`", excerpt(inside)
+            );
             self.warn("code-in-prose", shown);
         }
     }
@@ -46,7 +51,11 @@ impl Lints<'_> {
             .flat_map(|text| text.split('{').skip(1))
             .filter_map(|rest| Some(rest.split_once('}')?.0));
         if let Some(name) = braced.find(|name| self.is_held(name)) {
-            let shown = fault!(prose.span => "`{{{name}}}` is plain text, so the player would read it as typed"; "for its value, write <{name}>");
+            let shown = fault!(
+                prose.span =>
+                "`{{{name}}}` is plain text, so the player would read it as typed";
+                "for its value, write <{name}>"
+            );
             self.warn("code-in-prose", shown);
         }
     }

@@ -1,4 +1,5 @@
-//! Adds to a survey what is given as data: the starting world, the catalogue's defaults and declarations.
+//! Adds to a survey what is given as data: the starting world, the catalogue's defaults and
+//! declarations.
 
 use super::survey::{GameFacts, Holder};
 use crate::base::{Name, Value, with_stack};
@@ -19,10 +20,9 @@ impl GameFacts<'_> {
             self.give(context, Holder::Variable(name), default);
         }
         for known in program.catalogue.types.values() {
-            known
-                .defaults
-                .keys()
-                .for_each(|&name| self.give(context, Holder::Property(name), known.constant(name)));
+            for &name in known.defaults.keys() {
+                self.give(context, Holder::Property(name), known.constant(name));
+            }
             self.given.extend(
                 known
                     .states
@@ -53,9 +53,9 @@ impl GameFacts<'_> {
     }
 
     pub fn world(&mut self, context @ (_, world): (&Program, &World)) {
-        world
-            .set_variables()
-            .for_each(|(name, value)| self.give(context, Holder::Variable(name), &value));
+        for (name, value) in world.set_variables() {
+            self.give(context, Holder::Variable(name), &value);
+        }
         let ids = world
             .names()
             .all()
@@ -87,14 +87,17 @@ impl GameFacts<'_> {
                 if text.starts_with('@') {
                     self.texts.insert(bare_tag(text));
                 }
-                // A timetable's `says` has placeholders, and a text may be handed to `StartWatching`.
+                // A timetable's `says` has placeholders, and a text may be handed to
+                // `StartWatching`.
                 if text.contains('<') || !text.contains(' ') {
                     self.words(world, text);
                 }
             }
-            Value::List(list) => list
-                .iter()
-                .for_each(|item| with_stack(|| self.value(context, item))),
+            Value::List(list) => {
+                for item in list.iter() {
+                    with_stack(|| self.value(context, item));
+                }
+            }
             Value::Record(record) => {
                 for (key, field) in record.iter() {
                     self.given

@@ -38,7 +38,8 @@ pub(super) fn merge(mut entries: Vec<PoItem>, old: Vec<PoItem>) -> Vec<PoItem> {
         .into_values()
         .filter(|old| po::translation(old).is_some() || !old.comments.is_empty())
         .collect();
-    let (mut pairs, mut is_taken) = (Vec::new(), vec![false; new.len()]);
+    let mut pairs = Vec::new();
+    let mut is_taken = vec![false; new.len()];
     let is_small = new.len().saturating_mul(gone.len()) <= MOST_COMPARISONS;
     for (position, entry) in new.iter().enumerate() {
         let candidates = gone.iter().enumerate().filter(|(_, old)| {
@@ -82,8 +83,10 @@ fn take_over(entry: &mut PoItem, old: PoItem) {
         .iter()
         .filter(|comment| po::is_fuzzy(&old) && comment.starts_with(EARLIER_SOURCE));
     entry.extracted_comments.extend(earlier.cloned());
-    (entry.msgstr, entry.comments, entry.flags, entry.metadata) =
-        (old.msgstr, old.comments, old.flags, old.metadata);
+    entry.msgstr = old.msgstr;
+    entry.comments = old.comments;
+    entry.flags = old.flags;
+    entry.metadata = old.metadata;
 }
 
 /// An entry with no place was added by hand, for a text that only play makes, and stays in use.

@@ -1,4 +1,5 @@
-//! `thorp strings`: a game's lines as a PO file for translators, or as bare prose for a spell checker.
+//! `thorp strings`: a game's lines as a PO file for translators, or as bare prose for a spell
+//! checker.
 
 mod merge;
 mod plain;
@@ -32,10 +33,8 @@ pub(crate) struct Updated {
 }
 
 pub(crate) fn update(game: &Game, target: &Target) -> Result<Updated, Error> {
-    let (mut sources, limits) = (
-        Sources::default(),
-        (&game.program().settings.limits, Limit::SourceBytes),
-    );
+    let mut sources = Sources::default();
+    let limits = (&game.program().settings.limits, Limit::SourceBytes);
     let mut read = || {
         let is_other = |file: &File| {
             target
@@ -75,7 +74,8 @@ pub(crate) fn update(game: &Game, target: &Target) -> Result<Updated, Error> {
 
 /// The game's own lines in the order of its files, and then the base's.
 fn lines(game: &Game) -> Vec<Translatable<'_>> {
-    let (world, places) = (game.starting_world(), game.places());
+    let world = game.starting_world();
+    let places = game.places();
     let locate = |entity: Entity, name: Name| {
         let id = world.id(entity);
         let in_holder = || {
@@ -116,7 +116,8 @@ fn entries(game: &Game, target: &Target, inherited: &Book, old: &PoFile) -> Vec<
     let overridden: crate::base::Set<String> = old.items.iter().map(po::key_of).collect();
     let one_line = |text: &str| text.replace(char::is_control, " ");
     for line in lines(game) {
-        let (key, given) = (po::key(&line.context, &line.text), inherited.find(&line));
+        let key = po::key(&line.context, &line.text);
+        let given = inherited.find(&line);
         let is_direction = || {
             game.program().catalogue.phrases["directions"]
                 .iter()

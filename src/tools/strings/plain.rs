@@ -8,7 +8,8 @@ use crate::syntax::ast::{Part, Prose};
 
 /// One line for each of the game's lines, or for each one's translation.
 pub(crate) fn plain(game: &Game, language: Option<&str>) -> Result<String, Error> {
-    let (mut sources, mut names) = (Sources::default(), game.program().names.clone());
+    let mut sources = Sources::default();
+    let mut names = game.program().names.clone();
     let book = language.map(|code| game.book(&plain_code(code), &mut sources, |_| true));
     let book = book
         .transpose()

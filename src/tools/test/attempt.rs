@@ -30,14 +30,16 @@ pub(super) struct Attempt {
 }
 
 impl Attempt {
-    /// Plays an isolated turn. After the set decisions, `pick` says which of so many answers to give.
+    /// Plays an isolated turn. After the set decisions, `pick` says which of so many answers to
+    /// give.
     pub fn make(
         stage: &mut Stage,
         turn: Turn,
         set: &[Decision],
         mut pick: impl FnMut(usize) -> usize,
     ) -> Attempt {
-        let (mut attempt, mut set_answers) = (Attempt::default(), answers(set));
+        let mut attempt = Attempt::default();
+        let mut set_answers = answers(set);
         stage.play.force_contests(wins(set));
         if let Turn::Named(script) = turn {
             stage.ask_to_run(script);

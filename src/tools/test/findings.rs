@@ -108,22 +108,20 @@ impl Findings {
         self.rewritten.extend(later.rewritten);
         self.samples.extend(later.samples);
         self.tries += later.tries;
-        later
-            .failures
-            .into_values()
-            .for_each(|failure| self.keep(failure));
-        later
-            .warnings
-            .into_values()
-            .for_each(|warning| self.warn(warning));
+        for failure in later.failures.into_values() {
+            self.keep(failure);
+        }
+        for warning in later.warnings.into_values() {
+            self.warn(warning);
+        }
         for (script, theirs) in later.reached {
             let ours = self
                 .reached
                 .entry(script)
                 .or_insert_with(|| vec![false; theirs.len()]);
-            ours.iter_mut()
-                .zip(theirs)
-                .for_each(|(ours, theirs)| *ours |= theirs);
+            for (ours, theirs) in ours.iter_mut().zip(theirs) {
+                *ours |= theirs;
+            }
         }
         for (script, (times, runs)) in later.plays {
             let ours = self.plays.entry(script).or_default();

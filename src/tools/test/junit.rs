@@ -62,6 +62,7 @@ pub(crate) fn junit_of_refusal(error: &Error) -> String {
 fn document(cases: &str, count: usize, failed: usize) -> String {
     let counts = format!("tests=\"{count}\" failures=\"{failed}\" errors=\"0\"");
     format!(
-        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {counts}>\n  <testsuite name=\"thorp test\" {counts}>\n{cases}  </testsuite>\n</testsuites>\n"
+        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {counts}>\n  <testsuite \
+         name=\"thorp test\" {counts}>\n{cases}  </testsuite>\n</testsuites>\n"
     )
 }

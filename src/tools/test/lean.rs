@@ -77,7 +77,8 @@ impl Lean<'_> {
         ))
     }
 
-    /// Links such as everybody's `.clan` are how a world is built, so only amounts, flags and lists go.
+    /// Links such as everybody's `.clan` are how a world is built, so only amounts, flags and lists
+    /// go.
     fn everywhere(&mut self, property: Name) -> Option<String> {
         let world = &*self.world;
         let has_it = |&kind: &Name| {
@@ -96,9 +97,9 @@ impl Lean<'_> {
             .filter(|(_, (least, _))| !least.is_nothing())
             .collect();
         let (_, (_, word)) = *changes.first()?;
-        changes
-            .into_iter()
-            .for_each(|(owner, (least, _))| self.world.set_property(owner, property, least));
+        for (owner, (least, _)) in changes {
+            self.world.set_property(owner, property, least);
+        }
         Some(format!(
             "every `.{}` is {word}",
             self.world.spelling(property)
@@ -111,13 +112,16 @@ impl Lean<'_> {
             .world
             .of_kind(kind)
             .partition(|&entity| self.may_destroy(entity, &held));
-        doomed.iter().for_each(|&entity| self.world.destroy(entity));
+        for &entity in &doomed {
+            self.world.destroy(entity);
+        }
         let other = if spared.is_empty() { "" } else { "other " };
         (!doomed.is_empty())
             .then(|| format!("every {other}`{}` is gone", self.world.spelling(kind)))
     }
 
-    /// The least that a value of its sort can be, and the word for that. Texts, records and scripts are a game's settings.
+    /// The least that a value of its sort can be, and the word for that. Texts, records and scripts
+    /// are a game's settings.
     fn least(&self, value: &Value) -> Option<(Value, &'static str)> {
         match value {
             _ if !value.is_true() => None,

@@ -1,7 +1,7 @@
 //! `thorp test`: a game's own tests, random playthroughs, and the sweep of every response.
 //!
-//! The work is a list of jobs. Each depends only on the game and the plan, and their results are joined in order, so
-//! nothing depends on how many run at once.
+//! The work is a list of jobs. Each depends only on the game and the plan, and their results are
+//! joined in order, so nothing depends on how many run at once.
 
 mod attempt;
 mod coverage;
@@ -69,10 +69,11 @@ impl Plan {
     /// Refuses a plot that is not a pure expression, before any time is spent.
     pub fn check_plots(&self, game: &Game) -> Result<(), Error> {
         let mut play = Playthrough::open(game, Options::default())?;
-        self.plots.iter().try_for_each(|plot| {
+        for plot in &self.plots {
             play.send(Command::Subscribe { name: plot.clone() })
-                .map(drop)
-        })
+                .map(drop)?;
+        }
+        Ok(())
     }
 
     pub fn name_of(&self, game: &Game, job: Job) -> String {

@@ -1,4 +1,5 @@
-//! One value over the years, as an SVG: its median across the playthroughs, their middle half, and their range.
+//! One value over the years, as an SVG: its median across the playthroughs, their middle half, and
+//! their range.
 
 use super::markup::Escaped;
 use crate::base::{Map, Value};
@@ -13,7 +14,8 @@ const BOTTOM: f64 = 148.0;
 /// For each season, the least value, the three quartiles and the greatest.
 pub(super) struct Plot(Vec<(usize, [f64; 5])>);
 
-/// The subject's amounts and then the variables that scripts count with, those assigned most often first.
+/// The subject's amounts and then the variables that scripts count with, those assigned most often
+/// first.
 pub(super) fn likely(program: &Program, start: &World) -> Vec<String> {
     const MOST: usize = 40;
     let subject = start.variable(program.symbols.subject).as_entity();
@@ -78,11 +80,13 @@ impl Plot {
         let title = Escaped(title);
         let Some(&(last_season, [least, _, median, _, greatest])) = self.0.last() else {
             return format!(
-                "<figure><figcaption><code>{title}</code><span>was never a number</span></figcaption></figure>"
+                "<figure><figcaption><code>{title}</code><span>was never a \
+                 number</span></figcaption></figure>"
             );
         };
         let all = || self.0.iter().flat_map(|(_, spread)| *spread);
-        let (low, high) = (all().fold(0.0, f64::min), all().fold(0.0, f64::max));
+        let low = all().fold(0.0, f64::min);
+        let high = all().fold(0.0, f64::max);
         let step = round_step((high / 4.0 - low / 4.0).max(0.25));
         let (low, high) = (
             (low / step).floor(),
@@ -92,9 +96,11 @@ impl Plot {
         let y = |value: f64| BOTTOM - (BOTTOM - TOP) * (value / step - low) / (high - low);
         let mut svg = String::new();
         for value in (low as i64..=high as i64).map(|tick| tick as f64 * step) {
-            let (at, label) = (y(value), short(value));
+            let at = y(value);
+            let label = short(value);
             svg += &format!(
-                "<path class=\"grid\" d=\"M{LEFT} {at:.1}H{RIGHT}\"/><text x=\"{}\" y=\"{:.1}\" text-anchor=\"end\">{label}</text>",
+                "<path class=\"grid\" d=\"M{LEFT} {at:.1}H{RIGHT}\"/><text x=\"{}\" y=\"{:.1}\" \
+                 text-anchor=\"end\">{label}</text>",
                 LEFT - 6.0,
                 at + 3.5
             );
@@ -118,13 +124,13 @@ impl Plot {
                 points(upper).chain(points(lower).rev()).collect::<String>()
             );
         }
-        let ([least, median, greatest], line) = (
-            [least, median, greatest].map(short),
-            points(2).collect::<String>(),
-        );
+        let [least, median, greatest] = [least, median, greatest].map(short);
+        let line = points(2).collect::<String>();
         format!(
-            "<figure><figcaption><code>{title}</code><span>ends at {median} ({least} to {greatest})</span></figcaption>\
-             <svg viewBox=\"0 0 360 170\" role=\"img\" aria-label=\"{title} over the years\">{svg}<polyline points=\"{line}\"/></svg></figure>"
+            "<figure><figcaption><code>{title}</code><span>ends at {median} ({least} to \
+             {greatest})</span></figcaption>\
+             <svg viewBox=\"0 0 360 170\" role=\"img\" aria-label=\"{title} over the \
+             years\">{svg}<polyline points=\"{line}\"/></svg></figure>"
         )
     }
 }

@@ -1,4 +1,5 @@
-//! Plays one world: a `@test` script, or years of random answers and random walks, with a sweep before each run.
+//! Plays one world: a `@test` script, or years of random answers and random walks, with a sweep
+//! before each run.
 
 use super::attempt::Attempt;
 use super::findings::{Findings, Rerun};
@@ -15,10 +16,12 @@ use crate::world::{Dice, Stream};
 
 /// A game that asks this often with no time passing has a main loop of its own, and has been seen.
 const MOST_ANSWERS_IN_A_ROW: u32 = 2000;
-/// A player who has a location goes out at this many random hours of each season, and types so many lines.
+/// A player who has a location goes out at this many random hours of each season, and types so many
+/// lines.
 const OUTINGS: i64 = 2;
 const LINES_IN_AN_OUTING: u32 = 10;
-/// Following a trigger costs a copy of the world. The first playthrough follows all, and each other one in this many.
+/// Following a trigger costs a copy of the world. The first playthrough follows all, and each other
+/// one in this many.
 const SHARES: u32 = 4;
 
 pub(super) struct Player<'p> {
@@ -58,11 +61,9 @@ impl<'p> Player<'p> {
     ) -> Result<Player<'p>, Error> {
         let (swept, swept_when_due, followed, follow_ups, is_aside, has_just_acted, is_over, year) =
             Default::default();
-        let (stage, findings, whims) = (
-            Stage::new(survey.game, seed)?,
-            Findings::of(job),
-            Dice::new(!seed),
-        );
+        let stage = Stage::new(survey.game, seed)?;
+        let findings = Findings::of(job);
+        let whims = Dice::new(!seed);
         Ok(Player {
             survey,
             job,
@@ -88,8 +89,12 @@ impl<'p> Player<'p> {
         let start = self.stage.bookmark();
         let mut attempt = Attempt::make(&mut self.stage, Turn::Named(script), &[], |_| 0);
         if self.stage.play.is_waiting() && attempt.error.is_none() {
-            let endless = crate::base::fault!(self.survey.program.script(script).header() => "this test does not end";
-                "a test gives each question its first answer, and here that leads back to the question");
+            let endless = crate::base::fault!(
+                self.survey.program.script(script).header() =>
+                "this test does not end";
+                "a test gives each question its first answer, and here that leads back to the \
+                 question"
+            );
             attempt.error = Some(endless.report(&self.survey.program.sources));
         }
         self.stage.go_back(&start);
@@ -98,10 +103,8 @@ impl<'p> Player<'p> {
     }
 
     pub fn play_through(mut self) -> Findings {
-        let (calendar, mut samples) = (
-            &self.survey.program.settings.calendar,
-            vec![Vec::new(); self.plan.plots.len()],
-        );
+        let calendar = &self.survey.program.settings.calendar;
+        let mut samples = vec![Vec::new(); self.plan.plots.len()];
         self.settle();
         if !self.is_over {
             self.sweep_entries();
@@ -125,7 +128,8 @@ impl<'p> Player<'p> {
         self.finish()
     }
 
-    /// The playthroughs share out the years in which scripts that cannot play are looked at in lean worlds.
+    /// The playthroughs share out the years in which scripts that cannot play are looked at in lean
+    /// worlds.
     pub fn is_lean_year(&self) -> bool {
         self.run()
             .checked_rem(self.plan.years)
@@ -142,10 +146,8 @@ impl<'p> Player<'p> {
             return;
         }
         let calendar = &self.survey.program.settings.calendar;
-        let (year, has_just_acted) = (
-            calendar.length(TimeUnit::Year),
-            std::mem::take(&mut self.has_just_acted),
-        );
+        let year = calendar.length(TimeUnit::Year);
+        let has_just_acted = std::mem::take(&mut self.has_just_acted);
         while let Some(FollowUp {
             mut stage,
             script,
@@ -261,12 +263,12 @@ impl<'p> Player<'p> {
 
     /// Plays until nothing is left to do.
     fn settle(&mut self) {
-        let (mut answers, mut since) = (0, self.now());
+        let mut answers = 0;
+        let mut since = self.now();
         while !self.is_over {
-            self.stage
-                .next_turn()
-                .into_iter()
-                .for_each(|turn| self.sweep_before(turn));
+            if let Some(turn) = self.stage.next_turn() {
+                self.sweep_before(turn);
+            }
             self.has_just_acted = false;
             let next = match self.stage.play.random_answer() {
                 Some(HostValue::Bool(truth)) => {
@@ -281,7 +283,8 @@ impl<'p> Player<'p> {
             } else {
                 0
             };
-            (since, self.is_over) = (self.now(), self.is_over || answers > MOST_ANSWERS_IN_A_ROW);
+            since = self.now();
+            self.is_over = self.is_over || answers > MOST_ANSWERS_IN_A_ROW;
             if self.is_over || !self.make(&next) {
                 break;
             }
@@ -292,13 +295,15 @@ impl<'p> Player<'p> {
     fn make(&mut self, next: &Move) -> bool {
         self.stage.forget();
         let before = self.stage.bookmark();
-        let (has_moved, mut errors) = (self.carry_out(next), Vec::<Diagnostic>::new());
+        let has_moved = self.carry_out(next);
+        let mut errors = Vec::<Diagnostic>::new();
         for event in self.stage.take_events() {
             match event {
                 Event::Script { name, .. } if !self.is_aside => {
                     if let Ok(script) = self.survey.program.script_called(&name) {
                         let (times, runs) = self.findings.plays.entry(script).or_default();
-                        (*times, *runs) = (*times + 1, 1);
+                        *times += 1;
+                        *runs = 1;
                     }
                 }
                 Event::Warning(warning) => self.findings.warn(*warning),

@@ -50,21 +50,17 @@ impl Uses {
             .roles
             .iter()
             .flat_map(|role| [&role.from].into_iter().chain(&role.by));
-        script
-            .condition
-            .iter()
-            .chain(&script.weight)
-            .chain(casting)
-            .for_each(|expr| reader.expr(expr));
+        for expr in script.condition.iter().chain(&script.weight).chain(casting) {
+            reader.expr(expr);
+        }
         reader.uses.staging_reads = reader.uses.reads.len();
         reader
             .uses
             .assigns
             .extend(script.roles.iter().map(|role| role.name));
-        script
-            .code
-            .iter()
-            .for_each(|instruction| reader.instruction(instruction));
+        for instruction in &script.code {
+            reader.instruction(instruction);
+        }
         reader.uses
     }
 }
@@ -177,11 +173,9 @@ impl ReadFinder<'_> {
                 known = None;
                 continue;
             };
-            self.program
-                .symbols
-                .derived(key.name)
-                .iter()
-                .for_each(|&(_, define)| self.define(define));
+            for &(_, define) in self.program.symbols.derived(key.name).iter() {
+                self.define(define);
+            }
             self.uses.reads.insert(match &mut known {
                 Some((root, names)) => {
                     names.push(key.name);

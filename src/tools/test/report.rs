@@ -23,22 +23,18 @@ pub(crate) struct Report<'r> {
 
 impl Report<'_> {
     pub fn page(&self) -> String {
-        let (
-            title,
-            style,
-            Plan {
-                seed, years, shard, ..
-            },
-        ) = (Escaped(self.title), include_str!("report.css"), self.plan);
+        let title = Escaped(self.title);
+        let style = include_str!("report.css");
+        let Plan {
+            seed, years, shard, ..
+        } = self.plan;
         let shard = if shard.1 > 1 {
             format!(", shard {} of {}", shard.0 + 1, shard.1)
         } else {
             String::new()
         };
-        let (runs, years) = (
-            counted(self.findings.samples.len(), "playthrough"),
-            counted(*years as usize, "year"),
-        );
+        let runs = counted(self.findings.samples.len(), "playthrough");
+        let years = counted(*years as usize, "year");
         let sections = [
             (
                 "Failures",
@@ -59,17 +55,17 @@ impl Report<'_> {
         format!(
             "<!doctype html>\n<html lang=\"en\"><head><meta charset=\"utf-8\">\
              <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\
-             <title>{title}: test report</title><style>\n{style}</style></head>\n<body><h1>{title}</h1>\
-             <p class=\"note\">{runs} of {years}, with seed {seed}{shard}</p>\n<div class=\"cards\">{}</div>\n{sections}</body></html>\n",
+             <title>{title}: test \
+             report</title><style>\n{style}</style></head>\n<body><h1>{title}</h1>\
+             <p class=\"note\">{runs} of {years}, with seed {seed}{shard}</p>\n<div \
+             class=\"cards\">{}</div>\n{sections}</body></html>\n",
             self.cards()
         )
     }
 
     fn cards(&self) -> String {
-        let (class, failures) = (
-            if self.told.is_empty() { "good" } else { "bad" },
-            self.told.len(),
-        );
+        let class = if self.told.is_empty() { "good" } else { "bad" };
+        let failures = self.told.len();
         let noun = if failures == 1 { "failure" } else { "failures" };
         let totals = self.coverage.totals().map(|(noun, reached, all)| {
             format!(
@@ -92,10 +88,8 @@ impl Report<'_> {
             .map(|(id, _)| *id)
             .collect();
         let row = |script: ScriptId, what: String, at: Span| {
-            let (name, place) = (
-                Escaped(self.program.script(script).name()),
-                self.program.sources.place(at),
-            );
+            let name = Escaped(self.program.script(script).name());
+            let place = self.program.sources.place(at);
             format!(
                 "<tr><td><code>{name}</code><td>{what}<td class=\"note\">{}:{}\n",
                 Escaped(&place.file),
@@ -158,7 +152,8 @@ impl Report<'_> {
         {
             figures if figures.is_empty() => figures,
             figures => format!(
-                "<p class=\"note\">By years played. The line is the median playthrough, the darker band the middle half, \
+                "<p class=\"note\">By years played. The line is the median playthrough, the \
+                 darker band the middle half, \
                  and the lighter one all of them.</p><div class=\"plots\">{figures}</div>"
             ),
         }
@@ -173,26 +168,55 @@ impl Report<'_> {
             return String::new();
         };
         let rows = scenes.iter().map(|&id| {
-            let (name, (times, met)) = (Escaped(self.program.script(id).name()), plays(id));
-            let (each, share, bar) = (times as f64 / runs, 100.0 * met as f64 / runs, bar(times as f64, most as f64));
-            format!("<tr><td><code>{name}</code><td class=\"wide\">{bar}<td class=\"number\">{each:.2}<td class=\"number\">{share:.0}%\n")
+            let name = Escaped(self.program.script(id).name());
+            let (times, met) = plays(id);
+            let each = times as f64 / runs;
+            let share = 100.0 * met as f64 / runs;
+            let bar = bar(times as f64, most as f64);
+            format!(
+                "<tr><td><code>{name}</code><td class=\"wide\">{bar}<td \
+                class=\"number\">{each:.2}<td class=\"number\">{share:.0}%\n"
+            )
         });
         format!(
-            "<table><tr><th>Scene<th><th class=\"number\">Times a playthrough<th class=\"number\">Playthroughs with it\n{}</table>",
+            "<table><tr><th>Scene<th><th class=\"number\">Times a playthrough<th \
+             class=\"number\">Playthroughs with it\n{}</table>",
             rows.collect::<String>()
         )
     }
 
     fn listings(&self) -> String {
         let listings = self.coverage.lines.iter().map(|(&file, reached)| {
-            let lines = (1..).zip(self.program.sources.file(file).lines()).map(|(number, line)| {
-                let class = reached.get(&number).map_or("", |&is_reached| if is_reached { " class=\"hit\"" } else { " class=\"miss\"" });
-                format!("<li{class}>{}</li>", Escaped(line))
-            });
+            let lines = (1..)
+                .zip(self.program.sources.file(file).lines())
+                .map(|(number, line)| {
+                    let class = reached.get(&number).map_or("", |&is_reached| {
+                        if is_reached {
+                            " \
+                    class=\"hit\""
+                        } else {
+                            " class=\"miss\""
+                        }
+                    });
+                    format!("<li{class}>{}</li>", Escaped(line))
+                });
             let missed = reached.values().filter(|is_reached| !**is_reached).count();
-            let verdict = if missed == 0 { "all reached".to_owned() } else { format!("{} never reached", counted(missed, "line")) };
-            let (path, bar) = (Escaped(self.program.sources.path(file)), bar((reached.len() - missed) as f64, reached.len() as f64));
-            format!("<details><summary><code>{path}</code><span class=\"note\">{verdict}</span>{bar}</summary><ol>{}</ol></details>\n", lines.collect::<String>())
+            let verdict = if missed == 0 {
+                "all reached".to_owned()
+            } else {
+                format!(
+                    "{} never \
+                reached",
+                    counted(missed, "line")
+                )
+            };
+            let path = Escaped(self.program.sources.path(file));
+            let bar = bar((reached.len() - missed) as f64, reached.len() as f64);
+            format!(
+                "<details><summary><code>{path}</code><span \
+                class=\"note\">{verdict}</span>{bar}</summary><ol>{}</ol></details>\n",
+                lines.collect::<String>()
+            )
         });
         listings.collect()
     }

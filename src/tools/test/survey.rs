@@ -13,7 +13,8 @@ pub(super) struct ScriptFacts<'g> {
     pub cards: Vec<ScriptId>,
     /// The scripts that nothing in the game starts, and so only a host or `--script` can.
     pub entries: Vec<ScriptId>,
-    /// The names that scripts read and never destroy. An entity with such an id is a fixture of the game.
+    /// The names that scripts read and never destroy. An entity with such an id is a fixture of the
+    /// game.
     pub fixtures: Set<Name>,
     pub manual: Text,
     uses: Vec<Uses>,
@@ -21,7 +22,8 @@ pub(super) struct ScriptFacts<'g> {
 
 impl<'g> ScriptFacts<'g> {
     pub fn new(game: &'g Game) -> Result<ScriptFacts<'g>, Error> {
-        let (program, manual) = (game.program(), Text::from("manual"));
+        let program = game.program();
+        let manual = Text::from("manual");
         let uses: Vec<Uses> = program
             .scripts
             .iter()
@@ -83,9 +85,11 @@ impl<'g> ScriptFacts<'g> {
         })
     }
 
-    /// What a script and all that it runs may read. What they assign first is no reading of the world.
+    /// What a script and all that it runs may read. What they assign first is no reading of the
+    /// world.
     pub fn reads(&self, script: ScriptId) -> Set<Read> {
-        let (mut scripts, mut next) = (Set::from_iter([script]), 0);
+        let mut scripts = Set::from_iter([script]);
+        let mut next = 0;
         while let Some(script) = scripts.get_index(next) {
             scripts.extend(self.uses[script.index()].runs.clone());
             next += 1;
@@ -118,7 +122,8 @@ impl<'g> ScriptFacts<'g> {
             .collect()
     }
 
-    /// The variables that the scripts which trigger this one assign. They are its values, as a `with` would be.
+    /// The variables that the scripts which trigger this one assign. They are its values, as a
+    /// `with` would be.
     pub fn handed_to(&self, script: ScriptId) -> Set<Name> {
         self.starters(script)
             .flat_map(|uses| uses.assigns.iter().copied())
@@ -146,10 +151,8 @@ impl<'g> ScriptFacts<'g> {
 /// The scripts that a world holds or has queued, and its texts that may name one.
 fn named_in(world: &World) -> (Set<ScriptId>, Set<Text>) {
     let queued = world.queue().map(|(_, queued)| queued.script);
-    let (mut scripts, mut texts) = (
-        Set::from_iter(queued.chain(world.watches().map(|(_, watcher)| watcher))),
-        Set::default(),
-    );
+    let mut scripts = Set::from_iter(queued.chain(world.watches().map(|(_, watcher)| watcher)));
+    let mut texts = Set::default();
     let properties = world
         .kinds()
         .flat_map(|kind| world.of_kind(kind))

@@ -1,4 +1,5 @@
-//! Tries every response and outcome of a script, in the world as it is and in lean ones. The journal undoes each try.
+//! Tries every response and outcome of a script, in the world as it is and in lean ones. The
+//! journal undoes each try.
 
 use std::collections::VecDeque;
 
@@ -39,7 +40,8 @@ impl Ways {
     }
 
     fn branch_from(&mut self, attempt: &Attempt) {
-        let (mut company, decisions) = (Company::default(), attempt.decisions());
+        let mut company = Company::default();
+        let decisions = attempt.decisions();
         self.seen.extend(
             attempt
                 .forks
@@ -71,10 +73,9 @@ impl Player<'_> {
     pub fn sweep_before(&mut self, turn: Turn) {
         match turn {
             Turn::Draw if !self.is_aside => {
-                self.survey
-                    .cards
-                    .iter()
-                    .for_each(|&script| self.sweep_by_name(script, true));
+                for &script in &self.survey.cards {
+                    self.sweep_by_name(script, true);
+                }
                 self.sweep_entries();
             }
             Turn::Opening(script) if self.swept.insert(script) => self.try_every_way(turn, None),
@@ -100,7 +101,8 @@ impl Player<'_> {
                 {
                     return;
                 }
-                // One that follows a script at once is leaned with that script, whose guards then protect it.
+                // One that follows a script at once is leaned with that script, whose guards then
+                // protect it.
                 let mut reads = Set::default();
                 if ticket.due != Due::AfterThisRun || self.has_just_acted {
                     reads = self.survey.reads(script);
@@ -140,7 +142,8 @@ impl Player<'_> {
         {
             return false;
         }
-        let (before, known) = (self.stage.bookmark(), self.led_to.len());
+        let before = self.stage.bookmark();
+        let known = self.led_to.len();
         self.stage.isolate(Turn::Hook(hook));
         self.stage.step();
         let triggered = self
@@ -156,10 +159,9 @@ impl Player<'_> {
     }
 
     pub fn sweep_entries(&mut self) {
-        self.survey
-            .entries
-            .iter()
-            .for_each(|&script| self.sweep_by_name(script, false));
+        for &script in &self.survey.entries {
+            self.sweep_by_name(script, false);
+        }
     }
 
     fn sweep_by_name(&mut self, script: ScriptId, is_card: bool) {
@@ -219,7 +221,8 @@ impl Player<'_> {
         given: &Given,
         mut work: impl FnMut(&mut Self, &str),
     ) {
-        let (before, survey) = (self.stage.bookmark(), self.survey);
+        let before = self.stage.bookmark();
+        let survey = self.survey;
         for read in reads {
             let mut lean = Lean {
                 survey,
@@ -236,14 +239,13 @@ impl Player<'_> {
     fn try_every_way(&mut self, turn: Turn, lack: Option<&str>) {
         let before = self.stage.bookmark();
         self.stage.isolate(turn);
-        let (start, last_queued) = (
-            self.stage.bookmark(),
-            self.stage
-                .world()
-                .queue()
-                .map(|(ticket, _)| ticket.order)
-                .max(),
-        );
+        let start = self.stage.bookmark();
+        let last_queued = self
+            .stage
+            .world()
+            .queue()
+            .map(|(ticket, _)| ticket.order)
+            .max();
         let second_tries = if lack.is_some() {
             LEAN_SECOND_TRIES
         } else {
@@ -274,11 +276,9 @@ impl Player<'_> {
     /// Records what went wrong in a try. The stage must be back where the try began.
     pub fn judge(&mut self, attempt: Attempt, turn: Turn, lack: Option<&str>) {
         let decisions = attempt.decisions();
-        attempt
-            .warnings
-            .into_iter()
-            .filter(|_| lack.is_none())
-            .for_each(|warning| self.findings.warn(warning));
+        for warning in attempt.warnings.into_iter().filter(|_| lack.is_none()) {
+            self.findings.warn(warning);
+        }
         let Some(error) = attempt.error else { return };
         // Each further try might take as long as the limit allows.
         self.is_over |= error.is_caused_by(Cause::Limit);
@@ -351,7 +351,8 @@ impl Player<'_> {
         });
     }
 
-    /// Whether the writer has marked the faulty line, or a line that led to it, with `# allow: lean-world`.
+    /// Whether the writer has marked the faulty line, or a line that led to it, with
+    /// `# allow: lean-world`.
     fn is_excused(&self, error: &Diagnostic) -> bool {
         let program = self.survey.program;
         let spans = program
@@ -383,7 +384,8 @@ impl Player<'_> {
             })
     }
 
-    /// Play may never take this way, so a copy of the world goes on from here to what the try has triggered.
+    /// Play may never take this way, so a copy of the world goes on from here to what the try has
+    /// triggered.
     fn keep_for_follow_up(&mut self, last_queued: Option<u64>) {
         let queue = self
             .stage

@@ -36,7 +36,9 @@ struct Exchange {
 
 impl Transcript {
     pub fn read(path: &str, bytes: &[u8], limits: &Limits) -> Result<Transcript, Error> {
-        let (sources, exchanges, closing) = (Sources::default(), Vec::new(), Vec::new());
+        let sources = Sources::default();
+        let exchanges = Vec::new();
+        let closing = Vec::new();
         let mut transcript = Transcript {
             path: path.to_owned(),
             sources,
@@ -54,22 +56,18 @@ impl Transcript {
     }
 
     fn parse(&mut self, file: FileId) -> Outcome {
-        let (mut exchange, mut start) = (
-            Exchange {
-                at: file.span(0..0),
-                ..Exchange::default()
-            },
-            0,
-        );
+        let mut exchange = Exchange {
+            at: file.span(0..0),
+            ..Exchange::default()
+        };
+        let mut start = 0;
         for whole in self.sources.file(file).split_inclusive('\n') {
             let line = whole.trim_end();
             let span = file.span(start..start + line.len());
             start += whole.len();
             if let Some(typed) = line.strip_prefix('>') {
-                let (mut above, typed) = (
-                    std::mem::take(&mut self.closing),
-                    Some(typed.trim().to_owned()),
-                );
+                let mut above = std::mem::take(&mut self.closing);
+                let typed = Some(typed.trim().to_owned());
                 if self.exchanges.is_empty() && exchange.printed.is_empty() {
                     // What heads the file stays there when the game's opening is filled in.
                     exchange.above.append(&mut above);
@@ -109,7 +107,8 @@ impl Transcript {
     }
 
     pub(super) fn play(&self, game: &Game, plan: &Plan, index: usize) -> Result<Findings, Error> {
-        let (job, mut replies) = (Job::Transcript(index), Vec::new());
+        let job = Job::Transcript(index);
+        let mut replies = Vec::new();
         let mut findings = Findings::of(job);
         let mut shell = Shell::new(
             Playthrough::open(
@@ -188,7 +187,11 @@ impl Transcript {
             .map_or("as it opens".to_owned(), |typed| {
                 format!("after `> {}`", excerpt(typed))
             });
-        let fault = fault!(at => "the game prints something else {when}"; "if the change is meant, run the tests with --update");
+        let fault = fault!(
+            at =>
+            "the game prints something else {when}";
+            "if the change is meant, run the tests with --update"
+        );
         let window = |lines: &[&str]| first.saturating_sub(2)..lines.len().min(first + MOST_LINES);
         let diff = TextDiff::from_slices(&expected[window(&expected)], &printed[window(&printed)]);
         let changes = diff.iter_all_changes().map(|change| match change.tag() {
@@ -239,7 +242,9 @@ fn reply(
     plan: &Plan,
     findings: &mut Findings,
 ) -> (String, Vec<Diagnostic>, bool) {
-    let (mut text, mut errors, captions) = (String::new(), Vec::new(), shell.play.captions());
+    let mut text = String::new();
+    let mut errors = Vec::new();
+    let captions = shell.play.captions();
     let receive = &mut |event| {
         match event {
             Event::Error(error) => errors.push(*error),

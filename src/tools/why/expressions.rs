@@ -11,7 +11,8 @@ use crate::interpreter::values;
 impl Inquiry<'_> {
     /// An expression whose truth is what matters.
     pub fn condition(&mut self, machine: &mut Machine, expr: &Expr) -> Reason {
-        let (value, code) = (machine.eval(expr), code(machine, expr.span));
+        let value = machine.eval(expr);
+        let code = code(machine, expr.span);
         let (holds, text) = match &value {
             Ok(Value::Bool(holds)) if !matches!(expr.node, Node::Global(_) | Node::Path(..)) => {
                 (*holds, code)
@@ -34,7 +35,8 @@ impl Inquiry<'_> {
         ) {
             return self.condition(machine, expr);
         }
-        let (value, code) = (machine.eval(expr), code(machine, expr.span));
+        let value = machine.eval(expr);
+        let code = code(machine, expr.span);
         let reason = match &value {
             Ok(Value::List(list)) if list.is_empty() => Reason::fact(format!("{code} is empty")),
             Ok(value) => Reason::fact(format!("{code} is {}", values::literal(machine, value))),
@@ -159,7 +161,8 @@ impl Inquiry<'_> {
         reasons
     }
 
-    /// The terms after the one that decides are shown too, unless they can only be evaluated without it.
+    /// The terms after the one that decides are shown too, unless they can only be evaluated
+    /// without it.
     fn terms(&mut self, machine: &mut Machine, terms: &[Expr], decisive: bool) -> Vec<Reason> {
         let mut is_decided = false;
         let term = |term: &Expr| match machine.holds(term) {
@@ -175,10 +178,8 @@ impl Inquiry<'_> {
     }
 
     fn filtered(&mut self, machine: &mut Machine, list: &Expr, filters: &[Expr]) -> Vec<Reason> {
-        let (source, members) = (
-            self.value(machine, list),
-            machine.eval(list).unwrap_or_default(),
-        );
+        let source = self.value(machine, list);
+        let members = machine.eval(list).unwrap_or_default();
         let members = some_of(members.items(), |member| {
             let name = member.as_entity().map_or_else(
                 || values::literal(machine, member),
@@ -226,7 +227,8 @@ impl Inquiry<'_> {
                 Key::Named(key) => key.span.end,
                 Key::Computed(key) => key.span.end + 1,
             };
-            (owner.node, owner.span) = (Node::Path(root.clone().into(), before.into()), whole.span);
+            owner.node = Node::Path(root.clone().into(), before.into());
+            owner.span = whole.span;
             owner.span.end = end;
         }
         let entity = machine

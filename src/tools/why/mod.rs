@@ -1,6 +1,8 @@
-//! Explains why a script can play, a feature is active, an action works or a person is where they are.
+//! Explains why a script can play, a feature is active, an action works or a person is where they
+//! are.
 //!
-//! Every verdict and value comes from the code that play uses. This folder only asks it about one part at a time.
+//! Every verdict and value comes from the code that play uses. This folder only asks it about one
+//! part at a time.
 
 mod expressions;
 mod people;
@@ -43,15 +45,13 @@ pub(crate) fn why_each<'s>(
     subjects: impl IntoIterator<Item = &'s str>,
 ) -> Result<Vec<Reason>, Error> {
     let game = play.game().clone();
-    let (mut inquiry, mut trees) = (
-        Inquiry {
-            game: &game,
-            deck: None,
-            reasons: 0,
-            depth: 0,
-        },
-        Vec::new(),
-    );
+    let mut inquiry = Inquiry {
+        game: &game,
+        deck: None,
+        reasons: 0,
+        depth: 0,
+    };
+    let mut trees = Vec::new();
     for subject in subjects {
         inquiry.reasons = 0;
         trees.extend(play.inspect(|machine| inquiry.subject(machine, subject))?);
@@ -65,7 +65,8 @@ impl Inquiry<'_> {
         if self.depth == DEEPEST || self.reasons >= MOST_REASONS {
             return vec![Reason::fact("…")];
         }
-        (self.depth, self.reasons) = (self.depth + 1, self.reasons + 1);
+        self.depth += 1;
+        self.reasons += 1;
         let reasons = with_stack(|| explain(self));
         self.depth -= 1;
         reasons

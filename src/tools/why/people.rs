@@ -10,7 +10,8 @@ use crate::tools::timetables;
 
 impl Inquiry<'_> {
     pub fn person(&self, machine: &mut Machine, person: Entity) -> Reason {
-        let (world, name) = (&*machine.world, called(machine, person));
+        let world = &*machine.world;
+        let name = called(machine, person);
         if world.is_dead(person) {
             return Reason::fact(format!("{name} is dead"));
         }
@@ -35,10 +36,8 @@ impl Inquiry<'_> {
     }
 
     pub fn job(&self, machine: &mut Machine, job: Entity) -> Reason {
-        let (id, holders) = (
-            machine.world.id(job),
-            population::holders(&machine.world, job).collect::<Vec<_>>(),
-        );
+        let id = machine.world.id(job);
+        let holders = population::holders(&machine.world, job).collect::<Vec<_>>();
         let text = match holders.len() {
             0 => format!("nobody holds the job {id}; `Staff` fills empty seats"),
             held => format!(
@@ -79,7 +78,8 @@ impl Inquiry<'_> {
     }
 
     fn timetable(&self, machine: &mut Machine, person: Entity, job: Entity) -> Reason {
-        let (id, now) = (machine.world.id(job), clock::date(machine));
+        let id = machine.world.id(job);
+        let now = clock::date(machine);
         let Some(entry) = population::in_force(&machine.world, job, now.hour) else {
             return Reason::fact(format!("their job, {id}, has no timetable"))
                 .at(machine, self.game.places().entity(&id));
@@ -117,9 +117,8 @@ impl Inquiry<'_> {
 
 /// What keeps somebody from being where an entry sends them. `None` if they are there.
 fn progress(machine: &mut Machine, person: Entity, entry: &TimetableEntry) -> Option<Reason> {
-    let (world, hindered) = (&*machine.world, |text: String| {
-        Some(Reason::verdict(false, text))
-    });
+    let world = &*machine.world;
+    let hindered = |text: String| Some(Reason::verdict(false, text));
     let Some(goal) = world
         .link(person, Name::WALK_TO)
         .or(entry.to.of(world, person))
@@ -144,11 +143,9 @@ fn progress(machine: &mut Machine, person: Entity, entry: &TimetableEntry) -> Op
             "there is no route from {from} to {to}, so they stay where they are"
         ));
     };
-    let (exit, next, due) = (
-        exit.clone(),
-        world.id(next),
-        world.own(person, Name::WALK_DUE),
-    );
+    let exit = exit.clone();
+    let next = world.id(next);
+    let due = world.own(person, Name::WALK_DUE);
     match (
         population::barring_guard(machine, person, &exit)
             .ok()
@@ -169,7 +166,8 @@ fn progress(machine: &mut Machine, person: Entity, entry: &TimetableEntry) -> Op
             )))
         }
         (None, _) => hindered(format!(
-            "they are not at {to}: people set off only on the hour, and they were put here or stopped since {:02}:00",
+            "they are not at {to}: people set off only on the hour, and they were put here or \
+             stopped since {:02}:00",
             entry.hour
         )),
     }

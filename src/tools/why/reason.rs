@@ -77,8 +77,8 @@ impl Reason {
 /// Draws trees one below the other.
 pub(crate) fn render(trees: &[Reason]) -> String {
     let mut lines = Vec::new();
-    trees
-        .iter()
-        .for_each(|tree| tree.write(["", ""], None, &mut lines));
+    for tree in trees {
+        tree.write(["", ""], None, &mut lines);
+    }
     lines.join("\n")
 }

@@ -27,7 +27,8 @@ impl Inquiry<'_> {
     /// A script that the deck may hold.
     fn card(&mut self, machine: &mut Machine, id: ScriptId) -> Reason {
         let deck = self.deck.get_or_insert_with(|| story::weights(machine));
-        let (script, odds) = (machine.program.script(id), odds(machine, deck, id));
+        let script = machine.program.script(id);
+        let odds = odds(machine, deck, id);
         machine.renew_budget();
         let is_manual = story::has_tag(machine, id, &"manual".into());
         let mut causes = self.staging(machine, id, &[]);
@@ -80,10 +81,15 @@ impl Inquiry<'_> {
             ScriptKind::Code if script.hooks.is_empty() => {
                 ("triggered", "it is code, so it is never in the deck".into())
             }
-            ScriptKind::Code => ("its time came", format!("it is a hook: {}", series(tags, "and"))),
+            ScriptKind::Code => (
+                "its time came",
+                format!("it is a hook: {}", series(tags, "and")),
+            ),
             _ => (
                 "triggered",
-                "it has no staging condition, so it is not in the deck; `[true]` would put it there".into(),
+                "it has no staging condition, so it is not in the deck; `[true]` would put it \
+                 there"
+                    .into(),
             ),
         };
         let text = format!(
@@ -107,7 +113,8 @@ impl Inquiry<'_> {
         id: ScriptId,
         with: &[(Name, Value)],
     ) -> Vec<Reason> {
-        let (script, mark) = (machine.program.script(id), machine.world.mark());
+        let script = machine.program.script(id);
+        let mark = machine.world.mark();
         let explained = frames::consider(machine, id, with, |machine| {
             let condition = script.condition.as_ref().map(|condition| {
                 let tree = self.condition(machine, condition);
@@ -261,7 +268,8 @@ fn played(machine: &Machine, id: ScriptId) -> String {
 }
 
 fn rest(machine: &Machine, id: ScriptId) -> Reason {
-    let (history, is_rested) = (machine.world.history(id), story::is_rested(machine, id));
+    let history = machine.world.history(id);
+    let is_rested = story::is_rested(machine, id);
     let settings = &machine.program.settings;
     let until = settings
         .calendar

@@ -39,7 +39,8 @@ impl Inquiry<'_> {
         {
             return self.expression(machine, typed);
         }
-        let (whole, mut reasons) = (entities(machine, typed)?, Vec::new());
+        let whole = entities(machine, typed)?;
+        let mut reasons = Vec::new();
         for &entity in &whole {
             reasons.extend(self.entity(machine, entity)?);
         }
@@ -81,7 +82,8 @@ impl Inquiry<'_> {
     }
 
     fn entity(&mut self, machine: &mut Machine, entity: Entity) -> Outcome<Vec<Reason>> {
-        let (name, mut reasons) = (called(machine, entity), Vec::new());
+        let name = called(machine, entity);
+        let mut reasons = Vec::new();
         match machine.world.kind(entity) {
             Name::PERSON | Name::CREATURE => return Ok(vec![self.person(machine, entity)]),
             Name::JOB => return Ok(vec![self.job(machine, entity)]),
@@ -129,7 +131,8 @@ impl Inquiry<'_> {
         let mut reasons: Vec<Reason> = of_kind
             .map(|feature| self.feature(machine, thing, feature))
             .collect();
-        let (actor, verb) = (actor(machine, thing), member.replace('_', " "));
+        let actor = actor(machine, thing);
+        let verb = member.replace('_', " ");
         let mut attempts = things::attempts(machine, thing, actor.unwrap_or(thing));
         attempts.retain(|attempt| {
             attempt.action.name == *member
@@ -147,13 +150,17 @@ impl Inquiry<'_> {
                 .any(|known| same_name(known, &verb));
         match actor {
             Some(actor) if is_common => reasons.push(common_verb(machine, actor, &verb, thing)?),
-            Some(_) => attempts.into_iter().try_for_each(|attempt| {
-                self.action(machine, attempt).map(|tree| reasons.push(tree))
-            })?,
+            Some(_) => {
+                for attempt in attempts {
+                    self.action(machine, attempt)
+                        .map(|tree| reasons.push(tree))?;
+                }
+            }
             None if reasons.is_empty() && (is_common || !attempts.is_empty()) => {
-                return Err(
-                    fault!("this world has nobody to try `{}`", excerpt(&verb); "give a person the id `player`"),
-                );
+                return Err(fault!(
+                    "this world has nobody to try `{}`", excerpt(&verb);
+                    "give a person the id `player`"
+                ));
             }
             None => {}
         }
@@ -191,7 +198,8 @@ impl Inquiry<'_> {
 
 /// By id or variable, else by name, else as the player would mean it, else by type.
 fn entities(machine: &mut Machine, typed: &str) -> Outcome<Vec<Entity>> {
-    let (world, typed) = (&*machine.world, Text::from(typed.trim_start_matches('@')));
+    let world = &*machine.world;
+    let typed = Text::from(typed.trim_start_matches('@'));
     let held = || world.variable(world.names().find_text(&typed)?).as_entity();
     if let Some(entity) = world.find_by_id(&typed).or_else(held) {
         return Ok(vec![entity]);
@@ -293,7 +301,8 @@ fn unknown_member(machine: &Machine, owner: Entity, typed: &str) -> crate::base:
 }
 
 fn unknown(machine: &Machine, typed: &str) -> crate::base::Fault {
-    let (world, program) = (&*machine.world, machine.program);
+    let world = &*machine.world;
+    let program = machine.program;
     let entities = || {
         world
             .kinds()

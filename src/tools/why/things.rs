@@ -32,10 +32,8 @@ impl Inquiry<'_> {
         feature: &'a Feature,
     ) -> Reason {
         let is_active = features::works(machine, thing, feature).unwrap_or_default();
-        let (conditions, slots) = (
-            features::conditions(machine, feature),
-            features::slots(thing, &feature.values),
-        );
+        let conditions = features::conditions(machine, feature);
+        let slots = features::slots(thing, &feature.values);
         let causes = eval::with_slots(machine, slots, |machine| {
             Ok(self.conditions(machine, thing, conditions))
         });
@@ -43,10 +41,8 @@ impl Inquiry<'_> {
         if causes.is_empty() {
             causes.push(Reason::fact("it has no conditions"));
         }
-        let (kind, not) = (
-            &machine.program.catalogue.features[feature.kind].name,
-            if is_active { "" } else { "not " },
-        );
+        let kind = &machine.program.catalogue.features[feature.kind].name;
+        let not = if is_active { "" } else { "not " };
         Reason::verdict(
             is_active,
             format!(
@@ -94,7 +90,8 @@ impl Inquiry<'_> {
         )
     }
 
-    /// Of an action that takes a target, the first target with which it works is shown, or else the first of all.
+    /// Of an action that takes a target, the first target with which it works is shown, or else the
+    /// first of all.
     pub fn action<'a>(
         &mut self,
         machine: &mut Machine<'a>,
@@ -224,7 +221,8 @@ pub(super) fn common_verb(
     verb: &str,
     thing: Entity,
 ) -> Outcome<Reason> {
-    let (mark, events) = (machine.world.mark(), machine.events().len());
+    let mark = machine.world.mark();
+    let events = machine.events().len();
     let acted = things::act(
         machine,
         &Request {
@@ -236,10 +234,8 @@ pub(super) fn common_verb(
         },
     );
     machine.world.go_back_to(&mark);
-    let (works, id) = (
-        acted? != Acted::Refused,
-        machine.world.id(actor).to_string(),
-    );
+    let works = acted? != Acted::Refused;
+    let id = machine.world.id(actor).to_string();
     let reply = machine
         .events()
         .drain(events..)
@@ -273,7 +269,8 @@ fn hindrance(machine: &Machine, actor: Entity, thing: Entity, reach: &[Entity]) 
 }
 
 fn ability(machine: &Machine, works: bool, (actor, verb, thing): (Entity, &str, Entity)) -> Reason {
-    let (actor, thing) = (called(machine, actor), called(machine, thing));
+    let actor = called(machine, actor);
+    let thing = called(machine, thing);
     Reason::verdict(
         works,
         format!(

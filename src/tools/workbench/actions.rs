@@ -89,8 +89,9 @@ impl Workbench {
             ..
         } = self;
         let before = shell.play.changes();
-        echo.into_iter()
-            .for_each(|text| story.echo(text.to_owned()));
+        if let Some(text) = echo {
+            story.echo(text.to_owned());
+        }
         let done = work(shell, &mut |event| {
             story.hear(event);
             ControlFlow::Continue(())
@@ -139,12 +140,11 @@ impl Workbench {
             let Some(owner) = owner else {
                 return shell.play.stream(Command::Set { name, value }, receive);
             };
-            // `Command::Set` takes an expression, and none can name an entity that was made in play.
+            // `Command::Set` takes an expression, and none can name an entity that was made in
+            // play.
             shell.play.edit(receive, |machine| {
-                let (entity, value) = (
-                    super::variables::entity(machine, &owner)?,
-                    host_values::taken_from_host(machine, &value)?,
-                );
+                let entity = super::variables::entity(machine, &owner)?;
+                let value = host_values::taken_from_host(machine, &value)?;
                 let unknown = || fault!("there is no property called `{}`", excerpt(&name));
                 machine.store_property(
                     entity,

@@ -55,28 +55,29 @@ pub(super) fn deck(
 ) -> Result<Deck, Error> {
     let mut deck = play.inspect(|machine| Ok(cards(machine, wanted, filter)))?;
     let reasons = why::why_each(play, deck.cards.rows.iter().map(|card| &*card.key))?;
-    deck.cards
-        .rows
-        .iter_mut()
-        .zip(reasons)
-        .for_each(|(card, reason)| card.why = Some(reason));
+    for (card, reason) in deck.cards.rows.iter_mut().zip(reasons) {
+        card.why = Some(reason);
+    }
     Ok(deck)
 }
 
 /// The likeliest first, and otherwise as they are written.
 fn cards(machine: &mut Machine, wanted: Option<Standing>, filter: &Filter) -> Deck {
     machine.renew_budget();
-    let (program, weights) = (machine.program, story::weights(machine));
-    let (total, weight) = (weights.values().sum::<f64>(), |id: &ScriptId| {
-        weights.get(id).copied().unwrap_or_default()
-    });
+    let program = machine.program;
+    let weights = story::weights(machine);
+    let total = weights.values().sum::<f64>();
+    let weight = |id: &ScriptId| weights.get(id).copied().unwrap_or_default();
     let standing = |id: &ScriptId| match program.script(*id) {
         _ if weights.contains_key(id) => Standing::In,
         script if script.kind != ScriptKind::Code && script.condition.is_some() => Standing::Out,
         _ => Standing::Called,
     };
-    let (mut ids, mut counts) = (program.script_ids().collect::<Vec<_>>(), [0; 3]);
-    ids.iter().for_each(|id| counts[standing(id) as usize] += 1);
+    let mut ids = program.script_ids().collect::<Vec<_>>();
+    let mut counts = [0; 3];
+    for id in &ids {
+        counts[standing(id) as usize] += 1;
+    }
     ids.retain(|id| wanted.is_none_or(|wanted| standing(id) == wanted));
     let rank = |id: &ScriptId| (standing(id), program.script(*id).kind == ScriptKind::Code);
     ids.sort_by(|a, b| rank(a).cmp(&rank(b)).then(weight(b).total_cmp(&weight(a))));
@@ -101,7 +102,8 @@ fn cards(machine: &mut Machine, wanted: Option<Standing>, filter: &Filter) -> De
 }
 
 pub(super) fn queue(machine: &Machine, filter: &Filter) -> Page<Trigger> {
-    let (program, world) = (machine.program, &*machine.world);
+    let program = machine.program;
+    let world = &*machine.world;
     filter
         .page(world.queue(), |(_, queued)| {
             program.script(queued.script).key.to_string()

@@ -1,4 +1,5 @@
-//! What the page of `thorp serve` shows and can do, as data. Every rule is the engine's or the shell's.
+//! What the page of `thorp serve` shows and can do, as data. Every rule is the engine's or the
+//! shell's.
 
 mod actions;
 mod deck;
@@ -91,7 +92,8 @@ impl Workbench {
     }
 
     pub fn restart(&mut self, play: Playthrough) -> Result<(), Error> {
-        (self.errors, self.warnings) = (Vec::new(), lints::warnings(play.game()));
+        self.errors = Vec::new();
+        self.warnings = lints::warnings(play.game());
         self.shell = Shell::new(play, true);
         self.story.clear();
         self.recording(None, |shell, receive| shell.begin(receive))
@@ -104,10 +106,9 @@ impl Workbench {
         self.shell.play =
             reopened.inspect_err(|refusal| self.errors.clone_from(&refusal.diagnostics))?;
         (self.errors, self.warnings) = (Vec::new(), lints::warnings(self.shell.play.game()));
-        self.shell
-            .builder
-            .iter_mut()
-            .for_each(|builder| builder.outlive_undo());
+        if let Some(builder) = &mut self.shell.builder {
+            builder.outlive_undo();
+        }
         self.story.outlive_undo();
         self.note("Reloaded");
         self.recording(None, |shell, receive| {
@@ -140,7 +141,8 @@ fn moment(machine: &mut Machine) -> Moment {
         season: machine.program.settings.calendar.seasons[date.season].to_string(),
         day: date.day,
         time: format!("{:02}:{:02}", date.hour, date.minute),
-        // A catalogue that fails here says so when the player looks, and must not take the page with it.
+        // A catalogue that fails here says so when the player looks, and must not take the page
+        // with it.
         place: surroundings(machine).unwrap_or_default(),
     }
 }

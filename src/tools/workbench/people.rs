@@ -25,7 +25,8 @@ struct Location {
 
 /// The living, location by location: the player's first, and last those who are in none.
 pub(super) fn whereabouts(machine: &mut Machine, filter: &Filter) -> Page<Person> {
-    let (player, world) = (crate::things::player(machine), &*machine.world);
+    let player = crate::things::player(machine);
+    let world = &*machine.world;
     let here = player.and_then(|player| world.location_of(player));
     let mut people: Vec<Entity> = world
         .of_kind(Name::PERSON)

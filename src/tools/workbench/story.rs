@@ -1,4 +1,5 @@
-//! The story so far. It is kept here so that it outlasts the page, and so that undo can take lines back.
+//! The story so far. It is kept here so that it outlasts the page, and so that undo can take lines
+//! back.
 
 use std::collections::VecDeque;
 
@@ -83,9 +84,9 @@ impl Story {
             self.lines
                 .retain(|line| line.changes.is_some_and(|changes| changes <= after));
         }
-        self.lines
-            .iter_mut()
-            .for_each(|line| line.changes = line.changes.or(Some(after)));
+        for line in &mut self.lines {
+            line.changes = line.changes.or(Some(after));
+        }
         self.question.take_if(|_| !is_waiting);
     }
 
@@ -97,9 +98,9 @@ impl Story {
     }
 
     pub fn outlive_undo(&mut self) {
-        self.lines
-            .iter_mut()
-            .for_each(|line| line.changes = Some(0));
+        for line in &mut self.lines {
+            line.changes = Some(0);
+        }
     }
 
     pub fn clear(&mut self) {

@@ -37,7 +37,8 @@ pub(crate) struct Holder {
 
 /// The subject's properties, then every variable that the world has set or the game could.
 pub(super) fn all(machine: &Machine, filter: &Filter) -> Page<Variable> {
-    let (world, symbols) = (&*machine.world, &machine.program.symbols);
+    let world = &*machine.world;
+    let symbols = &machine.program.symbols;
     let names: Set<Name> = world
         .set_variables()
         .map(|(name, _)| name)

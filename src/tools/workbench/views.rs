@@ -1,4 +1,5 @@
-//! What the page can ask to see. A list is searched and cut here, so that a large game sends no more than a small one.
+//! What the page can ask to see. A list is searched and cut here, so that a large game sends no
+//! more than a small one.
 
 use serde::{Deserialize, Serialize};
 
@@ -108,14 +109,12 @@ impl Workbench {
             }
             Query::Why { subject } => View::Why(why::why(play, subject)?),
             Query::Map { zones } => {
-                let (game, view) = (
-                    play.game().clone(),
-                    if *zones {
-                        map::View::Zones
-                    } else {
-                        map::View::Known
-                    },
-                );
+                let game = play.game().clone();
+                let view = if *zones {
+                    map::View::Zones
+                } else {
+                    map::View::Known
+                };
                 View::File(play.inspect(|machine| {
                     machine
                         .world

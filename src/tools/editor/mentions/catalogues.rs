@@ -18,9 +18,9 @@ impl Finder<'_> {
         };
         self.within = head.span;
         self.add(sort.clone(), span, Act::Declares(Nature::Type));
-        head.extends
-            .iter()
-            .for_each(|(_, parent)| self.add(sort.clone(), *parent, Act::Uses));
+        if let Some((_, parent)) = &head.extends {
+            self.add(sort.clone(), *parent, Act::Uses);
+        }
         self.locals = ["self", "actor", "target"]
             .map(|local| (local.into(), Sort::Local(head.span)))
             .into();
@@ -53,9 +53,9 @@ impl Finder<'_> {
             .map(|(name, _)| name)
             .filter(|_| parent.is("feature") || parent.is("condition"));
         let parameter = owner.filter(|_| is_argument(entry));
-        parameter
-            .into_iter()
-            .for_each(|owner| self.add(Sort::Parameter(owner.clone()), entry.span, Act::Uses));
+        if let Some(owner) = parameter {
+            self.add(Sort::Parameter(owner.clone()), entry.span, Act::Uses);
+        }
         for (position, literal) in entry.literals.iter().enumerate() {
             match &literal.kind {
                 LiteralKind::Prose(prose) => self.prose(prose),
@@ -66,7 +66,9 @@ impl Finder<'_> {
                 LiteralKind::Plain(_) => {}
             }
         }
-        entry.code.iter().for_each(|code| self.block(code));
+        if let Some(code) = &entry.code {
+            self.block(code);
+        }
         let outer = self.locals.len();
         if let Some((feature, _)) = entry.name().filter(|_| entry.is("feature")) {
             let given = entry.entries().iter().filter(|inner| is_argument(inner));
@@ -74,10 +76,9 @@ impl Finder<'_> {
                 .extend(given.map(|given| (given.word.clone(), Sort::Parameter(feature.clone()))));
         }
         with_stack(|| {
-            entry
-                .entries()
-                .iter()
-                .for_each(|inner| self.entry(inner, entry))
+            for inner in entry.entries().iter() {
+                self.entry(inner, entry);
+            }
         });
         self.locals.truncate(outer);
     }

@@ -28,7 +28,8 @@ impl Finder<'_> {
         for word in words(text).filter(|word| is_name(word) && text.len() <= LONGEST_LINE) {
             let span = self.span_of(line, word);
             let start = (span.start - line.start) as usize;
-            let (before, after) = (&text[..start], &text[start + word.len()..]);
+            let before = &text[..start];
+            let after = &text[start + word.len()..];
             match regions.at(start) {
                 Region::Code if !after.starts_with(':') => {}
                 Region::Placeholder

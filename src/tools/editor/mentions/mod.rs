@@ -89,10 +89,9 @@ pub(super) fn find(trees: &Trees, file: FileId) -> Vec<Mention> {
         finder.script_file(&parsed.tree);
         finder.faulty_lines(&parsed.faults);
     } else if let Some(parsed) = trees.catalogues.get(&file) {
-        parsed
-            .tree
-            .iter()
-            .for_each(|definition| finder.definition(definition));
+        for definition in parsed.tree.iter() {
+            finder.definition(definition);
+        }
         finder.faulty_lines(&parsed.faults);
     } else if let Some(role @ (Role::World | Role::Settings)) = Role::of(trees.sources.path(file)) {
         finder.toml_file(file, role);
@@ -138,7 +137,8 @@ impl<'a> Finder<'a> {
 
     /// Without the parentheses, quotes, `@` or spaces around it.
     fn bare_span(&self, span: Span) -> Span {
-        let (typed, is_quote) = (self.text(span), |c: char| "\"“”„'‘’".contains(c));
+        let typed = self.text(span);
+        let is_quote = |c: char| "\"“”„'‘’".contains(c);
         let inside = match typed
             .trim_start_matches(|c: char| c == '(' || c.is_whitespace())
             .strip_prefix(is_quote)

@@ -7,19 +7,20 @@ use crate::syntax::ast::{self, Declaration, Expr, ExprKind, Ident, Key, Prose, S
 
 impl Finder<'_> {
     pub(super) fn script_file(&mut self, file: &ast::File) {
-        file.headerless
-            .iter()
-            .chain(&file.scripts)
-            .for_each(|script| self.script(script));
+        for script in file.headerless.iter().chain(&file.scripts) {
+            self.script(script);
+        }
         for declaration in &file.declarations {
             match declaration {
                 Declaration::Var { name, .. } => {
                     self.ident(Sort::Global, *name, Act::Declares(Nature::Variable))
                 }
                 Declaration::Define(define) => self.define(define),
-                Declaration::Renamed { old, new } => [old, new]
-                    .into_iter()
-                    .for_each(|name| self.ident(Sort::Word, *name, Act::Uses)),
+                Declaration::Renamed { old, new } => {
+                    for name in [old, new] {
+                        self.ident(Sort::Word, *name, Act::Uses);
+                    }
+                }
                 Declaration::Retired(name) => self.ident(Sort::Word, *name, Act::Uses),
             }
         }
@@ -105,17 +106,16 @@ impl Finder<'_> {
                 .trim_end_matches('.')
                 .split_whitespace()
                 .last();
-            kind.into_iter().for_each(|kind| {
-                self.push(Sort::Kind, self.span_of(head, kind), Act::Uses, define.kind)
-            });
+            if let Some(kind) = kind {
+                self.push(Sort::Kind, self.span_of(head, kind), Act::Uses, define.kind);
+            }
             self.ident(Sort::Property, define.name, Act::Declares(Nature::Property));
         } else {
             self.ident(Sort::Global, define.name, Act::Declares(Nature::Function));
         }
-        define
-            .parameters
-            .iter()
-            .for_each(|parameter| self.declare(*parameter, self.within));
+        for parameter in &define.parameters {
+            self.declare(*parameter, self.within);
+        }
         self.expr(&define.body);
         self.locals.clear();
     }
@@ -127,25 +127,22 @@ impl Finder<'_> {
         } else {
             Nature::Scene
         };
-        script
-            .name
-            .into_iter()
-            .for_each(|name| self.ident(Sort::Global, name, Act::Declares(nature)));
-        script
-            .parameters
-            .iter()
-            .for_each(|parameter| self.declare(*parameter, script.span));
-        script
-            .tags
-            .iter()
-            .for_each(|tag| self.ident(Sort::Tag, *tag, Act::Sets));
+        if let Some(name) = script.name {
+            self.ident(Sort::Global, name, Act::Declares(nature));
+        }
+        for parameter in &script.parameters {
+            self.declare(*parameter, script.span);
+        }
+        for tag in &script.tags {
+            self.ident(Sort::Tag, *tag, Act::Sets);
+        }
         self.all(script.staging.condition.iter().chain(&script.weight));
         for role in &script.roles {
             self.variable(role.name, Act::Sets);
             self.expr(&role.from);
-            role.by
-                .iter()
-                .for_each(|by| self.naming(Some(Sort::Property), by));
+            if let Some(by) = &role.by {
+                self.naming(Some(Sort::Property), by);
+            }
         }
         self.block(&script.body);
         self.locals.clear();
@@ -174,10 +171,9 @@ impl Finder<'_> {
             StatementKind::Say { prose, .. } => self.prose(prose),
             StatementKind::If { arms, otherwise } => {
                 self.all(arms.iter().map(|(condition, _)| condition));
-                arms.iter()
-                    .map(|(_, body)| body)
-                    .chain([otherwise])
-                    .for_each(|body| self.block(body));
+                for body in arms.iter().map(|(_, body)| body).chain([otherwise]) {
+                    self.block(body);
+                }
             }
             StatementKind::Foreach {
                 variable,
@@ -200,10 +196,9 @@ impl Finder<'_> {
             }
             StatementKind::Trigger { script, with, .. }
             | StatementKind::Untrigger { script, with } => {
-                [script]
-                    .into_iter()
-                    .chain(with)
-                    .for_each(|name| self.variable(*name, Act::Uses));
+                for name in [script].into_iter().chain(with) {
+                    self.variable(*name, Act::Uses);
+                }
                 if let StatementKind::Trigger {
                     delay: Some((delay, _)),
                     ..
@@ -222,11 +217,9 @@ impl Finder<'_> {
                         .chain([&contest.difficulty])
                         .chain(&contest.bonus),
                 );
-                contest
-                    .win
-                    .iter()
-                    .chain(&contest.lose)
-                    .for_each(|outcome| self.block(outcome));
+                for outcome in contest.win.iter().chain(&contest.lose) {
+                    self.block(outcome);
+                }
             }
             StatementKind::Menu(menu) => self.menu(menu),
             StatementKind::Block(block) => self.block(block),
@@ -242,12 +235,14 @@ impl Finder<'_> {
                     .iter()
                     .chain(response.needs.iter().map(|(condition, _)| condition)),
             );
-            response
+            for prose in response
                 .needs
                 .iter()
                 .map(|(_, reason)| reason)
                 .chain([&response.label])
-                .for_each(|prose| self.prose(prose));
+            {
+                self.prose(prose);
+            }
             self.block(&response.body);
         }
         for advice in &menu.advice {
@@ -259,7 +254,9 @@ impl Finder<'_> {
     }
 
     fn all<'e>(&mut self, exprs: impl IntoIterator<Item = &'e Expr>) {
-        exprs.into_iter().for_each(|expr| self.expr(expr));
+        for expr in exprs {
+            self.expr(expr);
+        }
     }
 
     fn path(&mut self, root: &Expr, keys: &[Key<Expr>], last_act: Act) {

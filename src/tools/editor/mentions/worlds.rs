@@ -18,16 +18,22 @@ impl Finder<'_> {
             match (role, &*fold(section.key)) {
                 (Role::Settings, "subject") => self.add(Sort::Global, section.span(), Act::Uses),
                 (Role::Settings, _) => {}
-                (_, "vars") => entries(section).for_each(|variable| {
-                    self.add(
-                        Sort::Global,
-                        variable.key_span,
-                        Act::Declares(Nature::Variable),
-                    );
-                    self.value(variable, None);
-                }),
+                (_, "vars") => {
+                    for variable in entries(section) {
+                        self.add(
+                            Sort::Global,
+                            variable.key_span,
+                            Act::Declares(Nature::Variable),
+                        );
+                        self.value(variable, None);
+                    }
+                }
                 (_, word) if World::NOT_KINDS.contains(&word) => {}
-                _ => entries(section).for_each(|entity| self.entity(section, entity)),
+                _ => {
+                    for entity in entries(section) {
+                        self.entity(section, entity);
+                    }
+                }
             }
         }
     }
@@ -53,12 +59,9 @@ impl Finder<'_> {
         );
         for property in entries(entity) {
             if same_name(kind.key, "location") && same_name(property.key, "props") {
-                property
-                    .items()
-                    .into_iter()
-                    .flatten()
-                    .flat_map(entries)
-                    .for_each(|field| self.prop_field(field));
+                for field in property.items().into_iter().flatten().flat_map(entries) {
+                    self.prop_field(field);
+                }
             } else if same_name(kind.key, "zone") && same_name(property.key, "script") {
                 self.value(property, Some(&Sort::Global));
             } else {
@@ -82,7 +85,9 @@ impl Finder<'_> {
             }
             Some(Name::COMPONENTS) => self.value(property, Some(&Sort::Component)),
             Some(Name::TYPES | Name::CLONES | Name::COUNTED) => {
-                entries(property).for_each(|share| self.add(Sort::Type, share.key_span, Act::Uses))
+                for share in entries(property) {
+                    self.add(Sort::Type, share.key_span, Act::Uses);
+                }
             }
             _ => self.value(property, None),
         }
@@ -97,14 +102,15 @@ impl Finder<'_> {
                 self.add_path(self.span_of(bare, id), '/', &Sort::Type);
             }
             Some(_) if same_name(item.key, "says") => self.words_in(item.span()),
-            Some(_) => named
-                .into_iter()
-                .for_each(|sort| self.push(sort.clone(), bare, Act::Uses, None)),
+            Some(_) => {
+                if let Some(sort) = named {
+                    self.push(sort.clone(), bare, Act::Uses, None);
+                }
+            }
             None => with_stack(|| {
-                item.items()
-                    .into_iter()
-                    .flatten()
-                    .for_each(|inner| self.value(inner, named));
+                for inner in item.items().into_iter().flatten() {
+                    self.value(inner, named);
+                }
                 for field in entries(item) {
                     if is_name(field.key) {
                         self.add(Sort::Property, field.key_span, Act::Sets);

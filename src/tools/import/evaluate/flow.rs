@@ -1,4 +1,5 @@
-//! Follows statements. Under an unknown condition every branch is read in doubt, to find what it would change.
+//! Follows statements. Under an unknown condition every branch is read in doubt, to find what it
+//! would change.
 
 use std::rc::Rc;
 
@@ -66,9 +67,9 @@ impl Evaluator {
                 tests_first,
             } => {
                 return self.repeat(body, |evaluator, turn| {
-                    step.iter()
-                        .filter(|_| turn > 0)
-                        .for_each(|step| drop(evaluator.value(step)));
+                    for step in step.iter().filter(|_| turn > 0) {
+                        drop(evaluator.value(step));
+                    }
                     if turn == 0 && !tests_first {
                         Ok(true)
                     } else {
@@ -114,11 +115,11 @@ impl Evaluator {
                 evaluator.block(std::slice::from_ref(statement))
             }) {
                 Flow::Next => {}
-                Flow::Return(_) => self
-                    .frames
-                    .last_mut()
-                    .into_iter()
-                    .for_each(|frame| frame.may_have_returned = Some(why.clone())),
+                Flow::Return(_) => {
+                    if let Some(frame) = self.frames.last_mut() {
+                        frame.may_have_returned = Some(why.clone());
+                    }
+                }
                 _ => flow = Flow::MayHaveLeft(why.clone()),
             }
         }
@@ -183,7 +184,8 @@ impl Evaluator {
         body: &Statement,
         mut goes_on: impl FnMut(&mut Self, usize) -> Result<bool, Why>,
     ) -> Flow {
-        let (body, mut doubt) = (std::slice::from_ref(body), "a loop does not end".into());
+        let body = std::slice::from_ref(body);
+        let mut doubt = "a loop does not end".into();
         for turn in 0..MOST_TURNS {
             match goes_on(self, turn).map(|goes_on| {
                 if goes_on {

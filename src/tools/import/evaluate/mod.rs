@@ -1,4 +1,5 @@
-//! Follows a room's setup as far as constants lead. Whatever hangs on play is unknown, and is never guessed.
+//! Follows a room's setup as far as constants lead. Whatever hangs on play is unknown, and is never
+//! guessed.
 
 mod flow;
 mod values;
@@ -54,13 +55,11 @@ impl Evaluator {
     }
 
     pub fn room(top: &Rc<Ancestor>) -> Room {
-        let (mut evaluator, mut all) = (
-            Evaluator {
-                top: Some(top.clone()),
-                ..Evaluator::default()
-            },
-            Vec::new(),
-        );
+        let mut evaluator = Evaluator {
+            top: Some(top.clone()),
+            ..Evaluator::default()
+        };
+        let mut all = Vec::new();
         top.with_ancestors(&mut all);
         for ancestor in &all {
             evaluator.frames.push(Frame {
@@ -108,7 +107,8 @@ impl Evaluator {
         self.steps > MOST_STEPS
     }
 
-    /// A mudlib's own programs are full of what only a driver understands, and are not the builder's to mend.
+    /// A mudlib's own programs are full of what only a driver understands, and are not the
+    /// builder's to mend.
     fn is_in_library(&self) -> bool {
         self.frames
             .last()
@@ -156,7 +156,8 @@ impl Evaluator {
             }
             _ => self.top.as_ref().and_then(|top| owner_of(top, &call.name)),
         };
-        // A builder's own `set_long` or `add_exit` counts as the mudlib's, unless it hands on to that.
+        // A builder's own `set_long` or `add_exit` counts as the mudlib's, unless it hands on to
+        // that.
         let taken_before = self.room.calls_taken;
         let result = owner.map(|owner| self.run(&owner, &call.name, arguments.clone()));
         if room::is_taken(&call.name) && self.room.calls_taken == taken_before && !self.is_spent() {
@@ -249,10 +250,9 @@ impl Evaluator {
     fn run(&mut self, owner: &Rc<Ancestor>, name: &str, arguments: Vec<Value>) -> Value {
         if self.frames.len() >= DEEPEST_CALLS {
             let why = format!("`{}` calls itself without end", excerpt(name));
-            self.at
-                .clone()
-                .iter()
-                .for_each(|at| self.note(at, why.clone()));
+            for at in self.at.clone().iter() {
+                self.note(at, why.clone());
+            }
             return Value::Unknown(why.into());
         }
         let function = &owner.program.functions[name];

@@ -63,9 +63,9 @@ impl Evaluator {
                 Ok(holds) => self.value(&parts[if holds { 1 } else { 2 }]),
                 Err(why) => {
                     self.doubting(&why, |evaluator| {
-                        parts[1..]
-                            .iter()
-                            .for_each(|part| drop(evaluator.value(part)))
+                        for part in parts[1..].iter() {
+                            drop(evaluator.value(part));
+                        }
                     });
                     return Err(why);
                 }
@@ -105,7 +105,8 @@ impl Evaluator {
             _ => {
                 let joined =
                     binary(operator, &left, &self.value(right)).unwrap_or_else(Value::Unknown);
-                // A long text is paid for by the piece, or one of many pieces would cost its square.
+                // A long text is paid for by the piece, or one of many pieces would cost its
+                // square.
                 if joined.text().is_ok() {
                     joined
                 } else {
@@ -144,9 +145,9 @@ impl Evaluator {
             ),
             Unary::Method(call) if value == Value::This => self.call(call),
             Unary::Method(call) => {
-                call.arguments
-                    .iter()
-                    .for_each(|argument| drop(self.value(argument)));
+                for argument in &call.arguments {
+                    drop(self.value(argument));
+                }
                 self.pass_over(&format!("->{}", call.name), &call.at);
                 Err(format!("it asks another object for `{}`", excerpt(&call.name)).into())
             }
