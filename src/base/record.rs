@@ -20,14 +20,41 @@ pub(crate) struct Record {
 }
 
 impl Record {
+    #[inline]
     pub fn get(&self, key: &Text) -> Option<&Value> {
         self.index_of(key).map(|index| &self.fields[index])
     }
 
+    /// Where a field is, for a key that lies at no usual place, as an entity's id does.
+    #[inline]
+    pub fn search(&self, key: &Text) -> Option<usize> {
+        if self.keeps_case {
+            return self.search_legend(key);
+        }
+        self.fields.get_index_of(key)
+    }
+
+    #[inline(always)]
+    pub fn index_of(&self, key: &Text) -> Option<usize> {
+        let guess = key.last_position();
+        match self.fields.as_slice().get_index(guess) {
+            Some((found, _)) if *found == *key && !self.keeps_case => Some(guess),
+            _ => self.search_and_note(key),
+        }
+    }
+
+    /// The field that has been found, or else `nothing`.
+    #[inline(always)]
+    pub fn at(&self, index: Option<usize>) -> &Value {
+        match index {
+            Some(index) => &self.fields[index],
+            None => &Value::Nothing,
+        }
+    }
+
     /// A field that holds a number, to be given another.
     #[inline]
-    pub fn number_mut(&mut self, key: &Text) -> Option<&mut Value> {
-        let index = self.index_of(key)?;
+    pub fn number_mut(&mut self, index: usize) -> Option<&mut Value> {
         Some(&mut self.fields[index]).filter(|field| field.is_number())
     }
 
@@ -118,10 +145,18 @@ impl Record {
             .collect();
     }
 
+    #[inline(never)]
+    fn search_and_note(&self, key: &Text) -> Option<usize> {
+        let index = self.search(key)?;
+        key.note_position(index);
+        Some(index)
+    }
+
     /// A legend's keys are single characters that keep their case, so those are tried as typed
     /// first.
-    fn index_of(&self, key: &Text) -> Option<usize> {
-        let is_capital = self.keeps_case && key.chars().nth(1).is_none() && key.folded() != &**key;
+    #[cold]
+    fn search_legend(&self, key: &Text) -> Option<usize> {
+        let is_capital = key.chars().nth(1).is_none() && key.folded() != &**key;
         let exact = is_capital
             .then(|| self.fields.get_index_of(&Text::exact(key)))
             .flatten();

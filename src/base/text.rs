@@ -4,15 +4,19 @@ use std::borrow::Cow;
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::ops::Deref;
+use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use super::{fold, hash_text};
+
+/// Giving back so little room would cost a copy.
+const SPARE_BYTES: usize = 96;
 
 #[derive(Clone)]
 pub(crate) struct Text(Arc<Spellings>);
 
 struct Spellings {
-    typed: Box<str>,
+    typed: String,
     characters: usize,
     /// Whether it can be compared byte by byte, but for case.
     is_plain: bool,
@@ -20,6 +24,8 @@ struct Spellings {
     short: [u64; 2],
     /// Worked out when first needed. Most texts are only shown.
     key: OnceLock<Key>,
+    /// Where it was last found among the fields of a record. Records that are built alike agree.
+    last_position: AtomicU32,
 }
 
 struct Key {
@@ -41,6 +47,7 @@ impl Text {
             is_plain: false,
             short: [0; 2],
             key: key.into(),
+            last_position: AtomicU32::new(0),
         }))
     }
 
@@ -62,9 +69,22 @@ impl Text {
         Arc::strong_count(&self.0) > 1
     }
 
+    /// Only a guess, which must be checked.
+    #[inline(always)]
+    pub(super) fn last_position(&self) -> usize {
+        self.0.last_position.load(Ordering::Relaxed) as usize
+    }
+
+    #[inline(always)]
+    pub(super) fn note_position(&self, position: usize) {
+        self.0
+            .last_position
+            .store(position as u32, Ordering::Relaxed);
+    }
+
     fn equals_in_full(&self, other: &Text) -> bool {
         if self.0.is_plain && other.0.is_plain {
-            Arc::ptr_eq(&self.0, &other.0) || self.0.typed.eq_ignore_ascii_case(&other.0.typed)
+            self.0.typed.eq_ignore_ascii_case(&other.0.typed)
         } else {
             self.key().hash == other.key().hash && self.folded() == other.folded()
         }
@@ -84,7 +104,10 @@ impl Text {
 }
 
 impl From<String> for Text {
-    fn from(typed: String) -> Text {
+    fn from(mut typed: String) -> Text {
+        if typed.capacity() - typed.len() > SPARE_BYTES {
+            typed.shrink_to_fit();
+        }
         let is_plain = typed.is_ascii();
         let characters = if is_plain {
             typed.len()
@@ -93,10 +116,11 @@ impl From<String> for Text {
         };
         Text(Arc::new(Spellings {
             short: if is_plain { short_form(&typed) } else { [0; 2] },
-            typed: typed.into(),
+            typed,
             characters,
             is_plain,
             key: OnceLock::new(),
+            last_position: AtomicU32::new(0),
         }))
     }
 }
@@ -137,7 +161,9 @@ impl AsRef<str> for Text {
 impl PartialEq for Text {
     #[inline(always)]
     fn eq(&self, other: &Text) -> bool {
-        if self.0.short[0] != 0 && other.0.short[0] != 0 {
+        if Arc::ptr_eq(&self.0, &other.0) {
+            true
+        } else if self.0.short[0] != 0 && other.0.short[0] != 0 {
             (self.0.short[0] == other.0.short[0]) & (self.0.short[1] == other.0.short[1])
         } else {
             self.equals_in_full(other)

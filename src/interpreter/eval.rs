@@ -3,7 +3,7 @@
 
 use super::{Machine, frames, registers, trace, values};
 use crate::base::{Limit, Outcome, Value, fault, with_stack};
-use crate::compile::{DefineId, Expr, Node};
+use crate::compile::{DefineId, Expr, Key, Node};
 use crate::world::Stream;
 
 impl Machine<'_> {
@@ -15,6 +15,7 @@ impl Machine<'_> {
             Node::Local(slot) => Ok(self
                 .world
                 .living(&self.run.stack[self.scope.base + *slot as usize])),
+            Node::Path(root, keys) if let Some(value) = stored_at(self, root, keys) => Ok(value),
             _ => registers::evaluate(self, expr),
         }
     }
@@ -23,6 +24,25 @@ impl Machine<'_> {
     pub fn holds(&mut self, expr: &Expr) -> Outcome<bool> {
         self.eval(expr).map(|value| value.is_true())
     }
+}
+
+/// What a variable and some stored properties lead to. Most placeholders are no more than that.
+fn stored_at(machine: &Machine, root: &Expr, keys: &[Key]) -> Option<Value> {
+    let mut value = match root.node {
+        Node::Global(name) => machine.world.slot(name),
+        Node::Local(slot) => &machine.run.stack[machine.scope.base + slot as usize],
+        _ => return None,
+    };
+    for key in keys {
+        let (&Value::Entity(entity), Key::Named(key)) = (value, key) else {
+            return None;
+        };
+        if !machine.rules.is_stored(key.name) || !machine.world.is_alive(entity) {
+            return None;
+        }
+        value = machine.world.stored(entity, key.name);
+    }
+    (!keys.is_empty()).then(|| machine.world.living(value))
 }
 
 /// The whole number that a constant or a variable acts as, read in place.

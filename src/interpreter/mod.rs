@@ -44,6 +44,7 @@ pub(crate) use machine::Machine;
 pub(crate) use phrasebook::About;
 pub(crate) use probe::Probe;
 pub(crate) use questions::{Answer, Question};
+pub(crate) use registers::try_conditions;
 pub(crate) use run::{Frame, FrameKind, Run};
 pub(crate) use store::{Bookkeeper, Opening, Store};
 pub(crate) use systems::{Follower, Rules, States, Supplier, Systems};

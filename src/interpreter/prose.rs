@@ -71,7 +71,10 @@ pub(super) fn write_prose(machine: &mut Machine, prose: &Prose, text: &mut Strin
             }
         };
         if let Some(chosen) = chosen {
-            with_stack(|| write_prose(machine, chosen, text))?;
+            match &chosen.parts[..] {
+                [Part::Plain(plain)] => text.push_str(plain),
+                _ => with_stack(|| write_prose(machine, chosen, text))?,
+            }
         }
     }
     Ok(())

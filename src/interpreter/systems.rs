@@ -134,6 +134,13 @@ impl Rules {
         self.traits.get(name.index()).copied().unwrap_or_default()
     }
 
+    /// Whether some system follows the stores to entities of a kind.
+    #[inline(always)]
+    pub(super) fn is_followed(&self, kind: Name) -> bool {
+        let traits = self.traits.get(kind.index());
+        traits.is_some_and(|traits| traits.followers_of_kind != 0)
+    }
+
     /// Whether no system has a say in what this property reads as.
     pub fn is_stored_or_derived(&self, name: Name) -> bool {
         !self.traits(name).is_supplied

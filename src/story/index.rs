@@ -9,7 +9,7 @@ use super::tags;
 use crate::base::{Effects, Map, Minutes, Name, Outcome, ScriptId, ScriptKind, Text, WholeTest};
 use crate::compile::{Expr, Node};
 use crate::interpreter::Machine;
-use crate::interpreter::frames;
+use crate::interpreter::{frames, try_conditions};
 
 pub(super) struct Index {
     /// Every scene, news and quest that has a staging condition.
@@ -42,6 +42,8 @@ struct CardBits {
     plain: u64,
     /// Its condition has taken steps, which must be counted whether or not it holds.
     costly: u64,
+    /// The index knows all that its condition reads.
+    indexed: u64,
 }
 
 struct Card {
@@ -100,6 +102,9 @@ impl Index {
         }
         let mut groups = vec![CardBits::default(); cards.len().div_ceil(64)];
         forget(&mut groups, 0..cards.len() as u32);
+        for (position, card) in cards.iter().enumerate() {
+            groups[position / 64].indexed |= u64::from(card.is_indexed) << (position % 64);
+        }
         let seen_at = machine.world.counters.now;
         let seen_liveness = machine.world.liveness_stamp();
         Index {
@@ -125,22 +130,26 @@ impl Index {
         for group in 0..self.groups.len() {
             if !machine.is_tracing() {
                 self.test_quickly(machine, group);
+                self.test_together(machine, group);
             }
             let CardBits {
                 unknown,
                 holding,
                 plain,
                 costly,
+                ..
             } = self.groups[group];
-            let certain = plain & !unknown & !costly;
+            let certain = plain & !unknown;
             machine.visit((unknown | holding).count_ones() as usize)?;
             for bit in ones(unknown | holding | costly) {
-                let script = self.cards[group * 64 + bit].script;
-                match if certain >> bit & 1 == 1 {
-                    Ok(1.0)
-                } else {
-                    self.odds(machine, group, bit)
-                } {
+                let Card { script, steps, .. } = self.cards[group * 64 + bit];
+                if certain >> bit & 1 == 1 && machine.budget.repeat_steps(steps) {
+                    if holding >> bit & 1 == 1 {
+                        take(script, Ok(1.0))?;
+                    }
+                    continue;
+                }
+                match self.odds(machine, group, bit) {
                     Ok(odds) if odds <= 0.0 => {}
                     odds => take(script, odds)?,
                 }
@@ -212,6 +221,26 @@ impl Index {
             {
                 group.learn(bit, holds);
             }
+        }
+    }
+
+    /// Settles the conditions of plain cards that need only the evaluator's inner loop.
+    fn test_together(&mut self, machine: &mut Machine, group: usize) {
+        let cards = &mut self.cards[group * 64..];
+        let group = &mut self.groups[group];
+        let wanted = group.unknown & group.plain & group.indexed;
+        if wanted == 0 {
+            return;
+        }
+        let mut steps = [0; 64];
+        let scripts = ones(wanted).map(|bit| (bit, cards[bit].script));
+        try_conditions(machine, scripts, |bit, verdict| {
+            steps[bit] = verdict.steps;
+            group.costly |= u64::from(verdict.steps > 0) << bit;
+            group.learn(bit, verdict.holds);
+        });
+        for bit in ones(wanted & !group.unknown) {
+            cards[bit].steps = steps[bit];
         }
     }
 

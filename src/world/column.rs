@@ -22,6 +22,12 @@ struct Page {
     epoch: u64,
 }
 
+/// One row of a column, which is about to be written.
+pub(crate) struct Cell<'c> {
+    page: &'c mut Page,
+    row: u32,
+}
+
 impl Column {
     #[inline(always)]
     pub fn get(&self, row: u32) -> &Value {
@@ -64,50 +70,15 @@ impl Column {
         }
     }
 
-    /// `put` for a number, which most often takes the place of another.
+    /// A row's place, if a write to it in this epoch of the journal needs no entry.
     #[inline(always)]
-    pub fn put_whole(&mut self, row: u32, whole: i64) {
-        self.writes += 1;
-        let Some(page) = self.pages.get_mut(page_of(row)) else {
-            return;
-        };
-        match (&mut page.values[place_of(row)], i32::try_from(whole)) {
-            (Value::Whole(old), Ok(small)) => {
-                *old = whole;
-                page.small[place_of(row)] = small;
-                page.others &= !bit_of(row);
-            }
-            _ => drop(page.put(row, Value::Whole(whole))),
-        }
-    }
-
-    #[inline(always)]
-    pub fn put_real(&mut self, row: u32, real: f64) {
-        self.writes += 1;
-        let Some(page) = self.pages.get_mut(page_of(row)) else {
-            return;
-        };
-        match &mut page.values[place_of(row)] {
-            Value::Real(old) => *old = real,
-            _ => drop(page.put(row, Value::Real(real))),
-        }
-    }
-
-    /// Whether a write to the row in this epoch of the journal needs no entry.
-    #[inline(always)]
-    pub(super) fn is_journaled(&self, row: u32, epoch: u64) -> bool {
-        let Some(page) = self.pages.get(page_of(row)) else {
-            return false;
-        };
-        page.epoch == epoch && page.journaled & bit_of(row) != 0
-    }
-
-    /// A row's list or record, to be changed in place.
-    #[inline]
-    pub fn container_mut(&mut self, row: u32) -> Option<&mut Value> {
-        self.writes += 1;
+    pub(super) fn journaled_cell(&mut self, row: u32, epoch: u64) -> Option<Cell<'_>> {
         let page = self.pages.get_mut(page_of(row))?;
-        Some(&mut page.values[place_of(row)]).filter(|value| value.summary().is_some())
+        if page.epoch != epoch || page.journaled & bit_of(row) == 0 {
+            return None;
+        }
+        self.writes += 1;
+        Some(Cell { page, row })
     }
 
     /// Notes that some rows of a page need no more entries in this epoch. Returns whether any did.
@@ -155,6 +126,58 @@ impl Column {
                 scales.add(value);
             }
         }
+    }
+}
+
+impl<'c> Cell<'c> {
+    #[inline(always)]
+    pub fn value(&self) -> &Value {
+        &self.page.values[place_of(self.row)]
+    }
+
+    /// Returns the old value.
+    #[inline(always)]
+    pub fn put(self, value: Value) -> Value {
+        self.page.put(self.row, value)
+    }
+
+    /// `put` for a number, which most often takes the place of another.
+    #[inline(always)]
+    pub fn put_whole(self, whole: i64) {
+        let place = place_of(self.row);
+        match (&mut self.page.values[place], i32::try_from(whole)) {
+            (Value::Whole(old), Ok(small)) => {
+                *old = whole;
+                self.page.small[place] = small;
+                self.page.others &= !bit_of(self.row);
+            }
+            _ => self.put_other_whole(whole),
+        }
+    }
+
+    #[inline(always)]
+    pub fn put_real(self, real: f64) {
+        match &mut self.page.values[place_of(self.row)] {
+            Value::Real(old) => *old = real,
+            _ => self.put_other_real(real),
+        }
+    }
+
+    /// Its list or record, to be changed in place.
+    #[inline(always)]
+    pub fn into_container(self) -> Option<&'c mut Value> {
+        let value = &mut self.page.values[place_of(self.row)];
+        value.summary().is_some().then_some(value)
+    }
+
+    #[inline(never)]
+    fn put_other_whole(self, whole: i64) {
+        self.put(Value::Whole(whole));
+    }
+
+    #[inline(never)]
+    fn put_other_real(self, real: f64) {
+        self.put(Value::Real(real));
     }
 }
 

@@ -26,7 +26,7 @@ use std::collections::BTreeSet;
 use crate::base::{Entity, Fault, Map, Minutes, Name, Names, ScriptId};
 pub(crate) use agenda::{Agenda, Task};
 pub(crate) use atlas::{Atlas, Ground, Mark as MapMark, NO_ZONE, Plan, Shapes};
-pub(crate) use column::Column;
+pub(crate) use column::{Cell, Column};
 pub(crate) use dice::{Dice, Stream};
 pub(crate) use entities::Id;
 pub(crate) use journal::Mark;

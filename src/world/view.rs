@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 
 use indexmap::map::Slice;
 
+use super::column::Cell;
 use super::links::LINKED;
 use super::{Column, Table, Watched, World};
 use crate::base::{Entity, Map, Name, Names, ScriptId, Text, Value};
@@ -40,14 +41,31 @@ impl Clone for Hint {
 
 impl Hint {
     #[inline(always)]
-    fn position_in(&self, columns: &Map<Name, Column>, name: Name) -> Option<usize> {
+    fn column_in_mut<'c>(
+        &self,
+        columns: &'c mut Map<Name, Column>,
+        name: Name,
+    ) -> Option<&'c mut Column> {
         let hinted = self.0.load(Ordering::Relaxed) as usize;
         match columns.as_slice().get_index(hinted) {
-            Some((found, _)) if *found == name => Some(hinted),
-            _ => self.look_up(columns, name),
+            Some((found, _)) if *found == name => Some(&mut columns[hinted]),
+            _ => {
+                let position = self.look_up(columns, name)?;
+                Some(&mut columns[position])
+            }
         }
     }
 
+    #[inline(always)]
+    fn column_in<'c>(&self, columns: &'c Map<Name, Column>, name: Name) -> Option<&'c Column> {
+        let hinted = self.0.load(Ordering::Relaxed) as usize;
+        match columns.as_slice().get_index(hinted) {
+            Some((found, column)) if *found == name => Some(column),
+            _ => Some(&columns[self.look_up(columns, name)?]),
+        }
+    }
+
+    #[cold]
     #[inline(never)]
     fn look_up(&self, columns: &Map<Name, Column>, name: Name) -> Option<usize> {
         let position = columns.get_index_of(&name)?;
@@ -88,14 +106,6 @@ pub(crate) fn is_only_watched(flags: u8) -> bool {
 }
 
 impl Entities<'_> {
-    #[inline(always)]
-    pub fn reborrow(&mut self) -> Entities<'_> {
-        Entities {
-            tables: self.tables,
-            ..*self
-        }
-    }
-
     #[inline(always)]
     pub fn is_alive(&self, entity: Entity) -> bool {
         self.liveness_stamp == 0 || self.tables[entity.table as usize].is_alive(entity.row)
@@ -151,30 +161,27 @@ impl Entities<'_> {
     #[inline(always)]
     pub fn stored(&self, entity: Entity, property: Name, hint: &Hint) -> &Value {
         let columns = &self.tables[entity.table as usize].columns;
-        match hint.position_in(columns, property) {
-            Some(position) => columns[position].get(entity.row),
+        match hint.column_in(columns, property) {
+            Some(column) => column.get(entity.row),
             None => &Value::Nothing,
         }
     }
 
-    /// The column of a property that is not indexed, if this entity's row can be written with
-    /// nothing else done.
+    /// Where an entity holds a property that is not indexed, if it can be written with nothing else
+    /// done.
     #[inline(always)]
-    pub fn open_column(
-        &mut self,
-        entity: Entity,
-        property: Name,
-        hint: &Hint,
-    ) -> Option<&mut Column> {
-        let watched = Watched::Property(entity, property);
-        if !self.watches.is_empty() && self.watches.contains_key(&watched) {
+    pub fn open_cell(&mut self, entity: Entity, property: Name, hint: &Hint) -> Option<Cell<'_>> {
+        if !self.watches.is_empty() && self.is_watched(entity, property) {
             return None;
         }
         let columns = &mut self.tables[entity.table as usize].columns;
-        let position = hint.position_in(columns, property)?;
-        let column = &mut columns[position];
-        column
-            .is_journaled(entity.row, self.epoch)
-            .then_some(column)
+        let column = hint.column_in_mut(columns, property)?;
+        column.journaled_cell(entity.row, self.epoch)
+    }
+
+    #[inline(never)]
+    fn is_watched(&self, entity: Entity, property: Name) -> bool {
+        self.watches
+            .contains_key(&Watched::Property(entity, property))
     }
 }

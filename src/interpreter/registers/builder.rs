@@ -1,6 +1,7 @@
 //! What making register code needs at every point: registers, constants and jumps.
 
 use super::code::{Address, Code, Home, Instruction, Operand, Register, Site, Step};
+use super::fusing;
 use crate::base::{Effects, Names, Span, Value};
 use crate::compile::{DefineId, Expr, Key, Node, Pc};
 use crate::interpreter::Rules;
@@ -17,6 +18,8 @@ pub(super) struct Builder<'a> {
     pub it: Option<Operand>,
     /// False for an expression by itself, whose locals are another frame's.
     pub owns_locals: bool,
+    /// False if no save can see what the slots hold.
+    pub can_wait: bool,
     /// The `define`s whose bodies are being put in the place of their calls, and the parameters of
     /// the last.
     pub inlined: Vec<DefineId>,
@@ -41,9 +44,15 @@ impl<'a> Builder<'a> {
             pc: 0,
             it: None,
             owns_locals: true,
+            can_wait: true,
             inlined: Vec::new(),
             parameters: None,
         }
+    }
+
+    pub fn finish(mut self) -> Code {
+        fusing::fuse(&mut self.code);
+        self.code
     }
 
     pub fn here(&self) -> Address {
@@ -109,18 +118,18 @@ impl<'a> Builder<'a> {
 
     pub fn constant(&mut self, value: impl Into<Value>) -> Operand {
         self.code.constants.push(value.into());
-        Operand {
-            home: Home::Constant,
-            index: self.code.constants.len() as u32 - 1,
-        }
+        Operand::constant(self.code.constants.len() - 1)
+    }
+
+    pub fn constant_in(&self, operand: Operand) -> Option<&Value> {
+        let is_constant = operand.home == Home::Constant;
+        is_constant.then(|| &self.code.constants[operand.position()])
     }
 
     /// The value of a constant that is a small whole number.
     pub fn whole_in(&self, operand: Operand) -> Option<i32> {
-        match self.code.constants.get(operand.index as usize) {
-            Some(Value::Whole(whole)) if operand.home == Home::Constant => {
-                i32::try_from(*whole).ok()
-            }
+        match self.constant_in(operand)? {
+            Value::Whole(whole) => i32::try_from(*whole).ok(),
             _ => None,
         }
     }

@@ -6,7 +6,9 @@
 
 use std::sync::Arc;
 
+use super::cycle::Cycle;
 use super::numbers::Divisor;
+pub(super) use super::operand::{Home, Operand, Register};
 use crate::base::{Name, ScriptId, Span, Text, Value};
 use crate::compile::{BuiltinId, DefineId, Expr, Loop, Pc, Prose, Slot};
 use crate::interpreter::builtins::Shortcut;
@@ -14,8 +16,6 @@ use crate::interpreter::systems::Traits;
 use crate::syntax::ast::{Arithmetic, Comparison};
 use crate::world::Hint;
 
-/// A position in a frame: its locals first, and then its temporaries.
-pub(super) type Register = u32;
 /// A position among the instructions.
 pub(super) type Address = u32;
 
@@ -31,30 +31,63 @@ pub(crate) struct Code {
     /// Its locals and temporaries together.
     pub(super) size: u32,
     pub(super) has_roles: bool,
-    /// It calls no script and leaves no operation to `execute`.
-    pub(super) is_self_contained: bool,
-}
-
-/// A value that is read in place.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) struct Operand {
-    pub home: Home,
-    pub index: u32,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Home {
-    Local,
-    /// It is read once. A list or record is then let go, so that its owner can change it without a
-    /// copy.
-    Temporary,
-    Variable,
-    Constant,
+    /// It takes no values, calls no script and leaves no operation to `execute`.
+    pub(super) is_simple_watcher: bool,
+    /// Where a watcher has `newValue`, if it reads that.
+    pub(super) new_value: Option<Register>,
 }
 
 /// The orders of two numbers in which a jump is taken, as bits: less, equal, greater.
 #[derive(Clone, Copy)]
 pub(super) struct Orders(pub u8);
+
+/// A comparison with a whole number that is known beforehand.
+#[derive(Clone, Copy)]
+pub(super) struct Bound {
+    whole: i32,
+    orders: Orders,
+    /// The whole numbers that pass run from this one, and may wrap round.
+    least: i64,
+    span: u64,
+}
+
+/// A number to add or to take away.
+#[derive(Clone, Copy)]
+pub(super) struct Change {
+    pub amount: Operand,
+    pub sign: i8,
+}
+
+pub(super) struct PropertyTest {
+    pub to: Operand,
+    pub path: Path,
+    pub key: StoredKey,
+    pub bound: Bound,
+    pub target: Address,
+}
+
+pub(super) struct TextTest {
+    pub path: Path,
+    pub text: Text,
+    /// It jumps if they are equal, or else if they are not.
+    pub if_equal: bool,
+}
+
+/// A property that no system and no `define` has a say in.
+#[derive(Clone)]
+pub(super) struct StoredKey {
+    pub name: Name,
+    pub hint: Hint,
+}
+
+/// What an assignment stores to.
+#[derive(Clone)]
+pub(super) struct Destination {
+    pub path: Path,
+    /// The path's only key, if a store to it is no more than a write to its column.
+    pub only_key: Option<StoredKey>,
+    pub may_change_root: bool,
+}
 
 // A byte of its own makes the choice among instructions one jump.
 #[repr(u8)]
@@ -109,10 +142,22 @@ pub(super) enum Instruction {
         left: Operand,
         right: i32,
     },
+    MultiplyReal {
+        to: Operand,
+        left: Operand,
+        right: f64,
+    },
     RemainderWhole {
         to: Operand,
         left: Operand,
         right: Divisor,
+    },
+    Cycle(Box<Cycle>),
+    /// A `Cycle`, and then a `JumpIfOrderToWhole` on its result.
+    JumpIfCycle {
+        target: Address,
+        cycle: Box<Cycle>,
+        bound: Bound,
     },
     Shortcut {
         to: Operand,
@@ -136,10 +181,9 @@ pub(super) enum Instruction {
         target: Address,
     },
     JumpIfOrderToWhole {
-        left: Operand,
-        right: i32,
-        orders: Orders,
         target: Address,
+        left: Operand,
+        bound: Bound,
     },
     /// `=`, `<>` or `in`, between values that are looked at where they lie.
     JumpIfTest {
@@ -147,21 +191,45 @@ pub(super) enum Instruction {
         target: Address,
     },
     /// A jump back, which counts as a step.
-    Repeat(Address),
+    Repeat {
+        target: Address,
+        /// Where it stands, or the one that it is a copy of.
+        own: Address,
+    },
     /// Counts the call of a `define` whose body follows, inside so many others of the sort.
     Inlined {
         depth: u32,
     },
-    /// A property that is only stored.
+    /// `=` or `<>` between a path and a constant text.
+    JumpIfText {
+        test: Box<TextTest>,
+        target: Address,
+    },
+    /// A property that is only stored. The path is for an owner that turns out to be a record.
     Property {
         to: Operand,
         of: Operand,
-        name: Name,
-        hint: Hint,
+        key: StoredKey,
+        path: Box<Path>,
+    },
+    /// A position in a list. The path is for any other owner.
+    Item {
+        to: Operand,
+        list: Operand,
+        position: Operand,
+        path: Box<Path>,
     },
     Path {
         to: Operand,
         path: Box<Path>,
+    },
+    /// A `Property`, and then a `JumpIfOrderToWhole` on what it has read.
+    JumpIfProperty(Box<PropertyTest>),
+    /// A `Property` or a `Path`, a sum, and the store that puts it back.
+    Change {
+        to: Operand,
+        change: Change,
+        destination: Box<Destination>,
     },
     /// A property that a pure `define` derives for one kind.
     Derive {
@@ -170,16 +238,9 @@ pub(super) enum Instruction {
         define: DefineId,
         first: Register,
     },
-    SetProperty {
-        of: Operand,
-        name: Name,
-        hint: Hint,
+    Store {
         value: Operand,
-    },
-    SetPath {
-        path: Box<Path>,
-        value: Operand,
-        may_change_root: bool,
+        destination: Box<Destination>,
     },
     Next {
         list: Register,
@@ -380,29 +441,6 @@ pub(super) enum PathKey {
     },
 }
 
-impl Operand {
-    pub fn local(index: Register) -> Operand {
-        Operand {
-            home: Home::Local,
-            index,
-        }
-    }
-
-    pub fn temporary(index: Register) -> Operand {
-        Operand {
-            home: Home::Temporary,
-            index,
-        }
-    }
-
-    pub fn variable(name: Name) -> Operand {
-        Operand {
-            home: Home::Variable,
-            index: name.index() as u32,
-        }
-    }
-}
-
 impl Orders {
     /// `None` for `in`.
     pub fn of(comparison: Comparison, truth: bool) -> Option<Orders> {
@@ -421,6 +459,44 @@ impl Orders {
     #[inline(always)]
     pub fn hold<N: PartialOrd>(self, left: N, right: N) -> bool {
         self.0 >> (u8::from(left >= right) + u8::from(left > right)) & 1 == 1
+    }
+}
+
+impl StoredKey {
+    pub fn new(name: Name) -> StoredKey {
+        StoredKey {
+            name,
+            hint: Hint::default(),
+        }
+    }
+}
+
+impl Bound {
+    pub fn new(whole: i32, orders: Orders) -> Bound {
+        let bound = i64::from(whole);
+        let beside = i64::from(!orders.hold(0, 0));
+        let (least, most) = match (orders.hold(0, 1), orders.hold(1, 0)) {
+            (true, false) => (i64::MIN, bound - beside),
+            (false, true) => (bound + beside, i64::MAX),
+            (false, false) => (bound, bound),
+            (true, true) => (bound + 1, bound - 1),
+        };
+        Bound {
+            whole,
+            orders,
+            least,
+            span: most.wrapping_sub(least) as u64,
+        }
+    }
+
+    #[inline(always)]
+    pub fn admits(&self, whole: i64) -> bool {
+        whole.wrapping_sub(self.least) as u64 <= self.span
+    }
+
+    #[inline(always)]
+    pub fn admits_real(&self, real: f64) -> bool {
+        self.orders.hold(real, self.whole.into())
     }
 }
 
@@ -449,12 +525,13 @@ impl Instruction {
     pub fn target_mut(&mut self) -> Option<&mut Address> {
         match self {
             Instruction::Jump(target)
-            | Instruction::Repeat(target)
+            | Instruction::Repeat { target, .. }
             | Instruction::JumpIfTruth { target, .. }
             | Instruction::JumpIfUnset { target, .. }
             | Instruction::JumpIfOrder { target, .. }
             | Instruction::JumpIfOrderToWhole { target, .. }
             | Instruction::JumpIfTest { target, .. }
+            | Instruction::JumpIfText { target, .. }
             | Instruction::Next { exit: target, .. }
             | Instruction::NextElement { exit: target, .. } => Some(target),
             _ => None,

@@ -1,9 +1,10 @@
 //! Turns conditions into jumps, so that `AND`, `OR`, `NOT` and a comparison make no value.
 
 use super::builder::{Builder, Jumps};
-use super::code::{Instruction, Operand, Orders, Path, Step, Test};
+use super::code::{Bound, Home, Instruction, Operand, Orders, Path, Step, Test, TextTest};
+use super::following::SMALL;
 use super::{expressions, inlining, paths};
-use crate::base::with_stack;
+use crate::base::{Value, with_stack};
 use crate::compile::{Expr, Node};
 use crate::syntax::ast::Comparison;
 
@@ -74,20 +75,18 @@ fn compare(
     let Some(orders) = orders else {
         return test_in_place(builder, whole, comparison, sides, truth);
     };
-    let left = expressions::operand_before(builder, &sides[0], [&sides[1]]);
-    let right = expressions::operand(builder, &sides[1]);
+    let left = expressions::first_operand(builder, &sides[0], &sides[1]);
+    let right = expressions::last_operand(builder, &sides[1]);
     let target = 0;
     let instruction = match (builder.whole_in(left), builder.whole_in(right)) {
         (_, Some(right)) => Instruction::JumpIfOrderToWhole {
             left,
-            right,
-            orders,
+            bound: Bound::new(right, orders),
             target,
         },
         (Some(whole), _) => Instruction::JumpIfOrderToWhole {
             left: right,
-            right: whole,
-            orders: orders.reversed(),
+            bound: Bound::new(whole, orders.reversed()),
             target,
         },
         _ => Instruction::JumpIfOrder {
@@ -129,15 +128,45 @@ fn test_in_place(
         sides: [left, right],
         truth,
     };
-    let instruction = Instruction::JumpIfTest {
-        test: test.clone().into(),
-        target: 0,
+    let instruction = match text_test(builder, &test) {
+        Some(test) => Instruction::JumpIfText {
+            test: test.into(),
+            target: 0,
+        },
+        None => Instruction::JumpIfTest {
+            test: test.clone().into(),
+            target: 0,
+        },
     };
     vec![builder.emit(
         instruction,
         Step::JumpIfTest(test, sides[1].span),
         whole.span,
     )]
+}
+
+/// The same test, if it is whether one side equals a constant text.
+fn text_test(builder: &Builder, test: &Test) -> Option<TextTest> {
+    let if_equal = match test.comparison {
+        Comparison::Equal => test.truth,
+        Comparison::Unequal => !test.truth,
+        _ => return None,
+    };
+    let [left, right] = &test.sides;
+    for (path, other) in [(left, right), (right, left)] {
+        if let Some(Value::Text(text)) = builder.constant_in(other.root)
+            && other.keys.is_empty()
+            && text.characters() as u64 <= SMALL
+            && path.root.home != Home::Temporary
+        {
+            return Some(TextTest {
+                path: path.clone(),
+                text: text.clone(),
+                if_equal,
+            });
+        }
+    }
+    None
 }
 
 pub(super) fn bare(root: Operand) -> Path {

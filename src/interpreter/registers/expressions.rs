@@ -49,6 +49,27 @@ pub(super) fn operand_before<'e>(
     }
 }
 
+/// For an instruction whose usual case is only for numbers, or which ends the frame. It can read
+/// what was held across a call in place.
+pub(super) fn last_operand(builder: &mut Builder, expr: &Expr) -> Operand {
+    held(builder, expr).unwrap_or_else(|| operand(builder, expr))
+}
+
+/// The same for the operand before that.
+pub(super) fn first_operand(builder: &mut Builder, expr: &Expr, later: &Expr) -> Operand {
+    match held(builder, expr) {
+        Some(held) if !builder.may_change_the_world(later) => held,
+        _ => operand_before(builder, expr, [later]),
+    }
+}
+
+fn held(builder: &Builder, expr: &Expr) -> Option<Operand> {
+    match expr.node {
+        Node::Take(slot) if !builder.can_wait => Some(Operand::held(slot)),
+        _ => None,
+    }
+}
+
 pub(super) fn input(builder: &mut Builder, expr: &Expr) -> Input {
     Input {
         operand: operand(builder, expr),
@@ -69,6 +90,30 @@ pub(super) fn arguments(builder: &mut Builder, exprs: &[Expr]) -> Register {
         copy(builder, expr);
     }
     first
+}
+
+/// Ends the code with an expression's value. Each branch of a choice ends by itself.
+pub(super) fn give(builder: &mut Builder, expr: &Expr) {
+    let truth = |truth: bool| Expr::constant(truth, expr.span);
+    match &expr.node {
+        Node::Not(_) | Node::Compare(..) | Node::And(_) | Node::Or(_) => {
+            give_either(builder, [expr, &truth(true), &truth(false)])
+        }
+        Node::If(parts) => with_stack(|| give_either(builder, parts.each_ref())),
+        _ => {
+            let free = builder.free;
+            let value = operand(builder, expr);
+            builder.emit(Instruction::Give(value), Step::Give(value), None);
+            builder.free = free;
+        }
+    }
+}
+
+fn give_either(builder: &mut Builder, [condition, first, second]: [&Expr; 3]) {
+    let unless = conditions::jump_if(builder, condition, false);
+    give(builder, first);
+    builder.land(unless);
+    give(builder, second);
 }
 
 /// It writes to `to` once, after all else.
@@ -255,15 +300,20 @@ pub(super) fn put_arithmetic(builder: &mut Builder, to: Operand, expr: &Expr, is
     let Node::Arithmetic(first, rest) = &expr.node else {
         return put(builder, to, expr);
     };
+    let Some((_, second)) = rest.first() else {
+        return put(builder, to, first);
+    };
     let partial = builder.temporary();
     builder.free -= 1;
-    let second = rest.iter().take(1).map(|(_, term)| term);
     let mut left = Input {
-        operand: operand_before(builder, first, second),
+        operand: first_operand(builder, first, second),
         span: first.span,
     };
     for (position, (operator, term)) in rest.iter().enumerate() {
-        let right = input(builder, term);
+        let right = Input {
+            operand: last_operand(builder, term),
+            span: term.span,
+        };
         let to = if position + 1 == rest.len() {
             to
         } else {
@@ -297,6 +347,14 @@ fn arithmetic(
     left: Operand,
     right: Operand,
 ) -> Instruction {
+    // These two give the same in either order, and a constant is quicker on the right.
+    let commutes = matches!(operator, Arithmetic::Add | Arithmetic::Multiply);
+    if commutes
+        && right.home != Home::Constant
+        && builder.constant_in(left).is_some_and(Value::is_number)
+    {
+        return arithmetic(builder, to, operator, right, left);
+    }
     let whole = builder.whole_in(right);
     let divisor = whole.and_then(Divisor::new);
     match operator {
@@ -306,6 +364,9 @@ fn arithmetic(
         }
         Arithmetic::Multiply if let Some(right) = whole => {
             Instruction::MultiplyWhole { to, left, right }
+        }
+        Arithmetic::Multiply if let Some(&Value::Real(right)) = builder.constant_in(right) => {
+            Instruction::MultiplyReal { to, left, right }
         }
         Arithmetic::Remainder if let Some(right) = divisor => {
             Instruction::RemainderWhole { to, left, right }

@@ -1,64 +1,72 @@
-//! Reads and writes properties, fields and positions, in the cases that need no journal, watcher,
+//! Reads and compares properties, fields and positions, in the cases that need no journal, watcher,
 //! system or error.
 
-use std::sync::Arc;
-
-use super::code::{Home, Operand, Path, PathKey, Test};
-use super::numbers::Number;
-use super::places::{Places, Read, discard, overwrite};
-use crate::base::{Entity, Name, Text, Value};
+use super::code::{Home, Operand, Path, PathKey, StoredKey, Test};
+use super::places::{Places, Read};
+use crate::base::{Entity, Name, Record, Text, Value};
 use crate::interpreter::systems::Traits;
 use crate::syntax::ast::Comparison;
-use crate::world::{Column, Hint};
+use crate::world::Hint;
 
 /// Lists and texts up to this size are compared without counting it as work.
-const SMALL: u64 = 128;
-
-/// A key inside a list or a record.
-enum Inside {
-    Position(usize),
-    Field(Text),
-}
+pub(super) const SMALL: u64 = 128;
 
 impl Places<'_> {
+    /// What an entity holds for a property that is only stored.
     #[inline(always)]
-    pub fn property(&mut self, to: Operand, of: Operand, name: Name, hint: &Hint) -> Read {
-        let Some(entity) = self.entity(of) else {
-            return Read::Unusual;
-        };
-        match self.entities.stored(entity, name, hint) {
-            Value::Whole(whole) => Read::Number(Number::Whole(*whole)),
-            Value::Real(real) => Read::Number(Number::Real(*real)),
-            _ => self.other_property(to, entity, name, hint),
-        }
+    pub fn stored(&self, of: Operand, key: &StoredKey) -> Option<&Value> {
+        Some(self.entities.stored(self.entity(of)?, key.name, &key.hint))
+    }
+
+    #[inline(always)]
+    pub fn property(&mut self, to: Operand, of: Operand, key: &StoredKey) -> Read {
+        self.put_found(
+            to,
+            #[inline(always)]
+            |places| places.stored(of, key),
+        )
+    }
+
+    /// An item of a list that is not a temporary.
+    #[inline(always)]
+    pub fn item(&mut self, to: Operand, list: Operand, position: Operand) -> Read {
+        self.put_found(
+            to,
+            #[inline(always)]
+            |places| {
+                let Value::List(list) = places.living(list)? else {
+                    return None;
+                };
+                let Value::Whole(position) = *places.get(position) else {
+                    return None;
+                };
+                list.get(usize::try_from(position - 1).ok()?)
+            },
+        )
     }
 
     #[inline(never)]
-    fn other_property(&mut self, to: Operand, entity: Entity, name: Name, hint: &Hint) -> Read {
-        self.put_found(to, |places| {
-            Some(places.entities.stored(entity, name, hint))
-        })
-    }
-
-    #[inline(always)]
     pub fn path(&mut self, to: Operand, path: &Path) -> Read {
-        let read = self.put_found(to, |places| places.follow(path));
-        if !matches!(read, Read::Unusual) && path.root != to {
+        let read = self.put_found(
+            to,
+            #[inline(always)]
+            |places| places.follow(path),
+        );
+        if path.root.home == Home::Temporary && !matches!(read, Read::Unusual) && path.root != to {
             self.release(path.root);
         }
         self.work += 2;
         read
     }
 
+    /// Whether a path, whose root is not a temporary, leads to a given text.
     #[inline(never)]
-    pub fn set_property_of(
-        &mut self,
-        of: Operand,
-        name: Name,
-        hint: &Hint,
-        value: Operand,
-    ) -> Option<()> {
-        self.set_property(self.entity(of)?, name, hint, value)
+    pub fn leads_to(&self, path: &Path, wanted: &Text) -> Option<bool> {
+        match self.follow(path)? {
+            Value::Text(text) => Some(*text == *wanted),
+            Value::Nothing => Some(wanted.is_empty()),
+            _ => None,
+        }
     }
 
     #[inline(always)]
@@ -70,41 +78,57 @@ impl Places<'_> {
 
     #[inline(always)]
     fn follow(&self, path: &Path) -> Option<&Value> {
-        let mut value = self.living(path.root)?;
-        for key in &path.keys {
-            value = match (value, key) {
-                (
-                    Value::Entity(entity),
-                    PathKey::Named {
-                        name, traits, hint, ..
-                    },
-                ) if traits.is_stored() => self
-                    .entities
-                    .living(self.entities.stored(*entity, *name, hint))?,
-                _ => self.read(value, key)?,
-            };
+        self.follow_keys(path.root, &path.keys)
+    }
+
+    #[inline(always)]
+    pub fn follow_keys(&self, root: Operand, keys: &[PathKey]) -> Option<&Value> {
+        let mut value = self.living(root)?;
+        for key in keys {
+            value = self.read(value, key)?;
         }
         Some(value)
     }
 
-    #[inline]
-    fn read<'v>(&'v self, owner: &'v Value, key: &PathKey) -> Option<&'v Value> {
-        let found = match owner {
-            Value::Entity(entity) => {
-                let (name, traits, hint) = self.property_of_key(key)?;
-                let own = self.entities.stored(*entity, name, hint);
-                let is_own = traits.is_stored() || (traits.is_own_if_set() && !own.is_nothing());
-                is_own.then_some(own)?
+    #[inline(always)]
+    pub fn read<'v>(&'v self, owner: &'v Value, key: &PathKey) -> Option<&'v Value> {
+        let found = match (key, owner) {
+            (
+                PathKey::Named {
+                    name, traits, hint, ..
+                },
+                &Value::Entity(entity),
+            ) if traits.is_stored() => self.entities.stored(entity, *name, hint),
+            (PathKey::Named { text, .. }, Value::Record(record)) => {
+                record.at(record.index_of(text))
             }
-            Value::Record(record) => record.get(self.field(key)?).unwrap_or(&Value::Nothing),
-            Value::List(list) => list.get(self.position(key)?).unwrap_or(&Value::Nothing),
-            _ => return None,
+            (PathKey::Computed { key, .. }, Value::Record(record)) => {
+                record.at(self.field_for(record, self.living(*key)?)?)
+            }
+            _ => self.read_other(owner, key)?,
         };
         self.entities.living(found)
     }
 
+    #[inline(never)]
+    fn read_other<'v>(&'v self, owner: &'v Value, key: &PathKey) -> Option<&'v Value> {
+        match owner {
+            Value::List(list) => Some(list.get(self.position(key)?).unwrap_or(&Value::Nothing)),
+            Value::Entity(entity) => self.own_property(*entity, key),
+            _ => None,
+        }
+    }
+
     #[inline(always)]
-    fn property_of_key<'k>(&self, key: &'k PathKey) -> Option<(Name, Traits, &'k Hint)> {
+    fn own_property(&self, entity: Entity, key: &PathKey) -> Option<&Value> {
+        let (name, traits, hint) = self.property_of_key(key)?;
+        let own = self.entities.stored(entity, name, hint);
+        let is_own = traits.is_stored() || (traits.is_own_if_set() && !own.is_nothing());
+        is_own.then_some(own)
+    }
+
+    #[inline(always)]
+    pub fn property_of_key<'k>(&self, key: &'k PathKey) -> Option<(Name, Traits, &'k Hint)> {
         match key {
             PathKey::Named {
                 name, traits, hint, ..
@@ -116,25 +140,26 @@ impl Places<'_> {
         }
     }
 
+    /// Where a record has a key. The inner `None` if it has no such field.
     #[inline(always)]
-    fn field<'k>(&'k self, key: &'k PathKey) -> Option<&'k Text> {
+    pub fn field(&self, record: &Record, key: &PathKey) -> Option<Option<usize>> {
         match key {
-            PathKey::Named { text, .. } => Some(text),
-            PathKey::Computed { key, .. } => self.as_key(self.living(*key)?),
+            PathKey::Named { text, .. } => Some(record.index_of(text)),
+            PathKey::Computed { key, .. } => self.field_for(record, self.living(*key)?),
         }
     }
 
     #[inline(always)]
-    fn as_key<'k>(&'k self, value: &'k Value) -> Option<&'k Text> {
-        match value {
-            Value::Text(text) => Some(text),
-            Value::Entity(entity) => self.entities.id(*entity),
+    fn field_for(&self, record: &Record, key: &Value) -> Option<Option<usize>> {
+        match key {
+            Value::Text(text) => Some(record.index_of(text)),
+            Value::Entity(entity) => Some(record.search(self.entities.id(*entity)?)),
             _ => None,
         }
     }
 
     #[inline(always)]
-    fn position(&self, key: &PathKey) -> Option<usize> {
+    pub fn position(&self, key: &PathKey) -> Option<usize> {
         match key {
             PathKey::Computed { key, .. } if let Value::Whole(position) = self.get(*key) => {
                 usize::try_from(position - 1).ok()
@@ -166,7 +191,7 @@ impl Places<'_> {
         }
         let are_equal = match (left, right) {
             (Value::Text(left), Value::Text(right)) if right.characters() as u64 <= SMALL => {
-                left == right
+                *left == *right
             }
             (Value::Entity(left), Value::Entity(right)) => left == right,
             (Value::Whole(left), Value::Whole(right)) => left == right,
@@ -178,7 +203,7 @@ impl Places<'_> {
 
     fn contains(&self, whole: &Value, part: &Value) -> Option<bool> {
         match (whole, part) {
-            (Value::Record(record), _) => Some(record.get(self.as_key(part)?).is_some()),
+            (Value::Record(record), _) => Some(self.field_for(record, part)?.is_some()),
             _ if whole.size() > SMALL => None,
             (Value::List(list), Value::Entity(wanted)) => {
                 Some(list.iter().any(|item| item.as_entity() == Some(*wanted)))
@@ -190,97 +215,5 @@ impl Places<'_> {
             (Value::List(list), _) => Some(list.iter().any(|item| item.equals(part))),
             _ => None,
         }
-    }
-
-    #[inline(always)]
-    fn open_column(&mut self, entity: Entity, name: Name, hint: &Hint) -> Option<&mut Column> {
-        let is_followed = self
-            .rules
-            .traits(self.entities.kind(entity)?)
-            .followers_of_kind
-            != 0;
-        if is_followed {
-            None
-        } else {
-            self.entities.open_column(entity, name, hint)
-        }
-    }
-
-    #[inline(always)]
-    pub fn set_property(
-        &mut self,
-        entity: Entity,
-        name: Name,
-        hint: &Hint,
-        value: Operand,
-    ) -> Option<()> {
-        self.work += 2;
-        match *self.get(value) {
-            Value::Whole(whole) => self
-                .open_column(entity, name, hint)?
-                .put_whole(entity.row, whole),
-            Value::Real(real) => self
-                .open_column(entity, name, hint)?
-                .put_real(entity.row, real),
-            _ => {
-                let new = self.living(value)?.clone();
-                discard(self.open_column(entity, name, hint)?.put(entity.row, new));
-                self.release(value);
-            }
-        }
-        Some(())
-    }
-
-    /// Stores to a property, or gives a number in a list or record that nothing else shares another
-    /// number.
-    #[inline(never)]
-    pub fn set_path(&mut self, path: &Path, value: Operand, may_change_root: bool) -> Option<()> {
-        let (last, before) = path.keys.split_last()?;
-        let mut holder = None;
-        let mut owner = self.living(path.root)?;
-        for key in before {
-            holder = Some((owner.as_entity(), key));
-            owner = self.read(owner, key)?;
-        }
-        let inside = match owner {
-            Value::Entity(entity) => {
-                let (name, _, hint) = self
-                    .property_of_key(last)
-                    .filter(|(_, traits, _)| traits.is_freely_stored())?;
-                return self.set_property(*entity, name, hint, value);
-            }
-            Value::List(_) => Inside::Position(self.position(last)?),
-            _ => Inside::Field(self.field(last)?.clone()),
-        };
-        let number = Some(self.get(value))
-            .filter(|value| value.is_number())?
-            .clone();
-        let index = path.root.index as usize;
-        let container = match (holder, path.root.home) {
-            (Some((entity, key)), _) => {
-                let (name, _, hint) = self
-                    .property_of_key(key)
-                    .filter(|(_, traits, _)| traits.is_freely_stored())?;
-                self.open_column(entity?, name, hint)?
-                    .container_mut(entity?.row)?
-            }
-            (None, Home::Local) if may_change_root => &mut self.registers[index],
-            (None, Home::Variable) if may_change_root && self.flags[index] == 0 => {
-                &mut self.variables[index]
-            }
-            _ => return None,
-        };
-        let old = match (container, inside) {
-            (Value::List(list), Inside::Position(position)) => {
-                Arc::get_mut(list)?.number_mut(position)?
-            }
-            (Value::Record(record), Inside::Field(key)) => {
-                Arc::get_mut(record)?.number_mut(&key)?
-            }
-            _ => return None,
-        };
-        overwrite(old, number);
-        self.work += 10;
-        Some(())
     }
 }

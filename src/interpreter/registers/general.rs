@@ -42,12 +42,16 @@ impl Registers<'_> {
     #[inline]
     fn value(self, machine: &mut Machine, operand: Operand) -> Value {
         match operand.home {
-            Home::Constant => self.constants[operand.index as usize].clone(),
+            Home::Constant => self.constants[operand.position()].clone(),
             Home::Variable => machine.world.variable(Name::at(operand.index)),
             Home::Local => machine
                 .world
                 .living(&machine.run.stack[self.base + operand.index as usize]),
             Home::Temporary => std::mem::take(self.slot(machine, operand.index)),
+            Home::Held => {
+                let held = std::mem::take(self.slot(machine, operand.index));
+                machine.world.living(&held)
+            }
         }
     }
 

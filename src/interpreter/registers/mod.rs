@@ -11,17 +11,24 @@
 //! so a waiting run has none.
 
 mod builder;
+mod calls;
 mod code;
 mod conditions;
+mod cycle;
 mod expressions;
 mod following;
+mod fusing;
 mod general;
 mod inlining;
 mod inner;
 mod numbers;
+mod operand;
 mod paths;
 mod places;
+mod shortcuts;
+mod staging;
 mod statements;
+mod storing;
 mod straight;
 
 use std::sync::OnceLock;
@@ -31,14 +38,17 @@ use super::{Machine, Rules, assign};
 use crate::base::{Fault, Name, Outcome, ScriptId, Value, with_stack};
 use crate::compile::{DefineId, Expr, Node, Variable};
 use builder::Builder;
-use code::{Address, Code, Instruction, Operand, Register, Step};
+use code::{Address, Code, Operand, Step};
 use general::Next;
 use inner::Stop;
+pub(crate) use staging::try_conditions;
 
 /// The code of a program's scripts and `define`s, each made when it first runs.
 pub(super) struct CodeCache {
     scripts: Vec<OnceLock<Code>>,
     defines: Vec<OnceLock<Code>>,
+    /// The staging conditions, by script.
+    conditions: Vec<OnceLock<Code>>,
 }
 
 /// Where the evaluator is.
@@ -85,6 +95,7 @@ impl CodeCache {
         CodeCache {
             scripts: empty(scripts),
             defines: empty(defines),
+            conditions: empty(scripts),
         }
     }
 }
@@ -121,9 +132,8 @@ fn locals_in(body: &Expr) -> u32 {
 }
 
 fn finish_expression(mut builder: Builder, expr: &Expr) -> Code {
-    let value = expressions::operand(&mut builder, expr);
-    builder.emit(Instruction::Give(value), Step::Give(value), None);
-    builder.code
+    expressions::give(&mut builder, expr);
+    builder.finish()
 }
 
 /// Evaluates an expression in the machine's scope.
@@ -148,7 +158,7 @@ pub(super) fn evaluate_define(machine: &mut Machine, id: DefineId) -> Outcome<Va
 fn give(machine: &mut Machine, code: &Code, base: usize) -> Outcome<Value> {
     let outer_base = machine.scope.base;
     let mut cursor = Cursor::new(code, 0, base, 0);
-    let end = with_stack(|| drive(machine, &mut cursor, Some(outer_base)));
+    let end = drive(machine, &mut cursor, Some(outer_base));
     machine.scope.base = outer_base;
     machine.run.stack.truncate(base);
     Ok(if let End::Value(value) = end? {
@@ -214,7 +224,7 @@ fn drive<'a: 'c, 'c>(
                 machine.world.unwatched.set_variable(name, number.into());
                 Ok(Next::Instruction)
             }
-            _ => general::step(machine, cursor, &site.step)
+            _ => with_stack(|| general::step(machine, cursor, &site.step))
                 .map_err(|fault| placed(machine, fault, site)),
         };
         match next.and_then(|next| go_on(machine, cursor, next)) {
@@ -298,18 +308,6 @@ impl<'c> Cursor<'c> {
             kept: Vec::new(),
             watching: Vec::new(),
         }
-    }
-
-    #[inline(always)]
-    fn enter_define(&mut self, code: &'c Code, define: DefineId, call: Address, first: Register) {
-        self.callers.push(Caller {
-            code: self.code,
-            call,
-            base: self.base,
-            define,
-        });
-        self.code = code;
-        self.base += first as usize;
     }
 
     /// Gives the address of the call, if there was one.

@@ -1,6 +1,8 @@
 //! Arithmetic that cannot fail. Each function gives `None` for whatever needs an error or is not a
 //! number.
 
+use std::hint::cold_path;
+
 use crate::base::{MAX_WHOLE, Value};
 
 /// A result that is known to hold nothing which must be freed.
@@ -30,6 +32,23 @@ impl From<Number> for Value {
 
 impl Number {
     #[inline(always)]
+    pub fn in_value(value: &Value) -> Option<Number> {
+        match *value {
+            Value::Whole(whole) => Some(Number::Whole(whole)),
+            Value::Real(real) => Some(Number::Real(real)),
+            _ => None,
+        }
+    }
+
+    #[inline(always)]
+    pub fn times_sign(self, sign: i8) -> Number {
+        match self {
+            Number::Whole(whole) => Number::Whole(whole * i64::from(sign)),
+            Number::Real(real) => Number::Real(real * f64::from(sign)),
+        }
+    }
+
+    #[inline(always)]
     pub fn equals(self, value: &Value) -> bool {
         match (self, value) {
             (Number::Whole(own), Value::Whole(other)) => own == *other,
@@ -48,9 +67,18 @@ impl Divisor {
     }
 
     #[inline(always)]
+    pub fn remainder_in(self, value: &Value) -> Option<i64> {
+        match *value {
+            Value::Whole(whole) => Some(self.remainder_of(whole)),
+            _ => None,
+        }
+    }
+
+    #[inline(always)]
     pub fn remainder_of(self, number: i64) -> i64 {
         let divisor = i64::from(self.divisor);
         let Ok(positive) = u64::try_from(number) else {
+            cold_path();
             return number.rem_euclid(divisor);
         };
         // This quotient is right, or too small by one.
@@ -62,35 +90,49 @@ impl Divisor {
 
 #[inline(always)]
 fn whole(result: i64) -> Option<i64> {
-    (-MAX_WHOLE..=MAX_WHOLE).contains(&result).then_some(result)
+    // This leaves out `MAX_WHOLE` itself, which the full case gives, for the sake of one shift.
+    let offset = result.wrapping_add(MAX_WHOLE) as u64;
+    (offset / (2 * MAX_WHOLE as u64) == 0).then_some(result)
 }
 
 #[inline(always)]
 pub(super) fn real(result: f64) -> Option<Number> {
-    // Below 2^52, adding and taking away this much rounds to a whole number, with no conversion.
-    const ROUNDER: f64 = (1_u64 << 52) as f64;
-    let size = result.abs();
-    if size < ROUNDER && (size + ROUNDER) - ROUNDER != size {
-        Some(Number::Real(result))
-    } else {
-        whole(result as i64)
-            .filter(|_| result.is_finite())
-            .map(Number::Whole)
+    // Adding this rounds a number below 2^51 to a whole one, which is then the low bits of the sum.
+    const ROUNDER: f64 = (3_u64 << 51) as f64;
+    const SMALL: f64 = (1_u64 << 51) as f64;
+    if result.abs() < SMALL {
+        let rounded = result + ROUNDER;
+        if (rounded - ROUNDER - result).abs() > 0.0 {
+            return Some(Number::Real(result));
+        }
+        let whole = rounded.to_bits().wrapping_sub(ROUNDER.to_bits());
+        return Some(Number::Whole(whole as i64));
+    }
+    cold_path();
+    None
+}
+
+/// What a value acts as in arithmetic. The commonest cases come first.
+#[inline(always)]
+pub(super) fn of(value: &Value) -> Option<f64> {
+    match *value {
+        Value::Real(real) => Some(real),
+        Value::Whole(whole) => Some(whole as f64),
+        _ => {
+            cold_path();
+            value.as_number()
+        }
     }
 }
 
-/// As `Value::as_number`, with the commonest cases first.
+/// The sum, if the old value is a number too.
 #[inline(always)]
-pub(super) fn of(value: &Value) -> Option<f64> {
-    #[cold]
-    #[inline(never)]
-    fn of_other(value: &Value) -> Option<f64> {
-        value.as_number()
-    }
-    match value {
-        Value::Real(real) => Some(*real),
-        Value::Whole(whole) => Some(*whole as f64),
-        other => of_other(other),
+pub(super) fn changed(old: &Value, amount: Number) -> Option<Number> {
+    match (Number::in_value(old)?, amount) {
+        (Number::Whole(old), Number::Whole(amount)) => whole_sum(old, amount).map(Number::Whole),
+        (Number::Whole(old), Number::Real(amount)) => real(old as f64 + amount),
+        (Number::Real(old), Number::Whole(amount)) => real(old + amount as f64),
+        (Number::Real(old), Number::Real(amount)) => real(old + amount),
     }
 }
 
@@ -120,37 +162,30 @@ pub(super) fn whole_product(left: i64, right: i64) -> Option<i64> {
 }
 
 #[inline(always)]
-pub(super) fn whole_remainder(left: i64, right: i64) -> Option<i64> {
-    (right > 0).then(|| left.rem_euclid(right))
+pub(super) fn remainder(left: &Value, right: &Value) -> Option<i64> {
+    match (left, right) {
+        (Value::Whole(left), Value::Whole(right)) if *right > 0 => Some(left.rem_euclid(*right)),
+        _ => None,
+    }
 }
 
 #[inline(always)]
-pub(super) fn sum(left: &Value, right: &Value) -> Option<Number> {
-    both(left, right).and_then(|(left, right)| real(left + right))
+pub(super) fn sum(left: &Value, right: &Value) -> Option<f64> {
+    both(left, right).map(|(left, right)| left + right)
 }
 
 #[inline(always)]
-pub(super) fn difference(left: &Value, right: &Value) -> Option<Number> {
-    both(left, right).and_then(|(left, right)| real(left - right))
+pub(super) fn difference(left: &Value, right: &Value) -> Option<f64> {
+    both(left, right).map(|(left, right)| left - right)
 }
 
 #[inline(always)]
-pub(super) fn product(left: &Value, right: &Value) -> Option<Number> {
-    real(of(left)? * of(right)?)
+pub(super) fn product(left: &Value, right: &Value) -> Option<f64> {
+    Some(of(left)? * of(right)?)
 }
 
 /// A whole quotient of two whole numbers is exact in floating point too.
 #[inline(always)]
-pub(super) fn quotient(left: &Value, right: &Value) -> Option<Number> {
-    real(of(left)? / of(right)?)
-}
-
-#[inline(always)]
-pub(super) fn sum_with_whole(left: &Value, right: i64) -> Option<Number> {
-    real(of(left)? + right as f64)
-}
-
-#[inline(always)]
-pub(super) fn product_with_whole(left: &Value, right: i64) -> Option<Number> {
-    real(of(left)? * right as f64)
+pub(super) fn quotient(left: &Value, right: &Value) -> Option<f64> {
+    Some(of(left)? / of(right)?)
 }

@@ -4,7 +4,7 @@
 //! end. A path is broken where a key must be worked out first, or is derived by a `define`.
 
 use super::builder::Builder;
-use super::code::{Instruction, Operand, Path, PathKey, Step};
+use super::code::{Home, Instruction, Operand, Path, PathKey, Step, StoredKey};
 use super::{conditions, expressions};
 use crate::base::Effects;
 use crate::base::Name;
@@ -99,8 +99,14 @@ fn follow(
         [PathKey::Named { name, traits, .. }] if traits.is_stored() => Instruction::Property {
             to,
             of,
-            name: *name,
-            hint: Hint::default(),
+            key: StoredKey::new(*name),
+            path: path.clone().into(),
+        },
+        [PathKey::Computed { key, .. }] if of.home != Home::Temporary => Instruction::Item {
+            to,
+            list: of,
+            position: *key,
+            path: path.clone().into(),
         },
         _ => Instruction::Path {
             to,

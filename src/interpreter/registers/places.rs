@@ -3,39 +3,44 @@
 //!
 //! Each method gives `None` in any other case, and has then changed nothing.
 
-use super::code::{Filter, Home, Operand, Register};
+use std::hint::cold_path;
+
+use super::code::Filter;
 use super::numbers::{self, Number};
-use crate::base::{Entity, Value};
+use super::operand::{Home, Operand, Register};
+use crate::base::{Entity, Name, Value};
 use crate::interpreter::Rules;
-use crate::interpreter::builtins::Shortcut;
 use crate::world::Entities;
 
 pub(super) struct Places<'p> {
-    pub registers: &'p mut [Value],
+    pub stack: &'p mut [Value],
+    /// Where the registers of the running code start in it.
+    pub base: usize,
     pub variables: &'p mut [Value],
     pub flags: &'p [u8],
     pub constants: &'p [Value],
-    /// The locals of the frame in which an expression is evaluated by itself.
-    pub outer: &'p [Value],
+    /// Where in the stack the locals are of the frame in which an expression is evaluated by itself.
+    pub outer_base: usize,
     pub entities: Entities<'p>,
     /// The elements that have passed the `where`s under way.
     pub kept: &'p mut Vec<Value>,
     pub rules: &'p Rules,
-    /// The number of a `Halt::Store`.
-    pub pending: Number,
     pub steps: u64,
     pub most_steps: u64,
-    pub work: u64,
-    pub most_work: u64,
-    /// How many more calls there may be inside each other.
-    pub spare_depth: usize,
+    /// While the loop runs, this falls short by the address of the instruction that it is at. So
+    /// only a jump has to count.
+    pub work: i64,
+    pub most_work: i64,
+    /// A number for a variable that cannot simply be overwritten.
+    pub pending: Number,
 }
 
-/// What has become of a value that was read for some place.
+/// What has become of a value that was meant for some place.
+#[derive(Clone, Copy, PartialEq)]
 pub(super) enum Read {
-    /// It is for the caller to store.
-    Number(Number),
     Stored,
+    /// It is the pending number.
+    Pending,
     Unusual,
 }
 
@@ -43,12 +48,30 @@ impl Places<'_> {
     /// It may hold something that has been destroyed.
     #[inline(always)]
     pub fn get(&self, operand: Operand) -> &Value {
-        let values: &[Value] = match operand.home {
-            Home::Local | Home::Temporary => self.registers,
-            Home::Variable => self.variables,
-            Home::Constant => self.constants,
-        };
-        &values[operand.index as usize]
+        let index = operand.index as usize;
+        if operand.home == Home::Variable {
+            return &self.variables[index];
+        }
+        match self.stack.get(self.base + index) {
+            Some(value) => value,
+            None => &self.constants[operand.position()],
+        }
+    }
+
+    /// The registers of the running code, and the rest of the stack above them.
+    #[inline(always)]
+    pub fn registers(&mut self) -> &mut [Value] {
+        &mut self.stack[self.base..]
+    }
+
+    #[inline(always)]
+    pub fn register(&mut self, register: Register) -> &mut Value {
+        &mut self.stack[self.base + register as usize]
+    }
+
+    #[inline(always)]
+    pub fn variable(&mut self, name: Name) -> &mut Value {
+        &mut self.variables[name.index()]
     }
 
     #[inline(always)]
@@ -62,7 +85,7 @@ impl Places<'_> {
         match self.get(operand) {
             Value::Whole(whole) => Some(Value::Whole(*whole)),
             _ if operand.home == Home::Temporary => {
-                Some(std::mem::take(&mut self.registers[operand.index as usize]))
+                Some(std::mem::take(self.register(operand.index)))
             }
             other => self.entities.living(other).cloned(),
         }
@@ -72,58 +95,85 @@ impl Places<'_> {
     #[inline(always)]
     pub fn release(&mut self, operand: Operand) {
         if operand.home == Home::Temporary {
-            release(&mut self.registers[operand.index as usize]);
+            release(self.register(operand.index));
         }
     }
 
-    /// Returns false for a variable that the world must see written.
     #[inline(always)]
-    pub fn put_number(&mut self, to: Operand, number: Number) -> bool {
+    pub fn put_number(&mut self, to: Operand, number: Number) -> Read {
         let Some(slot) = self.open_slot(to) else {
-            return false;
+            self.pending = number;
+            return Read::Pending;
         };
-        match (slot, number) {
-            (Value::Whole(old), Number::Whole(new)) => *old = new,
-            (Value::Real(old), Number::Real(new)) => *old = new,
-            (slot, Number::Whole(new)) => put_whole(slot, new),
-            (slot, Number::Real(new)) => put_real(slot, new),
+        put_in(slot, number);
+        Read::Stored
+    }
+
+    /// Stores the result of arithmetic on fractions, which may have come out whole.
+    #[inline(always)]
+    pub fn put_result(&mut self, to: Operand, result: Option<f64>) -> Read {
+        match result.and_then(numbers::real) {
+            Some(Number::Real(real)) => self.put_number(to, Number::Real(real)),
+            Some(Number::Whole(whole)) => self.put_number(to, Number::Whole(whole)),
+            None => Read::Unusual,
         }
-        true
     }
 
     #[inline(always)]
     fn open_slot(&mut self, to: Operand) -> Option<&mut Value> {
         let index = to.index as usize;
         if to.home != Home::Variable {
-            self.registers.get_mut(index)
-        } else if self.flags.get(index) == Some(&0) {
-            self.variables.get_mut(index)
-        } else {
-            None
+            return Some(&mut self.stack[self.base + index]);
         }
+        if self.flags[index] != 0 {
+            cold_path();
+            return None;
+        }
+        Some(&mut self.variables[index])
     }
 
-    /// Stores what `find` gives, unless that is a number.
+    /// Stores what `find` gives.
     #[inline(always)]
     pub fn put_found(&mut self, to: Operand, find: impl FnOnce(&Self) -> Option<&Value>) -> Read {
-        let value = match find(self) {
-            Some(Value::Whole(whole)) => return Read::Number(Number::Whole(*whole)),
-            Some(Value::Real(real)) => return Read::Number(Number::Real(*real)),
-            Some(&Value::Entity(entity)) if self.entities.is_alive(entity) => {
-                let Some(slot) = self.open_slot(to) else {
-                    return Read::Unusual;
-                };
+        let Some(found) = find(self) else {
+            return Read::Unusual;
+        };
+        if let Value::Whole(whole) = *found {
+            return self.put_number(to, Number::Whole(whole));
+        }
+        if let Value::Real(real) = *found {
+            return self.put_number(to, Number::Real(real));
+        }
+        if let Value::Entity(entity) = *found {
+            if self.entities.is_alive(entity)
+                && let Some(slot) = self.open_slot(to)
+            {
                 put_entity(slot, entity);
                 return Read::Stored;
             }
-            Some(Value::Nothing) if to.home == Home::Variable => return Read::Unusual,
-            Some(other) if self.entities.living(other).is_some() => other.clone(),
-            _ => return Read::Unusual,
-        };
-        let Some(slot) = self.open_slot(to) else {
+            cold_path();
+            return Read::Unusual;
+        }
+        let copy = self.copy_for(to, found);
+        self.put_other(to, copy)
+    }
+
+    /// `nothing` for a variable is unusual, since it then takes its declared value.
+    #[inline(never)]
+    fn copy_for(&self, to: Operand, value: &Value) -> Option<Value> {
+        match value {
+            Value::Text(text) => Some(Value::Text(text.clone())),
+            Value::Nothing if to.home == Home::Variable => None,
+            _ => self.entities.living(value).cloned(),
+        }
+    }
+
+    #[inline(never)]
+    fn put_other(&mut self, to: Operand, value: Option<Value>) -> Read {
+        let (Some(value), Some(slot)) = (value, self.open_slot(to)) else {
             return Read::Unusual;
         };
-        overwrite(slot, value);
+        discard(std::mem::replace(slot, value));
         Read::Stored
     }
 
@@ -132,10 +182,14 @@ impl Places<'_> {
         (self.steps < self.most_steps && self.work <= self.most_work).then(|| self.steps += 1)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn copy(&mut self, to: Operand, from: Operand) -> Read {
-        let read = self.put_found(to, |places| Some(places.get(from)));
-        if matches!(read, Read::Stored) && from != to {
+        let read = self.put_found(
+            to,
+            #[inline(always)]
+            |places| Some(places.get(from)),
+        );
+        if from.home == Home::Temporary && matches!(read, Read::Stored) && from != to {
             self.release(from);
         }
         read
@@ -144,16 +198,24 @@ impl Places<'_> {
     /// Moves a value out of a slot that has held it across a call.
     #[inline(always)]
     pub fn take(&mut self, to: Operand, from: Register) -> Read {
-        let read = self.put_found(to, |places| places.registers.get(from as usize));
+        let read = self.put_found(
+            to,
+            #[inline(always)]
+            |places| Some(places.get(Operand::local(from))),
+        );
         if !matches!(read, Read::Unusual) {
-            overwrite(&mut self.registers[from as usize], Value::Nothing);
+            overwrite(self.register(from), Value::Nothing);
         }
         read
     }
 
     #[inline(never)]
     pub fn outer(&mut self, to: Operand, slot: Register) -> Read {
-        self.put_found(to, |places| places.outer.get(slot as usize))
+        self.put_found(
+            to,
+            #[inline(always)]
+            |places| places.stack.get(places.outer_base + slot as usize),
+        )
     }
 
     #[inline(never)]
@@ -163,83 +225,36 @@ impl Places<'_> {
         Some(is_true)
     }
 
-    /// What a built-in would give.
-    #[inline(always)]
-    pub fn shortcut(&mut self, to: Operand, shortcut: Shortcut, given: &[Operand; 3]) -> Read {
-        let read = match shortcut {
-            Shortcut::First => self.first(to, given[0]),
-            _ => self
-                .number_of_shortcut(shortcut, given)
-                .and_then(numbers::real)
-                .map_or(Read::Unusual, Read::Number),
-        };
-        let is_overwritten = given[0] == to && matches!(read, Read::Stored);
-        if !matches!(read, Read::Unusual) && !is_overwritten {
-            self.release(given[0]);
-        }
-        read
-    }
-
-    #[inline(never)]
-    fn first(&mut self, to: Operand, list: Operand) -> Read {
-        self.put_found(to, |places| match places.living(list)? {
-            Value::List(list) => list.first(),
-            _ => None,
-        })
-    }
-
-    #[inline(always)]
-    fn number_of_shortcut(&self, shortcut: Shortcut, given: &[Operand; 3]) -> Option<f64> {
-        if shortcut == Shortcut::Count {
-            return match self.living(given[0])? {
-                Value::List(list) => Some(list.len() as f64),
-                Value::Record(record) => Some(record.len() as f64),
-                _ => None,
-            };
-        }
-        // None of these is ever NaN, so a plain comparison will do.
-        let least = |a: f64, b: f64| if a < b { a } else { b };
-        let most = |a: f64, b: f64| if a > b { a } else { b };
-        let first = numbers::of(self.get(given[0]))?;
-        let second = numbers::of(self.get(given[1]))?;
-        match shortcut {
-            Shortcut::Min => Some(least(first, second)),
-            Shortcut::Max => Some(most(first, second)),
-            Shortcut::Abs => Some(first.abs()),
-            Shortcut::Round => Some(first.round()),
-            Shortcut::Floor => Some(first.floor()),
-            Shortcut::Clamp => {
-                let third = numbers::of(self.get(given[2]))?;
-                (second <= third).then(|| least(most(first, second), third))
-            }
-            Shortcut::Count | Shortcut::First => None,
-        }
-    }
-
     /// Gives a loop's variable its next item, and returns whether there was one.
-    #[inline]
+    #[inline(always)]
     pub fn next_item(
         &mut self,
         list: Register,
         position: Register,
         variable: Register,
     ) -> Option<bool> {
-        let Value::Whole(taken) = self.registers[position as usize] else {
+        let Value::Whole(taken) = *self.register(position) else {
             return None;
         };
-        if taken as usize >= self.registers[list as usize].items().len() {
-            self.registers[list as usize] = Value::Nothing;
-            return Some(false);
-        }
-        let variable = Operand::local(variable);
-        match self.put_found(variable, |places| {
-            places.registers[list as usize].items().get(taken as usize)
-        }) {
-            Read::Number(number) => self.put_number(variable, number),
-            Read::Stored => true,
-            Read::Unusual => return None,
+        let Value::List(items) = &self.stack[self.base + list as usize] else {
+            return None;
         };
-        Some(self.put_number(Operand::local(position), Number::Whole(taken + 1)))
+        match items.get(taken as usize) {
+            Some(&Value::Whole(whole)) => put_whole(self.register(variable), whole),
+            Some(&Value::Entity(entity)) if self.entities.is_alive(entity) => {
+                put_entity(self.register(variable), entity)
+            }
+            Some(other) => {
+                let item = self.entities.living(other)?.clone();
+                *self.register(variable) = item;
+            }
+            None => {
+                release(self.register(list));
+                return Some(false);
+            }
+        }
+        put_whole(self.register(position), taken + 1);
+        Some(true)
     }
 
     /// The same for `it`.
@@ -247,7 +262,7 @@ impl Places<'_> {
     pub fn next_element(&mut self, filter: Filter) -> Option<bool> {
         let first = filter.list() as usize;
         let [Value::List(list), Value::Whole(taken), it] =
-            self.registers.get_mut(first..first + 3)?
+            self.registers().get_mut(first..first + 3)?
         else {
             return None;
         };
@@ -265,25 +280,40 @@ impl Places<'_> {
 
     #[inline(never)]
     pub fn keep(&mut self, filter: Filter) {
-        self.kept.push(self.registers[filter.it() as usize].clone());
+        let it = self.register(filter.it()).clone();
+        self.kept.push(it);
     }
 }
 
-#[inline(never)]
-fn put_whole(slot: &mut Value, whole: i64) {
-    overwrite(slot, Value::Whole(whole));
+/// Defines a store of one sort of value. Its slow half takes the bare number or entity, so the
+/// quick half need not lay out a whole value in memory first.
+macro_rules! plain_store {
+    ($name:ident, $variant:ident, $type:ty) => {
+        #[inline(always)]
+        pub(super) fn $name(slot: &mut Value, new: $type) {
+            #[cold]
+            #[inline(never)]
+            fn replace(slot: &mut Value, new: $type) {
+                *slot = Value::$variant(new);
+            }
+            if is_shared(slot) {
+                replace(slot, new);
+            } else {
+                std::mem::forget(std::mem::replace(slot, Value::$variant(new)));
+            }
+        }
+    };
 }
 
-#[inline(never)]
-fn put_real(slot: &mut Value, real: f64) {
-    overwrite(slot, Value::Real(real));
-}
+plain_store!(put_whole, Whole, i64);
+plain_store!(put_real, Real, f64);
+plain_store!(put_entity, Entity, Entity);
 
 #[inline(always)]
-fn put_entity(slot: &mut Value, entity: Entity) {
-    match slot {
-        Value::Entity(old) => *old = entity,
-        _ => overwrite(slot, Value::Entity(entity)),
+pub(super) fn put_in(slot: &mut Value, number: Number) {
+    match number {
+        Number::Whole(whole) => put_whole(slot, whole),
+        Number::Real(real) => put_real(slot, real),
     }
 }
 
@@ -295,12 +325,27 @@ fn put_copy(slot: &mut Value, value: &Value) {
 /// An assignment that calls no destructor for a value that has none.
 #[inline(always)]
 pub(super) fn overwrite(slot: &mut Value, value: Value) {
-    discard(std::mem::replace(slot, value));
+    if is_shared(slot) {
+        replace_shared(slot, value);
+    } else {
+        std::mem::forget(std::mem::replace(slot, value));
+    }
+}
+
+#[inline(always)]
+fn is_shared(value: &Value) -> bool {
+    matches!(value, Value::Text(_) | Value::List(_) | Value::Record(_))
+}
+
+#[cold]
+#[inline(never)]
+fn replace_shared(slot: &mut Value, value: Value) {
+    *slot = value;
 }
 
 #[inline(always)]
 pub(super) fn discard(value: Value) {
-    if !matches!(value, Value::Text(_) | Value::List(_) | Value::Record(_)) {
+    if !is_shared(&value) {
         std::mem::forget(value);
     }
 }
@@ -309,17 +354,6 @@ pub(super) fn discard(value: Value) {
 #[inline(always)]
 pub(super) fn release(register: &mut Value) {
     if matches!(register, Value::List(_) | Value::Record(_)) {
-        *register = Value::Nothing;
-    }
-}
-
-/// Moves a value to a register. A whole number goes as just that, which is quicker than to copy it
-/// whole.
-#[inline(always)]
-pub(super) fn hand_over(slot: &mut Value, value: Value) {
-    match (slot, value) {
-        (Value::Whole(old), Value::Whole(new)) => *old = new,
-        (slot, Value::Whole(new)) => put_whole(slot, new),
-        (slot, value) => overwrite(slot, value),
+        replace_shared(register, Value::Nothing);
     }
 }

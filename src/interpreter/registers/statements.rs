@@ -4,33 +4,37 @@
 //! `execute`, so a new statement needs nothing here.
 
 use super::builder::Builder;
-use super::code::{Address, Code, Instruction, Operand, Path, PathKey, Site, Step};
+use super::code::{
+    Address, Code, Destination, Instruction, Operand, Path, PathKey, Site, Step, StoredKey,
+};
 use super::{conditions, expressions, paths};
-use crate::base::Value;
+use crate::base::{Name, Value};
 use crate::compile::{Assignment, Key, Op, Pc, Script, Variable};
 use crate::interpreter::Rules;
-use crate::world::Hint;
 
 pub(super) fn script(rules: &Rules, script: &Script) -> Code {
     let mut builder = Builder::new(rules, &rules.program.names, script.slots);
-    let can_wait = script.stops.iter().any(|stop| stop.may_wait);
+    builder.can_wait = script.stops.iter().any(|stop| stop.may_wait);
     let mut jumps: Vec<(Address, Pc)> = Vec::new();
     for (pc, instruction) in (0..).zip(&script.code) {
         builder.pc = pc;
         builder.free = script.slots;
         builder.code.entries.push(builder.here());
-        operation(&mut builder, &instruction.op, can_wait, &mut jumps);
+        operation(&mut builder, &instruction.op, &mut jumps);
     }
     for (jump, pc) in jumps {
         builder.aim(jump, builder.code.entries[pc as usize]);
     }
     let leaves = |site: &Site| matches!(site.step, Step::Operate | Step::Call { .. });
-    builder.code.is_self_contained = !builder.code.sites.iter().any(leaves);
-    builder.code.has_roles = !script.roles.is_empty();
-    builder.code
+    let mut code = builder.finish();
+    code.has_roles = !script.roles.is_empty();
+    code.is_simple_watcher =
+        !code.has_roles && script.parameters.is_empty() && !code.sites.iter().any(leaves);
+    code.new_value = script.scratch_slot(Name::NEW_VALUE);
+    code
 }
 
-fn operation(builder: &mut Builder, op: &Op, can_wait: bool, jumps: &mut Vec<(Address, Pc)>) {
+fn operation(builder: &mut Builder, op: &Op, jumps: &mut Vec<(Address, Pc)>) {
     match op {
         Op::Set(Variable::Local(slot), value) => {
             expressions::put_arithmetic(builder, Operand::local(*slot), value, true)
@@ -40,7 +44,7 @@ fn operation(builder: &mut Builder, op: &Op, can_wait: bool, jumps: &mut Vec<(Ad
         }
         Op::Hold(slot, value) => expressions::put(builder, Operand::local(*slot), value),
         Op::Assign(assignment) if can_be_located_last(builder, assignment) => {
-            assign(builder, assignment, can_wait)
+            assign(builder, assignment)
         }
         Op::Perform(call) => {
             let unused = builder.temporary();
@@ -56,10 +60,11 @@ fn operation(builder: &mut Builder, op: &Op, can_wait: bool, jumps: &mut Vec<(Ad
                     .map(|jump| (jump, *target)),
             );
         }
-        Op::Repeat(start) => jumps.push((
-            builder.emit(Instruction::Repeat(0), Step::Repeat, None),
-            *start,
-        )),
+        Op::Repeat(start) => {
+            let own = builder.here();
+            let repeat = Instruction::Repeat { target: 0, own };
+            jumps.push((builder.emit(repeat, Step::Repeat, None), *start));
+        }
         Op::StartLoop(over, list) => {
             let from = expressions::input(builder, list);
             builder.emit_general(
@@ -98,7 +103,7 @@ fn operation(builder: &mut Builder, op: &Op, can_wait: bool, jumps: &mut Vec<(Ad
             builder.emit(call, Step::Call { script, given }, None);
         }
         Op::Return(value) => {
-            let value = expressions::operand(builder, value);
+            let value = expressions::last_operand(builder, value);
             builder.emit(Instruction::Return(value), Step::Return(value), None);
         }
         _ => {
@@ -120,7 +125,7 @@ fn can_be_located_last(builder: &mut Builder, assignment: &Assignment) -> bool {
         && expressions::in_place(builder, &assignment.root.expr).is_some()
 }
 
-fn assign(builder: &mut Builder, assignment: &Assignment, can_wait: bool) {
+fn assign(builder: &mut Builder, assignment: &Assignment) {
     let keys: Box<[PathKey]> = assignment
         .keys
         .iter()
@@ -138,28 +143,25 @@ fn assign(builder: &mut Builder, assignment: &Assignment, can_wait: bool) {
             &keys[..],
         ),
     };
-    let instruction = match followed {
+    let only_key = match followed {
         [PathKey::Named { name, traits, .. }] if traits.is_freely_stored() => {
-            Instruction::SetProperty {
-                of: root,
-                name: *name,
-                hint: Hint::default(),
-                value,
-            }
+            Some(StoredKey::new(*name))
         }
-        _ => Instruction::SetPath {
-            path: Path {
-                root,
-                keys: followed.into(),
-                written: None,
-            }
-            .into(),
-            value,
-            may_change_root: assignment.root.variable.is_some() && assignment.owner.is_none(),
-        },
+        _ => None,
     };
+    let destination = Box::new(Destination {
+        path: Path {
+            root,
+            keys: followed.into(),
+            written: None,
+        },
+        only_key,
+        may_change_root: assignment.root.variable.is_some() && assignment.owner.is_none(),
+    });
+    let instruction = Instruction::Store { value, destination };
     builder.emit(instruction, Step::Assign { keys, value }, None);
     // Only a save could see what these still hold.
+    let can_wait = builder.can_wait;
     for &held in assignment.held.iter().filter(|_| can_wait) {
         let nothing = builder.constant(Value::Nothing);
         builder.emit_move(Operand::local(held), nothing);

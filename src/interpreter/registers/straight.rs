@@ -1,37 +1,44 @@
-//! The innermost loop: the usual case of each instruction that stays within one frame.
+//! The inner loop: the usual case of each instruction.
 //!
-//! An instruction at which it stops has changed nothing. What is not about numbers is done in
-//! functions that are kept out of line, so that the loop's own few values stay in the processor's
-//! registers.
+//! An instruction at which it stops has changed nothing. What is rare is done in functions that are
+//! kept out of line, so that the loop's own few values stay in the processor's registers.
 
+use std::hint::cold_path;
+
+use super::calls::{self, Calls};
 use super::code::{Instruction, Operand};
 use super::numbers::{self, Number};
-use super::places::{Places, Read};
-use crate::base::Value;
+use super::places::{Places, Read, put_entity};
+use crate::base::{Name, Value};
 
 /// Why the loop has stopped.
 #[derive(Clone, Copy)]
 pub(super) enum Halt {
-    /// The instruction calls or returns, or its usual case does not apply.
+    /// The usual case of the instruction does not apply.
     AtInstruction,
-    /// It has worked out a number for a variable that the world must see written.
+    /// It has worked out a pending number for a variable that the world must see written.
     Store(Operand),
+    /// The same, and the variable's watcher has run.
+    Watched(Name),
 }
 
-/// Runs from an instruction on, and gives the one at which it has stopped.
+/// Runs from the instruction at an address, and leaves there that of the one at which it stops.
 #[inline(never)]
-pub(super) fn run(
-    places: &mut Places,
-    instructions: &[Instruction],
-    mut next: usize,
-) -> (usize, Halt) {
-    // Work is counted at jumps, by how far the loop has come since the last.
-    let mut start = next;
+pub(super) fn run<'p, 'c: 'p>(
+    places: &mut Places<'p>,
+    calls: &mut Calls<'p, 'c>,
+    address: &mut usize,
+) -> Halt {
+    let mut instructions = &calls.code.instructions[..];
+    let mut next = *address;
+    places.work -= next as i64;
 
     macro_rules! halt {
         ($halt:expr) => {{
-            places.work += (next - start) as u64;
-            return (next, $halt);
+            cold_path();
+            places.work += next as i64;
+            *address = next;
+            return $halt;
         }};
     }
     macro_rules! usual {
@@ -42,52 +49,11 @@ pub(super) fn run(
             }
         };
     }
-    macro_rules! put_number {
-        ($to:expr, $number:expr) => {{
-            let number = $number;
-            if !places.put_number(*$to, number) {
-                places.pending = number;
-                halt!(Halt::Store(*$to));
-            }
-        }};
-    }
-    macro_rules! put_read {
-        ($to:expr, $read:expr) => {
-            match $read {
-                Read::Number(number) => put_number!($to, number),
-                Read::Stored => {}
-                Read::Unusual => halt!(Halt::AtInstruction),
-            }
-        };
-    }
-    // Two whole numbers are done here, and any other two in a function.
-    macro_rules! arithmetic {
-        ($to:expr, $left:expr, $right:expr, $whole:ident, $mixed:ident) => {{
-            let left = places.get(*$left);
-            let right = places.get(*$right);
-            if let (Value::Whole(left), Value::Whole(right)) = (left, right) {
-                put_number!($to, Number::Whole(usual!(numbers::$whole(*left, *right))))
-            } else {
-                put_number!($to, usual!(numbers::$mixed(left, right)))
-            }
-        }};
-    }
-    macro_rules! arithmetic_with_whole {
-        ($to:expr, $left:expr, $right:expr, $whole:ident, $mixed:ident) => {{
-            let left = places.get(*$left);
-            let right = i64::from(*$right);
-            if let Value::Whole(left) = left {
-                put_number!($to, Number::Whole(usual!(numbers::$whole(*left, right))))
-            } else {
-                put_number!($to, usual!(numbers::$mixed(left, right)))
-            }
-        }};
-    }
     macro_rules! jump {
         ($target:expr) => {{
-            places.work += (next + 1 - start) as u64;
-            next = *$target as usize;
-            start = next;
+            let target = *$target as usize;
+            places.work += next as i64 + 1 - target as i64;
+            next = target;
             continue;
         }};
     }
@@ -98,56 +64,120 @@ pub(super) fn run(
             }
         };
     }
+    // For a call or a return, which has chosen other code.
+    macro_rules! go_on_at {
+        ($target:expr) => {{
+            let target = $target;
+            instructions = &calls.code.instructions;
+            jump!(&target)
+        }};
+    }
+    // For a value that was meant for some place. The last case says what to do if it was unusual.
+    macro_rules! put {
+        ($to:expr, $read:expr) => {
+            put!($to, $read, halt!(Halt::AtInstruction))
+        };
+        ($to:expr, $read:expr, $otherwise:expr) => {
+            match $read {
+                Read::Stored => {}
+                Read::Pending => {
+                    cold_path();
+                    let to: &Operand = $to;
+                    match calls.store_watched(places, Name::at(to.index), next) {
+                        Some(target) => go_on_at!(target),
+                        None => halt!(Halt::Store(*to)),
+                    }
+                }
+                Read::Unusual => $otherwise,
+            }
+        };
+    }
+    macro_rules! put_whole {
+        ($to:expr, $whole:expr) => {
+            put!($to, places.put_number(*$to, Number::Whole(usual!($whole))))
+        };
+    }
+    macro_rules! put_result {
+        ($to:expr, $result:expr) => {
+            put!($to, places.put_result(*$to, $result))
+        };
+    }
+    macro_rules! put_path {
+        ($to:expr, $path:expr) => {
+            put!($to, places.path(*$to, $path))
+        };
+    }
+    macro_rules! arithmetic {
+        ($to:expr, $left:expr, $right:expr, $whole:ident, $mixed:ident) => {
+            match ($left, $right) {
+                (&Value::Whole(left), &Value::Whole(right)) => {
+                    put_whole!($to, numbers::$whole(left, right))
+                }
+                (left, right) => put_result!($to, numbers::$mixed(left, right)),
+            }
+        };
+    }
 
     loop {
-        match usual!(instructions.get(next)) {
-            Instruction::Move { to, from } => match places.get(*from) {
-                &Value::Whole(whole) => put_number!(to, Number::Whole(whole)),
-                _ => put_read!(to, places.copy(*to, *from)),
-            },
-            Instruction::Take { to, from } => put_read!(to, places.take(*to, *from)),
-            Instruction::Outer { to, slot } => put_read!(to, places.outer(*to, *slot)),
-            Instruction::Add { to, left, right } => arithmetic!(to, left, right, whole_sum, sum),
+        match &instructions[next] {
+            Instruction::Move { to, from } => put!(to, places.copy(*to, *from)),
+            Instruction::Take { to, from } => put!(to, places.take(*to, *from)),
+            Instruction::Outer { to, slot } => put!(to, places.outer(*to, *slot)),
+            Instruction::Add { to, left, right } => {
+                arithmetic!(to, places.get(*left), places.get(*right), whole_sum, sum)
+            }
             Instruction::Subtract { to, left, right } => {
-                arithmetic!(to, left, right, whole_difference, difference)
+                let left = places.get(*left);
+                arithmetic!(to, left, places.get(*right), whole_difference, difference)
             }
             Instruction::Multiply { to, left, right } => {
-                arithmetic!(to, left, right, whole_product, product)
+                let left = places.get(*left);
+                arithmetic!(to, left, places.get(*right), whole_product, product)
             }
             Instruction::Divide { to, left, right } => {
-                put_number!(
-                    to,
-                    usual!(numbers::quotient(places.get(*left), places.get(*right)))
-                )
+                put_result!(to, numbers::quotient(places.get(*left), places.get(*right)))
             }
             Instruction::Remainder { to, left, right } => {
-                let (Value::Whole(left), Value::Whole(right)) =
-                    (places.get(*left), places.get(*right))
-                else {
-                    halt!(Halt::AtInstruction)
-                };
-                put_number!(
+                put_whole!(
                     to,
-                    Number::Whole(usual!(numbers::whole_remainder(*left, *right)))
-                );
+                    numbers::remainder(places.get(*left), places.get(*right))
+                )
             }
-            Instruction::AddWhole { to, left, right } => {
-                arithmetic_with_whole!(to, left, right, whole_sum, sum_with_whole)
-            }
-            Instruction::MultiplyWhole { to, left, right } => {
-                arithmetic_with_whole!(to, left, right, whole_product, product_with_whole)
+            Instruction::AddWhole { to, left, right } => match places.get(*left) {
+                &Value::Whole(left) => put_whole!(to, numbers::whole_sum(left, (*right).into())),
+                left => put_result!(to, numbers::of(left).map(|left| left + f64::from(*right))),
+            },
+            Instruction::MultiplyWhole { to, left, right } => match places.get(*left) {
+                &Value::Whole(left) => {
+                    put_whole!(to, numbers::whole_product(left, (*right).into()))
+                }
+                left => put_result!(to, numbers::of(left).map(|left| left * f64::from(*right))),
+            },
+            Instruction::MultiplyReal { to, left, right } => {
+                put_result!(to, numbers::of(places.get(*left)).map(|left| left * right))
             }
             Instruction::RemainderWhole { to, left, right } => {
-                let Value::Whole(left) = places.get(*left) else {
-                    halt!(Halt::AtInstruction)
-                };
-                put_number!(to, Number::Whole(right.remainder_of(*left)));
+                put_whole!(to, right.remainder_in(places.get(*left)))
+            }
+            Instruction::Cycle(cycle) => {
+                let whole = usual!(cycle.apply(places.get(cycle.of)));
+                next += cycle.others;
+                put_whole!(&cycle.to, Some(whole))
+            }
+            Instruction::JumpIfCycle {
+                target,
+                cycle,
+                bound,
+            } => {
+                let whole = usual!(cycle.apply(places.get(cycle.of)));
+                next += cycle.others + 1;
+                jump_if!(bound.admits(whole), target)
             }
             Instruction::Shortcut {
                 to,
                 shortcut,
                 given,
-            } => put_read!(to, places.shortcut(*to, *shortcut, given)),
+            } => put!(to, places.shortcut(*to, *shortcut, given)),
             Instruction::Jump(target) => jump!(target),
             Instruction::JumpIfTruth { of, truth, target } => {
                 let is_true = match places.get(*of) {
@@ -175,42 +205,64 @@ pub(super) fn run(
             }
             Instruction::JumpIfOrderToWhole {
                 left,
-                right,
-                orders,
+                bound,
                 target,
-            } => {
-                let holds = match places.get(*left) {
-                    Value::Whole(left) => orders.hold(*left, (*right).into()),
-                    left => orders.hold(usual!(numbers::of(left)), (*right).into()),
-                };
-                jump_if!(holds, target);
-            }
+            } => match places.get(*left) {
+                Value::Whole(left) => jump_if!(bound.admits(*left), target),
+                left => jump_if!(bound.admits_real(usual!(numbers::of(left))), target),
+            },
             Instruction::JumpIfTest { test, target } => {
                 jump_if!(usual!(places.test(test)) == test.truth, target)
             }
-            Instruction::Repeat(target) => {
-                usual!(places.count_step());
+            Instruction::Repeat { target, own } => {
+                if places.count_step().is_none() {
+                    next = *own as usize;
+                    halt!(Halt::AtInstruction)
+                }
                 jump!(target);
             }
             Instruction::Inlined { depth } => {
-                usual!(((*depth as usize) < places.spare_depth).then_some(()));
+                usual!((i64::from(*depth) < calls.spare_depth).then_some(()));
                 usual!(places.count_step());
             }
-            Instruction::Property { to, of, name, hint } => {
-                put_read!(to, places.property(*to, *of, *name, hint))
+            Instruction::JumpIfText { test, target } => {
+                jump_if!(
+                    usual!(places.leads_to(&test.path, &test.text)) == test.if_equal,
+                    target
+                )
             }
-            Instruction::Path { to, path } => put_read!(to, places.path(*to, path)),
-            Instruction::SetProperty {
-                of,
-                name,
-                hint,
-                value,
-            } => usual!(places.set_property_of(*of, *name, hint, *value)),
-            Instruction::SetPath {
+            Instruction::Property { to, of, key, path } => {
+                put!(to, places.property(*to, *of, key), put_path!(to, path))
+            }
+            Instruction::Item {
+                to,
+                list,
+                position,
                 path,
-                value,
-                may_change_root,
-            } => usual!(places.set_path(path, *value, *may_change_root)),
+            } => {
+                put!(to, places.item(*to, *list, *position), put_path!(to, path))
+            }
+            Instruction::Path { to, path } => put_path!(to, path),
+            Instruction::JumpIfProperty(test) => match places.stored(test.path.root, &test.key) {
+                Some(&Value::Whole(whole)) => {
+                    jump_if!(test.bound.admits(whole), &test.target);
+                    next += 1;
+                }
+                Some(&Value::Real(real)) => {
+                    jump_if!(test.bound.admits_real(real), &test.target);
+                    next += 1;
+                }
+                _ => put_path!(&test.to, &test.path),
+            },
+            Instruction::Change {
+                to,
+                change,
+                destination,
+            } => match places.change(destination, *change) {
+                Some(()) => next += 2,
+                None => put_path!(to, &destination.path),
+            },
+            Instruction::Store { value, destination } => usual!(places.set(destination, *value)),
             Instruction::Next {
                 list,
                 position,
@@ -227,17 +279,43 @@ pub(super) fn run(
                 jump!(again);
             }
             Instruction::Tally { filter, again } => {
-                if let Value::Whole(count) = &mut places.registers[filter.count() as usize] {
+                if let Value::Whole(count) = places.register(filter.count()) {
                     *count += 1;
                 }
                 jump!(again);
             }
-            Instruction::General
-            | Instruction::Derive { .. }
-            | Instruction::CallDefine { .. }
-            | Instruction::Give(_)
-            | Instruction::Call { .. }
-            | Instruction::Return(_) => halt!(Halt::AtInstruction),
+            Instruction::Derive {
+                of,
+                kind,
+                define,
+                first,
+            } => {
+                let entity = usual!(places.entity(*of));
+                usual!((places.entities.kind(entity) == Some(*kind)).then_some(()));
+                let target = usual!(calls.call_define(places, *define, *first, next));
+                put_entity(places.register(0), entity);
+                go_on_at!(target)
+            }
+            Instruction::CallDefine { define, first } => {
+                go_on_at!(usual!(calls.call_define(places, *define, *first, next)))
+            }
+            Instruction::Give(value) => go_on_at!(usual!(calls.give(places, *value))),
+            Instruction::Call {
+                script, given, pc, ..
+            } => go_on_at!(usual!(calls.call_script(places, *script, *given, *pc))),
+            Instruction::Return(value) => {
+                let Some(watching) = calls.return_from_watcher(places) else {
+                    go_on_at!(usual!(calls.return_from_script(places, *value)))
+                };
+                places.work += next as i64 - i64::from(watching.store);
+                instructions = &calls.code.instructions;
+                next = watching.store as usize;
+                if calls::finish_store(places, &watching).is_none() {
+                    places.pending = watching.number;
+                    halt!(Halt::Watched(watching.name))
+                }
+            }
+            Instruction::General => halt!(Halt::AtInstruction),
         }
         next += 1;
     }
