@@ -44,6 +44,23 @@ fn said_after_saving(world: &str, before: &str, after: &str) -> Vec<String> {
 }
 
 #[test]
+fn entities_that_share_no_properties_come_back_with_their_own() {
+    let before = "foreach i in Range(1, 2000) {\ne = Create('rat)\ne.(\"p<i>\") = i\n}";
+    let after = "text: <e.p2000> <e.p1999 + 0> <First(All('rat)).p1>";
+    assert_eq!(said_after_saving("", before, after), ["2000 0 1"]);
+}
+
+#[test]
+fn a_save_opens_alike_with_its_tables_in_another_order() {
+    let game = game(&[("a.osl", WAIT), ("world.toml", HALL)]);
+    let save = save_after_main(&game);
+    let yard = "\n[location.yard]\n";
+    assert!(save.contains(yard));
+    let shuffled = save.replace(yard, "") + yard;
+    assert_eq!(reopen(&game, &shuffled).save().unwrap(), save);
+}
+
+#[test]
 fn a_save_that_is_cut_at_any_byte_is_refused_by_name() {
     let game = game(&[("a.osl", WAIT), ("world.toml", HALL)]);
     let save = save_after_main(&game);

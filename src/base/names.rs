@@ -157,6 +157,15 @@ impl Names {
             .map(|index| Name(index as u32))
     }
 
+    /// A name of another table. If either extends the other, it needs no search.
+    pub fn find_from(&self, other: &Names, name: Name) -> Option<Name> {
+        let (folded, _) = other.spellings.get_index(name.index())?;
+        match self.spellings.get_index(name.index()) {
+            Some((own, _)) if own == folded => Some(name),
+            _ => Some(Name(self.spellings.get_index_of(folded)? as u32)),
+        }
+    }
+
     pub fn text(&self, name: Name) -> &Text {
         &self.spellings[name.index()]
     }

@@ -196,8 +196,7 @@ fn art(pictures: &dyn Pictures, item: Item) -> Outcome<Text> {
 fn hex_width(item: Item) -> Outcome<f64> {
     let width = item
         .raw()
-        .as_float()
-        .and_then(|float| float.as_str().parse().ok())
+        .as_real()
         .or(item.whole(1..=1_000_000).ok().map(|whole| whole as f64));
     width
         .filter(|width| (0.1..=1e6).contains(width))
@@ -208,7 +207,7 @@ fn hex_width(item: Item) -> Outcome<f64> {
 
 /// A list of texts, or one text of several lines.
 fn rows(grid: Item) -> Outcome<Vec<(Item, Vec<char>)>> {
-    let rows: Vec<(Item, Vec<char>)> = match grid.raw().as_str() {
+    let rows: Vec<(Item, Vec<char>)> = match grid.raw().as_text() {
         Some(text) => text
             .lines()
             .map(str::trim)

@@ -1,5 +1,9 @@
 //! Lists the entities and variables of some world files, with what a mod replaces left out.
 
+use std::borrow::Cow;
+
+use indexmap::map::Entry;
+
 use super::FORMAT;
 use super::renames::Renames;
 use crate::base::toml_input::Item;
@@ -16,7 +20,7 @@ pub(super) struct Tables<'a> {
     pub sections: Map<&'static str, Claim<Item<'a>>>,
     pub variables: Map<String, Claim<Item<'a>>>,
     /// By their folded ids as written, in order of creation.
-    pub entities: Map<String, Claim<Listed<'a>>>,
+    pub entities: Map<Cow<'a, str>, Claim<Listed<'a>>>,
 }
 
 pub(super) struct Claim<T> {
@@ -27,7 +31,7 @@ pub(super) struct Claim<T> {
 
 pub(super) struct Listed<'a> {
     pub kind: &'a str,
-    pub id: String,
+    pub id: Cow<'a, str>,
     pub table: Item<'a>,
     pub inline: Option<Inline<'a>>,
 }
@@ -37,6 +41,12 @@ pub(super) struct Inline<'a> {
     pub place: String,
     /// Its type and its number, if its id is made of those.
     pub numbered: Option<(&'a str, u64)>,
+}
+
+impl<'a> Listed<'a> {
+    fn props(&self) -> Option<Item<'a>> {
+        same_name(self.kind, "location").then(|| self.table.get("props"))?
+    }
 }
 
 impl<'a> Tables<'a> {
@@ -91,14 +101,14 @@ impl<'a> Tables<'a> {
                 span: table.key_span,
                 value: Listed {
                     kind,
-                    id: table.key.to_owned(),
+                    id: table.key.into(),
                     table,
                     inline: None,
                 },
             };
             faults.keep(claim(
                 &mut self.entities,
-                fold(table.key).into_owned(),
+                fold(table.key),
                 table.key,
                 listed,
             ));
@@ -149,33 +159,18 @@ impl<'a> Tables<'a> {
 
     /// Lists each location's props after it, and then moves the props at some positions to the end.
     pub fn add_props(&mut self, late: &[usize], faults: &mut Faults) {
-        let room = Map::with_capacity_and_hasher(self.entities.len(), Default::default());
-        for (key, mut listed) in std::mem::replace(&mut self.entities, room) {
-            let props = if same_name(listed.value.kind, "location") {
-                props_of(&listed.value, faults)
-            } else {
-                Vec::new()
-            };
-            listed.layer = 0;
-            faults.keep(claim(
-                &mut self.entities,
-                key,
-                listed.value.table.key,
-                listed,
-            ));
-            for prop in props {
-                let id = prop.value.id.clone();
-                faults.keep(claim(&mut self.entities, fold(&id).into_owned(), &id, prop));
-            }
+        let has_props = |listed: &Claim<Listed>| listed.value.props().is_some();
+        if self.entities.values().any(has_props) {
+            self.list_props(faults);
         }
         if !late.is_empty() {
-            let props: Vec<&String> = self
+            let props: Vec<&Cow<str>> = self
                 .entities
                 .iter()
                 .filter(|(_, listed)| same_name(listed.value.kind, "prop"))
                 .map(|(key, _)| key)
                 .collect();
-            let ranks: Map<String, usize> = late
+            let ranks: Map<Cow<str>, usize> = late
                 .iter()
                 .filter_map(|&position| props.get(position))
                 .map(|&key| key.clone())
@@ -185,10 +180,25 @@ impl<'a> Tables<'a> {
                 .sort_by_cached_key(|key, _| ranks.get(key).copied());
         }
     }
+
+    fn list_props(&mut self, faults: &mut Faults) {
+        let room = Map::with_capacity_and_hasher(self.entities.len(), Default::default());
+        for (key, mut listed) in std::mem::replace(&mut self.entities, room) {
+            let props = props_of(&listed.value, faults);
+            let id = listed.value.table.key;
+            listed.layer = 0;
+            faults.keep(claim(&mut self.entities, key, id, listed));
+            for prop in props {
+                let id = prop.value.id.clone();
+                let key = fold(&id).into_owned().into();
+                faults.keep(claim(&mut self.entities, key, &id, prop));
+            }
+        }
+    }
 }
 
 fn props_of<'a>(place: &Listed<'a>, faults: &mut Faults) -> Vec<Claim<Listed<'a>>> {
-    let list = place.table.get("props").map(|list| {
+    let list = place.props().map(|list| {
         list.items()
             .map_err(|fault| fault.hint("as in props = [{ type = \"chair\" }]"))
     });
@@ -203,7 +213,7 @@ fn props_of<'a>(place: &Listed<'a>, faults: &mut Faults) -> Vec<Claim<Listed<'a>
         };
         let type_name = table.get("type").ok_or_else(untyped)?.text()?;
         let (id, numbered) = match table.get("id") {
-            Some(id) if id.raw().is_str() => (id.text()?.to_owned(), None),
+            Some(id) if id.raw().is_text() => (id.text()?.to_owned(), None),
             given => {
                 let last = numbers.entry(fold(type_name).into_owned()).or_default();
                 *last = given.map_or(Ok(*last + 1), |number| {
@@ -220,10 +230,10 @@ fn props_of<'a>(place: &Listed<'a>, faults: &mut Faults) -> Vec<Claim<Listed<'a>
         };
         let value = Listed {
             kind: "prop",
-            id,
+            id: id.into(),
             table,
             inline: Some(Inline {
-                place: place.id.clone(),
+                place: place.id.to_string(),
                 numbered,
             }),
         };
@@ -250,17 +260,17 @@ fn claim<K: std::hash::Hash + Eq, T>(
     spelling: &str,
     claim: Claim<T>,
 ) -> Outcome {
-    match claims.get(&key) {
-        Some(first) if first.layer == claim.layer => {
+    match claims.entry(key) {
+        Entry::Occupied(first) if first.get().layer == claim.layer => {
             let twice = fault!(
                 claim.span =>
                 "`{}` is a duplicate: it is given twice", excerpt(spelling);
                 "an id is unique in the whole world, whatever its kind or letter case"
             );
-            Err(twice.related("it is first given here", first.span))
+            Err(twice.related("it is first given here", first.get().span))
         }
-        _ => {
-            claims.insert(key, claim);
+        entry => {
+            entry.insert_entry(claim);
             Ok(())
         }
     }

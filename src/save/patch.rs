@@ -4,7 +4,7 @@
 use std::sync::Arc;
 
 use super::read::WorldReader;
-use super::start::{Counterparts, Notes, Origin, id_in, named};
+use super::start::{Counterparts, Notes, Origin, carried_over, id_in, named};
 use super::{Saved, StartingWorld, forgotten};
 use crate::base::toml_input::Item;
 use crate::base::{Entity, MAX_WHOLE, Map, Name, Outcome, Record, Set, Text, Value, with_stack};
@@ -83,21 +83,26 @@ fn apply(saved: &mut Saved, start: &World, notes: &Notes, serials: &Map<Text, u6
             || Id::serial_in(&id, kind)
                 .is_some_and(|serial| serial > serials.get(kind).copied().unwrap_or_default())
     };
-    let mut pairs = Counterparts::find(start, world, |_| true);
+    let counterparts = Counterparts::new(start, world);
+    let mut pairs = Map::default();
+    for old in start.entities() {
+        pairs.extend(counterparts.of(old).map(|new| (old, new)));
+    }
     for old in start
         .entities()
         .filter(|&old| !notes.destroyed.contains(&start.id(old)))
     {
-        pairs.0.entry(old).or_insert_with(|| {
+        pairs.entry(old).or_insert_with(|| {
             let kind = world.intern_text(start.spelling(start.kind(old)));
             let id = id_in(world, start, old);
             world.create(kind, Some(id))
         });
     }
+    let counterpart = |old| pairs.get(&old).copied();
     let untouched = Set::default();
-    for (&old, &new) in &pairs.0 {
+    for (&old, &new) in &pairs {
         if !is_plays(world, new) {
-            let patched = pairs.named(start, start.own_properties(old));
+            let patched = carried_over(start, start.own_properties(old), &counterpart);
             let played = named(world, world.own_properties(new));
             let result = merged(
                 &patched,
@@ -111,7 +116,7 @@ fn apply(saved: &mut Saved, start: &World, notes: &Notes, serials: &Map<Text, u6
             }
         }
     }
-    let patched = pairs.named(start, start.set_variables());
+    let patched = carried_over(start, start.set_variables(), &counterpart);
     let played = named(world, world.set_variables());
     for (key, value) in merged(&patched, &played, "", &notes.variables).iter() {
         let name = world.intern_text(key);
@@ -120,7 +125,7 @@ fn apply(saved: &mut Saved, start: &World, notes: &Notes, serials: &Map<Text, u6
         }
     }
     // What the patch removed goes, unless play changed it or anything that stays refers to it.
-    let followed: Set<Entity> = pairs.0.into_values().collect();
+    let followed: Set<Entity> = pairs.into_values().collect();
     let is_removed = |&entity: &Entity| {
         !followed.contains(&entity)
             && !is_plays(world, entity)

@@ -46,7 +46,7 @@ impl Places {
                 .map(property)
                 .collect();
             (
-                id,
+                id.into_owned(),
                 Listing {
                     id: listed.span,
                     properties,

@@ -22,8 +22,9 @@ pub(super) struct WorldReader<'a> {
     pub faults: &'a mut Faults,
     pub saved: Saved,
     pub renames: Renames,
-    /// By their folded ids as written.
-    pub entities: Map<String, Entity>,
+    pub tables: &'a Tables<'a>,
+    /// What was made of each entity in `tables`.
+    pub entities: Vec<Option<Entity>>,
     /// The pieces of deeply nested values, until each is used.
     pub parts: Vec<Option<Item<'a>>>,
 }
@@ -97,7 +98,8 @@ pub(crate) fn read(
         faults,
         saved,
         renames: Renames::default(),
-        entities: Map::default(),
+        tables: &tables,
+        entities: Vec::new(),
         parts: Vec::new(),
     };
 
@@ -108,7 +110,7 @@ pub(crate) fn read(
         reader.renames = Renames::new(program, &reader.saved.update_notes.renames);
         tables.note_held_names(&mut reader.renames);
     }
-    let made = reader.contents(&tables);
+    let made = reader.contents();
     reader.saved.world.counters.players_place = reader.saved.world.place_of_player();
     if let Some(engine) = engine {
         let read = reader.engine(engine);
@@ -120,7 +122,6 @@ pub(crate) fn read(
     });
     let atlas = starting_world.and_then(|start| start.state.world.atlas());
     reader.prepare(
-        &tables,
         &made,
         MapSources {
             program,
@@ -133,7 +134,14 @@ pub(crate) fn read(
 }
 
 impl<'a> WorldReader<'a> {
-    fn contents<'t>(&mut self, tables: &'t Tables<'a>) -> Vec<(Entity, &'t Claim<Listed<'a>>)> {
+    /// By its id as written.
+    pub fn find(&self, id: &str) -> Option<Entity> {
+        let position = self.tables.entities.get_index_of(&*fold(id))?;
+        *self.entities.get(position)?
+    }
+
+    fn contents(&mut self) -> Vec<(Entity, &'a Claim<Listed<'a>>)> {
+        let tables = self.tables;
         let mut made = Vec::new();
         let mut ids = Vec::new();
         self.entities.reserve(tables.entities.len());
@@ -143,15 +151,16 @@ impl<'a> WorldReader<'a> {
         let written: Vec<_> = tables
             .entities
             .values()
-            .map(|listed| (listed.value.id.as_str(), listed.span))
+            .map(|listed| (&*listed.value.id, listed.span))
             .collect();
         let new_ids = self.new_names(None, &written);
-        for ((key, listed), new_id) in tables.entities.iter().zip(new_ids) {
-            let created = self.create(listed, &new_id, tables);
-            let Some((entity, id)) = self.faults.keep(created) else {
+        for (listed, new_id) in tables.entities.values().zip(new_ids) {
+            let created = self.create(listed, &new_id);
+            let created = self.faults.keep(created);
+            self.entities.push(created.map(|(entity, _)| entity));
+            let Some((entity, id)) = created else {
                 continue;
             };
-            self.entities.insert(key.clone(), entity);
             made.push((entity, listed));
             if let Id::Named(name) = id {
                 ids.push((name, self.saved.world.spelling(name).clone()));
@@ -189,14 +198,14 @@ impl<'a> WorldReader<'a> {
     }
 
     /// Lets the systems check the world and add to it.
-    fn prepare(&mut self, tables: &Tables, made: &[(Entity, &Claim<Listed>)], sources: MapSources) {
+    fn prepare(&mut self, made: &[(Entity, &Claim<Listed>)], sources: MapSources) {
         let (world, has_begun) = (&mut self.saved.world, self.saved.has_begun);
         let prepared = systems::prepare_world(self.program, world, has_begun);
         let mut findings = self.faults.keep(prepared).unwrap_or_default();
         self.faults.keep(map::read(
             sources,
             (world, has_begun),
-            tables.sections.get("map").map(|map| map.value),
+            self.tables.sections.get("map").map(|map| map.value),
             &mut findings,
         ));
         let made: Map<_, _> = made
@@ -232,10 +241,9 @@ impl<'a> WorldReader<'a> {
             ..
         }: &Claim<Listed>,
         new_id: &str,
-        tables: &Tables,
     ) -> Outcome<(Entity, Id)> {
         let kind = listed.kind;
-        let id = listed.id.as_str();
+        let id = &*listed.id;
         if id.trim().is_empty() || id.contains(['@', ':']) {
             bail!(
                 *span =>
@@ -260,7 +268,7 @@ impl<'a> WorldReader<'a> {
             let kind = self.saved.world.intern(self.renames.apply(word));
             self.saved.world.reserve_serial(kind, serial);
         }
-        let is_also_given = |id: &str| tables.entities.contains_key(&*fold(id));
+        let is_also_given = |id: &str| self.tables.entities.contains_key(&*fold(id));
         // Before the id, whose spelling must win if the two are one name.
         let kind_name = if listed.inline.is_some() {
             Name::PROP
@@ -328,10 +336,10 @@ impl<'a> WorldReader<'a> {
 
     fn properties(&mut self, entity: Entity, listed: &Listed<'a>) -> Outcome {
         let entries = listed.table.entries()?;
-        if let Some(&place) = listed
+        if let Some(place) = listed
             .inline
             .as_ref()
-            .and_then(|inline| self.entities.get(&*fold(&inline.place)))
+            .and_then(|inline| self.find(&inline.place))
         {
             self.saved
                 .world

@@ -1,13 +1,11 @@
 //! Reads the values of a world file.
 
-use toml::de::DeValue;
-
 use super::PART_MARK;
 use super::read::WorldReader;
-use crate::base::toml_input::Item;
+use crate::base::toml_input::{Item, Raw};
 use crate::base::{
     Entity, HostValue, Limit, List, MAX_WHOLE, Outcome, Record, ScriptId, Set, Span, Text, Value,
-    bail, excerpt, fault, fold, with_stack,
+    bail, excerpt, fault, with_stack,
 };
 
 impl<'a> WorldReader<'a> {
@@ -30,11 +28,11 @@ impl<'a> WorldReader<'a> {
     }
 
     pub fn entity(&self, id: &str, at: Span) -> Outcome<Entity> {
-        self.entities.get(&*fold(id)).copied().ok_or_else(|| {
-            let candidates =
-                self.entities
-                    .keys()
-                    .take(if self.faults.has_few() { 10_000 } else { 0 });
+        self.find(id).ok_or_else(|| {
+            let listed = self.tables.entities.keys().zip(&self.entities);
+            let candidates = listed
+                .filter_map(|(id, made)| made.map(|_| id))
+                .take(if self.faults.has_few() { 10_000 } else { 0 });
             let dangling =
                 fault!(at => "\"@{}\" refers to nothing: no entity has that id", excerpt(id));
             dangling
@@ -62,7 +60,7 @@ impl<'a> WorldReader<'a> {
     fn nested_value(&mut self, item: Item<'a>, depth: u64) -> Outcome<Value> {
         let deeper =
             |reader: &mut Self, inner| with_stack(|| reader.nested_value(inner, depth + 1));
-        if item.raw().is_array() || item.raw().is_table() {
+        if matches!(item.raw(), Raw::List(_) | Raw::Table(_)) {
             // Settling and furnishing put whatever `zones` or `furnished` held into a list, which
             // adds a level.
             let counted = depth - u64::from(self.saved.has_begun);
@@ -73,44 +71,39 @@ impl<'a> WorldReader<'a> {
                 .map_err(|fault| fault.at(item.span()))?;
         }
         Ok(match item.raw() {
-            DeValue::Boolean(truth) => Value::Bool(*truth),
-            DeValue::Integer(_) => {
-                Value::Whole(item.whole(-MAX_WHOLE..=MAX_WHOLE).map_err(|fault| {
-                    fault.hint("a larger one would lose digits; add `.0`, or put it in quotes")
-                })?)
+            Raw::Truth(truth) => Value::Bool(*truth),
+            Raw::Whole(_) => Value::Whole(item.whole(-MAX_WHOLE..=MAX_WHOLE).map_err(|fault| {
+                fault.hint("a larger one would lose digits; add `.0`, or put it in quotes")
+            })?),
+            Raw::Real(real) => {
+                Value::number(*real).ok_or_else(|| item.must_be("a finite number"))?
             }
-            DeValue::Float(float) => float
-                .as_str()
-                .parse()
-                .ok()
-                .and_then(Value::number)
-                .ok_or_else(|| item.must_be("a finite number"))?,
-            DeValue::Datetime(_) => {
+            Raw::Date => {
                 bail!(
                     item.span() =>
                     "a world holds no dates or times of day";
                     "put it in quotes to keep it as text"
                 )
             }
-            DeValue::String(string) => match string.strip_prefix(PART_MARK) {
+            Raw::Text(string) => match string.strip_prefix(PART_MARK) {
                 Some(number) => {
                     let part = number
                         .parse()
                         .ok()
                         .and_then(|number: usize| self.parts.get_mut(number)?.take());
-                    let part = part.filter(|part| !part.raw().is_str()).ok_or_else(
+                    let part = part.filter(|part| !part.raw().is_text()).ok_or_else(
                         || fault!(item.span() => "this part of a value is missing from [engine]"),
                     )?;
                     return self.nested_value(part, depth);
                 }
                 None => self.marked(string, item.span())?,
             },
-            DeValue::Array(_) => item
+            Raw::List(_) => item
                 .items()?
                 .map(|inner| deeper(self, inner))
                 .collect::<Outcome<List>>()?
                 .into(),
-            DeValue::Table(_) => keyed(item)?
+            Raw::Table(_) => keyed(item)?
                 .into_iter()
                 .map(|(key, field)| Ok((key, deeper(self, field)?)))
                 .collect::<Outcome<Record>>()?
@@ -120,8 +113,7 @@ impl<'a> WorldReader<'a> {
 
     fn marked(&mut self, string: &str, at: Span) -> Outcome<Value> {
         // A stray space in a hand-written reference would otherwise make a text of it.
-        let is_reference =
-            |id: &str| !self.saved.has_begun && self.entities.contains_key(&*fold(id));
+        let is_reference = |id: &str| !self.saved.has_begun && self.find(id).is_some();
         let string = if string.trim().strip_prefix('@').is_some_and(is_reference) {
             string.trim()
         } else {
@@ -133,7 +125,7 @@ impl<'a> WorldReader<'a> {
                 if let Some(script) = self
                     .program
                     .script_with_key(&id)
-                    .filter(|_| !self.entities.contains_key(&*fold(&id))) =>
+                    .filter(|_| self.find(&id).is_none()) =>
             {
                 script.into()
             }

@@ -48,8 +48,13 @@ pub(super) struct Notes {
     pub destroyed: Set<Text>,
 }
 
-/// Each entity of the starting world that a world has too.
-pub(super) struct Counterparts(pub Map<Entity, Entity>);
+/// Finds the entities of the starting world in another.
+pub(super) struct Counterparts<'a> {
+    start: &'a World,
+    world: &'a World,
+    /// By id. It is empty if the starting world has no such ids.
+    generated: Map<Text, Entity>,
+}
 
 impl Origin {
     pub fn new(start: &Arc<StartingWorld>) -> Origin {
@@ -73,14 +78,15 @@ impl Origin {
     pub(super) fn notes(&self, world: &World, left_out: &Set<Entity>) -> Notes {
         let start = self.start();
         let mut notes = self.hidden.clone();
-        let pairs = Counterparts::find(start, world, |entity| !left_out.contains(&entity));
+        let counterparts = Counterparts::new(start, world);
+        let counterpart = |old| counterparts.of(old).filter(|new| !left_out.contains(new));
         for old in start.entities() {
-            let Some(&new) = pairs.0.get(&old) else {
+            let Some(new) = counterpart(old) else {
                 notes.destroyed.insert(start.id(old));
                 continue;
             };
             let changed = differences(
-                pairs.named(start, start.own_properties(old)),
+                carried_over(start, start.own_properties(old), &counterpart),
                 named(world, world.own_properties(new)),
             );
             if !changed.is_empty() {
@@ -91,65 +97,78 @@ impl Origin {
                     .extend(changed);
             }
         }
-        let followed: Set<Entity> = pairs.0.values().copied().collect();
-        let added = world.entities().filter(|entity| {
-            world.has_named_id(*entity) && !followed.contains(entity) && !left_out.contains(entity)
+        let added = world.entities().filter(|&entity| {
+            world.has_named_id(entity)
+                && namesake(world, entity, start).is_none()
+                && !left_out.contains(&entity)
         });
         notes.added.extend(added.map(|entity| world.id(entity)));
         notes.variables.extend(differences(
-            pairs.named(start, start.set_variables()),
+            carried_over(start, start.set_variables(), &counterpart),
             named(world, world.set_variables()),
         ));
         notes
     }
 }
 
-impl Counterparts {
-    pub fn find(start: &World, world: &World, is_wanted: impl Fn(Entity) -> bool) -> Counterparts {
-        let generated = start.serials().next().map(|_| {
-            world
-                .entities()
-                .filter(|&entity| !world.has_named_id(entity))
-        });
-        let generated: Map<Text, Entity> = generated
-            .into_iter()
-            .flatten()
-            .map(|entity| (world.id(entity), entity))
-            .collect();
-        let counterpart = |old| match start.has_named_id(old) {
-            true => world.entity_with_id(world.names().find_text(&start.id(old))?),
-            false => generated.get(&start.id(old)).copied(),
-        };
-        let pairs = start
-            .entities()
-            .filter_map(|old| Some((old, counterpart(old)?)));
-        Counterparts(
-            pairs
-                .filter(|&(_, new)| world.is_alive(new) && is_wanted(new))
-                .collect(),
-        )
-    }
-
-    /// Properties or variables of the starting world, as they would be in the other.
-    pub fn named(&self, start: &World, values: impl Iterator<Item = (Name, Value)>) -> Record {
-        named(
-            start,
-            values.map(|(name, value)| (name, self.carried(&value))),
-        )
-    }
-
-    fn carried(&self, value: &Value) -> Value {
-        let inner = |inner| with_stack(|| self.carried(inner));
-        match value {
-            Value::Entity(entity) => self.0.get(entity).copied().into(),
-            Value::List(list) => list.iter().map(inner).collect::<List>().into(),
-            Value::Record(record) => record
-                .iter()
-                .map(|(key, field)| (key.clone(), inner(field)))
-                .collect::<Record>()
-                .into(),
-            plain => plain.clone(),
+impl<'a> Counterparts<'a> {
+    pub fn new(start: &'a World, world: &'a World) -> Counterparts<'a> {
+        let mut generated = Map::default();
+        if start.serials().next().is_some() {
+            for entity in world.entities() {
+                if !world.has_named_id(entity) {
+                    generated.insert(world.id(entity), entity);
+                }
+            }
         }
+        Counterparts {
+            start,
+            world,
+            generated,
+        }
+    }
+
+    pub fn of(&self, old: Entity) -> Option<Entity> {
+        if !self.start.is_alive(old) {
+            None
+        } else if self.start.has_named_id(old) {
+            namesake(self.start, old, self.world)
+        } else {
+            self.generated.get(&self.start.id(old)).copied()
+        }
+    }
+}
+
+/// The living entity of another world that has the same named id.
+fn namesake(world: &World, entity: Entity, other: &World) -> Option<Entity> {
+    let name = other
+        .names()
+        .find_from(world.names(), world.named_id(entity)?)?;
+    let namesake = other.entity_with_id(name)?;
+    other.is_alive(namesake).then_some(namesake)
+}
+
+/// Properties or variables of the starting world, as they would be in the other.
+pub(super) fn carried_over(
+    start: &World,
+    values: impl Iterator<Item = (Name, Value)>,
+    counterpart: &impl Fn(Entity) -> Option<Entity>,
+) -> Record {
+    let values = values.map(|(name, value)| (name, carried(&value, counterpart)));
+    named(start, values)
+}
+
+fn carried(value: &Value, counterpart: &impl Fn(Entity) -> Option<Entity>) -> Value {
+    let inner = |inner| with_stack(|| carried(inner, counterpart));
+    match value {
+        Value::Entity(entity) => counterpart(*entity).into(),
+        Value::List(list) => list.iter().map(inner).collect::<List>().into(),
+        Value::Record(record) => record
+            .iter()
+            .map(|(key, field)| (key.clone(), inner(field)))
+            .collect::<Record>()
+            .into(),
+        plain => plain.clone(),
     }
 }
 

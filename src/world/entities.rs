@@ -94,7 +94,14 @@ impl World {
     }
 
     pub fn has_named_id(&self, entity: Entity) -> bool {
-        matches!(self.table(entity).id(entity.row), Id::Named(_))
+        self.named_id(entity).is_some()
+    }
+
+    pub fn named_id(&self, entity: Entity) -> Option<Name> {
+        match self.table(entity).id(entity.row) {
+            Id::Named(name) => Some(name),
+            Id::Generated(_) => None,
+        }
     }
 
     pub fn kinds(&self) -> impl Iterator<Item = Name> {

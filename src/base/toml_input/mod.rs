@@ -1,16 +1,17 @@
 //! Reads TOML that people write: keys ignore case, and every refusal has its place.
 
+mod orderly;
+mod tree;
 mod typography;
 
 use std::ops::RangeInclusive;
-
-use toml::Spanned;
-use toml::de::{DeTable, DeValue};
 
 use super::{
     Duration, Fault, Faults, FileId, Map, Outcome, Sources, Span, bail, excerpt, fault, fold,
     same_name, series,
 };
+use tree::widen;
+pub(crate) use tree::{Node, Raw};
 pub(crate) use typography::straighten;
 #[cfg(feature = "tools")]
 pub(crate) use typography::{Replacement, replacements};
@@ -19,7 +20,7 @@ pub(crate) use typography::{Replacement, replacements};
 #[derive(Clone, Copy)]
 pub(crate) struct Item<'a> {
     file: FileId,
-    value: &'a Spanned<DeValue<'a>>,
+    value: &'a Node<'a>,
     /// The key that it stands under, or that its array does.
     pub key: &'a str,
     pub key_span: Span,
@@ -36,10 +37,13 @@ pub(crate) fn parse<'a>(
     sources: &'a Sources,
     file: FileId,
     faults: &mut Faults,
-) -> Option<Spanned<DeValue<'a>>> {
-    let (table, errors) = DeTable::parse_recoverable(sources.file(file));
+) -> Option<Node<'a>> {
+    if let Some(document) = orderly::read(sources.file(file)) {
+        return Some(document);
+    }
+    let (document, errors) = Node::recover(sources.file(file));
     if errors.is_empty() {
-        return Some(Spanned::new(0..0, DeValue::Table(table.into_inner())));
+        return Some(document);
     }
     let mut last_line = 0;
     for error in errors.into_iter().take(100_000) {
@@ -82,43 +86,43 @@ fn explain(message: &str, found: &str, line: &str) -> Fault {
 }
 
 impl<'a> Item<'a> {
-    pub fn new(file: FileId, value: &'a Spanned<DeValue<'a>>) -> Item<'a> {
+    pub fn new(file: FileId, value: &'a Node<'a>) -> Item<'a> {
         Item {
             file,
             value,
             key: "the file",
-            key_span: file.span(value.span()),
+            key_span: file.span(widen(&value.span)),
         }
     }
 
     pub fn span(self) -> Span {
-        self.file.span(self.value.span())
+        self.file.span(widen(&self.value.span))
     }
 
-    pub fn raw(self) -> &'a DeValue<'a> {
-        self.value.get_ref()
+    pub fn raw(self) -> &'a Raw<'a> {
+        &self.value.raw
     }
 
     pub fn text(self) -> Outcome<&'a str> {
         self.raw()
-            .as_str()
+            .as_text()
             .ok_or_else(|| self.must_be("text in quotes"))
     }
 
     pub fn truth(self) -> Outcome<bool> {
-        self.raw()
-            .as_bool()
-            .ok_or_else(|| self.must_be("true or false"))
+        match self.raw() {
+            Raw::Truth(truth) => Ok(*truth),
+            _ => Err(self.must_be("true or false")),
+        }
     }
 
     pub fn whole(self, range: RangeInclusive<i64>) -> Outcome<i64> {
-        let whole = self
-            .raw()
-            .as_integer()
-            .and_then(|whole| i64::from_str_radix(whole.as_str(), whole.radix()).ok());
-        let exact = |float: &f64| float.fract() == 0.0 && float.abs() < super::MAX_WHOLE as f64;
-        let whole = whole
-            .or_else(|| Some(self.raw().as_float()?.as_str().parse().ok().filter(exact)? as i64));
+        let is_exact = |real: f64| real.fract() == 0.0 && real.abs() < super::MAX_WHOLE as f64;
+        let whole = match *self.raw() {
+            Raw::Whole(whole) => whole,
+            Raw::Real(real) if is_exact(real) => Some(real as i64),
+            _ => None,
+        };
         whole.filter(|whole| range.contains(whole)).ok_or_else(|| {
             match (*range.start(), *range.end()) {
                 (i64::MIN, i64::MAX) => self.must_be("a whole number"),
@@ -131,31 +135,29 @@ impl<'a> Item<'a> {
     pub fn duration(self) -> Outcome<Duration> {
         let text = self
             .raw()
-            .as_str()
+            .as_text()
             .ok_or_else(|| self.must_be("a span of time in quotes, such as \"5 years\""))?;
         text.parse().map_err(|fault: Fault| fault.at(self.span()))
     }
 
     pub fn items(self) -> Outcome<impl Iterator<Item = Item<'a>>> {
-        let array = self
-            .raw()
-            .as_array()
-            .ok_or_else(|| self.must_be("a list in [ ]"))?;
+        let Raw::List(array) = self.raw() else {
+            return Err(self.must_be("a list in [ ]"));
+        };
         Ok(array.iter().map(move |value| Item { value, ..self }))
     }
 
     /// A table's entries as written, even if two keys differ only in case.
     pub fn exact_entries(self) -> Outcome<impl Iterator<Item = Item<'a>>> {
-        let table = self
-            .raw()
-            .as_table()
-            .ok_or_else(|| self.must_be("a table"))?;
+        let Raw::Table(table) = self.raw() else {
+            return Err(self.must_be("a table"));
+        };
         let file = self.file;
-        Ok(table.iter().map(move |(key, value)| Item {
+        Ok(table.iter().map(move |entry| Item {
             file,
-            value,
-            key: key.get_ref(),
-            key_span: file.span(key.span()),
+            value: &entry.value,
+            key: &entry.key,
+            key_span: file.span(widen(&entry.key_span)),
         }))
     }
 
@@ -204,7 +206,7 @@ impl<'a> Item<'a> {
         let fault = fault!(self.span() => "`{}` must be {what}", excerpt(self.key));
         let quoted = self
             .raw()
-            .as_str()
+            .as_text()
             .and_then(|text| text.trim().parse::<i64>().ok());
         match quoted.filter(|_| what.contains("number")) {
             Some(number) => fault.hint(format!("write {number} without quotes")),

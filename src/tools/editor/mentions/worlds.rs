@@ -1,10 +1,7 @@
 //! The names in world files and `thorp.toml`, as far as they parse.
 
-use toml::Spanned;
-use toml::de::{DeTable, DeValue};
-
 use super::{Act, Finder, Nature, Sort};
-use crate::base::toml_input::Item;
+use crate::base::toml_input::{Item, Node};
 use crate::base::{FileId, Name, Span, fold, same_name, with_stack};
 use crate::engine::Role;
 use crate::syntax::is_name;
@@ -12,8 +9,7 @@ use crate::world::World;
 
 impl Finder<'_> {
     pub(super) fn toml_file(&mut self, file: FileId, role: Role) {
-        let table = DeTable::parse_recoverable(self.trees.sources.file(file)).0;
-        let document = Spanned::new(0..0, DeValue::Table(table.into_inner()));
+        let (document, _) = Node::recover(self.trees.sources.file(file));
         for section in entries(Item::new(file, &document)) {
             match (role, &*fold(section.key)) {
                 (Role::Settings, "subject") => self.add(Sort::Global, section.span(), Act::Uses),
@@ -71,7 +67,7 @@ impl Finder<'_> {
     }
 
     fn prop_field(&mut self, field: Item) {
-        match same_name(field.key, "id") && field.raw().is_str() {
+        match same_name(field.key, "id") && field.raw().is_text() {
             true => self.add(Sort::Global, field.span(), Act::Declares(Nature::Entity)),
             false => self.property(field),
         }
@@ -96,7 +92,7 @@ impl Finder<'_> {
     /// `named` is what the plain texts in it are the names of.
     fn value(&mut self, item: Item, named: Option<&Sort>) {
         let bare = self.bare_span(item.span());
-        match item.raw().as_str() {
+        match item.raw().as_text() {
             Some(text) if text.starts_with('@') && !text.starts_with("@@") => {
                 let id = self.text(bare).trim_start_matches("script:");
                 self.add_path(self.span_of(bare, id), '/', &Sort::Type);
