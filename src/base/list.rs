@@ -195,12 +195,15 @@ impl List {
             members.swap_remove(entity);
         }
         let new = change(old)?;
+        let (fits, searched) = match new {
+            Value::Nothing => (false, 0),
+            Value::Entity(entity) => self.admit(entity),
+            _ => (true, 0),
+        };
         self.summary.add(&new);
-        let is_simple =
-            !matches!(new, Value::Nothing | Value::Entity(_)) && !self.summary.is_too_deep();
         self.items[index] = new;
-        if is_simple {
-            return Ok(1);
+        if fits && !self.summary.is_too_deep() {
+            return Ok(searched.max(1));
         }
         *self = std::mem::take(&mut self.items).into_iter().collect();
         Ok(self.len())
