@@ -73,11 +73,20 @@ fn entities_are_appended_in_any_order_in_linear_time() {
 
 #[test]
 fn untrigger_looks_only_at_what_may_match() {
-    for value in ["i", "\"k<i>\"", "Create('rat)"] {
+    let values = [
+        "i",
+        "\"k<i>\"",
+        "Create('rat)",
+        "List(1, List(i))",
+        "List(hero, Create('rat))",
+        "boxed(i)",
+    ];
+    for value in values {
         let script = format!(
-            "same = 1\ncrowd = List()\nforeach i in Range(1, 2000) {{\nwho = {value}\ncrowd += who\ntrigger later with same, who\n}}\n\
-             foreach who in crowd - First(crowd) {{ untrigger later with same, who }}\n\
-             code: later\ntext: <who = First(crowd)>\n"
+            "hero = Create('rat)\nsame = 1\ncrowd = List()\nforeach i in Range(1, 2000) {{\nwho = {value}\ncrowd += List(who)\ntrigger later with same, who\n}}\n\
+             foreach i in Range(2, 2000) {{\nwho = crowd.(i)\nuntrigger later with same, who\n}}\n\
+             code: later\ntext: <who = First(crowd)>\n\
+             code: boxed(n)\nr = Record\nr.x = n\nreturn r\n"
         );
         check_says("visits = 60000", &script, "true");
     }
@@ -88,6 +97,77 @@ fn untrigger_takes_the_destroyed_for_nothing_in_a_long_queue() {
     let script = "foreach i in Range(1, 40) {\nwho = Create('rat)\ntrigger later with who\n}\n\
         Destroy(All('rat) - who)\nwho = 0\nuntrigger later with who\ncode: later\ntext: <who.id>\n";
     check_says("", script, "rat-40");
+}
+
+#[test]
+fn untrigger_follows_what_is_destroyed_in_linear_time() {
+    for value in ["e", "List(e)", "List(7, List(e))"] {
+        let script = format!(
+            "foreach i in Range(1, 2000) {{\ne = Create('rat)\nrats.(\"k<i>\") = e\nwho = {value}\ntrigger later with i, who\n}}\n\
+             foreach i in Range(2, 2000) {{\ne = rats.(\"k<i>\")\nwho = {value}\nDestroy(e)\nuntrigger later with who\n}}\n\
+             code: later\ntext: <i>\n"
+        );
+        // A record of them all would be searched for the destroyed at every reading.
+        let script = format!("rats = Create('nest)\n{script}");
+        check_says("visits = 250000", &script, "1");
+    }
+}
+
+#[test]
+fn untrigger_finds_a_value_that_has_shrunk_or_been_restored() {
+    let script = "foreach i in Range(1, 100) { Create('rat) }\n\
+        foreach i in Range(1, 20) { trigger other 1 }\n\
+        crowd = All('rat)\ntrigger later 1 with crowd\n\
+        crowd = List(First(crowd), crowd.(100))\ntrigger later 1 with crowd\n\
+        code: cull\nDestroy(All('rat) - First(crowd))\n\
+        code: miss\nuntrigger later with other_name\n\
+        code: cancel\nuntrigger later with crowd\ncode: later\ncode: other\n";
+    let mut play = world_under("", script);
+    let mut left_after = |commands: Vec<Command>| {
+        for command in commands {
+            assert_eq!(says(&mut play, command), [""; 0]);
+        }
+        play.save().unwrap().matches("script = \"later\"").count()
+    };
+    let run = Command::run;
+    assert_eq!(left_after(vec![run("a"), run("miss"), run("cull")]), 2);
+    assert_eq!(left_after(vec![run("cancel")]), 0);
+    assert_eq!(left_after(vec![Command::undo(), run("miss")]), 2);
+    let back = vec![Command::undo(), Command::undo(), run("cancel")];
+    assert_eq!(left_after(back), 1);
+}
+
+#[test]
+fn entities_are_stored_at_positions_in_linear_time() {
+    let script = "foreach i in Range(1, 3000) { Create('rat) }\nl = Range(1, 3000)\n\
+        foreach e in Shuffle(All('rat)) {\nn += 1\nl.(n) = e\nl.(n) = e\n}\n\
+        old = l.(5)\nl.(5) = l.(9)\nl.(20) = l.(1)\n\
+        text: <Count(l)> <old in l> <l.(2998) = e>\n";
+    check_says("visits = 100000", script, "2998 false true");
+}
+
+const REFURNISH: &str = "\
+forge = Create('location)
+code: refurnish(count)
+foreach i in Range(1, count) {
+    Destroy(All('prop))
+    forge.furnished = nothing
+    forge.components = List('smithy)
+    e = First(All('prop))
+    e.soot = Range(1, 500)
+}
+text: <e.id>
+";
+
+#[test]
+fn a_destroyed_prop_keeps_only_its_id() {
+    let mut play = world_under("memory = 1500000", REFURNISH);
+    says(&mut play, Command::run("a"));
+    let refurnish = |count: u32| Command::run_with("refurnish", [count]);
+    assert_eq!(says(&mut play, refurnish(500)), ["location-1/forge/500"]);
+    assert_eq!(says(&mut play, refurnish(20)), ["location-1/forge/520"]);
+    play.send(Command::undo()).unwrap();
+    assert_eq!(says(&mut play, refurnish(1)), ["location-1/forge/501"]);
 }
 
 #[test]

@@ -490,8 +490,8 @@ impl Bookkeeper for Machine<'_> {
         Ok(())
     }
 
-    fn create_named(&mut self, kind: Name, id: &str, properties: &[(Name, Value)]) -> Entity {
-        let id = self.world.intern(id);
+    fn create_numbered(&mut self, kind: Name, stem: &str, properties: &[(Name, Value)]) -> Entity {
+        let id = self.world.unwatched.next_numbered(stem);
         self.world
             .create_with(kind, Some(Id::Named(id)), properties)
     }

@@ -25,7 +25,8 @@ pub(crate) trait Bookkeeper {
     /// Sets a property. Its watcher hears of it, but no system follows it up.
     fn keep(&mut self, entity: Entity, name: Name, value: Value) -> Outcome;
 
-    fn create_named(&mut self, kind: Name, id: &str, properties: &[(Name, Value)]) -> Entity;
+    /// Its id is the first of `stem/1`, `stem/2` and so on that the world has never had.
+    fn create_numbered(&mut self, kind: Name, stem: &str, properties: &[(Name, Value)]) -> Entity;
 }
 
 impl<'a> Opening<'a> {
@@ -44,8 +45,8 @@ impl Bookkeeper for Opening<'_> {
         Ok(())
     }
 
-    fn create_named(&mut self, kind: Name, id: &str, properties: &[(Name, Value)]) -> Entity {
-        let id = self.0.intern(id);
+    fn create_numbered(&mut self, kind: Name, stem: &str, properties: &[(Name, Value)]) -> Entity {
+        let id = self.0.unwatched.next_numbered(stem);
         self.0.create_with(kind, Some(Id::Named(id)), properties)
     }
 }

@@ -7,21 +7,21 @@ use crate::interpreter::Bookkeeper;
 /// The id of a prop that was given none. It stays the same when other things are added to the
 /// world's file, so a save can follow a patch, and need not spell it out.
 pub(crate) fn prop_id(place: &str, type_name: &str, number: u64) -> String {
-    format!("{place}/{}/{number}", type_name.replace(['@', ':'], "_"))
+    format!("{}/{number}", stem_of_id(place, type_name))
+}
+
+fn stem_of_id(place: &str, type_name: &str) -> String {
+    format!("{place}/{}", type_name.replace(['@', ':'], "_"))
 }
 
 /// Adds a prop with the lowest id that the world does not have, even among the destroyed.
 fn add_prop(keeper: &mut impl Bookkeeper, place: Entity, type_name: &Text) {
-    let names = keeper.world().names();
-    let place_id = keeper.world().id(place);
-    let mut ids = (1..).map(|number| prop_id(&place_id, type_name, number));
-    // An id stays settled when its prop is destroyed, in a save too.
-    let id = ids.find(|id| names.find(id).is_none_or(|name| !names.is_settled(name)));
+    let stem = stem_of_id(&keeper.world().id(place), type_name);
     let properties = [
         (Name::TYPE, type_name.clone().into()),
         (Name::AT, place.into()),
     ];
-    keeper.create_named(Name::PROP, &id.unwrap_or_default(), &properties);
+    keeper.create_numbered(Name::PROP, &stem, &properties);
 }
 
 /// The location remembers what it has been given, so that a prop which play destroyed stays so.

@@ -128,7 +128,7 @@ impl World {
                         *last = old;
                     }
                 }
-                Undo::Settled(name) => self.names.set_settled(name, false),
+                Undo::Settled(name) => self.unsettle(name),
                 Undo::Destroyed(entity) => self.set_alive(entity, true),
                 Undo::Revived(entity) => self.set_alive(entity, false),
                 Undo::Queue(ticket, Some(old)) => self.queue.insert(ticket, *old),

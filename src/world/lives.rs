@@ -104,9 +104,11 @@ impl World {
         }
     }
 
-    /// One with a named id is kept, because the name still leads to it.
+    /// One with a named id is kept, since the map and the tools may still ask for that. Only props
+    /// get such ids in play, so only they could pile up.
     pub(super) fn free(&mut self, entity: Entity) {
-        if !self.is_alive(entity) && !self.has_named_id(entity) {
+        let is_kept = self.has_named_id(entity) && self.kind(entity) != Name::PROP;
+        if !self.is_alive(entity) && !is_kept {
             self.tables[entity.table as usize].free(entity.row);
         }
     }
@@ -117,6 +119,7 @@ impl World {
         table.all = None;
         self.renew_liveness_stamp();
         self.set_indexed(entity, is_alive);
+        self.queue.note_life_or_death(entity);
     }
 
     /// Takes back the creation of an entity and of every later one of its kind.

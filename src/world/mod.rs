@@ -15,6 +15,7 @@ mod living;
 mod memory;
 mod pages;
 mod queue;
+mod queue_index;
 mod spelling;
 mod story;
 mod table;
@@ -39,6 +40,8 @@ pub(crate) use view::{Entities, Hint, is_only_watched};
 #[derive(Clone)]
 pub(crate) struct World {
     names: Names,
+    /// By folded stem, a number below which every `stem/number` is a settled name.
+    first_unsettled: Map<String, u64>,
     variables: variables::Variables,
     tables: Map<Name, Table>,
     unfreed: lives::Unfreed,
@@ -121,6 +124,7 @@ impl World {
             history_epochs: vec![0; scripts],
             items_searched: Default::default(),
             history_writes: 0,
+            first_unsettled: Map::default(),
             serials: Map::default(),
             walkers: BTreeSet::new(),
             names: names.for_a_world(),

@@ -3,15 +3,13 @@
 //! Once `untrigger` has searched a long queue, the queue keeps an index by script and by what each
 //! trigger carries.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::hash::{BuildHasher, Hash};
-
-use rustc_hash::FxBuildHasher;
+use std::collections::BTreeMap;
 
 use super::World;
 use super::journal::Undo;
 use super::memory::{QUEUED_BYTES, VALUE_BYTES};
-use crate::base::{Minutes, Name, ScriptId, Value};
+use super::queue_index::QueueIndex;
+use crate::base::{Entity, Minutes, Name, ScriptId, Value};
 
 /// Up to this length a queue is searched from end to end.
 const SHORT_QUEUE: usize = 16;
@@ -19,8 +17,7 @@ const SHORT_QUEUE: usize = 16;
 #[derive(Clone, Default)]
 pub(super) struct Queue {
     waiting: BTreeMap<Ticket, Queued>,
-    /// Each ticket under each of its keys.
-    index: Option<BTreeSet<(u64, Ticket)>>,
+    index: Option<QueueIndex>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -45,7 +42,7 @@ pub(crate) struct Queued {
 impl Queue {
     pub fn insert(&mut self, ticket: Ticket, queued: Queued) {
         if let Some(index) = &mut self.index {
-            index.extend(keys(queued.script, &queued.with).map(|key| (key, ticket)));
+            index.add(ticket);
         }
         self.waiting.insert(ticket, queued);
     }
@@ -53,69 +50,42 @@ impl Queue {
     pub fn remove(&mut self, ticket: Ticket) -> Option<Queued> {
         let queued = self.waiting.remove(&ticket)?;
         if let Some(index) = &mut self.index {
-            for key in keys(queued.script, &queued.with) {
-                index.remove(&(key, ticket));
-            }
+            index.remove(ticket);
         }
         Some(queued)
     }
 
-    /// The tickets of all the triggers that may match, in order.
-    fn candidates(&mut self, script: ScriptId, wanted: &[(Name, Value)]) -> Vec<Ticket> {
-        if self.waiting.len() <= SHORT_QUEUE {
-            return self.waiting.keys().copied().collect();
+    #[inline]
+    pub fn note_life_or_death(&mut self, entity: Entity) {
+        if let Some(index) = &mut self.index {
+            index.unfile_carriers_of(entity);
         }
-        let index = self.index.get_or_insert_with(|| {
-            let entries = self.waiting.iter().flat_map(|(&ticket, queued)| {
-                keys(queued.script, &queued.with).map(move |key| (key, ticket))
-            });
-            entries.collect()
-        });
-        let first = Ticket {
-            due: Due::AfterThisRun,
-            order: 0,
-        };
-        let under = |key: u64| {
-            let entries = index.range((key, first)..);
-            entries.map_while(move |&(found, ticket)| (found == key).then_some(ticket))
-        };
-        // A match is under every key, so the key with the fewest will do: the first to run out.
-        let mut searches: Vec<_> = keys(script, wanted).map(|key| (key, under(key))).collect();
-        loop {
-            for (key, tickets) in &mut searches {
-                if tickets.next().is_none() {
-                    return under(*key).collect();
-                }
+    }
+
+    fn take_index(&mut self) -> QueueIndex {
+        self.index.take().unwrap_or_else(|| {
+            let mut index = QueueIndex::default();
+            for &ticket in self.waiting.keys() {
+                index.add(ticket);
             }
-        }
+            index
+        })
     }
-}
-
-/// One key for the script, and one for each carried value that has one.
-fn keys(script: ScriptId, with: &[(Name, Value)]) -> impl Iterator<Item = u64> {
-    let carried = with
-        .iter()
-        .filter_map(move |(name, value)| Some(hash((script, name, key_of(value)?))));
-    std::iter::once(hash(script)).chain(carried)
-}
-
-/// The same for equal values. What is false has none, since it equals an entity that has since been
-/// destroyed, and neither has a list or a record, which such an entity leaves.
-fn key_of(value: &Value) -> Option<u64> {
-    match value {
-        _ if !value.is_true() => None,
-        Value::Entity(entity) => Some(hash(entity)),
-        Value::Script(script) => Some(hash(script)),
-        Value::Text(text) => Some(hash(text)),
-        _ => value.as_number().map(f64::to_bits),
-    }
-}
-
-fn hash(of: impl Hash) -> u64 {
-    FxBuildHasher.hash_one(of)
 }
 
 impl World {
+    /// The tickets of all the triggers that may match, in order.
+    fn candidates(&mut self, script: ScriptId, wanted: &[(Name, Value)]) -> Vec<Ticket> {
+        if self.queue.waiting.len() <= SHORT_QUEUE {
+            return self.queue.waiting.keys().copied().collect();
+        }
+        let mut index = self.queue.take_index();
+        index.file(self, &self.queue.waiting);
+        let tickets = index.candidates(self, script, wanted);
+        self.queue.index = Some(index);
+        tickets
+    }
+
     /// The triggers of a script that carry all these values, in order, and how many had to be
     /// looked at.
     pub fn triggers_of(
@@ -123,7 +93,7 @@ impl World {
         script: ScriptId,
         wanted: &[(Name, Value)],
     ) -> (Vec<Ticket>, usize) {
-        let mut tickets = self.queue.candidates(script, wanted);
+        let mut tickets = self.candidates(script, wanted);
         let looked_at = tickets.len();
         let carries = |queued: &Queued, (name, value): &(Name, Value)| {
             let mut with = queued.with.iter();
