@@ -26,7 +26,14 @@ pub(crate) struct Entities<'w> {
     watches: &'w Map<Watched, ScriptId>,
     liveness_stamp: u64,
     epoch: u64,
+    /// Nothing is destroyed while a view lasts, and code mostly asks about one entity many times.
+    last_alive: std::cell::Cell<Entity>,
 }
+
+const NO_ENTITY: Entity = Entity {
+    table: u32::MAX,
+    row: u32::MAX,
+};
 
 /// Where a column or a field was last found. Worlds on other threads share it, so it is checked
 /// before it is trusted.
@@ -84,6 +91,7 @@ impl World {
             watches: &self.watches,
             liveness_stamp: self.liveness_stamp,
             epoch: self.journal.epoch(),
+            last_alive: NO_ENTITY.into(),
         };
         View {
             variables,
@@ -108,7 +116,14 @@ pub(crate) fn is_only_watched(flags: u8) -> bool {
 impl Entities<'_> {
     #[inline(always)]
     pub fn is_alive(&self, entity: Entity) -> bool {
-        self.liveness_stamp == 0 || self.tables[entity.table as usize].is_alive(entity.row)
+        if self.liveness_stamp == 0 || self.last_alive.get() == entity {
+            return true;
+        }
+        let is_alive = self.tables[entity.table as usize].is_alive(entity.row);
+        if is_alive {
+            self.last_alive.set(entity);
+        }
+        is_alive
     }
 
     /// The value, if it is known to hold nothing that has been destroyed.

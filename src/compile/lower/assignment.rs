@@ -53,9 +53,10 @@ impl Compiler<'_> {
         if variable.is_none() && (waits || operator.is_some()) {
             self.pin(&mut root, &mut held);
         }
+        let is_read_twice = operator.is_some() && !self.reads_alike_again(&keys, &value);
         for key in &mut keys {
             match key {
-                Key::Computed(key) if waits || operator.is_some() => self.pin(key, &mut held),
+                Key::Computed(key) if waits || is_read_twice => self.pin(key, &mut held),
                 _ => {}
             }
         }
@@ -78,6 +79,24 @@ impl Compiler<'_> {
             }
             .into(),
         )
+    }
+
+    /// Whether nothing runs between reading a target and storing to it that could change a key.
+    fn reads_alike_again(&self, keys: &[Key], value: &Expr) -> bool {
+        let is_at_hand = |expr: &Expr| {
+            matches!(
+                expr.node,
+                Node::Constant(_) | Node::Global(_) | Node::Local(_)
+            )
+        };
+        let is_underived =
+            |key: &Key| matches!(key, Key::Named(key) if self.symbols.derived(key.name).is_empty());
+        match keys {
+            [before @ .., Key::Computed(last)] => {
+                is_at_hand(last) && is_at_hand(value) && before.iter().all(is_underived)
+            }
+            _ => false,
+        }
     }
 
     /// Evaluates part of a target now, so that it can be read more than once.

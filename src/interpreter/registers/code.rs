@@ -51,6 +51,14 @@ pub(super) struct Bound {
     span: u64,
 }
 
+/// The registers of a `foreach`.
+#[derive(Clone, Copy)]
+pub(super) struct Turns {
+    pub list: Register,
+    pub position: Register,
+    pub variable: Register,
+}
+
 /// A number to add or to take away.
 #[derive(Clone, Copy)]
 pub(super) struct Change {
@@ -102,6 +110,8 @@ pub(super) enum Instruction {
         to: Operand,
         from: Register,
     },
+    /// Lets go of a value that nothing reads.
+    Release(Register),
     /// A local of the frame in which an expression is evaluated by itself.
     Outer {
         to: Operand,
@@ -136,6 +146,15 @@ pub(super) enum Instruction {
         to: Operand,
         left: Operand,
         right: i32,
+    },
+    /// An `AddWhole` whose sum goes back where its number came from.
+    Increase {
+        to: Operand,
+        right: i32,
+    },
+    PutWhole {
+        to: Operand,
+        whole: i64,
     },
     MultiplyWhole {
         to: Operand,
@@ -196,6 +215,12 @@ pub(super) enum Instruction {
         /// Where it stands, or the one that it is a copy of.
         own: Address,
     },
+    /// A `Repeat`, and then the `Next` to which it leads.
+    RepeatNext {
+        target: Address,
+        own: Address,
+        over: Turns,
+    },
     /// Counts the call of a `define` whose body follows, inside so many others of the sort.
     Inlined {
         depth: u32,
@@ -210,6 +235,11 @@ pub(super) enum Instruction {
         to: Operand,
         of: Operand,
         key: StoredKey,
+        path: Box<Path>,
+    },
+    /// Several such properties, from a root that is not a temporary.
+    Properties {
+        to: Operand,
         path: Box<Path>,
     },
     /// A position in a list. The path is for any other owner.
@@ -243,9 +273,7 @@ pub(super) enum Instruction {
         destination: Box<Destination>,
     },
     Next {
-        list: Register,
-        position: Register,
-        variable: Register,
+        over: Turns,
         exit: Address,
     },
     NextElement {
@@ -423,6 +451,8 @@ pub(super) struct Test {
 pub(super) struct Path {
     pub root: Operand,
     pub keys: Box<[PathKey]>,
+    /// The same keys, as far as they are properties that are only stored.
+    pub stored: Box<[StoredKey]>,
     /// The whole path as written, and how many of its keys come before these.
     pub written: Option<(Arc<Expr>, usize)>,
 }
@@ -459,6 +489,27 @@ impl Orders {
     #[inline(always)]
     pub fn hold<N: PartialOrd>(self, left: N, right: N) -> bool {
         self.0 >> (u8::from(left >= right) + u8::from(left > right)) & 1 == 1
+    }
+}
+
+impl Path {
+    pub fn new(root: Operand, keys: Box<[PathKey]>, written: Option<(Arc<Expr>, usize)>) -> Path {
+        let stored = keys.iter().map_while(|key| match key {
+            PathKey::Named { name, traits, .. } if traits.is_stored() => {
+                Some(StoredKey::new(*name))
+            }
+            _ => None,
+        });
+        Path {
+            root,
+            stored: stored.collect(),
+            keys,
+            written,
+        }
+    }
+
+    pub fn is_all_stored(&self) -> bool {
+        self.stored.len() == self.keys.len()
     }
 }
 

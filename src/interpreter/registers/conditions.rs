@@ -170,9 +170,5 @@ fn text_test(builder: &Builder, test: &Test) -> Option<TextTest> {
 }
 
 pub(super) fn bare(root: Operand) -> Path {
-    Path {
-        root,
-        keys: [].into(),
-        written: None,
-    }
+    Path::new(root, [].into(), None)
 }

@@ -50,7 +50,7 @@ impl Places<'_> {
         let read = self.put_found(
             to,
             #[inline(always)]
-            |places| places.follow(path),
+            |places| places.follow_keys(path.root, &path.keys),
         );
         if path.root.home == Home::Temporary && !matches!(read, Read::Unusual) && path.root != to {
             self.release(path.root);
@@ -59,8 +59,17 @@ impl Places<'_> {
         read
     }
 
+    #[inline(always)]
+    pub fn properties(&mut self, to: Operand, path: &Path) -> Read {
+        self.put_found(
+            to,
+            #[inline(always)]
+            |places| places.follow_stored(path),
+        )
+    }
+
     /// Whether a path, whose root is not a temporary, leads to a given text.
-    #[inline(never)]
+    #[inline(always)]
     pub fn leads_to(&self, path: &Path, wanted: &Text) -> Option<bool> {
         match self.follow(path)? {
             Value::Text(text) => Some(*text == *wanted),
@@ -78,6 +87,29 @@ impl Places<'_> {
 
     #[inline(always)]
     fn follow(&self, path: &Path) -> Option<&Value> {
+        if path.is_all_stored()
+            && let Some(found) = self.follow_stored(path)
+        {
+            return self.entities.living(found);
+        }
+        self.follow_any(path)
+    }
+
+    /// Follows the stored properties with which a path begins. What it finds may have been destroyed.
+    #[inline(always)]
+    fn follow_stored(&self, path: &Path) -> Option<&Value> {
+        let mut value = self.get(path.root);
+        for key in &path.stored {
+            let entity = value
+                .as_entity()
+                .filter(|&entity| self.entities.is_alive(entity))?;
+            value = self.entities.stored(entity, key.name, &key.hint);
+        }
+        Some(value)
+    }
+
+    #[inline(never)]
+    fn follow_any(&self, path: &Path) -> Option<&Value> {
         self.follow_keys(path.root, &path.keys)
     }
 

@@ -5,6 +5,7 @@
 
 use super::code::{Change, Code, Home, Instruction, Operand, Path, PathKey, PropertyTest, Step};
 use super::cycle::Cycle;
+use crate::base::Value;
 use crate::syntax::ast::Arithmetic;
 
 pub(super) fn fuse(code: &mut Code) {
@@ -49,6 +50,7 @@ fn fused_at(code: &Code, address: usize) -> Option<Instruction> {
         [
             Instruction::Property { to, ref path, .. }
             | Instruction::Item { to, ref path, .. }
+            | Instruction::Properties { to, ref path }
             | Instruction::Path { to, ref path },
             _,
             Instruction::Store {
@@ -61,6 +63,19 @@ fn fused_at(code: &Code, address: usize) -> Option<Instruction> {
             change: change_at(code, address + 1, to, value)?,
             destination: destination.clone(),
         }),
+        [Instruction::AddWhole { to, left, right }, ..] if to == left => {
+            cycle_at(code, address).or(Some(Instruction::Increase { to, right }))
+        }
+        [Instruction::Move { to, from }, ..] if from.home == Home::Constant => {
+            match code.constants[from.position()] {
+                Value::Whole(whole) => Some(Instruction::PutWhole { to, whole }),
+                _ => None,
+            }
+        }
+        [Instruction::Repeat { target, own }, ..] => match code.instructions[target as usize] {
+            Instruction::Next { over, .. } => Some(Instruction::RepeatNext { target, own, over }),
+            _ => None,
+        },
         _ => cycle_at(code, address),
     }
 }
@@ -89,6 +104,9 @@ fn shortened(code: &Code, address: usize) -> Option<Instruction> {
     match *code.instructions.get(target as usize)? {
         Instruction::Jump(target) => Some(Instruction::Jump(target)),
         Instruction::Repeat { target, own } => Some(Instruction::Repeat { target, own }),
+        Instruction::RepeatNext { target, own, over } => {
+            Some(Instruction::RepeatNext { target, own, over })
+        }
         _ => None,
     }
 }

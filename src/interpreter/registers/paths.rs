@@ -24,11 +24,7 @@ pub(super) fn in_place(builder: &mut Builder, expr: &Expr) -> Option<Path> {
         .iter()
         .map(|key| key_at_hand(builder, key))
         .collect::<Option<_>>()?;
-    Some(Path {
-        root,
-        keys,
-        written: Some((expr.clone().into(), 0)),
-    })
+    Some(Path::new(root, keys, Some((expr.clone().into(), 0))))
 }
 
 pub(super) fn put(builder: &mut Builder, to: Operand, whole: &Expr, root: &Expr, keys: &[Key]) {
@@ -55,11 +51,7 @@ pub(super) fn put(builder: &mut Builder, to: Operand, whole: &Expr, root: &Expr,
             followed.push(next);
             position += 1;
         }
-        let path = Path {
-            root: owner,
-            keys: followed.into(),
-            written: Some((written.clone(), first)),
-        };
+        let path = Path::new(owner, followed.into(), Some((written.clone(), first)));
         owner = if position == keys.len() {
             to
         } else {
@@ -106,6 +98,10 @@ fn follow(
             to,
             list: of,
             position: *key,
+            path: path.clone().into(),
+        },
+        _ if path.is_all_stored() && of.home != Home::Temporary => Instruction::Properties {
+            to,
             path: path.clone().into(),
         },
         _ => Instruction::Path {

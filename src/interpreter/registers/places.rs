@@ -5,7 +5,7 @@
 
 use std::hint::cold_path;
 
-use super::code::Filter;
+use super::code::{Filter, Turns};
 use super::numbers::{self, Number};
 use super::operand::{Home, Operand, Register};
 use crate::base::{Entity, Name, Value};
@@ -107,6 +107,16 @@ impl Places<'_> {
         };
         put_in(slot, number);
         Read::Stored
+    }
+
+    /// Adds to a whole number in its place.
+    #[inline(always)]
+    pub fn increase(&mut self, of: Operand, amount: i32) -> Option<()> {
+        let Value::Whole(whole) = self.open_slot(of)? else {
+            return None;
+        };
+        *whole = numbers::whole_sum(*whole, amount.into())?;
+        Some(())
     }
 
     /// Stores the result of arithmetic on fractions, which may have come out whole.
@@ -227,12 +237,12 @@ impl Places<'_> {
 
     /// Gives a loop's variable its next item, and returns whether there was one.
     #[inline(always)]
-    pub fn next_item(
-        &mut self,
-        list: Register,
-        position: Register,
-        variable: Register,
-    ) -> Option<bool> {
+    pub fn next_item(&mut self, over: Turns) -> Option<bool> {
+        let Turns {
+            list,
+            position,
+            variable,
+        } = over;
         let Value::Whole(taken) = *self.register(position) else {
             return None;
         };
@@ -248,10 +258,7 @@ impl Places<'_> {
                 let item = self.entities.living(other)?.clone();
                 *self.register(variable) = item;
             }
-            None => {
-                release(self.register(list));
-                return Some(false);
-            }
+            None => return Some(false),
         }
         put_whole(self.register(position), taken + 1);
         Some(true)

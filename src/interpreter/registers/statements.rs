@@ -5,7 +5,7 @@
 
 use super::builder::Builder;
 use super::code::{
-    Address, Code, Destination, Instruction, Operand, Path, PathKey, Site, Step, StoredKey,
+    Address, Code, Destination, Instruction, Operand, Path, PathKey, Site, Step, StoredKey, Turns,
 };
 use super::{conditions, expressions, paths};
 use crate::base::{Name, Value};
@@ -49,8 +49,7 @@ fn operation(builder: &mut Builder, op: &Op, jumps: &mut Vec<(Address, Pc)>) {
         Op::Perform(call) => {
             let unused = builder.temporary();
             expressions::put(builder, unused, call);
-            let nothing = builder.constant(Value::Nothing);
-            builder.emit_move(unused, nothing);
+            builder.emit(Instruction::Release(unused.index), Step::Simple, None);
         }
         Op::Jump(target) => jumps.push((builder.emit_jump(), *target)),
         Op::JumpUnless(condition, target) => {
@@ -80,9 +79,11 @@ fn operation(builder: &mut Builder, op: &Op, jumps: &mut Vec<(Address, Pc)>) {
         }
         Op::Next(over, exit) => {
             let next = Instruction::Next {
-                list: over.list,
-                position: over.position,
-                variable: over.variable,
+                over: Turns {
+                    list: over.list,
+                    position: over.position,
+                    variable: over.variable,
+                },
                 exit: 0,
             };
             jumps.push((builder.emit(next, Step::Next(*over), None), *exit));
@@ -150,11 +151,7 @@ fn assign(builder: &mut Builder, assignment: &Assignment) {
         _ => None,
     };
     let destination = Box::new(Destination {
-        path: Path {
-            root,
-            keys: followed.into(),
-            written: None,
-        },
+        path: Path::new(root, followed.into(), None),
         only_key,
         may_change_root: assignment.root.variable.is_some() && assignment.owner.is_none(),
     });

@@ -8,7 +8,7 @@ use std::hint::cold_path;
 use super::calls::{self, Calls};
 use super::code::{Instruction, Operand};
 use super::numbers::{self, Number};
-use super::places::{Places, Read, put_entity};
+use super::places::{Places, Read, put_entity, release};
 use crate::base::{Name, Value};
 
 /// Why the loop has stopped.
@@ -117,11 +117,28 @@ pub(super) fn run<'p, 'c: 'p>(
             }
         };
     }
+    macro_rules! add_whole {
+        ($to:expr, $left:expr, $right:expr) => {
+            match places.get(*$left) {
+                &Value::Whole(left) => put_whole!($to, numbers::whole_sum(left, (*$right).into())),
+                left => put_result!($to, numbers::of(left).map(|left| left + f64::from(*$right))),
+            }
+        };
+    }
+    macro_rules! count_turn {
+        ($repeat:expr) => {
+            if places.count_step().is_none() {
+                next = *$repeat as usize;
+                halt!(Halt::AtInstruction)
+            }
+        };
+    }
 
     loop {
         match &instructions[next] {
             Instruction::Move { to, from } => put!(to, places.copy(*to, *from)),
             Instruction::Take { to, from } => put!(to, places.take(*to, *from)),
+            Instruction::Release(register) => release(places.register(*register)),
             Instruction::Outer { to, slot } => put!(to, places.outer(*to, *slot)),
             Instruction::Add { to, left, right } => {
                 arithmetic!(to, places.get(*left), places.get(*right), whole_sum, sum)
@@ -143,10 +160,13 @@ pub(super) fn run<'p, 'c: 'p>(
                     numbers::remainder(places.get(*left), places.get(*right))
                 )
             }
-            Instruction::AddWhole { to, left, right } => match places.get(*left) {
-                &Value::Whole(left) => put_whole!(to, numbers::whole_sum(left, (*right).into())),
-                left => put_result!(to, numbers::of(left).map(|left| left + f64::from(*right))),
-            },
+            Instruction::AddWhole { to, left, right } => add_whole!(to, left, right),
+            Instruction::Increase { to, right } => {
+                if places.increase(*to, *right).is_none() {
+                    add_whole!(to, to, right)
+                }
+            }
+            Instruction::PutWhole { to, whole } => put_whole!(to, Some(*whole)),
             Instruction::MultiplyWhole { to, left, right } => match places.get(*left) {
                 &Value::Whole(left) => {
                     put_whole!(to, numbers::whole_product(left, (*right).into()))
@@ -215,11 +235,16 @@ pub(super) fn run<'p, 'c: 'p>(
                 jump_if!(usual!(places.test(test)) == test.truth, target)
             }
             Instruction::Repeat { target, own } => {
-                if places.count_step().is_none() {
-                    next = *own as usize;
-                    halt!(Halt::AtInstruction)
-                }
+                count_turn!(own);
                 jump!(target);
+            }
+            Instruction::RepeatNext { target, own, over } => {
+                count_turn!(own);
+                match places.next_item(*over) {
+                    Some(true) => jump!(&(target + 1)),
+                    // The `Next` itself ends the loop, or finds the item unusual.
+                    _ => jump!(target),
+                }
             }
             Instruction::Inlined { depth } => {
                 usual!((i64::from(*depth) < calls.spare_depth).then_some(()));
@@ -233,6 +258,9 @@ pub(super) fn run<'p, 'c: 'p>(
             }
             Instruction::Property { to, of, key, path } => {
                 put!(to, places.property(*to, *of, key), put_path!(to, path))
+            }
+            Instruction::Properties { to, path } => {
+                put!(to, places.properties(*to, path), put_path!(to, path))
             }
             Instruction::Item {
                 to,
@@ -263,13 +291,11 @@ pub(super) fn run<'p, 'c: 'p>(
                 None => put_path!(to, &destination.path),
             },
             Instruction::Store { value, destination } => usual!(places.set(destination, *value)),
-            Instruction::Next {
-                list,
-                position,
-                variable,
-                exit,
-            } => {
-                jump_if!(!usual!(places.next_item(*list, *position, *variable)), exit)
+            Instruction::Next { over, exit } => {
+                if !usual!(places.next_item(*over)) {
+                    release(places.register(over.list));
+                    jump!(exit)
+                }
             }
             Instruction::NextElement { filter, exit } => {
                 jump_if!(!usual!(places.next_element(*filter)), exit)
