@@ -224,7 +224,7 @@ impl<'p, 'c: 'p> Calls<'p, 'c> {
         self.code = code;
         places.constants = &code.constants;
         places.base = base;
-        places.work += CALL_WORK;
+        places.count_work(CALL_WORK);
     }
 }
 

@@ -55,7 +55,7 @@ impl Places<'_> {
         if path.root.home == Home::Temporary && !matches!(read, Read::Unusual) && path.root != to {
             self.release(path.root);
         }
-        self.work += 2;
+        self.count_work(2);
         read
     }
 
@@ -206,11 +206,11 @@ impl Places<'_> {
         self.release(test.sides[0].root);
         self.release(test.sides[1].root);
         // It may have looked through a short list.
-        self.work += if test.comparison == Comparison::In {
+        self.count_work(if test.comparison == Comparison::In {
             20
         } else {
             2
-        };
+        });
         Some(holds)
     }
 

@@ -4,7 +4,7 @@ use super::Cursor;
 use super::calls::Calls;
 use super::code::{Address, Instruction, Operand};
 use super::numbers::Number;
-use super::places::Places;
+use super::places::{Places, WORK_UNIT};
 use super::straight::{self, Halt};
 use crate::base::{Limit, Name, Value};
 use crate::interpreter::Machine;
@@ -84,9 +84,9 @@ pub(super) fn lend<'a: 'c, 'c, T>(
         rules: machine.rules,
         steps: machine.budget.steps,
         most_steps: limits[Limit::Steps],
-        work: signed(machine.budget.work),
+        work: signed(machine.budget.work) * WORK_UNIT,
         pending: Number::Whole(0),
-        most_work: signed(limits[Limit::Work]),
+        most_work: signed(limits[Limit::Work]) * WORK_UNIT,
     };
     let mut calls = Calls {
         rules: machine.rules,
@@ -104,14 +104,14 @@ pub(super) fn lend<'a: 'c, 'c, T>(
     cursor.code = calls.code;
     cursor.base = places.base;
     machine.budget.steps = places.steps;
-    machine.budget.work = places.work as u64 + ENTRY_WORK;
+    machine.budget.work = places.work as u64 / WORK_UNIT as u64 + ENTRY_WORK;
     result
 }
 
-/// Leaves room for adding to it.
+/// Leaves room for arithmetic on it.
 #[inline(always)]
 fn signed(count: u64) -> i64 {
-    count.min(1 << 62) as i64
+    count.min(1 << 56) as i64
 }
 
 /// What entering the loop counts as, beside an instruction on numbers.

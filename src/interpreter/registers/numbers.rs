@@ -119,10 +119,17 @@ pub(super) fn of(value: &Value) -> Option<f64> {
         Value::Real(real) => Some(real),
         Value::Whole(whole) => Some(whole as f64),
         _ => {
-            cold_path();
-            value.as_number()
+            let number = of_other(value);
+            (!number.is_nan()).then_some(number)
         }
     }
+}
+
+/// NaN if it acts as no number. Out of line, it keeps `of` from becoming a table of jumps.
+#[cold]
+#[inline(never)]
+fn of_other(value: &Value) -> f64 {
+    value.as_number().unwrap_or(f64::NAN)
 }
 
 /// The sum, if the old value is a number too.

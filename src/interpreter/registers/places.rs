@@ -5,12 +5,15 @@
 
 use std::hint::cold_path;
 
-use super::code::{Filter, Turns};
+use super::code::{Filter, Instruction, Turns};
 use super::numbers::{self, Number};
 use super::operand::{Home, Operand, Register};
 use crate::base::{Entity, Name, Value};
 use crate::interpreter::Rules;
 use crate::world::Entities;
+
+/// The inner loop measures work in bytes of code, which needs no division.
+pub(super) const WORK_UNIT: i64 = size_of::<Instruction>() as i64;
 
 pub(super) struct Places<'p> {
     pub stack: &'p mut [Value],
@@ -27,7 +30,7 @@ pub(super) struct Places<'p> {
     pub rules: &'p Rules,
     pub steps: u64,
     pub most_steps: u64,
-    /// While the loop runs, this falls short by the address of the instruction that it is at. So
+    /// In bytes of instructions. While the loop runs, this counts the rest of the running code as done already. So
     /// only a jump has to count.
     pub work: i64,
     pub most_work: i64,
@@ -185,6 +188,12 @@ impl Places<'_> {
         };
         discard(std::mem::replace(slot, value));
         Read::Stored
+    }
+
+    /// Counts as much work as so many instructions on numbers.
+    #[inline(always)]
+    pub fn count_work(&mut self, instructions: i64) {
+        self.work += instructions * WORK_UNIT;
     }
 
     #[inline(always)]

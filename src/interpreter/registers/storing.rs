@@ -53,7 +53,7 @@ impl Places<'_> {
         }
         let number = Number::in_value(self.get(value))?;
         put_in(self.number_inside(destination.path.root, target)?, number);
-        self.work += 10;
+        self.count_work(10);
         Some(())
     }
 
@@ -66,7 +66,7 @@ impl Places<'_> {
         }
         let old = self.number_inside(destination.path.root, target)?;
         put_in(old, numbers::changed(old, amount)?);
-        self.work += 10;
+        self.count_work(10);
         Some(())
     }
 
@@ -78,7 +78,7 @@ impl Places<'_> {
 
     #[inline(always)]
     fn store(&mut self, entity: Entity, name: Name, hint: &Hint, value: Operand) -> Option<()> {
-        self.work += 2;
+        self.count_work(2);
         match *self.get(value) {
             Value::Whole(whole) => self.open_cell(entity, name, hint)?.put_whole(whole),
             Value::Real(real) => self.open_cell(entity, name, hint)?.put_real(real),
@@ -93,7 +93,7 @@ impl Places<'_> {
 
     #[inline(always)]
     fn add_to(&mut self, entity: Entity, name: Name, hint: &Hint, amount: Number) -> Option<()> {
-        self.work += 2;
+        self.count_work(2);
         let cell = self.open_cell(entity, name, hint)?;
         match numbers::changed(cell.value(), amount)? {
             Number::Whole(whole) => cell.put_whole(whole),

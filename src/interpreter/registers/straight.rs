@@ -4,6 +4,7 @@
 //! kept out of line, so that the loop's own few values stay in the processor's registers.
 
 use std::hint::cold_path;
+use std::slice::Iter;
 
 use super::calls::{self, Calls};
 use super::code::{Instruction, Operand};
@@ -22,6 +23,11 @@ pub(super) enum Halt {
     Watched(Name),
 }
 
+#[inline(always)]
+fn work_in(instructions: &Iter<Instruction>) -> i64 {
+    size_of_val(instructions.as_slice()) as i64
+}
+
 /// Runs from the instruction at an address, and leaves there that of the one at which it stops.
 #[inline(never)]
 pub(super) fn run<'p, 'c: 'p>(
@@ -29,15 +35,32 @@ pub(super) fn run<'p, 'c: 'p>(
     calls: &mut Calls<'p, 'c>,
     address: &mut usize,
 ) -> Halt {
-    let mut instructions = &calls.code.instructions[..];
-    let mut next = *address;
-    places.work -= next as i64;
+    let mut rest = calls.code.instructions[*address..].iter();
+    places.work += work_in(&rest);
 
+    macro_rules! current {
+        () => {
+            calls.code.instructions.len() - rest.len() - 1
+        };
+    }
+    // The address is in the running code, which a call or a return may just have changed.
+    macro_rules! move_to {
+        ($address:expr) => {{
+            let onward = calls.code.instructions[$address..].iter();
+            places.work += work_in(&onward) - work_in(&rest);
+            rest = onward;
+        }};
+    }
+    macro_rules! skip {
+        ($count:expr) => {
+            rest = rest.as_slice()[$count..].iter()
+        };
+    }
     macro_rules! halt {
         ($halt:expr) => {{
             cold_path();
-            places.work += next as i64;
-            *address = next;
+            *address = current!();
+            places.work -= work_in(&rest);
             return $halt;
         }};
     }
@@ -51,9 +74,7 @@ pub(super) fn run<'p, 'c: 'p>(
     }
     macro_rules! jump {
         ($target:expr) => {{
-            let target = *$target as usize;
-            places.work += next as i64 + 1 - target as i64;
-            next = target;
+            move_to!(*$target as usize);
             continue;
         }};
     }
@@ -64,11 +85,9 @@ pub(super) fn run<'p, 'c: 'p>(
             }
         };
     }
-    // For a call or a return, which has chosen other code.
     macro_rules! go_on_at {
         ($target:expr) => {{
             let target = $target;
-            instructions = &calls.code.instructions;
             jump!(&target)
         }};
     }
@@ -83,7 +102,7 @@ pub(super) fn run<'p, 'c: 'p>(
                 Read::Pending => {
                     cold_path();
                     let to: &Operand = $to;
-                    match calls.store_watched(places, Name::at(to.index), next) {
+                    match calls.store_watched(places, Name::at(to.index), current!()) {
                         Some(target) => go_on_at!(target),
                         None => halt!(Halt::Store(*to)),
                     }
@@ -128,14 +147,14 @@ pub(super) fn run<'p, 'c: 'p>(
     macro_rules! count_turn {
         ($repeat:expr) => {
             if places.count_step().is_none() {
-                next = *$repeat as usize;
+                move_to!(*$repeat as usize + 1);
                 halt!(Halt::AtInstruction)
             }
         };
     }
 
     loop {
-        match &instructions[next] {
+        match usual!(rest.next()) {
             Instruction::Move { to, from } => put!(to, places.copy(*to, *from)),
             Instruction::Take { to, from } => put!(to, places.take(*to, *from)),
             Instruction::Release(register) => release(places.register(*register)),
@@ -181,7 +200,7 @@ pub(super) fn run<'p, 'c: 'p>(
             }
             Instruction::Cycle(cycle) => {
                 let whole = usual!(cycle.apply(places.get(cycle.of)));
-                next += cycle.others;
+                skip!(cycle.others);
                 put_whole!(&cycle.to, Some(whole))
             }
             Instruction::JumpIfCycle {
@@ -190,7 +209,7 @@ pub(super) fn run<'p, 'c: 'p>(
                 bound,
             } => {
                 let whole = usual!(cycle.apply(places.get(cycle.of)));
-                next += cycle.others + 1;
+                skip!(cycle.others + 1);
                 jump_if!(bound.admits(whole), target)
             }
             Instruction::Shortcut {
@@ -274,11 +293,11 @@ pub(super) fn run<'p, 'c: 'p>(
             Instruction::JumpIfProperty(test) => match places.stored(test.path.root, &test.key) {
                 Some(&Value::Whole(whole)) => {
                     jump_if!(test.bound.admits(whole), &test.target);
-                    next += 1;
+                    skip!(1);
                 }
                 Some(&Value::Real(real)) => {
                     jump_if!(test.bound.admits_real(real), &test.target);
-                    next += 1;
+                    skip!(1);
                 }
                 _ => put_path!(&test.to, &test.path),
             },
@@ -287,7 +306,7 @@ pub(super) fn run<'p, 'c: 'p>(
                 change,
                 destination,
             } => match places.change(destination, *change) {
-                Some(()) => next += 2,
+                Some(()) => skip!(2),
                 None => put_path!(to, &destination.path),
             },
             Instruction::Store { value, destination } => usual!(places.set(destination, *value)),
@@ -318,12 +337,17 @@ pub(super) fn run<'p, 'c: 'p>(
             } => {
                 let entity = usual!(places.entity(*of));
                 usual!((places.entities.kind(entity) == Some(*kind)).then_some(()));
-                let target = usual!(calls.call_define(places, *define, *first, next));
+                let target = usual!(calls.call_define(places, *define, *first, current!()));
                 put_entity(places.register(0), entity);
                 go_on_at!(target)
             }
             Instruction::CallDefine { define, first } => {
-                go_on_at!(usual!(calls.call_define(places, *define, *first, next)))
+                go_on_at!(usual!(calls.call_define(
+                    places,
+                    *define,
+                    *first,
+                    current!()
+                )))
             }
             Instruction::Give(value) => go_on_at!(usual!(calls.give(places, *value))),
             Instruction::Call {
@@ -333,9 +357,7 @@ pub(super) fn run<'p, 'c: 'p>(
                 let Some(watching) = calls.return_from_watcher(places) else {
                     go_on_at!(usual!(calls.return_from_script(places, *value)))
                 };
-                places.work += next as i64 - i64::from(watching.store);
-                instructions = &calls.code.instructions;
-                next = watching.store as usize;
+                move_to!(watching.store as usize + 1);
                 if calls::finish_store(places, &watching).is_none() {
                     places.pending = watching.number;
                     halt!(Halt::Watched(watching.name))
@@ -343,6 +365,5 @@ pub(super) fn run<'p, 'c: 'p>(
             }
             Instruction::General => halt!(Halt::AtInstruction),
         }
-        next += 1;
     }
 }
