@@ -148,8 +148,9 @@ fn the_page_of_limits_is_current() {
     page.push_str(
         "\n`memory` counts values, entities, names, triggers, the saga, what undo keeps and the \
          events that the host has not\n\
-         been handed. A destroyed entity counts until nothing can bring it back. Under a lower \
-         `memory`, undo keeps less.\n",
+         been handed. A destroyed entity counts until nothing can bring it back. A prop's id \
+         counts for good, since it is\nnever given again. A named entity of another kind counts \
+         until the world is next opened. Under a lower `memory`, undo\nkeeps less.\n",
     );
     keep_page("limits.md", &page);
 }

@@ -26,9 +26,8 @@ pub(super) enum Stop {
 /// Runs until an instruction needs the whole machine.
 #[inline]
 pub(super) fn run<'a: 'c, 'c>(machine: &mut Machine<'a>, cursor: &mut Cursor<'c>) -> Stop {
-    let mut length = cursor.base + cursor.code.size as usize;
+    lengthen_stack(machine, cursor.base + cursor.code.size as usize);
     loop {
-        lengthen_stack(machine, length);
         let mut next = cursor.next as usize;
         let (stop, wanted_stack) = lend(machine, cursor, |places, calls| {
             let halt = straight::run(places, calls, &mut next);
@@ -38,7 +37,11 @@ pub(super) fn run<'a: 'c, 'c>(machine: &mut Machine<'a>, cursor: &mut Cursor<'c>
         if wanted_stack == 0 {
             return stop;
         }
-        length = wanted_stack + SPARE_REGISTERS;
+        lengthen_stack(machine, wanted_stack + SPARE_REGISTERS);
+        // A call has changed nothing and can be tried again. A store has used up its operands.
+        if matches!(stop, Stop::Store(..)) {
+            return stop;
+        }
     }
 }
 
