@@ -272,6 +272,9 @@ fn locate(
     }: &Assignment,
     known_keys: &[Access],
 ) -> Outcome<(Cell, Vec<Access>)> {
+    /// What each key counts as, beside an instruction of register code.
+    const KEY_WORK: u64 = 8;
+    machine.budget.count_work(KEY_WORK * keys.len() as u64)?;
     let (mut value, first) = match owner
         .and_then(|slot| machine.local(slot).as_entity())
         .filter(|&owner| machine.world.is_alive(owner))

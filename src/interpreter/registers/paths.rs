@@ -11,12 +11,15 @@ use crate::base::Name;
 use crate::compile::{DefineId, Expr, Key, Node};
 use crate::world::Hint;
 
+/// Work is counted by the instruction, so one instruction must not do much.
+const MOST_KEYS: usize = 4;
+
 /// An expression as a path that needs no instruction before it.
 pub(super) fn in_place(builder: &mut Builder, expr: &Expr) -> Option<Path> {
     let Node::Path(root, keys) = &expr.node else {
         return expressions::in_place(builder, expr).map(conditions::bare);
     };
-    if builder.may_change_the_world(expr) {
+    if keys.len() > MOST_KEYS || builder.may_change_the_world(expr) {
         return None;
     }
     let root = expressions::in_place(builder, root)?;
@@ -45,7 +48,7 @@ pub(super) fn put(builder: &mut Builder, to: Operand, whole: &Expr, root: &Expr,
         position += 1;
         while let Some(next) = keys
             .get(position)
-            .filter(|_| derivation.is_none())
+            .filter(|_| derivation.is_none() && followed.len() < MOST_KEYS)
             .and_then(|key| key_at_hand(builder, key))
         {
             followed.push(next);

@@ -47,6 +47,7 @@ impl Places<'_> {
     /// number.
     #[inline(never)]
     fn set_path(&mut self, destination: &Destination, value: Operand) -> Option<()> {
+        self.count_work(destination.path.keys.len() as i64);
         let target = self.target(destination)?;
         if let Target::Property(entity, name, hint) = target {
             return self.store(entity, name, hint, value);
@@ -59,6 +60,7 @@ impl Places<'_> {
 
     #[inline(never)]
     fn change_path(&mut self, destination: &Destination, change: Change) -> Option<()> {
+        self.count_work(destination.path.keys.len() as i64);
         let amount = self.amount(change)?;
         let target = self.target(destination)?;
         if let Target::Property(entity, name, hint) = target {
