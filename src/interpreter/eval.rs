@@ -28,6 +28,9 @@ impl Machine<'_> {
 
 /// What a variable and some stored properties lead to. Most placeholders are no more than that.
 fn stored_at(machine: &Machine, root: &Expr, keys: &[Key]) -> Option<Value> {
+    if keys.len() > registers::MOST_KEYS {
+        return None;
+    }
     let mut value = match root.node {
         Node::Global(name) => machine.world.slot(name),
         Node::Local(slot) => &machine.run.stack[machine.scope.base + slot as usize],

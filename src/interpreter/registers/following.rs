@@ -10,6 +10,8 @@ use crate::world::Hint;
 
 /// Lists and texts up to this size are compared without counting it as work.
 pub(super) const SMALL: u64 = 128;
+/// What following one key counts as, beside an instruction on numbers.
+pub(super) const KEY_WORK: i64 = 6;
 
 impl Places<'_> {
     /// What an entity holds for a property that is only stored.
@@ -55,7 +57,7 @@ impl Places<'_> {
         if path.root.home == Home::Temporary && !matches!(read, Read::Unusual) && path.root != to {
             self.release(path.root);
         }
-        self.count_work(2);
+        self.count_work(KEY_WORK * path.keys.len() as i64);
         read
     }
 
@@ -209,7 +211,7 @@ impl Places<'_> {
         self.count_work(if test.comparison == Comparison::In {
             20
         } else {
-            2
+            10
         });
         Some(holds)
     }

@@ -41,6 +41,7 @@ use builder::Builder;
 use code::{Address, Code, Operand, Step};
 use general::Next;
 use inner::Stop;
+pub(super) use paths::MOST_KEYS;
 pub(crate) use staging::try_conditions;
 
 /// The code of a program's scripts and `define`s, each made when it first runs.

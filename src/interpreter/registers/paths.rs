@@ -12,7 +12,7 @@ use crate::compile::{DefineId, Expr, Key, Node};
 use crate::world::Hint;
 
 /// Work is counted by the instruction, so one instruction must not do much.
-const MOST_KEYS: usize = 4;
+pub(in crate::interpreter) const MOST_KEYS: usize = 4;
 
 /// An expression as a path that needs no instruction before it.
 pub(super) fn in_place(builder: &mut Builder, expr: &Expr) -> Option<Path> {

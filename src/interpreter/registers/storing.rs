@@ -4,6 +4,7 @@
 use std::sync::Arc;
 
 use super::code::{Change, Destination, Home, Operand, PathKey, StoredKey};
+use super::following::KEY_WORK;
 use super::numbers::{self, Number};
 use super::places::{Places, discard, put_in};
 use crate::base::{Entity, Name, Value};
@@ -47,7 +48,7 @@ impl Places<'_> {
     /// number.
     #[inline(never)]
     fn set_path(&mut self, destination: &Destination, value: Operand) -> Option<()> {
-        self.count_work(destination.path.keys.len() as i64);
+        self.count_work(KEY_WORK * destination.path.keys.len() as i64);
         let target = self.target(destination)?;
         if let Target::Property(entity, name, hint) = target {
             return self.store(entity, name, hint, value);
@@ -60,7 +61,7 @@ impl Places<'_> {
 
     #[inline(never)]
     fn change_path(&mut self, destination: &Destination, change: Change) -> Option<()> {
-        self.count_work(destination.path.keys.len() as i64);
+        self.count_work(KEY_WORK * destination.path.keys.len() as i64);
         let amount = self.amount(change)?;
         let target = self.target(destination)?;
         if let Target::Property(entity, name, hint) = target {

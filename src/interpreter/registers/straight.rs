@@ -12,6 +12,11 @@ use super::numbers::{self, Number};
 use super::places::{Places, Read, put_entity, release};
 use crate::base::{Name, Value};
 
+// What these count as, beyond an instruction on whole numbers.
+const SLOW_ARITHMETIC_WORK: i64 = 3;
+const SHORTCUT_WORK: i64 = 4;
+const PATH_WORK: i64 = 10;
+
 /// Why the loop has stopped.
 #[derive(Clone, Copy)]
 pub(super) enum Halt {
@@ -117,9 +122,11 @@ pub(super) fn run<'p, 'c: 'p>(
         };
     }
     macro_rules! put_result {
-        ($to:expr, $result:expr) => {
-            put!($to, places.put_result(*$to, $result))
-        };
+        ($to:expr, $result:expr) => {{
+            let result = $result;
+            places.count_work(SLOW_ARITHMETIC_WORK);
+            put!($to, places.put_result(*$to, result))
+        }};
     }
     macro_rules! put_path {
         ($to:expr, $path:expr) => {
@@ -200,6 +207,7 @@ pub(super) fn run<'p, 'c: 'p>(
             }
             Instruction::Cycle(cycle) => {
                 let whole = usual!(cycle.apply(places.get(cycle.of)));
+                places.count_work(SLOW_ARITHMETIC_WORK);
                 skip!(cycle.others);
                 put_whole!(&cycle.to, Some(whole))
             }
@@ -216,7 +224,10 @@ pub(super) fn run<'p, 'c: 'p>(
                 to,
                 shortcut,
                 given,
-            } => put!(to, places.shortcut(*to, *shortcut, given)),
+            } => {
+                places.count_work(SHORTCUT_WORK);
+                put!(to, places.shortcut(*to, *shortcut, given))
+            }
             Instruction::Jump(target) => jump!(target),
             Instruction::JumpIfTruth { of, truth, target } => {
                 let is_true = match places.get(*of) {
@@ -270,6 +281,7 @@ pub(super) fn run<'p, 'c: 'p>(
                 usual!(places.count_step());
             }
             Instruction::JumpIfText { test, target } => {
+                places.count_work(PATH_WORK);
                 jump_if!(
                     usual!(places.leads_to(&test.path, &test.text)) == test.if_equal,
                     target
@@ -279,6 +291,7 @@ pub(super) fn run<'p, 'c: 'p>(
                 put!(to, places.property(*to, *of, key), put_path!(to, path))
             }
             Instruction::Properties { to, path } => {
+                places.count_work(PATH_WORK);
                 put!(to, places.properties(*to, path), put_path!(to, path))
             }
             Instruction::Item {
