@@ -41,8 +41,15 @@ pub(super) fn is_escapable(c: char) -> bool {
 }
 
 /// Whether a `<` that stands before this text opens a placeholder.
+/// In `1 << 2` neither does.
 pub(super) fn opens_placeholder(after: &str) -> bool {
-    after.starts_with(|c: char| !is_space(c) && c != '\n' && !c.is_ascii_digit())
+    // Each `<` of a row looks along the rest of it, so the look must end.
+    const LONGEST_ROW: usize = 120;
+    let row = after
+        .bytes()
+        .take(LONGEST_ROW)
+        .take_while(|&byte| byte == b'<');
+    after[row.count()..].starts_with(|c: char| !is_space(c) && c != '\n' && !c.is_ascii_digit())
 }
 
 /// The length of the string that `text` starts with, if it closes on its line. Inside the

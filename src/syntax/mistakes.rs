@@ -20,17 +20,29 @@ const FOREIGN_SIGNS: [(&str, &str); 12] = [
     ("=>", "write `>=`"),
     ("=<", "write `<=`"),
     ("%=", "write `x = x % n`"),
-    ("->", "write `goto NAME`"),
+    ("->", GOTO_FORM),
     (";", "a statement ends with its line"),
     ("^", "multiply with `*`"),
     ("?", "write `If(condition, a, b)`"),
 ];
 
-const RESPONSE_FORM: &str = "a choice is written `Response 1: what the player reads`";
+const RESPONSE_FORM: &str = "a choice is written `Response: what the player reads`";
+const GOTO_FORM: &str = "write `goto NAME`, where NAME is a script, or a `part: NAME` of this one";
+pub(super) const GLUE_FORM: &str = "to join two lines, start the first with `text+:` or the second \
+    with `+text:`";
 
 /// How lines start in other tools for stories.
-const FOREIGN_STARTS: [(&str, &str); 8] = [
-    ("*", RESPONSE_FORM),
+const FOREIGN_STARTS: [(&str, &str); 12] = [
+    (
+        "*",
+        "a choice that can be taken once is written `Response once: what the player reads`",
+    ),
+    ("->", GOTO_FORM),
+    (
+        "- ",
+        "to go on after any response, write `afterwards:` on a line of its own",
+    ),
+    ("<>", GLUE_FORM),
     ("+", RESPONSE_FORM),
     ("[[", RESPONSE_FORM),
     (
@@ -40,6 +52,7 @@ const FOREIGN_STARTS: [(&str, &str); 8] = [
     ("~", "write a statement bare, as in `gold = 5`"),
     ("$", "a variable has no sign before it, as in `gold = 5`"),
     ("==", "a scene starts with `scene: one_word`"),
+    ("= ", "a place within a scene starts with `part: one_word`"),
     ("::", "a scene starts with `scene: one_word`"),
 ];
 
@@ -55,7 +68,7 @@ const FOREIGN_WORDS: [(&str, &str); 13] = [
     ("set", "just assign: `name = value`"),
     ("local", "just assign; the names `a` to `z` are local"),
     ("print", "write `text: …`"),
-    ("jump", "write `goto NAME`"),
+    ("jump", GOTO_FORM),
     ("then", "keep `then` on the line of its `if`"),
 ];
 
@@ -111,7 +124,8 @@ pub(super) fn stray_prose(file: FileId, text: &str, line: &ScannedLine) -> Optio
     let is_labelled = is_one_of(first, &["response", "text", "saga", "sagaText"])
         || (is_one_of(first, &["choice", "option"])
             && skip_spaces(rest).starts_with(|c: char| c.is_ascii_digit()));
-    if !reads_as_prose || is_code || is_labelled || (first.is_empty() && !typed.starts_with('<')) {
+    let starts_with_placeholder = typed.starts_with('<') && !typed.starts_with("<>");
+    if !reads_as_prose || is_code || is_labelled || (first.is_empty() && !starts_with_placeholder) {
         return None;
     }
     let fault = fault!(
@@ -174,6 +188,7 @@ fn foreign_start(code: &str) -> Finding {
     let (sign, hint) = FOREIGN_STARTS
         .iter()
         .find(|(sign, _)| code[at..].starts_with(sign))?;
+    let sign = sign.trim_end();
     Some((
         at..at + sign.len(),
         fault!("a line cannot start with `{sign}`"; "{hint}"),

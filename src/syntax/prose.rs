@@ -9,6 +9,7 @@ use super::characters::{
     is_escapable, is_name, is_one_of, is_space, is_word_char, opens_placeholder, opens_string,
     skip_spaces, string_length,
 };
+use super::mistakes::GLUE_FORM;
 use crate::base::{Fault, Outcome, Span, fault};
 
 const PRONOUNS: [[&str; 3]; 5] = [
@@ -74,6 +75,13 @@ impl SourceReader<'_> {
         let head = &text[..decisive];
         let head_range = rest.start..rest.start + decisive;
         let after = &text[decisive + 1..];
+        if text.starts_with('>') {
+            return Err(fault!(
+                self.file.span(rest.start - 1..rest.start + 1) =>
+                "this placeholder is empty";
+                "{GLUE_FORM}; for a plain < write \\<"
+            ));
+        }
         if text[decisive..].starts_with('>') {
             rest.start += decisive + 1;
             self.warn_of_comparison(open, head, after);
@@ -94,7 +102,14 @@ impl SourceReader<'_> {
                 return Ok(Part::Selector(subject, self.choices(open, rest)?));
             }
         }
-        let choices = self.choices(open, rest)?;
+        let mut choices = self.choices(open, rest)?;
+        // `<<gold>>` has nothing to choose from, so its outer brackets are the writer's own.
+        if let [only] = &mut choices[..]
+            && text.starts_with('<')
+        {
+            only.parts.insert(0, Part::Plain("<".into()));
+            only.parts.push(Part::Plain(">".into()));
+        }
         Ok(pronoun(&choices).unwrap_or_else(|| {
             self.warn_of_division(open, head, &choices);
             self.warn_of_habits(open, &choices);
