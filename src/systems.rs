@@ -55,9 +55,13 @@ pub(crate) const BASE_LOCALES: [(&str, &str, &str); 1] =
     [("es", "<base>/es.po", include_str!("../catalogue/es.po"))];
 
 pub(crate) fn builtin_groups() -> impl Iterator<Item = Group> {
-    builtins::GROUPS
-        .into_iter()
-        .chain([story::GROUP, things::GROUP, population::GROUP, map::GROUP])
+    builtins::GROUPS.into_iter().chain([
+        things::WORDS,
+        story::GROUP,
+        things::GROUP,
+        population::GROUP,
+        map::GROUP,
+    ])
 }
 
 pub(crate) fn all_builtins() -> Vec<&'static Builtin> {

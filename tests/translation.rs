@@ -311,3 +311,28 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn nouns_and_numbers_are_worded_for_the_reader() {
+    let line = "<Capital(An(beast))>, <Spelled(22)> <Plural(beast)>, <Plural(\"ox\")>, <kept>.";
+    let script = format!("beast = \"sheep\"\nkept = An(\"ox\")\ntext: {line}\ntext: <An(beast)>");
+    let entries = [(line, line), ("sheep", "oveja"), ("ox", "buey|bueyes|m")];
+    assert_eq!(
+        read_in("es", &script, &entries),
+        ["Una oveja, veintidós ovejas, bueyes, un buey.", "una oveja"]
+    );
+}
+
+#[test]
+fn an_empty_placeholder_leaves_no_gap_in_a_translation() {
+    let script =
+        "calm = false\nherd = 1.001\ntext: <calm: Peace.>\ntext: I see <herd> <calm: calm> cow.";
+    let entries = [
+        ("<calm: Peace.>", "<calm: Paz.>"),
+        (
+            "I see <herd> <calm: calm> cow.",
+            "Veo <herd> <herd: vaca/vacas> <calm: mansa>.",
+        ),
+    ];
+    assert_eq!(read_in("es", script, &entries), ["Veo 1 vaca."]);
+}

@@ -46,6 +46,8 @@ pub(crate) enum Named {
 pub(crate) enum Purpose {
     MakesList,
     Sums,
+    Counts,
+    Draws,
     Creates,
     Destroys,
     Moves,
@@ -57,6 +59,8 @@ pub(crate) enum Purpose {
     StartsWatch,
     /// Shows its text to the player.
     Tells,
+    /// Gives its argument in other words.
+    Rewords,
     FindsPeople,
     MeasuresLight,
     /// Its result depends on whether a feature is active.
@@ -161,6 +165,15 @@ impl Signature {
             "name" => Named::Watched,
             _ => return None,
         })
+    }
+
+    /// Whether the argument at a position is only put before the player.
+    pub fn shows(&self, position: usize) -> bool {
+        match self.parameter(position) {
+            "prompt" => true,
+            "text" => self.is_for(Purpose::Tells),
+            _ => false,
+        }
     }
 
     pub fn is_for(&self, purpose: Purpose) -> bool {

@@ -195,14 +195,17 @@ impl Value {
 
     /// Writes a number as prose shows it: whole, or to at most two decimals.
     pub fn write_number(number: f64, out: &mut String) {
-        let hundredths = (number * 100.0).round();
-        let shown = if number.abs() < 1e13 {
-            hundredths / 100.0
+        // Adding zero turns -0 into 0. Writing to a `String` cannot fail.
+        let _ = write!(out, "{}", Value::as_shown(number) + 0.0);
+    }
+
+    /// A number to at most two decimals.
+    pub fn as_shown(number: f64) -> f64 {
+        if number.abs() < 1e13 {
+            (number * 100.0).round() / 100.0
         } else {
             number
-        };
-        // Adding zero turns -0 into 0. Writing to a `String` cannot fail.
-        let _ = write!(out, "{}", shown + 0.0);
+        }
     }
 }
 

@@ -29,6 +29,8 @@ pub(crate) struct Expr {
     pub span: Span,
     /// Whether it holds a call or a question that must become an operation of its own.
     pub(super) may_wait: bool,
+    /// Whether it is a string that is written to be shown, as a prompt is, and not to be stored.
+    pub is_shown: bool,
     pub cache: Cache,
 }
 
@@ -101,6 +103,7 @@ impl Expr {
             node,
             span,
             may_wait: false,
+            is_shown: false,
             cache: Cache::default(),
         };
         let mut may_wait = false;

@@ -99,6 +99,7 @@ impl Compiler<'_> {
             node,
             span,
             may_wait: false,
+            is_shown: false,
             cache: Default::default(),
         }
     }

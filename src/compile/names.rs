@@ -163,7 +163,10 @@ impl Compiler<'_> {
             .iter()
             .enumerate()
             .map(|(position, argument)| self.argument(signature.named_by(position), argument));
-        let arguments: Box<[Expr]> = arguments.collect();
+        let mut arguments: Box<[Expr]> = arguments.collect();
+        for (position, argument) in arguments.iter_mut().enumerate() {
+            argument.is_shown = signature.shows(position);
+        }
         if !signature.takes(arguments.len()) {
             self.faults.push(fault!(
                 span =>

@@ -28,6 +28,7 @@ pub(crate) mod prose;
 pub(crate) mod questions;
 mod registers;
 mod run;
+mod spacing;
 mod statements;
 mod store;
 mod systems;

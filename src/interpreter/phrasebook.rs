@@ -1,7 +1,7 @@
 //! The engine's own words for a player, which stand in the catalogue's phrasebook.
 
 use super::Machine;
-use crate::base::{Entity, Outcome, Value, typed_form};
+use crate::base::{Entity, Outcome, Text, Value, typed_form};
 use crate::interpreter::eval;
 use crate::interpreter::translation;
 
@@ -9,6 +9,8 @@ use crate::interpreter::translation;
 #[derive(Clone, Default)]
 pub(crate) struct About {
     pub thing: Option<Entity>,
+    /// Stands in for a thing, as what an article agrees with. It is in the source language.
+    pub noun: Option<Text>,
     pub actor: Option<Entity>,
     pub target: Option<Entity>,
     pub what: Value,
@@ -52,6 +54,7 @@ pub(crate) fn phrase(machine: &mut Machine, key: &str, about: About) -> Outcome<
     };
     let About {
         thing,
+        noun,
         actor,
         target,
         what,
@@ -60,7 +63,7 @@ pub(crate) fn phrase(machine: &mut Machine, key: &str, about: About) -> Outcome<
         material,
     } = about;
     let slots = [
-        thing.into(),
+        noun.map_or(thing.into(), Value::from),
         actor.into(),
         target.into(),
         what,

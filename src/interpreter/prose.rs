@@ -4,6 +4,7 @@ use super::Machine;
 use crate::base::{Entity, Limit, Name, Outcome, Text, Value, fault, mix, with_stack};
 use crate::compile::{Expr, Prose};
 use crate::interpreter::phrasebook;
+use crate::interpreter::spacing::{Draft, Spacing};
 use crate::interpreter::translation::agreement;
 use crate::interpreter::translation::terms;
 use crate::interpreter::values;
@@ -18,11 +19,16 @@ pub(super) enum Gender {
     Other,
 }
 
-pub(super) fn render_as_written(machine: &mut Machine, prose: &Prose) -> Outcome<String> {
-    let mut text = String::with_capacity(prose.span.range().len());
+pub(super) fn render_as_written(
+    machine: &mut Machine,
+    prose: &Prose,
+    spacing: Spacing,
+) -> Outcome<String> {
+    let mut draft = Draft::with_capacity(prose.span.range().len());
     let was_pure = std::mem::replace(&mut machine.scope.is_pure, true);
-    let rendered = write_prose(machine, prose, &mut text);
+    let rendered = write_prose(machine, prose, &mut draft);
     machine.scope.is_pure = was_pure;
+    let text = draft.finish(spacing);
     rendered
         .and_then(|()| check_length(machine, &text))
         .and_then(|()| machine.visit(text.len()))
@@ -37,19 +43,21 @@ pub(crate) fn show(machine: &mut Machine, value: &Value) -> Outcome<String> {
     machine.visit(text.len()).map(|()| text)
 }
 
-pub(super) fn write_prose(machine: &mut Machine, prose: &Prose, text: &mut String) -> Outcome {
+pub(super) fn write_prose(machine: &mut Machine, prose: &Prose, draft: &mut Draft) -> Outcome {
     for part in &prose.parts {
+        let text = &mut draft.text;
+        let start = text.len();
         let chosen = match part {
             Part::Plain(plain) => {
                 text.push_str(plain);
-                None
+                continue;
             }
             Part::Value(expr) => write_placeholder(machine, expr, text).map(|()| None)?,
             Part::Pronoun { forms, is_capital } => {
                 write_pronoun(machine, forms, *is_capital, text).map(|()| None)?
             }
             Part::Selector(subject, choices) if machine.language_mode.is_translating => {
-                agreement::write_agreeing(machine, subject, choices, text).map(|()| None)?
+                agreement::write_agreeing(machine, subject, choices, draft).map(|()| None)?
             }
             Part::Selector(subject, choices) => {
                 choices.get(select(machine, subject, choices.len())?)
@@ -72,10 +80,11 @@ pub(super) fn write_prose(machine: &mut Machine, prose: &Prose, text: &mut Strin
         };
         if let Some(chosen) = chosen {
             match &chosen.parts[..] {
-                [Part::Plain(plain)] => text.push_str(plain),
-                _ => with_stack(|| write_prose(machine, chosen, text))?,
+                [Part::Plain(plain)] => draft.text.push_str(plain),
+                _ => with_stack(|| write_prose(machine, chosen, draft))?,
             }
         }
+        draft.end_placeholder(start);
     }
     Ok(())
 }
@@ -208,7 +217,7 @@ pub(super) fn select(machine: &mut Machine, subject: &Expr, choices: usize) -> O
         // Whether there is any, for a selector that has no plural to give.
         value if choices == 1 => value.is_true(),
         Value::Whole(count) => count == 1,
-        Value::Real(_) => false,
+        Value::Real(count) => Value::as_shown(count) == 1.0,
         Value::List(list) => list.len() == 1,
         value => value.is_true(),
     };
@@ -216,7 +225,7 @@ pub(super) fn select(machine: &mut Machine, subject: &Expr, choices: usize) -> O
 }
 
 /// Makes a person the one that pronouns mean, and returns whether the entity is one.
-pub(super) fn note_named(machine: &mut Machine, entity: Entity) -> Outcome<bool> {
+pub(crate) fn note_named(machine: &mut Machine, entity: Entity) -> Outcome<bool> {
     let is_person = machine.world.kind(entity) == Name::PERSON
         || !machine.property(entity, Name::GENDER)?.is_nothing();
     if is_person {
@@ -239,7 +248,7 @@ pub(super) fn gender(machine: &mut Machine, entity: Entity) -> Outcome<Gender> {
     )
 }
 
-fn check_length(machine: &Machine, text: &str) -> Outcome {
+pub(crate) fn check_length(machine: &Machine, text: &str) -> Outcome {
     let most = machine.limits[Limit::ValueSize];
     if text.len() as u64 <= most {
         Ok(())

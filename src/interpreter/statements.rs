@@ -48,6 +48,10 @@ pub(super) fn next_turn(machine: &mut Machine, over: &Loop) -> bool {
 
 pub(super) fn say(machine: &mut Machine, prose: &Prose, audience: Audience) -> Outcome {
     let text = translation::render(machine, prose).map(|text| translation::shown(machine, text))?;
+    // A bare `text:` is meant to be blank, but a line of empty placeholders is not.
+    if text.is_empty() && !prose.parts.is_empty() {
+        return Ok(());
+    }
     if audience == Audience::Player {
         return machine.emit(Event::Text { text });
     } else if audience == Audience::Both {

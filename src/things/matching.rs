@@ -195,7 +195,7 @@ impl Vocabulary {
             }
             all.extend(
                 nouns
-                    .flat_map(|noun| [words(noun), words(&naming::english_plural(noun))])
+                    .flat_map(|noun| [words(noun), words(&super::english::plural(noun))])
                     .flatten(),
             );
         }

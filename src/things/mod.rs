@@ -7,6 +7,7 @@ mod builtins;
 mod checks;
 mod commands;
 mod distance;
+pub(crate) mod english;
 pub(crate) mod features;
 mod furnishing;
 mod handling;
@@ -21,6 +22,7 @@ pub(crate) mod state;
 pub(crate) mod telling;
 pub(crate) mod types;
 mod verbs;
+mod wording;
 
 pub(crate) use actions::attempts;
 pub(crate) use builtins::GROUP;
@@ -31,6 +33,7 @@ pub(crate) use handling::walk;
 pub(crate) use moving::{FOLLOWER, announce, spawn, vacate};
 pub(crate) use places::{BEINGS, at, exits, is_being, is_loaded};
 pub(crate) use state::{People, State, people, player};
+pub(crate) use wording::GROUP as WORDS;
 
 #[cfg(feature = "tools")]
 pub(crate) use {
@@ -39,6 +42,6 @@ pub(crate) use {
     looking::surroundings,
     matching::{find, find_among, words},
     moving::put,
-    naming::{english_plural, listed},
+    naming::listed,
     places::{in_reach, within},
 };

@@ -1,7 +1,7 @@
 //! How things read in a list: "five wooden bunks", "a stone forge (lit)".
 
-use super::features;
-use crate::base::{Entity, List, Map, Name, Outcome, Text, Value, fold};
+use super::{english, features};
+use crate::base::{Entity, List, Map, Name, Outcome, Text, Value};
 use crate::compile::context;
 use crate::interpreter::eval;
 use crate::interpreter::phrasebook;
@@ -126,7 +126,7 @@ pub(super) fn plural(machine: &mut Machine, thing: Entity, count: usize) -> Outc
             described(
                 machine,
                 thing,
-                english_plural(nouns::without_article(machine, &noun)).into(),
+                english::plural(nouns::without_article(machine, &noun)).into(),
                 count,
             )
         }
@@ -210,22 +210,7 @@ pub(crate) fn listed(machine: &mut Machine, things: &[Entity]) -> Outcome<List> 
 fn counted(machine: &mut Machine, label: &Label, members: &[Entity]) -> Outcome<String> {
     let first = members[0];
     let words = match members.len() {
-        1 if label.is_proper => label.one.clone(),
-        1 => phrasebook::phrase(
-            machine,
-            if takes_an(&label.one)
-                && translation::translating(machine)
-                    .is_none_or(|language| language.phrase_list("a").is_none())
-            {
-                "an"
-            } else {
-                "a"
-            },
-            About {
-                what: label.one.as_str().into(),
-                ..About::thing(first)
-            },
-        )?,
+        1 => indefinite(machine, label, first)?,
         count => {
             let gender = if translation::translating(machine).is_some() {
                 agreement::grammatical_gender(machine, first)?
@@ -261,6 +246,30 @@ fn counted(machine: &mut Machine, label: &Label, members: &[Entity]) -> Outcome<
     Ok(label.tagged(words))
 }
 
+/// "a wooden chair", without its tags.
+pub(super) fn indefinite(machine: &mut Machine, label: &Label, thing: Entity) -> Outcome<String> {
+    if label.is_proper {
+        Ok(label.one.clone())
+    } else {
+        with_article(machine, &label.one, About::thing(thing))
+    }
+}
+
+pub(super) fn with_article(machine: &mut Machine, words: &str, about: About) -> Outcome<String> {
+    let is_english = translation::translating(machine)
+        .is_none_or(|language| language.phrase_list("a").is_none());
+    let key = if is_english && english::takes_an(words) {
+        "an"
+    } else {
+        "a"
+    };
+    let about = About {
+        what: words.into(),
+        ..about
+    };
+    phrasebook::phrase(machine, key, about)
+}
+
 /// "the wooden chair (on its side)".
 pub(super) fn definite(machine: &mut Machine, thing: Entity) -> Outcome<String> {
     let label = label(machine, thing)?;
@@ -287,63 +296,4 @@ impl Label {
             format!("{words} ({})", self.tags.join(", "))
         }
     }
-}
-
-fn takes_an(words: &str) -> bool {
-    let words = fold(words);
-    let starts = |beginnings: &[&str]| {
-        beginnings
-            .iter()
-            .any(|beginning| words.starts_with(beginning))
-    };
-    starts(&["hour", "heir", "honest", "hono"])
-        || (starts(&["a", "e", "i", "o", "u", "é"])
-            && !starts(&[
-                "eu", "ew", "one ", "one-", "unic", "unif", "unio", "uniq", "unit", "use", "ute",
-            ]))
-}
-
-/// The regular rules, applied to the head of "heap of straw". `PLURAL` is for the rest.
-pub(crate) fn english_plural(noun: &str) -> String {
-    const ENDINGS: [(&str, &str); 12] = [
-        ("human", "humans"),
-        ("talisman", "talismans"),
-        ("shaman", "shamans"),
-        ("man", "men"),
-        ("child", "children"),
-        ("mouse", "mice"),
-        ("goose", "geese"),
-        ("sheep", "sheep"),
-        ("lf", "lves"),
-        ("ife", "ives"),
-        ("eaf", "eaves"),
-        ("oaf", "oaves"),
-    ];
-    let (head, rest) = noun.split_at(
-        [" of ", " with ", " in ", " on "]
-            .iter()
-            .filter_map(|joint| noun.find(joint))
-            .min()
-            .unwrap_or(noun.len()),
-    );
-    let lower = head.to_ascii_lowercase();
-    // Each ending keeps its first letter, which may be a capital.
-    let irregular = ENDINGS.iter().find_map(|(one, many)| {
-        Some(format!(
-            "{}{}",
-            &head[..=lower.strip_suffix(one)?.len()],
-            &many[1..]
-        ))
-    });
-    let plural = irregular.unwrap_or_else(|| match head.strip_suffix('y') {
-        Some(stem) if !stem.ends_with(['a', 'e', 'i', 'o', 'u']) => format!("{stem}ies"),
-        _ if ["s", "x", "z", "ch", "sh"]
-            .iter()
-            .any(|ending| lower.ends_with(ending)) =>
-        {
-            format!("{head}es")
-        }
-        _ => format!("{head}s"),
-    });
-    plural + rest
 }

@@ -83,9 +83,9 @@ pub(crate) fn translated_plural(
     thing: Entity,
     count: usize,
 ) -> Outcome<Option<String>> {
-    let Some(language) = translation::translating(machine) else {
+    if translation::translating(machine).is_none() {
         return Ok(None);
-    };
+    }
     let Some(noun) = terms::source_noun(machine, thing)? else {
         return Ok(None);
     };
@@ -101,16 +101,27 @@ pub(crate) fn translated_plural(
     {
         return Ok(Some(plural.to_string()));
     }
-    let one = match terms::term_for(machine, &noun, true).map(|term| &term.forms[..]) {
-        Some([one]) => terms::render_form(machine, one, Some(thing), 1),
+    Ok(plural_of_term(machine, &noun, Some(thing), count))
+}
+
+/// The plural of a noun of the source in the language being rendered, if it is translated.
+pub(super) fn plural_of_term(
+    machine: &mut Machine,
+    noun: &str,
+    of: Option<Entity>,
+    count: usize,
+) -> Option<String> {
+    let language = translation::translating(machine)?;
+    let one = match terms::term_for(machine, noun, true).map(|term| &term.forms[..]) {
+        Some([one]) => terms::render_form(machine, one, of, 1),
         Some(forms) => {
             let form = &forms[language.grammar.plural_position(count as f64, forms.len())];
-            return Ok(terms::render_form(machine, form, Some(thing), count));
+            return terms::render_form(machine, form, of, count);
         }
-        None => translation::recent_translation(machine, &noun)
-            .filter(|recent_translation| *recent_translation != *noun),
+        None => translation::recent_translation(machine, noun)
+            .filter(|recent_translation| recent_translation != noun),
     };
-    Ok(one.map(|one| language.grammar.plural(without_article(machine, &one))))
+    one.map(|one| language.grammar.plural(without_article(machine, &one)))
 }
 
 /// An action's verbs in the language being understood, and then in the source's. Never empty.

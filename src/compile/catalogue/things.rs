@@ -181,10 +181,10 @@ impl Builder<'_> {
                 self.value_of_kind(entry, literals, ParameterKind::Text)?
             }
             (_, [only]) if matches!(only.kind, LiteralKind::Prose(_)) => {
-                return Some(Expr::new(
-                    Node::Prose(self.wording(entry)?.into()),
-                    only.span,
-                ));
+                let mut wording = Expr::new(Node::Prose(self.wording(entry)?.into()), only.span);
+                wording.is_shown =
+                    matches!(entry.word.folded(), "short" | "description" | "inscription");
+                return Some(wording);
             }
             ("short" | "plural" | "description" | "inscription", literals) => {
                 self.value_of_kind(entry, literals, ParameterKind::Text)?

@@ -135,7 +135,7 @@ impl Grammar {
                 .iter()
                 .position(|(known, _)| *known == own)
                 .unwrap_or(choices),
-            None => usize::from(count != 1.0),
+            None => usize::from(shown != "1"),
         };
         position.min(choices.saturating_sub(1))
     }

@@ -347,15 +347,26 @@ impl<'p> Translatables<'p> {
             Some(prose.span),
         );
         prose.for_each_expr(&mut |expr| {
-            match &expr.node {
-                Node::Global(name) => drop(self.shown.insert(*name)),
-                Node::Path(_, keys) if let Some(Key::Named(key)) = keys.last() => {
-                    self.shown.insert(key.name);
-                }
-                _ => {}
-            }
+            self.note_shown(expr);
             self.expr(expr, true);
         });
+    }
+
+    /// Notes the variable or the property whose value a placeholder shows.
+    fn note_shown(&mut self, mut expr: &Expr) {
+        while let Node::Builtin(id, arguments) = &expr.node
+            && self.program.symbols.signature(*id).is_for(Purpose::Rewords)
+            && let [reworded] = &arguments[..]
+        {
+            expr = reworded;
+        }
+        match &expr.node {
+            Node::Global(name) => _ = self.shown.insert(*name),
+            Node::Path(_, keys) if let Some(Key::Named(key)) = keys.last() => {
+                self.shown.insert(key.name);
+            }
+            _ => {}
+        }
     }
 
     fn catalogue(&mut self) {

@@ -21,7 +21,7 @@ pub(super) const GROUP: Group = Group {
         builtin!(Range("first", "last") NONE, "The whole numbers from one to the other, both \
             included.",
             "Range(2, 4)" => "2, 3 and 4", range),
-        builtin!(Count("list") NONE, "How many elements a list has, or fields a record.",
+        builtin!(Count("list") NONE as Counts, "How many elements a list has, or fields a record.",
             "Count(All('person))" => "2", count).with_shortcut(Shortcut::Count),
         builtin!(First("list") NONE, "The first element.",
             "First(All('person))" => "Asa", |machine, given| Ok(given.list(machine, 0)?.first().cloned().into())).with_shortcut(Shortcut::First),
@@ -40,8 +40,9 @@ pub(super) const GROUP: Group = Group {
         builtin!(Worst("list", "property?") READS_WORLD, "The element with the lowest value of a \
             property; the first on a tie.",
             "Worst(All('person), 'lore)" => "Asa", |machine, given| pick(machine, given, Ordering::Less)),
-        builtin!(SortBy("list", "property?") READS_WORLD, "The elements from lowest to highest; \
-            equal ones keep their order.",
+        builtin!(SortBy("list", "property?", "order?") READS_WORLD, "The elements from lowest to \
+            highest, or with `'descending` from highest to lowest; equal ones keep their order. \
+            With `nothing` for the property, they are compared themselves.",
             "SortBy(All('person), 'age)" => "Orm and Asa", sort_by),
         builtin!(Record() NONE, "An empty record.",
             "Count(Record)" => "0", empty_record),
@@ -279,8 +280,18 @@ fn pick(machine: &mut Machine, given: &Arguments, direction: Ordering) -> Outcom
 
 fn sort_by(machine: &mut Machine, given: &Arguments) -> Outcome<Value> {
     let list = given.list(machine, 0)?;
-    let property = optional_property(machine, given)?;
-    Ok(List::of_distinct(sorted(machine, list, property, false)?).into())
+    let has_order = given.values.len() > 2;
+    let property = match given.get(1) {
+        Value::Nothing if has_order => None,
+        _ => optional_property(machine, given)?,
+    };
+    let is_descending = match given.get(2).as_text().map(|order| order.folded()) {
+        Some("descending") => true,
+        Some("ascending") => false,
+        _ if has_order => return Err(given.mistyped(machine, 2, "'ascending or 'descending")),
+        _ => false,
+    };
+    Ok(List::of_distinct(sorted(machine, list, property, is_descending)?).into())
 }
 
 fn keys(machine: &mut Machine, given: &Arguments) -> Outcome<Value> {

@@ -12,6 +12,7 @@ pub(super) use super::operand::{Home, Operand, Register};
 use crate::base::{Name, ScriptId, Span, Text, Value};
 use crate::compile::{BuiltinId, DefineId, Expr, Loop, Pc, Prose, Slot};
 use crate::interpreter::builtins::Shortcut;
+use crate::interpreter::spacing::Spacing;
 use crate::interpreter::systems::Traits;
 use crate::syntax::ast::{Arithmetic, Comparison};
 use crate::world::Hint;
@@ -382,6 +383,7 @@ pub(super) enum Step {
     Prose {
         to: Operand,
         prose: Box<Prose>,
+        spacing: Spacing,
         it: Option<Operand>,
     },
     /// An expression that has no parts, such as a roll of dice.

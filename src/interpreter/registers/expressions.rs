@@ -10,6 +10,7 @@ use super::{conditions, inlining, paths};
 use crate::base::{Span, Value, with_stack};
 use crate::compile::{BuiltinId, Expr, Node};
 use crate::interpreter::builtins::Shortcut;
+use crate::interpreter::spacing::Spacing;
 use crate::syntax::ast::Arithmetic;
 
 /// Where an expression's value lies already, if it does.
@@ -178,6 +179,11 @@ fn put_compound(builder: &mut Builder, to: Operand, expr: &Expr) {
                 Step::Prose {
                     to,
                     prose: prose.clone(),
+                    spacing: if expr.is_shown {
+                        Spacing::Tidy
+                    } else {
+                        Spacing::AsTyped
+                    },
                     it: builder.it,
                 },
                 span,

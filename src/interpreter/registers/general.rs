@@ -155,12 +155,19 @@ pub(super) fn step(machine: &mut Machine, cursor: &mut Cursor, step: &Step) -> O
             assign_to_path(machine, registers, keys, incoming)?;
             Next::Instruction
         }
-        Step::Prose { to, ref prose, it } => {
+        Step::Prose {
+            to,
+            ref prose,
+            spacing,
+            it,
+        } => {
             let it = it
                 .map(|it| registers.slot(machine, it.index).clone())
                 .unwrap_or_else(|| machine.scope.it.clone());
             let text = eval::with_it(machine, it, |machine| {
-                translation::in_source(machine, |machine| translation::render(machine, prose))
+                translation::in_source(machine, |machine| {
+                    translation::render_spaced(machine, prose, spacing)
+                })
             });
             Next::Put(to, text?.into())
         }

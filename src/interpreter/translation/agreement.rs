@@ -5,6 +5,7 @@ use crate::compile::{Expr, Prose, Selection};
 use crate::interpreter::Machine;
 use crate::interpreter::prose;
 use crate::interpreter::prose::starts_sentence;
+use crate::interpreter::spacing::Draft;
 use crate::interpreter::translation;
 use crate::interpreter::translation::terms;
 
@@ -12,7 +13,7 @@ pub(in crate::interpreter) fn write_agreeing(
     machine: &mut Machine,
     subject: &Expr,
     choices: &[Prose],
-    text: &mut String,
+    draft: &mut Draft,
 ) -> Outcome {
     let selection = translation::translating(machine)
         .and_then(|language| language.selectors.get(&subject.span).copied());
@@ -20,10 +21,11 @@ pub(in crate::interpreter) fn write_agreeing(
         Some(selection) if choices.len() > 1 => agree(machine, selection, subject, choices.len())?,
         _ => prose::select(machine, subject, choices.len())?,
     };
-    let start = text.len();
+    let start = draft.text.len();
     choices.get(position).map_or(Ok(()), |choice| {
-        with_stack(|| prose::write_prose(machine, choice, text))
+        with_stack(|| prose::write_prose(machine, choice, draft))
     })?;
+    let text = &mut draft.text;
     if selection == Some(Selection::Pronoun) && starts_sentence(&text[..start]) {
         let pronoun = text.split_off(start);
         text.push_str(&capitalized(&pronoun));

@@ -11,6 +11,7 @@ use super::Machine;
 use crate::base::{Event, Map, Outcome, fault};
 use crate::compile::{Language, Prose, Translation};
 use crate::interpreter::prose;
+use crate::interpreter::spacing::Spacing;
 
 #[derive(Clone, Copy, Default)]
 pub(crate) struct LanguageMode<'a> {
@@ -171,11 +172,21 @@ pub(crate) fn recent_translation(machine: &Machine, text: &str) -> Option<String
         .cloned()
 }
 
+/// Renders prose that is to be shown.
 #[inline]
 pub(crate) fn render(machine: &mut Machine, prose: &Prose) -> Outcome<String> {
+    render_spaced(machine, prose, Spacing::Tidy)
+}
+
+#[inline]
+pub(super) fn render_spaced(
+    machine: &mut Machine,
+    prose: &Prose,
+    spacing: Spacing,
+) -> Outcome<String> {
     match machine.language_mode.language {
-        None => prose::render_as_written(machine, prose),
-        Some(language) => render_with(machine, prose, language.prose.get(&prose.span)),
+        None => prose::render_as_written(machine, prose, spacing),
+        Some(language) => render_with(machine, prose, language.prose.get(&prose.span), spacing),
     }
 }
 
@@ -188,6 +199,7 @@ pub(crate) fn render_saying(machine: &mut Machine, prose: &Prose, text: &str) ->
             .language_mode
             .language
             .and_then(|language| language.sayings.get(text.trim())),
+        Spacing::Tidy,
     )
 }
 
@@ -196,22 +208,28 @@ fn render_with(
     machine: &mut Machine,
     prose: &Prose,
     translation: Option<&Translation>,
+    spacing: Spacing,
 ) -> Outcome<String> {
     render_in_both_languages(machine, |machine| {
-        match translation.and_then(|translation| render_translation(machine, translation)) {
+        match translation.and_then(|translation| render_translation(machine, translation, spacing))
+        {
             Some(text) => Ok(text),
             None => with_language_mode(machine, LanguageMode::default(), |machine| {
-                prose::render_as_written(machine, prose)
+                prose::render_as_written(machine, prose, spacing)
             }),
         }
     })
 }
 
 /// `None`, with a warning, if it fails.
-fn render_translation(machine: &mut Machine, translation: &Translation) -> Option<String> {
+fn render_translation(
+    machine: &mut Machine,
+    translation: &Translation,
+    spacing: Spacing,
+) -> Option<String> {
     let language = translating(machine)?;
     let events = machine.host.events.len();
-    let rendered = prose::render_as_written(machine, &translation.prose);
+    let rendered = prose::render_as_written(machine, &translation.prose, spacing);
     // The source line has warned of whatever is unset.
     let is_ours = |event: &Event| matches!(event, Event::Warning(warning) if warning.code.as_deref() == Some("translation"));
     let kept: Vec<Event> = machine

@@ -5,14 +5,24 @@ use crate::base::{Entity, Name, Outcome, Text, Value};
 use crate::compile::{Term, Translation, context};
 use crate::interpreter::Machine;
 use crate::interpreter::eval;
+use crate::interpreter::spacing::Spacing;
 use crate::interpreter::translation;
 
 /// A text in the language being rendered, agreeing with an entity if it is that one's.
 pub(crate) fn translated(machine: &mut Machine, text: &Text, of: Option<Entity>) -> Text {
+    translated_term(machine, text, of, of.is_some())
+}
+
+/// The same for a text that is known to be a noun, though it is no entity's.
+pub(crate) fn translated_noun(machine: &mut Machine, text: &Text) -> Text {
+    translated_term(machine, text, None, true)
+}
+
+fn translated_term(machine: &mut Machine, text: &Text, of: Option<Entity>, is_noun: bool) -> Text {
     if translation::translating(machine).is_none() {
         return text.clone();
     }
-    let rendered = term_for(machine, text, of.is_some())
+    let rendered = term_for(machine, text, is_noun)
         .and_then(|term| render_form(machine, &term.forms[0], of, 1));
     rendered
         .or_else(|| translation::recent_translation(machine, text))
@@ -75,7 +85,11 @@ pub(crate) fn render_form(
     translation::for_reader(machine, |machine| {
         machine.look(|machine| {
             eval::with_slots(machine, slots, |machine| {
-                Ok(translation::render_translation(machine, form))
+                Ok(translation::render_translation(
+                    machine,
+                    form,
+                    Spacing::AsTyped,
+                ))
             })
         })
     })

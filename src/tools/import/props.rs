@@ -3,7 +3,7 @@
 use super::room::Item;
 use crate::base::{Map, Name, Set, Text, Value};
 use crate::compile::Program;
-use crate::things::{english_plural, words};
+use crate::things::{english, words};
 
 pub(super) const SCENERY: &str = "scenery";
 
@@ -37,7 +37,7 @@ impl PropTypes {
             {
                 names.extend([
                     (one, words(word), &each.name),
-                    (several, words(&english_plural(word)), &each.name),
+                    (several, words(&english::plural(word)), &each.name),
                 ]);
             }
         }
