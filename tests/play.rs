@@ -263,3 +263,35 @@ fn several_things_are_handled_at_once_and_it_is_the_last_one_named() {
         &folder.typing("play g --seed 1", typed).ends(0).out,
     );
 }
+
+#[test]
+fn a_short_form_of_a_command_is_a_name_at_a_name_question() {
+    let script = "code: opening\n@start\nx = ChooseName(\"Who?\")\ntext: Hello, <x>.\n";
+    let folder = Folder::with(&[("g/a.osl", script)]);
+    for command in ["play g", "play g --language es"] {
+        let played = |typed| folder.typing(command, typed).ends(0).out;
+        assert!(played("?\nQ\n").contains("Hello, Q."));
+        assert!(!played("quit\nQ\n").contains("Hello"));
+    }
+}
+
+#[test]
+fn prompts_messages_and_descriptions_have_no_gaps() {
+    let script = "code: opening\n@start\nTell(player, \"You nod <calm: softly>.\")\n\
+        x = ChooseName(\"Who <calm: else>?\", \"A <calm: calm> man\")\ntext: <x>.\n";
+    let folder = Folder::with(&[
+        ("g/a.osl", script),
+        (
+            "g/a.dat",
+            "prop_type \"urn\" { DESCRIPTION \"It is <calm: very> old.\" }",
+        ),
+        (
+            "g/world.toml",
+            "[person.player]\nat = \"@hall\"\n[location.hall]\nprops = [{ type = \"urn\" }]",
+        ),
+    ]);
+    let shown = folder.typing("play g", "\nlook urn\n").ends(0).out;
+    for line in ["You nod.", "Who?", "A  man.", "It is old."] {
+        assert!(shown.contains(line), "{shown}");
+    }
+}

@@ -8,7 +8,7 @@ use crate::engine::{Command, Playthrough, Receiver};
 use crate::interpreter::answers;
 use crate::interpreter::builtins::clock;
 use crate::interpreter::phrasebook;
-use crate::interpreter::translation::terms;
+use crate::interpreter::translation::{self, terms};
 use crate::interpreter::{About, Machine, Question};
 use crate::things;
 
@@ -104,10 +104,10 @@ impl Shell {
             let word = WORDS
                 .iter()
                 .find(|(_, list)| phrasebook::is_among(machine, &typed_form(first), list));
-            Ok((
-                word.map(|(word, _)| *word),
-                matches!(machine.run().question, Some(Question::Name { .. })),
-            ))
+            let takes_any_text = matches!(machine.run().question, Some(Question::Name { .. }));
+            let word =
+                word.filter(|(_, list)| !takes_any_text || !may_be_name(machine, first, list));
+            Ok((word.map(|(word, _)| *word), takes_any_text))
         })?;
         // Where any text is an answer, only a lone word is a command.
         let word = word.filter(|&word| {
@@ -327,6 +327,16 @@ impl Shell {
         }
         Ok(())
     }
+}
+
+/// Whether one of the shell's words is only a short or a second form, such as "Q", and has letters.
+fn may_be_name(machine: &mut Machine, typed: &str, list: &str) -> bool {
+    let is_full_form = |machine: &mut Machine| {
+        phrasebook::position_in(machine, &typed_form(typed), list) == Some(0)
+    };
+    typed.contains(char::is_alphabetic)
+        && !is_full_form(machine)
+        && !translation::in_source(machine, is_full_form)
 }
 
 /// Whether a line such as "save princess" is an action that a thing offers, and so not the shell's
