@@ -176,7 +176,7 @@ fn bad_usage_is_status_2_and_a_missing_file_is_status_1() {
 
 #[test]
 fn warnings_fail_a_check_only_when_denied() {
-    let folder = Folder::with(&[("a.osl", "gold = 4\ntext: <gold / 2>\n")]);
+    let folder = Folder::with(&[("a.osl", "text: Half:\ntext: <gold / 2>\n")]);
     folder.thorp("check a.osl").ends(0).reports("1 warning");
     let json = folder
         .thorp("check a.osl --deny-warnings --json")

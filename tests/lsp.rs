@@ -342,7 +342,7 @@ fn the_outline_lists_scripts_responses_and_definitions() {
     let mut outline = |name| names(&editor.ask("documentSymbol", name, "|", json!({})).unwrap());
     assert_eq!(
         outline("story.osl"),
-        "gold scene_Tinker(1. Buy. 2. Refuse.) news_Leak Price"
+        "gold scene_Tinker(1. Buy. 2. Refuse.) news_Leak Price Advisors"
     );
     assert_eq!(outline("things.dat"), "warmth Moth Lantern(warmth light)");
 }

@@ -178,15 +178,17 @@ impl Fault {
 impl Faults {
     /// Beyond this many, a file is not a script with mistakes but something else altogether.
     pub const MOST: usize = 1000;
+    /// The code of the warning that stands for all those beyond `MOST`.
+    pub const MORE_WARNINGS: &str = "more-warnings";
 
     pub fn push(&mut self, fault: Fault) {
-        let kept = if fault.code().is_some() {
-            &mut self.warnings
-        } else {
-            &mut self.errors
-        };
-        if kept.len() < Self::MOST {
-            kept.push(fault);
+        if fault.code().is_none() {
+            if !self.is_full() {
+                self.errors.push(fault);
+            }
+        } else if self.warnings.len() <= Self::MOST {
+            // One too many is kept, to show that there are more.
+            self.warnings.push(fault);
         }
     }
 
@@ -243,6 +245,8 @@ impl Faults {
         let failed = self.has_errors();
         let is_full = self.is_full();
         let mut faults = if failed { self.errors } else { self.warnings };
+        let has_more_warnings = !failed && faults.len() > Self::MOST;
+        faults.truncate(Self::MOST);
         faults.sort_by_key(Fault::span);
         faults.dedup_by(|a, b| a.span() == b.span() && a.0.message == b.0.message);
         if is_full {
@@ -251,6 +255,12 @@ impl Faults {
                 "mend these, then check again"
             );
             faults.push(more.because(Cause::Limit));
+        } else if has_more_warnings {
+            let more = fault!(
+                "there are more warnings than these";
+                "mend or allow these, then check again"
+            );
+            faults.push(more.warning(Self::MORE_WARNINGS));
         }
         let reports = sources.reports(faults);
         if failed {

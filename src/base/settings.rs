@@ -33,6 +33,11 @@ impl Default for Settings {
 
 impl Settings {
     /// How long a `mayRepeat` scene stays out of the deck.
+    #[cfg(feature = "tools")]
+    pub fn has_repeat_after(&self) -> bool {
+        self.repeat_after.is_some()
+    }
+
     pub fn repeat_after(&self) -> Minutes {
         match &self.repeat_after {
             Some(duration) => self.calendar.minutes(duration),

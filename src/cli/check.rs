@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use super::{Output, Stop, files};
 use crate::base::{Event, counted};
+use crate::engine::{Game, Trees};
 use crate::tools::lints;
 
 #[derive(clap::Args)]
@@ -21,8 +22,10 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn check(arguments: &Arguments, output: &mut Output) -> Result<(), Stop> {
-    let game = files::load_game(&arguments.paths)?;
-    let warnings = lints::warnings(&game);
+    let files = files::read_game(&arguments.paths)?;
+    let mut trees = Trees::default();
+    let game = Game::load_with(files.into_iter().map(|(_, file)| file), &mut trees)?;
+    let warnings = lints::warnings_with(&game, &trees);
     if warnings.iter().any(|warning| !warning.is_warning) {
         return Err(Error::new(
             warnings
@@ -37,14 +40,14 @@ pub(super) fn check(arguments: &Arguments, output: &mut Output) -> Result<(), St
     }
     if !arguments.json {
         let scripts = counted(game.program().script_ids().len(), "script");
-        output.note(&format!(
-            "Checked {scripts}: {}.",
-            if warnings.is_empty() {
-                "nothing is amiss".to_owned()
-            } else {
-                counted(warnings.len(), "warning")
+        let verdict = match warnings.split_last() {
+            None => "nothing is amiss".to_owned(),
+            Some((last, shown)) if lints::stands_for_more(last) => {
+                format!("more than {}", counted(shown.len(), "warning"))
             }
-        ));
+            Some(_) => counted(warnings.len(), "warning"),
+        };
+        output.note(&format!("Checked {scripts}: {verdict}."));
     }
     if arguments.deny_warnings && !warnings.is_empty() {
         Err(Stop::Failed)

@@ -330,6 +330,7 @@ impl<'a> Compiler<'a> {
         self.scope.declare_parameters(&tree.parameters);
         Define {
             name,
+            span: tree.name.span,
             body: self.expr(&tree.body),
         }
     }

@@ -69,6 +69,12 @@ pub(crate) struct Role {
 
 pub(crate) struct Define {
     pub name: Text,
+    /// Of its name.
+    #[cfg_attr(
+        not(feature = "tools"),
+        expect(dead_code, reason = "only tools point at it")
+    )]
+    pub span: Span,
     pub body: Expr,
 }
 

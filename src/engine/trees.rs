@@ -29,6 +29,19 @@ pub(crate) struct Parsed<T> {
 type Input<'a> = (&'a Sources, FileId, &'a Limits);
 
 impl Trees {
+    /// Parses a game's scripts once more, since a game does not keep their trees.
+    #[cfg(feature = "tools")]
+    pub fn of_scripts(game: &super::Game) -> Trees {
+        let program = game.program();
+        let mut trees = Trees::default();
+        let files = program.script_ids().map(|id| program.script(id).span.file);
+        for file in files.collect::<crate::base::Set<_>>() {
+            let input = (&program.sources, file, &program.settings.limits);
+            trees.script(input, &mut Faults::default());
+        }
+        trees
+    }
+
     pub(super) fn script(&mut self, input: Input, faults: &mut Faults) -> Rc<ast::File> {
         self.tree(
             input,

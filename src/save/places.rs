@@ -60,6 +60,11 @@ impl Places {
         self.0.get(&*fold(id)).map(|listing| listing.id)
     }
 
+    pub fn property(&self, id: &str, property: &str) -> Option<Span> {
+        let (key, _) = self.0.get(&*fold(id))?.properties.get(&*fold(property))?;
+        Some(*key)
+    }
+
     /// An element of a property that is a list, by its position from 0.
     pub fn element(&self, id: &str, property: &str, position: usize) -> Option<Span> {
         let (key, elements) = self.0.get(&*fold(id))?.properties.get(&*fold(property))?;

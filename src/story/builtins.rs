@@ -12,12 +12,12 @@ pub(crate) const GROUP: Group = Group {
         builtin!(ThisScene() READS_WORLD, "The scene, news or quest that is playing, else the \
             script that the run began with.",
             "ThisScene" => "example", |machine, _| Ok(frames::this_scene(machine).into())),
-        builtin!(TimesPlayed("script") READS_WORLD, "How often a script has started, this time \
+        builtin!(TimesPlayed("script") READS_WORLD as Counts, "How often a script has started, this time \
             included. Calls with parentheses do not count.",
             "TimesPlayed(news_Rumor)" => "0", |machine, given| Ok(Value::Whole(machine.world.history(given.script(machine, 0)?).times_played as i64))),
         builtin!(EligibleScenes() READS_WORLD, "The deck: what the season's draw could bring now.",
             "EligibleScenes" => "scene_Feast", |machine, _| Ok(list_of(deck::eligible_scenes(machine)?))),
-        builtin!(Draw("list") ROLLS, "One of some scripts by the deck's rules, even if `@manual` \
+        builtin!(Draw("list") ROLLS as Draws, "One of some scripts by the deck's rules, even if `@manual` \
             or without a condition; else `nothing`.",
             "Draw(ScriptsWithTag(\"@rumor\"))" => "news_Rumor", draw),
         builtin!(ScriptsWithTag("tag") READS_WORLD as FindsByTag, "Every script that has a tag.",

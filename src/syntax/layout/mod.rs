@@ -64,6 +64,17 @@ impl Layout {
         covers(&self.lines, at)
     }
 
+    /// The piece in which a span starts.
+    pub fn piece_at(&self, span: Span) -> Option<Span> {
+        last_before(&self.pieces, span.start as usize + 1)
+    }
+
+    /// The first piece that starts at the end of a span, or later.
+    pub fn piece_after(&self, span: Span) -> Option<Span> {
+        let count = self.pieces.partition_point(|piece| piece.start < span.end);
+        self.pieces.get(count).copied()
+    }
+
     pub(super) fn is_code(&self, at: usize) -> bool {
         covers(&self.pieces, at)
             && !covers(&self.strings, at)

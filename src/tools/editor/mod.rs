@@ -52,9 +52,10 @@ impl Analysis {
                 self.typed.insert(id, typed);
             }
         }
-        self.diagnostics = loaded
-            .as_ref()
-            .map_or_else(|error| error.diagnostics.clone(), super::lints::warnings);
+        self.diagnostics = match &loaded {
+            Ok(game) => super::lints::warnings_with(game, &self.trees),
+            Err(error) => error.diagnostics.clone(),
+        };
         self.files = files;
         self.game = loaded.ok();
     }

@@ -4,25 +4,38 @@
 //! cannot be followed counts as if it were.
 
 mod contests;
+mod cues;
+mod descriptions;
 mod dictionary;
+mod hiding;
+mod indentation;
 mod names;
 mod places;
+mod pronouns;
 mod reach;
 mod roles;
+mod selectors;
+mod sorts;
 mod survey;
 mod symbols;
 mod tags;
+mod unseen;
 mod wording;
 mod world_survey;
 
-use crate::base::{Diagnostic, Fault, Faults, Name, Span};
+use crate::base::{Diagnostic, Fault, Faults, Name, Set, Span};
 use crate::compile::Program;
-use crate::engine::Game;
+use crate::engine::{Game, Trees};
 use crate::world::World;
 use survey::GameFacts;
 
 /// All that is probably a mistake in a game, with what loading it found, in the order of the files.
 pub(crate) fn warnings(game: &Game) -> Vec<Diagnostic> {
+    warnings_with(game, &Trees::of_scripts(game))
+}
+
+/// The same, for whoever has kept the trees that the game was loaded from.
+pub(crate) fn warnings_with(game: &Game, trees: &Trees) -> Vec<Diagnostic> {
     let survey = &GameFacts::of(game);
     let mut lints = Lints {
         game,
@@ -30,7 +43,14 @@ pub(crate) fn warnings(game: &Game) -> Vec<Diagnostic> {
         world: game.starting_world(),
         survey,
         faults: Faults::default(),
+        unquoted: Set::default(),
     };
+    for parsed in trees.scripts.values() {
+        lints.indentation(&parsed.tree);
+        lints.calls_as_pictures(&parsed.tree);
+    }
+    lints.unquoted_cues();
+    lints.hidden_builtins();
     lints.variables();
     lints.properties();
     lints.scratch_variables();
@@ -42,6 +62,11 @@ pub(crate) fn warnings(game: &Game) -> Vec<Diagnostic> {
     lints.contests();
     lints.uncarried_roles();
     lints.code_in_prose();
+    lints.placeholders_in_the_world();
+    lints.selectors();
+    lints.pronouns();
+    lints.advice_without_advisors();
+    lints.long_rests();
     lints.entrances();
     lints.routes();
     let mut all = lints
@@ -55,13 +80,22 @@ pub(crate) fn warnings(game: &Game) -> Vec<Diagnostic> {
                 .map_or_else(|error| error.diagnostics, |(_, warnings)| warnings),
         );
     }
+    let more = all
+        .extract_if(.., |warning| stands_for_more(warning))
+        .last();
     all.sort_by_cached_key(|warning| {
         warning
             .place
             .as_ref()
             .map(|place| (place.file.clone(), place.line, place.column))
     });
+    all.extend(more);
     all
+}
+
+/// Whether this only says that warnings have been left out. It comes last.
+pub(crate) fn stands_for_more(warning: &Diagnostic) -> bool {
+    warning.code.as_deref() == Some(Faults::MORE_WARNINGS)
 }
 
 struct Lints<'g> {
@@ -71,6 +105,8 @@ struct Lints<'g> {
     world: &'g World,
     survey: &'g GameFacts<'g>,
     faults: Faults,
+    /// The names that `missing-quotes` has explained, and that `never-set` leaves alone.
+    unquoted: Set<Span>,
 }
 
 impl Lints<'_> {
@@ -94,6 +130,7 @@ impl Lints<'_> {
 
     /// The base catalogue reads much that a game may never set.
     fn is_silenced(&self, span: Span, code: &str) -> bool {
-        self.game.is_base(span.file) || self.game.allows(span, code)
+        let is_explained = code == "never-set" && self.unquoted.contains(&span);
+        is_explained || self.game.is_base(span.file) || self.game.allows(span, code)
     }
 }

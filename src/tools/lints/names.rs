@@ -231,7 +231,7 @@ impl<'g> Lints<'g> {
         suggesting(fault, self.subject_has(name).then_some(&property))
     }
 
-    fn dictionary(&self, names: impl Iterator<Item = Name>) -> Dictionary<'g> {
+    pub(super) fn dictionary(&self, names: impl Iterator<Item = Name>) -> Dictionary<'g> {
         Dictionary::of(
             names
                 .filter(|name| !name.is_scratch())
@@ -241,9 +241,13 @@ impl<'g> Lints<'g> {
 
     fn is_read(&self, holder @ (Holder::Variable(name) | Holder::Property(name)): Holder) -> bool {
         let survey = self.survey;
+        let is_spelt =
+            || survey.spelt.contains(&name) || survey.may_spell(self.world.spelling(name));
+        // Only a watch can come to a variable by a text.
+        let goes_by_text = matches!(holder, Holder::Property(_)) || survey.has_computed_watches;
         survey.reads.contains_key(&holder)
             || survey.perhaps_read.contains(&name)
-            || survey.may_spell(self.world.spelling(name))
+            || (goes_by_text && is_spelt())
     }
 
     /// A computed key is a text, an entity or a script.
@@ -295,7 +299,7 @@ impl<'g> Lints<'g> {
 }
 
 impl Holder {
-    fn variable(self) -> Option<Name> {
+    pub(super) fn variable(self) -> Option<Name> {
         if let Holder::Variable(name) = self {
             Some(name)
         } else {

@@ -1,5 +1,6 @@
 //! One pass over a game's code, which notes what it reads, sets and names.
 
+use super::sorts::Sort;
 use crate::base::{
     Map, Name, Named, Purpose, ScriptId, Set, Signature, Span, Text, Value, with_stack,
 };
@@ -22,6 +23,8 @@ pub(super) struct GameFacts<'g> {
     pub reads: Map<Holder, Span>,
     /// What may be read by a way that is not certain, such as a word in a text.
     pub perhaps_read: Set<Name>,
+    /// The names that a text consists of, by which a property could be looked up.
+    pub spelt: Set<Name>,
     pub stores: Map<Holder, Span>,
     /// What the starting world or the catalogue gives a value.
     pub given: Set<Holder>,
@@ -32,6 +35,8 @@ pub(super) struct GameFacts<'g> {
     /// Bare names in the conditions of advice, which may be variables or properties.
     pub advice_names: Map<Name, Span>,
     pub has_computed_stores: bool,
+    pub has_computed_watches: bool,
+    pub sorts: Map<Holder, Sort>,
     /// Every text that code or the world holds, but for those only compared with or asked about.
     pub texts: Set<Text>,
     /// How each text with placeholders starts, if that could be the start of a name.
@@ -121,10 +126,11 @@ impl<'g> GameFacts<'g> {
                 match (reference.target, reference.access, &instruction.op) {
                     (Target::Variable(name), Access::Writes, Op::Set(_, value)) => {
                         let first = context.0.symbols.stores.get(&name).copied();
-                        self.store(Holder::Variable(name), value, first);
+                        self.store(context.0, Holder::Variable(name), value, first);
                     }
                     (Target::Property(name), Access::Writes, Op::Assign(assignment)) => {
                         self.store(
+                            context.0,
                             Holder::Property(name),
                             &assignment.value,
                             Some(reference.span),
@@ -154,7 +160,8 @@ impl<'g> GameFacts<'g> {
         }
     }
 
-    fn store(&mut self, holder: Holder, value: &Expr, at: Option<Span>) {
+    fn store(&mut self, program: &Program, holder: Holder, value: &Expr, at: Option<Span>) {
+        self.note_sort(holder, Sort::of_form(program, value));
         self.stores
             .entry(holder)
             .or_insert(at.unwrap_or(value.span));
@@ -299,6 +306,10 @@ impl<'g> GameFacts<'g> {
                     ),
                     Node::Constant(_),
                 ) => {}
+                (Some(Named::Watched), _) => {
+                    self.has_computed_watches = true;
+                    with_stack(|| self.expr(context, argument));
+                }
                 // To ask after a script does not play it, but a tag may.
                 (Some(Named::Script), Node::Constant(_)) if !signature.is_for(Purpose::AddsTag) => {
                 }
@@ -312,8 +323,20 @@ impl<'g> GameFacts<'g> {
             .as_text()
             .map(|text| context.1.names().find_text(text))
         {
-            Some(name) => self.perhaps_read.extend(name),
+            Some(name) => self.spelt.extend(name),
             None => self.expr(context, argument),
         }
+    }
+}
+
+/// What an expression reads, if it is no more than a name or a path.
+pub(super) fn holder_of(expr: &Expr) -> Option<Holder> {
+    match &expr.node {
+        Node::Global(name) => Some(Holder::Variable(*name)),
+        Node::AdvisorsOr(name, _) => Some(Holder::Property(*name)),
+        Node::Path(_, keys) if let Some(Key::Named(key)) = keys.last() => {
+            Some(Holder::Property(key.name))
+        }
+        _ => None,
     }
 }

@@ -2,9 +2,9 @@
 
 use super::Lints;
 use super::dictionary::{Dictionary, suggesting};
-use super::survey::Holder;
+use super::survey::{Holder, holder_of};
 use crate::base::{Map, Name, Named, Purpose, Set, Span, Text, Value, excerpt, fault, series};
-use crate::compile::{Condition, Expr, Key, Node, Test};
+use crate::compile::{Condition, Expr, Node, Test};
 
 const CODE: &str = "unknown-symbol";
 
@@ -242,16 +242,5 @@ impl<'g> Lints<'g> {
                 )),
             );
         }
-    }
-}
-
-fn holder_of(expr: &Expr) -> Option<Holder> {
-    match &expr.node {
-        Node::Global(name) => Some(Holder::Variable(*name)),
-        Node::AdvisorsOr(name, _) => Some(Holder::Property(*name)),
-        Node::Path(_, keys) if let Some(Key::Named(key)) = keys.last() => {
-            Some(Holder::Property(key.name))
-        }
-        _ => None,
     }
 }

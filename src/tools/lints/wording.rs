@@ -5,24 +5,30 @@ use super::survey::Holder;
 use crate::base::{excerpt, fault};
 use crate::compile::{Op, Prose};
 use crate::syntax::ast::Part;
+use crate::syntax::is_name;
 
-impl Lints<'_> {
+impl<'g> Lints<'g> {
     pub(super) fn code_in_prose(&mut self) {
+        for prose in self.shown_prose() {
+            self.braces(prose);
+            self.arrow(prose);
+        }
         for instruction in self.program.scripts.iter().flat_map(|script| &script.code) {
-            match &instruction.op {
-                Op::Say(prose, _) => self.braced_names(prose),
-                Op::Menu(menu) => {
-                    for response in &menu.responses {
-                        self.label(&response.label);
-                    }
+            if let Op::Menu(menu) = &instruction.op {
+                for response in &menu.responses {
+                    self.label(&response.label);
                 }
-                _ => {}
             }
         }
     }
 
+    /// Every line of the scripts that is written to be read.
+    pub(super) fn shown_prose(&self) -> impl Iterator<Item = &'g Prose> + use<'g> {
+        let code = self.program.scripts.iter().flat_map(|script| &script.code);
+        code.flat_map(|instruction| prose_of(&instruction.op))
+    }
+
     fn label(&mut self, label: &Prose) {
-        self.braced_names(label);
         if let Some(Part::Plain(start)) = label.parts.first()
             && let Some((inside, _)) = start
                 .strip_prefix('[')
@@ -39,25 +45,78 @@ impl Lints<'_> {
         }
     }
 
-    fn braced_names(&mut self, prose: &Prose) {
-        let plain = prose.parts.iter().filter_map(|part| {
-            if let Part::Plain(text) = part {
-                Some(text)
-            } else {
-                None
+    fn braces(&mut self, prose: &Prose) {
+        let typed = self.program.sources.text(prose.span);
+        let braced = typed.split('{').skip(1);
+        for inside in braced.filter_map(|rest| Some(rest.split_once('}')?.0)) {
+            if let Some(hint) = self.in_place_of_braces(inside.trim()) {
+                let shown = fault!(
+                    prose.span =>
+                    "`{{{}}}` is plain text, so the player would read it as typed", excerpt(inside)
+                );
+                return self.warn("code-in-prose", shown.hint(hint));
             }
-        });
-        let mut braced = plain
-            .flat_map(|text| text.split('{').skip(1))
-            .filter_map(|rest| Some(rest.split_once('}')?.0));
-        if let Some(name) = braced.find(|name| self.is_held(name)) {
-            let shown = fault!(
-                prose.span =>
-                "`{{{name}}}` is plain text, so the player would read it as typed";
-                "for its value, write <{name}>"
-            );
-            self.warn("code-in-prose", shown);
         }
+    }
+
+    /// What to write, if braces hold what ink or Yarn would take for code.
+    fn in_place_of_braces(&self, inside: &str) -> Option<String> {
+        let name = inside.trim_start_matches('$');
+        if self.is_held(name) || (inside.starts_with('$') && is_name(name)) {
+            return Some(format!("for its value, write <{}>", excerpt(name)));
+        }
+        let has_choices = inside.contains('|');
+        if let Some((condition, choices)) = name.split_once(':')
+            && (has_choices || self.is_held(condition.trim()))
+        {
+            let condition = excerpt(condition.trim());
+            let choices = choices.trim().replace('|', "/");
+            let choices = excerpt(&choices);
+            return Some(if is_name(&condition) {
+                format!("write <{condition}: {choices}>")
+            } else {
+                format!("write <({condition}): {choices}>")
+            });
+        }
+        let choices = inside.trim_start_matches(['~', '&', '!']).replace('|', "/");
+        has_choices.then(|| {
+            format!(
+                "for one at random, write <{}>; for one line after another, use `in turn {{ … }}`",
+                excerpt(&choices)
+            )
+        })
+    }
+
+    /// `-> yard` at the end of a line, but not `wood -> planks`.
+    fn arrow(&mut self, prose: &Prose) {
+        let typed = self.program.sources.text(prose.span);
+        let Some((before, target)) = typed.rsplit_once("->") else {
+            return;
+        };
+        let before = before.trim_end();
+        let target = target.trim();
+        if !is_name(target) || before.contains("->") || before.ends_with('-') {
+            return;
+        }
+        let is_script = self.program.script_with_key(target).is_some();
+        let follows_sentence = before.is_empty()
+            || before.ends_with(['.', '!', '?', '…', '"', '”', ']'])
+            || (before.split(' ').count() > 2 && target.starts_with(char::is_lowercase));
+        let is_end = matches!(target, "END" | "DONE");
+        if !is_script && !follows_sentence && !is_end {
+            return;
+        }
+        let target = excerpt(target);
+        let shown = fault!(
+            prose.span =>
+            "`-> {target}` is plain text, so the player would read it and go nowhere"
+        );
+        let hint = if is_end {
+            "write `return` on a line of its own".to_owned()
+        } else {
+            format!("write `goto {target}` on a line of its own, for a script or a `part:`")
+        };
+        self.warn("code-in-prose", shown.hint(hint));
     }
 
     /// Whether a text is a variable of the game, or a property of its subject.
@@ -70,4 +129,21 @@ impl Lints<'_> {
                     || self.subject_has(name)
             })
     }
+}
+
+/// What an operation shows to the player.
+pub(super) fn prose_of(op: &Op) -> Vec<&Prose> {
+    let mut lines = Vec::new();
+    match op {
+        Op::Say(prose, _) => lines.push(&**prose),
+        Op::Menu(menu) => {
+            for response in &menu.responses {
+                lines.push(&response.label);
+                lines.extend(response.needs.iter().map(|(_, reason)| reason));
+            }
+            lines.extend(menu.advice.iter().map(|advice| &advice.prose));
+        }
+        _ => {}
+    }
+    lines
 }

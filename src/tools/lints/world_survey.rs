@@ -1,6 +1,7 @@
 //! Adds to a survey what is given as data: the starting world, the catalogue's defaults and
 //! declarations.
 
+use super::sorts::Sort;
 use super::survey::{GameFacts, Holder};
 use crate::base::{Name, Value, with_stack};
 use crate::compile::{Program, Symbol};
@@ -89,8 +90,10 @@ impl GameFacts<'_> {
                 }
                 // A timetable's `says` has placeholders, and a text may be handed to
                 // `StartWatching`.
-                if text.contains('<') || !text.contains(' ') {
+                if text.contains('<') {
                     self.words(world, text);
+                } else if !text.contains(' ') {
+                    self.spelt.extend(names_in(world, text));
                 }
             }
             Value::List(list) => {
@@ -113,16 +116,20 @@ impl GameFacts<'_> {
 
     /// Counts each name in a text as one that may be read.
     pub fn words(&mut self, world: &World, text: &str) {
-        let words = text.split(|letter| !unicode_ident::is_xid_continue(letter));
-        self.perhaps_read
-            .extend(words.filter_map(|word| world.names().find(word)));
+        self.perhaps_read.extend(names_in(world, text));
     }
 
     fn give(&mut self, context: (&Program, &World), holder: Holder, value: &Value) {
         self.given.insert(holder);
+        self.note_sort(holder, Sort::of_value(value));
         if let Value::Text(text) = value {
             self.values.entry(holder).or_default().insert(text.clone());
         }
         self.value(context, value);
     }
+}
+
+fn names_in(world: &World, text: &str) -> impl Iterator<Item = Name> {
+    let words = text.split(|letter| !unicode_ident::is_xid_continue(letter));
+    words.filter_map(|word| world.names().find(word))
 }
