@@ -48,7 +48,7 @@ mod tools;
 struct EmbeddingGuide;
 
 pub use base::{
-    Advice, Caller, Cue, Diagnostic, Error, Event, HostValue as Value, Ordered, Place, Response,
-    ScriptKind,
+    ActionOffer, Advice, Caller, Cue, Diagnostic, Error, Event, ExitOffer, HostValue as Value,
+    Ordered, Place, Response, ScriptKind, TextPart, ThingOffer, VerbOffer,
 };
 pub use engine::{Action, Command, File, Game, Options, Playthrough};

@@ -34,7 +34,7 @@ pub(crate) enum TimeUnit {
 }
 
 /// A span as people write it, such as `3seasons` or `1 day 6 hours`.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Duration(Vec<(i64, TimeUnit)>);
 
 impl Default for Calendar {

@@ -14,6 +14,7 @@ pub(crate) enum Cause {
     NewerSave,
     BadCommand,
     BadAnswer,
+    GameOver,
     ScriptFailed,
     Limit,
 }
@@ -32,6 +33,7 @@ impl Cause {
             Cause::NewerSave => "newer-save",
             Cause::BadCommand => "bad-command",
             Cause::BadAnswer => "bad-answer",
+            Cause::GameOver => "game-over",
             Cause::ScriptFailed => "script-failed",
             Cause::Limit => "limit",
         }

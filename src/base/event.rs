@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::host_value::serialize_number;
-use super::{Diagnostic, HostValue};
+use super::{ActionOffer, Diagnostic, ExitOffer, HostValue, TextPart, ThingOffer};
 
 /// Something that happened, or a question that now waits. Entities are named by id.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -25,9 +25,22 @@ pub enum Event {
     /// The script that started has ended.
     #[non_exhaustive]
     End { name: String },
-    /// A paragraph for the player.
+    /// A paragraph for the player. A line of `say` has a `speaker_name`, and a `speaker` if that is
+    /// an entity. One with emphasis has its text once more, as `parts`.
     #[non_exhaustive]
-    Text { text: String },
+    Text {
+        text: String,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        speaker: Option<String>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        speaker_name: Option<String>,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        tags: Vec<String>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        id: Option<String>,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        parts: Vec<TextPart>,
+    },
     /// What some people read of an action or of what goes on around them. `player` is whether the player is one.
     #[non_exhaustive]
     Message {
@@ -130,6 +143,25 @@ pub enum Event {
     Warning(Box<Diagnostic>),
     /// A run failed and was undone. The world is still playable.
     Error(Box<Diagnostic>),
+    /// An ending has played, and the game is over.
+    #[non_exhaustive]
+    Over { ending: String },
+    /// What the player could do now.
+    #[non_exhaustive]
+    Offers {
+        actions: Vec<ActionOffer>,
+        exits: Vec<ExitOffer>,
+        things: Vec<ThingOffer>,
+    },
+    /// A status page, as it reads now. If a line has emphasis, `parts` has those of every line.
+    #[non_exhaustive]
+    Status {
+        name: String,
+        label: String,
+        lines: Vec<String>,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        parts: Vec<Vec<TextPart>>,
+    },
 }
 
 /// The header that a script has.
@@ -146,6 +178,27 @@ pub enum ScriptKind {
     Quest,
     /// `code:`, or the statements before a file's first header.
     Code,
+    /// `ending:`
+    Ending,
+    /// `action:`
+    Action,
+    /// `status:`
+    Status,
+}
+
+impl ScriptKind {
+    /// Whether a staging condition puts it in the deck.
+    pub(crate) fn is_card(self) -> bool {
+        matches!(
+            self,
+            ScriptKind::Scene | ScriptKind::News | ScriptKind::Quest
+        )
+    }
+
+    /// Whether `Draw` may pick it.
+    pub(crate) fn can_be_drawn(self) -> bool {
+        self.is_card() || self == ScriptKind::Code
+    }
 }
 
 /// The statement that gave a cue.
@@ -176,6 +229,15 @@ pub struct Response {
     /// Why it cannot be chosen now, if it cannot.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub locked: Option<String>,
+    /// Its tags, without their `@`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub tags: Vec<String>,
+    /// Its `@line_` tag, without the `@`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub id: Option<String>,
+    /// The label in pieces, if it has emphasis.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub parts: Vec<TextPart>,
 }
 
 /// What one advisor says of a menu.
@@ -191,6 +253,9 @@ pub struct Advice {
     pub text: String,
     /// The numbers of the visible responses that it recommends.
     pub recommends: Vec<u32>,
+    /// The advice in pieces, if it has emphasis.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub parts: Vec<TextPart>,
 }
 
 impl Event {

@@ -44,6 +44,8 @@ limits! {
     ClockStops "clock_stops" 20_000_000 ANY, "stops of the clock with no answer, at the pace so \
         far",
         "pass less time at once";
+    Advances "advances" 10_000 ANY, "runs that `advance` the clock with no answer between them",
+        "look for a hook or a scene that passes the time which brings it back";
     Events "events" 100_000 ANY, "events from one run between answers",
         "look for text inside a loop that never ends";
     ValueSize "value_size" 1_000_000 1_000_000_000, "items and characters in one text, list or \

@@ -13,6 +13,8 @@ pub(crate) struct Settings {
     pub calendar: Calendar,
     pub scenes_per_season: u32,
     repeat_after: Option<Duration>,
+    /// Whether stars in prose are emphasis.
+    pub has_emphasis: bool,
     pub limits: Limits,
     /// Of the file read last, since each folder has its own.
     pub ignored: Ignored,
@@ -25,6 +27,7 @@ impl Default for Settings {
             calendar: Calendar::default(),
             scenes_per_season: 1,
             repeat_after: None,
+            has_emphasis: false,
             limits: Limits::default(),
             ignored: Ignored::default(),
         }
@@ -61,12 +64,23 @@ impl Settings {
             .take("calendar")
             .map(|item| self.read_calendar(item.fields()?));
         let deck = top.take("deck").map(|item| self.read_deck(item.fields()?));
+        let prose = top
+            .take("prose")
+            .map(|item| self.read_prose(item.fields()?));
         let limits = top
             .take("limits")
             .map(|item| self.read_limits(item, is_mod));
-        for outcome in [subject, ignore, calendar, deck, limits, Some(top.finish())]
-            .into_iter()
-            .flatten()
+        for outcome in [
+            subject,
+            ignore,
+            calendar,
+            deck,
+            prose,
+            limits,
+            Some(top.finish()),
+        ]
+        .into_iter()
+        .flatten()
         {
             faults.keep(outcome);
         }
@@ -118,6 +132,13 @@ impl Settings {
             fields.whole_or("scenes_per_season", 0..=1000, self.scenes_per_season.into())? as u32;
         if let Some(item) = fields.take("repeat_after") {
             self.repeat_after = Some(item.duration()?);
+        }
+        fields.finish()
+    }
+
+    fn read_prose(&mut self, mut fields: Fields) -> Outcome {
+        if let Some(item) = fields.take("emphasis") {
+            self.has_emphasis = item.truth()?;
         }
         fields.finish()
     }

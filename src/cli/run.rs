@@ -8,7 +8,9 @@ use super::guard::Purpose;
 use super::input::Input;
 use super::opening::Opening;
 use super::{Output, Stop, files};
-use crate::base::{Duration, Event, Fault, HostValue, Sources, counted, excerpt, fault};
+use crate::base::{
+    Duration, Event, Fault, HostValue, Minutes, Sources, TimeUnit, counted, excerpt, fault,
+};
 use crate::compile::{Origin, Program, Script};
 use crate::engine::{Command, Options, Playthrough};
 
@@ -31,7 +33,7 @@ pub(super) struct Arguments {
     /// The first answers; write \, for a comma within one
     #[arg(long, value_name = "A,B…", allow_hyphen_values = true)]
     choose: Vec<String>,
-    /// Answer at random once --choose is used up
+    /// Answer at random once --choose is used up, and take actions while time passes
     #[arg(long)]
     auto: bool,
     /// How the first contests come out, whatever the dice say
@@ -64,6 +66,10 @@ struct Run<'a> {
     play: Playthrough,
     output: &'a mut Output,
     has_shown_anything: bool,
+    /// What is left of --choose.
+    chosen: VecDeque<String>,
+    is_auto: bool,
+    is_json: bool,
 }
 
 pub(super) fn run(arguments: &Arguments, output: &mut Output) -> Result<(), Stop> {
@@ -102,6 +108,9 @@ pub(super) fn run(arguments: &Arguments, output: &mut Output) -> Result<(), Stop
         play: arguments.opening.open(&game, options, output)?,
         output,
         has_shown_anything: false,
+        chosen: split_choices(&arguments.choose),
+        is_auto: arguments.auto,
+        is_json: arguments.json,
     };
     let scripts = match (named_script, run.play.was_saved()) {
         (Some(name), _) => vec![name],
@@ -115,17 +124,27 @@ pub(super) fn run(arguments: &Arguments, output: &mut Output) -> Result<(), Stop
             .iter()
             .map(|&verdict| verdict == Verdict::Win),
     );
+    let was_over = run.play.is_over();
     run.send(Command::Resume)?;
     if let Some(line) = &arguments.act {
         run.send(Command::act(line))?;
     }
     for script in &scripts {
-        run.send(Command::run(*script))?;
+        run.send_unless_over(Command::run(*script))?;
     }
-    if let Some(span) = &arguments.advance {
-        run.send(Command::advance(span))?;
+    match &arguments.advance {
+        Some(span) if arguments.auto && !game.program().actions().is_empty() => {
+            run.pass_time_acting(&span.parse()?)?;
+        }
+        Some(span) => run.send_unless_over(Command::advance(span))?,
+        None => {}
     }
-    run.answer_questions(arguments)?;
+    run.answer_questions()?;
+    run.warn_of_unused_answers()?;
+    if was_over {
+        run.output
+            .note("This save is of a game that is over, so nothing more was played.");
+    }
     run.output.flush()?;
     if let Some(path) = &arguments.save {
         guard.write(path, Purpose::Save, run.play.save()?, run.output)?;
@@ -177,11 +196,9 @@ fn default_scripts<'p>(program: &'p Program, arguments: &Arguments) -> Vec<&'p s
             .collect::<Vec<_>>()
     };
     match first_in_each_file(|script| script.origin == Origin::File) {
-        own if own.is_empty() && arguments.advance.is_none() => first_in_each_file(|script| {
-            script.origin == Origin::Header
-                && script.hooks.is_empty()
-                && script.parameters.is_empty()
-        }),
+        own if own.is_empty() && arguments.advance.is_none() => {
+            first_in_each_file(|script| script.origin == Origin::Header && script.can_open_game())
+        }
         own => own,
     }
 }
@@ -211,21 +228,52 @@ impl Run<'_> {
         shown
     }
 
+    fn send_unless_over(&mut self, command: Command) -> Result<(), Stop> {
+        if self.play.is_over() {
+            return Ok(());
+        }
+        self.send(command)
+    }
+
+    /// Passes time in pieces, between which the player may act. An action's own time is part of it.
+    fn pass_time_acting(&mut self, span: &Duration) -> Result<(), Stop> {
+        const FEWEST_PIECES: Minutes = 10;
+        self.answer_questions()?;
+        let calendar = &self.play.game().program().settings.calendar;
+        let minutes = calendar.minutes(span);
+        let end = calendar.after(self.play.now(), minutes)?;
+        let piece = (minutes / FEWEST_PIECES).clamp(1, calendar.length(TimeUnit::Season));
+        while self.play.now() < end && !self.play.is_over() {
+            // The answers that were given are meant for the game's own questions.
+            if self.chosen.is_empty()
+                && let Some(action) = self.play.random_action()
+            {
+                self.output.echo(&action.as_str().into())?;
+                self.send(Command::act(action))?;
+                self.answer_questions()?;
+            }
+            let minutes = piece.min(end - self.play.now()).max(0);
+            self.send_unless_over(Command::advance(format!("{minutes} minutes")))?;
+            self.answer_questions()?;
+        }
+        Ok(())
+    }
+
     /// Until no question is left, or no answer.
-    fn answer_questions(&mut self, arguments: &Arguments) -> Result<(), Stop> {
-        let mut chosen = split_choices(&arguments.choose);
+    fn answer_questions(&mut self) -> Result<(), Stop> {
         let mut input = None;
         while self.play.is_waiting() {
-            let given = chosen
+            let given = self
+                .chosen
                 .pop_front()
                 .map(HostValue::Text)
-                .or_else(|| arguments.auto.then(|| self.play.random_answer())?);
+                .or_else(|| self.is_auto.then(|| self.play.random_answer())?);
             if let Some(answer) = given {
                 self.output.echo(&answer)?;
                 self.send(Command::answer(answer))?;
                 continue;
             }
-            let input = input.get_or_insert_with(|| Input::new(!arguments.json));
+            let input = input.get_or_insert_with(|| Input::new(!self.is_json));
             self.output.flush()?;
             let Some(line) = input.line()?.map(HostValue::Text) else {
                 break;
@@ -238,6 +286,11 @@ impl Run<'_> {
                 other => other?,
             }
         }
+        Ok(())
+    }
+
+    fn warn_of_unused_answers(&mut self) -> Result<(), Stop> {
+        let chosen = std::mem::take(&mut self.chosen);
         if !chosen.is_empty() {
             let unused = fault!(
                 "{} of --choose went unused: {}",

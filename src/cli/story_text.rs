@@ -1,17 +1,20 @@
 //! Words events for a reader: wrapped and spaced on a terminal, one to a line in a pipe.
 
+use std::borrow::Cow;
 use std::fmt::Write;
 
 use anstyle::{AnsiColor, Style};
 
 use super::output::printable;
-use crate::base::{Advice, Event, HostValue, Response, ScriptKind, series};
+use crate::base::{Advice, Event, HostValue, Response, ScriptKind, TextPart, series};
 use crate::engine::Captions;
 
 const PLAIN: Style = Style::new();
 const FAINT: Style = Style::new().dimmed();
 const STRONG: Style = Style::new().bold();
 const ADVICE: Style = AnsiColor::Cyan.on_default();
+/// Ends bold and italics, and leaves the colour of the line as it is.
+const END_OF_EMPHASIS: &str = "\u{1b}[22;23m";
 
 pub(super) struct StoryText {
     /// `None` in a pipe.
@@ -35,10 +38,33 @@ impl StoryText {
     pub fn render(&mut self, event: &Event, captions: &Captions, out: &mut String) {
         match event {
             Event::Script { kind, .. } => self.is_new_scene |= *kind != ScriptKind::Code,
-            Event::Text { text }
-            | Event::Message {
+            Event::Text {
+                text,
+                speaker_name,
+                parts,
+                ..
+            } => {
+                let mut text = self.emphasised(text, parts);
+                if let Some(name) = speaker_name {
+                    let name = self.styled(&captions.speaker.with([name, ""]), STRONG);
+                    text = format!("{name} {text}").into();
+                }
+                self.gap(out);
+                self.styled_line(("", PLAIN), (&text, PLAIN), out);
+            }
+            Event::Message {
                 text, player: true, ..
             } => self.paragraph(text, out),
+            Event::Status {
+                label,
+                lines,
+                parts,
+                ..
+            } => self.status(label, lines, parts, out),
+            Event::Over { .. } => {
+                self.gap(out);
+                self.line(("", PLAIN), (&captions.the_end, STRONG), out);
+            }
             Event::Menu { responses, advice } => self.menu(responses, advice, captions, out),
             Event::ChooseYesNo { prompt } => {
                 self.paragraph(&captions.yes_or_no.after(prompt, ["", ""]), out)
@@ -60,7 +86,7 @@ impl StoryText {
             } => {
                 self.paragraph(prompt, out);
                 for (position, option) in (1..).zip(options) {
-                    self.numbered(position, option, PLAIN, out);
+                    self.numbered(position, &printable(option), PLAIN, out);
                 }
             }
             _ => {}
@@ -92,13 +118,15 @@ impl StoryText {
             number,
             label,
             locked,
+            parts,
+            ..
         } in responses
         {
             match locked {
-                None => self.numbered(*number, label, PLAIN, out),
+                None => self.numbered(*number, &self.emphasised(label, parts), PLAIN, out),
                 Some(reason) => self.numbered(
                     *number,
-                    &captions.locked.after(label, [reason, ""]),
+                    &printable(&captions.locked.after(label, [reason, ""])),
                     FAINT,
                     out,
                 ),
@@ -111,6 +139,7 @@ impl StoryText {
             name,
             text,
             recommends,
+            parts,
             ..
         } in advice
         {
@@ -120,25 +149,60 @@ impl StoryText {
             } else {
                 captions.advises.after("", [&numbers, ""])
             };
-            self.line(
-                ("  ", PLAIN),
-                (&format!("{name}: {text}{advises}"), ADVICE),
-                out,
-            );
+            let name = captions.speaker.with([name, ""]);
+            let said = self.emphasised(text, parts);
+            let line = format!("{} {said}{}", printable(&name), printable(&advises));
+            self.styled_line(("  ", PLAIN), (&line, ADVICE), out);
         }
     }
 
+    fn status(&mut self, label: &str, lines: &[String], parts: &[Vec<TextPart>], out: &mut String) {
+        self.gap(out);
+        self.line(("", PLAIN), (label, STRONG), out);
+        for (position, line) in lines.iter().enumerate() {
+            let parts = parts.get(position).map_or(&[][..], Vec::as_slice);
+            self.styled_line(("  ", PLAIN), (&self.emphasised(line, parts), PLAIN), out);
+        }
+    }
+
+    /// A text that is safe to print, in italics and bold where a terminal can show them.
+    fn emphasised<'t>(&self, text: &'t str, parts: &[TextPart]) -> Cow<'t, str> {
+        if parts.is_empty() || !self.has_color {
+            return printable(text);
+        }
+        let mut styled = String::new();
+        for part in parts {
+            let style = if part.strong { STRONG } else { PLAIN };
+            let style = if part.emphasis { style.italic() } else { style };
+            styled.push_str(&self.styled(&part.text, style));
+        }
+        styled.into()
+    }
+
+    /// Each word is styled by itself, since a line may be wrapped between any two.
+    fn styled(&self, text: &str, style: Style) -> String {
+        let text = printable(text);
+        if !self.has_color || style == PLAIN {
+            return text.into_owned();
+        }
+        let mut styled = String::new();
+        for piece in text.split_inclusive([' ', '\n']) {
+            let word = piece.trim_end();
+            let _ = write!(
+                styled,
+                "{style}{word}{END_OF_EMPHASIS}{}",
+                &piece[word.len()..]
+            );
+        }
+        styled
+    }
+
+    /// The label must be safe to print.
     fn numbered(&self, number: u32, label: &str, style: Style, out: &mut String) {
         if self.width.is_none() {
-            out.extend([
-                "  ",
-                itoa::Buffer::new().format(number),
-                ". ",
-                &printable(label),
-                "\n",
-            ]);
+            out.extend(["  ", itoa::Buffer::new().format(number), ". ", label, "\n"]);
         } else {
-            self.line(
+            self.styled_line(
                 (
                     &format!("  {number}. "),
                     if style == PLAIN { STRONG } else { style },
@@ -170,21 +234,24 @@ impl StoryText {
         }
     }
 
-    /// A text after a prefix, with its further lines indented as far.
-    fn line(
+    fn line(&self, prefix: (&str, Style), (text, style): (&str, Style), out: &mut String) {
+        self.styled_line(prefix, (&printable(text), style), out);
+    }
+
+    /// A text that is safe to print, after a prefix, with its further lines indented as far.
+    fn styled_line(
         &self,
         (prefix, prefix_style): (&str, Style),
         (text, style): (&str, Style),
         out: &mut String,
     ) {
-        let text = printable(text);
         let Some(width) = self.width else {
-            return out.extend([prefix, &text, "\n"]);
+            return out.extend([prefix, text, "\n"]);
         };
         let [prefix_style, style] =
             [prefix_style, style].map(|style| if self.has_color { style } else { PLAIN });
         let indent = " ".repeat(prefix.len());
-        for (index, line) in textwrap::wrap(&text, width.saturating_sub(prefix.len()).max(10))
+        for (index, line) in textwrap::wrap(text, width.saturating_sub(prefix.len()).max(10))
             .iter()
             .enumerate()
         {

@@ -2,6 +2,7 @@
 
 mod catalogue;
 mod effects;
+mod emphasis;
 mod expr;
 mod hoist;
 mod lower;
@@ -35,8 +36,8 @@ pub(crate) use catalogue::{Parameter, State};
 use effects::{Context, Graph, Unit};
 pub(crate) use expr::{BuiltinId, DefineId, Expr, Key, Node, Prose, Slot, Variable};
 pub(crate) use op::{
-    Assignment, Contest, ContestRule, Instruction, Loop, Menu, Op, Pc, Response, Root, Site, Stop,
-    Trigger,
+    Arm, Arms, Assignment, Contest, ContestRule, Instruction, Loop, Memory, Menu, Op, Pc, Response,
+    Root, Site, Stop, Trigger,
 };
 pub(crate) use outline::{Construct, OutlineLine};
 pub(crate) use program::{Define, Hook, Origin, Program, Role, Script};
@@ -122,6 +123,7 @@ pub(crate) fn compile(
     }
     .build(catalogue_files);
     symbols.effects = graph.settle(faults);
+    lower::check_line_ids(&scripts, faults);
     symbols.stores.extend(graph.stores);
     Program::new(
         (scripts, defines, catalogue),

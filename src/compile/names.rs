@@ -40,7 +40,7 @@ impl Compiler<'_> {
     }
 
     /// The script or `define` of this name, unless a local hides it.
-    fn own_symbol(&self, name: Name) -> Option<Symbol> {
+    pub(super) fn own_symbol(&self, name: Name) -> Option<Symbol> {
         let is_hidden = self.scope.declared(name).is_some()
             || (name.is_scratch() && self.scope.assigned.contains(&name));
         self.symbols
@@ -209,6 +209,20 @@ impl Compiler<'_> {
         Expr::constant(id, argument.span)
     }
 
+    /// Whether a word after `trigger` can only be a function, so that parentheses after it are not
+    /// the delay.
+    pub(super) fn needs_arguments(&self, name: Name) -> bool {
+        match self.own_symbol(name) {
+            Some(Symbol::Define { parameters, .. }) => parameters > 0,
+            Some(Symbol::Script { .. }) => false,
+            None => {
+                self.symbols.builtins.contains_key(&name)
+                    && self.scope.declared(name).is_none()
+                    && !self.symbols.assigned.contains(&name)
+            }
+        }
+    }
+
     /// The word after `call`, `goto` or `trigger`.
     pub(super) fn script_word(&mut self, Ident { name, span }: Ident) -> Expr {
         match self.own_symbol(name) {
@@ -218,8 +232,10 @@ impl Compiler<'_> {
             {
                 let is_script =
                     |(name, symbol)| matches!(symbol, Symbol::Script { .. }).then_some(name);
-                let scripts =
-                    |compiler: &Self| compiler.symbols.all().filter_map(is_script).collect();
+                let scripts = |compiler: &Self| {
+                    let scripts = compiler.symbols.all().filter_map(is_script);
+                    scripts.chain(compiler.code.places.names()).collect()
+                };
                 self.unknown(
                     name,
                     span,

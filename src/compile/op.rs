@@ -2,10 +2,13 @@
 
 use super::{Expr, Key, Prose, Slot, Variable};
 use crate::base::{Cue, Name, QuestionKind, ScriptId, Span, TimeUnit};
-use crate::syntax::ast::{Advice, Audience};
+use crate::syntax::ast::{Advice, Delivery, LineTags};
 
 /// A position among a script's operations.
 pub(crate) type Pc = u32;
+
+/// Something whose uses a world counts, as its line in the script's outline.
+pub(crate) type Memory = u32;
 
 #[derive(Debug)]
 pub(crate) struct Instruction {
@@ -27,7 +30,14 @@ pub(crate) enum Op {
     StartLoop(Loop, Expr),
     /// Gives the loop's variable the next item, or jumps out.
     Next(Loop, Pc),
-    Say(Box<Prose>, Audience),
+    /// Counts a use, or jumps if there has been one.
+    Once(Memory, Pc),
+    /// Notes that a `once` response has been chosen, for the element in a slot if it has a `for`.
+    Remember(Memory, Option<Slot>),
+    InTurn(Box<Arms>),
+    OneOf(Box<Arms>),
+    Say(Box<Prose>, Box<Delivery<Expr>>),
+    Advance(Expr, TimeUnit),
     Cue(Cue, Expr),
     Expect(Expr),
     Contest(Box<Contest>),
@@ -108,8 +118,26 @@ pub(crate) struct Trigger {
     pub with: Box<[(Name, Expr)]>,
 }
 
+/// The statements of which `in turn` or `one of` runs one.
+#[derive(Debug)]
+pub(crate) struct Arms {
+    pub arms: Vec<Arm>,
+    pub end: Pc,
+}
+
+#[derive(Debug)]
+pub(crate) struct Arm {
+    pub memory: Memory,
+    pub guard: Option<Expr>,
+    /// Its statement is a `once`, which acts as a guard.
+    pub once: Option<Memory>,
+    pub body: Pc,
+}
+
 #[derive(Debug)]
 pub(crate) struct Menu {
+    /// If not, those that are shown are numbered from 1.
+    pub is_numbered: bool,
     pub responses: Vec<Response>,
     pub advice: Vec<Advice<Expr>>,
     pub end: Pc,
@@ -117,7 +145,12 @@ pub(crate) struct Menu {
 
 #[derive(Debug)]
 pub(crate) struct Response {
+    /// As written, or else its position.
     pub number: u32,
+    pub once: Option<Memory>,
+    /// Its `for`. Only the name and the variable of the loop are used.
+    pub each: Option<(Loop, Expr)>,
+    pub tags: LineTags,
     pub guard: Option<Expr>,
     pub label: Prose,
     pub needs: Vec<(Expr, Prose)>,

@@ -25,6 +25,11 @@ pub(crate) enum Construct {
     Lose,
     Menu,
     Response,
+    Once,
+    InTurn,
+    OneOf,
+    /// One statement of either of those two.
+    Arm,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -39,6 +44,10 @@ pub(crate) struct OutlineLine {
     /// The statement, or the condition, list or contest that its block depends on.
     pub code: Option<Span>,
     pub prose: Option<Span>,
+    /// Its `@line_` tag, or else the name after `as`.
+    pub id: Option<Span>,
+    /// Whether a world counts its uses.
+    pub is_remembered: bool,
 }
 
 impl OutlineLine {
@@ -50,6 +59,8 @@ impl OutlineLine {
             name: None,
             code: None,
             prose: None,
+            id: None,
+            is_remembered: matches!(construct, Construct::Once | Construct::Arm),
         }
     }
 

@@ -6,9 +6,10 @@ use super::{
     Variable,
 };
 use crate::base::{
-    Cause, Effects, Map, Name, Names, Outcome, ScriptId, ScriptKind, Set, Settings, Sources, Span,
-    Text, excerpt, fault, same_name,
+    Cause, Effects, Map, Minutes, Name, Names, Outcome, ScriptId, ScriptKind, Set, Settings,
+    Sources, Span, Text, excerpt, fault, same_name,
 };
+use crate::syntax::ast::Offer;
 
 pub(crate) struct Program {
     /// In path order, then written order, then the files' own scripts, and last the catalogue's
@@ -22,6 +23,9 @@ pub(crate) struct Program {
     pub settings: Settings,
     hooks: Map<Hook, Vec<ScriptId>>,
     by_key: Map<Text, ScriptId>,
+    endings: Vec<ScriptId>,
+    actions: Vec<ScriptId>,
+    status_pages: Vec<ScriptId>,
 }
 
 pub(crate) struct Script {
@@ -29,14 +33,31 @@ pub(crate) struct Script {
     pub key: Text,
     pub kind: ScriptKind,
     pub origin: Origin,
+    /// For a `do` block, the definition that it stands in.
+    pub owner: Option<Text>,
     pub picture: Option<Text>,
     pub side: Option<&'static str>,
     pub condition: Option<Expr>,
-    pub may_repeat: bool,
+    /// How long it stays out of the deck once it has played. `None` is for ever.
+    pub rest: Option<Minutes>,
+    /// Whether `repeat:` has said so, and not `mayRepeat`.
+    #[cfg_attr(
+        not(feature = "tools"),
+        expect(dead_code, reason = "only `why` says which")
+    )]
+    pub has_own_rest: bool,
     /// Without their `@`.
     pub tags: Vec<Text>,
     pub hooks: Vec<Hook>,
     pub weight: Option<Expr>,
+    pub priority: Option<Expr>,
+    pub offer: Offer<Expr>,
+    /// The names after `as` that a `goto` leads to.
+    #[cfg_attr(
+        not(feature = "tools"),
+        expect(dead_code, reason = "only `check` asks")
+    )]
+    pub counters_gone_to: Vec<Name>,
     pub roles: Vec<Role>,
     /// They are in the first slots.
     pub parameters: Vec<Name>,
@@ -47,6 +68,8 @@ pub(crate) struct Script {
     pub stops: Vec<Stop>,
     pub sites: Vec<Site>,
     pub outline: Vec<OutlineLine>,
+    /// Whether a world counts the uses of any of its lines.
+    pub has_memories: bool,
     pub span: Span,
 }
 
@@ -139,6 +162,17 @@ impl Script {
             .map_or(&self.key, |(stem, _)| stem)
     }
 
+    /// Whether `thorp run FILE` would play it, if it came first in that file.
+    #[cfg(feature = "tools")]
+    pub fn can_open_game(&self) -> bool {
+        self.kind.can_be_drawn() && self.hooks.is_empty() && self.parameters.is_empty()
+    }
+
+    /// Whether the season's draw could ever bring it.
+    pub fn is_card(&self) -> bool {
+        self.kind.is_card() && self.condition.is_some()
+    }
+
     /// The name in its header, or the start of a file's own script.
     pub fn header(&self) -> Span {
         self.code.last().map_or(self.span, |end| end.span)
@@ -195,7 +229,15 @@ impl Program {
             }
             by_key.insert(script.key.clone(), id);
         }
+        let of_kind = |kind| {
+            let ids = by_key.values().copied();
+            ids.filter(|id: &ScriptId| scripts[id.index()].kind == kind)
+                .collect()
+        };
         let mut program = Program {
+            endings: of_kind(ScriptKind::Ending),
+            actions: of_kind(ScriptKind::Action),
+            status_pages: of_kind(ScriptKind::Status),
             scripts,
             defines,
             catalogue,
@@ -215,7 +257,7 @@ impl Program {
         &self.scripts[id.index()]
     }
 
-    /// All but the actions.
+    /// All but the `do` blocks.
     pub fn script_ids(&self) -> impl ExactSizeIterator<Item = ScriptId> + use<> {
         (0..self.by_key.len() as u32).map(ScriptId)
     }
@@ -226,6 +268,39 @@ impl Program {
 
     pub fn hooks(&self, hook: Hook) -> &[ScriptId] {
         self.hooks.get(&hook).map_or(&[], Vec::as_slice)
+    }
+
+    /// The scripts and `do` blocks that have memories, by what a save calls them.
+    pub fn remembering_scripts(&self) -> Map<Text, ScriptId> {
+        let mut scripts = Map::default();
+        for (id, script) in (0..).map(ScriptId).zip(&self.scripts) {
+            if !script.has_memories {
+                continue;
+            }
+            let mut key = script.key.to_string();
+            if let Some(owner) = &script.owner {
+                key = format!("{owner} {key}");
+            }
+            // A type may have two actions of one name.
+            while scripts.contains_key(&Text::from(&*key)) {
+                key.push('+');
+            }
+            scripts.insert(Text::from(key), id);
+        }
+        scripts
+    }
+
+    pub fn endings(&self) -> &[ScriptId] {
+        &self.endings
+    }
+
+    /// Those with an `action:` header, and not the catalogue's.
+    pub fn actions(&self) -> &[ScriptId] {
+        &self.actions
+    }
+
+    pub fn status_pages(&self) -> &[ScriptId] {
+        &self.status_pages
     }
 
     pub fn script_with_key(&self, key: &str) -> Option<ScriptId> {

@@ -329,6 +329,12 @@ pub(super) fn assigned_in(script: &ast::Script) -> Set<Name> {
                 assigned.insert(*name);
             }
             StatementKind::Foreach { variable, .. } => drop(locals.insert(variable.name)),
+            StatementKind::Menu(menu) => {
+                for response in &menu.responses {
+                    assigned.extend(response.counter.map(|counter| counter.name));
+                    locals.extend(response.each.iter().map(|(variable, _)| variable.name));
+                }
+            }
             StatementKind::Contest(_) => drop(assigned.insert(Name::Q)),
             StatementKind::Trigger { with, .. } => {
                 passed.extend(with.iter().map(|variable| variable.name))

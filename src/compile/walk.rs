@@ -12,6 +12,7 @@ impl Op {
             | Op::Hold(_, expr)
             | Op::JumpUnless(expr, _)
             | Op::StartLoop(_, expr)
+            | Op::Advance(expr, _)
             | Op::Cue(_, expr) => visit(expr),
             Op::Perform(expr)
             | Op::Expect(expr)
@@ -33,7 +34,17 @@ impl Op {
                     visit(part);
                 }
             }
-            Op::Say(prose, _) => prose.for_each_expr(visit),
+            Op::Say(prose, delivery) => {
+                if let Some(speaker) = &delivery.speaker {
+                    visit(speaker);
+                }
+                prose.for_each_expr(visit);
+            }
+            Op::InTurn(choice) | Op::OneOf(choice) => {
+                for guard in choice.arms.iter().flat_map(|arm| &arm.guard) {
+                    visit(guard);
+                }
+            }
             Op::Contest(contest) => match &contest.rule {
                 ContestRule::Standard { difficulty, bonus } => {
                     for part in [difficulty, bonus] {
@@ -56,6 +67,9 @@ impl Op {
             }
             Op::Menu(menu) => {
                 for response in &menu.responses {
+                    if let Some((_, list)) = &response.each {
+                        visit(list);
+                    }
                     for condition in response
                         .guard
                         .iter()
@@ -78,6 +92,8 @@ impl Op {
             Op::Jump(_)
             | Op::Repeat(_)
             | Op::Next(..)
+            | Op::Once(..)
+            | Op::Remember(..)
             | Op::BeforeScene
             | Op::OfferToHost
             | Op::Ask { .. } => {}
@@ -86,13 +102,29 @@ impl Op {
 }
 
 impl Script {
+    /// The outermost expressions of the lines under its header, but for its roles.
+    pub fn preamble_exprs(&self) -> Vec<&Expr> {
+        let mut all: Vec<&Expr> = [&self.condition, &self.weight, &self.priority]
+            .into_iter()
+            .flatten()
+            .collect();
+        for (condition, reason) in &self.offer.needs {
+            all.push(condition);
+            reason.for_each_expr(&mut |expr| all.push(expr));
+        }
+        if let Some(label) = &self.offer.label {
+            label.for_each_expr(&mut |expr| all.push(expr));
+        }
+        all
+    }
+
     /// The outermost expressions of its staging and its statements.
     pub fn for_each_expr<'p>(&'p self, visit: Visit<'_, 'p>) {
         let roles = self
             .roles
             .iter()
             .flat_map(|role| [&role.from].into_iter().chain(&role.by));
-        for expr in self.condition.iter().chain(&self.weight).chain(roles) {
+        for expr in self.preamble_exprs().into_iter().chain(roles) {
             visit(expr);
         }
         for instruction in &self.code {

@@ -118,11 +118,14 @@ impl Playthrough {
     pub(crate) fn start_now(&mut self, receive: Receiver, script: &str) -> Result<(), Error> {
         let script = self.inspect(|machine| machine.program.script_called(script))?;
         self.with_runner(receive, |runner| {
+            runner
+                .check_not_over()
+                .map_err(|fault| fault.into_error(runner.machine.sources()))?;
             runner.interrupt_with(script);
             runner.work();
             runner.deliver();
-        });
-        Ok(())
+            Ok(())
+        })
     }
 
     /// Runs typed statements.

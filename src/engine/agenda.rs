@@ -1,12 +1,14 @@
 //! The loop that works through the queue and the agenda, and passes time.
 
 use super::requests::CommandRunner;
-use crate::base::{Event, Limit, Limits, Minutes, Name, Outcome, ScriptId, TimeUnit, Value};
+use crate::base::{
+    Event, Limit, Limits, Minutes, Name, Outcome, ScriptId, ScriptKind, TimeUnit, Value,
+};
 use crate::compile::Hook;
 use crate::interpreter::FrameKind;
 use crate::interpreter::execute;
 use crate::interpreter::frames;
-use crate::world::{Due, Task, Ticket};
+use crate::world::{Agenda, Due, Task, Ticket};
 use crate::{population, story};
 
 /// How often the clock has stopped in one command, and over how long.
@@ -14,12 +16,21 @@ use crate::{population, story};
 pub(super) struct Pace {
     stops: u64,
     passed: Minutes,
+    /// How many runs have added to the time that is to pass.
+    pub advances: u64,
 }
 
 impl Pace {
     /// Enough stops to judge the rest by, so that a span which would take hours is refused in a
     /// moment.
     const SAMPLE: u64 = 100_000;
+
+    /// After this many, the scripts may be keeping the clock going for ever.
+    const FEW_ADVANCES: u64 = 100;
+
+    fn is_self_driven(&self) -> bool {
+        self.advances > Self::FEW_ADVANCES
+    }
 
     fn note(&mut self, stride: Minutes, to_pass: Minutes, limits: &Limits) -> Outcome {
         self.stops += 1;
@@ -33,6 +44,8 @@ impl Pace {
     }
 }
 
+const SELF_DRIVEN: &str = "time that scripts keep passing with `advance` does not count as passing";
+
 const CLOCK_HOOKS: [(TimeUnit, Hook); 3] = [
     (TimeUnit::Season, Hook::EachSeason),
     (TimeUnit::Day, Hook::EachDay),
@@ -42,6 +55,7 @@ const CLOCK_HOOKS: [(TimeUnit, Hook); 3] = [
 impl CommandRunner<'_> {
     /// Works until a question waits, nothing is left, or the host says stop.
     pub fn work(&mut self) {
+        *self.are_endings_due = true;
         while self.machine.run().question.is_none() && !self.is_stopped {
             self.undo.trim(&mut self.machine);
             if !self.work_once() {
@@ -53,21 +67,80 @@ impl CommandRunner<'_> {
 
     /// Does the next thing, and returns whether there was any.
     pub fn work_once(&mut self) -> bool {
+        if self.machine.world.is_over() {
+            *self.agenda = Agenda::default();
+            return false;
+        }
         self.machine.renew_budget();
-        if self.machine.run().frames.is_empty() && population::is_player_unsettled(&self.machine) {
-            self.attempt(|runner| population::settle_around_player(&mut runner.machine));
+        if self.machine.run().frames.is_empty() {
+            if population::is_player_unsettled(&self.machine) {
+                self.attempt(|runner| population::settle_around_player(&mut runner.machine));
+            }
+            self.take_over_added_time();
         }
         let next_trigger = self.machine.world.next_in_queue();
         if !self.machine.run().frames.is_empty() {
             self.attempt(|runner| execute::go_on(&mut runner.machine));
         } else if let Some(ticket) = next_trigger.filter(|ticket| ticket.due == Due::AfterThisRun) {
             self.play_triggered(ticket);
+        } else if let Some(ending) = self.due_ending() {
+            self.attempt(|runner| runner.play(ending, FrameKind::Played, Vec::new(), &[]));
+            // One that has failed would only fail again.
+            *self.are_endings_due = false;
         } else if let Some(task) = self.agenda.pop() {
             self.perform(task, next_trigger);
         } else {
             return false;
         }
         true
+    }
+
+    fn take_over_added_time(&mut self) {
+        let added = self.machine.world.take_added_time();
+        if added == 0 {
+            return;
+        }
+        self.pace.advances += 1;
+        let calendar = &self.machine.program.settings.calendar;
+        let all = added.saturating_add(self.agenda.minutes_to_pass());
+        let fits = calendar
+            .after(self.machine.world.counters.now, all)
+            .and_then(|_| {
+                self.machine
+                    .limits
+                    .check(Limit::Advances, self.pace.advances)
+            });
+        match fits {
+            Ok(()) => self.agenda.add_time(added),
+            Err(fault) => {
+                self.agenda.drop_time();
+                self.machine.report(fault);
+            }
+        }
+    }
+
+    /// The first ending whose condition holds, if it is time to look.
+    fn due_ending(&mut self) -> Option<ScriptId> {
+        let program = self.machine.program;
+        if program.endings().is_empty()
+            || self.agenda.is_opening()
+            || !std::mem::take(self.are_endings_due)
+        {
+            return None;
+        }
+        for &ending in program.endings() {
+            if program.script(ending).condition.is_none() {
+                continue;
+            }
+            let holds = story::is_eligible(&mut self.machine, ending, &[]);
+            self.machine.renew_budget();
+            match holds {
+                Ok(true) => return Some(ending),
+                Ok(false) => {}
+                Err(fault) => self.machine.report(fault),
+            }
+        }
+        None
     }
 
     fn perform(&mut self, task: Task, next_trigger: Option<Ticket>) {
@@ -93,7 +166,10 @@ impl CommandRunner<'_> {
                     .extend(refusals.map(|refusal| Event::Error(refusal.into())));
             }
             Task::Advance(minutes) => self.pass_time(minutes, next_trigger),
-            Task::Round => population::round(&mut self.machine),
+            Task::Round => {
+                population::round(&mut self.machine);
+                *self.are_endings_due = true;
+            }
             Task::DueTriggers => {
                 if let Some(ticket) = next_trigger
                     .filter(|ticket| ticket.due <= Due::At(self.machine.world.counters.now))
@@ -147,11 +223,11 @@ impl CommandRunner<'_> {
             return;
         }
         let paced = self.pace.note(next - now, minutes, self.machine.limits);
-        if let Err(fault) = paced.and_then(|()| self.machine.check_room()) {
+        let has_room = paced.and_then(|()| self.machine.check_room());
+        if let Err(fault) = has_room.and_then(|()| self.renew_row()) {
             return self.machine.report(fault);
         }
         self.machine.world.set_clock(next);
-        self.machine.budget.end_row_of_scripts();
         self.machine.report_progress(now + minutes - next);
         let begins = |unit| calendar.start_of(unit, next) == next;
         let hooks = CLOCK_HOOKS
@@ -171,6 +247,16 @@ impl CommandRunner<'_> {
         for task in tasks.rev() {
             self.agenda.push_first(task);
         }
+    }
+
+    /// Time that passes ends a row of scripts, unless those keep passing it themselves.
+    fn renew_row(&mut self) -> Outcome {
+        if self.pace.is_self_driven() {
+            let prolonged = self.machine.budget.prolong_row_of_scripts();
+            return prolonged.map_err(|fault| fault.or_hint(SELF_DRIVEN));
+        }
+        self.machine.budget.end_row_of_scripts();
+        Ok(())
     }
 
     fn draw(&mut self, scenes: u32) {
@@ -221,15 +307,26 @@ impl CommandRunner<'_> {
         arguments: Vec<Value>,
         with: &[(Name, Value)],
     ) -> Outcome {
+        let is_page = self.machine.program.script(script).kind == ScriptKind::Status;
+        let before_page = is_page.then(|| self.machine.world.mark());
         frames::start(&mut self.machine, script, kind, arguments, with)?;
-        execute::go_on(&mut self.machine)
+        execute::go_on(&mut self.machine)?;
+        if let Some(mark) = before_page.filter(|_| self.machine.run().frames.is_empty()) {
+            self.machine.world.go_back_to(&mark);
+        }
+        Ok(())
     }
 
     /// Runs something, and undoes all of it if it fails.
     fn attempt(&mut self, run: impl FnOnce(&mut Self) -> Outcome) {
+        *self.are_endings_due = true;
         let mark = self.machine.world.mark();
-        let Err(fault) = run(self) else { return };
+        let Err(mut fault) = run(self) else { return };
         self.machine.world.go_back_to(&mark);
+        if self.machine.budget.is_row_too_long() && self.pace.is_self_driven() {
+            self.agenda.drop_time();
+            fault = fault.or_hint(SELF_DRIVEN);
+        }
         self.machine.report(fault);
         frames::end_run(&mut self.machine);
         if self.machine.budget.is_row_too_long() {

@@ -1,16 +1,30 @@
-//! Random answers, for playing a game unattended.
+//! Random answers and actions, for playing a game unattended.
 
 #![cfg(feature = "tools")]
 
 use super::Playthrough;
-use crate::base::{HostValue, mix};
+use crate::base::{HostValue, Minutes, mix};
 use crate::interpreter::Question;
+use crate::story::actions;
 use crate::world::Dice;
 
 /// Keeps these rolls apart from those that vary the wording.
 const STREAM: u64 = u64::from_be_bytes(*b"--auto--");
 
 impl Playthrough {
+    pub(crate) fn now(&self) -> Minutes {
+        self.state.world.counters.now
+    }
+
+    /// The name of an open action, about every other time. It too leaves no trace.
+    pub(crate) fn random_action(&mut self) -> Option<String> {
+        let seed = self.state.world.counters.dice.seed();
+        let bits = mix(&[seed, STREAM, STREAM, self.now() as u64]);
+        let open = self.inspect(|machine| Ok(actions::open(machine))).ok()?;
+        let action = open.get(Dice::scale(bits, 2 * open.len() as u64) as usize)?;
+        Some(self.game.program().script(*action).name().to_owned())
+    }
+
     /// An answer that the waiting question takes. It follows from the seed and the count of runs
     /// and answers, so it leaves no trace in a save, and choosing the same by hand gives the same
     /// world.

@@ -1,4 +1,4 @@
-//! The words that stand around a question when it is shown as plain text.
+//! The words that stand around a question or a speech when it is shown as plain text.
 
 #![cfg(feature = "tools")]
 
@@ -18,6 +18,8 @@ pub(crate) struct Captions {
     pub number_range: Caption,
     pub locked: Caption,
     pub advises: Caption,
+    pub speaker: Caption,
+    pub the_end: String,
     pub or: String,
     pub yes: String,
     pub no: String,
@@ -29,7 +31,11 @@ pub(crate) struct Caption(String);
 impl Caption {
     /// Adds it to a line, with its `what` and its `count`.
     pub fn after(&self, line: &str, values: [&str; 2]) -> String {
-        let mut text = format!("{line} ");
+        format!("{line} {}", self.with(values))
+    }
+
+    pub fn with(&self, values: [&str; 2]) -> String {
+        let mut text = String::new();
         for c in self.0.chars() {
             match MARKS.iter().position(|&mark| mark == c) {
                 Some(position) => text.push_str(values[position]),
@@ -63,6 +69,8 @@ impl Playthrough {
                 number_range: Caption(phrasebook::phrase(machine, "number_range", about.clone())?),
                 locked: Caption(phrasebook::phrase(machine, "locked", about.clone())?),
                 advises: Caption(phrasebook::phrase(machine, "advises", about.clone())?),
+                speaker: Caption(phrasebook::phrase(machine, "speaker", about.clone())?),
+                the_end: phrasebook::phrase(machine, "the_end", about.clone())?,
                 or: phrasebook::phrase(machine, "or", about)?,
                 yes,
                 no,

@@ -41,7 +41,8 @@ pub enum Command {
     /// Stores a value in a variable or an `entity.property`, as a script would. A waiting question is put again.
     #[non_exhaustive]
     Set { name: String, value: HostValue },
-    /// Does what a player would type. While a question waits, only looking works.
+    /// Does what a player would type, an action of the game included. While a question waits, only
+    /// looking works.
     Act(Action),
     /// Takes back the last command that changed the world.
     #[non_exhaustive]
@@ -60,6 +61,17 @@ pub enum Command {
     /// Ends a subscription.
     #[non_exhaustive]
     Unsubscribe { name: String },
+    /// Gives the actions, exits and things that the player could use now.
+    #[non_exhaustive]
+    #[serde(deserialize_with = "no_fields")]
+    Offers,
+    /// Gives each status page whose condition holds, or the one with a name or label. It works at a
+    /// question too.
+    #[non_exhaustive]
+    Status {
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        name: Option<String>,
+    },
 }
 
 /// Something for a person to do: a typed line, or a verb and the ids of what it is done to.
@@ -168,6 +180,23 @@ impl Command {
     /// [`Command::Unsubscribe`].
     pub fn unsubscribe(name: impl Into<String>) -> Command {
         Command::Unsubscribe { name: name.into() }
+    }
+
+    /// [`Command::Offers`].
+    pub fn offers() -> Command {
+        Command::Offers
+    }
+
+    /// [`Command::Status`] for every page.
+    pub fn status() -> Command {
+        Command::Status { name: None }
+    }
+
+    /// [`Command::Status`] for one page.
+    pub fn status_of(name: impl Into<String>) -> Command {
+        Command::Status {
+            name: Some(name.into()),
+        }
     }
 }
 

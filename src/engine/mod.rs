@@ -12,6 +12,7 @@ mod game;
 #[cfg(feature = "json")]
 mod json;
 mod locales;
+mod offers;
 mod options;
 mod origins;
 mod pictures;
@@ -30,6 +31,8 @@ pub use command::{Action, Command};
 pub use file::File;
 pub(crate) use file::Role;
 pub use game::Game;
+#[cfg(feature = "tools")]
+pub(crate) use offers::{action_called, offer_of, verbs_of};
 pub use options::Options;
 #[cfg(feature = "tools")]
 pub(crate) use origins::{builtin_called, builtin_signatures, is_base_path};

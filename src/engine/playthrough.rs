@@ -21,6 +21,7 @@ pub struct Playthrough {
     pub(super) host: Host,
     pub(super) undo: UndoStack,
     subscriptions: Vec<Subscription>,
+    pub(super) are_endings_due: bool,
     /// The reader's language, unless it is the source's.
     pub(super) language: Option<Arc<Language>>,
 }
@@ -104,6 +105,7 @@ impl Playthrough {
             host,
             undo: UndoStack::default(),
             subscriptions: Vec::new(),
+            are_endings_due: true,
             language,
         };
         let has_begun = play.state.has_begun;
@@ -156,6 +158,11 @@ impl Playthrough {
         !self.state.run.frames.is_empty()
     }
 
+    /// Whether an ending has played. Only looking, saving and undoing still work then.
+    pub fn is_over(&self) -> bool {
+        self.state.world.is_over()
+    }
+
     /// The world as TOML, to be opened again through [`Options::world`].
     pub fn save(&self) -> Result<String, Error> {
         let Saved {
@@ -183,6 +190,7 @@ impl Playthrough {
             host,
             undo: UndoStack::default(),
             subscriptions: Vec::new(),
+            are_endings_due: true,
             language: self.language.clone(),
         }
     }
@@ -214,6 +222,7 @@ impl Playthrough {
             subscriptions: &mut self.subscriptions,
             receive,
             is_stopped: false,
+            are_endings_due: &mut self.are_endings_due,
             pace: Default::default(),
         })
     }

@@ -11,7 +11,7 @@ use crate::base::{
 use crate::compile::{Expr, Hook, Script};
 use crate::interpreter::answers;
 use crate::interpreter::assign;
-use crate::interpreter::frames;
+use crate::interpreter::endings;
 use crate::interpreter::host_values;
 use crate::interpreter::prose;
 use crate::interpreter::questions;
@@ -30,6 +30,8 @@ pub(super) struct CommandRunner<'a> {
     pub subscriptions: &'a mut Vec<Subscription>,
     pub receive: &'a mut dyn FnMut(Event) -> ControlFlow<()>,
     pub is_stopped: bool,
+    /// Whether anything has happened since the conditions of the endings were looked at.
+    pub are_endings_due: &'a mut bool,
     pub pace: super::agenda::Pace,
 }
 
@@ -106,8 +108,20 @@ impl CommandRunner<'_> {
 
     fn carry_out_untyped(&mut self, command: Command) -> Outcome {
         let program = self.machine.program;
+        if matches!(
+            command,
+            Command::Run { .. }
+                | Command::Advance { .. }
+                | Command::Answer { .. }
+                | Command::Abandon
+        ) {
+            self.check_not_over()?;
+        }
         match command {
-            Command::Resume => _ = self.machine.take_question(),
+            Command::Resume => {
+                self.machine.take_question();
+                endings::announce(&mut self.machine);
+            }
             Command::Run { script, arguments } => {
                 let id = program.script_called(&script)?;
                 let given = arguments.len();
@@ -173,7 +187,7 @@ impl CommandRunner<'_> {
             }
             Command::Abandon => {
                 self.remember();
-                frames::end_run(&mut self.machine);
+                endings::finish_run(&mut self.machine);
             }
             Command::Undo => {
                 let moment = self
@@ -195,6 +209,14 @@ impl CommandRunner<'_> {
                 let state = (&*self.machine.world, self.machine.run(), &*self.agenda);
                 let world = save::write(program, state, self.update_notes)?;
                 self.machine.events().push(Event::Saved { world });
+            }
+            Command::Offers => {
+                self.work();
+                self.offers();
+            }
+            Command::Status { name } => {
+                self.work();
+                self.status(name.as_deref())?;
             }
             Command::Claim { script } => {
                 let id = program.script_called(&script)?;
@@ -226,6 +248,17 @@ impl CommandRunner<'_> {
         Ok(())
     }
 
+    pub fn check_not_over(&self) -> Outcome {
+        let Some(ending) = &self.machine.world.counters.ending else {
+            return Ok(());
+        };
+        let over = fault!(
+            "the game is over: it has come to the ending `{}`", excerpt(ending);
+            "`undo` takes back the last step; or begin a new world"
+        );
+        Err(over.because(Cause::GameOver))
+    }
+
     /// A run that fails after an answer goes back to its question.
     fn answer(&mut self, answer: Answer) {
         self.undo.trim(&mut self.machine);
@@ -236,6 +269,7 @@ impl CommandRunner<'_> {
     /// As `answer`, but the events stay with the host.
     pub fn answer_quietly(&mut self, answer: Answer) {
         self.remember();
+        *self.are_endings_due = true;
         if let Err(fault) = questions::answer(&mut self.machine, answer) {
             if let Some(question) = self.undo.pop() {
                 question.restore(&mut self.machine, self.agenda);
@@ -260,6 +294,14 @@ impl CommandRunner<'_> {
             )
         };
         let who = who?;
+        *self.are_endings_due = true;
+        if matches!(thing, Ok(None))
+            && let Some(taken) = self.take_action(text, who).transpose()
+        {
+            let worked = taken.map_err(|fault| self.machine.report(fault)) == Ok(true);
+            self.machine.events().push(Event::Acted { worked });
+            return Ok(());
+        }
         if let Some(thing) = who.filter(|&who| !things::is_being(&self.machine, who)) {
             bail!(
                 "`{}` is not a person or a creature, so it cannot act",
@@ -274,7 +316,7 @@ impl CommandRunner<'_> {
             text,
             thing: thing?,
             target: target?,
-            may_change: self.machine.run().frames.is_empty(),
+            may_change: self.may_act(),
         };
         let acted = self.undoably(
             |machine| translation::for_reader(machine, |machine| things::act(machine, &request)),
@@ -312,7 +354,9 @@ impl CommandRunner<'_> {
             })
         })?;
         self.work();
-        let value = host_values::taken_from_host(&self.machine, value)
+        let value = self
+            .check_not_over()
+            .and_then(|()| host_values::taken_from_host(&self.machine, value))
             .map_err(|fault| fault.into_error(self.machine.sources()))?;
         self.remember();
         self.assign(&format!("{name} = newValue"), value)
@@ -357,7 +401,7 @@ impl CommandRunner<'_> {
         Ok(())
     }
 
-    fn remember(&mut self) {
+    pub fn remember(&mut self) {
         self.undo.push(Moment::now(&mut self.machine, self.agenda));
     }
 

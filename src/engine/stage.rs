@@ -16,6 +16,7 @@ pub(crate) struct Stage {
     pub play: Playthrough,
     /// A runner counts these only for itself, and here each step has its own.
     scripts_in_a_row: u64,
+    advances: u64,
 }
 
 /// A way in which a run begins.
@@ -48,6 +49,7 @@ impl Stage {
         Ok(Stage {
             play,
             scripts_in_a_row: 0,
+            advances: 0,
         })
     }
 
@@ -56,6 +58,7 @@ impl Stage {
         Stage {
             play: self.play.copy(),
             scripts_in_a_row: 0,
+            advances: 0,
         }
     }
 
@@ -119,6 +122,7 @@ impl Stage {
     pub fn isolate(&mut self, turn: Turn) {
         let world = &mut self.play.state.world;
         let agenda = &mut self.play.state.agenda;
+        world.counters.added_time = 0;
         if !matches!(turn, Turn::Opening(_)) {
             *agenda = Agenda::default();
         }
@@ -151,7 +155,19 @@ impl Stage {
         self.play.state.agenda.push(Task::Run(script, Vec::new()));
     }
 
+    /// Lets none of the time pass that the last run has asked for.
+    pub fn hold_clock(&mut self) {
+        self.play.state.world.counters.added_time = 0;
+    }
+
+    /// Looks at the endings before the next step, as the first command after opening a save does.
+    pub fn begin_command(&mut self) {
+        self.play.are_endings_due = true;
+        self.advances = 0;
+    }
+
     pub fn ask_to_pass(&mut self, minutes: Minutes) {
+        self.advances = 0;
         self.play.state.agenda.push(Task::Advance(minutes));
     }
 
@@ -161,6 +177,7 @@ impl Stage {
     }
 
     pub fn answer(&mut self, typed: &str) -> Outcome {
+        self.advances = 0;
         self.with_runner(|runner| {
             let answer = answers::understand(&mut runner.machine, &typed.into())?;
             runner.answer_quietly(answer);
@@ -170,6 +187,7 @@ impl Stage {
 
     pub fn act(&mut self, typed: &str) -> Outcome {
         self.scripts_in_a_row = 0;
+        self.advances = 0;
         self.with_runner(|runner| runner.act(typed, [None, None, None]))
     }
 
@@ -231,7 +249,9 @@ impl Stage {
             .play
             .with_runner(&mut |_| ControlFlow::Continue(()), |runner| {
                 runner.machine.budget.scripts_in_a_row = self.scripts_in_a_row;
+                runner.pace.advances = self.advances;
                 let done = work(runner);
+                self.advances = runner.pace.advances;
                 self.scripts_in_a_row = runner.machine.budget.scripts_in_a_row;
                 done
             });

@@ -58,8 +58,11 @@ pub(super) fn advise(
     in_turn.sort_by_key(|line| (!line.has_priority, !line.has_priority && line.who.is_none()));
     let mut said = vec![None; advisors.len()];
     for line in in_turn {
-        let is_visible = |number: &u32| visible.iter().any(|choice| choice.number == *number);
-        let recommends: Vec<u32> = line.recommends.iter().copied().filter(is_visible).collect();
+        let mut recommends = Vec::new();
+        for &written in &line.recommends {
+            let meant = visible.iter().filter(|choice| choice.written == written);
+            recommends.extend(meant.map(|choice| choice.number));
+        }
         if recommends.is_empty() && !line.recommends.is_empty() {
             continue;
         }
@@ -98,10 +101,12 @@ fn render_advice(
     let name = translation::render_in_both_languages(machine, |machine| {
         Ok(prose::name_of(machine, advisor)?.to_string())
     })?;
+    let (text, parts) = base::emphasis::split(translation::shown(machine, text?));
     Ok(base::Advice {
         who: machine.world.id(advisor).to_string(),
         name: translation::shown(machine, name),
-        text: translation::shown(machine, text?),
+        text,
         recommends,
+        parts,
     })
 }

@@ -19,11 +19,11 @@ enum Misfit {
 pub(crate) fn understand(machine: &mut Machine, answer: &HostValue) -> Outcome<Answer> {
     if let (Some(Question::Menu(choices)), HostValue::Number(number)) =
         (&machine.run.question, answer)
-        && let Some(Choice { body: Ok(body), .. }) = choices
+        && let Some(choice @ Choice { body: Ok(body), .. }) = choices
             .iter()
             .find(|choice| f64::from(choice.number) == *number)
     {
-        return Ok(Answer::Response(*body));
+        return Ok(Answer::Response(*body, choice.element.clone()));
     }
     let typed = match answer {
         HostValue::Text(text) => text.trim().to_owned(),
@@ -58,10 +58,13 @@ fn fit(machine: &Machine, answer: &HostValue, typed: &str) -> Outcome<Result<Ans
                     .iter()
                     .find(|choice| Some(f64::from(choice.number)) == number)
                 {
-                    Some(Choice { body: Ok(body), .. }) => Ok(Answer::Response(*body)),
+                    Some(choice @ Choice { body: Ok(body), .. }) => {
+                        Ok(Answer::Response(*body, choice.element.clone()))
+                    }
                     Some(Choice {
                         body: Err(reason),
                         number,
+                        ..
                     }) => Err(Misfit::Response(
                         open().collect(),
                         Some((*number, reason.clone())),

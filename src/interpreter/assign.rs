@@ -172,6 +172,13 @@ fn run_frameless(machine: &mut Machine, script: &Script) -> Outcome {
                 "call a code script as `Name()`"
             );
         }
+        if matches!(instruction.op, Op::Once(..) | Op::InTurn(_) | Op::OneOf(_)) {
+            bail!(
+                instruction.span =>
+                "this works only inside a script, which can remember what it has shown";
+                "put it in a code script, and call that as `Name()`"
+            );
+        }
         match execute::operate(machine, instruction, false)
             .map_err(|fault| fault.at(instruction.span))?
         {

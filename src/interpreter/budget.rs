@@ -46,6 +46,14 @@ impl<'a> Budget<'a> {
         self.work = 0;
     }
 
+    /// For time that scripts keep passing by themselves, which must not give them new work.
+    pub fn prolong_row_of_scripts(&mut self) -> Outcome {
+        /// What a stop of the clock counts as.
+        const STOP_WORK: u64 = 500;
+        self.scripts_in_a_row = 1;
+        self.count_work(STOP_WORK)
+    }
+
     /// Whether what has been triggered must be dropped, because it would be refused one script
     /// after another.
     pub fn is_row_too_long(&self) -> bool {

@@ -11,7 +11,19 @@ const RECORD_BYTES: u64 = 640;
 /// What the texts and values of an event take, if one run can send many of its sort.
 pub(super) fn bytes_in(event: &Event) -> u64 {
     match event {
-        Event::Text { text } | Event::Saga { text, .. } => text.len() as u64,
+        Event::Text {
+            text,
+            speaker,
+            speaker_name,
+            tags,
+            id,
+            parts,
+        } => {
+            let names = speaker.iter().chain(speaker_name).chain(tags).chain(id);
+            let others = names.chain(parts.iter().map(|part| &part.text));
+            text.len() as u64 + others.map(|other| of_text(other)).sum::<u64>()
+        }
+        Event::Saga { text, .. } => text.len() as u64,
         Event::Message { to, text, .. } => to.iter().chain([text]).map(|text| of_text(text)).sum(),
         Event::Moved { who, from, to } => {
             let ids = from.iter().chain(to).chain([who]);

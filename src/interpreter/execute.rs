@@ -1,6 +1,6 @@
 //! The loop over a script's operations.
 
-use super::{Frame, FrameKind, Machine, registers};
+use super::{Frame, FrameKind, Machine, endings, registers, speech, varying};
 use crate::base::{Fault, Outcome, ScriptId, Value, fault};
 use crate::compile::{Instruction, Op, Pc};
 use crate::interpreter::assign;
@@ -44,7 +44,7 @@ pub(super) fn go_on_with(machine: &mut Machine, flow: Flow) -> Outcome {
     let pause = execute(machine, flow, 0, true);
     machine.nesting.hook_marks.clear();
     if let Pause::Ended(_) = pause? {
-        frames::end_run(machine);
+        endings::finish_run(machine);
     }
     Ok(())
 }
@@ -127,7 +127,16 @@ pub(super) fn operate(
                 Flow::Jump(*exit)
             });
         }
-        Op::Say(prose, audience) => statements::say(machine, prose, *audience)?,
+        Op::Once(memory, end) => {
+            if !varying::once(machine, *memory) {
+                return Ok(Flow::Jump(*end));
+            }
+        }
+        Op::Remember(memory, element) => varying::remember(machine, *memory, *element)?,
+        Op::InTurn(choice) => return varying::in_turn(machine, choice).map(Flow::Jump),
+        Op::OneOf(choice) => return varying::one_of(machine, choice).map(Flow::Jump),
+        Op::Say(prose, delivery) => speech::say(machine, prose, delivery)?,
+        Op::Advance(count, unit) => statements::advance(machine, count, *unit)?,
         Op::Cue(cue, value) => statements::cue(machine, *cue, value)?,
         Op::Expect(condition) => expect::expect(machine, condition)?,
         Op::Contest(contest) => {
@@ -148,8 +157,9 @@ pub(super) fn operate(
             return frames::enter_function(machine, *script, arguments).map(|()| Flow::Entered);
         }
         Op::Fragment(script) => {
-            let script = statements::eval_script(machine, script)?;
-            return frames::enter_fragment(machine, script).map(|()| Flow::Entered);
+            if let Some(script) = statements::eval_script(machine, script)? {
+                return frames::enter_fragment(machine, script).map(|()| Flow::Entered);
+            }
         }
         Op::OfferToHost
             if !machine
@@ -159,11 +169,15 @@ pub(super) fn operate(
         Op::Goto(_) | Op::Ask { .. } | Op::Menu(_) | Op::OfferToHost if !may_ask => {
             return Err(fault!(
                 "a script cannot ask a question or `goto` here";
-                "it was reached from `where`, a `define`, a watcher, an action or an @on… hook; \
-                 `trigger` a scene instead"
+                "it was reached from `where`, a `define`, a watcher, a `do` block, a status page or \
+                 an @on… hook; `trigger` a scene instead"
             ));
         }
-        Op::Goto(script) => return statements::eval_script(machine, script).map(Flow::Goto),
+        Op::Goto(script) => {
+            if let Some(script) = statements::eval_script(machine, script)? {
+                return endings::check_goto(machine, script).map(|()| Flow::Goto(script));
+            }
+        }
         Op::OfferToHost => return questions::offer_to_host(machine),
         Op::Ask {
             kind,

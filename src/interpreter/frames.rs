@@ -48,6 +48,7 @@ pub(crate) fn start(
         .check(Limit::ScriptsInARow, machine.budget.scripts_in_a_row)
         .map_err(|fault| fault.at(script.header()))?;
     machine.world.count_turn();
+    machine.close_paragraph();
     machine.run.last_named = None;
     push_frame(machine, id, kind, arguments)?;
     trace::trace_start(machine, script);
@@ -105,6 +106,7 @@ pub(crate) fn end_run(machine: &mut Machine) {
         });
     }
     unwind_to(machine, 0);
+    machine.close_paragraph();
     machine.run.question = None;
     machine.run.last_named = None;
 }
@@ -221,6 +223,7 @@ pub(super) fn enter_function(
 }
 
 pub(super) fn enter_fragment(machine: &mut Machine, id: ScriptId) -> Outcome {
+    super::endings::check_call(machine.program.script(id))?;
     machine.step()?;
     push_frame(machine, id, FrameKind::Fragment, [])?;
     machine

@@ -7,6 +7,7 @@
 use std::any::Any;
 
 use super::event_bytes::{EVENT_BYTES, bytes_in};
+use super::paragraphs::Paragraph;
 use super::translation::LanguageMode;
 use super::{Budget, Host, Question, Rules, Run, Store};
 use crate::base::{
@@ -30,6 +31,8 @@ pub(crate) struct Machine<'a> {
     pub(super) scope: Scope,
     pub(super) nesting: Nesting,
     pub(super) language_mode: LanguageMode<'a>,
+    /// The last paragraph of the run, for as long as a line could still join it.
+    pub(super) paragraph: Option<Paragraph>,
     warned_at: Set<Option<Span>>,
     /// What the texts and values of the pending events take, and all that the host has gathered.
     bytes_in_events: u64,
@@ -47,6 +50,8 @@ pub(super) struct Scope {
     pub advisor: Option<Entity>,
     pub is_pure: bool,
     pub is_rendering_question: bool,
+    /// The prose being rendered goes on with a sentence that another line has begun.
+    pub is_mid_sentence: bool,
 }
 
 /// What is under way that has no frame to show for it.
@@ -84,6 +89,7 @@ impl<'a> Machine<'a> {
             },
             nesting: Nesting::default(),
             language_mode: LanguageMode::of(language),
+            paragraph: None,
             warned_at: Set::default(),
             bytes_in_events: 0,
             was_too_heavy: false,
@@ -96,6 +102,7 @@ impl<'a> Machine<'a> {
 
     /// Puts another run in place of the present one, and says nothing to the host.
     pub fn replace_run(&mut self, run: Run) -> Run {
+        self.scope.base = run.frames.last().map_or(0, |frame| frame.base);
         std::mem::replace(self.run, run)
     }
 
@@ -139,6 +146,7 @@ impl<'a> Machine<'a> {
         } else {
             0
         };
+        self.close_paragraph();
         self.host.events.drain(..)
     }
 
@@ -237,15 +245,24 @@ impl<'a> Machine<'a> {
         self.bytes_in_events + EVENT_BYTES * self.host.events.len() as u64
     }
 
+    pub fn close_paragraph(&mut self) {
+        self.paragraph = None;
+    }
+
     pub fn emit(&mut self, event: Event) -> Outcome {
+        self.count_event(&event)?;
+        self.host.events.push(event);
+        Ok(())
+    }
+
+    pub(super) fn count_event(&mut self, event: &Event) -> Outcome {
         self.budget.count_event()?;
-        let bytes = bytes_in(&event);
+        let bytes = bytes_in(event);
         self.limits
             .check(Limit::Memory, self.weight_of_events() + bytes)?;
         self.world.unwatched.note_growth(EVENT_BYTES + bytes);
         self.check_growth()?;
         self.bytes_in_events += bytes;
-        self.host.events.push(event);
         Ok(())
     }
 

@@ -1,7 +1,7 @@
 //! Renders prose: fills placeholders, picks alternatives and follows pronouns.
 
 use super::Machine;
-use crate::base::{Entity, Limit, Name, Outcome, Text, Value, fault, mix, with_stack};
+use crate::base::{Entity, Limit, Name, Outcome, Text, Value, emphasis, fault, mix, with_stack};
 use crate::compile::{Expr, Prose};
 use crate::interpreter::phrasebook;
 use crate::interpreter::spacing::{Draft, Spacing};
@@ -99,7 +99,14 @@ fn write_placeholder(machine: &mut Machine, expr: &Expr, text: &mut String) -> O
         );
         machine.warn("unset-placeholder", unset);
     }
-    write_value(machine, &value, text)
+    let start = text.len();
+    write_value(machine, &value, text)?;
+    // A player could type the characters that marks are made of.
+    if machine.program.settings.has_emphasis && text[start..].contains(emphasis::is_mark) {
+        let plain = text[start..].replace(emphasis::is_mark, "\u{fffd}");
+        text.replace_range(start.., &plain);
+    }
+    Ok(())
 }
 
 fn write_value(machine: &mut Machine, value: &Value, text: &mut String) -> Outcome {
@@ -118,7 +125,7 @@ fn write_value(machine: &mut Machine, value: &Value, text: &mut String) -> Outco
             match own_name(machine, *entity)? {
                 Some(name) => text.push_str(&name),
                 None => match (machine.rules.systems.supplier.common_name)(machine, *entity)? {
-                    Some(common) if starts_sentence(text) => {
+                    Some(common) if needs_capital(machine, text) => {
                         text.push_str(&crate::base::capitalized(&common))
                     }
                     common => text.push_str(&common.unwrap_or_else(|| machine.world.id(*entity))),
@@ -198,7 +205,7 @@ fn write_pronoun(
     let word = forms[person.map_or(Ok(Gender::Other), |person| gender(machine, person))? as usize];
     let start = text.len();
     text.push_str(word);
-    if is_capital || starts_sentence(&text[..start]) {
+    if is_capital || needs_capital(machine, &text[..start]) {
         text[start..=start].make_ascii_uppercase();
     }
     Ok(())
@@ -259,14 +266,22 @@ pub(crate) fn check_length(machine: &Machine, text: &str) -> Outcome {
     }
 }
 
+/// Whether what comes after this much of a line starts a sentence.
+pub(super) fn needs_capital(machine: &Machine, before: &str) -> bool {
+    let goes_on = machine.scope.is_mid_sentence && !before.contains(char::is_alphanumeric);
+    starts_sentence(before) && (!goes_on || before.contains(['.', '!', '?']))
+}
+
 pub(super) fn starts_sentence(before: &str) -> bool {
     let is_opener = |c: char| {
-        matches!(
-            c,
-            '"' | '\'' | '“' | '‘' | '„' | '«' | '(' | '[' | '¿' | '¡'
-        )
+        emphasis::is_mark(c)
+            || matches!(
+                c,
+                '"' | '\'' | '“' | '‘' | '„' | '«' | '(' | '[' | '¿' | '¡'
+            )
     };
-    let is_closer = |c: char| matches!(c, '"' | '\'' | '”' | '’' | '»' | ')' | ']');
+    let is_closer =
+        |c: char| emphasis::is_mark(c) || matches!(c, '"' | '\'' | '”' | '’' | '»' | ')' | ']');
     let before_spaces = before.trim_end_matches(is_opener);
     let last = before_spaces.trim_end_matches(|c: char| c.is_whitespace() && c != '\n');
     last.is_empty()

@@ -4,13 +4,12 @@ use std::sync::Arc;
 
 use super::Machine;
 use super::execute::Flow;
-use super::menu::Choice;
+use super::menu::{self, Choice};
 use crate::base::{Event, List, Outcome, QuestionKind, Span, Value, bail};
 use crate::compile::{Node, Op, Pc, Slot};
 use crate::interpreter::execute;
 use crate::interpreter::host_values;
 use crate::interpreter::prose;
-use crate::interpreter::trace;
 use crate::interpreter::translation;
 use crate::interpreter::values;
 
@@ -35,12 +34,14 @@ pub(crate) enum Question {
 
 /// An answer that fits its question.
 pub(crate) enum Answer {
-    Response(Pc),
+    /// Its body, and the element that it stands for if it has a `for`.
+    Response(Pc, Value),
     Value(Value),
     Returned(Value),
 }
 
 pub(super) fn put_question(machine: &mut Machine, question: Question, event: Event) -> Flow {
+    machine.close_paragraph();
     machine.run.question = Some(question);
     machine.host.events.push(event);
     Flow::Wait
@@ -223,9 +224,8 @@ pub(crate) fn answer(machine: &mut Machine, answer: Answer) -> Outcome {
         &machine.program.script(frame.script).code[frame.pc as usize].op,
     ) {
         (Answer::Returned(value), _) => return execute::go_on_with(machine, Flow::Return(value)),
-        (Answer::Response(body), Op::Menu(menu)) => {
-            trace::trace_choice(machine, menu, body);
-            machine.frame().pc = body;
+        (Answer::Response(body, element), Op::Menu(menu)) => {
+            menu::choose(machine, menu, body, element);
         }
         (
             Answer::Value(value),
@@ -236,7 +236,7 @@ pub(crate) fn answer(machine: &mut Machine, answer: Answer) -> Outcome {
             give_result(machine, arguments, *result, value);
             machine.frame().pc += 1;
         }
-        (Answer::Value(_) | Answer::Response(_), _) => {}
+        (Answer::Value(_) | Answer::Response(..), _) => {}
     }
     execute::go_on(machine)
 }

@@ -1,17 +1,14 @@
-//! The statements that neither store nor ask: loops, prose, cues and triggers.
+//! The statements that neither store nor ask: loops, cues, triggers and `advance`.
 
 use super::Machine;
-use crate::base::{Cue, Event, Limit, Name, Outcome, ScriptId, TimeUnit, Value, bail};
-use crate::compile::{Expr, Loop, Prose, Trigger, Variable};
+use crate::base::{Cue, Event, Limit, Minutes, Name, Outcome, ScriptId, TimeUnit, Value, bail};
+use crate::compile::{Expr, Loop, Node, Trigger, Variable};
 use crate::interpreter::assign;
 use crate::interpreter::eval;
 use crate::interpreter::host_values;
 use crate::interpreter::trace;
-use crate::interpreter::translation;
-use crate::interpreter::translation::terms;
 use crate::interpreter::values;
-use crate::syntax::ast::Audience;
-use crate::world::{Due, Queued, SagaLine};
+use crate::world::{Due, Queued};
 
 pub(super) fn start_loop(machine: &mut Machine, over: &Loop, list: &Expr) -> Outcome {
     let value = machine.eval(list)?;
@@ -46,37 +43,10 @@ pub(super) fn next_turn(machine: &mut Machine, over: &Loop) -> bool {
     true
 }
 
-pub(super) fn say(machine: &mut Machine, prose: &Prose, audience: Audience) -> Outcome {
-    let text = translation::render(machine, prose).map(|text| translation::shown(machine, text))?;
-    // A bare `text:` is meant to be blank, but a line of empty placeholders is not.
-    if text.is_empty() && !prose.parts.is_empty() {
-        return Ok(());
-    }
-    if audience == Audience::Player {
-        return machine.emit(Event::Text { text });
-    } else if audience == Audience::Both {
-        machine.emit(Event::Text { text: text.clone() })?;
-    }
-    let calendar = &machine.program.settings.calendar;
-    let date = calendar.date(machine.world.counters.now);
-    let line = SagaLine {
-        text: text.as_str().into(),
-        year: date.year as u32,
-        season: calendar.seasons[date.season].clone(),
-    };
-    let season = terms::shown_text(machine, &line.season);
-    machine.emit(Event::Saga {
-        text,
-        year: line.year,
-        season,
-    })?;
-    machine.world.unwatched.write_in_saga(line);
-    Ok(())
-}
-
 pub(super) fn cue(machine: &mut Machine, cue: Cue, value: &Expr) -> Outcome {
     let value = machine.eval(value)?;
     machine.visit(value.size() as usize)?;
+    machine.close_paragraph();
     machine.emit(Event::Cue {
         cue,
         value: host_values::for_host(machine, &value),
@@ -88,13 +58,39 @@ pub(super) fn cue(machine: &mut Machine, cue: Cue, value: &Expr) -> Outcome {
     }
 }
 
-pub(super) fn eval_script(machine: &mut Machine, expr: &Expr) -> Outcome<ScriptId> {
+/// `None` if it is a call that gives `nothing`. A variable that holds nothing is more likely a slip.
+pub(super) fn eval_script(machine: &mut Machine, expr: &Expr) -> Outcome<Option<ScriptId>> {
     let value = machine.eval(expr)?;
-    values::script_in(machine, &value, expr.span)
+    let is_variable = matches!(
+        expr.node,
+        Node::Global(_) | Node::GlobalOr(..) | Node::Local(_) | Node::CallersScratch(_)
+    );
+    if value.is_nothing() && !is_variable {
+        return Ok(None);
+    }
+    values::script_in(machine, &value, expr.span).map(Some)
+}
+
+pub(super) fn advance(machine: &mut Machine, count: &Expr, unit: TimeUnit) -> Outcome {
+    let number = eval::eval_number(machine, count, "`advance`")?;
+    if number < 0.0 {
+        bail!(count.span => "time cannot go back, but this is {number}"; "use `Max(0, …)`");
+    }
+    let calendar = &machine.program.settings.calendar;
+    let counters = &mut machine.world.unwatched.counters;
+    let minutes = (number * calendar.length(unit) as f64).round() as Minutes;
+    let added = counters.added_time.saturating_add(minutes);
+    calendar
+        .after(counters.now, added)
+        .map_err(|fault| fault.at(count.span))?;
+    counters.added_time = added;
+    Ok(())
 }
 
 pub(super) fn trigger(machine: &mut Machine, trigger: &Trigger) -> Outcome {
-    let script = eval_script(machine, &trigger.script)?;
+    let Some(script) = eval_script(machine, &trigger.script)? else {
+        return Ok(());
+    };
     let due = match &trigger.delay {
         Some((delay, unit)) => {
             due_after(machine, delay, *unit).map_err(|fault| fault.at(delay.span))?
@@ -111,7 +107,9 @@ pub(super) fn trigger(machine: &mut Machine, trigger: &Trigger) -> Outcome {
 }
 
 pub(super) fn untrigger(machine: &mut Machine, trigger: &Trigger) -> Outcome {
-    let script = eval_script(machine, &trigger.script)?;
+    let Some(script) = eval_script(machine, &trigger.script)? else {
+        return Ok(());
+    };
     let wanted = carried(machine, trigger)?;
     let (tickets, looked_at) = machine.world.unwatched.triggers_of(script, &wanted);
     machine.visit(looked_at)?;

@@ -96,6 +96,11 @@ impl Store<'_> {
         self.unwatched.counters.now = now;
     }
 
+    /// Takes what `advance` has asked for.
+    pub fn take_added_time(&mut self) -> Minutes {
+        std::mem::take(&mut self.unwatched.counters.added_time)
+    }
+
     /// Counts a run, an answer or an action, each of which varies the wording.
     pub fn count_turn(&mut self) {
         self.unwatched.counters.runs_and_answers += 1;

@@ -2,7 +2,7 @@
 
 use super::Machine;
 use crate::base::{Date, Effects, Event, ScriptId, Set, Span, Value, excerpt};
-use crate::compile::{Expr, Instruction, Menu, Node, Op, Pc, Script, Slot};
+use crate::compile::{Expr, Instruction, Node, Op, Script, Slot};
 use crate::interpreter::frames;
 use crate::interpreter::values;
 use crate::world::Due;
@@ -41,6 +41,7 @@ pub(super) fn trace_statement(machine: &mut Machine, Instruction { op, span }: &
         | Op::Repeat(_)
         | Op::Next(..)
         | Op::Menu(_)
+        | Op::Remember(..)
         | Op::BeforeScene
         | Op::OfferToHost => false,
         Op::Perform(Expr {
@@ -95,21 +96,6 @@ pub(super) fn trace_store<'a>(
     });
 }
 
-pub(super) fn trace_choice(machine: &mut Machine, menu: &Menu, body: Pc) {
-    if let Some(chosen) = menu
-        .responses
-        .iter()
-        .filter(|_| machine.host.tracer.is_on)
-        .find(|response| response.body == body)
-    {
-        write_trace(
-            machine,
-            chosen.span,
-            &format!("response {} is chosen", chosen.number),
-        );
-    }
-}
-
 pub(super) fn trace_queued(machine: &mut Machine, script: ScriptId, due: Due) {
     trace_here(machine, |machine| {
         let name = machine.program.script(script).name();
@@ -142,20 +128,24 @@ pub(super) fn trace_roll(machine: &mut Machine, count: u64, sides: u64, total: f
 
 pub(super) fn name_of_local(machine: &Machine, slot: Slot) -> String {
     let name = frames::script(machine).and_then(|script| {
-        let loops = script.code.iter().filter_map(|each| {
-            if let Op::Next(over, _) = each.op {
-                Some((over.name, over.variable))
-            } else {
-                None
+        let mut loops = Vec::new();
+        for instruction in &script.code {
+            match &instruction.op {
+                Op::Next(over, _) => loops.push(over),
+                Op::Menu(menu) => {
+                    let lists = menu.responses.iter().flat_map(|response| &response.each);
+                    loops.extend(lists.map(|(over, _)| over));
+                }
+                _ => {}
             }
-        });
+        }
         let mut locals = script
             .parameters
             .iter()
             .copied()
             .zip(0..)
             .chain(script.scratch.iter().copied())
-            .chain(loops);
+            .chain(loops.iter().map(|over| (over.name, over.variable)));
         locals.find(|(_, held_in)| *held_in == slot)
     });
     name.map_or_else(String::new, |(name, _)| {

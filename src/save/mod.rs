@@ -5,6 +5,7 @@
 mod ending;
 mod forgotten;
 mod listing;
+mod memories;
 mod patch;
 mod places;
 mod read;
@@ -32,7 +33,7 @@ pub(crate) use read::{GameParts, read};
 pub(crate) use renames::{Namespace, Renames};
 pub(crate) use start::{Origin, StartingWorld};
 #[cfg(feature = "tools")]
-pub(crate) use waiting::{Doubt, Revision};
+pub(crate) use waiting::{Doubt, Revision, forgotten_between};
 pub(crate) use write::write;
 
 const FORMAT: i64 = 2;
@@ -58,6 +59,7 @@ pub(crate) struct Saved {
 #[derive(Clone, Default)]
 pub(crate) struct UpdateNotes {
     histories: Vec<(Text, History)>,
+    memories: Vec<(Text, waiting::SavedMemories)>,
     renames: Vec<String>,
     /// `None` for a world that follows no starting world.
     pub origin: Option<Origin>,

@@ -32,6 +32,7 @@ impl<'a> WorldReader<'a> {
         for history in fields.table("scripts")? {
             self.history(history)?;
         }
+        self.memories(fields.table("memories")?)?;
         for queued in fields.list("queue")? {
             self.queued(queued)?;
         }
@@ -62,6 +63,10 @@ impl<'a> WorldReader<'a> {
             rolls.finish()?;
         }
         counters.runs_and_answers = fields.whole_or("occasion", COUNT, 0)? as u64;
+        if let Some(ending) = fields.take("ending") {
+            counters.ending = Some(self.renames.apply(ending.text()?).into());
+        }
+        counters.added_time = fields.whole_or("added_minutes", COUNT, 0)?;
         for last in fields.table("last_ids")? {
             let kind = self.saved.world.intern(self.renames.apply(last.key));
             self.saved
@@ -82,6 +87,7 @@ impl<'a> WorldReader<'a> {
             has_started: fields.take("started").map_or(Ok(false), Item::truth)?,
             added_tags: tags(fields.texts("added_tags")?),
             removed_tags: tags(fields.texts("removed_tags")?),
+            memories: Default::default(),
         };
         match self.program.script_with_key(self.renames.apply(item.key)) {
             // Two scripts may have been renamed to one.

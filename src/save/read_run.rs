@@ -22,7 +22,12 @@ impl<'a> WorldReader<'a> {
         let is_hook = fields.take("hook").map_or(Ok(false), Item::truth)?;
         let mut shapes = Map::default();
         for shape in fields.table("shapes")? {
-            let lines = shape.items()?.map(shape_line).collect::<Outcome<_>>()?;
+            let mut lines = Vec::new();
+            for line in shape.items()? {
+                let mut fields = line.fields()?;
+                lines.push(shape_line(&mut fields)?);
+                fields.finish()?;
+            }
             if let Some(script) = self.program.script_with_key(self.renames.apply(shape.key)) {
                 shapes.insert(script, Shape::new(lines));
             }
@@ -121,8 +126,7 @@ impl<'a> WorldReader<'a> {
     }
 }
 
-fn shape_line(item: Item) -> Outcome<ShapeLine> {
-    let mut fields = item.fields()?;
+pub(super) fn shape_line(fields: &mut Fields) -> Outcome<ShapeLine> {
     let is = fields.need("is")?;
     let Some(&(construct, _)) = CONSTRUCTS
         .iter()
@@ -130,17 +134,17 @@ fn shape_line(item: Item) -> Outcome<ShapeLine> {
     else {
         return Err(is.must_be(&series(CONSTRUCTS.map(|(_, word)| word), "or")));
     };
-    let line = ShapeLine {
+    Ok(ShapeLine {
         construct,
         depth: fields.whole_or("depth", COUNT, 0)? as usize,
         number: fields.whole_or("number", 0..=u32::MAX.into(), 0)? as u32,
-        name: text_or_empty(&mut fields, "name")?,
-        code: text_or_empty(&mut fields, "code")?,
-        words: text_or_empty(&mut fields, "words")?,
+        name: text_or_empty(fields, "name")?,
+        code: text_or_empty(fields, "code")?,
+        words: text_or_empty(fields, "words")?,
+        id: text_or_empty(fields, "id")?,
+        is_remembered: fields.take("remembered").map_or(Ok(false), Item::truth)?,
         asks: fields.texts("asks")?,
-    };
-    fields.finish()?;
-    Ok(line)
+    })
 }
 
 fn landmarks(fields: &mut Fields) -> Outcome<Landmarks> {

@@ -5,7 +5,7 @@ use super::{UpdateNotes, renames};
 use crate::base::{Name, Outcome, ScriptId, Text, Value};
 use crate::interpreter::Run;
 use crate::world::{Agenda, Task};
-use crate::world::{Due, History, Stream, Watched};
+use crate::world::{Due, Stream, Watched};
 
 impl WorldWriter<'_> {
     pub fn engine(&mut self, run: &Run, agenda: &Agenda, update_notes: &UpdateNotes) -> Outcome {
@@ -46,6 +46,7 @@ impl WorldWriter<'_> {
         let parts = std::mem::take(&mut self.parts);
         self.array_entry("parts", parts);
         self.histories(update_notes);
+        self.memories(update_notes);
         if let Some(origin) = &update_notes.origin {
             self.origin(origin);
         }
@@ -69,6 +70,12 @@ impl WorldWriter<'_> {
             }),
         );
         self.entry("occasion", counters.runs_and_answers);
+        if let Some(ending) = &counters.ending {
+            self.entry("ending", quoted(ending));
+        }
+        if counters.added_time > 0 {
+            self.entry("added_minutes", counters.added_time);
+        }
         self.last_ids(self.world);
         let was_at = counters
             .players_place
@@ -93,7 +100,7 @@ impl WorldWriter<'_> {
                     .map(|(key, history)| (key, history)),
             )
             .collect();
-        all.retain(|(_, history)| **history != History::default());
+        all.retain(|(_, history)| !history.is_blank());
         all.sort_by_key(|(key, _)| key.folded());
         if !all.is_empty() {
             self.header("[engine.scripts]");

@@ -109,7 +109,7 @@ impl WorldWriter<'_> {
     }
 }
 
-fn shape_line(line: &ShapeLine) -> Inline {
+pub(super) fn shape_line(line: &ShapeLine) -> Inline {
     let word = CONSTRUCTS
         .iter()
         .find(|(construct, _)| *construct == line.construct)
@@ -121,6 +121,8 @@ fn shape_line(line: &ShapeLine) -> Inline {
         .with_text("name", &line.name)
         .with_text("code", &line.code)
         .with_text("words", &line.words)
+        .with_text("id", &line.id)
+        .with_any("remembered", line.is_remembered.then_some(true))
         .with_array(
             "asks",
             line.asks.iter().map(|asked| quoted(asked)).collect(),

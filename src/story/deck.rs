@@ -46,42 +46,36 @@ pub(super) fn eligible_scenes(machine: &mut Machine) -> Outcome<Vec<ScriptId>> {
     Ok(scripts)
 }
 
-/// The scripts of the deck with their weights. One whose staging fails is left out, as it is from
-/// the draw.
+/// The scripts that the season's draw could bring, with their weights. One whose staging fails is
+/// left out.
 #[cfg(feature = "tools")]
 pub(crate) fn weights(machine: &mut Machine) -> crate::base::Map<ScriptId, f64> {
-    let mut weights = crate::base::Map::default();
-    let _ = deal(machine, |script, odds| {
-        weights.extend(odds.map(|weight| (script, weight)));
-        Ok(())
-    });
-    weights
+    let (hand, _) = in_the_draw(machine);
+    hand.scripts.into_iter().zip(hand.weights).collect()
 }
 
 /// The season's draw. A script whose staging fails is left out, and its fault handed back.
 pub(crate) fn draw_from_deck(machine: &mut Machine) -> (Option<ScriptId>, Vec<Fault>) {
-    let mut scripts = Vec::new();
-    let mut weights = Vec::new();
+    let (hand, faults) = in_the_draw(machine);
+    (hand.draw(machine), faults)
+}
+
+fn in_the_draw(machine: &mut Machine) -> (Hand, Vec<Fault>) {
+    let mut eligible = Vec::new();
     let mut faults = Vec::new();
     let dealt = deal(machine, |script, odds| {
         match odds {
-            Ok(weight) => {
-                scripts.push(script);
-                weights.push(weight);
-            }
+            Ok(weight) => eligible.push((script, weight)),
             Err(fault) => faults.push(fault),
         }
         Ok(())
     });
     faults.extend(dealt.err());
-    (
-        machine
-            .world
-            .dice()
-            .weighted(Stream::Scripts, &weights)
-            .map(|position| scripts[position]),
-        faults,
-    )
+    let mut hand = Hand::default();
+    for (script, weight) in eligible {
+        faults.extend(hand.offer(machine, script, weight).err());
+    }
+    (hand, faults)
 }
 
 /// One of any scripts, by the deck's rules.
@@ -94,19 +88,57 @@ pub(super) fn draw(machine: &mut Machine, scripts: &[ScriptId]) -> Outcome<Optio
             Ok(0.0)
         }
     };
-    let weights = scripts.iter().map(|&script| {
-        if is_rested(machine, script) {
-            frames::consider(machine, script, &[], odds)
-        } else {
-            Ok(0.0)
+    let mut hand = Hand::default();
+    for &script in scripts {
+        if machine.program.script(script).kind.can_be_drawn() && is_rested(machine, script) {
+            let weight = frames::consider(machine, script, &[], odds)?;
+            hand.offer(machine, script, weight)?;
         }
-    });
-    let weights = weights.collect::<Outcome<Vec<_>>>()?;
-    Ok(machine
-        .world
-        .dice()
-        .weighted(Stream::Scripts, &weights)
-        .map(|position| scripts[position]))
+    }
+    Ok(hand.draw(machine))
+}
+
+/// The scripts that take part in a draw: those of the highest priority so far.
+#[derive(Default)]
+struct Hand {
+    priority: Option<f64>,
+    scripts: Vec<ScriptId>,
+    weights: Vec<f64>,
+}
+
+impl Hand {
+    fn offer(&mut self, machine: &mut Machine, script: ScriptId, weight: f64) -> Outcome {
+        if weight <= 0.0 {
+            return Ok(());
+        }
+        let priority = Some(priority(machine, script)?);
+        if priority > self.priority {
+            *self = Hand {
+                priority,
+                ..Hand::default()
+            };
+        }
+        if priority == self.priority {
+            self.scripts.push(script);
+            self.weights.push(weight);
+        }
+        Ok(())
+    }
+
+    fn draw(&self, machine: &mut Machine) -> Option<ScriptId> {
+        let dice = machine.world.dice();
+        let position = dice.weighted(Stream::Scripts, &self.weights)?;
+        Some(self.scripts[position])
+    }
+}
+
+pub(crate) fn priority(machine: &mut Machine, script: ScriptId) -> Outcome<f64> {
+    let Some(priority) = &machine.program.script(script).priority else {
+        return Ok(0.0);
+    };
+    frames::consider(machine, script, &[], |machine| {
+        eval::eval_number(machine, priority, "a priority")
+    })
 }
 
 /// Whether a triggered script can play: its condition holds and its roles can be filled.
@@ -139,10 +171,9 @@ pub(crate) fn is_in_deck(
 #[inline]
 pub(crate) fn is_rested(machine: &Machine, script: ScriptId) -> bool {
     let history = machine.world.history(script);
-    let rest = machine.world.counters.now - history.last_played;
-    history.times_played == 0
-        || (machine.program.script(script).may_repeat
-            && rest >= machine.program.settings.repeat_after())
+    let since = machine.world.counters.now - history.last_played;
+    let rest = machine.program.script(script).rest;
+    history.times_played == 0 || rest.is_some_and(|rest| rest == 0 || since >= rest)
 }
 
 pub(super) fn condition_holds(machine: &mut Machine) -> Outcome<bool> {

@@ -6,7 +6,7 @@
 
 use super::deck::{condition_holds, is_rested, weight_if_cast};
 use super::tags;
-use crate::base::{Effects, Map, Minutes, Name, Outcome, ScriptId, ScriptKind, Text, WholeTest};
+use crate::base::{Effects, Map, Minutes, Name, Outcome, ScriptId, Text, WholeTest};
 use crate::compile::{Expr, Node};
 use crate::interpreter::Machine;
 use crate::interpreter::{frames, try_conditions};
@@ -63,11 +63,7 @@ impl Index {
         let mut clock_readers = Vec::new();
         let mut property_readers = Map::<Name, PropertyReaders>::default();
         for (id, script) in machine.program.script_ids().zip(&machine.program.scripts) {
-            let Some(condition) = script
-                .condition
-                .as_ref()
-                .filter(|_| script.kind != ScriptKind::Code)
-            else {
+            let Some(condition) = script.condition.as_ref().filter(|_| script.is_card()) else {
                 continue;
             };
             let reads = machine.program.reads(condition);

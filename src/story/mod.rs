@@ -1,10 +1,12 @@
-//! Which scripts can play, and with whom: the deck, casting and tags.
+//! Which scripts can play, and with whom: the deck, casting, tags, actions and status pages.
 
+pub(crate) mod actions;
 mod builtins;
 mod casting;
 mod deck;
 mod index;
 mod matching;
+pub(crate) mod status;
 mod tags;
 
 pub(crate) use builtins::GROUP;
@@ -15,6 +17,6 @@ pub(crate) use deck::{State, draw_from_deck, is_eligible};
 #[cfg(feature = "tools")]
 pub(crate) use {
     casting::{list_of as candidates, trial_casting},
-    deck::{is_rested, weights},
+    deck::{is_rested, priority, weights},
     tags::{bare as bare_tag, has as has_tag},
 };

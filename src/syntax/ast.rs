@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use super::layout::Layout;
-use crate::base::{Cue, Name, ScriptKind, Span, Text, TimeUnit, Value};
+use crate::base::{Cue, Duration, Name, ScriptKind, Span, Text, TimeUnit, Value};
 
 #[derive(Default)]
 pub(crate) struct File {
@@ -45,6 +45,10 @@ pub(crate) struct Script {
     pub staging: Staging,
     pub tags: Vec<Ident>,
     pub weight: Option<Expr>,
+    pub priority: Option<Expr>,
+    /// What `repeat:` gives.
+    pub rest: Option<Duration>,
+    pub offer: Offer<Expr>,
     pub roles: Vec<Role>,
     pub body: Block,
     pub span: Span,
@@ -56,6 +60,13 @@ pub(crate) struct Staging {
     pub side: Option<&'static str>,
     pub condition: Option<Expr>,
     pub may_repeat: bool,
+}
+
+/// How an action or a status page is put to the player.
+pub(crate) struct Offer<E> {
+    pub label: Option<Prose<E>>,
+    pub verbs: Vec<Text>,
+    pub needs: Vec<(E, Prose<E>)>,
 }
 
 pub(crate) struct Role {
@@ -98,15 +109,16 @@ pub(crate) enum StatementKind {
     Continue,
     Say {
         prose: Prose<Expr>,
-        audience: Audience,
+        delivery: Box<Delivery<Expr>>,
     },
     Cue(Cue, Expr),
     Return(Option<Expr>),
-    Call(Ident),
-    Goto(Ident),
+    /// Of a name, or of a call that gives a script. So are the next two.
+    Call(Expr),
+    Goto(Expr),
     Trigger {
-        script: Ident,
-        delay: Option<(Expr, TimeUnit)>,
+        script: Expr,
+        delay: Option<Delay>,
         with: Vec<Ident>,
     },
     Untrigger {
@@ -116,7 +128,43 @@ pub(crate) enum StatementKind {
     Contest(Box<Contest>),
     Expect(Expr),
     Menu(Menu),
+    AskAgain,
+    Part(Ident),
+    Varying(Variation, Block),
+    Advance(Expr, TimeUnit),
     Block(Block),
+}
+
+pub(crate) struct Delay {
+    pub count: Expr,
+    pub unit: TimeUnit,
+    /// It is all in parentheses and has no unit, as in `trigger Draw(omens)`.
+    pub may_be_argument: bool,
+}
+
+/// How a block goes by what has been seen of it before.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Variation {
+    Once,
+    InTurn,
+    OneOf,
+}
+
+/// All that stands before the colon of a line of prose.
+#[derive(Debug)]
+pub(crate) struct Delivery<E> {
+    pub audience: Audience,
+    pub speaker: Option<E>,
+    pub tags: LineTags,
+    pub joins_last: bool,
+    pub stays_open: bool,
+}
+
+/// Without their `@`.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct LineTags {
+    pub id: Option<(Text, Span)>,
+    pub others: Vec<Text>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -139,10 +187,19 @@ pub(crate) struct Contest {
 pub(crate) struct Menu {
     pub responses: Vec<Response>,
     pub advice: Vec<Advice<Expr>>,
+    /// Whether the writer has given the responses their numbers.
+    pub is_numbered: bool,
 }
 
 pub(crate) struct Response {
+    /// As written, or else its position.
     pub number: u32,
+    pub is_once: bool,
+    /// The name after `as`.
+    pub counter: Option<Ident>,
+    /// The variable and the list after `for`.
+    pub each: Option<(Ident, Expr)>,
+    pub tags: LineTags,
     pub guard: Option<Expr>,
     pub label: Prose<Expr>,
     pub needs: Vec<(Expr, Prose<Expr>)>,
@@ -243,7 +300,54 @@ pub(crate) enum Part<E> {
     Selector(E, Vec<Prose<E>>),
 }
 
+impl LineTags {
+    pub fn is_id(tag: &str) -> bool {
+        tag.get(..5)
+            .is_some_and(|start| start.eq_ignore_ascii_case("line_"))
+    }
+}
+
+impl<E> Default for Offer<E> {
+    fn default() -> Offer<E> {
+        Offer {
+            label: None,
+            verbs: Vec::new(),
+            needs: Vec::new(),
+        }
+    }
+}
+
+impl<E> Delivery<E> {
+    /// That of `text:`.
+    pub fn plain() -> Delivery<E> {
+        Delivery {
+            audience: Audience::Player,
+            speaker: None,
+            tags: LineTags::default(),
+            joins_last: false,
+            stays_open: false,
+        }
+    }
+}
+
 impl Expr {
+    pub fn name(Ident { name, span }: Ident) -> Expr {
+        Expr {
+            kind: ExprKind::Name(name),
+            span,
+        }
+    }
+
+    pub fn as_name(&self) -> Option<Ident> {
+        let ExprKind::Name(name) = self.kind else {
+            return None;
+        };
+        Some(Ident {
+            name,
+            span: self.span,
+        })
+    }
+
     /// The conditions of several guards, as one.
     pub fn all_of(mut conditions: Vec<Expr>) -> Option<Expr> {
         let span = conditions.first()?.span.to(conditions.last()?.span);
@@ -275,6 +379,7 @@ impl Statement {
             }
             StatementKind::Foreach { body, .. }
             | StatementKind::While { body, .. }
+            | StatementKind::Varying(_, body)
             | StatementKind::Block(body) => walk_block(body),
             StatementKind::Contest(contest) => {
                 for body in contest.win.iter().chain(&contest.lose) {

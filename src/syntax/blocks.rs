@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::ast::{Advice, Block, Contest, Expr, Statement, StatementKind};
+use super::ast::{Advice, Block, Contest, Expr, Statement, StatementKind, Variation};
 use super::pieces::{Label, Piece, Token};
 use crate::base::{Faults, Limit, Limits, Span, fault, with_stack};
 
@@ -111,6 +111,7 @@ impl<'a> Assembler<'a> {
                 condition,
                 body: self.body(span),
             },
+            Piece::Varying(variation) => self.varying(variation, span),
             Piece::Contest(contest) => {
                 let [win, lose] = self.outcomes([Label::Win, Label::Lose]);
                 StatementKind::Contest(
@@ -155,6 +156,21 @@ impl<'a> Assembler<'a> {
                 otherwise: Vec::new(),
             },
         })
+    }
+
+    fn varying(&mut self, variation: Variation, head: Span) -> StatementKind {
+        let body = self.body(head);
+        let part = body
+            .iter()
+            .find(|statement| matches!(statement.kind, StatementKind::Part(_)));
+        if let Some(part) = part.filter(|_| variation != Variation::Once) {
+            self.faults.push(fault!(
+                part.span =>
+                "each statement here is one of several to pick from, so this part would be empty";
+                "put it in {{ }} with the lines that belong to it"
+            ));
+        }
+        StatementKind::Varying(variation, body)
     }
 
     fn conditional(&mut self, condition: Expr, head: Span) -> StatementKind {
@@ -265,7 +281,7 @@ impl<'a> Assembler<'a> {
     fn misplaced(&mut self, piece: Piece, span: Span) -> StatementKind {
         let may_be_an_effect = matches!(
             piece,
-            Piece::Faulty | Piece::Else | Piece::Label(_) | Piece::Needs(..)
+            Piece::Faulty | Piece::Else | Piece::Label(_) | Piece::Needs(..) | Piece::Afterwards
         );
         self.has_faulty_line |= matches!(piece, Piece::Faulty);
         let fault = match piece {
@@ -286,12 +302,18 @@ impl<'a> Assembler<'a> {
             }
             Piece::Needs(..) => {
                 fault!(
-                    "`needs` must come first in the body of a response";
+                    "`needs` must come first in the body of a response, or under `action:`";
                     "move it up, or use a guard: `[condition] …`"
                 )
             }
             Piece::Response(..) => {
                 fault!("a response must start its line"; "only guards may stand before it")
+            }
+            Piece::Afterwards => {
+                fault!(
+                    "there is no menu here for `afterwards:` to end";
+                    "put it on a line of its own after the last response, outside its braces"
+                )
             }
             Piece::Staging(staging) if staging.picture.is_some() && staging.condition.is_none() => {
                 fault!(

@@ -2,7 +2,7 @@
 
 use super::ast::{Advice, Block, Expr, Menu, Response, Statement, StatementKind};
 use super::blocks::Assembler;
-use super::pieces::{Piece, Token};
+use super::pieces::{Piece, ResponseHead, Token};
 use crate::base::{Map, fault};
 
 impl Assembler<'_> {
@@ -27,27 +27,31 @@ impl Assembler<'_> {
     }
 
     pub fn menu(&mut self) -> Option<Statement> {
-        let mut menu = Menu {
-            responses: Vec::new(),
-            advice: std::mem::take(&mut self.early_advice),
-        };
+        let mut heads = Vec::new();
+        let mut advice = std::mem::take(&mut self.early_advice);
         loop {
             if self.is_at_response() {
-                menu.responses.extend(self.response());
+                heads.extend(self.response());
             } else if let Some(Token {
-                piece: Piece::Advice(advice),
+                piece: Piece::Advice(line),
                 ..
             }) = self.take_if(|next| matches!(next, Piece::Advice(_)))
             {
-                menu.advice.push(*advice);
+                advice.push(*line);
             } else {
                 break;
             }
         }
-        self.check_numbers(&menu.responses);
+        self.take_if(|next| matches!(next, Piece::Afterwards));
+        let is_numbered = heads.first()?.is_numbered;
+        let responses = self.numbered(heads)?;
         Some(Statement {
-            span: menu.responses.first()?.span,
-            kind: StatementKind::Menu(menu),
+            span: responses.first()?.span,
+            kind: StatementKind::Menu(Menu {
+                responses,
+                advice,
+                is_numbered,
+            }),
         })
     }
 
@@ -74,48 +78,66 @@ impl Assembler<'_> {
         }
     }
 
-    fn response(&mut self) -> Option<Response> {
+    fn response(&mut self) -> Option<ResponseHead> {
         let guard = Expr::all_of(self.guards());
-        let Token {
-            piece: Piece::Response(number, label),
-            span,
-            ..
-        } = self.take()?
-        else {
+        let Piece::Response(mut head) = self.take()?.piece else {
             return None;
         };
+        let response = &mut head.response;
+        response.guard = guard;
         let open = self.take_if(|next| matches!(next, Piece::Open));
-        let mut needs = Vec::new();
         while let Some(Token {
             piece: Piece::Needs(condition, reason),
             ..
         }) = self.take_if(|next| matches!(next, Piece::Needs(..)))
         {
-            needs.push((condition, reason));
+            response.needs.push((condition, reason));
         }
-        let body = match open {
+        response.body = match open {
             Some(open) => self.rest_of_braces(open.span),
             None => self.unbraced_body(),
         };
-        Some(Response {
-            number,
-            guard,
-            label,
-            needs,
-            body,
-            span,
-        })
+        Some(*head)
     }
 
     fn unbraced_body(&mut self) -> Block {
         let mut body = Vec::new();
-        while !self.is_block_end()
-            && !self.is_at_response()
-            && !matches!(self.peek(0), Some(Piece::Advice(_)))
-        {
-            body.extend(self.statement());
+        while !self.is_block_end() && !self.is_at_response() {
+            match self.peek(0) {
+                Some(
+                    Piece::Advice(_) | Piece::Afterwards | Piece::Statement(StatementKind::Part(_)),
+                ) => break,
+                _ => body.extend(self.statement()),
+            }
         }
         body
+    }
+
+    /// Responses that the writer has not numbered get their positions.
+    fn numbered(&mut self, heads: Vec<ResponseHead>) -> Option<Vec<Response>> {
+        let first = heads.first()?;
+        let odd = heads
+            .iter()
+            .find(|head| head.is_numbered != first.is_numbered);
+        if let Some(odd) = odd {
+            let mixed = fault!(
+                odd.response.span =>
+                "some responses of this menu have numbers, and some do not";
+                "number all or none; to start a new menu, put `afterwards:` between"
+            );
+            self.faults
+                .push(mixed.related("the menu starts here", first.response.span));
+        }
+        let is_numbered = first.is_numbered && odd.is_none();
+        let mut responses: Vec<Response> = heads.into_iter().map(|head| head.response).collect();
+        if is_numbered {
+            self.check_numbers(&responses);
+        } else {
+            for (position, response) in (1..).zip(&mut responses) {
+                response.number = position;
+            }
+        }
+        Some(responses)
     }
 
     /// Two responses may share a number only if guards can keep them apart.
@@ -129,8 +151,7 @@ impl Assembler<'_> {
                 let twice = fault!(
                     response.span =>
                     "this menu already has a response {}", response.number;
-                    "number it afresh; to start a new menu, end the last response with `}}` and \
-                     put a statement between"
+                    "number it afresh; to start a new menu, put `afterwards:` between"
                 );
                 self.faults
                     .push(twice.related("the first is here", first.span));

@@ -6,8 +6,9 @@ use pest::error::{Error, ErrorVariant, InputLocation};
 
 use super::Rule;
 use super::characters::{first_line, is_name, is_one_of, is_word_char, skip_spaces, split_word};
-use super::keywords::{COLON_WORDS, FORMS, RESERVED};
-use super::scan::{ScannedLine, keyword_with_colon};
+use super::heads::keyword_with_colon;
+use super::keywords::{COLON_WORDS, FORMS, RESERVED, form_starting};
+use super::scan::ScannedLine;
 use crate::base::{Fault, FileId, Span, excerpt, fault, nearest};
 
 /// Signs from other languages: what is typed, and what to say of it.
@@ -89,12 +90,8 @@ pub(super) fn explain(
         .or_else(|| first_word(code))
         .or_else(|| at_the_error(code, at))
         .unwrap_or_else(|| unexpected(code, at, expected));
-    let (word, _) = split_word(after_guards(code));
-    match FORMS
-        .iter()
-        .find(|(keyword, _)| word.eq_ignore_ascii_case(keyword))
-    {
-        Some((_, form)) => fault.hint(format!("the form is `{form}`")).at(span(range)),
+    match form_starting(after_guards(code)) {
+        Some(form) => fault.hint(format!("the form is `{form}`")).at(span(range)),
         None => fault.at(span(range)),
     }
 }
@@ -105,10 +102,10 @@ pub(super) fn stray_prose(file: FileId, text: &str, line: &ScannedLine) -> Optio
     let start = line.start + line.code.len() - statement.len();
     let typed = first_line(&text[start..]).trim_end();
     let (first, rest) = split_word(typed.trim_start_matches(['"', '“']));
-    let is_keyword = FORMS
-        .iter()
-        .chain(&FOREIGN_WORDS)
-        .any(|(keyword, _)| first.eq_ignore_ascii_case(keyword));
+    let is_keyword = form_starting(typed.trim_start_matches(['"', '“'])).is_some()
+        || FOREIGN_WORDS
+            .iter()
+            .any(|(keyword, _)| first.eq_ignore_ascii_case(keyword));
     let ends_as_sentence = typed.ends_with(['.', '!', '?', '…', '”']);
     let has_two_words = rest.starts_with([' ', '\'', '’'])
         && is_name(split_word(&rest[rest.ceil_char_boundary(1)..]).0);
@@ -148,10 +145,9 @@ pub(super) fn brace_in_prose(
 ) -> Option<(Fault, char)> {
     let range = line.prose.clone().filter(|_| line.recommends.is_none())?;
     let prose = &text[range.clone()];
-    let is_label = line
-        .code
-        .trim_end_matches([':', ' '])
-        .ends_with(|c: char| c.is_ascii_digit());
+    let is_label = after_guards(&line.code)
+        .get(.."response".len())
+        .is_some_and(|word| word.eq_ignore_ascii_case("response"));
     if is_label && prose.ends_with('{') {
         let fault = fault!(
             file.span(range.end - 1..range.end) =>
@@ -217,7 +213,10 @@ fn foreign_sign(code: &str) -> Finding {
 fn misspelt_keyword(word: &str, rest: &str) -> Option<&'static str> {
     let is_lower_case = word.starts_with(char::is_lowercase);
     let has_number = skip_spaces(rest).starts_with(|c: char| c.is_ascii_digit());
-    let candidates = FORMS.iter().map(|(keyword, _)| *keyword).chain(["return"]);
+    let keywords = FORMS.iter().map(|(keyword, _)| *keyword);
+    let candidates = keywords
+        .filter(|keyword| is_name(keyword))
+        .chain(["return"]);
     nearest(word, candidates)
         .filter(|near| word.len() > 3 && (is_lower_case || (has_number && *near == "response")))
 }
@@ -231,10 +230,7 @@ fn first_word(code: &str) -> Finding {
         .trim_start()
         .trim_start_matches(['+', '-', '*', '/'])
         .starts_with('=');
-    let is_known = FORMS
-        .iter()
-        .any(|(keyword, _)| word.eq_ignore_ascii_case(keyword))
-        || is_one_of(word, &RESERVED);
+    let is_known = form_starting(statement).is_some() || is_one_of(word, &RESERVED);
     let fault = if is_assigned && is_one_of(word, &RESERVED) {
         fault!("`{word}` is a reserved word, so it cannot be a variable"; "choose another name")
     } else if is_assigned || word.is_empty() {

@@ -12,7 +12,7 @@
 //! - **Where a line ends, and its strings and comments** (`scan`, `catalogue::mask`). Pest stops at
 //!   its first error and recurses without bound, so it is given one line, whose nesting has been
 //!   counted. A bracket that never closes must not swallow the lines after it.
-//! - **Where prose starts** (`scan`). Quotes, brackets and `#` mean nothing in prose, so a line's
+//! - **Where prose starts** (`heads`). Quotes, brackets and `#` mean nothing in prose, so a line's
 //!   end cannot be found without knowing. Advice is known only by the brackets that end it.
 //! - **Prose and its placeholders** (`prose`). The forms of a placeholder all start alike and they
 //!   nest, so trying each in turn takes exponential time. An expression in one goes back to pest.
@@ -31,6 +31,7 @@ mod blocks;
 mod catalogue;
 mod characters;
 mod expression;
+mod heads;
 mod keywords;
 mod layout;
 mod menus;

@@ -8,7 +8,8 @@ use super::characters::{
     first_line, is_one_of, is_space, is_word_char, opens_string, skip_spaces, split_word,
     string_length,
 };
-use super::keywords::{CUE_WORDS, INFIX_WORDS, PROSE_WORDS};
+use super::heads::{self, after_short_head, keyword_with_colon};
+use super::keywords::{CUE_WORDS, INFIX_WORDS};
 use crate::base::{Fault, FileId, Limit, Limits, fault};
 
 /// One statement's worth of text: a line, or several while a bracket is open.
@@ -48,6 +49,10 @@ struct Scanner<'a> {
     open_brackets: Vec<usize>,
     /// Where to go on if a bracket turns out never to close.
     first_swallowed: Option<usize>,
+    /// Where the colon stands, once a long head has begun.
+    colon: Option<usize>,
+    /// Each search for a long head may read the whole line, so there are only so many.
+    searches_left: u8,
 }
 
 /// Scans the line that starts at `start` and lies within `text`.
@@ -75,6 +80,8 @@ pub(super) fn line(
         line,
         open_brackets: Vec::new(),
         first_swallowed: None,
+        colon: None,
+        searches_left: 16,
     };
     scanner.scan(expecting);
     scanner.finish()
@@ -91,6 +98,7 @@ impl Scanner<'_> {
                 '\n' if expecting == Expecting::Expression || self.goes_on() => self.fill(' ', 1),
                 '\n' => return self.line.next = at + 1,
                 '#' => self.comment(),
+                ':' if self.colon == Some(at) => return self.take_prose(at + 1),
                 '/' if matches!(expecting, Expecting::Action | Expecting::ClosingBrace)
                     && rest.starts_with("//")
                     && self.open_brackets.is_empty() =>
@@ -121,14 +129,29 @@ impl Scanner<'_> {
                 }
                 _ if opens_string(c) => self.string(),
                 _ if is_space(c) => self.fill(' ', c.len_utf8()),
-                _ if is_word_char(c) => match prose_head(rest)
-                    .filter(|_| !matches!(expecting, Expecting::Expression | Expecting::Condition))
-                {
-                    Some(prose) => return self.take_prose(text.len() - prose.len()),
-                    None => self.line.code.push_str(split_word(rest).0),
-                },
+                _ if is_word_char(c) => {
+                    let word = split_word(rest).0;
+                    let may_be_head = self.colon.is_none()
+                        && !matches!(expecting, Expecting::Expression | Expecting::Condition)
+                        && heads::may_start_head(word);
+                    if may_be_head && let Some(prose) = after_short_head(rest) {
+                        return self.take_prose(text.len() - prose.len());
+                    } else if may_be_head {
+                        self.look_for_long_head();
+                    }
+                    self.line.code.push_str(word);
+                }
                 _ => self.line.code.push(c),
             }
+        }
+    }
+
+    fn look_for_long_head(&mut self) {
+        if self.open_brackets.is_empty() && self.searches_left > 0 {
+            self.searches_left -= 1;
+            let at = self.at();
+            let colon = heads::colon_of_long_head(&self.line.code, &self.text[at..]);
+            self.colon = colon.map(|colon| at + colon);
         }
     }
 
@@ -249,6 +272,7 @@ impl Scanner<'_> {
         if self.open_brackets.is_empty()
             || next.starts_with(['[', '{', '}', '@'])
             || keyword_with_colon(next).is_some()
+            || heads::colon_of_long_head("", next).is_some()
         {
             return false;
         }
@@ -308,24 +332,6 @@ fn trimmed(text: &str, range: Range<usize>) -> Range<usize> {
     start..start + text[start..range.end].trim_end_matches(is_space).len()
 }
 
-/// The word before a colon that a text starts with, and what follows the colon. `Response` may
-/// have a number between.
-pub(super) fn keyword_with_colon(text: &str) -> Option<(&str, &str)> {
-    let (word, after) = split_word(text);
-    let bare = word.trim_end_matches(|c: char| c.is_ascii_digit());
-    if bare.eq_ignore_ascii_case("response") {
-        let after_number = skip_spaces(after).trim_start_matches(|c: char| c.is_ascii_digit());
-        return Some((bare, skip_spaces(after_number).strip_prefix(':')?));
-    }
-    Some((word, skip_spaces(after).strip_prefix(':')?)).filter(|_| !word.is_empty())
-}
-
-/// What follows `text:`, `Response 2:` and their like.
-fn prose_head(text: &str) -> Option<&str> {
-    let (word, after) = keyword_with_colon(text)?;
-    (is_one_of(word, &PROSE_WORDS) || word.eq_ignore_ascii_case("response")).then_some(after)
-}
-
 /// Brackets of digits and commas that end a line, but for a comment.
 fn recommendation(line: &str) -> Option<Range<usize>> {
     line.match_indices('[').find_map(|(open, _)| {
@@ -340,7 +346,8 @@ fn recommendation(line: &str) -> Option<Range<usize>> {
     })
 }
 
-/// Whether a keyword with a colon comes next, after any further guards and heads.
+/// Whether a keyword with a colon comes next, after any further guards and heads. A long head does
+/// not count: `[lore > 3] Say yes: we need cattle. [1]` is advice.
 fn is_guarded_keyword(mut rest: &str) -> bool {
     loop {
         rest = rest.trim_start_matches(|c| is_space(c) || c == '{');
@@ -353,7 +360,9 @@ fn is_guarded_keyword(mut rest: &str) -> bool {
         }
         match keyword_with_colon(rest) {
             Some((word, after)) if is_one_of(word, &["yes", "no"]) => rest = after,
-            Some((word, _)) => return is_one_of(word, &CUE_WORDS) || prose_head(rest).is_some(),
+            Some((word, _)) => {
+                return is_one_of(word, &CUE_WORDS) || after_short_head(rest).is_some();
+            }
             None => return false,
         }
     }

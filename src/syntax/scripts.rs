@@ -1,6 +1,6 @@
 //! Divides a file into its scripts and declarations.
 
-use super::ast::{File, Ident, Script, Staging};
+use super::ast::{File, Ident, Offer, Script, Staging};
 use super::blocks::Assembler;
 use super::pieces::{Label, Piece, Token};
 use crate::base::{Faults, Limits, ScriptKind, Span, fault};
@@ -48,16 +48,18 @@ fn empty_script(
     parameters: Vec<Ident>,
     span: Span,
 ) -> Script {
-    let (staging, tags, weight, roles, body) = Default::default();
     Script {
         kind,
         name,
         parameters,
-        staging,
-        tags,
-        weight,
-        roles,
-        body,
+        staging: Staging::default(),
+        tags: Vec::new(),
+        weight: None,
+        priority: None,
+        rest: None,
+        offer: Offer::default(),
+        roles: Vec::new(),
+        body: Vec::new(),
         span,
     }
 }
@@ -66,7 +68,7 @@ impl Assembler<'_> {
     /// Takes the lines between a header and the first statement.
     fn preamble(&mut self, script: &mut Script) {
         let mut is_staged = false;
-        while self.is_at_preamble(is_staged) {
+        while self.is_at_preamble(script.kind, is_staged) {
             let Some(Token { piece, span, .. }) = self.take() else {
                 break;
             };
@@ -81,6 +83,9 @@ impl Assembler<'_> {
                     continue;
                 }
             };
+            if staging.may_repeat {
+                self.warn_if_never_drawn(script, span);
+            }
             if script.kind == ScriptKind::Code && staging.picture.is_some() {
                 self.faults.push(
                     fault!(span => "this is not a statement, and a code script has no picture";
@@ -98,9 +103,11 @@ impl Assembler<'_> {
         }
     }
 
-    fn is_at_preamble(&self, is_staged: bool) -> bool {
+    fn is_at_preamble(&self, kind: ScriptKind, is_staged: bool) -> bool {
         match self.peek(0) {
             Some(Piece::Staging(_) | Piece::Tags(_) | Piece::Weight(_) | Piece::Role(_)) => true,
+            Some(Piece::Priority(_) | Piece::Rest(_) | Piece::Caption(_) | Piece::Verbs(_)) => true,
+            Some(Piece::Needs(..)) => kind == ScriptKind::Action,
             Some(Piece::Faulty) => self.tokens.get(1).is_none_or(|next| next.starts_line),
             Some(Piece::Condition(_)) => self.tokens.get(1).is_none_or(|next| {
                 let governs_next = matches!(
@@ -116,15 +123,55 @@ impl Assembler<'_> {
     }
 
     fn add_to_preamble(&mut self, piece: Piece, span: Span, script: &mut Script) {
+        if matches!(
+            piece,
+            Piece::Weight(_) | Piece::Priority(_) | Piece::Rest(_)
+        ) {
+            self.warn_if_never_drawn(script, span);
+        }
+        let is_action = script.kind == ScriptKind::Action;
+        let mut twice = None;
         match piece {
             Piece::Tags(tags) => script.tags.extend(tags),
             Piece::Role(role) => script.roles.push(*role),
-            Piece::Weight(_) if script.weight.is_some() => self
-                .faults
-                .push(fault!(span => "this script already has a weight"; "keep one")),
-            Piece::Weight(weight) => script.weight = Some(weight),
+            Piece::Weight(weight) => twice = script.weight.replace(weight).and(Some("a weight")),
+            Piece::Priority(priority) => {
+                twice = script.priority.replace(priority).and(Some("a priority"));
+            }
+            Piece::Rest(rest) => twice = script.rest.replace(rest).and(Some("a `repeat:` line")),
+            Piece::Caption(label) if is_action || script.kind == ScriptKind::Status => {
+                twice = script.offer.label.replace(label).and(Some("a label"));
+            }
+            Piece::Caption(_) => self.faults.push(fault!(
+                span =>
+                "only an action or a status page has a label";
+                "for a place to `goto`, write `part: NAME`; prose starts with `text:`"
+            )),
+            Piece::Verbs(verbs) if is_action => script.offer.verbs.extend(verbs),
+            Piece::Verbs(_) => self.faults.push(fault!(
+                span =>
+                "only an action has verbs";
+                "for something that the player may do at will, write `action: NAME`"
+            )),
+            Piece::Needs(condition, reason) => script.offer.needs.push((condition, reason)),
             _ => self.has_faulty_line = true,
         }
+        if let Some(what) = twice {
+            self.faults
+                .push(fault!(span => "this script already has {what}"; "keep one"));
+        }
+    }
+
+    fn warn_if_never_drawn(&mut self, script: &Script, span: Span) {
+        if script.kind.can_be_drawn() {
+            return;
+        }
+        let idle = fault!(
+            span =>
+            "endings, actions and status pages are never drawn, so this has no effect";
+            "remove it; to make an action wait, give it a condition or `needs`"
+        );
+        self.faults.push(idle.warning("never-drawn"));
     }
 
     fn script_body(&mut self, script: &mut Script) {

@@ -17,6 +17,7 @@ mod matching;
 mod moving;
 mod naming;
 pub(crate) mod nouns;
+mod offers;
 mod places;
 pub(crate) mod state;
 pub(crate) mod telling;
@@ -27,10 +28,12 @@ mod wording;
 pub(crate) use actions::attempts;
 pub(crate) use builtins::GROUP;
 pub(crate) use checks::check_world;
-pub(crate) use commands::{Acted, Request, act};
+pub(crate) use commands::{Acted, Request, act, why_only_looking};
 pub(crate) use furnishing::{furnish, prop_id};
 pub(crate) use handling::walk;
+pub(crate) use matching::words;
 pub(crate) use moving::{FOLLOWER, announce, spawn, vacate};
+pub(crate) use offers::Offerer;
 pub(crate) use places::{BEINGS, at, exits, is_being, is_loaded};
 pub(crate) use state::{People, State, people, player};
 pub(crate) use wording::GROUP as WORDS;
@@ -40,7 +43,7 @@ pub(crate) use {
     actions::Attempt,
     commands::{sample_lines, typeable_words},
     looking::surroundings,
-    matching::{find, find_among, words},
+    matching::{find, find_among},
     moving::put,
     naming::listed,
     places::{in_reach, within},

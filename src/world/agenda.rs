@@ -41,6 +41,26 @@ impl Agenda {
         self.0.pop_front()
     }
 
+    /// Lengthens the time that is to pass before the next script which the host has asked for.
+    pub fn add_time(&mut self, added: Minutes) {
+        let is_run = |task: &Task| matches!(task, Task::Run(..));
+        let position = self.0.iter().position(is_run).unwrap_or(self.0.len());
+        match position.checked_sub(1).map(|last| &mut self.0[last]) {
+            Some(Task::Advance(minutes)) => *minutes += added,
+            _ => self.0.insert(position, Task::Advance(added)),
+        }
+    }
+
+    pub fn drop_time(&mut self) {
+        self.0.retain(|task| !matches!(task, Task::Advance(_)));
+    }
+
+    /// Whether the world is still being set up.
+    pub fn is_opening(&self) -> bool {
+        self.tasks()
+            .any(|task| matches!(task, Task::Start(_) | Task::Assign(_)))
+    }
+
     pub fn will_start(&self, script: ScriptId) -> bool {
         self.tasks()
             .any(|task| matches!(task, Task::Start(pending) if *pending == script))

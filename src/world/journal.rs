@@ -57,7 +57,7 @@ impl Undo {
         match self {
             Undo::Variable(_, old) | Undo::Property(_, _, old) => old.size(),
             Undo::Queue(_, Some(old)) => old.with.iter().map(|(_, value)| value.size()).sum(),
-            Undo::History(_, old) => old.tags().count() as u64,
+            Undo::History(_, old) => old.tags().count() as u64 + old.memories.size(),
             _ => 0,
         }
     }

@@ -51,7 +51,7 @@ impl Scales {
     }
 
     pub fn add_history(&mut self, history: &History) {
-        self.bytes += HISTORY_BYTES;
+        self.bytes += HISTORY_BYTES + POINTER_BYTES * history.memories.size();
         for tag in history.tags() {
             self.bytes += POINTER_BYTES;
             self.add_text(tag);

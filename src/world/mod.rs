@@ -24,7 +24,7 @@ mod view;
 
 use std::collections::BTreeSet;
 
-use crate::base::{Entity, Fault, Map, Minutes, Name, Names, ScriptId};
+use crate::base::{Entity, Fault, Map, Minutes, Name, Names, ScriptId, Text};
 pub(crate) use agenda::{Agenda, Task};
 pub(crate) use atlas::{Atlas, Ground, Mark as MapMark, NO_ZONE, Plan, Shapes};
 pub(crate) use column::{Cell, Column};
@@ -33,7 +33,7 @@ pub(crate) use entities::Id;
 pub(crate) use journal::Mark;
 pub(crate) use memory::{CONTAINER_BYTES, VALUE_BYTES};
 pub(crate) use queue::{Due, Queued, Ticket};
-pub(crate) use story::{History, SagaLine, Watched};
+pub(crate) use story::{History, Memories, SagaLine, Watched};
 pub(crate) use table::Table;
 pub(crate) use view::{Entities, Hint, is_only_watched};
 
@@ -80,6 +80,10 @@ pub(crate) struct Counters {
     /// Where the player was when last looked for. A script can change who the player is, which
     /// moves nobody.
     pub players_place: Option<Entity>,
+    /// What `advance` has asked for, until the run has ended and the agenda takes it over.
+    pub added_time: Minutes,
+    /// The name of the ending that has played, once the game is over.
+    pub ending: Option<Text>,
 
     entities: u64,
     triggers: u64,
@@ -112,6 +116,8 @@ impl World {
             dice: Dice::new(seed),
             runs_and_answers: 0,
             players_place: None,
+            added_time: 0,
+            ending: None,
             entities: 0,
             triggers: 0,
         };
@@ -141,5 +147,9 @@ impl World {
         };
         world.variables.grow(world.names.len());
         world
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.counters.ending.is_some()
     }
 }

@@ -1,5 +1,7 @@
 //! What a world remembers of its scripts: plays, tags, watches and the saga.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use super::World;
 use super::journal::Undo;
 use crate::base::{Entity, Minutes, Name, ScriptId, Text};
@@ -12,6 +14,15 @@ pub(crate) struct History {
     pub has_started: bool,
     pub added_tags: Vec<Text>,
     pub removed_tags: Vec<Text>,
+    pub memories: Memories,
+}
+
+/// What has been seen of a script's `once`, `in turn` and `one of`, by the lines of its outline.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Memories {
+    pub uses: BTreeMap<u32, u64>,
+    /// The elements for which a `once` response with a `for` has been chosen.
+    pub elements: BTreeMap<u32, BTreeSet<Box<str>>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -114,7 +125,35 @@ impl World {
     }
 }
 
+impl Memories {
+    pub fn is_empty(&self) -> bool {
+        self.uses.is_empty() && self.elements.is_empty()
+    }
+
+    pub fn uses_of(&self, line: u32) -> u64 {
+        self.uses.get(&line).copied().unwrap_or_default()
+    }
+
+    pub fn has_element(&self, line: u32, element: &str) -> bool {
+        self.elements
+            .get(&line)
+            .is_some_and(|chosen| chosen.contains(element))
+    }
+
+    /// In items and characters.
+    pub(super) fn size(&self) -> u64 {
+        let elements = self.elements.values().flatten();
+        let characters: usize = elements.map(|element| 1 + element.len()).sum();
+        (self.uses.len() + characters) as u64
+    }
+}
+
 impl History {
+    /// Whether it holds nothing but memories.
+    pub fn is_blank(&self) -> bool {
+        self.times_played == 0 && !self.has_started && self.tags().next().is_none()
+    }
+
     pub(super) fn tags(&self) -> impl Iterator<Item = &Text> {
         self.added_tags.iter().chain(&self.removed_tags)
     }

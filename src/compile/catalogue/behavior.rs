@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::{Action, Builder, Check, State};
 use crate::base::{ScriptId, Value, fault};
+use crate::compile::Script;
 use crate::compile::effects::{Context, Unit};
 use crate::syntax::{CatalogueEntry, LiteralKind};
 
@@ -152,7 +153,11 @@ impl Builder<'_> {
         let script = self.compile(entry.span, Unit::Script(id), context, |compiler, locals| {
             compiler.action_script(block, locals, key, entry.span)
         });
-        self.scripts.push(script);
+        let owner = self.work.heads.range(..=entry.span).next_back();
+        self.scripts.push(Script {
+            owner: owner.map(|(_, head)| head.clone()),
+            ..script
+        });
         Some(id)
     }
 }

@@ -45,6 +45,8 @@ pub(super) struct Builder<'a> {
 pub(super) struct Work {
     catalogue: Catalogue,
     base_files: Set<FileId>,
+    /// How each definition starts, by its place.
+    heads: std::collections::BTreeMap<Span, Text>,
     /// The parameters of the feature or condition being compiled.
     parameters: Vec<Name>,
     /// Whether the action being compiled has spoken of `target`.
@@ -65,6 +67,12 @@ impl Builder<'_> {
             .filter(|file| file.layer.is_none())
             .map(|file| file.file)
             .collect();
+        for head in files.iter().flat_map(|file| file.definitions.iter()) {
+            if let Some((name, _)) = head.name() {
+                let written = format!("{} \"{name}\"", head.word);
+                self.work.heads.insert(head.span, written.into());
+            }
+        }
         let merged = merge::merge(files, &self.settings.limits, self.faults);
         let of = |word: &'static str| {
             merged

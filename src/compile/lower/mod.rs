@@ -3,18 +3,23 @@
 mod assignment;
 mod contest;
 mod menu;
+mod places;
+mod playing;
+mod prose_lines;
 mod statement;
+mod varying;
 
 use super::effects::Context;
 use super::symbols::assigned_in;
 use super::{
-    Compiler, Construct, Expr, Hook, Instruction, Loop, Op, Origin, OutlineLine, Pc, Role, Script,
-    Site, Slot, Stop,
+    Compiler, Construct, Expr, Hook, Instruction, Loop, Memory, Op, Origin, OutlineLine, Pc, Role,
+    Script, Site, Slot, Stop,
 };
 use crate::base::{
     Effects, Name, ScriptKind, Span, Text, Value, fault, hash_text, same_name, series, with_stack,
 };
-use crate::syntax::ast::{self, StatementKind};
+use crate::syntax::ast::{self, Offer, StatementKind};
+pub(super) use prose_lines::check_line_ids;
 
 /// The operations of the script being compiled, and what encloses the present statement.
 #[derive(Default)]
@@ -27,12 +32,17 @@ pub(super) struct Code {
     sites: Vec<Site>,
     statement: Span,
     held: Vec<(Span, Slot)>,
+    /// The loops that `break` could leave.
     loops: Vec<OpenLoop>,
+    /// The `foreach` loops and `for` responses, whose variables a save must hold.
+    turns: Vec<Loop>,
+    /// Where each menu asks.
+    menus: Vec<Pc>,
+    pub places: places::Places,
+    is_ending: bool,
 }
 
 struct OpenLoop {
-    /// `None` for `while`.
-    over: Option<Loop>,
     start: Pc,
     breaks: Vec<Pc>,
 }
@@ -43,6 +53,8 @@ impl Compiler<'_> {
         self.scope.assigned = assigned_in(tree);
         self.scope.declare_parameters(&tree.parameters);
         self.reserve_scratch_for_fragments(&tree.body);
+        self.find_places(&tree.body);
+        self.code.is_ending = tree.kind == ScriptKind::Ending;
         for parameter in &tree.parameters {
             self.outline(OutlineLine {
                 name: Some(parameter.name),
@@ -68,10 +80,17 @@ impl Compiler<'_> {
             .weight
             .as_ref()
             .map(|weight| self.pure("a weight", weight));
+        let priority = tree
+            .priority
+            .as_ref()
+            .map(|priority| self.pure("a priority", priority));
+        let offer = self.offer(&tree.offer);
         let roles = self.roles(&tree.roles);
         let hooks = self.hooks(tree);
         let header = tree.name.map_or(tree.span, |name| name.span);
-        if hooks.iter().any(|hook| !hook.may_ask()) {
+        if tree.kind == ScriptKind::Status {
+            self.context = Context::silent("a status page");
+        } else if hooks.iter().any(|hook| !hook.may_ask()) {
             self.context = Context::silent("an @on… hook");
         } else if key.folded().starts_with("fragment_") && key.folded().ends_with("willchange") {
             self.context = Context::silent("a watcher");
@@ -110,7 +129,14 @@ impl Compiler<'_> {
             },
             picture: tree.staging.picture.clone(),
             side: tree.staging.side,
-            may_repeat: tree.staging.may_repeat,
+            rest: match &tree.rest {
+                Some(rest) => Some(self.settings.calendar.minutes(rest)),
+                None => tree
+                    .staging
+                    .may_repeat
+                    .then(|| self.settings.repeat_after()),
+            },
+            has_own_rest: tree.rest.is_some(),
             tags: tree
                 .tags
                 .iter()
@@ -120,6 +146,8 @@ impl Compiler<'_> {
             condition,
             hooks,
             weight,
+            priority,
+            offer,
             roles,
             ..self.finish_script(key.clone(), &tree.parameters, header)
         }
@@ -136,6 +164,7 @@ impl Compiler<'_> {
         self.salt = hash_text(key.folded());
         self.scope.declare_in_order(locals);
         self.reserve_scratch_for_fragments(body);
+        self.find_places(body);
         self.block(body);
         self.finish_script(key, locals, at)
     }
@@ -143,6 +172,7 @@ impl Compiler<'_> {
     fn finish_script(&mut self, key: Text, parameters: &[ast::Ident], header: Span) -> Script {
         self.begin_statement(header);
         self.emit(Op::Return(Expr::constant(Value::Nothing, header)), header);
+        let counters_gone_to = self.aim_gotos();
         let Code {
             instructions,
             stops,
@@ -150,7 +180,6 @@ impl Compiler<'_> {
             outline,
             ..
         } = std::mem::take(&mut self.code);
-        let (picture, side, condition, may_repeat, tags, hooks, weight, roles) = Default::default();
         Script {
             key,
             kind: ScriptKind::Code,
@@ -162,19 +191,25 @@ impl Compiler<'_> {
             span: header,
             stops,
             sites,
+            has_memories: outline.iter().any(|line| line.is_remembered),
             outline,
-            picture,
-            side,
-            condition,
-            may_repeat,
-            tags,
-            hooks,
-            weight,
-            roles,
+            counters_gone_to,
+            owner: None,
+            picture: None,
+            side: None,
+            condition: None,
+            rest: None,
+            has_own_rest: false,
+            tags: Vec::new(),
+            hooks: Vec::new(),
+            weight: None,
+            priority: None,
+            offer: Offer::default(),
+            roles: Vec::new(),
         }
     }
 
-    pub(super) fn block(&mut self, block: &ast::Block) {
+    pub(super) fn block(&mut self, block: &[ast::Statement]) {
         with_stack(|| {
             for statement in block {
                 self.statement(statement);
@@ -190,8 +225,13 @@ impl Compiler<'_> {
         });
     }
 
+    /// What the next line of the outline is remembered by.
+    fn next_memory(&self) -> Memory {
+        self.code.outline.len() as Memory
+    }
+
     /// Lowers a block that stands under the last line of the outline.
-    pub(super) fn inner_block(&mut self, block: &ast::Block) {
+    pub(super) fn inner_block(&mut self, block: &[ast::Statement]) {
         self.code.depth += 1;
         self.block(block);
         self.code.depth -= 1;
@@ -217,9 +257,10 @@ impl Compiler<'_> {
         let here = self.pc();
         for jump in jumps {
             match &mut self.code.instructions[jump as usize].op {
-                Op::Jump(target) | Op::JumpUnless(_, target) | Op::Next(_, target) => {
-                    *target = here
-                }
+                Op::Jump(target)
+                | Op::JumpUnless(_, target)
+                | Op::Next(_, target)
+                | Op::Once(_, target) => *target = here,
                 Op::Contest(contest) => contest.if_lost = here,
                 _ => {}
             }
@@ -261,16 +302,15 @@ impl Compiler<'_> {
             stops,
             sites,
             outline,
-            loops,
+            turns,
             statement,
             held,
             ..
         } = &mut self.code;
         if sites.last().is_none_or(|site| site.span != *statement) {
-            let loops = loops.iter().filter_map(|open| open.over).collect();
             sites.push(Site {
                 span: *statement,
-                loops,
+                loops: turns.clone(),
                 held: Vec::new(),
             });
         }
@@ -295,6 +335,14 @@ impl Compiler<'_> {
         }
     }
 
+    fn offer(&mut self, tree: &Offer<ast::Expr>) -> Offer<Expr> {
+        Offer {
+            label: tree.label.as_ref().map(|label| self.shown_prose(label)),
+            verbs: tree.verbs.clone(),
+            needs: self.needs(&tree.needs),
+        }
+    }
+
     fn roles(&mut self, trees: &[ast::Role]) -> Vec<Role> {
         let mut seen = crate::base::Map::default();
         let roles = trees.iter().map(|ast::Role { name, from, by }| {
@@ -307,11 +355,7 @@ impl Compiler<'_> {
                 self.faults
                     .push(twice.related("it is first cast here", first));
             }
-            let from = self.pure(
-                "a casting \
-                list",
-                from,
-            );
+            let from = self.pure("a casting list", from);
             let by = by.as_ref().map(|by| self.pure("a casting list", by));
             Role {
                 name: name.name,

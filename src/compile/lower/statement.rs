@@ -1,23 +1,18 @@
 //! Lowers branches, loops and the simple statements.
 
 use super::OpenLoop;
-use crate::base::{Cue, Effects, Name, Span, Value, fault};
-use crate::compile::effects::Unit;
-use crate::compile::{Compiler, Construct, Expr, Loop, Node, Op, OutlineLine, Pc, Trigger};
+use crate::base::{Cue, Name, Span, Value, fault};
+use crate::compile::{Compiler, Construct, Expr, Loop, Op, OutlineLine, Pc, Slot};
 use crate::syntax::ast::{self, Ident, StatementKind};
 
 impl Compiler<'_> {
     pub(super) fn statement(&mut self, &ast::Statement { ref kind, span }: &ast::Statement) {
         self.begin_statement(span);
         match kind {
-            StatementKind::Say { prose, .. } => {
-                self.outline(OutlineLine {
-                    prose: Some(prose.span),
-                    ..OutlineLine::new(Construct::Say)
-                });
-            }
             // These add their own lines.
-            StatementKind::If { .. }
+            StatementKind::Say { .. }
+            | StatementKind::Varying(..)
+            | StatementKind::If { .. }
             | StatementKind::While { .. }
             | StatementKind::Foreach { .. }
             | StatementKind::Contest(_)
@@ -32,7 +27,7 @@ impl Compiler<'_> {
                 value,
             } => self.assignment(target, *operator, value, span),
             StatementKind::Perform(call) => Op::Perform(self.hoisted(call)),
-            StatementKind::Say { prose, audience } => Op::Say(self.prose(prose).into(), *audience),
+            StatementKind::Say { prose, delivery } => self.say(prose, delivery),
             StatementKind::Expect(condition) => Op::Expect(self.hoisted(condition)),
             StatementKind::Return(None) => Op::Return(Expr::constant(Value::Nothing, span)),
             StatementKind::Return(Some(value)) => Op::Return(self.hoisted(value)),
@@ -45,31 +40,18 @@ impl Compiler<'_> {
                 }
                 Op::Cue(*cue, self.hoisted(value))
             }
-            StatementKind::Call(word) => {
-                let script = self.script_operand(*word);
-                if let Node::Constant(Value::Script(id)) = script.node {
-                    self.uses(Unit::Script(id), span);
-                }
-                self.mark_stop();
-                Op::Fragment(script)
-            }
-            StatementKind::Goto(word) => {
-                self.does(Effects::ASKS, span);
-                Op::Goto(self.script_operand(*word))
-            }
+            StatementKind::Advance(count, unit) => Op::Advance(self.hoisted(count), *unit),
             StatementKind::Trigger {
                 script,
                 delay,
                 with,
-            } => {
-                let delay = delay
-                    .as_ref()
-                    .map(|(delay, unit)| (self.expr(delay), *unit));
-                Op::Trigger(self.trigger(*script, delay, with))
-            }
-            StatementKind::Untrigger { script, with } => {
-                Op::Untrigger(self.trigger(*script, None, with))
-            }
+            } => self.trigger(script, delay.as_ref(), with),
+            StatementKind::Untrigger { script, with } => self.untrigger(*script, with),
+            StatementKind::Call(script) => return self.call_fragment(script, span),
+            StatementKind::Goto(script) => return self.goto(script, span),
+            StatementKind::Part(name) => return self.reach_place(*name),
+            StatementKind::AskAgain => return self.ask_again(span),
+            StatementKind::Varying(variation, body) => return self.varying(*variation, body, span),
             StatementKind::If { arms, otherwise } => return self.conditional(arms, otherwise),
             StatementKind::While { condition, body } => {
                 return self.while_loop(condition, body, span);
@@ -92,37 +74,6 @@ impl Compiler<'_> {
     fn hoisted(&mut self, tree: &ast::Expr) -> Expr {
         let expr = self.expr(tree);
         self.hoist(expr)
-    }
-
-    fn script_operand(&mut self, word: Ident) -> Expr {
-        let script = self.script_word(word);
-        self.hoist(script)
-    }
-
-    fn trigger(
-        &mut self,
-        script: Ident,
-        mut delay: Option<(Expr, crate::base::TimeUnit)>,
-        with: &[Ident],
-    ) -> Box<Trigger> {
-        let mut script = self.script_word(script);
-        self.hoist_all(
-            [&mut script]
-                .into_iter()
-                .chain(delay.as_mut().map(|(delay, _)| delay)),
-        );
-        let with = with.iter().map(|variable| {
-            (
-                variable.name,
-                Expr::variable(self.variable(*variable), variable.span),
-            )
-        });
-        Trigger {
-            with: with.collect(),
-            script,
-            delay,
-        }
-        .into()
     }
 
     fn conditional(&mut self, arms: &[(ast::Expr, ast::Block)], otherwise: &ast::Block) {
@@ -158,15 +109,9 @@ impl Compiler<'_> {
     fn while_loop(&mut self, condition: &ast::Expr, body: &ast::Block, span: Span) {
         let start = self.pc();
         let exit = self.test(Construct::While, condition);
-        self.loop_body(
-            OpenLoop {
-                over: None,
-                start,
-                breaks: vec![exit],
-            },
-            body,
-            span,
-        );
+        self.code.places.fences.push(start);
+        self.loop_body(start, exit, body, span);
+        self.code.places.fences.pop();
     }
 
     fn foreach_loop(&mut self, variable: Ident, list: &ast::Expr, body: &ast::Block, span: Span) {
@@ -175,6 +120,15 @@ impl Compiler<'_> {
             ..OutlineLine::with_code(Construct::Foreach, list.span)
         });
         let items = self.hoisted(list);
+        let (over, hidden) = self.begin_turns(variable);
+        self.emit(Op::StartLoop(over, items), span);
+        let start = self.emit(Op::Next(over, 0), span);
+        self.loop_body(start, start, body, span);
+        self.end_turns(over, hidden);
+    }
+
+    /// Declares the variable of a `foreach` or a `for`. Also returns the slot that it hides.
+    pub(super) fn begin_turns(&mut self, variable: Ident) -> (Loop, Option<Slot>) {
         let (slot, hidden) = self.scope.declare(variable.name);
         let over = Loop {
             name: variable.name,
@@ -182,23 +136,22 @@ impl Compiler<'_> {
             list: self.scope.fresh(),
             position: self.scope.fresh(),
         };
-        self.emit(Op::StartLoop(over, items), span);
-        let start = self.emit(Op::Next(over, 0), span);
-        self.loop_body(
-            OpenLoop {
-                over: Some(over),
-                start,
-                breaks: vec![start],
-            },
-            body,
-            span,
-        );
-        self.scope.undeclare(variable.name, hidden);
+        self.code.turns.push(over);
+        self.code.places.fences.push(self.pc());
+        (over, hidden)
     }
 
-    fn loop_body(&mut self, open: OpenLoop, body: &ast::Block, span: Span) {
-        let start = open.start;
-        self.code.loops.push(open);
+    pub(super) fn end_turns(&mut self, over: Loop, hidden: Option<Slot>) {
+        self.code.places.fences.pop();
+        self.code.turns.pop();
+        self.scope.undeclare(over.name, hidden);
+    }
+
+    fn loop_body(&mut self, start: Pc, exit: Pc, body: &ast::Block, span: Span) {
+        self.code.loops.push(OpenLoop {
+            start,
+            breaks: vec![exit],
+        });
         self.inner_block(body);
         self.emit(Op::Repeat(start), span);
         let breaks = self.code.loops.pop().map(|open| open.breaks);

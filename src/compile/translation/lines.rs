@@ -6,7 +6,7 @@ use super::Grammar;
 use crate::base::{Map, Name, Purpose, Set, Span, Text, Value, with_stack};
 use crate::compile::catalogue::State;
 use crate::compile::{Action, Expr, Key, Node, Op, Origin, Program, Prose, Script, Slot, Variable};
-use crate::syntax::ast::Part;
+use crate::syntax::ast::{LineTags, Offer, Part};
 
 /// The contexts that tell one word's meanings apart. A phrase's context is its name.
 pub(crate) mod context {
@@ -27,6 +27,8 @@ pub(crate) struct Translatable<'p> {
     pub context: String,
     pub text: String,
     pub usage: Use<'p>,
+    /// Whether stars in it, and in its translations, are emphasis.
+    pub has_emphasis: bool,
     /// What it belongs to and what it is there, for the translator.
     #[cfg_attr(
         not(feature = "tools"),
@@ -64,6 +66,11 @@ pub(crate) struct Translatables<'p> {
 }
 
 impl Translatable<'_> {
+    /// Whether it is the phrasebook's. Any other prose has no context, or its line's id.
+    pub fn is_phrase(&self) -> bool {
+        !self.context.is_empty() && !LineTags::is_id(&self.context)
+    }
+
     /// Whether it is more than placeholders and signs.
     pub fn has_words(&self) -> bool {
         fn has_words(prose: &Prose) -> bool {
@@ -154,6 +161,7 @@ impl<'p> Translatables<'p> {
             context: context.to_owned(),
             text: text.trim().to_owned(),
             usage,
+            has_emphasis: false,
             about,
             span,
         });
@@ -227,6 +235,7 @@ impl<'p> Translatables<'p> {
             .collect();
         let mut loops = Vec::new();
         self.locals = own.clone().into();
+        self.offer(&script.offer, script.header());
         for (pc, instruction) in (0..).zip(&script.code) {
             let open = loops.len();
             loops.retain(|(_, end)| pc < *end);
@@ -244,22 +253,43 @@ impl<'p> Translatables<'p> {
         }
     }
 
+    fn offer(&mut self, offer: &'p Offer<Expr>, header: Span) {
+        if let Some(label) = &offer.label {
+            self.shown_prose(&LineTags::default(), label, "its label");
+        }
+        if !offer.verbs.is_empty() {
+            let verbs = joined(&offer.verbs);
+            let what = "any number of verbs";
+            self.add(context::VERBS, &verbs, Use::Words, what, Some(header));
+        }
+        for (_, reason) in &offer.needs {
+            self.prose("", reason, "why it is locked");
+        }
+    }
+
     fn operation(&mut self, op: &'p Op) {
         match op {
-            Op::Say(prose, _) => self.prose("", prose, "prose"),
+            Op::Say(prose, delivery) => match &delivery.speaker {
+                Some(speaker) => {
+                    let what = format!("said by {}", self.program.sources.text(speaker.span));
+                    self.shown_value(speaker);
+                    self.shown_prose(&delivery.tags, prose, &what);
+                }
+                None => self.shown_prose(&delivery.tags, prose, "prose"),
+            },
             Op::Menu(menu) => {
                 for response in &menu.responses {
-                    self.prose(
-                        "",
-                        &response.label,
-                        &format!("response {}", response.number),
-                    );
+                    if let Some((_, list)) = &response.each {
+                        self.expr(list, true);
+                    }
+                    let what = format!("response {}", response.number);
+                    self.shown_prose(&response.tags, &response.label, &what);
                     for (_, reason) in &response.needs {
                         self.prose("", reason, "why a response is locked");
                     }
                 }
                 for advice in &menu.advice {
-                    self.prose("", &advice.prose, "advice, by `speaker`");
+                    self.shown_prose(&LineTags::default(), &advice.prose, "advice, by `speaker`");
                 }
             }
             Op::Set(Variable::Global(name), value) => self.stored(*name, value),
@@ -327,6 +357,21 @@ impl<'p> Translatables<'p> {
         });
     }
 
+    /// Prose that may have an id and emphasis.
+    fn shown_prose(&mut self, tags: &LineTags, prose: &'p Prose, what: &str) {
+        let position = self.all.len();
+        self.prose(tags.id.as_ref().map_or("", |(id, _)| id), prose, what);
+        let typed = self.program.sources.text(prose.span);
+        if let Some(line) = self.all.get_mut(position)
+            && self.program.settings.has_emphasis
+        {
+            line.has_emphasis = true;
+            if typed.contains('*') {
+                line.text = typed.replace("\\\"", "\"");
+            }
+        }
+    }
+
     fn prose(&mut self, context: &str, prose: &'p Prose, what: &str) {
         if !self.seen.insert(prose.span) {
             return;
@@ -346,10 +391,12 @@ impl<'p> Translatables<'p> {
             what,
             Some(prose.span),
         );
-        prose.for_each_expr(&mut |expr| {
-            self.note_shown(expr);
-            self.expr(expr, true);
-        });
+        prose.for_each_expr(&mut |expr| self.shown_value(expr));
+    }
+
+    fn shown_value(&mut self, expr: &'p Expr) {
+        self.note_shown(expr);
+        self.expr(expr, true);
     }
 
     /// Notes the variable or the property whose value a placeholder shows.

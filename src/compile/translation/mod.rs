@@ -98,7 +98,7 @@ impl Language {
             // The values in a phrase, or in a line with no words of its own, are translated all the
             // same.
             if let Use::Prose(prose, _) = line.usage
-                && (!line.context.is_empty() || !line.has_words())
+                && (line.is_phrase() || !line.has_words())
             {
                 checker.language.prose.insert(
                     prose.span,
@@ -171,8 +171,11 @@ impl Checker<'_> {
         let key = po::key(&line.context, &line.text);
         match &line.usage {
             Use::Prose(source, locals) => {
-                let prose = self.prose(text, place, Some(source), locals)?;
-                if !line.context.is_empty() {
+                let mut prose = self.prose(text, place, Some(source), locals)?;
+                if line.has_emphasis {
+                    super::emphasis::mark(&mut prose.prose);
+                }
+                if line.is_phrase() {
                     self.language
                         .lists
                         .insert(line.context.clone(), split(&line.text, text));

@@ -50,7 +50,7 @@ fn run_example(signature: &Signature) -> String {
             .unwrap();
     }
     let shown = events.iter().rev().find_map(|event| match event {
-        Event::Text { text } => Some(text.clone()),
+        Event::Text { text, .. } => Some(text.clone()),
         Event::Error(fault) | Event::Warning(fault) => Some(fault.text.clone()),
         _ => None,
     });

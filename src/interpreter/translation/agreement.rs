@@ -4,7 +4,7 @@ use crate::base::{Entity, Name, Outcome, Value, capitalized, with_stack};
 use crate::compile::{Expr, Prose, Selection};
 use crate::interpreter::Machine;
 use crate::interpreter::prose;
-use crate::interpreter::prose::starts_sentence;
+use crate::interpreter::prose::needs_capital;
 use crate::interpreter::spacing::Draft;
 use crate::interpreter::translation;
 use crate::interpreter::translation::terms;
@@ -26,7 +26,7 @@ pub(in crate::interpreter) fn write_agreeing(
         with_stack(|| prose::write_prose(machine, choice, draft))
     })?;
     let text = &mut draft.text;
-    if selection == Some(Selection::Pronoun) && starts_sentence(&text[..start]) {
+    if selection == Some(Selection::Pronoun) && needs_capital(machine, &text[..start]) {
         let pronoun = text.split_off(start);
         text.push_str(&capitalized(&pronoun));
     }

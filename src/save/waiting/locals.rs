@@ -47,6 +47,9 @@ pub(super) fn with_names_changed(line: &ShapeLine, rename: Renaming) -> ShapeLin
     let mut changed = line.clone();
     changed.name = in_code(&line.name, rename);
     changed.code = in_code(&line.code, rename);
+    if is_name(&line.id) {
+        changed.id = in_code(&line.id, rename);
+    }
     changed.words = in_placeholders(&line.words, rename);
     for asked in changed
         .asks

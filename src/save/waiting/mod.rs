@@ -6,6 +6,8 @@
 //! (`align`), by what they still have in common (`clues`). Then `resume` builds the frames, and
 //! leaves to `repairs` whatever needs code to be run, such as casting a new role. A save of format
 //! 1 has no shape, and goes by `format1`.
+//!
+//! The `memories` of a script's `once`, `in turn` and `one of` find their lines again the same way.
 
 mod align;
 mod candidates;
@@ -13,6 +15,7 @@ mod clues;
 pub(super) mod format1;
 mod guards;
 mod locals;
+mod memories;
 mod moves;
 mod repairs;
 mod resume;
@@ -22,6 +25,9 @@ mod shape;
 use crate::base::{List, ScriptId, Value};
 use crate::compile::{Program, Script, Stop};
 use crate::interpreter::Run;
+#[cfg(feature = "tools")]
+pub(crate) use memories::forgotten_between;
+pub(super) use memories::{SavedMemories, carry_over};
 pub(crate) use repairs::Repairs;
 pub(super) use resume::{SavedRun, resume};
 #[cfg(feature = "tools")]

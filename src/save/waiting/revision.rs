@@ -75,6 +75,16 @@ impl<'a> Revision<'a> {
         revision
     }
 
+    /// The old shape, with the names that its things have now.
+    pub(super) fn old(&self) -> &Shape {
+        &self.old
+    }
+
+    /// Where one of the lines that it was asked about is now.
+    pub(super) fn counterpart(&self, line: usize) -> Option<usize> {
+        self.counterparts.get(line).copied().flatten()
+    }
+
     /// What a local of the old script is called now.
     pub(super) fn new_name<'n>(&'n self, name: &'n str) -> &'n str {
         let declared = self.declared.get(name).map_or(name, String::as_str);
@@ -101,12 +111,8 @@ impl<'a> Revision<'a> {
         question: usize,
         held: &[Operand],
     ) -> Result<Placement<'a>, Doubt> {
-        let now = self
-            .counterparts
-            .get(line)
-            .copied()
-            .flatten()
-            .ok_or_else(|| self.doubt_of(line))?;
+        let now = self.counterpart(line).ok_or_else(|| self.doubt_of(line))?;
+        self.check_responses_around(line)?;
         let stop = shape::questions_on(self.script, now)
             .nth(question)
             .ok_or(Doubt::Question)?;
@@ -136,6 +142,18 @@ impl<'a> Revision<'a> {
             }
         }
         Ok(placement)
+    }
+
+    /// A response that has gained or lost its `for` is another one.
+    fn check_responses_around(&self, line: usize) -> Result<(), Doubt> {
+        for outer in self.old.enclosing(line) {
+            let old = &self.old.lines[outer];
+            let new = self.counterpart(outer).map(|now| &self.script.outline[now]);
+            if new.is_some_and(|new| new.name.is_none() != old.name.is_empty()) {
+                return Err(Doubt::Response(old.words.clone()));
+            }
+        }
+        Ok(())
     }
 
     fn doubt_of(&self, line: usize) -> Doubt {
@@ -254,11 +272,7 @@ fn rename_phrases(shape: &mut Shape, renames: &Renames) {
             None => labels.insert(plain_prose(old), plain_prose(new)),
         };
     }
-    for line in shape
-        .lines
-        .iter_mut()
-        .filter(|line| line.construct != Construct::Say)
-    {
+    for line in &mut shape.lines {
         if let Some(new) = guards.get(&line.code) {
             line.code.clone_from(new);
         }

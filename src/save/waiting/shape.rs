@@ -11,7 +11,7 @@ use crate::compile::{Construct, Node, Op, OutlineLine, Program, Script, Stop};
 use crate::syntax::{code_and_strings, is_name, plain_prose};
 
 /// What a save calls each construct.
-pub(in crate::save) const CONSTRUCTS: [(Construct, &str); 15] = [
+pub(in crate::save) const CONSTRUCTS: [(Construct, &str); 19] = [
     (Construct::Parameter, "parameter"),
     (Construct::Role, "cast"),
     (Construct::Start, "start"),
@@ -27,6 +27,10 @@ pub(in crate::save) const CONSTRUCTS: [(Construct, &str); 15] = [
     (Construct::Lose, "lose"),
     (Construct::Menu, "menu"),
     (Construct::Response, "response"),
+    (Construct::Once, "once"),
+    (Construct::InTurn, "in turn"),
+    (Construct::OneOf, "one of"),
+    (Construct::Arm, "option"),
 ];
 
 #[derive(Clone, PartialEq)]
@@ -44,6 +48,10 @@ pub(in crate::save) struct ShapeLine {
     pub name: String,
     pub code: String,
     pub words: String,
+    /// Its `@line_` tag, or else the name after `as`.
+    pub id: String,
+    /// Whether a world counts its uses.
+    pub is_remembered: bool,
     /// What it can wait for, in order: each question, or call of a script that asks.
     pub asks: Vec<String>,
 }
@@ -175,6 +183,11 @@ fn shape_line(program: &Program, script: &Script, index: usize, line: &OutlineLi
             .unwrap_or_default(),
         code,
         words,
+        id: line
+            .id
+            .map(|id| plain_prose(program.sources.text(id)))
+            .unwrap_or_default(),
+        is_remembered: line.is_remembered,
         asks: questions
             .iter()
             .map(|stop| what_it_asks(program, script, stop))

@@ -8,6 +8,7 @@ mod tests;
 
 #[cfg(feature = "tools")]
 use super::characters::is_one_of;
+use super::characters::{skip_spaces, split_word};
 use crate::base::ScriptKind;
 
 /// The words that cannot be names.
@@ -40,9 +41,33 @@ pub(super) const RESERVED: [&str; 22] = [
 pub(super) const INFIX_WORDS: [&str; 5] = ["and", "or", "not", "in", "where"];
 
 /// The words that start a line with a colon after them.
-pub(super) const COLON_WORDS: [&str; 17] = [
-    "text", "saga", "sagaText", "scene", "news", "quest", "code", "music", "speaker", "picture",
-    "sound", "weight", "yes", "no", "win", "lose", "Response",
+pub(super) const COLON_WORDS: [&str; 26] = [
+    "text",
+    "saga",
+    "sagaText",
+    "scene",
+    "news",
+    "quest",
+    "code",
+    "music",
+    "speaker",
+    "picture",
+    "sound",
+    "weight",
+    "yes",
+    "no",
+    "win",
+    "lose",
+    "Response",
+    "ending",
+    "action",
+    "status",
+    "priority",
+    "repeat",
+    "label",
+    "verbs",
+    "part",
+    "afterwards",
 ];
 
 /// After one of these and its colon, the rest of the line is prose.
@@ -50,11 +75,14 @@ pub(super) const PROSE_WORDS: [&str; 3] = ["text", "saga", "sagaText"];
 
 pub(super) const CUE_WORDS: [&str; 4] = ["music", "speaker", "picture", "sound"];
 
-pub(super) const HEADERS: [(&str, ScriptKind); 4] = [
+pub(super) const HEADERS: [(&str, ScriptKind); 7] = [
     ("scene", ScriptKind::Scene),
     ("news", ScriptKind::News),
     ("quest", ScriptKind::Quest),
     ("code", ScriptKind::Code),
+    ("ending", ScriptKind::Ending),
+    ("action", ScriptKind::Action),
+    ("status", ScriptKind::Status),
 ];
 
 // To the grammar, the words of a staging line are like any other.
@@ -63,13 +91,13 @@ pub(super) const MAY_REPEAT: &str = "mayRepeat";
 
 /// The words that are keywords only at their place in a line, as an editor offers them.
 #[cfg(any(test, feature = "tools"))]
-const BY_PLACE: [&str; 18] = [
+const BY_PLACE: [&str; 21] = [
     "then", "from", "by", "with", "vs", "bonus:", "to", SIDES[0], SIDES[1], MAY_REPEAT, "Default",
-    "Priority", "minutes", "hours", "days", "seasons", "years", "Response",
+    "Priority", "minutes", "hours", "days", "seasons", "years", "Response", "as", "for", "always",
 ];
 
 /// How each statement that starts with a keyword is written.
-pub(super) const FORMS: [(&str, &str); 24] = [
+pub(super) const FORMS: [(&str, &str); 39] = [
     ("if", "if [condition] then { … }"),
     ("else", "else { … }` or `else if [condition] then { … }"),
     ("while", "while [condition] { … }"),
@@ -86,11 +114,29 @@ pub(super) const FORMS: [(&str, &str); 24] = [
     ("define", "define Name(a, b) = EXPR"),
     ("renamed", "renamed old to new"),
     ("retired", "retired name"),
-    ("response", "Response 1: what the player reads"),
+    (
+        "response",
+        "Response: what the player reads` or `Response once as NAME for x in LIST @tag: …",
+    ),
     ("scene", "scene: one_word"),
     ("news", "news: one_word"),
     ("quest", "quest: one_word"),
     ("code", "code: one_word` or `code: Name(a, b)"),
+    ("ending", "ending: one_word"),
+    ("action", "action: one_word"),
+    ("status", "status: one_word"),
+    ("priority", "priority: 1"),
+    ("repeat", "repeat: always` or `repeat: 2 seasons"),
+    ("label", "label: what the player reads"),
+    ("verbs", "verbs: \"raid\" \"go raiding\""),
+    ("part", "part: one_word"),
+    ("afterwards", "afterwards:"),
+    ("ask again", "ask again"),
+    ("advance", "advance 6 days"),
+    ("once", "once text: prose` or `once { … }"),
+    ("in turn", "in turn { … }"),
+    ("one of", "one of { … }"),
+    ("say", "say WHO: prose"),
     ("text", "text: prose"),
     ("saga", "saga: prose"),
     ("sagaText", "sagaText: prose"),
@@ -109,6 +155,18 @@ pub(crate) const DEFINITION_WORDS: [&str; 9] = [
     "phrasebook",
 ];
 
+/// How the statement is written that a text starts like.
+pub(super) fn form_starting(text: &str) -> Option<&'static str> {
+    let (first, rest) = split_word(text);
+    let (second, _) = split_word(skip_spaces(rest));
+    let is_typed = |keywords: &str| {
+        let mut pairs = keywords.split(' ').zip([first, second]);
+        pairs.all(|(keyword, typed)| keyword.eq_ignore_ascii_case(typed))
+    };
+    let (_, form) = FORMS.iter().find(|(keywords, _)| is_typed(keywords))?;
+    Some(form)
+}
+
 #[cfg(feature = "tools")]
 pub(crate) fn is_reserved(word: &str) -> bool {
     is_one_of(word, &RESERVED)
@@ -125,22 +183,14 @@ pub(crate) fn keywords() -> impl Iterator<Item = (String, Option<&'static str>)>
     for word in RESERVED.into_iter().chain(heads).chain(BY_PLACE) {
         match word {
             "and" | "or" | "not" => typed.push((word.to_uppercase(), None)),
-            _ => typed.push((word.to_owned(), form_of(word))),
+            _ => typed.push((word.to_owned(), form_starting(word))),
         }
     }
     for word in COLON_WORDS {
         // Its number stands before its colon.
         if word != "Response" {
-            typed.push((format!("{word}:"), form_of(word)));
+            typed.push((format!("{word}:"), form_starting(word)));
         }
     }
     typed.into_iter()
-}
-
-#[cfg(feature = "tools")]
-fn form_of(word: &str) -> Option<&'static str> {
-    FORMS
-        .iter()
-        .find(|(known, _)| known.eq_ignore_ascii_case(word))
-        .map(|(_, form)| *form)
 }

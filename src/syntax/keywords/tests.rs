@@ -30,7 +30,9 @@ fn in_tables() -> Words {
     let mut words = set(RESERVED);
     words.extend(set(COLON_WORDS));
     words.extend(set(BY_PLACE));
-    words.extend(set(FORMS.map(|(word, _)| word)));
+    for (keywords, _) in FORMS {
+        words.extend(set(keywords.split(' ')));
+    }
     words
 }
 
@@ -116,6 +118,12 @@ fn each_table_has_the_words_of_its_rules() {
         "outcome_word",
         "k_weight",
         "k_response",
+        "k_priority",
+        "k_repeat",
+        "k_label",
+        "k_verbs",
+        "k_part",
+        "k_afterwards",
     ];
     assert_eq!(set(COLON_WORDS), in_rules(&before_colons));
 }

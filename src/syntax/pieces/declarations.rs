@@ -3,9 +3,10 @@
 use pest::iterators::{Pair, Pairs};
 
 use super::Piece;
-use crate::base::{Outcome, ScriptKind, Text, Value, bail, excerpt, fault};
-use crate::syntax::ast::{Declaration, Define, ExprKind, Ident, Role, Staging};
+use crate::base::{Duration, Fault, Outcome, ScriptKind, Span, Text, Value, bail, excerpt, fault};
+use crate::syntax::ast::{Declaration, Define, Expr, ExprKind, Ident, Prose, Role, Staging};
 use crate::syntax::keywords::{HEADERS, MAY_REPEAT, SIDES};
+use crate::syntax::scan::ScannedLine;
 use crate::syntax::{Rule, SourceReader};
 
 impl SourceReader<'_> {
@@ -157,6 +158,34 @@ impl SourceReader<'_> {
             }
         }
         Ok(staging)
+    }
+
+    pub(super) fn rest(&mut self, mut parts: Pairs<Rule>) -> Outcome<Duration> {
+        let Some(span) = parts.find(|part| part.as_rule() == Rule::duration) else {
+            return Ok(Duration::default());
+        };
+        let at = self.span(&span);
+        span.as_str().parse().map_err(|fault: Fault| fault.at(at))
+    }
+
+    pub(super) fn caption(&mut self, line: &ScannedLine, span: Span) -> Outcome<Prose<Expr>> {
+        let label = self.prose_of(line)?;
+        if label.parts.is_empty() {
+            bail!(span => "this label is empty"; "write what the player reads after the colon");
+        }
+        Ok(label)
+    }
+
+    pub(super) fn verbs(&mut self, parts: Pairs<Rule>) -> Outcome<Vec<Text>> {
+        let mut verbs = Vec::new();
+        for string in parts.filter(|part| part.as_rule() == Rule::string) {
+            let verb = self.text[self.inside_quotes(&string)].trim();
+            if verb.is_empty() {
+                bail!(self.span(&string) => "this verb is empty"; "write what the player types");
+            }
+            verbs.push(verb.into());
+        }
+        Ok(verbs)
     }
 
     pub(super) fn role(&mut self, mut parts: Pairs<Rule>) -> Outcome<Role> {

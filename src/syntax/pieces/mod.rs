@@ -1,6 +1,7 @@
 //! Parses each line alone into the pieces that scripts and blocks are made of.
 
 mod declarations;
+mod prose_lines;
 mod statements;
 
 use std::ops::Range;
@@ -8,12 +9,15 @@ use std::ops::Range;
 use pest::iterators::{Pair, Pairs};
 
 use super::ast::{
-    Advice, Audience, Contest, Declaration, Expr, Ident, Prose, Role, Staging, StatementKind,
+    Advice, Contest, Declaration, Delivery, Expr, Ident, Prose, Role, Staging, StatementKind,
+    Variation,
 };
 use super::characters::{is_name, is_space, is_word_char, split_word};
-use super::scan::{self, Expecting, ScannedLine, keyword_with_colon};
+use super::heads::keyword_with_colon;
+use super::scan::{self, Expecting, ScannedLine};
 use super::{Rule, SourceReader, mistakes};
-use crate::base::{Outcome, ScriptKind, Span, bail, fault};
+use crate::base::{Duration, Outcome, ScriptKind, Span, Text, fault};
+pub(super) use prose_lines::ResponseHead;
 
 pub(super) struct Token {
     pub piece: Piece,
@@ -31,6 +35,10 @@ pub(super) enum Piece {
     Staging(Box<Staging>),
     Tags(Vec<Ident>),
     Weight(Expr),
+    Priority(Expr),
+    Rest(Duration),
+    Caption(Prose<Expr>),
+    Verbs(Vec<Text>),
     Role(Box<Role>),
     Open,
     Close,
@@ -39,9 +47,11 @@ pub(super) enum Piece {
     Else,
     Foreach(Ident, Expr),
     While(Expr),
+    Varying(Variation),
     Label(Label),
     Contest(Box<Contest>),
-    Response(u32, Prose<Expr>),
+    Response(Box<ResponseHead>),
+    Afterwards,
     Needs(Expr, Prose<Expr>),
     Advice(Box<Advice<Expr>>),
     Statement(StatementKind),
@@ -136,7 +146,7 @@ impl SourceReader<'_> {
         let parsed = self.parse(rule, &line.code, line.start, |reader, pairs| {
             for pair in pairs.filter(|pair| pair.as_rule() != Rule::EOI) {
                 let mut span = reader.span(&pair);
-                if pair.as_rule() == Rule::say {
+                if matches!(pair.as_rule(), Rule::say | Rule::speech | Rule::label) {
                     span.end = line
                         .prose
                         .as_ref()
@@ -170,14 +180,15 @@ impl SourceReader<'_> {
                 span.end = prose.end as u32;
                 Piece::Statement(StatementKind::Say {
                     prose: self.prose_of(line)?,
-                    audience: Audience::Player,
+                    delivery: Delivery::plain().into(),
                 })
             }
             (_, Some(prose))
                 if !prose.is_empty()
                     && let Some(Ok(number)) = number.map(str::parse) =>
             {
-                Piece::Response(number, self.prose_of(line)?)
+                let head = ResponseHead::new(Some(number), self.prose_of(line)?, span);
+                Piece::Response(head.into())
             }
             _ => return Ok(None),
         };
@@ -207,6 +218,10 @@ impl SourceReader<'_> {
                     .collect(),
             ),
             Rule::weight => Piece::Weight(self.expression_among(&mut parts)?),
+            Rule::priority => Piece::Priority(self.expression_among(&mut parts)?),
+            Rule::repeat => Piece::Rest(self.rest(parts)?),
+            Rule::label => Piece::Caption(self.caption(line, span)?),
+            Rule::verbs => Piece::Verbs(self.verbs(parts)?),
             Rule::cast => Piece::Role(self.role(parts)?.into()),
             Rule::open => Piece::Open,
             Rule::close => Piece::Close,
@@ -218,22 +233,14 @@ impl SourceReader<'_> {
                 self.expression_among(&mut parts)?,
             ),
             Rule::while_head => Piece::While(self.condition_among(&mut parts)?),
+            Rule::once_head => Piece::Varying(Variation::Once),
+            Rule::in_turn_head => Piece::Varying(Variation::InTurn),
+            Rule::one_of_head => Piece::Varying(Variation::OneOf),
+            Rule::afterwards => Piece::Afterwards,
+            Rule::say | Rule::speech => Piece::Statement(self.say(parts, line)?),
             Rule::outcome => Piece::Label(label(pair.as_str())),
             Rule::contest => Piece::Contest(self.contest(parts)?.into()),
-            Rule::response => {
-                let number = self.find(&mut parts, Rule::digits)?.as_str().parse();
-                let number =
-                    number.map_err(|_| fault!(span => "this response's number is too large"))?;
-                let label = self.prose_of(line)?;
-                if label.parts.is_empty() {
-                    bail!(
-                        span =>
-                        "this response has no label";
-                        "write what the player reads after the colon"
-                    );
-                }
-                Piece::Response(number, label)
-            }
+            Rule::response => self.response(parts, line, span)?,
             Rule::needs => {
                 let condition = self.condition_among(&mut parts)?;
                 Piece::Needs(condition, self.string(&self.next(&mut parts)?)?)
@@ -243,7 +250,7 @@ impl SourceReader<'_> {
                 let target = self.next(&mut parts)?;
                 Piece::Staging(self.staging(target.into_inner())?.into())
             }
-            _ => Piece::Statement(self.statement(pair, line)?),
+            _ => Piece::Statement(self.statement(pair)?),
         })
     }
 

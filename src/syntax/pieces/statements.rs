@@ -3,17 +3,12 @@
 use pest::iterators::{Pair, Pairs};
 
 use crate::base::{Cue, Outcome, TimeUnit, bail};
-use crate::syntax::ast::{Audience, Contest, Expr, ExprKind, Ident, StatementKind};
+use crate::syntax::ast::{Contest, Delay, Expr, ExprKind, Ident, StatementKind};
 use crate::syntax::expression::arithmetic;
-use crate::syntax::scan::ScannedLine;
 use crate::syntax::{Rule, SourceReader};
 
 impl SourceReader<'_> {
-    pub(super) fn statement(
-        &mut self,
-        pair: Pair<Rule>,
-        line: &ScannedLine,
-    ) -> Outcome<StatementKind> {
+    pub(super) fn statement(&mut self, pair: Pair<Rule>) -> Outcome<StatementKind> {
         let mut parts = pair.clone().into_inner();
         let starts_with = |word: &str| {
             pair.as_str()
@@ -21,17 +16,6 @@ impl SourceReader<'_> {
                 .is_some_and(|start| start.eq_ignore_ascii_case(word))
         };
         Ok(match pair.as_rule() {
-            Rule::say => {
-                let audiences = [("sagaText", Audience::Both), ("saga", Audience::Saga)];
-                let audience = audiences
-                    .into_iter()
-                    .find(|(word, _)| starts_with(word))
-                    .map_or(Audience::Player, |(_, audience)| audience);
-                StatementKind::Say {
-                    prose: self.prose_of(line)?,
-                    audience,
-                }
-            }
             Rule::cue => {
                 let cues = [
                     ("music", Cue::Music),
@@ -46,40 +30,60 @@ impl SourceReader<'_> {
             }
             Rule::loop_exit if starts_with("break") => StatementKind::Break,
             Rule::loop_exit => StatementKind::Continue,
-            Rule::jump if starts_with("call") => StatementKind::Call(self.name_among(&mut parts)?),
-            Rule::jump => StatementKind::Goto(self.name_among(&mut parts)?),
+            Rule::jump if starts_with("call") => StatementKind::Call(self.played(&mut parts)?),
+            Rule::jump => StatementKind::Goto(self.played(&mut parts)?),
             Rule::return_value => {
                 StatementKind::Return(self.optional(&parts, Rule::expression, Self::expression)?)
             }
             Rule::expect => StatementKind::Expect(self.condition_among(&mut parts)?),
-            Rule::trigger => {
-                let script = self.name_among(&mut parts)?;
-                let unit = parts
-                    .clone()
-                    .find(|part| part.as_rule() == Rule::unit)
-                    .and_then(|unit| TimeUnit::named(unit.as_str()));
-                let delay = self.optional(&parts, Rule::expression, Self::expression)?;
-                if let Some(next) = delay.as_ref().filter(|delay| {
-                    unit.is_some() && self.text[delay.span.range()].eq_ignore_ascii_case("next")
-                }) {
-                    bail!(
-                        next.span =>
-                        "a delay is a number";
-                        "for the next season, write `1 season`"
-                    );
-                }
-                let delay = delay.map(|delay| (delay, unit.unwrap_or(TimeUnit::Season)));
-                StatementKind::Trigger {
-                    script,
-                    delay,
-                    with: self.with(parts),
-                }
+            Rule::trigger => self.trigger(parts)?,
+            Rule::part => StatementKind::Part(self.name_among(&mut parts)?),
+            Rule::ask_again => StatementKind::AskAgain,
+            Rule::advance => {
+                let count = self.expression_among(&mut parts)?;
+                StatementKind::Advance(count, unit_among(&parts).unwrap_or(TimeUnit::Season))
             }
             Rule::untrigger => StatementKind::Untrigger {
                 script: self.name_among(&mut parts)?,
                 with: self.with(parts),
             },
             _ => self.action(pair)?,
+        })
+    }
+
+    /// The name or the call after `call`, `goto` or `trigger`.
+    fn played(&mut self, parts: &mut Pairs<Rule>) -> Outcome<Expr> {
+        parts.next();
+        self.path(&mut parts.clone().peekable())
+    }
+
+    fn trigger(&mut self, mut parts: Pairs<Rule>) -> Outcome<StatementKind> {
+        let script = self.played(&mut parts)?;
+        let unit = unit_among(&parts);
+        let mut delay = None;
+        if let Some(written) = parts
+            .clone()
+            .find(|part| part.as_rule() == Rule::expression)
+        {
+            let span = self.span(&written);
+            if unit.is_some() && self.text[span.range()].eq_ignore_ascii_case("next") {
+                bail!(span => "a delay is a number"; "for the next season, write `1 season`");
+            }
+            let rules: Vec<Rule> = written
+                .clone()
+                .into_inner()
+                .map(|part| part.as_rule())
+                .collect();
+            delay = Some(Delay {
+                count: self.expression(written)?,
+                unit: unit.unwrap_or(TimeUnit::Season),
+                may_be_argument: unit.is_none() && rules == [Rule::group],
+            });
+        }
+        Ok(StatementKind::Trigger {
+            script,
+            delay,
+            with: self.with(parts),
         })
     }
 
@@ -174,4 +178,9 @@ impl SourceReader<'_> {
             .flat_map(|with| with.into_inner().skip(1));
         names.map(|name| self.ident(&name)).collect()
     }
+}
+
+fn unit_among(parts: &Pairs<Rule>) -> Option<TimeUnit> {
+    let unit = parts.clone().find(|part| part.as_rule() == Rule::unit)?;
+    TimeUnit::named(unit.as_str())
 }

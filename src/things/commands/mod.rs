@@ -23,7 +23,7 @@ pub(crate) struct Request<'r> {
     /// Given by a script or a host, with only a verb as the text.
     pub thing: Option<Entity>,
     pub target: Option<Entity>,
-    /// While a question waits, only looking is allowed.
+    /// While a question waits, and once the game is over, only looking is allowed.
     pub may_change: bool,
 }
 
@@ -93,6 +93,15 @@ pub(crate) fn act(machine: &mut Machine, request: &Request) -> Outcome<Acted> {
     } else {
         &typed
     })
+}
+
+/// The phrase for a request that may change nothing.
+pub(crate) fn why_only_looking(machine: &Machine) -> &'static str {
+    if machine.world.is_over() {
+        "game_is_over"
+    } else {
+        "answer_first"
+    }
 }
 
 /// The verbs, and the words for exits and things, that somebody could type now.
@@ -173,14 +182,7 @@ pub(crate) fn sample_lines(
             // One whose condition fails to be worked out is worth typing too.
             if !matches!(attempt.obstacle(machine), Ok(Some(_))) {
                 let verb = &attempt.action.verbs[0];
-                let (head, joint) = verb.rsplit_once(' ').unwrap_or((verb, "with"));
-                deeds.push(match attempt.target {
-                    Some(target) => format!(
-                        "{head} {noun} {joint} {}",
-                        super::naming::label(machine, target)?.one
-                    ),
-                    None => format!("{verb} {noun}"),
-                });
+                deeds.push(super::offers::Deed::new(machine, verb, attempt.target)?.line(&noun));
             }
         }
     }
@@ -455,7 +457,7 @@ impl<'a> Turn<'_, 'a> {
 
     pub fn change(&mut self, change: impl FnOnce(&mut Turn<'_, 'a>) -> Outcome) -> Outcome<Acted> {
         if !self.request.may_change {
-            return self.refuse("answer_first", About::default());
+            return self.refuse(why_only_looking(self.machine), About::default());
         }
         if self.machine.run().frames.is_empty() {
             self.machine.budget.renew_steps();

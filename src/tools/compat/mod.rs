@@ -4,6 +4,7 @@
 //! mends it.
 
 mod clashes;
+mod memories;
 mod names;
 mod questions;
 
@@ -96,6 +97,7 @@ pub(crate) fn compare(old: &Game, new: &Game) -> Vec<Loss> {
         is_accepted(old, new, name)
     }));
     losses.extend(questions::losses(old, new, &renames));
+    losses.extend(memories::losses(old, new, &renames));
     losses
 }
 
@@ -131,7 +133,7 @@ pub(crate) fn try_save(old: &Game, new: &Game, save: File) -> Vec<Loss> {
             .text
             .split('`')
             .nth(1)
-            .filter(|_| report.code.as_deref() == Some("run-dropped"));
+            .filter(|_| matches!(report.code.as_deref(), Some("run-dropped" | "memory-lost")));
         !dropped.is_some_and(|script| is_accepted(old, new, script))
             && !new.warnings().iter().any(|known| known.text == report.text)
     };

@@ -126,8 +126,9 @@ impl Inventory {
         for (id, script) in program.script_ids().zip(&program.scripts) {
             self.know(Category::Script, &script.key);
             // A scene or a @start script under another name would play again.
-            let is_remembered =
-                script.kind != ScriptKind::Code || script.hooks.contains(&Hook::Start);
+            let is_remembered = !matches!(script.kind, ScriptKind::Code | ScriptKind::Status)
+                || script.hooks.contains(&Hook::Start)
+                || script.has_memories;
             let is_watcher = script.key.folded().starts_with("fragment_")
                 && script.key.folded().ends_with("willchange");
             if (is_remembered || is_watcher || program.symbols.may_ask(id))

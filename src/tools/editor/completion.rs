@@ -137,10 +137,25 @@ impl Analysis {
         } else if ["call", "goto", "trigger", "untrigger"].contains(&&*fold(last_word)) {
             offers = self.names_of(&Sort::Global, cursor);
             offers.retain(|_, offer| matches!(offer.nature, Nature::Scene | Nature::Function));
+            if same_name(last_word, "goto") {
+                offers.extend(self.parts_around(cursor));
+            }
         } else {
             offers = self.value_offers(cursor);
         }
         offers
+    }
+
+    /// Those of the script whose header is the last above the cursor.
+    fn parts_around(&self, cursor: &Cursor) -> Offers {
+        let Some(parsed) = self.trees.scripts.get(&cursor.typed.file) else {
+            return Offers::default();
+        };
+        let mut scripts = parsed.tree.headerless.iter().chain(&parsed.tree.scripts);
+        let script = scripts.rfind(|script| script.span.start <= cursor.typed.start);
+        script.map_or_else(Offers::default, |script| {
+            self.names_of(&Sort::Part(script.span), cursor)
+        })
     }
 
     fn value_offers(&self, cursor: &Cursor) -> Offers {

@@ -58,15 +58,17 @@ impl Analysis {
         let mut inner = Vec::new();
         for statement in &script.body {
             statement.walk(&mut |statement| {
+                if let StatementKind::Part(part) = statement.kind {
+                    inner.push(self.heading(part, "part", Nature::Word, statement.span));
+                }
                 let StatementKind::Menu(menu) = &statement.kind else {
                     return;
                 };
                 inner.extend(menu.responses.iter().map(|response| Heading {
-                    name: format!(
-                        "{}. {}",
-                        response.number,
-                        self.trees.sources.text(response.label.span)
-                    ),
+                    name: match self.trees.sources.text(response.label.span) {
+                        label if menu.is_numbered => format!("{}. {label}", response.number),
+                        label => label.to_owned(),
+                    },
                     detail: "Response".to_owned(),
                     nature: Nature::Word,
                     whole: response.span.to(response.label.span),

@@ -117,9 +117,10 @@ impl Analysis {
                 (Sort::Local(scope), Sort::Global | Sort::Builtin | Sort::Local(_)) => {
                     holds(*scope, mention.span)
                 }
-                (Sort::Global, Sort::Local(scope)) => {
+                (Sort::Global, Sort::Local(scope) | Sort::Part(scope)) => {
                     mentions.iter().any(|own| holds(*scope, own.span))
                 }
+                (Sort::Part(script), Sort::Global) => holds(*script, mention.span),
                 (Sort::Global, Sort::Builtin) => self.path(mention.span.file).is_some(),
                 _ => each == *other,
             };
@@ -329,8 +330,10 @@ fn check_spelling(new: &str, sort: &Sort) -> Outcome {
             "`{}` cannot be a name", excerpt(new);
             "use one word that starts with a letter, with `_` for a space"
         );
-    } else if matches!(sort, Sort::Global | Sort::Local(_) | Sort::Parameter(_))
-        && (is_reserved(new) || is_dice)
+    } else if matches!(
+        sort,
+        Sort::Global | Sort::Local(_) | Sort::Part(_) | Sort::Parameter(_)
+    ) && (is_reserved(new) || is_dice)
     {
         bail!("`{new}` is a reserved word or a roll of dice"; "choose another name");
     } else if *sort == Sort::Global && (new.len() == 1 || same_name(new, "newValue")) {

@@ -61,7 +61,8 @@ impl<'g> Lints<'g> {
             self.line_at_the_margin(file, response, false);
         }
         // Then no other response would have come to the line anyway.
-        if !others.is_empty() && others.iter().all(leaves) {
+        let is_always_shown = last.guard.is_none() && !last.is_once && last.each.is_none();
+        if !others.is_empty() && others.iter().all(leaves) && is_always_shown {
             return;
         }
         // If every other body is indented, however little, the last one would be too.

@@ -16,6 +16,7 @@ mod reach;
 mod roles;
 mod selectors;
 mod sorts;
+mod speakers;
 mod survey;
 mod symbols;
 mod tags;
@@ -65,6 +66,7 @@ pub(crate) fn warnings_with(game: &Game, trees: &Trees) -> Vec<Diagnostic> {
     lints.placeholders_in_the_world();
     lints.selectors();
     lints.pronouns();
+    lints.speakers();
     lints.advice_without_advisors();
     lints.long_rests();
     lints.entrances();

@@ -28,8 +28,18 @@ impl Lints<'_> {
         for script in &self.program.scripts {
             let mut named = None;
             let mut doubts = Vec::new();
-            for line in script.code.iter().flat_map(|each| prose_of(&each.op)) {
-                for (position, part) in line.parts.iter().enumerate() {
+            for instruction in &script.code {
+                if let Op::Say(_, delivery) = &instruction.op {
+                    named = delivery.speaker.as_ref().or(named);
+                }
+                let lines = prose_of(&instruction.op).into_iter();
+                let parts = lines.flat_map(|line| {
+                    line.parts
+                        .iter()
+                        .enumerate()
+                        .map(move |(position, part)| (line, position, part))
+                });
+                for (line, position, part) in parts {
                     if let Part::Value(value) | Part::Selector(value, _) = part
                         && self.may_be_person(value)
                     {
@@ -184,7 +194,7 @@ impl Lints<'_> {
 fn names_nobody(script: &Script) -> bool {
     let begins_run = script.origin == Origin::File || script.condition.is_some();
     let is_plain = |op: &Op| match op {
-        Op::Say(prose, _) => prose
+        Op::Say(prose, delivery) if delivery.speaker.is_none() => prose
             .parts
             .iter()
             .all(|part| matches!(part, Part::Plain(_) | Part::Pronoun { .. })),

@@ -73,6 +73,7 @@ impl Lints<'_> {
             ScriptKind::Code => "call it, or tag it as a hook; if the host runs it, add `# \
                 allow: unreachable`"
                 .to_owned(),
+            ScriptKind::Ending => "`goto` it, or give it a condition that can hold".to_owned(),
             _ if script.condition.is_some() => "it is never in the deck, so `trigger` it, or \
                 `Draw` it by a tag"
                 .to_owned(),
@@ -99,13 +100,12 @@ impl Lints<'_> {
         });
         let stays_manual =
             !has_computed_tags && !removed.contains(&crate::base::Text::from(MANUAL));
-        let is_in_deck = |script: &Script| {
+        let plays_by_condition = |script: &Script| {
             let may_hold = script.condition.as_ref().is_some_and(
                 |condition| !matches!(&condition.node, Node::Constant(value) if !value.is_true()),
             );
-            script.kind != ScriptKind::Code
-                && may_hold
-                && !(stays_manual && script.tags.iter().any(|tag| tag.folded() == MANUAL))
+            let is_manual = stays_manual && script.tags.iter().any(|tag| tag.folded() == MANUAL);
+            may_hold && (script.kind == ScriptKind::Ending || (script.is_card() && !is_manual))
         };
         let starts_itself = |script: &Script| {
             script.origin == Origin::File
@@ -113,11 +113,13 @@ impl Lints<'_> {
                     .hooks
                     .iter()
                     .any(|hook| !matches!(hook, Hook::Test | Hook::Host))
-                || is_in_deck(script)
+                || (plays_by_condition(script) && script.is_card())
         };
         let openers = self.openers(scripts.iter().any(starts_itself));
         let is_root = |(id, script): &(ScriptId, &Script)| {
             starts_itself(script)
+                || plays_by_condition(script)
+                || matches!(script.kind, ScriptKind::Action | ScriptKind::Status)
                 || script.origin == Origin::Action
                 || !script.hooks.is_empty()
                 || openers.contains(id)
@@ -151,8 +153,7 @@ impl Lints<'_> {
         for (_, script) in scripts().filter(|(_, script)| script.origin == Origin::File) {
             open.swap_remove(&script.span.file);
         }
-        let plain =
-            scripts().filter(|(_, script)| script.hooks.is_empty() && script.parameters.is_empty());
+        let plain = scripts().filter(|(_, script)| script.can_open_game());
         let firsts = plain.filter(|(_, script)| open.swap_remove(&script.span.file));
         firsts
             .filter(|(_, script)| {

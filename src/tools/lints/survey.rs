@@ -108,9 +108,10 @@ impl<'g> GameFacts<'g> {
     }
 
     fn script(&mut self, context: Context<'g>, script: &'g Script) {
-        for expr in script.condition.iter().chain(&script.weight) {
+        for expr in script.preamble_exprs() {
             self.expr(context, expr);
         }
+        self.perhaps_read.extend(&script.counters_gone_to);
         for role in &script.roles {
             self.expr(context, &role.from);
             if let Some(by) = &role.by {
@@ -144,6 +145,15 @@ impl<'g> GameFacts<'g> {
                     self.owner(&assignment.root.expr);
                     self.has_computed_stores |=
                         matches!(assignment.keys.last(), Some(Key::Computed(_)));
+                }
+                // A speaker that nothing sets has a warning of its own.
+                Op::Say(prose, delivery)
+                    if let Some(Node::Global(name)) =
+                        delivery.speaker.as_ref().map(|who| &who.node) =>
+                {
+                    self.perhaps_read.insert(*name);
+                    prose.for_each_expr(&mut |expr| self.expr(context, expr));
+                    continue;
                 }
                 Op::Untrigger(trigger) if matches!(trigger.script.node, Node::Constant(_)) => {
                     for (_, value) in &trigger.with {

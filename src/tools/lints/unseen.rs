@@ -41,7 +41,10 @@ impl Lints<'_> {
             return;
         }
         let mut first_with_tag = Map::<&Text, ScriptId>::default();
-        let must_rest = |id: ScriptId| program.script(id).may_repeat;
+        let must_rest = |id: ScriptId| {
+            let script = program.script(id);
+            script.rest.is_some() && !script.has_own_rest
+        };
         for id in program.script_ids().filter(|&id| must_rest(id)) {
             for tag in &program.script(id).tags {
                 first_with_tag.entry(tag).or_insert(id);

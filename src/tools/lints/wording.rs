@@ -25,7 +25,13 @@ impl<'g> Lints<'g> {
     /// Every line of the scripts that is written to be read.
     pub(super) fn shown_prose(&self) -> impl Iterator<Item = &'g Prose> + use<'g> {
         let code = self.program.scripts.iter().flat_map(|script| &script.code);
+        let offers = self.program.scripts.iter().map(|script| &script.offer);
+        let offered = offers.flat_map(|offer| {
+            let reasons = offer.needs.iter().map(|(_, reason)| reason);
+            offer.label.iter().chain(reasons)
+        });
         code.flat_map(|instruction| prose_of(&instruction.op))
+            .chain(offered)
     }
 
     fn label(&mut self, label: &Prose) {

@@ -12,6 +12,13 @@ pub(super) enum Decision {
     Contest { is_won: bool },
 }
 
+/// Whether the time passes that a script asks for. Its hooks and draws have tries of their own.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Clock {
+    Running,
+    Held,
+}
+
 /// A place where the run could have gone another way.
 pub(super) struct Fork {
     pub at: Span,
@@ -35,11 +42,13 @@ impl Attempt {
     pub fn make(
         stage: &mut Stage,
         turn: Turn,
+        clock: Clock,
         set: &[Decision],
         mut pick: impl FnMut(usize) -> usize,
     ) -> Attempt {
         let mut attempt = Attempt::default();
         let mut set_answers = answers(set);
+        stage.begin_command();
         stage.play.force_contests(wins(set));
         if let Turn::Named(script) = turn {
             stage.ask_to_run(script);
@@ -47,6 +56,9 @@ impl Attempt {
         while attempt.error.is_none() && attempt.forks.len() < MOST_DECISIONS {
             let went_on = stage.step() || attempt.answer(stage, set_answers.next(), &mut pick);
             attempt.take_note(stage);
+            if clock == Clock::Held {
+                stage.hold_clock();
+            }
             if !went_on {
                 break;
             }

@@ -90,7 +90,12 @@ impl Coverage {
                         });
                     }
                 }
-                Op::Jump(_) | Op::Repeat(_) | Op::Hold(..) | Op::BeforeScene | Op::OfferToHost => {}
+                Op::Jump(_)
+                | Op::Repeat(_)
+                | Op::Hold(..)
+                | Op::Remember(..)
+                | Op::BeforeScene
+                | Op::OfferToHost => {}
                 _ => note(instruction.span, is_reached(pc)),
             }
         }

@@ -1,7 +1,7 @@
 //! Plays one world: a `@test` script, or years of random answers and random walks, with a sweep
 //! before each run.
 
-use super::attempt::Attempt;
+use super::attempt::{Attempt, Clock};
 use super::findings::{Findings, Rerun};
 use super::survey::ScriptFacts;
 use super::sweep::FollowUp;
@@ -11,8 +11,8 @@ use crate::engine::{Command, Stage, Turn};
 use crate::interpreter::Probe;
 use crate::interpreter::frames;
 use crate::interpreter::phrasebook;
-use crate::things;
 use crate::world::{Dice, Stream};
+use crate::{story, things};
 
 /// A game that asks this often with no time passing has a main loop of its own, and has been seen.
 const MOST_ANSWERS_IN_A_ROW: u32 = 2000;
@@ -87,7 +87,13 @@ impl<'p> Player<'p> {
     /// Each question takes its first answer, so that a test's path does not hang on the seed.
     pub fn run_test(mut self, script: ScriptId) -> Findings {
         let start = self.stage.bookmark();
-        let mut attempt = Attempt::make(&mut self.stage, Turn::Named(script), &[], |_| 0);
+        let mut attempt = Attempt::make(
+            &mut self.stage,
+            Turn::Named(script),
+            Clock::Running,
+            &[],
+            |_| 0,
+        );
         if self.stage.play.is_waiting() && attempt.error.is_none() {
             let endless = crate::base::fault!(
                 self.survey.program.script(script).header() =>
@@ -106,7 +112,7 @@ impl<'p> Player<'p> {
         let calendar = &self.survey.program.settings.calendar;
         let mut samples = vec![Vec::new(); self.plan.plots.len()];
         self.settle();
-        if !self.is_over {
+        if self.goes_on() {
             self.sweep_entries();
         }
         self.sample(&mut samples);
@@ -159,7 +165,9 @@ impl<'p> Player<'p> {
             }
             self.swap_stage(&mut stage);
             self.pass_until(due);
-            while !self.is_over && !self.swept_when_due.contains(&script) && self.now() < due + year
+            while self.goes_on()
+                && !self.swept_when_due.contains(&script)
+                && self.now() < due + year
             {
                 self.pass_until(calendar.start_of_next(TimeUnit::Season, self.now()));
             }
@@ -174,6 +182,11 @@ impl<'p> Player<'p> {
             .swap_probe(self.stage.play.swap_probe(Probe::default()));
         std::mem::swap(&mut self.stage, other);
         self.is_aside = !self.is_aside;
+    }
+
+    /// Whether there is more to play in the world that is on the stage.
+    fn goes_on(&self) -> bool {
+        !self.is_over && !self.stage.play.is_over()
     }
 
     fn run(&self) -> u32 {
@@ -204,11 +217,12 @@ impl<'p> Player<'p> {
             .settings
             .calendar
             .start_of_next(TimeUnit::Season, self.now());
+        self.take_action();
         for outings_left in (1..=OUTINGS).rev() {
             if self.random_line().is_none() {
                 break;
             }
-            let delay = self.below(((end - self.now()) / outings_left) as usize) as Minutes;
+            let delay = self.below(((end - self.now()).max(0) / outings_left) as usize) as Minutes;
             self.pass_until(self.now() + delay);
             for _ in 0..LINES_IN_AN_OUTING {
                 let Some(line) = self.random_line() else {
@@ -220,6 +234,20 @@ impl<'p> Player<'p> {
             }
         }
         self.pass_until(end);
+    }
+
+    /// Takes one of the open actions, in about every other season.
+    fn take_action(&mut self) {
+        if self.survey.program.actions().is_empty() || !self.goes_on() || self.below(2) == 0 {
+            return;
+        }
+        let open = self.stage.with_machine(story::actions::open);
+        if let Some(&action) = open.get(self.below(open.len())) {
+            let name = self.survey.program.script(action).name();
+            self.make(&Move::Act(name.to_owned()));
+            self.has_just_acted = true;
+            self.settle();
+        }
     }
 
     /// `None` if there is no player with anything to do.
@@ -237,7 +265,7 @@ impl<'p> Player<'p> {
             deeds.extend(look);
             Some([walks, deeds])
         });
-        let [walks, deeds] = lines.filter(|_| !self.is_over)?;
+        let [walks, deeds] = lines.filter(|_| self.goes_on())?;
         let lines = if walks.is_empty() || self.below(3) > 0 {
             deeds
         } else {
@@ -255,7 +283,7 @@ impl<'p> Player<'p> {
             .calendar
             .after(self.now(), minutes)
             .is_err();
-        if !self.is_over {
+        if self.goes_on() {
             self.stage.ask_to_pass(minutes);
             self.settle();
         }
@@ -374,13 +402,8 @@ impl<'p> Player<'p> {
     }
 
     fn sample(&mut self, samples: &mut [Vec<Option<f64>>]) {
-        for (plot, series) in self
-            .plan
-            .plots
-            .iter()
-            .zip(samples)
-            .filter(|_| !self.is_over)
-        {
+        let goes_on = self.goes_on();
+        for (plot, series) in self.plan.plots.iter().zip(samples).filter(|_| goes_on) {
             let events = self
                 .stage
                 .play

@@ -50,7 +50,7 @@ impl Uses {
             .roles
             .iter()
             .flat_map(|role| [&role.from].into_iter().chain(&role.by));
-        for expr in script.condition.iter().chain(&script.weight).chain(casting) {
+        for expr in script.preamble_exprs().into_iter().chain(casting) {
             reader.expr(expr);
         }
         reader.uses.staging_reads = reader.uses.reads.len();

@@ -11,7 +11,8 @@ pub(super) struct ScriptFacts<'g> {
     pub program: &'g Program,
     /// The scripts that a draw may bring.
     pub cards: Vec<ScriptId>,
-    /// The scripts that nothing in the game starts, and so only a host or `--script` can.
+    /// The scripts that start with no other leading to them: by the player, by a condition, or by a
+    /// host or `--script`.
     pub entries: Vec<ScriptId>,
     /// The names that scripts read and never destroy. An entity with such an id is a fixture of the
     /// game.
@@ -57,9 +58,7 @@ impl<'g> ScriptFacts<'g> {
         fixtures.retain(|name| !destroyed.contains(name));
         let (cards, others): (Vec<_>, Vec<_>) = program.script_ids().partition(|&id| {
             let script = program.script(id);
-            script.kind != ScriptKind::Code
-                && script.condition.is_some()
-                && !script.tags.contains(&manual)
+            script.is_card() && !script.tags.contains(&manual)
         });
         let is_entry = |id: &ScriptId| {
             let script = program.script(*id);
@@ -71,7 +70,10 @@ impl<'g> ScriptFacts<'g> {
                 .any(|name| texts.contains(name));
             let needs_caller =
                 !script.parameters.is_empty() || script.key.folded().starts_with("fragment_");
-            !started.contains(id) && !is_named && !needs_caller && script.hooks.is_empty()
+            let needs_no_start = matches!(script.kind, ScriptKind::Action | ScriptKind::Status)
+                || (script.kind == ScriptKind::Ending && script.condition.is_some());
+            needs_no_start
+                || (!started.contains(id) && !is_named && !needs_caller && script.hooks.is_empty())
         };
         let entries = others.into_iter().filter(is_entry).collect();
         Ok(ScriptFacts {

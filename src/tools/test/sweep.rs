@@ -3,15 +3,16 @@
 
 use std::collections::VecDeque;
 
-use super::attempt::{self, Attempt, Decision};
+use super::attempt::{self, Attempt, Clock, Decision};
 use super::findings::{Failure, Repeat, Rerun};
 use super::lean::{Given, Lean};
 use super::random_play::Player;
 use super::reads::Read;
-use crate::base::{Cause, Diagnostic, Outcome, ScriptId, Set, Span, mix, series};
+use crate::base::{Cause, Diagnostic, Outcome, ScriptId, ScriptKind, Set, Span, mix, series};
 use crate::engine::{Stage, Turn};
 use crate::interpreter::builtins::clock;
 use crate::story;
+use crate::story::actions::{self, Standing};
 use crate::world::{Dice, Due};
 
 /// How many tries go to decisions that have been tried already, but not after the same ones.
@@ -188,6 +189,9 @@ impl Player<'_> {
         let manual = &self.survey.manual;
         self.stage.with_machine(|machine| match is_card {
             true => story::is_in_deck(machine, script, manual),
+            false if machine.program.script(script).kind == ScriptKind::Action => {
+                Ok(actions::standing(machine, script)? == Standing::Open)
+            }
             false => story::is_eligible(machine, script, &[]),
         })
     }
@@ -258,7 +262,7 @@ impl Player<'_> {
         };
         while let Some(way) = ways.next().filter(|_| !self.is_over) {
             let mut bits = self.findings.tries;
-            let attempt = Attempt::make(&mut self.stage, turn, &way, |answers| {
+            let attempt = Attempt::make(&mut self.stage, turn, Clock::Held, &way, |answers| {
                 bits = mix(&[bits]);
                 Dice::scale(bits, answers as u64) as usize
             });

@@ -5,6 +5,7 @@
 //! part at a time.
 
 mod expressions;
+mod memories;
 mod people;
 mod reason;
 mod scripts;

@@ -2,7 +2,7 @@
 
 use super::{Inquiry, Reason, date, failure, or_failure, some_of};
 use crate::base::{List, Map, Name, ScriptId, ScriptKind, Value, counted, series};
-use crate::compile::{Hook, Role, Script};
+use crate::compile::{Expr, Hook, Role, Script};
 use crate::interpreter::Machine;
 use crate::interpreter::assign;
 use crate::interpreter::eval;
@@ -14,14 +14,18 @@ use crate::world::{Due, Queued};
 impl Inquiry<'_> {
     pub fn script(&mut self, machine: &mut Machine, id: ScriptId) -> Reason {
         let script = machine.program.script(id);
-        let reason = if script.kind != ScriptKind::Code && script.condition.is_some() {
-            self.card(machine, id)
-        } else {
-            self.uninvited(machine, id)
+        let reason = match script.kind {
+            ScriptKind::Ending | ScriptKind::Action | ScriptKind::Status => {
+                self.undrawn(machine, id)
+            }
+            _ if script.is_card() => self.card(machine, id),
+            _ => self.uninvited(machine, id),
         };
         reason
             .at(machine, script.header())
             .because(self.queued(machine, id))
+            .because(super::memories::seen(machine, id))
+            .because(over(machine))
     }
 
     /// A script that the deck may hold.
@@ -29,6 +33,7 @@ impl Inquiry<'_> {
         let deck = self.deck.get_or_insert_with(|| story::weights(machine));
         let script = machine.program.script(id);
         let odds = odds(machine, deck, id);
+        let first = deck.keys().next().copied();
         machine.renew_budget();
         let is_manual = story::has_tag(machine, id, &"manual".into());
         let mut causes = self.staging(machine, id, &[]);
@@ -58,6 +63,7 @@ impl Inquiry<'_> {
             });
             causes.extend(or_failure(machine, weighed));
         }
+        causes.extend(priority(machine, id, first));
         let text = format!(
             "{} is {}in the deck",
             script.name(),
@@ -66,6 +72,50 @@ impl Inquiry<'_> {
         Reason::verdict(odds.is_some(), text)
             .because(causes)
             .because(odds)
+    }
+
+    /// An ending, an action or a status page.
+    fn undrawn(&mut self, machine: &mut Machine, id: ScriptId) -> Reason {
+        let script = machine.program.script(id);
+        let is_shown = story::is_eligible(machine, id, &[]).unwrap_or_default();
+        machine.renew_budget();
+        let needs = frames::consider(machine, id, &[], |machine| {
+            let conditions = script.offer.needs.iter();
+            Ok(Vec::from_iter(
+                conditions.map(|(condition, _)| self.need(machine, condition)),
+            ))
+        });
+        let needs = or_failure(machine, needs);
+        let is_open = is_shown && needs.iter().all(|need| need.holds == Some(true));
+        let (holds, standing) = match script.kind {
+            ScriptKind::Ending if script.condition.is_none() => (
+                false,
+                "has no condition, so it plays only by `goto` or `trigger`",
+            ),
+            ScriptKind::Ending if is_shown => (true, "would end the game now"),
+            ScriptKind::Ending => (false, "would not end the game now"),
+            _ if !is_shown => (false, "is hidden from the player"),
+            ScriptKind::Status => (true, "can be read now"),
+            _ if is_open => (true, "is open to the player"),
+            _ => (false, "is shown, but locked"),
+        };
+        let played = (machine.world.history(id).times_played > 0).then(|| played(machine, id));
+        Reason::verdict(holds, format!("{} {standing}", script.name()))
+            .because(self.staging(machine, id, &[]))
+            .because(needs)
+            .because(played.map(Reason::fact))
+    }
+
+    fn need(&mut self, machine: &mut Machine, condition: &Expr) -> Reason {
+        let tree = self.condition(machine, condition);
+        let holds = tree.holds == Some(true);
+        let text = format!(
+            "what it needs {}",
+            if holds { "holds" } else { "does not hold" }
+        );
+        Reason::verdict(holds, text)
+            .at(machine, condition.span)
+            .because([tree])
     }
 
     /// A script that plays only when something calls for it.
@@ -258,6 +308,42 @@ fn odds(machine: &Machine, deck: &Map<ScriptId, f64>, id: ScriptId) -> Option<Re
     ))
 }
 
+/// `first` is one of the scripts that take part in the draw. `None` if priorities decide nothing.
+fn priority(machine: &mut Machine, id: ScriptId, first: Option<ScriptId>) -> Option<Reason> {
+    let own = match story::priority(machine, id) {
+        Ok(own) => own,
+        Err(fault) => {
+            return Some(
+                Reason::verdict(false, "its priority fails").because([failure(machine, fault)]),
+            );
+        }
+    };
+    let written = machine.program.script(id).priority.as_ref();
+    let highest = first.and_then(|first| Some((first, story::priority(machine, first).ok()?)));
+    let reason = match highest {
+        Some((first, highest)) if highest > own => {
+            let rival = machine.program.script(first).name();
+            let text = format!("its priority is {own}, and {rival} could play with {highest}");
+            Reason::verdict(false, text)
+        }
+        _ if written.is_some() => {
+            Reason::verdict(true, format!("its priority is {own}, and none is higher"))
+        }
+        _ => return None,
+    };
+    Some(match written {
+        Some(written) => reason.at(machine, written.span),
+        None => reason,
+    })
+}
+
+fn over(machine: &Machine) -> Option<Reason> {
+    let ending = machine.world.counters.ending.as_ref()?;
+    Some(Reason::fact(format!(
+        "but the game is over, with the ending {ending}, so nothing more plays"
+    )))
+}
+
 fn played(machine: &Machine, id: ScriptId) -> String {
     let history = machine.world.history(id);
     format!(
@@ -270,25 +356,29 @@ fn played(machine: &Machine, id: ScriptId) -> String {
 fn rest(machine: &Machine, id: ScriptId) -> Reason {
     let history = machine.world.history(id);
     let is_rested = story::is_rested(machine, id);
-    let settings = &machine.program.settings;
-    let until = settings
-        .calendar
-        .after(history.last_played, settings.repeat_after());
+    let script = machine.program.script(id);
+    let calendar = &machine.program.settings.calendar;
+    let until = calendar.after(history.last_played, script.rest.unwrap_or_default());
+    let rule = if script.has_own_rest {
+        "repeat:"
+    } else {
+        "repeat_after"
+    };
     let text = match until {
         _ if history.times_played == 0 => "it has not played".to_owned(),
         _ if is_rested => format!("{}, and may repeat by now", played(machine, id)),
-        _ if !machine.program.script(id).may_repeat => {
+        _ if script.rest.is_none() => {
             format!("{}, and is not `mayRepeat`", played(machine, id))
         }
         Ok(until) => {
             format!(
-                "{}, and its cool-down (`repeat_after`) lasts until {}",
+                "{}, and its cool-down (`{rule}`) lasts until {}",
                 played(machine, id),
                 date(machine, until)
             )
         }
         Err(_) => format!(
-            "{}, and its cool-down (`repeat_after`) outlasts the calendar",
+            "{}, and its cool-down (`{rule}`) outlasts the calendar",
             played(machine, id)
         ),
     };

@@ -70,7 +70,7 @@ fn cards(machine: &mut Machine, wanted: Option<Standing>, filter: &Filter) -> De
     let weight = |id: &ScriptId| weights.get(id).copied().unwrap_or_default();
     let standing = |id: &ScriptId| match program.script(*id) {
         _ if weights.contains_key(id) => Standing::In,
-        script if script.kind != ScriptKind::Code && script.condition.is_some() => Standing::Out,
+        script if script.is_card() => Standing::Out,
         _ => Standing::Called,
     };
     let mut ids = program.script_ids().collect::<Vec<_>>();

@@ -56,6 +56,8 @@ impl Story {
             | Event::Saga { .. }
             | Event::Cue { .. }
             | Event::Contest { .. }
+            | Event::Over { .. }
+            | Event::Status { .. }
             | Event::Warning(_)
             | Event::Error(_) => self.add(Content::Event(event), None),
             _ => {}

@@ -67,7 +67,7 @@ impl Finder<'_> {
             }
         }
         if let Some(code) = &entry.code {
-            self.block(code);
+            self.body(code);
         }
         let outer = self.locals.len();
         if let Some((feature, _)) = entry.name().filter(|_| entry.is("feature")) {

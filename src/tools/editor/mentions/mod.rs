@@ -5,7 +5,7 @@ mod faulty_lines;
 mod scripts;
 mod worlds;
 
-use crate::base::{FileId, Name, Named, Span, Text};
+use crate::base::{FileId, Name, Named, Set, Span, Text};
 use crate::engine::{Role, Trees};
 
 /// Two mentions of one name are of one thing if they are of one sort.
@@ -15,6 +15,8 @@ pub(super) enum Sort {
     Global,
     /// Within the script, loop or `define` at this span.
     Local(Span),
+    /// Of the script at this span.
+    Part(Span),
     Builtin,
     Property,
     Kind,
@@ -73,6 +75,8 @@ struct Finder<'a> {
     locals: Vec<(Text, Sort)>,
     /// Whose scratch variables are meant.
     within: Span,
+    /// The names of that script's parts.
+    parts: Set<Name>,
     /// The sort of a name that is not local.
     bare: Sort,
 }
@@ -83,6 +87,7 @@ pub(super) fn find(trees: &Trees, file: FileId) -> Vec<Mention> {
         found: Vec::new(),
         locals: Vec::new(),
         within: file.span(0..0),
+        parts: Set::default(),
         bare: Sort::Global,
     };
     if let Some(parsed) = trees.scripts.get(&file) {

@@ -26,7 +26,20 @@ impl Finder<'_> {
         }
     }
 
-    pub(super) fn block(&mut self, block: &ast::Block) {
+    /// All the statements of a script or a `do` block.
+    pub(super) fn body(&mut self, body: &ast::Block) {
+        self.parts.clear();
+        for statement in body {
+            statement.walk(&mut |inner| {
+                if let StatementKind::Part(part) = inner.kind {
+                    self.parts.insert(part.name);
+                }
+            });
+        }
+        self.block(body);
+    }
+
+    fn block(&mut self, block: &ast::Block) {
         with_stack(|| block.iter().for_each(|statement| self.statement(statement)));
     }
 
@@ -137,6 +150,11 @@ impl Finder<'_> {
             self.ident(Sort::Tag, *tag, Act::Sets);
         }
         self.all(script.staging.condition.iter().chain(&script.weight));
+        self.all(&script.priority);
+        self.needs(&script.offer.needs);
+        if let Some(label) = &script.offer.label {
+            self.prose(label);
+        }
         for role in &script.roles {
             self.variable(role.name, Act::Sets);
             self.expr(&role.from);
@@ -144,7 +162,7 @@ impl Finder<'_> {
                 self.naming(Some(Sort::Property), by);
             }
         }
-        self.block(&script.body);
+        self.body(&script.body);
         self.locals.clear();
     }
 
@@ -166,9 +184,13 @@ impl Finder<'_> {
             }
             StatementKind::Perform(expr)
             | StatementKind::Cue(_, expr)
+            | StatementKind::Advance(expr, _)
             | StatementKind::Expect(expr) => self.expr(expr),
             StatementKind::Return(value) => self.all(value),
-            StatementKind::Say { prose, .. } => self.prose(prose),
+            StatementKind::Say { prose, delivery } => {
+                self.all(&delivery.speaker);
+                self.prose(prose);
+            }
             StatementKind::If { arms, otherwise } => {
                 self.all(arms.iter().map(|(condition, _)| condition));
                 for body in arms.iter().map(|(_, body)| body).chain([otherwise]) {
@@ -191,20 +213,35 @@ impl Finder<'_> {
                 self.expr(condition);
                 self.block(body);
             }
-            StatementKind::Call(script) | StatementKind::Goto(script) => {
-                self.variable(*script, Act::Uses)
+            StatementKind::Goto(place)
+                if let Some(part) = place.as_name()
+                    && self.parts.contains(&part.name) =>
+            {
+                self.ident(Sort::Part(self.within), part, Act::Uses);
             }
-            StatementKind::Trigger { script, with, .. }
-            | StatementKind::Untrigger { script, with } => {
-                for name in [script].into_iter().chain(with) {
+            StatementKind::Call(script) | StatementKind::Goto(script) => self.expr(script),
+            StatementKind::Trigger {
+                script,
+                delay,
+                with,
+            } => {
+                match (script.as_name(), delay) {
+                    (Some(function), Some(delay)) if delay.may_be_argument => {
+                        self.call(function, std::slice::from_ref(&delay.count));
+                    }
+                    _ => self.all(
+                        [script]
+                            .into_iter()
+                            .chain(delay.iter().map(|delay| &delay.count)),
+                    ),
+                }
+                for name in with {
                     self.variable(*name, Act::Uses);
                 }
-                if let StatementKind::Trigger {
-                    delay: Some((delay, _)),
-                    ..
-                } = &statement.kind
-                {
-                    self.expr(delay);
+            }
+            StatementKind::Untrigger { script, with } => {
+                for name in [script].into_iter().chain(with) {
+                    self.variable(*name, Act::Uses);
                 }
             }
             StatementKind::Contest(contest) => {
@@ -222,34 +259,57 @@ impl Finder<'_> {
                 }
             }
             StatementKind::Menu(menu) => self.menu(menu),
-            StatementKind::Block(block) => self.block(block),
-            StatementKind::Break | StatementKind::Continue => {}
+            StatementKind::Block(block) | StatementKind::Varying(_, block) => self.block(block),
+            StatementKind::Part(part) => {
+                self.ident(Sort::Part(self.within), *part, Act::Declares(Nature::Word));
+            }
+            StatementKind::Break | StatementKind::Continue | StatementKind::AskAgain => {}
         }
     }
 
     fn menu(&mut self, menu: &ast::Menu) {
         for response in &menu.responses {
-            self.all(
-                response
-                    .guard
-                    .iter()
-                    .chain(response.needs.iter().map(|(condition, _)| condition)),
-            );
-            for prose in response
-                .needs
-                .iter()
-                .map(|(_, reason)| reason)
-                .chain([&response.label])
-            {
-                self.prose(prose);
-            }
-            self.block(&response.body);
+            self.response(response);
         }
         for advice in &menu.advice {
             let outer = std::mem::replace(&mut self.bare, Sort::Advised);
             self.all(&advice.who);
             self.bare = outer;
             self.prose(&advice.prose);
+        }
+    }
+
+    fn response(&mut self, response: &ast::Response) {
+        let outer_locals = self.locals.len();
+        if let Some((variable, list)) = &response.each {
+            let guard = response
+                .guard
+                .as_ref()
+                .map_or(response.span, |guard| guard.span);
+            let mut scope = guard.to(response.label.span);
+            for (_, reason) in &response.needs {
+                scope = scope.to(reason.span);
+            }
+            for statement in &response.body {
+                statement.walk(&mut |inner| scope.end = scope.end.max(inner.span.end));
+            }
+            self.expr(list);
+            self.declare(*variable, scope);
+        }
+        if let Some(counter) = response.counter {
+            self.variable(counter, Act::Sets);
+        }
+        self.all(&response.guard);
+        self.prose(&response.label);
+        self.needs(&response.needs);
+        self.block(&response.body);
+        self.locals.truncate(outer_locals);
+    }
+
+    fn needs(&mut self, needs: &[(Expr, Prose<Expr>)]) {
+        for (condition, reason) in needs {
+            self.expr(condition);
+            self.prose(reason);
         }
     }
 

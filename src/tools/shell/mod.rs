@@ -1,5 +1,7 @@
 //! What a line typed in `thorp play` means.
 
+mod between_scenes;
+
 use super::builder::{self, Builder};
 use crate::base::{
     Duration, Entity, Error, Event, HostValue, Name, Outcome, TimeUnit, Value, excerpt, typed_form,
@@ -44,16 +46,32 @@ enum Word {
     Save,
     Help,
     Quit,
+    Actions,
+    Status,
 }
 
-const WORDS: [(Word, &str); 6] = [
+const WORDS: [(Word, &str); 8] = [
     (Word::Wait, "wait_verbs"),
     (Word::Saga, "saga_verbs"),
     (Word::Undo, "undo_verbs"),
     (Word::Save, "save_verbs"),
     (Word::Help, "help_verbs"),
     (Word::Quit, "quit_verbs"),
+    (Word::Actions, "actions_verbs"),
+    (Word::Status, "status_verbs"),
 ];
+
+/// The shell's own words in this game, each with its list in the phrasebook. A game with no use for
+/// one keeps that word for itself.
+fn own_words(machine: &Machine) -> Vec<(Word, &'static str)> {
+    let mut words = WORDS.to_vec();
+    words.retain(|(word, _)| match word {
+        Word::Actions => !machine.program.actions().is_empty(),
+        Word::Status => !machine.program.status_pages().is_empty(),
+        _ => true,
+    });
+    words
+}
 
 /// A line from the shell itself.
 pub(crate) fn say(receive: Receiver, text: String) {
@@ -92,8 +110,9 @@ impl Shell {
         self.play.stream(Command::Resume, &mut *receive)?;
         match self.is_placed() {
             _ if self.play.is_waiting() => Ok(()),
+            _ if self.play.is_over() => self.reply(receive, "after_the_end", About::default()),
             true => self.look(receive),
-            false => self.reply(receive, "how_to_play", About::default()),
+            false => self.say_how_to_play(receive),
         }
     }
 
@@ -101,42 +120,60 @@ impl Shell {
         let unfinished = self.unfinished.take();
         let (first, rest) = split_command(line);
         let (word, takes_any_text) = self.play.inspect_for_reader(|machine| {
-            let word = WORDS
-                .iter()
+            let word = own_words(machine)
+                .into_iter()
                 .find(|(_, list)| phrasebook::is_among(machine, &typed_form(first), list));
             let takes_any_text = matches!(machine.run().question, Some(Question::Name { .. }));
             let word =
                 word.filter(|(_, list)| !takes_any_text || !may_be_name(machine, first, list));
-            Ok((word.map(|(word, _)| *word), takes_any_text))
+            Ok((word.map(|(word, _)| word), takes_any_text))
         })?;
         // Where any text is an answer, only a lone word is a command.
         let word = word.filter(|&word| {
             !takes_any_text || (rest.is_empty() && word != Word::Wait && word != Word::Saga)
         });
-        let is_action = word.is_some()
-            && self
-                .play
-                .inspect_for_reader(|machine| is_offered(machine, first, rest))?;
+        let is_action = match word {
+            None => false,
+            Some(Word::Quit | Word::Save | Word::Undo) if rest.is_empty() => false,
+            Some(_) => {
+                self.is_action(line)
+                    || self
+                        .play
+                        .inspect_for_reader(|machine| is_offered(machine, first, rest))?
+            }
+        };
         let word = word.filter(|_| !is_action);
         let is_answer = self
             .play
             .inspect_for_reader(|machine| Ok(answers::understand(machine, &line.into()).is_ok()))?;
+        let was_over = self.play.is_over();
         match word {
+            Some(Word::Actions | Word::Status) if is_answer && !takes_any_text => {
+                self.play.stream(Command::answer(line), &mut *receive)?
+            }
             Some(Word::Quit) => return Ok(Some(Errand::Quit)),
             Some(Word::Save) => return Ok(Some(Errand::Save(rest.to_owned()))),
             Some(Word::Help) => self.help(receive)?,
             Some(Word::Saga) => say(receive, self.play.inspect_for_reader(saga)?),
             Some(Word::Undo) => self.undo(receive)?,
-            Some(Word::Wait) if self.play.is_waiting() => {
+            Some(Word::Status) => self.show_status(rest, receive)?,
+            Some(Word::Wait | Word::Actions) if was_over => {
+                self.reply(receive, "game_is_over", About::default())?
+            }
+            Some(Word::Wait | Word::Actions) if self.play.is_waiting() => {
                 self.reply(receive, "answer_first", About::default())?
             }
+            Some(Word::Actions) => self.list_actions(receive)?,
             Some(Word::Wait) => self.wait(rest, receive)?,
-            None if is_answer => self.play.stream(Command::answer(line), receive)?,
+            None if is_answer => self.play.stream(Command::answer(line), &mut *receive)?,
             None if first.is_empty() => {}
             None if self.builder.is_some() && builder::is_command(first) => {
                 return self.build(first, rest, receive);
             }
             None => self.act(line, unfinished, receive)?,
+        }
+        if self.play.is_over() && !was_over {
+            self.reply(receive, "after_the_end", About::default())?;
         }
         Ok(None)
     }
@@ -149,7 +186,9 @@ impl Shell {
                 .map_or(Ok(Default::default()), |player| {
                     things::typeable_words(machine, player)
                 })?;
-            verbs.extend(WORDS.iter().filter_map(|(_, list)| {
+            verbs.extend(between_scenes::verbs(machine));
+            nouns.extend(between_scenes::page_names(machine));
+            verbs.extend(own_words(machine).iter().filter_map(|(_, list)| {
                 phrasebook::phrase_list(machine, list)
                     .first()
                     .map(|word| word.to_string())
@@ -198,10 +237,10 @@ impl Shell {
             .play
             .inspect_for_reader(|machine| Ok(crate::things::player(machine).is_some()))?;
         if !self.play.is_waiting() {
-            return if has_player {
+            return if has_player || self.is_action(line) {
                 self.act_or_finish(line, unfinished, receive)
             } else {
-                self.reply(receive, "how_to_play", About::default())
+                self.say_how_to_play(receive)
             };
         }
         // Looking around is allowed at a question. Anything else was meant as its answer.
@@ -286,7 +325,7 @@ impl Shell {
         };
         match self.play.stream(Command::advance(span), &mut *receive) {
             Err(refusal) => say(receive, refusal.to_string()),
-            Ok(()) if self.play.is_waiting() => {}
+            Ok(()) if self.play.is_waiting() || self.play.is_over() => {}
             Ok(()) => say(
                 receive,
                 self.play
@@ -309,15 +348,18 @@ impl Shell {
     }
 
     fn help(&mut self, receive: Receiver) -> Result<(), Error> {
-        let lists: &[&str] = if self.is_placed() {
-            &["help_walking", "help"]
-        } else {
-            &["help"]
-        };
+        let is_placed = self.is_placed();
         let lines = self.play.inspect_for_reader(|machine| {
+            let lists = [
+                ("help_walking", is_placed),
+                ("help_actions", !machine.program.actions().is_empty()),
+                ("help_status", !machine.program.status_pages().is_empty()),
+                ("help", true),
+            ];
             Ok(lists
                 .iter()
-                .flat_map(|list| phrasebook::own_phrase_list(machine, list))
+                .filter(|(_, is_wanted)| *is_wanted)
+                .flat_map(|(list, _)| phrasebook::own_phrase_list(machine, list))
                 .collect::<Vec<_>>()
                 .join("\n"))
         })?;
