@@ -24,7 +24,7 @@ pub(super) struct Calls<'p, 'c> {
     /// How many more calls there may be inside each other.
     pub spare_depth: i64,
     pub most_hooks: u64,
-    /// How long the stack must be for the call at which the loop has stopped, if that is why.
+    /// How long the stack must be for the call or return at which the loop has stopped, if that is why.
     pub wanted_stack: usize,
 }
 
@@ -107,6 +107,8 @@ impl<'p, 'c: 'p> Calls<'p, 'c> {
         let Instruction::Call { result, .. } = code.instructions[after_call - 1] else {
             return None;
         };
+        // The stack is cut back to the callee's slots whenever the loop is left for an operation.
+        self.check_stack(places, caller.base, code)?;
         self.hand_back(places, value, caller.base + result as usize)?;
         self.frames.pop();
         self.spare_depth += 1;
@@ -171,17 +173,24 @@ impl<'p, 'c: 'p> Calls<'p, 'c> {
     #[inline(always)]
     fn admit(&mut self, places: &mut Places, callee: &Code, first: Register) -> Option<usize> {
         let base = places.base + first as usize;
-        let end = base + callee.size as usize;
-        if end > places.stack.len() {
-            self.wanted_stack = end;
-            return None;
-        }
+        self.check_stack(places, base, callee)?;
         if self.spare_depth <= 0 {
             return None;
         }
         places.count_step()?;
         self.spare_depth -= 1;
         Some(base)
+    }
+
+    /// Whether the stack holds all the registers of some code.
+    #[inline(always)]
+    fn check_stack(&mut self, places: &Places, base: usize, code: &Code) -> Option<()> {
+        let end = base + code.size as usize;
+        if end > places.stack.len() {
+            self.wanted_stack = end;
+            return None;
+        }
+        Some(())
     }
 
     #[inline(always)]
