@@ -9,8 +9,10 @@
 mod api;
 mod builder;
 mod command_line;
+mod conversations;
 mod docs;
 mod edits;
+mod endings;
 mod error_codes;
 mod failed_saves;
 mod file_cases;

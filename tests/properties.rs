@@ -77,8 +77,8 @@ proptest! {
         let (mut straight, mut broken) = (new_world(&game, seed), new_world(&game, seed));
         let mut question = None;
         for command in [Command::run("main"), Command::advance("4 seasons")] {
-            question = straight.send(command.clone()).unwrap().pop().filter(Event::is_question).or(question);
-            broken.send(command).unwrap();
+            question = straight.send(command.clone()).unwrap_or_default().pop().filter(Event::is_question).or(question);
+            broken.send(command).unwrap_or_default();
         }
         for pick in picks {
             let save = broken.save().unwrap();
@@ -99,6 +99,7 @@ proptest! {
         let game = load(&format!("{text}code: doomed\nx = 1\n{doomed}\nexpect [false]\n"));
         let mut play = new_world(&game, seed);
         play.send(Command::run("main")).unwrap();
+        prop_assume!(!play.is_over());
         let before = play.save().unwrap();
         let events = play.send(Command::run("doomed")).unwrap();
         prop_assert!(said(&events).last().unwrap().starts_with("error: expected `false`"), "{:?}", events);
@@ -114,11 +115,14 @@ proptest! {
         let (mut whole, mut split) = (new_world(&game, seed), new_world(&game, seed));
         whole.send(Command::run("main")).unwrap();
         split.send(Command::run("main")).unwrap();
+        prop_assume!(!whole.is_over());
         let [a, b] = days.map(|days| days / 14 * 14 * 24 + hours * days);
         let at_once = whole.send(Command::advance(format!("{} hours", a + b))).unwrap();
         let mut in_two = split.send(Command::advance(format!("{a} hours"))).unwrap();
         split = reopen(&game, &split.save().unwrap());
-        in_two.extend(split.send(Command::advance(format!("{b} hours"))).unwrap());
+        if !split.is_over() {
+            in_two.extend(split.send(Command::advance(format!("{b} hours"))).unwrap());
+        }
         let without_warnings = |events: Vec<Event>| events.into_iter().filter(|event| !matches!(event, Event::Warning(_))).collect::<Vec<_>>();
         prop_assert_eq!(without_warnings(at_once), without_warnings(in_two));
         prop_assert_eq!(whole.save().unwrap(), split.save().unwrap());
@@ -128,10 +132,43 @@ proptest! {
     fn undo_takes_back_any_command(text in game_text(true), seed in 0..1000_u64, pick in 0..5_usize) {
         let mut play = new_world(&load(&text), seed);
         play.send(Command::run("main")).unwrap();
+        prop_assume!(!play.is_over());
         let before = play.save().unwrap();
         if play.is_waiting() { answer(&mut play, pick) } else { play.send(Command::advance("2 seasons")).unwrap() };
         play.send(Command::undo()).unwrap();
         prop_assert_eq!(play.save().unwrap(), before);
+    }
+
+    #[test]
+    fn looking_at_offers_and_status_pages_leaves_no_trace(text in game_text(true), seed in 0..1000_u64, picks in prop::collection::vec(0..5_usize, 8)) {
+        let game = load(&text);
+        let (mut plain, mut curious) = (new_world(&game, seed), new_world(&game, seed));
+        prop_assert_eq!(plain.send(Command::run("main")).unwrap(), curious.send(Command::run("main")).unwrap());
+        for pick in picks {
+            curious.send(Command::offers()).unwrap();
+            let pages = curious.send(Command::status()).unwrap();
+            prop_assert!(matches!(pages.last(), Some(Event::Status { .. })), "{:?}", pages);
+            let go_on = |play: &mut Playthrough| match play.is_waiting() {
+                true => answer(play, pick),
+                false => play.send(Command::act("rest")).unwrap(),
+            };
+            prop_assert_eq!(go_on(&mut plain), go_on(&mut curious));
+        }
+        prop_assert_eq!(plain.save().unwrap(), curious.save().unwrap());
+    }
+
+    #[test]
+    fn register_code_agrees_with_one_statement_at_a_time(text in game_text(false), seed in 0..1000_u64) {
+        let game = load(&text);
+        let played = |trace| {
+            let mut options = Options::default().with_seed(seed);
+            options.trace = trace;
+            let mut play = Playthrough::open(&game, options).unwrap();
+            let mut events = play.send(Command::run("main")).unwrap();
+            events.extend(play.send(Command::advance("2 seasons")).unwrap_or_default());
+            (said(&events), play.save().unwrap())
+        };
+        prop_assert_eq!(played(false), played(true));
     }
 
     #[test]

@@ -51,6 +51,34 @@ mood += 1
 Response 2: Shrug.
 "#;
 
+/// What any game may have, whether or not it asks.
+const EXTRAS: &str = r#"
+code: Boast(n)
+one of {
+    [n > 1] say asa: I have <n>.
+    text+: Nobody boasts
+}
+return n + 1
+news: greeting
+@hello
+repeat: always
+once text: Well met.
+news: warning
+@hello
+repeat: 1 season
+priority: mood
++text: Take care.
+status: stores
+gold += d6
+text: <gold> gold.
+action: rest
+needs [gold > 0] "No gold."
+gold -= 1
+ending: ruin
+[gold < -8]
+sagaText: Ruined.
+"#;
+
 pub fn number(may_ask: bool) -> BoxedStrategy<String> {
     let quiet = [
         "x",
@@ -69,6 +97,7 @@ pub fn number(may_ask: bool) -> BoxedStrategy<String> {
         "Count(Advisors where it.lore > 1)",
         "Count(All('WOLF) where Rich)",
         "Count(EligibleScenes)",
+        "Boast(y)",
     ];
     let asking = [
         "Offer(x)",
@@ -117,10 +146,20 @@ pub fn statements(may_ask: bool) -> BoxedStrategy<String> {
         "StartWatching(\"Famine\", notice)",
         "StartWatching(\"asa.luck\", notice)",
         "StopWatching(\"FAMINE\")",
+        "Boast(gold)",
+        "say orm @dry: <He/She> has <gold>.",
+        "text+: And then",
+        "call Draw(ScriptsWithTag(\"@hello\"))",
+        "trigger Draw(ScriptsWithTag(\"@hello\")) 2 days",
     ];
     let fixed = [
         &fixed[..],
-        if may_ask { &["call fragment_ask"] } else { &[] },
+        // Time that is added comes sooner or later as time is passed in pieces.
+        if may_ask {
+            &["call fragment_ask", "advance 20 days"]
+        } else {
+            &[]
+        },
     ]
     .concat();
     let target = select(&["x", "y", "gold", "mood", ".cattle", "book.debt", "asa.lore"][..]);
@@ -136,10 +175,14 @@ pub fn statements(may_ask: bool) -> BoxedStrategy<String> {
         let body = block(inner).boxed();
         let branch = (number(may_ask), body.clone(), body.clone()).prop_map(|(test, a, b)| format!("if [{test}] {{\n{a}\n}} else {{\n{b}\n}}"));
         let each = body.clone().prop_map(|body| format!("foreach cow in herd + 1 {{\n{body}\ntext: <List(cow)>\n}}"));
+        let varying = (select(&["once", "in turn", "one of"][..]), body.clone()).prop_map(|(head, body)| format!("{head} {{\n{body}\n}}"));
+        let hub = (body.clone(), body.clone()).prop_map(|(a, b)| {
+            format!("{{\nResponse once as asked: Ask.\n{{\n{a}\nask again\n}}\nResponse once for who in Advisors: Ask <who>.\n{{\n{b}\ntext: <List(who)>\nask again\n}}\n[asked] Response: Leave.\n}}")
+        });
         let menu = (body.clone(), body).prop_map(|(a, b)| {
             format!("text: So?\nResponse 1: <Go/Run>.\n{{\n{a}\n}}\n[gold > 2] Response 2: Stay.\n{{\n{b}\n}}\n[Lore > 1] <speaker> <says/thinks> go. [1]")
         });
-        if may_ask { prop_oneof![branch, each, menu].boxed() } else { prop_oneof![branch, each].boxed() }
+        if may_ask { prop_oneof![branch, each, varying, menu, hub].boxed() } else { prop_oneof![branch, each, varying].boxed() }
     });
     block(statement.boxed()).boxed()
 }
@@ -149,7 +192,7 @@ pub fn game_text(may_ask: bool) -> impl Strategy<Value = String> {
     [(); 4].map(|()| statements(may_ask)).prop_map(move |[main, one, two, hook]| {
         let library = if may_ask { LIBRARY } else { LIBRARY.split("Response 1").next().unwrap() };
         format!(
-            "{library}\ncode: main\nherd = List()\n{main}\n\
+            "{library}{EXTRAS}\ncode: main\nherd = List()\n{main}\n\
              scene: scene_One\n[Rich], mayRepeat\ncast envoy from Advisors\ntext: <envoy>\n{one}\n\
              scene: scene_Two\n[Season <> 'Fire AND Below(9)], mayRepeat\nweight: 2\ntext: Two\n{two}\n\
              code: harvest\n@eachSeason\nx = 1\n{hook}\n"

@@ -4,15 +4,19 @@
  * @typedef {{file: string, line: number, column: number, source: string}} Place
  * @typedef {{text: string, hint?: string, is_warning?: boolean, code?: string, related?: Diagnostic[]} & Partial<Place>} Diagnostic
  * @typedef {{text: string, holds?: boolean, place?: Place, children?: Reason[]}} Reason
- * @typedef {{id: number} & (
+ * @typedef {{text: string, emphasis?: boolean, strong?: boolean}} TextPart
+ * @typedef {{serial: number} & (
  *   | {event: "script", name: string, kind: string, picture?: string}
- *   | {event: "text" | "message" | "saga" | "echo" | "note", text: string}
+ *   | {event: "text", text: string, speaker_name?: string, tags?: string[], parts?: TextPart[]}
+ *   | {event: "message" | "saga" | "echo" | "note", text: string}
+ *   | {event: "status", label: string, lines: string[], parts?: TextPart[][]}
+ *   | {event: "over", ending: string}
  *   | {event: "cue", cue: string, value: unknown}
  *   | {event: "contest", who: string, skill: string, opposition: string, won: boolean, margin: number}
  *   | ({event: "warning" | "error"} & Diagnostic)
  * )} Line
- * @typedef {{number: number, label: string, locked?: string}} Choice
- * @typedef {{name: string, text: string, recommends: number[]}} Advice
+ * @typedef {{number: number, label: string, locked?: string, parts?: TextPart[]}} Choice
+ * @typedef {{name: string, text: string, recommends: number[], parts?: TextPart[]}} Advice
  * @typedef {{event: "menu", responses: Choice[], advice: Advice[]}
  *   | {event: "choose_yes_no", prompt: string}
  *   | {event: "choose_name", prompt: string, default: string}
@@ -22,13 +26,15 @@
  * @typedef {{
  *   revision: number, title: string, year: number, season: string, day: number, time: string,
  *   lines: Line[], question: Question | null, place: Surroundings | null,
- *   can_undo: boolean, errors: number, warnings: number,
+ *   actions: {name: string, label: string, locked?: string}[], pages: {name: string, label: string}[],
+ *   is_over: boolean, can_undo: boolean, errors: number, warnings: number,
  * }} State
  * @typedef {{action: "answer", value: string | number | boolean}
  *   | {action: "type" | "act", text: string}
  *   | {action: "wait", span: string}
  *   | {action: "start", script: string}
  *   | {action: "set", owner: string | null, name: string, to: {text: string} | {expression: string}}
+ *   | {action: "status", name: string}
  *   | {action: "undo"}} Action
  * @typedef {{state: (state: State) => void, refusal: (diagnostics: Diagnostic[]) => void, silence: () => void}} Listener
  */

@@ -25,6 +25,19 @@ export function make(tag, attributes, ...children) {
 export const span = (className, ...children) => make("span", { class: className }, ...children);
 
 /**
+ * @param {string} text
+ * @param {import("./api.js").TextPart[]} [parts] the same text in pieces, if it has emphasis
+ * @returns {Child[]}
+ */
+export function emphasised(text, parts) {
+  if (!parts) return [text];
+  return parts.map(({ text, emphasis, strong }) => {
+    const words = emphasis ? make("em", {}, text) : text;
+    return strong ? make("strong", {}, words) : words;
+  });
+}
+
+/**
  * Replaces what an element holds. The focus, and anything half typed, go to the new element with the same `data-key`.
  * @param {Element} parent
  * @param {Child[]} children

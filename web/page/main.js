@@ -6,7 +6,7 @@ import { listenForKeys } from "./keys.js";
 import { focusSearch, openPanel, PANELS, showPanels } from "./panels.js";
 import { pressAnswerKey, showQuestion } from "./question.js";
 import { problem } from "./reasons.js";
-import { holdLastLines, listenForCommands, showLines, showPlace } from "./story.js";
+import { holdLastLines, listenForCommands, showActions, showLines, showPlace } from "./story.js";
 
 /** @param {import("./api.js").State} state */
 function showState(state) {
@@ -14,13 +14,15 @@ function showState(state) {
   part("title").textContent = state.title;
   part("season").textContent = `${state.season}, year ${state.year}`;
   part("hour").textContent = `day ${state.day} · ${state.time}`;
-  part("waits").toggleAttribute("disabled", state.question !== null);
+  part("waits").toggleAttribute("disabled", state.question !== null || state.is_over);
   part("undo").toggleAttribute("disabled", !state.can_undo);
   const show = make("button", { type: "button", "data-key": "show", click: () => openPanel("Problems") }, "Show");
   const fault = `The saved files have ${counted(state.errors, "error")}. You are playing the last version that worked.`;
   fill(part("banner"), state.errors > 0 ? [fault, show] : []);
-  showPlace(state.question ? null : state.place);
-  showQuestion(state.question, state.lines.findLast((line) => line.event !== "note")?.id);
+  const mayAct = !state.question && !state.is_over;
+  showPlace(mayAct ? state.place : null);
+  showActions(mayAct ? state.actions : [], state.pages);
+  showQuestion(state.question, state.lines.findLast((line) => line.event !== "note")?.serial);
   showLines(state.lines);
   showPanels(state);
 }

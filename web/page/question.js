@@ -1,7 +1,7 @@
 // The question that waits, with its advice.
 
 import { act } from "./api.js";
-import { fill, form, make, part, span } from "./dom.js";
+import { emphasised, fill, form, make, part, span } from "./dom.js";
 
 /** How long a digit waits for another, when a longer number starts with it. */
 const PAUSE_MILLISECONDS = 700;
@@ -44,8 +44,8 @@ export function pressAnswerKey(key) {
 /** @param {import("./api.js").Question} question */
 function draw(question) {
   if (question.event === "menu") {
-    const buttons = question.responses.map(({ number, label, locked }) =>
-      choice(String(number), number, label, locked),
+    const buttons = question.responses.map(({ number, label, locked, parts }) =>
+      choice(String(number), number, label, locked, parts),
     );
     const advice = question.advice.map(counsel);
     return [...buttons, advice.length > 0 && make("ul", { class: "advice", "aria-label": "Advice" }, ...advice)];
@@ -70,8 +70,9 @@ function draw(question) {
  * @param {number | boolean} value
  * @param {string} label
  * @param {string} [locked]
+ * @param {import("./api.js").TextPart[]} [parts]
  */
-function choice(key, value, label, locked) {
+function choice(key, value, label, locked, parts) {
   const isOpen = locked === undefined;
   const click = () => isOpen && answer(value);
   const button = { type: "button", class: "choice", value: key, "aria-disabled": String(!isOpen), click };
@@ -80,15 +81,15 @@ function choice(key, value, label, locked) {
     button,
     make("kbd", {}, key.toUpperCase()),
     " ",
-    span("label", label, locked && span("lock", locked)),
+    span("label", ...emphasised(label, parts), locked && span("lock", locked)),
   );
 }
 
 /** @param {import("./api.js").Advice} advice */
-function counsel({ name, text, recommends }) {
+function counsel({ name, text, recommends, parts }) {
   const numbers = recommends.map((number) => make("kbd", {}, String(number)));
   const advised = span("advised", numbers.length > 0 && "advises", ...numbers);
-  return make("li", {}, make("strong", {}, name), make("q", { dir: "auto" }, text), advised);
+  return make("li", {}, make("strong", {}, name), make("q", { dir: "auto" }, ...emphasised(text, parts)), advised);
 }
 
 /** @param {string} placeholder */

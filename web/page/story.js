@@ -1,7 +1,7 @@
 // The story so far, and the ways to act below it.
 
 import { act } from "./api.js";
-import { fill, make, part, span } from "./dom.js";
+import { emphasised, fill, make, part, span } from "./dom.js";
 import { problem } from "./reasons.js";
 
 /** @typedef {import("./api.js").Line} Line */
@@ -44,7 +44,20 @@ function draw(line, isInSaga) {
     case "script":
       return make("h2", { class: "heading" }, span("kind", line.kind), span("name", line.name));
     case "text":
-      return make("p", { class: "prose", dir: "auto" }, line.text, isInSaga && span("recorded", "saga"));
+      return make(
+        "p",
+        { class: "prose", dir: "auto" },
+        line.speaker_name && span("speaker", `${line.speaker_name}: `),
+        ...emphasised(line.text, line.parts),
+        ...(line.tags ?? []).map((tag) => span("line-tag", `@${tag}`)),
+        isInSaga && span("recorded", "saga"),
+      );
+    case "status": {
+      const lines = line.lines.map((text, at) => make("p", { dir: "auto" }, ...emphasised(text, line.parts?.[at])));
+      return make("section", { class: "status", "aria-label": line.label }, make("h3", {}, line.label), ...lines);
+    }
+    case "over":
+      return make("p", { class: "over" }, "The end", span("faint", line.ending));
     case "saga":
       return make("p", { class: "aside" }, span("kind", "saga"), line.text);
     case "message":
@@ -84,6 +97,24 @@ export function holdLastLines() {
     if (scroller.scrollHeight - scroller.scrollTop - height < 8) scroller.scrollTop = scroller.scrollHeight;
     height = scroller.clientHeight;
   }).observe(scroller);
+}
+
+/**
+ * A locked action can be pressed too, and the story then says why not.
+ * @param {import("./api.js").State["actions"]} actions
+ * @param {import("./api.js").State["pages"]} pages
+ */
+export function showActions(actions, pages) {
+  const deeds = actions.map(({ name, label, locked }) => {
+    const click = () => act({ action: "act", text: name });
+    const look = locked === undefined ? undefined : "locked";
+    return make("button", { type: "button", class: look, title: locked, "data-key": name, click }, label);
+  });
+  const readings = pages.map(({ name, label }) => {
+    const click = () => act({ action: "status", name });
+    return make("button", { type: "button", class: "reading", "data-key": name, click }, label);
+  });
+  fill(part("actions"), [...deeds, ...readings]);
 }
 
 /** @param {import("./api.js").Surroundings | null} place */

@@ -174,3 +174,44 @@ test("a large game is shown a page at a time, and searched", async (t) => {
   await sees(".more", "9,760");
   assert.equal(await page.locator(".fold").count(), 240);
 });
+
+const FERRY = `action: hail
+label: Hail the ferry
+say "Mabel" @weary: The last boat *went*.
+Response: Swim **now**.
+  goto drowned
+
+action: pay
+needs [false] "Your purse is empty."
+
+status: purse
+label: Your purse
+text: No <"\\<b>">coins.
+
+ending: drowned
+text: The river is cold.
+`;
+
+test("actions, speech, status pages and an ending are shown", async (t) => {
+  const { page, sees, loses, shoot } = await open(t, browser, {
+    "ferry.osl": FERRY,
+    "thorp.toml": "[prose]\nemphasis = true\n",
+  });
+  await page.getByRole("button", { name: "pay", exact: true }).click();
+  await sees(".message", "Your purse is empty.");
+  await page.getByRole("button", { name: "Hail the ferry" }).click();
+  await sees(".speaker", "Mabel:");
+  await sees(".prose em", "went");
+  await sees(".choice strong", "now");
+  await loses("#actions button", "Hail the ferry");
+  await page.getByRole("button", { name: "Your purse" }).click();
+  await sees(".status", "No <b>coins.");
+  await shoot("conversation");
+  await page.locator(".choice").click();
+  await sees(".over", "drowned");
+  assert(await page.locator("[data-wait=day]").isDisabled());
+  await shoot("ending");
+  await page.locator("#undo").click();
+  await loses(".over", "drowned");
+  await sees(".choice", "Swim");
+});

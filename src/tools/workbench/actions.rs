@@ -39,6 +39,10 @@ pub(crate) enum Action {
         name: String,
         to: NewValue,
     },
+    /// Adds a status page to the story.
+    Status {
+        name: String,
+    },
     Undo,
 }
 
@@ -71,6 +75,9 @@ impl Workbench {
                 shell.play.start_now(receive, &script)
             }),
             Action::Set { owner, name, to } => self.set(owner, name, to),
+            Action::Status { name } => self.recording(None, |shell, receive| {
+                shell.play.stream(Command::status_of(name), receive)
+            }),
             Action::Undo => self.recording(None, |shell, receive| shell.undo(receive)),
         }
         .map(|()| None)

@@ -15,11 +15,13 @@ pub(crate) use views::Query;
 
 use super::lints;
 use super::shell::Shell;
-use crate::base::{Diagnostic, Entity, Error, Name, Outcome, Set};
-use crate::engine::{Command, Game, Playthrough};
+use crate::base::{ActionOffer, Diagnostic, Entity, Error, Name, Outcome, Set};
+use crate::engine::{Command, Game, Playthrough, offer_of};
 use crate::interpreter::Machine;
 use crate::interpreter::builtins::clock;
 use crate::interpreter::prose;
+use crate::story::actions::label;
+use crate::story::is_eligible;
 use crate::things;
 use crate::things::types;
 
@@ -54,6 +56,15 @@ struct Moment {
     day: i64,
     time: String,
     place: Option<Surroundings>,
+    actions: Vec<ActionOffer>,
+    pages: Vec<StatusPage>,
+    is_over: bool,
+}
+
+#[derive(Serialize)]
+struct StatusPage {
+    name: String,
+    label: String,
 }
 
 /// Where the player is, and lines that could be typed there.
@@ -144,7 +155,34 @@ fn moment(machine: &mut Machine) -> Moment {
         // A catalogue that fails here says so when the player looks, and must not take the page
         // with it.
         place: surroundings(machine).unwrap_or_default(),
+        actions: shown_actions(machine),
+        pages: shown_pages(machine),
+        is_over: machine.world.is_over(),
     }
+}
+
+fn shown_actions(machine: &mut Machine) -> Vec<ActionOffer> {
+    let mut offers = Vec::new();
+    for &action in machine.program.actions() {
+        offers.extend(offer_of(machine, action).unwrap_or_default());
+    }
+    offers
+}
+
+fn shown_pages(machine: &mut Machine) -> Vec<StatusPage> {
+    let mut pages = Vec::new();
+    for &page in machine.program.status_pages() {
+        machine.renew_budget();
+        if is_eligible(machine, page, &[]).unwrap_or_default()
+            && let Ok(label) = label(machine, page)
+        {
+            pages.push(StatusPage {
+                name: machine.program.script(page).name().to_owned(),
+                label: label.for_reader,
+            });
+        }
+    }
+    pages
 }
 
 fn surroundings(machine: &mut Machine) -> Outcome<Option<Surroundings>> {

@@ -14,12 +14,12 @@ pub(super) struct Story {
     lines: VecDeque<StoryLine>,
     question: Option<Event>,
     #[serde(skip)]
-    last_id: u64,
+    last_serial: u64,
 }
 
 #[derive(Serialize)]
 struct StoryLine {
-    id: u64,
+    serial: u64,
     #[serde(flatten)]
     content: Content,
     /// How many changes the playthrough had once this was said.
@@ -107,7 +107,7 @@ impl Story {
 
     pub fn clear(&mut self) {
         *self = Story {
-            last_id: self.last_id,
+            last_serial: self.last_serial,
             ..Story::default()
         };
     }
@@ -149,9 +149,9 @@ impl Story {
         if self.lines.len() == MOST_LINES {
             self.lines.pop_front();
         }
-        self.last_id += 1;
+        self.last_serial += 1;
         self.lines.push_back(StoryLine {
-            id: self.last_id,
+            serial: self.last_serial,
             content,
             changes,
         });
