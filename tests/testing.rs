@@ -302,6 +302,7 @@ fn the_examples_give_no_alarm() {
     for (example, options) in [
         ("ford", QUICK),
         ("inn", "--runs 1 --years 1"),
+        ("luggage", QUICK),
         ("valley", "--runs 1 --years 2"),
     ] {
         let ran = crate::support::thorp_in(
