@@ -288,7 +288,8 @@ fn a_new_game_passes_and_is_never_written_over() {
         .thorp(&format!("test 'my game' {QUICK}"))
         .ends(0)
         .reports("1 test, 1 transcript")
-        .reports("4 of 4 responses");
+        .reports("7 of 7 responses");
+    assert!(folder.read("my game/thorp.toml").contains("emphasis = true"));
     folder.write("my game/story.osl", "mine");
     folder
         .thorp("new 'my game'")

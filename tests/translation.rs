@@ -277,7 +277,14 @@ fn starter() -> Game {
     };
     let varied =
         "code: vary\n@eachSeason\nomen = \"<crow/owl/hare> by <PropsAt(cottage)>\"\ntext: <omen>\n";
-    let files = ["story.osl", "things.dat", "world.toml", "locale/es.po"].map(read);
+    let files = [
+        "story.osl",
+        "things.dat",
+        "world.toml",
+        "thorp.toml",
+        "locale/es.po",
+    ]
+    .map(read);
     Game::load(files.into_iter().chain([File::new("vary.osl", varied)])).unwrap()
 }
 

@@ -12,10 +12,11 @@ macro_rules! starter {
     ($($path:literal),*) => { [$(($path, include_str!(concat!("../../scripts/starter/", $path)))),*] };
 }
 
-const FILES: [(&str, &str); 6] = starter![
+const FILES: [(&str, &str); 7] = starter![
     "story.osl",
     "things.dat",
     "world.toml",
+    "thorp.toml",
     "locale/es.po",
     "tests/rules.osl",
     "tests/first_day.play"
