@@ -1,5 +1,7 @@
 //! Closes the gaps that empty placeholders leave in shown prose.
 
+use crate::base::emphasis::is_mark;
+
 /// Whether prose is rendered for a reader, or as a text that a script may store and compare.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Spacing {
@@ -48,12 +50,17 @@ impl Draft {
                 continue;
             };
             backwards.extend(after.chars().rev());
-            rest = before;
-            let mut following = backwards.iter().rev().copied();
+            // The marks of emphasis take no room, so the gap reaches across them.
+            rest = before.trim_end_matches(is_mark);
+            backwards.extend(before.chars().rev().take_while(|c| is_mark(*c)));
+            let mut following = backwards.iter().rev().copied().filter(|c| !is_mark(*c));
             let next = following.next();
             if rest.is_empty() || rest.ends_with('\n') {
                 // At the start of a line, the only space to take is the one after.
-                backwards.pop_if(|next| *next == ' ');
+                let first = backwards.iter().rposition(|c| !is_mark(*c));
+                if let Some(first) = first.filter(|first| backwards[*first] == ' ') {
+                    backwards.remove(first);
+                }
             } else if needs_no_space(next, following.next()) {
                 rest = rest.strip_suffix(' ').unwrap_or(rest);
             }
