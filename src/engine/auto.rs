@@ -2,7 +2,7 @@
 
 #![cfg(feature = "tools")]
 
-use super::Playthrough;
+use super::{Playthrough, action_called, verbs_of};
 use crate::base::{HostValue, Minutes, mix};
 use crate::interpreter::Question;
 use crate::story::actions;
@@ -16,13 +16,19 @@ impl Playthrough {
         self.state.world.counters.now
     }
 
-    /// The name of an open action, about every other time. It too leaves no trace.
+    /// What a player would type for an open action, about every other time. It too leaves no trace.
     pub(crate) fn random_action(&mut self) -> Option<String> {
         let seed = self.state.world.counters.dice.seed();
         let bits = mix(&[seed, STREAM, STREAM, self.now() as u64]);
         let open = self.inspect(|machine| Ok(actions::open(machine))).ok()?;
         let action = open.get(Dice::scale(bits, 2 * open.len() as u64) as usize)?;
-        Some(self.game.program().script(*action).name().to_owned())
+        let typed = self.inspect(|machine| {
+            let verb = verbs_of(machine, *action).next().unwrap_or_default();
+            let meant = action_called(machine, verb)?.map(|(script, _)| script);
+            let name = machine.program.script(*action).name();
+            Ok(if meant == Some(*action) { verb } else { name }.to_owned())
+        });
+        typed.ok()
     }
 
     /// An answer that the waiting question takes. It follows from the seed and the count of runs

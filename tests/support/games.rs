@@ -175,7 +175,7 @@ pub fn statements(may_ask: bool) -> BoxedStrategy<String> {
         let body = block(inner).boxed();
         let branch = (number(may_ask), body.clone(), body.clone()).prop_map(|(test, a, b)| format!("if [{test}] {{\n{a}\n}} else {{\n{b}\n}}"));
         let each = body.clone().prop_map(|body| format!("foreach cow in herd + 1 {{\n{body}\ntext: <List(cow)>\n}}"));
-        let varying = (select(&["once", "in turn", "one of"][..]), body.clone()).prop_map(|(head, body)| format!("{head} {{\n{body}\n}}"));
+        let varying = (select(&["once", "in turn", "one of"][..]), body.clone(), body.clone()).prop_map(|(head, a, b)| format!("{head} {{\n{{\n{a}\n}}\ntext: So it goes.\n{{\n{b}\n}}\n}}"));
         let hub = (body.clone(), body.clone()).prop_map(|(a, b)| {
             format!("{{\nResponse once as asked: Ask.\n{{\n{a}\nask again\n}}\nResponse once for who in Advisors: Ask <who>.\n{{\n{b}\ntext: <List(who)>\nask again\n}}\n[asked] Response: Leave.\n}}")
         });

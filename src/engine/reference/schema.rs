@@ -76,10 +76,13 @@ fn the_protocol_page_lists_and_shows_every_command_and_event() {
                     .nth(1)
                     .is_some_and(|cell| cell.contains(&format!("`{name}`")))
             };
-            let row = page
-                .lines()
-                .find(is_its_row)
-                .unwrap_or_else(|| panic!("no table has the {tag} `{name}`"));
+            // A command and an event may have one name. The commands' table comes first.
+            let mut rows = page.lines().filter(is_its_row);
+            let row = match tag {
+                "command" => rows.next(),
+                _ => rows.next_back(),
+            };
+            let row = row.unwrap_or_else(|| panic!("no table has the {tag} `{name}`"));
             for field in fields.keys().filter(|field| *field != tag) {
                 assert!(
                     row.contains(&format!("`{field}`")),

@@ -105,7 +105,9 @@ impl Player<'_> {
                 // One that follows a script at once is leaned with that script, whose guards then
                 // protect it.
                 let mut reads = Set::default();
-                if ticket.due != Due::AfterThisRun || self.has_just_acted {
+                // An action is leaned as an entry, where its `needs` protect it.
+                let is_action = self.survey.program.script(script).kind == ScriptKind::Action;
+                if ticket.due != Due::AfterThisRun || (self.has_just_acted && !is_action) {
                     reads = self.survey.reads(script);
                 }
                 if ticket.due == Due::AfterThisRun {
