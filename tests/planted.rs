@@ -73,7 +73,7 @@ const FOR_TEST: [Fault; 4] = [
         "division by zero",
     ),
     (
-        "rules/year.osl",
+        "actions/abroad.osl",
         "[Fierce AND Enemies] The <First(Enemies)>",
         "[Fierce] The <First(Enemies).name>",
         "`First(Enemies)` is nothing",

@@ -29,7 +29,7 @@ fn the_valley_has_no_warnings() {
 }
 
 #[test]
-fn twenty_years_pass_quietly_and_hold_one_ending() {
+fn the_years_pass_quietly_and_stop_at_one_ending() {
     for seed in 1..=3 {
         let ran = valley(
             "run",
@@ -41,10 +41,11 @@ fn twenty_years_pass_quietly_and_hold_one_ending() {
             "It is the Snail clan",
             "A pear tree grows",
             "THE END",
-            "~ Frost, year 20 ~",
+            "~ Frost, year 10 ~",
         ] {
             assert_eq!(ran.out.matches(once).count(), 1, "{once}, seed {seed}");
         }
+        assert!(!ran.out.contains("year 11"), "seed {seed}");
     }
 }
 
@@ -58,11 +59,34 @@ fn the_ending_depends_on_the_clan() {
         )
         .out
     };
-    let two = "--set tenants.cattle=150 --set tenants.renown=40";
+    let two = "--set tenants.cattle=200 --set tenants.renown=50";
     assert!(ending("").contains("gave the valley to the geese"));
-    assert!(ending("--set tenants.cattle=150").contains("kept the deposit"));
+    assert!(ending("--set tenants.cattle=200").contains("kept the deposit"));
     assert!(ending(two).contains("renewed the Lease"));
     assert!(ending(&format!("{two} --set pike.regard=2")).contains("ours for ever"));
+}
+
+#[test]
+fn a_war_band_can_drive_the_landlady_out() {
+    let options = format!(
+        "--seed 1 --choose {OPENING},4,1 --script scene_Landlady --set tenants.spears=50"
+    );
+    assert!(valley("run", &options, "").out.contains("with her sister"));
+}
+
+#[test]
+fn released_saves_lose_nothing_and_keep_their_terms() {
+    let released = |command: &str, input: &str| thorp_in(&project(""), command, input).ends(0);
+    released("compat tests/released/games/valley scripts/valley", "");
+    for save in ["valley", "valley_asked", "valley_opening"] {
+        let game = format!("scripts/valley --world tests/released/saves/{save}.toml");
+        let ran = released(&format!("run {game} --advance 10years --auto"), "");
+        assert_eq!(ran.err, "", "{save}");
+        assert_eq!(ran.out.matches("Type \"actions\"").count(), 1, "{save}");
+        assert!(ran.out.ends_with("THE END\n"), "{save}");
+        let lease = released(&format!("play {game}"), "status lease\n").out;
+        assert!(lease.contains("of 150 cattle"), "{save}: {lease}");
+    }
 }
 
 #[test]
