@@ -68,9 +68,8 @@ fn the_ending_depends_on_the_clan() {
 
 #[test]
 fn a_war_band_can_drive_the_landlady_out() {
-    let options = format!(
-        "--seed 1 --choose {OPENING},4,1 --script scene_Landlady --set tenants.spears=50"
-    );
+    let options =
+        format!("--seed 1 --choose {OPENING},4,1 --script scene_Landlady --set tenants.spears=50");
     assert!(valley("run", &options, "").out.contains("with her sister"));
 }
 
