@@ -289,7 +289,11 @@ fn a_new_game_passes_and_is_never_written_over() {
         .ends(0)
         .reports("1 test, 1 transcript")
         .reports("7 of 7 responses");
-    assert!(folder.read("my game/thorp.toml").contains("emphasis = true"));
+    assert!(
+        folder
+            .read("my game/thorp.toml")
+            .contains("emphasis = true")
+    );
     folder.write("my game/story.osl", "mine");
     folder
         .thorp("new 'my game'")

@@ -18,6 +18,9 @@ impl<'g> Lints<'g> {
                 for response in &menu.responses {
                     self.label(&response.label);
                 }
+                for advice in &menu.advice {
+                    self.stray_priority(&advice.prose);
+                }
             }
         }
     }
@@ -46,6 +49,19 @@ impl<'g> Lints<'g> {
                 label.span =>
                 "this condition is part of the label, so the player would read it";
                 "put it first: `[{}] Response …`", excerpt(inside)
+            );
+            self.warn("code-in-prose", shown);
+        }
+    }
+
+    fn stray_priority(&mut self, advice: &Prose) {
+        let typed = self.program.sources.text(advice.span);
+        let rest = typed.strip_prefix("Priority ").unwrap_or_default();
+        if rest.starts_with(|first: char| first.is_uppercase() || "<\"“".contains(first)) {
+            let shown = fault!(
+                advice.span =>
+                "`Priority` is part of the advice here, so the player would read it";
+                "put it inside the first brackets, as in `[lore > 3 Priority]`"
             );
             self.warn("code-in-prose", shown);
         }
