@@ -18,6 +18,8 @@ fn new_states() -> States {
         barring_guard: population::barring_guard,
         moved: population::moved,
         born: population::spawned,
+        attack: population::attack,
+        usual_workplace: population::usual_workplace,
     };
     States(vec![
         Box::new(story::State::default()),
@@ -27,11 +29,12 @@ fn new_states() -> States {
 }
 
 /// The base catalogue, by the names that messages give its files.
-pub(crate) const BASE_CATALOGUE: [(&str, &str); 5] = [
+pub(crate) const BASE_CATALOGUE: [(&str, &str); 6] = [
     (
         "<base>/features.dat",
         include_str!("../catalogue/features.dat"),
     ),
+    ("<base>/doors.dat", include_str!("../catalogue/doors.dat")),
     (
         "<base>/fittings.dat",
         include_str!("../catalogue/fittings.dat"),

@@ -13,6 +13,8 @@ pub(crate) struct Calendar {
     pub seasons: Vec<Text>,
     pub days_per_season: i64,
     pub walk_minutes: Minutes,
+    /// How long a command of the player's takes. At 0, going takes no time either.
+    pub action_minutes: Minutes,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,6 +48,7 @@ impl Default for Calendar {
             seasons,
             days_per_season: 56,
             walk_minutes: 2,
+            action_minutes: 0,
         }
     }
 }

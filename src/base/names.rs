@@ -50,6 +50,7 @@ known_names! {
     TIMETABLE "timetable" VACANT "vacant" REPOPULATE_AFTER "repopulate_after" MAP_FINAL "map_final" RESIDENT "resident"
     UUID "uuid" LEVEL "level" LEVEL_SWING "level_swing" LEVEL_MODIFIER "level_modifier" RACE "race" RACES "races"
     NAMES "names" CITIZENSHIP "citizenship" ENEMIES "enemies" PURSE "purse" SPOUSE "spouse" FAMILY "family"
+    TIMERS "timer-counts" TIMER_DUE "timer-due" SPENT_TYPES "spent-types"
     POI "poi" WATCH "watch" CITIZENS_ONLY "citizens_only"
     ZONE "zone" ZONES "zones" KEY "key" SPARE "spare" WILD "wild" RIVER "river" SCRIPT "script" TRIBE "tribe"
 }

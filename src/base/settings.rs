@@ -120,10 +120,12 @@ impl Settings {
         let Calendar {
             days_per_season,
             walk_minutes,
+            action_minutes,
             ..
         } = &mut self.calendar;
         *days_per_season = fields.whole_or("days_per_season", 1..=100_000, *days_per_season)?;
         *walk_minutes = fields.whole_or("walk_minutes", 0..=1_000_000, *walk_minutes)?;
+        *action_minutes = fields.whole_or("action_minutes", 0..=1_000_000, *action_minutes)?;
         fields.finish()
     }
 

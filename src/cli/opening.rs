@@ -1,6 +1,6 @@
 //! The arguments by which a command finds its game and its world.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::guard::Guard;
 use super::{Output, Stop, files};
@@ -26,6 +26,16 @@ pub(super) struct Opening {
 impl Opening {
     pub fn game(&self) -> Result<Game, Stop> {
         files::load_game(&self.paths)
+    }
+
+    /// The same game and language, with a save as it was left or with a new world.
+    pub fn with_world(&self, world: Option<&Path>) -> Opening {
+        Opening {
+            paths: self.paths.clone(),
+            world: world.map(Path::to_owned),
+            seed: self.seed.filter(|_| world.is_none()),
+            language: self.language.clone(),
+        }
     }
 
     pub fn guard(&self) -> Guard<'_> {

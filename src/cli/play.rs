@@ -98,6 +98,8 @@ fn converse(
             Ok(None) => Ok(()),
             Ok(Some(Errand::Quit)) => return Ok(()),
             Ok(Some(Errand::Save(typed))) => save(shell, &typed, arguments, guard, output),
+            Ok(Some(Errand::Load(typed))) => load(shell, &typed, arguments, output),
+            Ok(Some(Errand::Restart)) => begin_anew(shell, None, arguments, output),
             Ok(Some(Errand::Write)) => writing::write(shell, &arguments.opening.paths, output)
                 .and_then(|reply| output.showing(|receive| say(receive, reply))),
             Ok(Some(Errand::Reload)) => reload(shell, arguments, output),
@@ -145,6 +147,35 @@ fn save(
     Ok(output.showing(|receive| {
         shell.reply(receive, "saved", About::what(path.display().to_string()))
     })??)
+}
+
+fn load(
+    shell: &mut Shell,
+    typed: &str,
+    arguments: &Arguments,
+    output: &mut Output,
+) -> Result<(), Stop> {
+    if typed.is_empty() {
+        return Ok(output.showing(|receive| shell.reply(receive, "load_what", About::default()))??);
+    }
+    begin_anew(shell, Some(Path::new(typed)), arguments, output)
+}
+
+/// Goes on from a save, or from the starting world. If that cannot be opened, play stays as it is.
+fn begin_anew(
+    shell: &mut Shell,
+    world: Option<&Path>,
+    arguments: &Arguments,
+    output: &mut Output,
+) -> Result<(), Stop> {
+    let game = shell.play.game().clone();
+    let opening = arguments.opening.with_world(world);
+    shell.change_to(opening.open(&game, Options::default(), output)?);
+    if let Some(path) = world {
+        let about = About::what(path.display().to_string());
+        output.showing(|receive| shell.reply(receive, "loaded", about))??;
+    }
+    Ok(output.showing(|receive| shell.begin(receive))??)
 }
 
 fn reload(shell: &mut Shell, arguments: &Arguments, output: &mut Output) -> Result<(), Stop> {

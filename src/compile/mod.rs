@@ -25,11 +25,13 @@ use crate::base::{
     fault,
 };
 use crate::syntax::{SourceReader, ast};
+#[cfg(feature = "tools")]
+pub(crate) use catalogue::BUILT_IN_ACTIONS;
 #[cfg(any(test, feature = "tools"))]
 pub(crate) use catalogue::ParameterKind;
 pub(crate) use catalogue::{
-    Action, Catalogue, CatalogueFile, Check, Condition, Drive, Feature, NameStyle, Test, Type,
-    TypeKind,
+    Action, ActionRole, Appearance, Catalogue, CatalogueFile, Check, Component, Condition, Drive,
+    Feature, NameStyle, Test, Type, TypeKind,
 };
 #[cfg(test)]
 pub(crate) use catalogue::{Parameter, State};

@@ -123,13 +123,17 @@ pub(crate) enum Hook {
     OnAttack,
     OnDeath,
     OnExplore,
+    BeforeAction,
+    AfterAction,
     Test,
     Host,
 }
 
 impl Hook {
+    pub const OF_ACTIONS: [&'static str; 4] = ["who", "verb", "thing", "target"];
+
     /// Each with its tag and the parameters that it may declare. `@host` may declare any.
-    pub const ALL: [(Hook, &'static str, &'static [&'static str]); 12] = [
+    pub const ALL: [(Hook, &'static str, &'static [&'static str]); 14] = [
         (Hook::Start, "start", &[]),
         (Hook::BeforeScene, "beforeScene", &["scene"]),
         (Hook::EachSeason, "eachSeason", &[]),
@@ -140,16 +144,22 @@ impl Hook {
         (Hook::OnAttack, "onAttack", &["attacker", "victim"]),
         (Hook::OnDeath, "onDeath", &["who"]),
         (Hook::OnExplore, "onExplore", &["zone"]),
+        (Hook::BeforeAction, "beforeAction", &Hook::OF_ACTIONS),
+        (Hook::AfterAction, "afterAction", &Hook::OF_ACTIONS),
         (Hook::Test, "test", &[]),
         (Hook::Host, "host", &[]),
     ];
 
-    /// The `@on…` hooks run in the middle of a statement, where nothing can wait.
-    pub fn may_ask(self) -> bool {
-        !matches!(
-            self,
-            Hook::OnEnter | Hook::OnLeave | Hook::OnAttack | Hook::OnDeath | Hook::OnExplore
-        )
+    /// What to call a hook that runs in the middle of a statement or a command, where nothing can
+    /// wait.
+    pub fn silent_place(self) -> Option<&'static str> {
+        match self {
+            Hook::OnEnter | Hook::OnLeave | Hook::OnAttack | Hook::OnDeath | Hook::OnExplore => {
+                Some("an @on… hook")
+            }
+            Hook::BeforeAction | Hook::AfterAction => Some("a hook on actions"),
+            _ => None,
+        }
     }
 }
 

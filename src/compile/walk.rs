@@ -166,10 +166,11 @@ impl Program {
                     .flatten(),
             );
         }
-        for action in types()
-            .flat_map(|known| &known.actions)
-            .chain(features().flat_map(|kind| &kind.actions))
-        {
+        for feature in types().flat_map(|known| &known.features) {
+            wording.extend(feature.appearance.lines());
+        }
+        wording.extend(catalogue.components.values().flat_map(|it| &it.description));
+        for action in catalogue.all_actions() {
             wording.extend(
                 action
                     .checks

@@ -9,7 +9,7 @@ use crate::interpreter::FrameKind;
 use crate::interpreter::execute;
 use crate::interpreter::frames;
 use crate::world::{Agenda, Due, Task, Ticket};
-use crate::{population, story};
+use crate::{population, story, things};
 
 /// How often the clock has stopped in one command, and over how long.
 #[derive(Default)]
@@ -166,7 +166,9 @@ impl CommandRunner<'_> {
                     .extend(refusals.map(|refusal| Event::Error(refusal.into())));
             }
             Task::Advance(minutes) => self.pass_time(minutes, next_trigger),
+            Task::AfterAction(script) => self.attempt(|runner| runner.finish_action(script)),
             Task::Round => {
+                things::timers::set_off(&mut self.machine);
                 population::round(&mut self.machine);
                 *self.are_endings_due = true;
             }
@@ -213,8 +215,10 @@ impl CommandRunner<'_> {
             }
         });
         // One that is overdue, as in a world whose clock was edited, comes a minute on.
+        let timer = self.machine.world.timed().next().map(|(due, _)| due);
         let due = trigger
             .into_iter()
+            .chain(timer)
             .chain(population::next_moment(&mut self.machine));
         let next = boundaries
             .chain(due.map(|due| due.max(now + 1)))

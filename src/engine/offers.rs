@@ -1,13 +1,14 @@
 //! What the player can do between scenes, and read at any time: actions, offers and status pages.
 
 use super::requests::CommandRunner;
-use crate::base::{ActionOffer, Cause, Entity, Event, Outcome, ScriptId, excerpt, fault};
-use crate::compile::context;
+use crate::base::{ActionOffer, Cause, Entity, Event, Outcome, ScriptId, Value, excerpt, fault};
+use crate::compile::{Hook, context};
 use crate::interpreter::{About, Machine, phrasebook, translation};
 use crate::story::actions::{self, Standing};
 use crate::story::status;
-use crate::things::{self, Offerer, words};
-use crate::world::{Due, Queued};
+use crate::things::rules::{self, Occasion};
+use crate::things::{self, Offerer, telling, words};
+use crate::world::{Due, Queued, Task};
 
 impl CommandRunner<'_> {
     /// Whether the player may do more than look.
@@ -25,23 +26,38 @@ impl CommandRunner<'_> {
             None if player.is_some() => return Ok(None),
             _ if !self.may_act() => self.phrase(things::why_only_looking(&self.machine))?,
             None | Some((_, Standing::Hidden)) => self.phrase("cannot_now")?,
-            Some((_, Standing::Locked(reason))) => reason,
-            Some((script, Standing::Open)) => {
-                self.remember();
-                let with = Vec::new();
-                self.machine
-                    .world
-                    .enqueue(Due::AfterThisRun, Queued { script, with });
-                return Ok(Some(true));
-            }
+            Some((script, _)) => return self.begin_action(script).map(Some),
         };
-        let to = player.map(|player| self.machine.world.id(player).to_string());
-        self.machine.events().push(Event::Message {
-            to: Vec::from_iter(to),
-            text: refusal,
-            player: true,
-        });
+        telling::reply(&mut self.machine, player, refusal)?;
         Ok(Some(false))
+    }
+
+    /// Takes an action past the hooks and its `needs`, and returns whether it will play.
+    fn begin_action(&mut self, script: ScriptId) -> Outcome<bool> {
+        let begin = |machine: &mut Machine| {
+            let occasion = occasion_of(machine, script);
+            if !rules::run_hooks_before(machine, &occasion)? {
+                return Ok(false);
+            }
+            if let Standing::Locked(reason) = actions::standing(machine, script)? {
+                return telling::reply(machine, occasion.who, reason).map(|()| false);
+            }
+            let with = Vec::new();
+            machine
+                .world
+                .enqueue(Due::AfterThisRun, Queued { script, with });
+            Ok(true)
+        };
+        let has_begun = self.undoably(begin, |has_begun| *has_begun)?;
+        if has_begun && !self.machine.program.hooks(Hook::AfterAction).is_empty() {
+            self.agenda.push_first(Task::AfterAction(script));
+        }
+        Ok(has_begun)
+    }
+
+    pub fn finish_action(&mut self, script: ScriptId) -> Outcome {
+        let occasion = occasion_of(&self.machine, script);
+        rules::run_hooks_after(&mut self.machine, &occasion)
     }
 
     pub fn offers(&mut self) {
@@ -54,7 +70,7 @@ impl CommandRunner<'_> {
                 Err(fault) => machine.report(fault),
             }
         }
-        let mut exits = Vec::new();
+        let mut exits = Ok(Vec::new());
         let mut things = Ok(Vec::new());
         if let Some(player) = things::player(machine) {
             translation::for_reader(machine, |machine| {
@@ -63,10 +79,11 @@ impl CommandRunner<'_> {
                 things = offerer.things();
             });
         }
+        let exits = exits.map_err(|fault| machine.report(fault));
         let things = things.map_err(|fault| machine.report(fault));
         machine.events().push(Event::Offers {
             actions,
-            exits,
+            exits: exits.unwrap_or_default(),
             things: things.unwrap_or_default(),
         });
     }
@@ -90,6 +107,15 @@ impl CommandRunner<'_> {
         translation::for_reader(&mut self.machine, |machine| {
             phrasebook::phrase(machine, key, About::default())
         })
+    }
+}
+
+fn occasion_of(machine: &Machine, action: ScriptId) -> Occasion {
+    Occasion {
+        who: things::player(machine),
+        verb: machine.program.script(action).name().into(),
+        thing: Value::Nothing,
+        target: Value::Nothing,
     }
 }
 

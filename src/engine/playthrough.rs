@@ -11,6 +11,7 @@ use crate::compile::Hook;
 use crate::compile::Language;
 use crate::interpreter::{Host, Machine};
 use crate::save::{self, GameParts, Origin, Saved, WorldFile};
+use crate::things;
 use crate::world::Dice;
 use crate::world::Task;
 
@@ -112,6 +113,10 @@ impl Playthrough {
         let repairs = std::mem::take(&mut play.state.repairs);
         let assigned = play.with_runner(&mut |_| ControlFlow::Continue(()), |runner| {
             repairs.carry_out(&mut runner.machine);
+            // Not with the starting world, from which an update may add things to a later save.
+            let machine = &mut runner.machine;
+            things::timers::start_all(&program.catalogue, machine)
+                .map_err(|fault| fault.into_error(machine.sources()))?;
             options
                 .assignments
                 .iter()

@@ -317,6 +317,7 @@ impl CommandRunner<'_> {
             thing: thing?,
             target: target?,
             may_change: self.may_act(),
+            takes_time: things::player(&self.machine) == Some(actor),
         };
         let acted = self.undoably(
             |machine| translation::for_reader(machine, |machine| things::act(machine, &request)),
@@ -324,13 +325,13 @@ impl CommandRunner<'_> {
         );
         let worked = acted
             .map_err(|fault| self.machine.report(fault))
-            .is_ok_and(|acted| acted != Acted::Refused);
+            .is_ok_and(Acted::has_worked);
         self.machine.events().push(Event::Acted { worked });
         Ok(())
     }
 
     /// Makes a change that `undo` can take back, or none of it. One that `is_change` denies leaves
-    /// nothing to undo.
+    /// nothing to undo, unless a hook or a rule has changed the world on the way.
     pub fn undoably<T>(
         &mut self,
         change: impl FnOnce(&mut Machine) -> Outcome<T>,
@@ -340,7 +341,7 @@ impl CommandRunner<'_> {
         self.machine.renew_budget();
         let changed = change(&mut self.machine);
         match &changed {
-            Ok(done) if is_change(done) => self.undo.push(before),
+            Ok(done) if is_change(done) || before.is_past(&self.machine) => self.undo.push(before),
             Ok(_) => {}
             Err(_) => before.take_back(&mut self.machine),
         }

@@ -76,6 +76,11 @@ impl Moment {
         }
     }
 
+    /// Whether the world has changed since.
+    pub fn is_past(&self, machine: &Machine) -> bool {
+        machine.world.kept_since(&self.mark) > 0
+    }
+
     /// Undoes the changes to the world, for work that has left the run and the agenda alone.
     pub fn take_back(self, machine: &mut Machine) {
         machine.world.go_back_to(&self.mark);

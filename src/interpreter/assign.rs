@@ -137,6 +137,12 @@ pub(crate) fn suppose(machine: &mut Machine, variable: Variable, value: Value) {
     }
 }
 
+/// The same for a property. No system follows it up.
+#[cfg(feature = "tools")]
+pub(crate) fn suppose_property(machine: &mut Machine, entity: Entity, name: Name, value: Value) {
+    machine.world.unwatched.set_property(entity, name, value);
+}
+
 /// Carries out an assignment from outside, whether or not a run is waiting. It may read `newValue`.
 pub(crate) fn run_assignment(
     machine: &mut Machine,

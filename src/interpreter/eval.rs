@@ -111,7 +111,7 @@ pub(crate) fn roll(machine: &mut Machine, stream: Stream, count: u64, sides: u64
 }
 
 /// A derived property takes its entity as its one argument.
-pub(super) fn call_define(
+pub(crate) fn call_define(
     machine: &mut Machine,
     id: DefineId,
     arguments: impl IntoIterator<Item = Value>,

@@ -170,28 +170,39 @@ pub(crate) fn run_hooks(machine: &mut Machine, hook: Hook, arguments: &[Value]) 
             .take(machine.program.script(script).parameters.len())
             .cloned()
             .collect();
-        let mark = (machine.nesting.open_hooks == 0).then(|| machine.world.mark());
-        let last_named = machine.run.last_named.take();
-        let ran = deeper_hook(machine, |machine| {
+        as_hook(machine, |machine| {
             run_nested(machine, script, arguments, |_| {})
-        });
-        machine.run.last_named = last_named;
-        if let Err(fault) = ran {
-            let Some(mark) =
-                mark.filter(|_| machine.step().and_then(|()| machine.visit(0)).is_ok())
-            else {
-                return Err(fault);
-            };
-            machine.world.go_back_to(&mark);
-            machine.emit(Event::Error(
-                fault
-                    .because(Cause::ScriptFailed)
-                    .report(&machine.host.sources)
-                    .into(),
-            ))?;
-        }
+        })?;
     }
     Ok(())
+}
+
+/// Runs something as one of those hooks. `None` if it has failed and been undone.
+pub(crate) fn as_hook<'a, T>(
+    machine: &mut Machine<'a>,
+    run: impl FnOnce(&mut Machine<'a>) -> Outcome<T>,
+) -> Outcome<Option<T>> {
+    let mark = (machine.nesting.open_hooks == 0).then(|| machine.world.mark());
+    let last_named = machine.run.last_named.take();
+    let ran = deeper_hook(machine, run);
+    machine.run.last_named = last_named;
+    let fault = match ran {
+        Ok(result) => return Ok(Some(result)),
+        Err(fault) => fault,
+    };
+    let Some(mark) = mark.filter(|_| machine.step().and_then(|()| machine.visit(0)).is_ok()) else {
+        return Err(fault);
+    };
+    machine.world.go_back_to(&mark);
+    let report = fault
+        .because(Cause::ScriptFailed)
+        .report(&machine.host.sources);
+    machine.emit(Event::Error(report.into())).map(|()| None)
+}
+
+/// How many watchers, actions and hooks are under way inside each other.
+pub(crate) fn hook_depth(machine: &Machine) -> u64 {
+    machine.nesting.open_hooks
 }
 
 /// Counts a watcher, an action or an `@on…` hook toward the limit on their depth.

@@ -52,6 +52,8 @@ pub(super) struct Scope {
     pub is_rendering_question: bool,
     /// The prose being rendered goes on with a sentence that another line has begun.
     pub is_mid_sentence: bool,
+    /// The prose being rendered is the catalogue's, which gives no article of its own to a thing.
+    pub is_narrating: bool,
 }
 
 /// What is under way that has no frame to show for it.
@@ -285,6 +287,19 @@ impl<'a> Machine<'a> {
                 .report(&self.host.sources)
                 .into(),
         ));
+    }
+
+    /// Does one part of what passing time brings, within limits of its own, or none of it. Returns
+    /// whether it was done.
+    pub fn attempt(&mut self, part: impl FnOnce(&mut Self) -> Outcome) -> bool {
+        let mark = self.world.mark();
+        self.renew_budget();
+        let Err(fault) = part(self) else {
+            return true;
+        };
+        self.world.go_back_to(&mark);
+        self.report(fault);
+        false
     }
 
     /// Evaluates something pure, which leaves no trace in the run either.

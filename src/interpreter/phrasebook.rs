@@ -2,7 +2,7 @@
 
 use super::Machine;
 use crate::base::{Entity, Outcome, Text, Value, typed_form};
-use crate::interpreter::eval;
+use crate::interpreter::prose::narrate;
 use crate::interpreter::translation;
 
 /// What a phrase can speak of.
@@ -72,10 +72,8 @@ pub(crate) fn phrase(machine: &mut Machine, key: &str, about: About) -> Outcome<
         material,
     ];
     translation::with_language_mode(machine, machine.language_mode.for_phrase(), |machine| {
-        machine.look(|machine| {
-            eval::with_slots(machine, slots, |machine| {
-                translation::render(machine, prose)
-            })
+        narrate(machine, slots, |machine| {
+            translation::render(machine, prose)
         })
     })
 }

@@ -3,6 +3,7 @@
 use super::Machine;
 use crate::base::{Entity, Limit, Name, Outcome, Text, Value, emphasis, fault, mix, with_stack};
 use crate::compile::{Expr, Prose};
+use crate::interpreter::eval;
 use crate::interpreter::phrasebook;
 use crate::interpreter::spacing::{Draft, Spacing};
 use crate::interpreter::translation::agreement;
@@ -120,18 +121,7 @@ fn write_value(machine: &mut Machine, value: &Value, text: &mut String) -> Outco
         }
         Value::Text(plain) => text.push_str(plain),
         Value::Script(script) => text.push_str(machine.program.script(*script).name()),
-        Value::Entity(entity) => {
-            note_named(machine, *entity)?;
-            match own_name(machine, *entity)? {
-                Some(name) => text.push_str(&name),
-                None => match (machine.rules.systems.supplier.common_name)(machine, *entity)? {
-                    Some(common) if needs_capital(machine, text) => {
-                        text.push_str(&crate::base::capitalized(&common))
-                    }
-                    common => text.push_str(&common.unwrap_or_else(|| machine.world.id(*entity))),
-                },
-            }
-        }
+        Value::Entity(entity) => write_entity(machine, *entity, text)?,
         Value::List(list) => write_series(
             machine,
             list.iter().map(|item| ("", item)),
@@ -149,6 +139,41 @@ fn write_value(machine: &mut Machine, value: &Value, text: &mut String) -> Outco
     machine
         .limits
         .check(Limit::ValueSize, text.len() as u64 / 4)
+}
+
+fn write_entity(machine: &mut Machine, entity: Entity, text: &mut String) -> Outcome {
+    note_named(machine, entity)?;
+    let supplier = &machine.rules.systems.supplier;
+    let name = own_name(machine, entity)?;
+    let common = match name {
+        None => (supplier.common_name)(machine, entity)?,
+        Some(_) if machine.scope.is_narrating => (supplier.name_with_article)(machine, entity)?,
+        Some(_) => None,
+    };
+    // An id such as `smith` stands in for a person's name.
+    let takes_capital = common.is_some()
+        || (machine.scope.is_narrating
+            && name.is_none()
+            && machine.world.kind(entity) == Name::PERSON);
+    let words = common.or(name).unwrap_or_else(|| machine.world.id(entity));
+    if takes_capital && needs_capital(machine, text) {
+        text.push_str(&crate::base::capitalized(&words));
+    } else {
+        text.push_str(&words);
+    }
+    Ok(())
+}
+
+/// Renders the catalogue's wording, which leaves no trace, with these values in its slots.
+pub(crate) fn narrate<'a>(
+    machine: &mut Machine<'a>,
+    slots: impl IntoIterator<Item = Value>,
+    render: impl FnOnce(&mut Machine<'a>) -> Outcome<String>,
+) -> Outcome<String> {
+    let was_narrating = std::mem::replace(&mut machine.scope.is_narrating, true);
+    let text = machine.look(|machine| eval::with_slots(machine, slots, render));
+    machine.scope.is_narrating = was_narrating;
+    text
 }
 
 fn write_series<'v>(

@@ -77,14 +77,9 @@ pub(super) fn advance(machine: &mut Machine, count: &Expr, unit: TimeUnit) -> Ou
         bail!(count.span => "time cannot go back, but this is {number}"; "use `Max(0, …)`");
     }
     let calendar = &machine.program.settings.calendar;
-    let counters = &mut machine.world.unwatched.counters;
     let minutes = (number * calendar.length(unit) as f64).round() as Minutes;
-    let added = counters.added_time.saturating_add(minutes);
-    calendar
-        .after(counters.now, added)
-        .map_err(|fault| fault.at(count.span))?;
-    counters.added_time = added;
-    Ok(())
+    let added = machine.world.add_time(minutes, calendar);
+    added.map_err(|fault| fault.at(count.span))
 }
 
 pub(super) fn trigger(machine: &mut Machine, trigger: &Trigger) -> Outcome {

@@ -8,7 +8,7 @@
 use std::ops::Deref;
 use std::sync::Arc;
 
-use crate::base::{Entity, List, Minutes, Name, Names, Outcome, ScriptId, Text, Value};
+use crate::base::{Calendar, Entity, List, Minutes, Name, Names, Outcome, ScriptId, Text, Value};
 use crate::world::{Dice, Due, History, Id, Mark, Queued, Ticket, World};
 
 pub(crate) struct Store<'a> {
@@ -94,6 +94,15 @@ impl Store<'_> {
 
     pub fn set_clock(&mut self, now: Minutes) {
         self.unwatched.counters.now = now;
+    }
+
+    /// Asks for more time to pass once the present run or command is over.
+    pub fn add_time(&mut self, minutes: Minutes, calendar: &Calendar) -> Outcome {
+        let counters = &mut self.unwatched.counters;
+        let added = counters.added_time.saturating_add(minutes);
+        calendar.after(counters.now, added)?;
+        counters.added_time = added;
+        Ok(())
     }
 
     /// Takes what `advance` has asked for.

@@ -29,6 +29,8 @@ pub(crate) struct Supplier {
     pub is_default: fn(&Machine, Entity, Name, &Value) -> bool,
     /// What to call an entity that has no `name`.
     pub common_name: fn(&mut Machine, Entity) -> Outcome<Option<Text>>,
+    /// The same for one whose `name` is only a noun, such as "smith". `None` for a proper name.
+    pub name_with_article: fn(&mut Machine, Entity) -> Outcome<Option<Text>>,
 }
 
 /// A system that acts on some stores, after they are made.

@@ -1,6 +1,7 @@
 //! Makes an individual of a template: gender, level and kit, and for a person a name and a people.
 
 use super::areas::{self, Community};
+use super::death;
 use super::jobs::weights;
 use super::names::Namer;
 use crate::base::{Entity, Name, Outcome, Text, Value, bail};
@@ -39,6 +40,12 @@ pub(crate) fn spawned(machine: &mut Machine, being: Entity) -> Outcome {
             "`Move` that one, or take NAME out of the type"
         );
     }
+    if death::is_spent(&machine.world, template) {
+        bail!(
+            "\"{}\" has died, and with `ONCE true` it is never born again", template.name;
+            "take ONCE out of the type, or do not spawn it after its death"
+        );
+    }
     let area = machine
         .world
         .location_of(being)
@@ -48,7 +55,7 @@ pub(crate) fn spawned(machine: &mut Machine, being: Entity) -> Outcome {
 
 /// Whether one more of a template may be born. One with a NAME has at most one living holder.
 pub(super) fn is_unborn(world: &World, template: &Type) -> bool {
-    holders_of_name(world, template).next().is_none()
+    holders_of_name(world, template).next().is_none() && !death::is_spent(world, template)
 }
 
 fn holders_of_name<'w>(world: &'w World, template: &'w Type) -> impl Iterator<Item = Entity> {
@@ -99,6 +106,7 @@ impl Nursery {
             (Name::JOB, job.into()),
         ];
         let person = entities::create(machine, Name::PERSON, &properties)?;
+        things::timers::update(&machine.program.catalogue, machine, person)?;
         self.raise(machine, person, template, area, job)
             .map(|()| person)
     }

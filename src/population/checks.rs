@@ -4,8 +4,8 @@
 
 use super::areas::{self, DEEPEST_CHAIN};
 use super::jobs::weights;
-use super::timetable::Destination;
-use crate::base::{DiceText, Duration, Entity, Fault, Name, Outcome, Set, Sources, Text, Value};
+use super::timetable_checks;
+use crate::base::{DiceText, Duration, Entity, Fault, Name, Outcome, Set, Text, Value};
 use crate::base::{excerpt, fault, nearest, series};
 use crate::compile::{Program, TypeKind};
 use crate::interpreter::Machine;
@@ -65,12 +65,12 @@ const SETTINGS: [(Name, &[Name]); 4] = [
 ];
 
 /// Checks one property of one entity.
-struct Check<'c> {
-    program: &'c Program,
-    world: &'c World,
-    entity: Entity,
-    name: Name,
-    findings: &'c mut Vec<Finding>,
+pub(super) struct Check<'c> {
+    pub program: &'c Program,
+    pub world: &'c World,
+    pub entity: Entity,
+    pub name: Name,
+    pub findings: &'c mut Vec<Finding>,
 }
 
 /// In a save, what an edit of the game has broken is only a warning, so that the save still opens.
@@ -100,6 +100,7 @@ pub(crate) fn check_world(program: &Program, world: &World, has_begun: bool) -> 
             }
         }
     }
+    findings.extend(timetable_checks::of_people(program, world, &mut wordings));
     for finding in findings.iter_mut().filter(|_| has_begun) {
         // Play can make a chain too long from its top, where no store sees it.
         let is_bearable =
@@ -207,7 +208,7 @@ impl Check<'_> {
         }
     }
 
-    fn keep(&mut self, fault: impl Into<Option<Fault>>, inside: &[&str]) {
+    pub fn keep(&mut self, fault: impl Into<Option<Fault>>, inside: &[&str]) {
         let inside = inside.iter().map(|&step| step.to_owned()).collect();
         self.findings.extend(fault.into().map(|fault| Finding {
             inside,
@@ -215,7 +216,7 @@ impl Check<'_> {
         }));
     }
 
-    fn must_be(&mut self, what: &str, inside: &[&str]) {
+    pub fn must_be(&mut self, what: &str, inside: &[&str]) {
         let key = inside
             .last()
             .copied()
@@ -408,73 +409,6 @@ impl Check<'_> {
                     .map(|fault| fault.warning("unknown-type")),
                 &[name],
             );
-        }
-    }
-
-    fn timetable(&mut self, timetable: &Value, wordings: &mut Set<Text>) {
-        let mut hours = Set::default();
-        for (position, entry) in timetable.items().iter().enumerate() {
-            let position = &*position.to_string();
-            let Value::Record(entry) = entry else {
-                return self.must_be(
-                    "a list of entries, as in [{ hour = 7, to = \"work\" }]",
-                    &[position],
-                );
-            };
-            const KEYS: [&str; 3] = ["hour", "to", "says"];
-            if let Some((stray, _)) = entry.iter().find(|(key, _)| !KEYS.contains(&key.folded())) {
-                let fault = fault!("`{}` has no meaning in a timetable", excerpt(stray))
-                    .suggest(stray, KEYS);
-                self.keep(
-                    fault.hint("an entry has hour, to and says"),
-                    &[position, stray],
-                );
-                continue;
-            }
-            match entry.field("hour") {
-                Value::Whole(hour @ 0..24) if hours.insert(*hour) => {}
-                Value::Whole(hour @ 0..24) => self.keep(
-                    fault!("this timetable has the hour {hour} twice"; "keep one of the two"),
-                    &[position, "hour"],
-                ),
-                _ => self.must_be("a whole number from 0 to 23", &[position, "hour"]),
-            }
-            if Destination::read(self.world, entry.field("to")).is_none() {
-                let typed = entry.field("to").as_text().map_or("", |typed| typed);
-                let fault = fault!(
-                    "`to` must be \"work\", \"home\" or a location{}",
-                    if typed.is_empty() {
-                        String::new()
-                    } else {
-                        format!(", and \"{}\" is none", excerpt(typed))
-                    }
-                );
-                let places = self
-                    .world
-                    .of_kind(Name::LOCATION)
-                    .take(10_000)
-                    .map(|place| self.world.id(place));
-                self.keep(
-                    fault.suggest(
-                        typed,
-                        ["work".into(), "home".into()].into_iter().chain(places),
-                    ),
-                    &[position, "to"],
-                );
-            }
-            match entry.field("says") {
-                Value::Text(says) if !says.contains('<') || !wordings.insert(says.clone()) => {}
-                Value::Text(says) => {
-                    let mut sources = Sources::default();
-                    let file = sources.add("", says.to_string());
-                    let compiled =
-                        self.program
-                            .typed_prose(&sources, file, &mut self.program.names.clone());
-                    self.keep(compiled.err().map(Fault::unplaced), &[position, "says"]);
-                }
-                Value::Nothing => {}
-                _ => self.must_be("text in quotes", &[position, "says"]),
-            }
         }
     }
 

@@ -1,6 +1,7 @@
 //! Wars between citizenships, and the guards who act on them.
 
 use super::areas;
+use super::timetable::Destination;
 use crate::base::{Entity, Name, Outcome, Text, Value};
 use crate::compile::Hook;
 use crate::interpreter::Machine;
@@ -15,10 +16,10 @@ pub(crate) fn barring_guard(
     exit: &Text,
 ) -> Outcome<Option<Entity>> {
     let world = &*machine.world;
-    let is_watched = |&place: &Entity| {
-        world.stored(place, Name::WATCH).as_text() == Some(exit) && !is_poi(world, place, "square")
-    };
-    let Some(place) = world.location_of(who).filter(is_watched) else {
+    let Some(place) = world
+        .location_of(who)
+        .filter(|&place| is_post(world, place))
+    else {
         return Ok(None);
     };
     let citizens_only = world.stored(place, Name::CITIZENS_ONLY).is_true();
@@ -27,6 +28,11 @@ pub(crate) fn barring_guard(
         .into_iter()
         .filter(|&guard| guard != who)
     {
+        let area = areas::area_of(&machine.world, guard)
+            .or_else(|| areas::area_of(&machine.world, machine.world.link(guard, Name::JOB)?));
+        if !watched_exits(&machine.world, place, area).contains(exit) {
+            continue;
+        }
         let sides = sides(machine, guard, place)?;
         let is_enemy = theirs.is_some_and(|theirs| {
             sides
@@ -41,8 +47,28 @@ pub(crate) fn barring_guard(
     Ok(None)
 }
 
+/// Whether a guard who works at a location has any exit to watch over.
+pub(crate) fn is_post(world: &World, place: Entity) -> bool {
+    let has_orders = world.stored(place, Name::WATCH).as_text().is_some();
+    (has_orders || is_poi(world, place, "entrance")) && !is_poi(world, place, "square")
+}
+
+/// A post's `watch`, or else the exits that lead into the community of the post or of its guard.
+pub(crate) fn watched_exits(world: &World, post: Entity, guards_area: Option<Entity>) -> Vec<Text> {
+    if let Some(exit) = world.stored(post, Name::WATCH).as_text() {
+        return vec![exit.clone()];
+    }
+    let root = |area: Option<Entity>| area.map(|area| areas::root(world, area));
+    let community = root(areas::area_of(world, post).or(guards_area));
+    let exits = things::exits(world, post);
+    exits
+        .filter(|(_, to)| community.is_some() && root(areas::area_of(world, *to)) == community)
+        .map(|(name, _)| name.clone())
+        .collect()
+}
+
 /// Runs `@onAttack`, and again for each bodyguard of the victim.
-pub(super) fn attack(machine: &mut Machine, attacker: Entity, victim: Entity) -> Outcome {
+pub(crate) fn attack(machine: &mut Machine, attacker: Entity, victim: Entity) -> Outcome {
     let post = machine.world.location_of(victim);
     let theirs = citizenship(machine, victim)?;
     frames::run_hooks(machine, Hook::OnAttack, &[attacker.into(), victim.into()])?;
@@ -68,7 +94,7 @@ pub(super) fn attack(machine: &mut Machine, attacker: Entity, victim: Entity) ->
 
 /// Of two people or citizenships. A guard at its post also has the wars of the area.
 pub(super) fn at_war(machine: &mut Machine, a: Entity, b: Entity) -> Outcome<bool> {
-    let [ours, theirs] = [a, b].map(|party| match machine.world.link(party, Name::WORKPLACE) {
+    let [ours, theirs] = [a, b].map(|party| match Destination::Work.of(&machine.world, party) {
         Some(post) if is_guard(machine, party)? => sides(machine, party, post),
         _ => citizenship(machine, party).map(Vec::from_iter),
     });
@@ -121,7 +147,7 @@ fn sides(machine: &mut Machine, guard: Entity, post: Entity) -> Outcome<Vec<Enti
 fn guards_at(machine: &mut Machine, place: Entity) -> Outcome<Vec<Entity>> {
     let mut guards = Vec::new();
     for person in things::at(machine, &[Name::PERSON], place)? {
-        if machine.world.link(person, Name::WORKPLACE) == Some(place) && is_guard(machine, person)?
+        if Destination::Work.of(&machine.world, person) == Some(place) && is_guard(machine, person)?
         {
             guards.push(person);
         }

@@ -9,7 +9,6 @@ use crate::base::{
 use crate::compile::{Program, Type};
 use crate::interpreter::Bookkeeper;
 use crate::interpreter::Machine;
-use crate::interpreter::builtins::clock;
 use crate::things;
 use crate::world::{Stream, World};
 
@@ -125,17 +124,17 @@ fn crowds(world: &World, job: Entity) -> Map<Entity, usize> {
 /// Puts new hires where their timetables have them now. Failing that they go to work, home, or
 /// anywhere in the area.
 pub(super) fn place(machine: &mut Machine, hires: &[Entity]) -> Outcome {
-    let hour = clock::date(machine).hour;
-    let mut in_force = Map::default();
+    let mut timetables = Map::default();
     for &person in hires {
-        let world = &*machine.world;
-        let Some(job) = world.link(person, Name::JOB) else {
+        let Some(job) = machine.world.link(person, Name::JOB) else {
             continue;
         };
-        let entry = in_force
+        let entries = timetables
             .entry(job)
-            .or_insert_with(|| timetable::in_force(world, job, hour));
-        let place = (entry.as_ref().and_then(|entry| entry.to.of(world, person)))
+            .or_insert_with(|| timetable::entries(&machine.world, job));
+        let entry = timetable::in_force(machine, entries, person)?;
+        let world = &*machine.world;
+        let place = (entry.and_then(|entry| entry.to.of(world, person)))
             .or(world.link(person, Name::WORKPLACE))
             .or(world.link(person, Name::HOME))
             .or_else(|| {

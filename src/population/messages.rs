@@ -6,7 +6,7 @@ use super::state;
 use crate::base::{Entity, Map, Name, Outcome, Value, capitalized, hash_text, mix};
 use crate::compile::Prose;
 use crate::interpreter::Machine;
-use crate::interpreter::eval;
+use crate::interpreter::prose::narrate;
 use crate::interpreter::translation;
 use crate::things;
 use crate::things::telling;
@@ -127,18 +127,16 @@ fn show(
     place: Entity,
     word: impl Fn(&mut Machine) -> Outcome<String>,
 ) -> Outcome {
-    let text = machine.look(|machine| {
-        machine.set_last_named(Some(who));
-        eval::with_slots(
-            machine,
-            [who.into(), who.into(), Value::Nothing],
-            |machine| {
-                translation::render_in_both_languages(machine, |machine| {
-                    Ok(capitalized(&word(machine)?))
-                })
-            },
-        )
-    })?;
+    let text = narrate(
+        machine,
+        [who.into(), who.into(), Value::Nothing],
+        |machine| {
+            machine.set_last_named(Some(who));
+            translation::render_in_both_languages(machine, |machine| {
+                Ok(capitalized(&word(machine)?))
+            })
+        },
+    )?;
     let mut onlookers = things::at(machine, &[Name::PERSON], place)?;
     onlookers.retain(|&onlooker| onlooker != who);
     telling::tell_even_nobody(machine, &onlookers, text)

@@ -15,11 +15,13 @@ mod jobs;
 mod loading;
 mod messages;
 mod names;
+mod passage;
 mod round;
 mod routes;
 mod state;
 mod sweep;
 mod timetable;
+mod timetable_checks;
 mod walking;
 
 use crate::base::{Entity, Name, Outcome};
@@ -28,18 +30,21 @@ use crate::interpreter::{Bookkeeper, Follower, Machine, Opening};
 pub(crate) use births::spawned;
 pub(crate) use builtins::GROUP;
 pub(crate) use checks::check_world;
-pub(crate) use guards::barring_guard;
+pub(crate) use guards::{attack, barring_guard};
 pub(crate) use loading::{is_player_unsettled, moved, settle_around_player};
 pub(crate) use round::{next_moment, round};
 pub(crate) use state::State;
+pub(crate) use timetable::usual_workplace;
 #[cfg(feature = "tools")]
 pub(crate) use {
     areas::Community,
     census::{holders, residents},
     checks::POINTS_OF_INTEREST,
+    guards::{is_post, watched_exits},
     jobs::{seats, staff},
+    passage::next_exit,
     routes::Routes,
-    timetable::{Destination, TimetableEntry, entries, in_force},
+    timetable::{Destination, TimetableEntry, entries, in_force, moment_of, owner_for},
 };
 
 /// Gives a world that has not begun its creatures, and starts the wait of its empty seats.
@@ -53,7 +58,9 @@ pub(crate) fn begin(program: &Program, opening: &mut Opening) -> Outcome {
 
 pub(crate) const FOLLOWER: Follower = Follower {
     kinds: &[Name::LOCATION, Name::AREA, Name::JOB, Name::CITIZENSHIP],
-    properties: |_| Vec::new(),
+    properties: |program| {
+        Vec::from_iter(death::has_types_that_die_once(program).then_some(Name::DEAD))
+    },
     stored: |machine, entity, name, _| stored(machine, entity, name),
 };
 
@@ -61,6 +68,7 @@ fn stored(machine: &mut Machine, entity: Entity, name: Name) -> Outcome {
     checks::check_store(machine, entity, name)?;
     match (machine.world.kind(entity), name) {
         (Name::LOCATION, Name::LOADED) => loading::settle(machine, entity),
+        (_, Name::DEAD) if machine.world.is_dead(entity) => death::note_spent(machine, entity),
         (Name::AREA, Name::MAP_FINAL) => {
             houses::found_families(machine, &areas::Community::of(&machine.world, entity))
         }

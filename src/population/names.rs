@@ -85,7 +85,10 @@ impl Namer {
                 };
                 pools
                     .entry(key.clone())
-                    .or_insert_with(|| pool(&samples()))
+                    .or_insert_with(|| match style.is_unspliced {
+                        true => Set::<Text>::from_iter(samples()).into_iter().collect(),
+                        false => pool(&samples()),
+                    })
                     .clone()
             },
         );

@@ -1,7 +1,7 @@
 //! What the population does as time passes.
 
 use super::{messages, sweep, timetable, walking};
-use crate::base::{Minutes, Name, Outcome};
+use crate::base::{Minutes, Name};
 use crate::interpreter::Machine;
 
 /// The next minute at which the round has anything to do. It may be overdue.
@@ -14,7 +14,7 @@ pub(crate) fn next_moment(machine: &mut Machine) -> Option<Minutes> {
         sweep::next_need(machine).map(|need| (need.saturating_add(59) / 60 * 60).max(next_hour));
     let chatter = (!messages::stages(machine).is_empty()).then_some(next_hour);
     let step = machine.world.next_walker().map(|(due, _)| due);
-    [timetable::next_hour(machine), sweep, chatter, step]
+    [timetable::next_due(machine), sweep, chatter, step]
         .into_iter()
         .flatten()
         .min()
@@ -26,25 +26,15 @@ pub(crate) fn round(machine: &mut Machine) {
         return;
     }
     walking::take_steps(machine);
-    if machine.world.counters.now % 60 == 0 {
-        attempt(machine, sweep::take_turn);
-        walking::set_off(machine);
-        walking::take_steps(machine);
-        attempt(machine, messages::chatter);
+    let is_on_the_hour = machine.world.counters.now % 60 == 0;
+    if is_on_the_hour {
+        machine.attempt(sweep::take_turn);
     }
-}
-
-/// Does one part of the round, within limits of its own, or none of it. Returns whether it was
-/// done.
-pub(super) fn attempt(machine: &mut Machine, part: impl FnOnce(&mut Machine) -> Outcome) -> bool {
-    let mark = machine.world.mark();
-    machine.renew_budget();
-    let Err(fault) = part(machine) else {
-        return true;
-    };
-    machine.world.go_back_to(&mark);
-    machine.report(fault);
-    false
+    walking::set_off(machine);
+    walking::take_steps(machine);
+    if is_on_the_hour {
+        machine.attempt(messages::chatter);
+    }
 }
 
 /// A game that has never had a location or a job pays for none of this.

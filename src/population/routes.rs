@@ -61,6 +61,13 @@ impl Routes {
         Some(Entity { row, ..from })
     }
 
+    /// The locations of the route that `next` last gave a walker, from where they stood.
+    pub(super) fn rest_of_walk(&self, walker: Entity, from: Entity) -> Vec<Entity> {
+        let walk = self.walks.get(&walker);
+        let rows = walk.map_or(&[][..], |(route, taken)| &route[*taken..]);
+        rows.iter().map(|&row| Entity { row, ..from }).collect()
+    }
+
     #[cfg(feature = "tools")]
     pub fn exists(&mut self, world: &World, from: Entity, to: Entity) -> bool {
         self.catch_up(world);

@@ -4,14 +4,14 @@ use super::messages::{Compiled, Loaded};
 use super::names::Pools;
 use super::routes::Routes;
 use super::sweep::Turns;
-use super::timetable::ByHour;
+use super::timetable::ByMoment;
 use crate::base::{Entity, Set};
 use crate::interpreter::Machine;
 
 #[derive(Default)]
 pub(crate) struct State {
     caches: Caches,
-    /// The jobs whose holders have been reported as stranded.
+    /// The jobs and the people that have been reported as stranded.
     pub(super) stranded: Set<Entity>,
     /// The communities that have been reported as short of houses.
     pub(super) shortages: Set<Entity>,
@@ -25,7 +25,7 @@ pub(super) struct Caches {
     pub turns: Turns,
     pub sayings: Compiled,
     pub loaded: Loaded,
-    pub by_hour: ByHour,
+    pub by_moment: ByMoment,
     pub routes: Routes,
     pub pools: Pools,
 }

@@ -225,7 +225,7 @@ fn lacks<'a>(machine: &mut Machine<'a>, community: &Community) -> Outcome<Vec<La
         .collect();
     let lacking = lacks.into_iter().filter_map(|(name, lack)| {
         let is_particular = !lack.template.constant(Name::NAME).is_nothing();
-        let cap = if is_particular {
+        let cap = if is_particular || super::death::is_spent(world, lack.template) {
             usize::from(is_unborn(world, lack.template))
         } else {
             lack.count

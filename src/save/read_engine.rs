@@ -158,6 +158,7 @@ impl<'a> WorldReader<'a> {
         let task = match kind.text()? {
             "start" => script(self)?.map(Task::Start),
             "hook" => script(self)?.map(Task::Hook),
+            "acted" => script(self)?.map(Task::AfterAction),
             "run" => {
                 let script = script(self)?;
                 let arguments = fields
@@ -187,7 +188,7 @@ impl<'a> WorldReader<'a> {
                 bail!(
                     kind.span() =>
                     "this is not a task";
-                    "it is start, hook, run, assign, advance, round, triggers or draw"
+                    "it is start, hook, acted, run, assign, advance, round, triggers or draw"
                 )
             }
         };

@@ -164,6 +164,7 @@ impl WorldWriter<'_> {
         Ok(match task {
             Task::Start(script) => kind("start").with("script", self.script(*script)),
             Task::Hook(script) => kind("hook").with("script", self.script(*script)),
+            Task::AfterAction(script) => kind("acted").with("script", self.script(*script)),
             Task::Run(script, arguments) => {
                 let arguments = arguments
                     .iter()

@@ -1,18 +1,11 @@
-//! The actions that the catalogue gives a thing: whether one would work, and doing it.
+//! The blocks that the catalogue gives a thing: whether one would work, and doing it.
 
-use super::{features, places};
-use crate::base::{Entity, Name, Outcome, Set, Text, Value};
-use crate::compile::{Action, Check, Feature, Prose};
-use crate::interpreter::eval;
-use crate::interpreter::frames;
-use crate::interpreter::phrasebook;
-use crate::interpreter::translation;
-use crate::interpreter::{About, Machine};
-use crate::things::nouns;
-use crate::things::telling;
-use crate::things::types;
+use super::{features, nouns, places, telling, types};
+use crate::base::{Entity, Outcome, Value};
+use crate::compile::{Action, ActionRole, Check, Feature, Prose};
+use crate::interpreter::{About, Machine, eval, frames, phrasebook, prose, translation};
 
-/// One action of one thing, by somebody.
+/// One action, rule, topic or timer of one thing, set off by somebody.
 #[derive(Clone, Copy)]
 pub(crate) struct Attempt<'a> {
     pub thing: Entity,
@@ -23,6 +16,7 @@ pub(crate) struct Attempt<'a> {
     pub feature: Option<&'a Feature>,
 }
 
+#[derive(Clone, Copy)]
 pub(crate) enum Obstacle<'a> {
     Inactive,
     NoTarget,
@@ -35,73 +29,56 @@ pub(crate) fn attempts<'a>(
     thing: Entity,
     actor: Entity,
 ) -> Vec<Attempt<'a>> {
+    in_role(machine, thing, actor, ActionRole::Action)
+}
+
+pub(super) fn in_role<'a>(
+    machine: &Machine<'a>,
+    thing: Entity,
+    actor: Entity,
+    role: ActionRole,
+) -> Vec<Attempt<'a>> {
     let Some(known) = types::type_of(machine, thing) else {
         return Vec::new();
     };
-    let kinds = &machine.program.catalogue.features;
-    let of_features = known.features.iter().flat_map(|feature| {
-        kinds[feature.kind]
-            .actions
-            .iter()
-            .map(move |action| (action, Some(feature)))
-    });
-    let all = known
-        .actions
-        .iter()
-        .map(|action| (action, None))
-        .chain(of_features);
-    all.map(|(action, feature)| Attempt {
-        thing,
-        actor,
-        target: None,
-        action,
-        feature,
-    })
-    .collect()
+    let all = machine.program.catalogue.actions_of(known);
+    all.filter(|(action, _)| action.role == role)
+        .map(|(action, feature)| Attempt {
+            thing,
+            actor,
+            target: None,
+            action,
+            feature,
+        })
+        .collect()
 }
 
-/// The first verb of each action that would work now.
-pub(super) fn verbs(machine: &mut Machine, thing: Entity, who: Entity) -> Outcome<Vec<Text>> {
-    let reach = places::in_reach(machine, who)?;
-    let mut verbs = Set::default();
-    if !reach.contains(&thing) {
-        return Ok(Vec::new());
-    }
-    for attempt in attempts(machine, thing, who) {
-        for aimed in attempt.aimed_at(&reach) {
-            if aimed.obstacle(machine)?.is_none() {
-                verbs.extend(
-                    nouns::verbs_of(machine, attempt.action)
-                        .next()
-                        .map(Text::from),
-                );
-                break;
-            }
-        }
-    }
-    if nouns::wording(machine, thing, Name::INSCRIPTION)?.is_some() {
-        verbs.extend(
-            phrasebook::phrase_list(machine, "read_verbs")
-                .first()
-                .map(|&read| Text::from(read)),
-        );
-    }
-    Ok(verbs.into_iter().collect())
+/// Those of one role that have a name, which is given folded.
+pub(crate) fn blocks<'a>(
+    machine: &Machine<'a>,
+    thing: Entity,
+    actor: Entity,
+    role: ActionRole,
+    name: &str,
+) -> Vec<Attempt<'a>> {
+    let mut found = in_role(machine, thing, actor, role);
+    found.retain(|attempt| attempt.action.name.folded() == name);
+    found
 }
 
 impl<'a> Attempt<'a> {
     /// The attempt with each of some targets, if it takes one.
     pub fn aimed_at(self, targets: &[Entity]) -> Vec<Attempt<'a>> {
-        let others = targets
-            .iter()
-            .filter(|&&target| self.action.takes_target && target != self.thing);
-        let aimed: Vec<_> = others
-            .map(|&target| Attempt {
-                target: Some(target),
-                ..self
-            })
-            .collect();
+        if !self.action.takes_target {
+            return vec![self];
+        }
+        let others = targets.iter().filter(|&&target| target != self.thing);
+        let aimed: Vec<_> = others.map(|&target| self.with(Some(target))).collect();
         if aimed.is_empty() { vec![self] } else { aimed }
+    }
+
+    pub fn with(self, target: Option<Entity>) -> Attempt<'a> {
+        Attempt { target, ..self }
     }
 
     pub fn slots(&self) -> Vec<Value> {
@@ -115,31 +92,45 @@ impl<'a> Attempt<'a> {
             .collect()
     }
 
-    /// The first reason why it would not work.
-    pub fn obstacle(&self, machine: &mut Machine<'a>) -> Outcome<Option<Obstacle<'a>>> {
-        if !self.feature.map_or(Ok(true), |feature| {
-            features::works(machine, self.thing, feature)
-        })? {
-            return Ok(Some(Obstacle::Inactive));
-        } else if self.action.takes_target && self.target.is_none() {
-            return Ok(Some(Obstacle::NoTarget));
+    pub fn is_in_force(&self, machine: &mut Machine<'a>) -> Outcome<bool> {
+        match self.feature {
+            Some(feature) if !self.action.works_when_inactive => {
+                features::works(machine, self.thing, feature)
+            }
+            _ => Ok(true),
         }
-        for check in &self.action.checks {
-            if machine.look(|machine| {
+    }
+
+    /// The first reason why it would not work. With no target, only the checks that need none count.
+    pub fn obstacle(&self, machine: &mut Machine<'a>) -> Outcome<Option<Obstacle<'a>>> {
+        if !self.is_in_force(machine)? {
+            return Ok(Some(Obstacle::Inactive));
+        }
+        let action = self.action;
+        let lacks_target =
+            action.role == ActionRole::Action && action.takes_target && self.target.is_none();
+        // A later check may count on what an earlier one has made sure of.
+        let checks = action
+            .checks
+            .iter()
+            .take_while(|check| !(lacks_target && check.reads_target));
+        for check in checks {
+            let holds = machine.look(|machine| {
                 eval::with_slots(machine, self.slots(), |machine| {
                     machine.holds(&check.condition)
                 })
-            })? != check.must_hold
-            {
+            })?;
+            if holds != check.must_hold {
                 return Ok(Some(Obstacle::Check(check)));
             }
         }
-        Ok(None)
+        Ok(lacks_target.then_some(Obstacle::NoTarget))
     }
 
     pub fn refusal(&self, machine: &mut Machine<'a>, obstacle: &Obstacle) -> Outcome<String> {
+        let verb = nouns::verbs_of(machine, self.action).next();
         let about = About {
-            what: nouns::verbs_of(machine, self.action).next().into(),
+            what: verb.unwrap_or(&self.action.name).into(),
             ..About::thing(self.thing)
         }
         .by(self.actor);
@@ -167,27 +158,20 @@ impl<'a> Attempt<'a> {
         done.map(drop)
     }
 
+    /// Runs `do`, and then gives its messages.
     pub(super) fn perform(&self, machine: &mut Machine) -> Outcome {
         let onlookers = places::others(machine, self.actor)?;
         machine.world.count_turn();
         self.perform_quietly(machine)?;
-        // What the action has used up is still spoken of.
-        let gone: Vec<Entity> = [self.thing, self.actor]
-            .into_iter()
-            .chain(self.target)
-            .filter(|&part| !machine.world.is_alive(part))
-            .collect();
-        let mark = (!gone.is_empty()).then(|| machine.world.mark());
-        for part in gone {
-            machine.world.revive(part);
-        }
-        let rendered = [&self.action.to_actor, &self.action.to_others]
-            .map(|prose| prose.as_ref().map(|prose| self.render(machine, prose)));
-        mark.inspect(|mark| machine.world.go_back_to(mark));
-        let [to_actor, to_others] = rendered;
-        let to_actor =
-            to_actor.unwrap_or_else(|| phrasebook::phrase(machine, "done", About::default()))?;
-        telling::tell(machine, &[self.actor], to_actor)?;
+        let [to_actor, to_others] = self.even_if_gone(machine, |machine| {
+            [&self.action.to_actor, &self.action.to_others]
+                .map(|prose| prose.as_ref().map(|prose| self.render(machine, prose)))
+        });
+        telling::tell(
+            machine,
+            &[self.actor],
+            to_actor.transpose()?.unwrap_or_default(),
+        )?;
         telling::tell(
             machine,
             &onlookers,
@@ -195,12 +179,31 @@ impl<'a> Attempt<'a> {
         )
     }
 
-    fn render(&self, machine: &mut Machine, prose: &Prose) -> Outcome<String> {
-        machine.look(|machine| {
+    /// What an action has used up is still spoken of.
+    fn even_if_gone<'m, T>(
+        &self,
+        machine: &mut Machine<'m>,
+        word: impl FnOnce(&mut Machine<'m>) -> T,
+    ) -> T {
+        let parts = [self.thing, self.actor].into_iter().chain(self.target);
+        let gone: Vec<Entity> = parts
+            .filter(|&part| !machine.world.is_alive(part))
+            .collect();
+        let mark = (!gone.is_empty()).then(|| machine.world.mark());
+        for part in gone {
+            machine.world.revive(part);
+        }
+        let worded = word(machine);
+        if let Some(mark) = mark {
+            machine.world.go_back_to(&mark);
+        }
+        worded
+    }
+
+    pub(super) fn render(&self, machine: &mut Machine, wording: &Prose) -> Outcome<String> {
+        prose::narrate(machine, self.slots(), |machine| {
             machine.set_last_named(Some(self.actor));
-            eval::with_slots(machine, self.slots(), |machine| {
-                translation::render(machine, prose)
-            })
+            translation::render(machine, wording)
         })
     }
 }

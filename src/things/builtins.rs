@@ -1,8 +1,10 @@
 //! Built-ins about things and places.
 
-use super::commands::list_of;
-use super::{Acted, Request, act, actions, distance, features, looking, matching, moving, places};
-use crate::base::{List, Name, Outcome, Text, Value, excerpt, fault};
+use super::{
+    Request, act, distance, features, looking, matching, moving, naming, places, rules,
+    suggestions, timers,
+};
+use crate::base::{Entity, List, Name, Outcome, Text, Value, excerpt, fault};
 use crate::interpreter::prose;
 use crate::interpreter::translation;
 use crate::interpreter::{Arguments, Group, Machine, builtin, finite};
@@ -23,6 +25,9 @@ pub(crate) const GROUP: Group = Group {
             "Act(asa, \"sit on throne\")" => "true", perform),
         builtin!(Tell("people", "text") CHANGES as Tells, "Sends a message to a person or to \
             each in a list.", "NOT Tell(asa, \"A draught.\")" => "true", tell),
+        builtin!(Refuse("text") CHANGES as Tells, "In a `before` or a `@beforeAction` hook, tells \
+            the actor, and stops both the script and the action.",
+            "asa.at = hall OR Refuse(\"Not here.\")" => "true", refuse),
         builtin!(IsA("thing", "type") READS_WORLD as TestsType, "Whether a thing is of a type, \
             or of one that extends it.", "IsA(lamp, \"lantern\")" => "true",
             |machine, given| { let name = given.text(machine, 1)?; Ok(given.get(0).as_entity().is_some_and(|thing| types::is_a(machine, thing, name)).into()) }),
@@ -37,7 +42,7 @@ pub(crate) const GROUP: Group = Group {
             |machine, given| translation::in_source(machine, |machine| Ok(matching::find(machine, given.entity(machine, 0)?, given.text(machine, 1)?)?.into()))),
         builtin!(Verbs("thing", "who") READS_WORLD, "The first verb of each action of a thing \
             that would work now for somebody.", "Verbs(lamp, asa)" => "switch off",
-            |machine, given| translation::in_source(machine, |machine| Ok(actions::verbs(machine, given.entity(machine, 0)?, given.entity(machine, 1)?)?.into_iter().collect::<List>().into()))),
+            |machine, given| translation::in_source(machine, |machine| Ok(suggestions::verbs(machine, given.entity(machine, 0)?, given.entity(machine, 1)?)?.into_iter().collect::<List>().into()))),
         builtin!(Describe("thing", "who") READS_WORLD, "What `look` would tell somebody of a \
             thing or a location.", "Describe(orm, asa)" => "You see nothing special about Orm.",
             |machine, given| translation::in_source(machine, |machine| Ok(looking::describe(machine, given.entity(machine, 0)?, given.entity(machine, 1)?)?.into()))),
@@ -50,9 +55,21 @@ pub(crate) const GROUP: Group = Group {
         builtin!(FeatureValue("thing", "feature", "parameter") READS_WORLD as ReadsFeature, "A \
             parameter of the first such feature that is active, else `nothing`.",
             "FeatureValue(lamp, \"light\", 'range)" => "4", feature_value),
+        builtin!(FeatureValues("thing", "feature", "parameter") READS_WORLD as ReadsFeature, "A \
+            parameter of each such feature that is active, as a list.",
+            "FeatureValues(lamp, \"light\", 'range)" => "4", |machine, given| feature_values(machine, given).map(Value::from)),
         builtin!(Total("holder", "feature", "parameter") ROLLS, "The sum of a parameter over the \
             active features of all that somebody holds, with dice rolled.",
             "Total(asa, \"light\", 'amount)" => "10", total),
+        builtin!(TimeLeft("thing", "timer") READS_WORLD, "The minutes that a timer has still to \
+            count. 0 once it is done.", "TimeLeft(lamp, \"burn\")" => "120",
+            |machine, given| finite(timers::minutes_left(machine, given.entity(machine, 0)?, given.text(machine, 1)?)? as f64)),
+        builtin!(RestartTimer("thing", "timer") CHANGES, "Has a timer count afresh, even one that \
+            is done.", "RestartTimer(lamp, \"burn\") OR TimeLeft(lamp, \"burn\") = 120" => "true",
+            |machine, given| timers::restart(machine, given.entity(machine, 0)?, given.text(machine, 1)?).map(|()| Value::Nothing)),
+        builtin!(Listed("things", "property?") READS_WORLD, "Things as `look` lists them: counted, \
+            and without the hidden. With a property, each has that as its price.",
+            "Listed(PropsAt(hall))" => "a stone throne and two wooden bunks", listed),
         builtin!(ItemsAt("holder") READS_WORLD, "The items that are directly at a location, a \
             person or a container.", "ItemsAt(asa)" => "The lantern",
             |machine, given| at(machine, given, Name::ITEM)),
@@ -98,17 +115,41 @@ fn perform(machine: &mut Machine, given: &Arguments) -> Outcome<Value> {
     }
     let thing = given.optional_entity(machine, 2)?;
     let target = given.optional_entity(machine, 3)?;
-    Ok((act(
-        machine,
-        &Request {
-            actor,
-            text,
-            thing,
-            target,
-            may_change: true,
-        },
-    )? != Acted::Refused)
-        .into())
+    let request = Request {
+        thing,
+        target,
+        ..Request::new(actor, text)
+    };
+    // What the player last named is not what a script's line speaks of.
+    let referents = std::mem::take(super::state::referents(machine));
+    let acted = act(machine, &request);
+    *super::state::referents(machine) = referents;
+    Ok(acted?.has_worked().into())
+}
+
+fn refuse(machine: &mut Machine, given: &Arguments) -> Outcome<Value> {
+    let text = translation::render_in_both_languages(machine, |machine| {
+        prose::show(machine, given.get(0))
+    })?;
+    rules::refuse(machine, text).map(|()| Value::Nothing)
+}
+
+fn listed(machine: &mut Machine, given: &Arguments) -> Outcome<Value> {
+    let things: Option<Vec<Entity>> = given.get(0).items().iter().map(Value::as_entity).collect();
+    let things = things.ok_or_else(|| given.mistyped(machine, 0, "a list of things"))?;
+    let things = super::sight::noticed(machine, things)?;
+    let price = (given.values.len() > 1)
+        .then(|| given.name(machine, 1))
+        .transpose()?;
+    let text = translation::render_in_both_languages(machine, |machine| {
+        let list = naming::listed_with(machine, &things, price)?;
+        prose::show(machine, &list.into())
+    })?;
+    Ok(text.into())
+}
+
+fn list_of(things: Vec<Entity>) -> Value {
+    List::of_entities(things).into()
 }
 
 fn tell(machine: &mut Machine, given: &Arguments) -> Outcome<Value> {
@@ -171,16 +212,20 @@ fn parameter(machine: &mut Machine, given: &Arguments) -> Outcome<Name> {
 }
 
 fn feature_value(machine: &mut Machine, given: &Arguments) -> Outcome<Value> {
+    Ok(feature_values(machine, given)?.first().cloned().into())
+}
+
+fn feature_values(machine: &mut Machine, given: &Arguments) -> Outcome<List> {
     let parameter = parameter(machine, given)?;
     let active = features::active(
         machine,
         given.entity(machine, 0)?,
         feature(machine, given)?.folded(),
     )?;
-    Ok(active
-        .first()
-        .map(|first| features::value(machine, first, parameter).clone())
-        .into())
+    let values = active
+        .iter()
+        .map(|each| features::value(machine, each, parameter).clone());
+    Ok(values.collect())
 }
 
 fn total(machine: &mut Machine, given: &Arguments) -> Outcome<Value> {

@@ -214,3 +214,25 @@ fn wrong_exit(world: &World, place: Entity) -> Option<Finding> {
             .warning("bad-exit"),
     ))
 }
+
+/// A type with no `MATERIALS` may be of any.
+#[cfg(feature = "tools")]
+pub(crate) fn unlisted_material(known: &crate::compile::Type, material: &Value) -> Option<Fault> {
+    let material = material.as_text()?;
+    let listed = known.constant(Name::MATERIALS).items().iter();
+    let listed: Vec<_> = listed.filter_map(Value::as_text).collect();
+    if listed.is_empty() || listed.contains(&material) {
+        return None;
+    }
+    let unlisted = fault!(
+        "\"{}\" is not among the materials of \"{}\", which are {}",
+        excerpt(material),
+        known.name,
+        crate::base::series(&listed, "and")
+    );
+    Some(
+        unlisted
+            .suggest(material, &listed)
+            .hint("choose one of those, or add it to the type's `MATERIALS`"),
+    )
+}

@@ -33,7 +33,9 @@ const UNCHANGING_WORDS: &str = "moose elk bison buffalo swine cattle kine grouse
 const UNCHANGING_ENDINGS: &str = "sheep deer fish folk aircraft spacecraft";
 
 /// From one of these on, a noun stays as it is: "heaps of straw", "men-at-arms".
-const JOINTS: [&str; 7] = [" of ", " with ", " in ", " on ", "-of-", "-in-", "-at-"];
+const JOINTS: [&str; 9] = [
+    " to ", " for ", " of ", " with ", " in ", " on ", "-of-", "-in-", "-at-",
+];
 
 /// A silent `h`.
 const VOWEL_SOUNDS: &str = "hour heir honest hono";
@@ -42,6 +44,77 @@ const CONSONANT_SOUNDS: &str = "eu ew once ouija ubi uk unani uni ura ure uri ur
     ute uti uto uvu";
 /// "un-" before an `i` is said as it is spelt.
 const NEGATIONS: &str = "unid unim unin unir";
+
+/// Singular nouns that end as plurals do, beside those in "ss", "us", "is" and "os".
+const SINGULARS_IN_S: &str = "alias atlas axis bias canvas cutlas gas lens pancreas summons \
+    yes biceps series species aurochs gallows bellows barracks crossroads means";
+
+const PLURALS_IN_OTHER_ENDINGS: &str = "people children men women oxen geese teeth feet mice lice \
+    dice cattle menus emus tutus gurus skis taxis kiwis bikinis pianos photos solos banjos logos \
+    silos halos ponchos";
+
+const PAIRS: &str = "boots shoes sandals slippers clogs gloves gauntlets mittens socks stockings \
+    greaves bracers spurs earrings trousers breeches leggings pants scissors shears tongs pliers \
+    spectacles goggles manacles shackles skis";
+
+/// What is measured and not counted. "ale" and "stone" can be either, so they are not here.
+const MASSES: &str = "water milk blood bread butter honey flour sugar salt rice porridge meat \
+    sand mud dust soot gravel rubble hay straw firewood charcoal gunpowder tallow oil ink gold \
+    silver money armour armor furniture jewellery jewelry luggage clothing food moss";
+
+const POSSESSIVES: &str = "my your his her its our their";
+
+/// How a noun is counted.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Number {
+    Singular,
+    /// "broken tiles".
+    Plural,
+    /// "boots".
+    Pair,
+    /// "water".
+    Mass,
+}
+
+pub(crate) fn number_of(noun: &str) -> Number {
+    let (_, word, _) = around_head(noun);
+    let word = word.to_ascii_lowercase();
+    let is_listed = |list: &str| list.split(' ').any(|listed| listed == word);
+    if is_listed(PAIRS) {
+        Number::Pair
+    } else if is_plural(&word) {
+        Number::Plural
+    } else if is_listed(MASSES) || fold(noun).starts_with("some ") {
+        Number::Mass
+    } else {
+        Number::Singular
+    }
+}
+
+fn is_plural(word: &str) -> bool {
+    let is_listed = |list: &str| list.split(' ').any(|listed| listed == word);
+    let has_singular_ending = ["ss", "us", "is", "os", "'s"]
+        .iter()
+        .any(|end| word.ends_with(end));
+    let has_plural_ending = word.len() > 2 && word.ends_with('s') && !has_singular_ending;
+    is_listed(PLURALS_IN_OTHER_ENDINGS) || (has_plural_ending && !is_listed(SINGULARS_IN_S))
+}
+
+/// "Orm's hammer" and "your father's sword", but not "smith's hammer", which is a kind of one.
+pub(crate) fn starts_with_owner(words: &str) -> bool {
+    let Some((first, _)) = words.split_once(' ') else {
+        return false;
+    };
+    let is_genitive = |word: &str| {
+        ["'s", "’s", "s'", "s’"]
+            .iter()
+            .any(|end| word.ends_with(end))
+    };
+    let mut name = words
+        .split(' ')
+        .take_while(|word| word.starts_with(char::is_uppercase));
+    name.any(is_genitive) || POSSESSIVES.split(' ').any(|known| fold(first) == known)
+}
 
 pub(crate) fn takes_an(words: &str) -> bool {
     let first = words.split([' ', '-']).next().unwrap_or_default();
@@ -69,15 +142,21 @@ fn number_takes_an(number: &str) -> bool {
 }
 
 pub(crate) fn plural(noun: &str) -> String {
-    let joint = JOINTS.iter().filter_map(|joint| noun.find(joint)).min();
-    let (head, rest) = noun.split_at(joint.unwrap_or(noun.trim_end().len()));
-    let start = head.rfind(' ').map_or(0, |space| space + 1);
-    let (before, word) = head.split_at(start);
-    if word.is_empty() {
+    let (before, word, rest) = around_head(noun);
+    if word.is_empty() || is_plural(&word.to_ascii_lowercase()) {
         return noun.to_owned();
     }
     let plural = plural_of_word(&word.to_ascii_lowercase());
     [before, &in_the_case_of(word, &plural), rest].concat()
+}
+
+/// The word that a noun's number goes by, with what stands before and after it.
+fn around_head(noun: &str) -> (&str, &str, &str) {
+    let joint = JOINTS.iter().filter_map(|joint| noun.find(joint)).min();
+    let (head, rest) = noun.split_at(joint.unwrap_or(noun.trim_end().len()));
+    let start = head.rfind(' ').map_or(0, |space| space + 1);
+    let (before, word) = head.split_at(start);
+    (before, word, rest)
 }
 
 fn plural_of_word(word: &str) -> String {
@@ -123,7 +202,7 @@ fn in_the_case_of(word: &str, plural: &str) -> String {
 
 #[cfg(test)]
 mod tests {
-    use super::{plural, takes_an};
+    use super::{Number, number_of, plural, starts_with_owner, takes_an};
 
     #[test]
     fn plurals() {
@@ -136,6 +215,38 @@ mod tests {
         for (one, many) in cases.split('|').filter_map(|case| case.split_once('=')) {
             assert_eq!(plural(one), many);
         }
+    }
+
+    #[test]
+    fn numbers() {
+        let cases = [
+            (
+                Number::Singular,
+                "cutlass|lens|walrus|rack of tools|bellows|glass of water|oasis",
+            ),
+            (Number::Plural, "broken tiles|teeth|keys to the city|Ashes"),
+            (Number::Pair, "boots|iron tongs"),
+            (Number::Mass, "water|holy water|some cheese"),
+        ];
+        for (number, nouns) in cases {
+            for noun in nouns.split('|') {
+                assert_eq!(number_of(noun), number, "{noun}");
+            }
+        }
+    }
+
+    #[test]
+    fn owners() {
+        assert!(
+            ["Orm's hammer", "Old Orm’s hammer", "your boots"]
+                .into_iter()
+                .all(starts_with_owner)
+        );
+        assert!(
+            !["smith's hammer", "Orm's", "Dane axe"]
+                .into_iter()
+                .any(starts_with_owner)
+        );
     }
 
     #[test]

@@ -16,6 +16,12 @@ pub(super) const CONTAINER: &str = "container";
 pub(super) const FIXTURE: &str = "fixture";
 const LIGHT: &str = "light";
 
+// These mean something only while they are the base catalogue's. A game may have its own.
+pub(super) const HIDDEN: &str = "hidden";
+pub(super) const UNLISTED: &str = "unlisted";
+pub(super) const SUPPORTER: &str = "supporter";
+const OPENABLE: &str = "openable";
+
 pub(crate) fn all<'a>(machine: &Machine<'a>, thing: Entity) -> &'a [Feature] {
     types::type_of(machine, thing).map_or(&[], |known| &known.features)
 }
@@ -108,6 +114,35 @@ pub(super) fn is_active(machine: &mut Machine, thing: Entity, name: &str) -> Out
     Ok(!active(machine, thing, name)?.is_empty())
 }
 
+/// Whether a thing has one of the base catalogue's features, active or not.
+pub(super) fn has_base(machine: &Machine, thing: Entity, name: &str) -> bool {
+    let kinds = &machine.program.catalogue.features;
+    called(machine, thing, name).any(|feature| kinds[feature.kind].is_base)
+}
+
+pub(super) fn is_base_active(machine: &mut Machine, thing: Entity, name: &str) -> Outcome<bool> {
+    Ok(has_base(machine, thing, name) && is_active(machine, thing, name)?)
+}
+
+/// Whether a thing has a lid or a door, which is closed.
+pub(super) fn is_shut(machine: &mut Machine, thing: Entity) -> Outcome<bool> {
+    match machine.world.names().find("open") {
+        Some(open) if has_base(machine, thing, OPENABLE) => {
+            Ok(!machine.property(thing, open)?.is_true())
+        }
+        _ => Ok(false),
+    }
+}
+
+pub(super) fn is_open_container(machine: &mut Machine, thing: Entity) -> Outcome<bool> {
+    Ok(is_active(machine, thing, CONTAINER)? && !is_shut(machine, thing)?)
+}
+
+/// Whether what a thing holds can be seen and reached.
+pub(super) fn shows_contents(machine: &mut Machine, thing: Entity) -> Outcome<bool> {
+    Ok(is_open_container(machine, thing)? || is_base_active(machine, thing, SUPPORTER)?)
+}
+
 pub(super) fn value<'a>(machine: &Machine, feature: &'a Feature, parameter: Name) -> &'a Value {
     let position = machine.program.catalogue.features[feature.kind]
         .parameters
@@ -136,7 +171,7 @@ pub(super) fn total(
 }
 
 /// The light in a location, or where a thing is.
-pub(super) fn light(machine: &mut Machine, spot: Entity) -> Outcome<f64> {
+pub(crate) fn light(machine: &mut Machine, spot: Entity) -> Outcome<f64> {
     let Some(place) = machine.world.location_of(spot) else {
         return Ok(0.0);
     };
@@ -145,7 +180,10 @@ pub(super) fn light(machine: &mut Machine, spot: Entity) -> Outcome<f64> {
         .property(place, Name::LIGHT)?
         .as_number()
         .unwrap_or_default();
-    for source in places::within(machine, place, |_, _| Ok(true))? {
+    let sources = places::within(machine, place, |machine, holder| {
+        Ok(!is_shut(machine, holder)?)
+    })?;
+    for source in sources {
         for feature in active(machine, source, LIGHT)? {
             let number = |parameter| {
                 value(machine, feature, parameter)

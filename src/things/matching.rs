@@ -1,6 +1,6 @@
 //! Which things some typed words mean. Whatever a player can read, they can type.
 
-use super::{naming, places};
+use super::{naming, sight};
 use crate::base::{Entity, Name, Outcome, Set, Value, typed_form};
 use crate::compile::context;
 use crate::interpreter::Machine;
@@ -10,11 +10,26 @@ use crate::things::nouns;
 use crate::things::types;
 
 /// The things that some words could mean, in the order they were placed.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Matches {
     pub all: Vec<Entity>,
     /// Those that read exactly as typed, which settles "key" against "iron key".
     pub exact: Vec<Entity>,
+    /// Whether the words are the plural of every one of them.
+    pub is_plural: bool,
+}
+
+impl Matches {
+    pub fn only(thing: Entity) -> Matches {
+        Matches::any_of(vec![thing])
+    }
+
+    pub fn any_of(all: Vec<Entity>) -> Matches {
+        Matches {
+            all,
+            ..Matches::default()
+        }
+    }
 }
 
 /// The words of a text, folded and without accents or punctuation.
@@ -58,7 +73,7 @@ pub(super) fn are_fillers(machine: &Machine, typed: &[String]) -> bool {
 
 /// The first thing in somebody's reach that a text means.
 pub(crate) fn find(machine: &mut Machine, who: Entity, text: &str) -> Outcome<Option<Entity>> {
-    let reach = places::in_reach(machine, who)?;
+    let reach = sight::in_reach(machine, who)?;
     find_among(machine, &reach, text)
 }
 
@@ -101,6 +116,9 @@ pub(super) fn matching(
         Matches {
             exact: exact.iter().map(|(thing, _)| *thing).collect(),
             all: fitting.iter().map(|(thing, _)| *thing).collect(),
+            is_plural: fitting
+                .iter()
+                .all(|(_, vocabulary)| vocabulary.is_plural(typed)),
         }
     };
     let whole = meant(typed);
@@ -128,10 +146,9 @@ pub(super) fn matching(
             _ if found.all.is_empty() => {}
             _ if is_count && is_plural() => return Ok(found),
             Some(position) => {
-                return Ok(Matches {
-                    all: Vec::from_iter(found.all.get(position).copied()),
-                    exact: Vec::new(),
-                });
+                return Ok(Matches::any_of(Vec::from_iter(
+                    found.all.get(position).copied(),
+                )));
             }
             None if is_count => return Ok(found),
             None => {}
@@ -163,6 +180,8 @@ fn position(machine: &Machine, word: &str, is_first: bool) -> Option<usize> {
 
 pub(super) struct Vocabulary {
     pub all: Set<String>,
+    /// Those of its words that are only for several.
+    plurals: Set<String>,
     /// The words of its label, for one and for several.
     readings: [Vec<String>; 2],
 }
@@ -172,7 +191,8 @@ impl Vocabulary {
         let label = naming::label(machine, thing)?;
         let readings = [label.one.clone(), naming::plural(machine, thing, 2)?]
             .map(|noun| words(&label.tagged(noun)));
-        let mut all: Set<String> = readings.iter().flatten().cloned().collect();
+        let mut all: Set<String> = readings[0].iter().cloned().collect();
+        let mut plurals: Set<String> = readings[1].iter().cloned().collect();
         let of_type = types::type_of(machine, thing)
             .map(|known| known.constant(Name::WORDS).clone())
             .unwrap_or_default();
@@ -186,18 +206,15 @@ impl Vocabulary {
         for value in [of_type, machine.world.own(thing, Name::WORDS)] {
             let nouns = value.items().iter().filter_map(Value::as_text);
             if let Some(language) = translation::translating(machine) {
-                let translated = language.list(context::WORDS, nouns.clone()).iter();
-                all.extend(
-                    translated
-                        .flat_map(|noun| [words(noun), words(&language.grammar.plural(noun))])
-                        .flatten(),
-                );
+                for noun in language.list(context::WORDS, nouns.clone()) {
+                    all.extend(words(noun));
+                    plurals.extend(words(&language.grammar.plural(noun)));
+                }
             }
-            all.extend(
-                nouns
-                    .flat_map(|noun| [words(noun), words(&super::english::plural(noun))])
-                    .flatten(),
-            );
+            for noun in nouns {
+                all.extend(words(noun));
+                plurals.extend(words(&super::english::plural(noun)));
+            }
         }
         all.extend(
             [short, material, adjective, color]
@@ -207,14 +224,21 @@ impl Vocabulary {
         );
         if let Some(language) = translation::translating(machine) {
             for count in language.grammar.sample_counts() {
-                all.extend(words(&naming::plural(machine, thing, count)?));
+                plurals.extend(words(&naming::plural(machine, thing, count)?));
             }
             // A line that is not translated speaks of the thing in the source's words.
-            all.extend(
-                translation::in_source(machine, |machine| Vocabulary::of(machine, thing))?.all,
-            );
+            let source = translation::in_source(machine, |machine| Vocabulary::of(machine, thing))?;
+            all.extend(&source.all - &source.plurals);
+            plurals.extend(source.plurals);
         }
-        Ok(Vocabulary { all, readings })
+        plurals.retain(|word| !all.contains(word));
+        all.extend(plurals.iter().cloned());
+        plurals.retain(|word| !is_among(machine, word, "fillers"));
+        Ok(Vocabulary {
+            all,
+            plurals,
+            readings,
+        })
     }
 
     fn covers(&self, typed: &[String], fillers: &Set<String>) -> bool {
@@ -242,8 +266,6 @@ impl Vocabulary {
     }
 
     fn is_plural(&self, typed: &[String]) -> bool {
-        typed
-            .iter()
-            .any(|word| self.readings[1].contains(word) && !self.readings[0].contains(word))
+        typed.iter().any(|word| self.plurals.contains(word))
     }
 }

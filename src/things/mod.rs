@@ -1,15 +1,20 @@
 //! Items, props and locations, and what a player can type about them.
 //!
-//! Of the catalogue's features it knows only `light`, `wear`, `container` and `fixture` by name.
+//! `commands` works out what some words mean, which is one `Deed` or several. `deeds` takes each
+//! past the hooks, the checks and the rules, whatever its verb. The few features that this system
+//! knows by name are listed in `features`.
 
 mod actions;
 mod builtins;
 mod checks;
 mod commands;
+mod deeds;
 mod distance;
+pub(crate) mod doors;
 pub(crate) mod english;
 pub(crate) mod features;
 mod furnishing;
+mod going;
 mod handling;
 mod inscriptions;
 mod looking;
@@ -19,8 +24,13 @@ mod naming;
 pub(crate) mod nouns;
 mod offers;
 mod places;
+pub(crate) mod rules;
+pub(crate) mod sight;
 pub(crate) mod state;
+mod suggestions;
+mod talking;
 pub(crate) mod telling;
+pub(crate) mod timers;
 pub(crate) mod types;
 mod verbs;
 mod wording;
@@ -28,9 +38,10 @@ mod wording;
 pub(crate) use actions::attempts;
 pub(crate) use builtins::GROUP;
 pub(crate) use checks::check_world;
-pub(crate) use commands::{Acted, Request, act, why_only_looking};
+pub(crate) use commands::{Request, act};
+pub(crate) use deeds::{Acted, why_only_looking};
 pub(crate) use furnishing::{furnish, prop_id};
-pub(crate) use handling::walk;
+pub(crate) use going::walk;
 pub(crate) use matching::words;
 pub(crate) use moving::{FOLLOWER, announce, spawn, vacate};
 pub(crate) use offers::Offerer;
@@ -40,11 +51,14 @@ pub(crate) use wording::GROUP as WORDS;
 
 #[cfg(feature = "tools")]
 pub(crate) use {
-    actions::Attempt,
-    commands::{sample_lines, typeable_words},
+    actions::{Attempt, blocks},
+    checks::unlisted_material,
+    commands::starts_with_verb,
+    going::opposite,
     looking::surroundings,
     matching::{find, find_among},
     moving::put,
     naming::listed,
-    places::{in_reach, within},
+    places::within,
+    suggestions::{sample_lines, typeable_words},
 };

@@ -1,6 +1,6 @@
 //! What follows when something is moved or takes a seat, whether by a command or by an assignment.
 
-use super::{checks, distance, furnish, places};
+use super::{checks, distance, features, furnish, places, timers};
 use crate::base::{Entity, Event, List, Name, Outcome, Value, bail};
 use crate::compile::{Hook, Type};
 use crate::interpreter::Bookkeeper;
@@ -14,14 +14,19 @@ use crate::world::World;
 pub(crate) const FOLLOWER: Follower = Follower {
     kinds: &[Name::LOCATION],
     properties: |program| {
+        let of_timers = [Name::TYPE, Name::DEAD].into_iter();
         super::types::state_names(program)
             .chain([Name::AT])
+            .chain(of_timers.filter(|_| program.catalogue.has_timers))
             .collect()
     },
     stored,
 };
 
 fn stored(machine: &mut Machine, entity: Entity, name: Name, old: &Value) -> Outcome {
+    if name != Name::AT {
+        timers::update(&machine.program.catalogue, machine, entity)?;
+    }
     match name {
         Name::AT if types::is_thing(machine, entity) => moved(machine, entity, old.as_entity()),
         Name::AT => check_circle(machine, entity),
@@ -29,7 +34,11 @@ fn stored(machine: &mut Machine, entity: Entity, name: Name, old: &Value) -> Out
             checks::wrong_grid(&machine.world, entity).map_or(Ok(()), Err)
         }
         Name::COMPONENTS | Name::FURNISHED if machine.world.kind(entity) == Name::LOCATION => {
-            furnish(&machine.program.catalogue, machine, entity)
+            furnish(&machine.program.catalogue, machine, entity)?;
+            for prop in places::at(machine, &[Name::PROP], entity)? {
+                timers::update(&machine.program.catalogue, machine, prop)?;
+            }
+            Ok(())
         }
         _ if types::type_of(machine, entity)
             .and_then(|known| known.state(name))
@@ -50,6 +59,7 @@ pub(crate) fn spawn(machine: &mut Machine, of: &Type, at: Option<Entity>) -> Out
     let properties = [(Name::TYPE, of.name.clone().into()), (Name::AT, at.into())];
     let thing = entities::create(machine, of.entity_kind(), &properties)?;
     check_holder(machine, thing)?;
+    timers::update(&machine.program.catalogue, machine, thing)?;
     if places::is_being(machine, thing) {
         announce(machine, thing, None, machine.world.location_of(thing))?;
     }
@@ -93,10 +103,10 @@ fn check_holder(machine: &Machine, thing: Entity) -> Outcome {
                 "what can be carried is an `item_type`"
             )
         }
-        (Name::ITEM, Name::PROP) => {
+        (Name::ITEM, Name::PROP) if !features::has_base(machine, holder, features::SUPPORTER) => {
             bail!(
                 "{} holds nothing", that();
-                "what holds things is an item with the features \"container\" and \"fixture\""
+                "give it the feature \"supporter\", or make it an item with \"container\" and \"fixture\""
             )
         }
         _ if machine.world.holders(holder).any(|outer| outer == thing) => {

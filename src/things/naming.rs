@@ -1,10 +1,13 @@
 //! How things read in a list: "five wooden bunks", "a stone forge (lit)".
 
-use super::{english, features};
+use std::sync::Arc;
+
+use super::english::{self, Number};
+use super::{doors, features};
 use crate::base::{Entity, List, Map, Name, Outcome, Text, Value};
-use crate::compile::context;
-use crate::interpreter::eval;
+use crate::compile::{Appearance, Prose, context};
 use crate::interpreter::phrasebook;
+use crate::interpreter::prose::narrate;
 use crate::interpreter::translation;
 use crate::interpreter::translation::agreement;
 use crate::interpreter::translation::terms;
@@ -31,6 +34,10 @@ pub(crate) fn label(machine: &mut Machine, thing: Entity) -> Outcome<Label> {
                 .map(|short| short.to_string()),
         );
     }
+    let viewpoint = super::player(machine).and_then(|player| machine.world.location_of(player));
+    if let Some((exit, _)) = doors::exit_from(machine, thing, viewpoint) {
+        tags.push(terms::translated(machine, &exit, None).to_string());
+    }
     for state in types::type_of(machine, thing)
         .into_iter()
         .flat_map(|known| &known.states)
@@ -41,6 +48,7 @@ pub(crate) fn label(machine: &mut Machine, thing: Entity) -> Outcome<Label> {
             tags.push(render_state(machine, thing, state.name, tag, None)?);
         }
     }
+    tags.extend(feature_lines(machine, thing, None, |shown| &shown.tag)?);
     let one = if is_proper {
         noun.to_string()
     } else {
@@ -58,7 +66,7 @@ pub(super) fn render_state(
     machine: &mut Machine,
     thing: Entity,
     state: Name,
-    prose: &crate::compile::Prose,
+    prose: &Prose,
     viewer: Option<Entity>,
 ) -> Outcome<String> {
     let kinds = &machine.program.catalogue.features;
@@ -68,18 +76,86 @@ pub(super) fn render_state(
             .iter()
             .any(|each| each.name == state)
     });
-    let slots = [thing.into(), viewer.into(), Value::Nothing]
-        .into_iter()
-        .chain(
-            feature
-                .into_iter()
-                .flat_map(|feature| feature.values.clone()),
-        );
-    machine.look(|machine| {
-        eval::with_slots(machine, slots, |machine| {
-            translation::render(machine, prose)
-        })
+    let values = feature.map_or(&[][..], |feature| &feature.values);
+    render(machine, prose, (thing, viewer), values)
+}
+
+/// The tag or the sentence of each active feature that has one, with none said twice.
+pub(super) fn feature_lines(
+    machine: &mut Machine,
+    thing: Entity,
+    viewer: Option<Entity>,
+    line: fn(&Appearance) -> &Option<Arc<Prose>>,
+) -> Outcome<Vec<String>> {
+    let mut lines = Vec::new();
+    for feature in features::all(machine, thing) {
+        if let Some(prose) = line(&feature.appearance)
+            && features::works(machine, thing, feature)?
+        {
+            let text = render(machine, prose, (thing, viewer), &feature.values)?;
+            if !text.is_empty() && !lines.contains(&text) {
+                lines.push(text);
+            }
+        }
+    }
+    Ok(lines)
+}
+
+fn render(
+    machine: &mut Machine,
+    prose: &Prose,
+    (thing, viewer): (Entity, Option<Entity>),
+    values: &[Value],
+) -> Outcome<String> {
+    let slots = [thing.into(), viewer.into(), Value::Nothing].into_iter();
+    narrate(machine, slots.chain(values.iter().cloned()), |machine| {
+        translation::render(machine, prose)
     })
+}
+
+/// "the smith", for a thing whose `name` is only a noun.
+pub(super) fn name_with_article(machine: &mut Machine, thing: Entity) -> Outcome<Option<Text>> {
+    if !types::is_thing(machine, thing) {
+        return Ok(None);
+    }
+    let (noun, is_proper) = noun(machine, thing)?;
+    if is_proper {
+        return Ok(None);
+    }
+    let about = About {
+        what: noun.into(),
+        ..About::thing(thing)
+    };
+    Ok(Some(phrasebook::phrase(machine, "the", about)?.into()))
+}
+
+/// How English counts a thing. A translation has its own articles, and with a `PLURAL` even "bread"
+/// is counted.
+fn grammatical_number(machine: &mut Machine, thing: Entity) -> Outcome<Number> {
+    let has_own_noun = [Name::SHORT, Name::NAME]
+        .iter()
+        .any(|&name| !machine.world.stored(thing, name).is_nothing());
+    let plural = match has_own_noun {
+        true => machine.world.own(thing, Name::PLURAL),
+        false => machine.property(thing, Name::PLURAL)?,
+    };
+    if super::places::is_being(machine, thing)
+        || nouns::translated_plural(machine, thing, 2)?.is_some()
+    {
+        return Ok(Number::Singular);
+    }
+    let (noun, _) = noun(machine, thing)?;
+    Ok(match english::number_of(&noun) {
+        Number::Mass if !plural.is_nothing() => Number::Singular,
+        number => number,
+    })
+}
+
+pub(super) fn is_plural(machine: &mut Machine, thing: Entity) -> Outcome<bool> {
+    Ok(matches!(
+        grammatical_number(machine, thing)?,
+        Number::Plural | Number::Pair
+    ))
 }
 
 /// What a thing is called, and whether that is a name.
@@ -123,12 +199,16 @@ pub(super) fn plural(machine: &mut Machine, thing: Entity, count: usize) -> Outc
         Some(of_type) if !has_own_noun => described(machine, thing, of_type, count),
         _ => {
             let (noun, _) = noun(machine, thing)?;
-            described(
-                machine,
-                thing,
-                english::plural(nouns::without_article(machine, &noun)).into(),
-                count,
-            )
+            let noun = nouns::without_article(machine, &noun);
+            let measure = match grammatical_number(machine, thing)? {
+                Number::Singular => {
+                    return described(machine, thing, english::plural(noun).into(), count);
+                }
+                Number::Pair => "pairs",
+                Number::Plural | Number::Mass => "lots",
+            };
+            let words = described(machine, thing, noun.into(), count)?;
+            phrasebook::phrase(machine, measure, About::what(words))
         }
     }
 }
@@ -194,56 +274,74 @@ pub(super) fn color(machine: &mut Machine, thing: Entity, count: usize) -> Outco
 
 /// Things that read the same are counted together, in order of first appearance.
 pub(crate) fn listed(machine: &mut Machine, things: &[Entity]) -> Outcome<List> {
-    let mut groups: Map<Label, Vec<Entity>> = Map::default();
+    listed_with(machine, things, None)
+}
+
+/// The same, and each with a property as its price.
+pub(super) fn listed_with(
+    machine: &mut Machine,
+    things: &[Entity],
+    price: Option<Name>,
+) -> Outcome<List> {
+    let mut groups: Map<(Label, Option<String>), Vec<Entity>> = Map::default();
     for &thing in things {
+        let price = price
+            .map(|name| machine.property(thing, name))
+            .transpose()?;
+        let price = price
+            .map(|price| crate::interpreter::prose::show(machine, &price))
+            .transpose()?;
         groups
-            .entry(label(machine, thing)?)
+            .entry((label(machine, thing)?, price))
             .or_default()
             .push(thing);
     }
-    groups
-        .into_iter()
-        .map(|(label, members)| counted(machine, &label, &members).map(Value::from))
-        .collect()
+    let mut items = Vec::new();
+    for ((label, price), members) in groups {
+        let mut words = counted(machine, &label, &members)?;
+        if let Some(price) = price {
+            let about = About {
+                count: price.into(),
+                ..About::what(words)
+            };
+            words = phrasebook::phrase(machine, "priced", about)?;
+        }
+        items.push(Value::from(words));
+    }
+    Ok(items.into_iter().collect())
 }
 
 fn counted(machine: &mut Machine, label: &Label, members: &[Entity]) -> Outcome<String> {
     let first = members[0];
-    let words = match members.len() {
-        1 => indefinite(machine, label, first)?,
-        count => {
-            let gender = if translation::translating(machine).is_some() {
-                agreement::grammatical_gender(machine, first)?
-            } else {
-                0
-            };
-            let agreeing = |forms: &&str| {
-                forms
-                    .split('/')
-                    .nth(gender)
-                    .or(forms.split('/').next())
-                    .into()
-            };
-            let number = phrasebook::own_phrase_list(machine, "numbers")
-                .get(count - 1)
-                .map_or(Value::count(count), agreeing);
-            let spokesman = members
-                .iter()
-                .find(|&&member| !machine.world.stored(member, Name::PLURAL).is_nothing())
-                .unwrap_or(&first);
-            let what = plural(machine, *spokesman, count)?.into();
-            phrasebook::phrase(
-                machine,
-                "several",
-                About {
-                    what,
-                    count: number,
-                    ..About::thing(first)
-                },
-            )?
-        }
+    if members.len() == 1 {
+        return indefinite(machine, label, first).map(|words| label.tagged(words));
+    }
+    let has_own_plural =
+        |member: &&Entity| !machine.world.stored(**member, Name::PLURAL).is_nothing();
+    let spokesman = *members.iter().find(has_own_plural).unwrap_or(&first);
+    let about = About {
+        count: number(machine, first, members.len())?,
+        what: plural(machine, spokesman, members.len())?.into(),
+        ..About::thing(first)
     };
-    Ok(label.tagged(words))
+    phrasebook::phrase(machine, "several", about).map(|words| label.tagged(words))
+}
+
+/// A count of such things in words, where the phrasebook has them.
+pub(super) fn number(machine: &mut Machine, thing: Entity, count: usize) -> Outcome<Value> {
+    let gender = match translation::translating(machine) {
+        Some(_) => agreement::grammatical_gender(machine, thing)?,
+        None => 0,
+    };
+    let agreeing = |forms: &&str| {
+        forms
+            .split('/')
+            .nth(gender)
+            .or(forms.split('/').next())
+            .into()
+    };
+    let words = phrasebook::own_phrase_list(machine, "numbers");
+    Ok(words.get(count - 1).map_or(Value::count(count), agreeing))
 }
 
 /// "a wooden chair", without its tags.
@@ -251,7 +349,10 @@ pub(super) fn indefinite(machine: &mut Machine, label: &Label, thing: Entity) ->
     if label.is_proper {
         Ok(label.one.clone())
     } else {
-        with_article(machine, &label.one, About::thing(thing))
+        match grammatical_number(machine, thing)? {
+            Number::Singular => with_article(machine, &label.one, About::thing(thing)),
+            _ => phrasebook::phrase(machine, "some", About::what(label.one.as_str())),
+        }
     }
 }
 

@@ -1,7 +1,7 @@
 //! What things are called, and the verbs of their actions, in the language that is being rendered.
 
 use crate::base::{Entity, Name, Outcome, Text, Value};
-use crate::compile::{Action, context};
+use crate::compile::{Action, ActionRole, context};
 use crate::interpreter::eval;
 use crate::interpreter::phrasebook;
 use crate::interpreter::prose;
@@ -31,8 +31,12 @@ pub(crate) fn wording(machine: &mut Machine, entity: Entity, name: Name) -> Outc
     })
 }
 
-/// Whether a thing's words begin with an article, as "a heap of straw" does.
+/// Whether a thing's words take no article: "a heap of straw" has one, and "Orm's hammer" needs none.
 pub(crate) fn has_article(machine: &Machine, words: &str) -> bool {
+    starts_with_article(machine, words) || super::english::starts_with_owner(words)
+}
+
+fn starts_with_article(machine: &Machine, words: &str) -> bool {
     let first = words.split_whitespace().next().unwrap_or_default();
     first.len() < words.len()
         && phrasebook::phrase_list(machine, "articles")
@@ -43,7 +47,7 @@ pub(crate) fn has_article(machine: &Machine, words: &str) -> bool {
 pub(crate) fn without_article<'w>(machine: &Machine, words: &'w str) -> &'w str {
     words
         .split_once(' ')
-        .filter(|_| has_article(machine, words))
+        .filter(|_| starts_with_article(machine, words))
         .map_or(words, |(_, rest)| rest)
 }
 
@@ -124,14 +128,17 @@ pub(super) fn plural_of_term(
     one.map(|one| language.grammar.plural(without_article(machine, &one)))
 }
 
-/// An action's verbs in the language being understood, and then in the source's. Never empty.
+/// A block's verbs or words in the language being understood, and then in the source's.
 pub(crate) fn verbs_of<'a>(
     machine: &Machine<'a>,
     action: &'a Action,
 ) -> impl Iterator<Item = &'a str> + use<'a> {
-    let translated = translation::translating(machine).map_or(&[][..], |language| {
-        language.list(context::VERBS, &action.verbs)
-    });
+    let context = match action.role {
+        ActionRole::Topic => context::WORDS,
+        _ => context::VERBS,
+    };
+    let translated = translation::translating(machine)
+        .map_or(&[][..], |language| language.list(context, &action.verbs));
     translated
         .iter()
         .map(String::as_str)

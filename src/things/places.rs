@@ -1,11 +1,10 @@
 //! What is where.
 
-use super::features;
 use crate::base::{Entity, Name, Outcome, Text, Value};
 use crate::interpreter::Machine;
 
 pub(crate) const BEINGS: [Name; 2] = [Name::PERSON, Name::CREATURE];
-const THINGS: [Name; 4] = [Name::PROP, Name::ITEM, Name::PERSON, Name::CREATURE];
+pub(super) const THINGS: [Name; 4] = [Name::PROP, Name::ITEM, Name::PERSON, Name::CREATURE];
 
 /// What is directly at a location or a holder, kind by kind, each in order of creation.
 pub(crate) fn at(machine: &mut Machine, kinds: &[Name], holder: Entity) -> Outcome<Vec<Entity>> {
@@ -35,18 +34,6 @@ pub(crate) fn within(
         }
     }
     Ok(found)
-}
-
-/// What somebody can look at and act on: what is in their location, what they carry, and what is in
-/// any open container among those.
-pub(crate) fn in_reach(machine: &mut Machine, who: Entity) -> Outcome<Vec<Entity>> {
-    let around = machine.world.location_of(who).unwrap_or(who);
-    let holders: Vec<Entity> = machine.world.holders(who).collect();
-    let mut things = within(machine, around, |machine, inner| {
-        Ok(holders.contains(&inner) || features::is_active(machine, inner, features::CONTAINER)?)
-    })?;
-    things.retain(|&thing| thing != who);
-    Ok(things)
 }
 
 pub(crate) fn is_being(machine: &Machine, entity: Entity) -> bool {

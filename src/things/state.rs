@@ -1,13 +1,18 @@
 //! What this system keeps beside a world. None of it is saved.
 
+use super::rules::Refusable;
 use crate::base::{Entity, Name, Outcome, Text};
 use crate::interpreter::Machine;
+use crate::world::World;
 
 pub(crate) struct State {
     /// Whom a builder plays, in place of the player.
     pub acting_as: Option<Entity>,
     pub referents: Referents,
     pub people: People,
+    pub(super) refusable: Option<Refusable>,
+    /// The doors that somebody is going through. They can be opened even in the dark.
+    pub(super) doors_in_hand: Vec<Entity>,
 }
 
 /// What a typed line can refer back to. A shell keeps these from one command to the next.
@@ -17,6 +22,9 @@ pub(crate) struct Referents {
     pub offered: Vec<Entity>,
     /// Those that were then named.
     pub chosen: Vec<Entity>,
+    /// Whether the question was "With what?", so that the reply is the command's second thing.
+    pub wants_target: bool,
+    pub supplied_target: Option<Entity>,
     /// What "it" means in the next command.
     pub antecedent: Option<Entity>,
     /// The first thing that a command has picked.
@@ -32,6 +40,9 @@ pub(crate) struct People {
     pub moved: fn(&mut Machine, who: Entity, from: Option<Entity>) -> Outcome,
     /// Gives a character that `Spawn` has made its name, level and kit.
     pub born: fn(&mut Machine, Entity) -> Outcome,
+    pub attack: fn(&mut Machine, attacker: Entity, victim: Entity) -> Outcome,
+    /// Where somebody works who has no `workplace` of their own.
+    pub usual_workplace: fn(&World, Entity) -> Option<Entity>,
 }
 
 impl State {
@@ -40,6 +51,8 @@ impl State {
             acting_as: None,
             referents: Referents::default(),
             people,
+            refusable: None,
+            doors_in_hand: Vec::new(),
         }
     }
 }

@@ -12,6 +12,19 @@ pub(crate) fn tell(machine: &mut Machine, readers: &[Entity], text: String) -> O
     }
 }
 
+/// Answers whoever has acted. In a game with no `player` that is the reader all the same.
+pub(crate) fn reply(machine: &mut Machine, actor: Option<Entity>, text: String) -> Outcome {
+    match actor {
+        Some(actor) => tell(machine, &[actor], text),
+        None if text.is_empty() => Ok(()),
+        None => machine.emit(Event::Message {
+            to: Vec::new(),
+            text: translation::shown(machine, text),
+            player: true,
+        }),
+    }
+}
+
 /// For what goes on in a loaded location, which the host may be showing.
 pub(crate) fn tell_even_nobody(machine: &mut Machine, readers: &[Entity], text: String) -> Outcome {
     if text.is_empty() {

@@ -1,9 +1,11 @@
 //! What the catalogue gives an entity: defaults from its type, and driven states.
 
+use super::places::THINGS;
 use crate::base::{Entity, List, Name, Outcome, Text, Value, bail, fault};
-use crate::compile::{Drive, Program, Type};
+use crate::compile::{Catalogue, Drive, Program, Type};
 use crate::interpreter::eval;
 use crate::interpreter::{Machine, Supplier};
+use crate::world::World;
 
 pub(crate) const SUPPLIER: Supplier = Supplier {
     properties: supplied_properties,
@@ -12,12 +14,14 @@ pub(crate) const SUPPLIER: Supplier = Supplier {
     check_assignable: check_is_free,
     is_default,
     common_name: super::nouns::common_name,
+    name_with_article: super::naming::name_with_article,
 };
 
 fn supplied_properties(program: &Program) -> Vec<Name> {
     let mut names = overriding_properties(program);
     names.extend(&program.catalogue.defaulted);
     names.extend(state_names(program));
+    names.push(Name::WORKPLACE);
     names
 }
 
@@ -70,19 +74,24 @@ fn check_is_free(machine: &Machine, entity: Entity, name: Name) -> Outcome {
 /// `None` for what is no thing, has no type, or has one that the game has lost.
 #[inline]
 pub(crate) fn type_of<'a>(machine: &Machine<'a>, entity: Entity) -> Option<&'a Type> {
-    let name = machine
-        .world
-        .stored(entity, Name::TYPE)
-        .as_text()
-        .filter(|_| is_thing(machine, entity))?;
-    machine.program.catalogue.types.get(name)
+    type_in(&machine.program.catalogue, &machine.world, entity)
+}
+
+#[inline]
+pub(crate) fn type_in<'a>(
+    catalogue: &'a Catalogue,
+    world: &World,
+    entity: Entity,
+) -> Option<&'a Type> {
+    let name = world.stored(entity, Name::TYPE).as_text()?;
+    catalogue
+        .types
+        .get(name)
+        .filter(|_| THINGS.contains(&world.kind(entity)))
 }
 
 pub(crate) fn is_thing(machine: &Machine, entity: Entity) -> bool {
-    matches!(
-        machine.world.kind(entity),
-        Name::ITEM | Name::PROP | Name::PERSON | Name::CREATURE
-    )
+    THINGS.contains(&machine.world.kind(entity))
 }
 
 pub(crate) fn is_a(machine: &Machine, entity: Entity, name: &Text) -> bool {
@@ -152,6 +161,12 @@ fn fall_back(machine: &mut Machine, entity: Entity, name: Name) -> Outcome<Value
                 .linked(Name::PROP, Name::AT, entity)
                 .collect::<List>()
                 .into());
+        }
+        Name::WORKPLACE
+            if let Some(place) =
+                (super::people(machine).usual_workplace)(&machine.world, entity) =>
+        {
+            return Ok(place.into());
         }
         _ => {}
     }

@@ -43,6 +43,10 @@ fn with_article(machine: &mut Machine, given: &Arguments) -> Outcome<String> {
     if words.trim().is_empty() || nouns::has_article(machine, &words) {
         return Ok(words.to_string());
     }
+    let is_translated = *words != **noun;
+    if !is_translated && english::number_of(&words) != english::Number::Singular {
+        return phrasebook::phrase(machine, "some", About::what(words));
+    }
     let about = About {
         noun: Some(noun.clone()),
         ..About::default()

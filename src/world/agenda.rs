@@ -15,9 +15,11 @@ pub(crate) enum Task {
     Hook(ScriptId),
     Run(ScriptId, Vec<Value>),
     Assign(String),
+    /// The `@afterAction` hooks of an action that has played.
+    AfterAction(ScriptId),
     /// The minutes that are still to pass.
     Advance(Minutes),
-    /// What the population does at this minute.
+    /// What timers and the population do at this minute.
     Round,
     DueTriggers,
     /// The scenes that are still to be drawn this season.

@@ -8,6 +8,9 @@ use super::pages::{bit_of, page_of, place_of};
 use super::{Column, Table, World};
 use crate::base::{Entity, List, Minutes, Name, Text, Value, WholeTest, same_name};
 
+/// The properties that hold a minute at which something is due.
+const SCHEDULED: [Name; 2] = [Name::WALK_DUE, Name::TIMER_DUE];
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Id {
     Named(Name),
@@ -65,6 +68,12 @@ impl World {
                 .sum::<u64>()
     }
 
+    /// Whether any entity of a kind has ever been given this property.
+    pub fn has_column(&self, kind: Name, property: Name) -> bool {
+        let table = self.tables.get(&kind);
+        table.is_some_and(|table| table.columns.contains_key(&property))
+    }
+
     /// A number that grows whenever this property of any entity is written, by undo too.
     pub fn property_revision(&self, property: Name) -> u64 {
         let columns = self
@@ -77,6 +86,11 @@ impl World {
     /// Who takes the next step of a walk, and when.
     pub fn next_walker(&self) -> Option<(Minutes, Entity)> {
         self.walkers.first().copied()
+    }
+
+    /// The things that have a timer running, soonest first.
+    pub fn timed(&self) -> impl Iterator<Item = (Minutes, Entity)> {
+        self.timed.iter().copied()
     }
 
     #[inline]
@@ -264,8 +278,8 @@ impl World {
         let old = column.put(entity.row, value);
         if LINKED.contains(&property) && self.is_alive(entity) {
             self.links.relink(entity, property, old.as_entity(), target);
-        } else if property == Name::WALK_DUE && self.is_alive(entity) {
-            self.reschedule(entity, minute_in(&old), due);
+        } else if SCHEDULED.contains(&property) && self.is_alive(entity) {
+            self.reschedule(entity, property, minute_in(&old), due);
         } else if property == Name::DEAD {
             self.tables[entity.table as usize].all = None;
         }
@@ -277,8 +291,10 @@ impl World {
         if !self.table(entity).is_indexed {
             return;
         }
-        let due = minute_in(self.stored(entity, Name::WALK_DUE));
-        self.reschedule(entity, due, due.filter(|_| is_in));
+        for property in SCHEDULED {
+            let due = minute_in(self.stored(entity, property));
+            self.reschedule(entity, property, due, due.filter(|_| is_in));
+        }
         for property in LINKED {
             let target = self.stored(entity, property).as_entity();
             self.links
@@ -286,11 +302,22 @@ impl World {
         }
     }
 
-    fn reschedule(&mut self, person: Entity, old: Option<Minutes>, new: Option<Minutes>) {
-        if self.kind(person) == Name::PERSON {
-            old.map(|old| self.walkers.remove(&(old, person)));
-            self.walkers.extend(new.map(|new| (new, person)));
+    fn reschedule(
+        &mut self,
+        entity: Entity,
+        property: Name,
+        old: Option<Minutes>,
+        new: Option<Minutes>,
+    ) {
+        let schedule = match property {
+            Name::TIMER_DUE => &mut self.timed,
+            _ if self.kind(entity) == Name::PERSON => &mut self.walkers,
+            _ => return,
+        };
+        if let Some(old) = old {
+            schedule.remove(&(old, entity));
         }
+        schedule.extend(new.map(|new| (new, entity)));
     }
 
     #[inline]

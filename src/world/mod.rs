@@ -51,6 +51,8 @@ pub(crate) struct World {
     serials: Map<Name, u64>,
     /// An index of people by their `walk_due`.
     walkers: BTreeSet<(Minutes, Entity)>,
+    /// Each thing that has a timer running, by when the first is due.
+    timed: BTreeSet<(Minutes, Entity)>,
     queue: queue::Queue,
     watches: Map<Watched, ScriptId>,
     /// How many watches were left when those on freed entities were last dropped.
@@ -133,6 +135,7 @@ impl World {
             first_unsettled: Map::default(),
             serials: Map::default(),
             walkers: BTreeSet::new(),
+            timed: BTreeSet::new(),
             names: names.for_a_world(),
             variables,
             tables,

@@ -102,7 +102,8 @@ impl World {
 
     /// Whether the world keeps an index of a property, and so must see each write to it.
     pub fn is_indexed(property: Name) -> bool {
-        LINKED.contains(&property) || matches!(property, Name::WALK_DUE | Name::DEAD)
+        LINKED.contains(&property)
+            || matches!(property, Name::WALK_DUE | Name::TIMER_DUE | Name::DEAD)
     }
 }
 

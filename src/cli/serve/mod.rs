@@ -107,6 +107,10 @@ impl Desk<'_> {
             Call::Act(action) => match self.bench.act(action)? {
                 None => {}
                 Some(Errand::Reload) => self.reload(),
+                Some(Errand::Restart) => return self.answer(Call::Restart),
+                Some(Errand::Load(_)) => self
+                    .bench
+                    .note("To go on from a save, start `thorp serve` with --world."),
                 Some(Errand::Write) => {
                     let reply =
                         writing::write(&mut self.bench.shell, &self.opening.paths, self.output)?;

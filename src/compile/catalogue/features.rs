@@ -2,8 +2,11 @@
 
 use std::sync::Arc;
 
-use super::{Builder, Condition, ConditionType, Feature, FeatureType, Merged, Test};
-use crate::base::{Fault, Set, Span, Text, excerpt, fault, series, with_stack};
+use super::actions::role_of;
+use super::{
+    Appearance, Builder, Condition, ConditionType, Feature, FeatureType, Merged, Parameter, Test,
+};
+use crate::base::{Fault, Names, Set, Span, Text, excerpt, fault, series, with_stack};
 use crate::syntax::{CatalogueEntry, LiteralKind};
 
 const CONDITION_WORDS: [&str; 5] = ["condition", "when", "any", "all", "not"];
@@ -12,21 +15,34 @@ fn is_condition(entry: &CatalogueEntry) -> bool {
     CONDITION_WORDS.contains(&entry.word.folded())
 }
 
+/// Whether an entry is a feature's `TAG` or `SET`, and not a parameter that has that name.
+fn is_appearance(entry: &CatalogueEntry, parameters: &[Parameter], names: &Names) -> bool {
+    let name = names.find(&entry.word);
+    (entry.is("tag") || entry.is("set")) && !parameters.iter().any(|each| Some(each.name) == name)
+}
+
+pub(super) fn malformed_when(entry: &CatalogueEntry) -> Fault {
+    fault!(
+        entry.span =>
+        "`when` takes one condition in square brackets";
+        "as in `when [Hour >= 20]`"
+    )
+}
+
 impl Builder<'_> {
     pub(super) fn declare_feature(&mut self, definition: &Merged) {
         let name = definition.name.clone();
         let parameters = self.parameters(&definition.entries);
-        let (states, actions, conditions) = Default::default();
-        self.work.catalogue.features.insert(
-            name.clone(),
-            FeatureType {
-                name,
-                parameters,
-                states,
-                actions,
-                conditions,
-            },
-        );
+        let declared = FeatureType {
+            name: name.clone(),
+            is_base: self.is_base(definition.root),
+            appearance: Appearance::default(),
+            parameters,
+            states: Vec::new(),
+            actions: Vec::new(),
+            conditions: Vec::new(),
+        };
+        self.work.catalogue.features.insert(name, declared);
     }
 
     pub(super) fn declare_condition(&mut self, definition: &Merged) {
@@ -90,16 +106,24 @@ impl Builder<'_> {
         let mut states = Vec::new();
         let mut actions = Vec::new();
         let mut conditions = Vec::new();
+        let mut appearance = Appearance::default();
         for entry in &definition.entries {
             match entry.word.folded() {
                 "param" => {}
                 "state" => states.extend(self.state(entry)),
-                "action" => actions.extend(self.action(entry)),
+                "tag" | "set" => self.add_to_appearance(entry, &mut appearance),
+                _ if let Some(role) = role_of(entry) => actions.extend(self.action(entry, role)),
                 _ if is_condition(entry) => conditions.extend(self.condition(entry)),
                 _ => self.misplaced(
                     entry,
                     "a feature_type",
-                    &[&["param", "state", "action"], &CONDITION_WORDS[..]].concat(),
+                    &[
+                        &[
+                            "param", "state", "action", "before", "after", "timer", "TAG", "SET",
+                        ],
+                        &CONDITION_WORDS[..],
+                    ]
+                    .concat(),
                 ),
             }
         }
@@ -107,6 +131,7 @@ impl Builder<'_> {
         feature.states = states;
         feature.actions = actions;
         feature.conditions = conditions;
+        feature.appearance = appearance;
         self.work.parameters.clear();
     }
 
@@ -115,8 +140,11 @@ impl Builder<'_> {
         let (name, at) = self.block_name(head)?;
         let kind = self.feature_called(name, at)?;
         let parameters = self.work.catalogue.features[kind].parameters.clone();
-        let (conditions, given): (Vec<&CatalogueEntry>, Vec<&CatalogueEntry>) =
+        let (conditions, others): (Vec<&CatalogueEntry>, Vec<&CatalogueEntry>) =
             head.entries().iter().partition(|entry| is_condition(entry));
+        let (wording, given): (Vec<&CatalogueEntry>, Vec<&CatalogueEntry>) = others
+            .into_iter()
+            .partition(|entry| is_appearance(entry, &parameters, self.names));
         self.check_repeats(head.entries());
         let values = self.arguments(head, &given, &parameters);
         self.work.parameters = parameters.iter().map(|parameter| parameter.name).collect();
@@ -124,12 +152,30 @@ impl Builder<'_> {
             .into_iter()
             .filter_map(|entry| self.condition(entry))
             .collect();
+        let mut appearance = self.work.catalogue.features[kind].appearance.clone();
+        for entry in wording {
+            self.add_to_appearance(entry, &mut appearance);
+        }
         self.work.parameters.clear();
         Some(Feature {
             kind,
             values,
             conditions,
+            appearance,
         })
+    }
+
+    fn add_to_appearance(&mut self, entry: &CatalogueEntry, appearance: &mut Appearance) {
+        if !self.work.appearances.contains_key(&entry.span) {
+            let line = self.wording(entry).map(Arc::new);
+            self.work.appearances.insert(entry.span, line);
+        }
+        let line = self.work.appearances[&entry.span].clone();
+        if entry.is("tag") {
+            appearance.tag = line;
+        } else {
+            appearance.sentence = line;
+        }
     }
 
     /// Refuses each condition of a type's features that needs a feature which the type lacks.
@@ -198,16 +244,7 @@ impl Builder<'_> {
             "when" => {
                 let is_whole = matches!(&head.literals[..], [only] if matches!(only.kind, LiteralKind::Condition(_)));
                 let when = is_whole.then(|| Test::When(self.expression(&head.literals[0])));
-                return self.checked(
-                    head,
-                    when.ok_or_else(|| {
-                        fault!(
-                            head.span =>
-                            "`when` takes one condition in square brackets";
-                            "as in `when [Hour >= 20]`"
-                        )
-                    }),
-                );
+                return self.checked(head, when.ok_or_else(|| malformed_when(head)));
             }
             "any" => Test::Any,
             "all" => Test::All,

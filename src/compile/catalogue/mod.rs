@@ -1,9 +1,11 @@
 //! Checks the entries of `.dat` files and compiles them, with the compiler that scripts use.
 
-mod behavior;
+mod actions;
 mod features;
 mod merge;
 mod model;
+mod states;
+mod subjects;
 mod things;
 mod values;
 
@@ -17,6 +19,8 @@ use crate::base::{
 use crate::syntax::{CatalogueEntry, Literal, ast};
 use merge::Merged;
 pub(crate) use model::*;
+#[cfg(feature = "tools")]
+pub(crate) use subjects::BUILT_IN_ACTIONS;
 
 /// How many names are compared with an unknown one, so that a huge file of mistakes is still
 /// checked quickly.
@@ -58,6 +62,7 @@ pub(super) struct Work {
     states: Map<(Span, Vec<Name>), Option<Arc<State>>>,
     conditions: Map<(Span, Vec<Name>), Option<Arc<Condition>>>,
     defaults: Map<Span, Option<Arc<Expr>>>,
+    appearances: Map<Span, Option<Arc<Prose>>>,
 }
 
 impl Builder<'_> {
@@ -113,6 +118,7 @@ impl Builder<'_> {
             self.phrasebook(definition);
         }
         self.add_missing_items();
+        self.check_subjects();
         // A game that replaces a base feature is not to blame for what the base types still give
         // it.
         if files.iter().any(|file| file.layer.is_some()) {
@@ -177,6 +183,10 @@ impl Builder<'_> {
         )
     }
 
+    fn is_base(&self, entry: &CatalogueEntry) -> bool {
+        self.work.base_files.contains(&entry.span.file)
+    }
+
     /// Reports an entry that has no meaning where it stands.
     fn misplaced(&mut self, entry: &CatalogueEntry, place: &str, known: &[&str]) {
         let fault = if entry.word.is_empty() {
@@ -217,11 +227,13 @@ impl Builder<'_> {
             "blocked_by",
             "chatter",
         ];
+        let may_repeat = |entry: &CatalogueEntry| {
+            use ActionRole::{After, Before, Topic};
+            REPEATABLE.contains(&entry.word.folded())
+                || matches!(actions::role_of(entry), Some(Before | After | Topic))
+        };
         let mut seen = Map::default();
-        for entry in entries
-            .into_iter()
-            .filter(|entry| !REPEATABLE.contains(&entry.word.folded()))
-        {
+        for entry in entries.into_iter().filter(|entry| !may_repeat(entry)) {
             if let Some(first) = seen.insert(merge::identity(entry), entry.span) {
                 let twice = fault!(
                     entry.span =>
@@ -240,6 +252,14 @@ impl Builder<'_> {
         for (name, span) in std::mem::take(&mut self.work.named_items) {
             match self.work.catalogue.types.get(&name) {
                 Some(known) if known.kind == TypeKind::Item => {}
+                // These came later than games that hand out a "door" with no definition.
+                Some(other)
+                    if self.work.base_files.contains(&other.span.file)
+                        && matches!(name.folded(), "door" | "gate") =>
+                {
+                    self.work.catalogue.types.shift_remove(&name);
+                    missing.push(Type::new(name, TypeKind::Item, span));
+                }
                 Some(other) => self.faults.push(fault!(
                     span =>
                     "\"{}\" is defined by `{}`, so it is not an item",

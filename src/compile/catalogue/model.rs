@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use crate::base::{Map, Name, ScriptId, Set, Span, Text, Value};
+use crate::base::{Map, Minutes, Name, ScriptId, Set, Span, Text, Value};
 use crate::compile::{Expr, Prose};
 
 #[derive(Default)]
@@ -23,6 +23,8 @@ pub(crate) struct Catalogue {
     pub occupancies: Set<Name>,
     /// The kinds of entity that some type lets be occupied.
     pub occupied_kinds: Vec<Name>,
+    /// Whether any type has a timer.
+    pub has_timers: bool,
     /// By folded name: one line, or a list of words.
     pub phrases: Map<String, Vec<Prose>>,
 }
@@ -43,6 +45,7 @@ pub(crate) struct Type {
     pub defaults: Map<Name, Arc<Expr>>,
     /// Its own, then those of its features.
     pub states: Vec<Arc<State>>,
+    /// Those of every role.
     pub actions: Vec<Arc<Action>>,
     pub features: Vec<Feature>,
     pub chatter: Vec<Arc<Prose>>,
@@ -60,9 +63,13 @@ pub(crate) struct State {
     pub when_unset: Option<Prose>,
 }
 
+/// A block of checks, statements and messages. Its role says what sets it off.
 pub(crate) struct Action {
+    pub role: ActionRole,
+    /// For a rule, the name of the action that it is about.
     pub name: Text,
-    /// Never empty.
+    pub span: Span,
+    /// What a player types for it. An action and a topic have at least one.
     pub verbs: Vec<Text>,
     pub checks: Vec<Check>,
     pub script: Option<ScriptId>,
@@ -70,12 +77,30 @@ pub(crate) struct Action {
     pub to_others: Option<Prose>,
     /// Whether anything in it speaks of `target`.
     pub takes_target: bool,
+    /// Whether a player names the target first, as in "buy loaf from baker".
+    pub is_target_first: bool,
+    pub works_when_inactive: bool,
+    /// `TAKES` of an action, and `AFTER` or `EVERY` of a timer.
+    pub minutes: Option<Minutes>,
+    pub repeats: bool,
+    /// The state that a timer needs in order to count.
+    pub counts_while: Option<(Name, Span)>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum ActionRole {
+    Action,
+    Before,
+    After,
+    Topic,
+    Timer,
 }
 
 pub(crate) struct Check {
     pub condition: Expr,
-    /// `true` for `needs` and `false` for `blocked_by`.
+    /// `true` for `needs` and `when`, and `false` for `blocked_by`.
     pub must_hold: bool,
+    pub reads_target: bool,
     pub refusal: Option<Prose>,
 }
 
@@ -85,10 +110,22 @@ pub(crate) struct Feature {
     /// One for each parameter of its kind.
     pub values: Vec<Value>,
     pub conditions: Vec<Arc<Condition>>,
+    pub appearance: Appearance,
+}
+
+/// How a feature shows while it is active.
+#[derive(Clone, Default)]
+pub(crate) struct Appearance {
+    pub tag: Option<Arc<Prose>>,
+    pub sentence: Option<Arc<Prose>>,
 }
 
 pub(crate) struct FeatureType {
     pub name: Text,
+    /// Whether it is the base catalogue's, amended or not. Only then does its name mean anything new
+    /// to the engine.
+    pub is_base: bool,
+    pub appearance: Appearance,
     pub parameters: Vec<Parameter>,
     pub states: Vec<Arc<State>>,
     pub actions: Vec<Arc<Action>>,
@@ -135,6 +172,9 @@ pub(crate) enum Test {
 
 #[derive(Default)]
 pub(crate) struct Component {
+    pub is_base: bool,
+    /// Its `self` is the location.
+    pub description: Option<Prose>,
     pub props: Vec<Text>,
     pub drives: Vec<Drive>,
 }
@@ -151,6 +191,8 @@ pub(crate) struct NameStyle {
     pub male: Vec<Text>,
     pub female: Vec<Text>,
     pub family: Vec<Text>,
+    /// Whether the samples are the only names.
+    pub is_unspliced: bool,
 }
 
 impl Catalogue {
@@ -159,6 +201,81 @@ impl Catalogue {
             .values()
             .filter(move |each| kind.is_none_or(|kind| each.kind == kind))
             .map(|each| &each.name)
+    }
+
+    /// Those that a type has itself or by its features, each with its feature.
+    pub fn actions_of<'c>(
+        &'c self,
+        known: &'c Type,
+    ) -> impl Iterator<Item = (&'c Action, Option<&'c Feature>)> {
+        let of_features = known.features.iter().flat_map(|feature| {
+            let actions = self.features[feature.kind].actions.iter();
+            actions.map(move |action| (&**action, Some(feature)))
+        });
+        let own = known.actions.iter().map(|action| (&**action, None));
+        own.chain(of_features)
+    }
+
+    /// Those of every type and every kind of feature. An inherited one comes more than once.
+    pub fn all_actions(&self) -> impl Iterator<Item = &Action> {
+        let of_types = self.types.values().flat_map(|known| &known.actions);
+        let of_features = self.features.values().flat_map(|kind| &kind.actions);
+        of_types.chain(of_features).map(|action| &**action)
+    }
+}
+
+impl Action {
+    /// The topic that is taken when no other fits.
+    pub fn is_default_topic(&self) -> bool {
+        self.role == ActionRole::Topic && self.name.folded() == "default"
+    }
+}
+
+impl ActionRole {
+    pub const ALL: [ActionRole; 5] = [
+        ActionRole::Action,
+        ActionRole::Before,
+        ActionRole::After,
+        ActionRole::Topic,
+        ActionRole::Timer,
+    ];
+
+    /// The word that starts its block.
+    pub fn word(self) -> &'static str {
+        match self {
+            ActionRole::Action => "action",
+            ActionRole::Before => "before",
+            ActionRole::After => "after",
+            ActionRole::Topic => "topic",
+            ActionRole::Timer => "timer",
+        }
+    }
+
+    /// The words that start the entries of its block.
+    pub fn entries(self) -> &'static [&'static str] {
+        match self {
+            ActionRole::Action => &[
+                "VERBS",
+                "needs",
+                "blocked_by",
+                "do",
+                "ME",
+                "OTHERS",
+                "TAKES",
+                "TARGET_FIRST",
+                "WHEN_INACTIVE",
+            ],
+            ActionRole::Before => &["VERBS", "needs", "blocked_by", "do"],
+            ActionRole::After => &["when", "do", "ME", "OTHERS"],
+            ActionRole::Topic => &["WORDS", "when", "do", "ME", "OTHERS"],
+            ActionRole::Timer => &["AFTER", "EVERY", "WHILE", "do", "ME"],
+        }
+    }
+}
+
+impl Appearance {
+    pub fn lines(&self) -> impl Iterator<Item = &Prose> {
+        self.tag.iter().chain(&self.sentence).map(|line| &**line)
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::actions::role_of;
 use super::{Builder, Component, Drive, Merged, NameStyle, ParameterKind, Type, TypeKind};
 use crate::base::{List, Name, Set, Span, Text, Value, excerpt, fault, nearest, same_name};
 use crate::compile::{Expr, Node};
@@ -30,7 +31,10 @@ impl Builder<'_> {
         for entry in &definition.entries {
             match entry.word.folded() {
                 "state" => made.states.extend(self.state(entry)),
-                "action" => made.actions.extend(self.action(entry)),
+                _ if let Some(role) = role_of(entry) => {
+                    made.actions.extend(self.action(entry, role))
+                }
+                "feature" if self.is_lost_to_the_game(entry) => {}
                 "feature" => match self.feature(entry) {
                     Some(feature) => made.features.push(feature),
                     None => {
@@ -53,7 +57,10 @@ impl Builder<'_> {
                     .misplaced(
                         entry,
                         &format!("`{}`", kind.word()),
-                        &["state", "action", "feature", "kit"],
+                        &[
+                            "state", "action", "feature", "before", "after", "timer", "topic",
+                            "kit",
+                        ],
                     ),
                 _ => made.defaults.extend(self.default(entry)),
             }
@@ -67,14 +74,23 @@ impl Builder<'_> {
         }) {
             self.faults.push(fault!(
                 container.span =>
-                "a prop holds nothing";
-                "make it an `item_type`, with the feature \"fixture\" too"
+                "a prop has no inside";
+                "make it an `item_type`, with the feature \"fixture\" too; or, for things to lie \
+                 on it, use the feature \"supporter\""
             ));
         }
         if !is_doubtful {
             self.check_requirements(&made.features, &made.name);
         }
         self.add_type(made, definition.has_own_words);
+    }
+
+    /// A game that has a "supporter" of its own did not mean it for the base catalogue's tables.
+    fn is_lost_to_the_game(&self, feature: &CatalogueEntry) -> bool {
+        let name = feature.name().map(|(name, _)| name);
+        let kind = name.and_then(|name| self.work.catalogue.features.get(name));
+        self.is_base(feature)
+            && kind.is_some_and(|kind| !kind.is_base && kind.name.folded() == "supporter")
     }
 
     /// Gives a type the defaults that follow from its name, its materials and its states.
@@ -242,7 +258,10 @@ impl Builder<'_> {
     }
 
     pub(super) fn component(&mut self, definition: &Merged) {
-        let mut component = Component::default();
+        let mut component = Component {
+            is_base: self.is_base(definition.root),
+            ..Component::default()
+        };
         self.check_repeats(definition.entries.iter().copied());
         for entry in &definition.entries {
             match entry.word.folded() {
@@ -254,7 +273,12 @@ impl Builder<'_> {
                         .collect();
                 }
                 "drives" => component.drives.extend(self.drive(entry)),
-                _ => self.misplaced(entry, "a component_type", &["PROPS", "drives"]),
+                "description" => component.description = self.wording(entry),
+                _ => self.misplaced(
+                    entry,
+                    "a component_type",
+                    &["PROPS", "DESCRIPTION", "drives"],
+                ),
             }
         }
         self.work
@@ -332,7 +356,12 @@ impl Builder<'_> {
                 "male" => style.male = self.texts(entry),
                 "female" => style.female = self.texts(entry),
                 "family" => style.family = self.texts(entry),
-                _ => self.misplaced(entry, "a name_style", &["MALE", "FEMALE", "FAMILY"]),
+                "splice" => style.is_unspliced = !self.truth(entry),
+                _ => self.misplaced(
+                    entry,
+                    "a name_style",
+                    &["MALE", "FEMALE", "FAMILY", "SPLICE"],
+                ),
             }
         }
         self.work
@@ -342,7 +371,7 @@ impl Builder<'_> {
     }
 
     pub(super) fn phrasebook(&mut self, definition: &Merged) {
-        if !self.work.base_files.contains(&definition.root.span.file) {
+        if !self.is_base(definition.root) {
             return self.faults.push(fault!(
                 definition.head.span =>
                 "the engine reads only `phrasebook \"engine\"`";

@@ -308,7 +308,7 @@ impl Builder<'_> {
                     )
                 }
                 None => {
-                    let blocks = ["condition", "when", "any", "all", "not"]
+                    let blocks = ["TAG", "SET", "condition", "when", "any", "all", "not"]
                         .into_iter()
                         .filter(|_| head.is("feature"));
                     self.misplaced(

@@ -90,8 +90,8 @@ impl Compiler<'_> {
         let header = tree.name.map_or(tree.span, |name| name.span);
         if tree.kind == ScriptKind::Status {
             self.context = Context::silent("a status page");
-        } else if hooks.iter().any(|hook| !hook.may_ask()) {
-            self.context = Context::silent("an @on… hook");
+        } else if let Some(place) = hooks.iter().find_map(|hook| hook.silent_place()) {
+            self.context = Context::silent(place);
         } else if key.folded().starts_with("fragment_") && key.folded().ends_with("willchange") {
             self.context = Context::silent("a watcher");
         }

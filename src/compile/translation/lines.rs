@@ -5,7 +5,9 @@ use std::sync::Arc;
 use super::Grammar;
 use crate::base::{Map, Name, Purpose, Set, Span, Text, Value, with_stack};
 use crate::compile::catalogue::State;
-use crate::compile::{Action, Expr, Key, Node, Op, Origin, Program, Prose, Script, Slot, Variable};
+use crate::compile::{
+    Action, ActionRole, Expr, Key, Node, Op, Origin, Program, Prose, Script, Slot, Variable,
+};
 use crate::syntax::ast::{LineTags, Offer, Part};
 
 /// The contexts that tell one word's meanings apart. A phrase's context is its name.
@@ -422,6 +424,15 @@ impl<'p> Translatables<'p> {
         for kind in catalogue.features.values() {
             self.owner = format!("feature_type \"{}\"", kind.name);
             self.behavior(&kind.states, &kind.actions, None);
+            for line in kind.appearance.lines() {
+                self.prose("", line, "while it is active");
+            }
+        }
+        for (name, component) in &catalogue.components {
+            self.owner = format!("component_type \"{name}\"");
+            if let Some(description) = &component.description {
+                self.prose("", description, "description");
+            }
         }
         let mut features = Map::<&Text, Span>::default();
         for known in catalogue.types.values() {
@@ -443,6 +454,9 @@ impl<'p> Translatables<'p> {
             for feature in &known.features {
                 let kind = &catalogue.features[feature.kind];
                 features.entry(&kind.name).or_insert(known.span);
+                for line in feature.appearance.lines() {
+                    self.prose("", line, &format!("feature \"{}\"", kind.name));
+                }
                 let values = kind.parameters.iter().zip(&feature.values);
                 for (parameter, value) in values {
                     self.held
@@ -477,15 +491,17 @@ impl<'p> Translatables<'p> {
                 .chain([&action.to_actor, &action.to_others])
                 .flatten()
                 .collect();
-            let what = format!("action \"{}\"", action.name);
+            let what = format!("{} \"{}\"", action.role.word(), action.name);
             let span = wording.first().map(|first| first.span).or(span);
-            self.add(
-                context::VERBS,
-                &joined(&action.verbs),
-                Use::Words,
-                &format!("any number of verbs for {what}"),
-                span,
-            );
+            let (context, typed) = match action.role {
+                ActionRole::Topic => (context::WORDS, "words"),
+                _ => (context::VERBS, "verbs"),
+            };
+            if !action.verbs.is_empty() && !action.is_default_topic() {
+                let about = format!("any number of {typed} for {what}");
+                let span = span.or(Some(action.span));
+                self.add(context, &joined(&action.verbs), Use::Words, &about, span);
+            }
             for line in wording {
                 self.prose("", line, &what);
             }

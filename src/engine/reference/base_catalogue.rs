@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::keep_page;
 use crate::base::{Name, Value};
-use crate::compile::{Action, Parameter, ParameterKind, Program, State, TypeKind};
+use crate::compile::{Action, ActionRole, Parameter, ParameterKind, Program, State};
 use crate::systems::BASE_CATALOGUE;
 use crate::{Game, Options, Playthrough};
 
@@ -55,7 +55,10 @@ fn behavior(program: &Program, states: &[Arc<State>], actions: &[Arc<Action>]) -
     let states = states
         .iter()
         .map(|state| format!("`{}`", program.names.text(state.name).folded()));
-    let actions = actions.iter().map(|action| joined(&action.verbs, "/"));
+    let actions = actions
+        .iter()
+        .filter(|action| action.role == ActionRole::Action);
+    let actions = actions.map(|action| joined(&action.verbs, "/"));
     format!("{} | {}", joined(states, ", "), joined(actions, ", "))
 }
 
@@ -94,14 +97,10 @@ fn page(program: &Program) -> Result<String, std::fmt::Error> {
         )?;
     }
     page.push_str(
-        "\n## Prop types\n\n| Type | Words | Materials | States | Actions | Features |\n",
+        "\n## Types\n\nThe chest is an item, and the rest are props.\n\n| Type | Words | Materials | States | Actions | Features |\n",
     );
     page.push_str("|---|---|---|---|---|---|\n");
-    let mut props: Vec<_> = catalogue
-        .types
-        .values()
-        .filter(|known| known.kind == TypeKind::Prop)
-        .collect();
+    let mut props: Vec<_> = catalogue.types.values().collect();
     props.sort_by_key(|known| known.name.folded());
     for known in props {
         let [words, materials] =
@@ -171,7 +170,9 @@ fn keys_in(source: &str) -> Vec<&str> {
     let first_argument = [
         "phrase(",
         "phrase_list(",
-        "refuse(",
+        "Refusal::plain(",
+        "Refusal::about(",
+        "Refusal::Phrase(",
         "then_some(",
         "listing(machine,",
         "reply(receive,",
@@ -196,7 +197,7 @@ fn the_code_and_the_phrasebook_have_the_same_keys() {
         .map(|file| std::fs::read_to_string(file.path()).unwrap());
     let code: String = sources
         .filter(|source| {
-            ["About", "phrase_list", "is_among"]
+            ["About", "Refusal", "phrase_list", "is_among"]
                 .iter()
                 .any(|sign| source.contains(sign))
         })

@@ -23,6 +23,8 @@ pub(super) const GROUP: Group = Group {
             "Floor(-2.5)" => "-3", |machine, given| finite(given.number(machine, 0)?.floor())).with_shortcut(Shortcut::Floor),
         builtin!(Clamp("number", "least", "most") NONE, "The number, kept within two bounds.",
             "Clamp(12, 0, 10)" => "10", clamp).with_shortcut(Shortcut::Clamp),
+        builtin!(IsNumber("value") NONE, "Whether a value is a number. `nothing` is not.",
+            "IsNumber(\"3\")" => "false", |_, given| Ok(matches!(given.get(0), Value::Whole(_) | Value::Real(_)).into())),
         builtin!(Roll("dice") ROLLS, "Rolls dice that are written as a text.",
             "Roll(\"2d1+1\")" => "3", |machine, given| finite(roll_text(machine, given.get(0), Stream::Scripts)?)),
         builtin!(If("condition", "then", "otherwise") NONE, "One of two values. The other is not \

@@ -1,39 +1,150 @@
-//! Picks one of several things that a command could mean, or says why it means none.
+//! Picks one of the deeds that a command could mean, or the one whose refusal is to be given.
 
-use super::{Acted, COMMON, Turn};
-use crate::base::{Entity, Name, Outcome, Set, Value, excerpt, nearest, series, typed_form};
-use crate::interpreter::About;
-use crate::interpreter::phrasebook;
-use crate::things::matching::{self, Matches, are_fillers, words};
-use crate::things::nouns;
-use crate::things::{handling, naming};
+use super::meanings::{Meaning, Sense};
+use super::{Puzzle, Turn, Understood};
+use crate::base::{Entity, Outcome, Set, series};
+use crate::interpreter::{About, phrasebook};
+use crate::things::actions::Obstacle;
+use crate::things::deeds::{Acted, Deed, Refusal, Verb};
+use crate::things::matching::Matches;
+use crate::things::verbs::{self, Common};
+use crate::things::{naming, nouns, state};
 
-impl Turn<'_, '_> {
-    /// One of the things for which there is no obstacle. Otherwise the actor is told why not.
-    pub fn choose(
+impl<'a> Turn<'_, 'a> {
+    /// Does a verb to one of some things.
+    pub(super) fn one_of(
         &mut self,
+        meaning: &Meaning<'_, 'a>,
         things: &Matches,
-        if_none: Option<&'static str>,
-        obstacle: impl Fn(&mut Turn, Entity) -> Outcome<Option<&'static str>>,
-    ) -> Outcome<Option<Entity>> {
-        let mut working = Vec::new();
-        let mut first_refusal = None;
+        targets: &Matches,
+        is_bare: bool,
+    ) -> Outcome<Understood> {
+        let mut deeds = Vec::new();
         for &thing in &things.all {
-            match obstacle(self, thing)? {
-                None => working.push(thing),
-                Some(refusal) => {
-                    first_refusal = first_refusal.or(Some((refusal, About::thing(thing))))
-                }
+            deeds.extend(self.deeds_for(meaning, thing, &targets.all)?);
+        }
+        let if_none = match meaning.sense {
+            _ if !is_bare => None,
+            Sense::Common(verb) => Some(nothing_for(verb)),
+            Sense::OfTarget | Sense::Receive => Some("cannot_here"),
+            _ => None,
+        };
+        if deeds.is_empty() && if_none.is_none() {
+            let is_about_target = matches!(meaning.sense, Sense::OfTarget | Sense::Receive)
+                && self.has_target(meaning);
+            let lacking = if is_about_target { targets } else { things }.all.first();
+            return Ok(Err(
+                lacking.map_or(Puzzle::NoVerb, |&thing| Puzzle::Lacking(thing))
+            ));
+        }
+        let named_targets = Some(targets).filter(|_| self.has_target(meaning));
+        self.choose_and_run(deeds, things, named_targets, if_none)
+            .map(Ok)
+    }
+
+    /// `if_none` is the phrase for when none would work and no thing was named.
+    pub(super) fn choose_and_run(
+        &mut self,
+        deeds: Vec<Deed<'a>>,
+        things: &Matches,
+        named_targets: Option<&Matches>,
+        if_none: Option<&'static str>,
+    ) -> Outcome<Acted> {
+        let mut working = Vec::new();
+        let mut refused = Vec::new();
+        for deed in deeds {
+            match deed.refusal(self.machine)? {
+                None => working.push(deed),
+                Some(refusal) => refused.push((deed, refusal)),
             }
         }
-        if !working.is_empty() {
-            return self.pick(working, things);
+        if working.is_empty() {
+            return self.refuse_one(refused, things, named_targets.is_some(), if_none);
         }
-        let (refusal, about) = if_none
-            .map(|refusal| (refusal, About::default()))
-            .or(first_refusal)
-            .unwrap_or(("cannot_here", About::default()));
-        self.refuse(refusal, about).map(|_| None)
+        let Some(thing) = self.pick(
+            working.iter().filter_map(|deed| deed.thing).collect(),
+            things,
+        )?
+        else {
+            return Ok(Acted::Refused);
+        };
+        working.retain(|deed| deed.thing == Some(thing));
+        if working[0].target.is_some() {
+            let targets = working.iter().filter_map(|deed| deed.target).collect();
+            let Some(target) = self.pick(targets, named_targets.unwrap_or(&Matches::default()))?
+            else {
+                return Ok(Acted::Refused);
+            };
+            working.retain(|deed| deed.target == Some(target));
+        }
+        self.run(&working[0])
+    }
+
+    fn refuse_one(
+        &mut self,
+        mut refused: Vec<(Deed<'a>, Refusal<'a>)>,
+        things: &Matches,
+        is_target_named: bool,
+        if_none: Option<&'static str>,
+    ) -> Outcome<Acted> {
+        let actor = self.request.actor;
+        // "take" alone is not told that a table cannot be taken, but is told what a rule says.
+        if if_none.is_some() {
+            refused.retain(|(deed, refusal)| {
+                matches!((&deed.verb, refusal), (Verb::Common(_), Refusal::Of(..)))
+            });
+        }
+        let exact: Set<Entity> = things.exact.iter().copied().collect();
+        refused.sort_by_key(|(deed, refusal)| {
+            let is_exact = deed.thing.is_some_and(|thing| exact.contains(&thing));
+            std::cmp::Reverse((progress(deed, refusal), is_exact))
+        });
+        let Some((deed, refusal)) = refused.into_iter().next() else {
+            let deed = Refusal::plain(if_none.unwrap_or("cannot_here"));
+            return deed.tell(self.machine, actor);
+        };
+        if let Some(thing) = deed.thing {
+            state::referents(self.machine).picked.get_or_insert(thing);
+        }
+        match self
+            .question_for(&deed, &refusal)
+            .filter(|_| !is_target_named)
+        {
+            Some(question) => {
+                if state::player(self.machine) == Some(actor) {
+                    let referents = state::referents(self.machine);
+                    referents.offered = self.reach.clone();
+                    referents.wants_target = true;
+                }
+                let deed = Deed {
+                    target: None,
+                    ..deed
+                };
+                deed.refuse(self.machine, question, self.request.may_change)
+            }
+            None => self.run(&deed),
+        }
+    }
+
+    /// What to ask in place of a refusal that would blame a second thing which nobody has named.
+    fn question_for(&self, deed: &Deed<'a>, refusal: &Refusal<'a>) -> Option<Refusal<'a>> {
+        let about = About::thing(deed.thing?);
+        match (&deed.verb, refusal) {
+            _ if !refusal.blames_target() => None,
+            (Verb::Own(own), _) if own.action.takes_target && !own.action.is_target_first => {
+                let verb = nouns::verbs_of(self.machine, own.action).next()?;
+                let (head, joint) = verbs::around_thing(self.machine, verb);
+                let about = About {
+                    what: head.into(),
+                    count: joint.into(),
+                    ..about
+                };
+                Some(Refusal::Phrase("with_what", about))
+            }
+            (Verb::Common(Common::Put), _) => Some(Refusal::Phrase("put_in_what", about)),
+            (Verb::Common(Common::Give), _) => Some(Refusal::Phrase("give_to_whom", about)),
+            _ => None,
+        }
     }
 
     /// The first, if all read the same. Otherwise the actor is asked which.
@@ -42,124 +153,58 @@ impl Turn<'_, '_> {
         mut things: Vec<Entity>,
         typed: &Matches,
     ) -> Outcome<Option<Entity>> {
-        if let Some(&chosen) = things.iter().find(|thing| self.chosen.contains(thing)) {
-            crate::things::state::referents(self.machine)
-                .picked
-                .get_or_insert(chosen);
-            return Ok(Some(chosen));
-        }
         let exact: Set<Entity> = typed.exact.iter().copied().collect();
-        if things.iter().any(|thing| exact.contains(thing)) {
+        if let Some(&chosen) = things.iter().find(|thing| self.chosen.contains(thing)) {
+            things = vec![chosen];
+        } else if things.iter().any(|thing| exact.contains(thing)) {
             things.retain(|thing| exact.contains(thing));
         }
-        let readings = things
-            .iter()
-            .map(|&thing| naming::definite(self.machine, thing))
-            .collect::<Outcome<Set<_>>>()?;
-        if readings.len() < 2 || self.request.thing.is_some() {
-            crate::things::state::referents(self.machine).picked =
-                crate::things::state::referents(self.machine)
-                    .picked
-                    .or(things.first().copied());
-            return Ok(things.first().copied());
+        things.dedup();
+        let mut readings = Set::default();
+        for &thing in things.iter().filter(|_| things.len() > 1) {
+            readings.insert(naming::definite(self.machine, thing)?);
         }
-        if crate::things::player(self.machine) == Some(self.request.actor) {
-            crate::things::state::referents(self.machine).offered = things;
+        let is_player = state::player(self.machine) == Some(self.request.actor);
+        let referents = state::referents(self.machine);
+        if readings.len() < 2 || self.request.thing.is_some() {
+            referents.picked = referents.picked.or(things.first().copied());
+            return Ok(things.first().copied());
+        } else if is_player {
+            referents.offered = things;
         }
         let or = phrasebook::phrase(self.machine, "or", About::default())?;
-        self.refuse("which", About::what(series(readings, &or)))
+        let question = Refusal::Phrase("which", About::what(series(readings, &or)));
+        question
+            .tell(self.machine, self.request.actor)
             .map(|_| None)
     }
+}
 
-    pub(super) fn refuse_unseen(&mut self, noun: &[String]) -> Outcome<Acted> {
-        let telling: Vec<String> = noun
-            .iter()
-            .skip_while(|word| matching::is_among(self.machine, word, "fillers"))
-            .map(|word| self.as_typed(word))
-            .collect();
-        match self.request.thing {
-            Some(thing) if telling.is_empty() => self.refuse("out_of_reach", About::thing(thing)),
-            _ => self.refuse("not_here", About::what(&*excerpt(&telling.join(" ")))),
-        }
+/// The phrase for a verb that has nothing here to be done to.
+pub(super) fn nothing_for(verb: Common) -> &'static str {
+    match verb {
+        Common::Take => "nothing_to_take",
+        Common::Drop | Common::Give => "carrying_nothing",
+        Common::Read => "nothing_here_to_read",
+        Common::Put => "put_where",
+        _ => "cannot_here",
     }
+}
 
-    /// Whether the words for a holder fit one of the things themselves, and nothing that holds one.
-    pub(super) fn describes(&self, holders: &Matches, things: &Matches) -> bool {
-        let holders: Set<Entity> = holders.all.iter().copied().collect();
-        let is_held = |&thing: &Entity| {
-            self.machine
-                .world
-                .link(thing, Name::AT)
-                .is_some_and(|holder| holders.contains(&holder))
-        };
-        things.all.iter().any(|thing| holders.contains(thing)) && !things.all.iter().any(is_held)
-    }
-
-    /// A word of the command with its accents, for a reply to quote.
-    fn as_typed(&self, word: &str) -> String {
-        let mut typed = self.request.text.split(|c: char| !c.is_alphanumeric());
-        typed
-            .find(|typed| typed_form(typed) == word)
-            .map_or_else(|| word.to_owned(), str::to_lowercase)
-    }
-
-    /// Tells a verb that is no use here from one that nothing in the game has.
-    pub(super) fn refuse_verb(&mut self, typed: &[String]) -> Outcome<Acted> {
-        let Some(first) = typed.first() else {
-            return self.refuse("say_what", About::default());
-        };
-        if handling::direction(self.machine, typed).is_some() {
-            return handling::go(self, typed);
+/// How near a refused deed came to working. Of two loaves, the one that is too dear is more likely to
+/// be meant than the one that is not for sale.
+fn progress(deed: &Deed, refusal: &Refusal) -> usize {
+    match (&deed.verb, refusal) {
+        (_, Refusal::Phrase("not_yours", _)) => 0,
+        (_, Refusal::Of(block, Obstacle::Check(failed))) if block.action.is_target_first => {
+            let checks = block.action.checks.iter();
+            1 + checks
+                .take_while(|check| !std::ptr::eq(*check, *failed))
+                .count()
         }
-        let catalogue = &self.machine.program.catalogue;
-        let actions = catalogue
-            .types
-            .values()
-            .flat_map(|known| &known.actions)
-            .chain(catalogue.features.values().flat_map(|kind| &kind.actions));
-        let common = COMMON
-            .iter()
-            .flat_map(|(_, list, _)| phrasebook::phrase_list(self.machine, list));
-        let known: Set<String> = common
-            .chain(actions.flat_map(|action| nouns::verbs_of(self.machine, action)))
-            .filter_map(|verb| words(verb).into_iter().next())
-            .collect();
-        if known.contains(first) {
-            let named = if typed.len() > 1 {
-                self.meant(&typed[1..], None)?.all
-            } else {
-                Vec::from_iter(self.request.thing)
-            };
-            return match named
-                .first()
-                .filter(|_| typed.len() == 1 || !are_fillers(self.machine, &typed[1..]))
-            {
-                Some(&thing) => self.refuse("cannot", About::thing(thing)),
-                None => self.refuse("cannot_here", About::default()),
-            };
-        }
-        if let Some(&thing) = matching::matching(self.machine, &self.reach, typed)?
-            .all
-            .first()
-        {
-            let label = naming::label(self.machine, thing)?;
-            return self.refuse("no_verb", About::what(label.one));
-        }
-        let what = Value::from(&*excerpt(&self.as_typed(first)));
-        match nearest(
-            first,
-            known.iter().filter(|verb| {
-                verb.len() > 2 && (verb.len() > 4 || verb.chars().next() == first.chars().next())
-            }),
-        ) {
-            Some(near) => self.refuse(
-                "unknown_verb_near",
-                About {
-                    count: near.as_str().into(),
-                    ..About::what(what)
-                },
-            ),
-            None => self.refuse("unknown_verb", About::what(what)),
-        }
+        (Verb::Own(own), Refusal::Of(block, _)) if std::ptr::eq(own.action, block.action) => 1,
+        (_, Refusal::Of(..)) => usize::MAX,
+        (_, Refusal::Phrase(..)) if refusal.blames_target() => 2,
+        (_, Refusal::Phrase(..)) => 1,
     }
 }

@@ -195,13 +195,15 @@ fn spot(bench: &mut Bench, job: Entity, rest: &str) -> Outcome {
 fn timetable(bench: &mut Bench, job: Entity, rest: &str) -> Outcome {
     let (hour, rest) = split_command(rest);
     let (to, says) = split_command(rest);
-    let hour = hour
-        .strip_suffix(":00")
-        .unwrap_or(hour)
+    let (hour, minute) = hour.split_once(':').unwrap_or((hour, "0"));
+    let time = hour
         .parse::<i32>()
         .ok()
-        .filter(|_| !to.is_empty());
-    let hour = hour.ok_or_else(|| usage("vacancy timetable"))?;
+        .zip(minute.parse::<u8>().ok().filter(|minute| *minute < 60));
+    let (hour, minute) = time
+        .filter(|_| !to.is_empty())
+        .ok_or_else(|| usage("vacancy timetable"))?;
+    let moment = i64::from(hour) * 60 + i64::from(minute);
     let to = match &*fold(to) {
         "none" => Value::Nothing,
         word @ ("work" | "home") => word.into(),
@@ -216,18 +218,22 @@ fn timetable(bench: &mut Bench, job: Entity, rest: &str) -> Outcome {
             .unwrap_or(says),
     )
     .filter(|says| !says.is_empty());
+    if let Some(stray) = says.and_then(crate::tools::timetables::foreign_placeholder) {
+        return Err(stray);
+    }
     let typed = Hour {
-        hour,
+        moment,
         to: host_values::for_host(bench.machine, &to),
         says: says.map(Into::into).unwrap_or_default(),
     };
     bench.note(job, Change::SetHour(typed));
-    let hour = i64::from(hour);
-    let hour_of = |entry: &Value| {
-        entry
-            .fields()
-            .find(|(key, _)| key.folded() == "hour")
-            .and_then(|(_, hour)| hour.as_whole())
+    // An entry with a `when` is left alone, and stays after the usual one.
+    let place_in_day = |entry: &Value| match entry {
+        Value::Record(entry) => (
+            population::moment_of(entry),
+            !entry.field("when").is_nothing(),
+        ),
+        _ => (None, false),
     };
     let mut entries = bench
         .machine
@@ -235,10 +241,14 @@ fn timetable(bench: &mut Bench, job: Entity, rest: &str) -> Outcome {
         .own(job, Name::TIMETABLE)
         .items()
         .to_vec();
-    entries.retain(|entry| hour_of(entry) != Some(hour));
+    entries.retain(|entry| place_in_day(entry) != (Some(moment), false));
     if !to.is_nothing() {
         let fields = [
-            ("hour", Value::Whole(hour)),
+            ("hour", Value::Whole(hour.into())),
+            (
+                "minute",
+                (minute > 0).then_some(Value::Whole(minute.into())).into(),
+            ),
             ("to", to),
             ("says", says.into()),
         ];
@@ -250,7 +260,7 @@ fn timetable(bench: &mut Bench, job: Entity, rest: &str) -> Outcome {
                 .into(),
         );
     }
-    entries.sort_by_key(hour_of);
+    entries.sort_by_key(place_in_day);
     bench.machine.store_property(
         job,
         Name::TIMETABLE,

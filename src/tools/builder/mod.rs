@@ -2,6 +2,7 @@
 //! to put into the starting world's files.
 
 mod arguments;
+mod digging;
 mod jobs;
 mod people;
 mod props;
@@ -20,6 +21,7 @@ use crate::world::World;
 pub(crate) use world_files::apply;
 
 const COMMANDS: &[(&str, &str)] = &[
+    ("dig DIRECTION ID", "adds a location, with an exit each way"),
     ("props types", "the types of prop"),
     (
         "props list",
@@ -75,7 +77,7 @@ const COMMANDS: &[(&str, &str)] = &[
     ("= EXPR", "shows a value"),
     (
         "why SUBJECT",
-        "explains a script, a person, THING.FEATURE, THING.VERB or THING.STATE",
+        "explains a script, a person, an exit, THING.FEATURE, THING.VERB or THING.STATE",
     ),
     ("reload", "reads the game's files again"),
     ("write", "puts these changes into the starting world"),
@@ -117,13 +119,14 @@ enum Change {
         field: String,
         value: HostValue,
     },
-    /// Sets a timetable's entry for one hour. A `to` of `nothing` removes it.
+    /// Sets a timetable's entry for one moment, but for any that has a `when`. A `to` of `nothing` removes it.
     SetHour(Hour),
 }
 
 #[derive(Clone)]
 struct Hour {
-    hour: i32,
+    /// The minute of the day.
+    moment: i64,
     to: HostValue,
     says: HostValue,
 }
@@ -236,6 +239,7 @@ impl Shell {
             ("write", "") => return Ok(Some(Errand::Write)),
             ("reload", "") => return Ok(Some(Errand::Reload)),
             ("vacancy", _) => self.edit(receive, |bench| jobs::vacancy(bench, rest))?,
+            ("dig", _) => self.edit(receive, |bench| digging::dig(bench, rest))?,
             ("poi", _) => self.edit(receive, |bench| jobs::poi(bench, rest))?,
             ("staff", _) => self.edit(receive, |bench| jobs::staff(bench, rest))?,
             ("vacancies", _) => say(

@@ -8,7 +8,7 @@ use crate::interpreter::prose;
 use crate::interpreter::values;
 use crate::population;
 use crate::tools::table::table;
-use crate::tools::timetables::destination;
+use crate::tools::timetables::{condition, destination};
 
 pub(super) fn vacancies(machine: &mut Machine, typed: &str) -> Outcome<String> {
     if !typed.is_empty() {
@@ -20,7 +20,17 @@ pub(super) fn vacancies(machine: &mut Machine, typed: &str) -> Outcome<String> {
             [Name::WORKPLACE, Name::HOUSE].map(|name| cell(machine, job, name));
         let hours: Vec<_> = population::entries(&machine.world, job)
             .iter()
-            .map(|entry| format!("{} {}", entry.hour, destination(&machine.world, entry.to)))
+            .map(|entry| {
+                let time = match entry.moment % 60 {
+                    0 => (entry.moment / 60).to_string(),
+                    minute => format!("{}:{minute:02}", entry.moment / 60),
+                };
+                format!(
+                    "{time} {}{}",
+                    destination(&machine.world, entry.to),
+                    condition(entry)
+                )
+            })
             .collect();
         [
             machine.world.id(job).to_string(),
@@ -67,10 +77,11 @@ pub(super) fn job(machine: &mut Machine, job: Entity) -> Outcome<String> {
     for entry in population::entries(&machine.world, job) {
         let says = entry
             .says
+            .as_ref()
             .map(|says| format!(": {says}"))
             .unwrap_or_default();
         rows.push([
-            format!("at {:02}:00", entry.hour),
+            format!("at {}{}", entry.time(), condition(&entry)),
             format!("{}{says}", destination(&machine.world, entry.to)),
         ]);
     }

@@ -4,7 +4,7 @@ use super::{Bench, Change, arguments, here, player, usage};
 use crate::base::{
     Entity, Limit, Name, Outcome, Text, Value, bail, excerpt, fault, nearest, same_name,
 };
-use crate::compile::TypeKind;
+use crate::compile::{ActionRole, TypeKind};
 use crate::interpreter::Bookkeeper;
 use crate::interpreter::Machine;
 use crate::interpreter::prose;
@@ -15,9 +15,8 @@ use crate::tools::table::table;
 use crate::world::{Id, World};
 
 pub(super) fn types(machine: &mut Machine) -> Outcome<String> {
-    let mut types: Vec<_> = machine
-        .program
-        .catalogue
+    let catalogue = &machine.program.catalogue;
+    let mut types: Vec<_> = catalogue
         .types
         .values()
         .filter(|known| known.kind == TypeKind::Prop)
@@ -34,10 +33,10 @@ pub(super) fn types(machine: &mut Machine) -> Outcome<String> {
             known.name.to_string(),
             joined(materials.collect()),
             joined(
-                known
-                    .actions
-                    .iter()
-                    .map(|action| &*action.verbs[0])
+                catalogue
+                    .actions_of(known)
+                    .filter(|(action, _)| action.role == ActionRole::Action)
+                    .map(|(action, _)| &*action.verbs[0])
                     .collect(),
             ),
         ]
@@ -109,6 +108,7 @@ pub(super) fn add(bench: &mut Bench, line: &str) -> Outcome<String> {
         .machine
         .keep(prop, Name::TYPE, known.name.clone().into())?;
     bench.machine.keep(prop, Name::AT, place.into())?;
+    things::timers::update(catalogue, bench.machine, prop)?;
     bench.note(prop, Change::Add);
     let doubts = doubts(bench.machine, prop, &given.settings);
     apply(bench, prop, given.settings)?;
@@ -200,7 +200,9 @@ pub(super) fn remove(bench: &mut Bench, line: &str) -> Outcome<String> {
 /// Any key is allowed, since a script may read it. One that is nearly a known key gets a line of
 /// its own.
 fn doubts(machine: &Machine, prop: Entity, settings: &[(Name, Value)]) -> String {
-    const COMMON: [&str; 10] = [
+    const COMMON: [&str; 12] = [
+        "exit",
+        "key",
         "short",
         "plural",
         "description",
@@ -245,7 +247,13 @@ fn doubts(machine: &Machine, prop: Entity, settings: &[(Name, Value)]) -> String
             nearest(typed, ["true", "false"])?
         ))
     });
-    of_keys.chain(of_flags).collect()
+    let materials = settings.iter().filter(|(name, _)| *name == Name::MATERIAL);
+    let of_materials = materials.filter_map(|(_, material)| {
+        let unlisted = things::unlisted_material(types::type_of(machine, prop)?, material)?;
+        let report = unlisted.report(machine.sources());
+        Some(format!("\n{}.", crate::base::capitalized(&report.text)))
+    });
+    of_keys.chain(of_flags).chain(of_materials).collect()
 }
 
 fn apply(bench: &mut Bench, prop: Entity, settings: Vec<(Name, Value)>) -> Outcome {

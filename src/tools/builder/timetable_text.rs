@@ -18,7 +18,7 @@ pub(super) fn set_hour(job: &mut dyn TableLike, new: &Hour) {
         return;
     };
     let hours = hours_of(timetable);
-    let wanted = Some(f64::from(new.hour));
+    let wanted = Some(new.moment as f64);
     let is_removal = new.to == HostValue::Nothing;
     // An entry that is changed in its place keeps its comments.
     let changed = hours
@@ -38,7 +38,10 @@ pub(super) fn set_hour(job: &mut dyn TableLike, new: &Hour) {
             fill(entry, new);
         }
     } else if !is_removal {
-        let mut entry = InlineTable::from_iter([("hour", i64::from(new.hour))]);
+        let mut entry = InlineTable::from_iter([("hour", new.moment / 60)]);
+        if new.moment % 60 != 0 {
+            entry.insert("minute", (new.moment % 60).into());
+        }
         fill(&mut entry, new);
         add_entry(
             timetable,
@@ -51,13 +54,23 @@ pub(super) fn set_hour(job: &mut dyn TableLike, new: &Hour) {
     }
 }
 
-/// The hour of each entry, where it has one.
+/// The minute of the day of each entry, where it has one. One with a `when` counts as a little later,
+/// so that it is left alone, and stays after the usual one.
 fn hours_of(timetable: &Item) -> Vec<Option<f64>> {
     let hour_of = |entry: &Item| {
         let entry = entry.as_table_like()?;
-        let hour = entry.get(&key_in(entry, "hour")?)?;
-        hour.as_float()
-            .or(hour.as_integer().map(|whole| whole as f64))
+        let number = |key| {
+            let number = entry.get(&key_in(entry, key)?)?;
+            number
+                .as_float()
+                .or(number.as_integer().map(|whole| whole as f64))
+        };
+        let delay = if key_in(entry, "when").is_some() {
+            0.5
+        } else {
+            0.0
+        };
+        Some(number("hour")? * 60.0 + number("minute").unwrap_or_default() + delay)
     };
     (0..)
         .map_while(|position: usize| timetable.get(position))

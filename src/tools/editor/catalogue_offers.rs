@@ -4,7 +4,7 @@ use super::completion::{Cursor, Offer, Offers, words};
 use super::mentions::Sort;
 use super::{Analysis, Nature};
 use crate::base::{Text, fold};
-use crate::compile::ParameterKind;
+use crate::compile::{ActionRole, BUILT_IN_ACTIONS, ParameterKind};
 use crate::syntax::{self, DEFINITION_WORDS, Region};
 
 const CONDITION_WORDS: &str = "condition when any all not";
@@ -71,6 +71,10 @@ impl Analysis {
             "components" => Sort::Component,
             "drives" if !entry.texts.is_empty() => Sort::Property,
             "props" | "drives" | "creature_type" => Sort::Type,
+            "while" => Sort::Property,
+            "before" | "after" if blocks.last().is_none_or(|block| block.word != "timer") => {
+                return self.action_names();
+            }
             "season" => {
                 return words(&self.trees.settings.calendar.seasons, Nature::Word).collect();
             }
@@ -85,23 +89,43 @@ impl Analysis {
         self.names_of(&sort, cursor)
     }
 
+    fn action_names(&self) -> Offers {
+        let definitions = self
+            .trees
+            .catalogues
+            .values()
+            .flat_map(|parsed| parsed.tree.iter());
+        let actions = definitions
+            .flat_map(|head| head.entries())
+            .filter(|entry| entry.is("action"));
+        let own = actions.filter_map(|action| Some(&**action.name()?.0));
+        words(BUILT_IN_ACTIONS.into_iter().chain(own), Nature::Word).collect()
+    }
+
     fn entry_offers(&self, block: &Head) -> Offers {
-        const OF_THINGS: &str =
-            "state action feature WORDS SHORT PLURAL DESCRIPTION MATERIALS COLOR";
+        const OF_THINGS: &str = "state action feature before after timer WORDS SHORT PLURAL DESCRIPTION MATERIALS COLOR";
         let lists: &[&str] = match block.word.as_str() {
-            "item_type" | "prop_type" => &[OF_THINGS, "INSCRIPTION LANGUAGE"],
+            "item_type" | "prop_type" => &[OF_THINGS, "INSCRIPTION LANGUAGE PRICE KEY"],
             "npc_type" => &[
                 OF_THINGS,
-                "kit SENTIENT RESIDENT CHATTER NAME RACE CLASS COIN LEVEL LEVEL_MODIFIER \
+                "kit topic TALK ONCE SENTIENT RESIDENT CHATTER NAME RACE CLASS COIN LEVEL LEVEL_MODIFIER \
                  CITIZENSHIP COMPONENTS",
             ],
-            "feature_type" => &["param state action", CONDITION_WORDS],
+            "feature_type" => &[
+                "param state action before after timer TAG SET",
+                CONDITION_WORDS,
+            ],
             "condition_type" => &["param requires_feature", CONDITION_WORDS],
-            "feature" | "any" | "all" | "not" => &[CONDITION_WORDS],
+            "feature" => &["TAG SET", CONDITION_WORDS],
+            "any" | "all" | "not" => &[CONDITION_WORDS],
             "state" => &["DEFAULT TAG SET UNSET OCCUPANCY"],
-            "action" => &["VERBS needs blocked_by do ME OTHERS"],
-            "component_type" => &["PROPS drives"],
-            "name_style" => &["MALE FEMALE FAMILY"],
+            word if let Some(role) =
+                ActionRole::ALL.into_iter().find(|role| role.word() == word) =>
+            {
+                role.entries()
+            }
+            "component_type" => &["PROPS DESCRIPTION drives"],
+            "name_style" => &["MALE FEMALE FAMILY SPLICE"],
             "material_type" => &["ADJECTIVE"],
             _ => &[],
         };

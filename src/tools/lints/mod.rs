@@ -15,6 +15,7 @@ mod pronouns;
 mod reach;
 mod roles;
 mod selectors;
+mod settings;
 mod sorts;
 mod speakers;
 mod survey;
@@ -71,6 +72,7 @@ pub(crate) fn warnings_with(game: &Game, trees: &Trees) -> Vec<Diagnostic> {
     lints.long_rests();
     lints.entrances();
     lints.routes();
+    lints.settings();
     let mut all = lints
         .faults
         .finish(&game.program().sources)

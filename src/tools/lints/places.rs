@@ -133,8 +133,11 @@ impl Lints<'_> {
         let world = self.world;
         let mut routes = Routes::default();
         let mut dwellings = Map::default();
+        let people = world.of_kind(Name::PERSON);
+        let own = people.filter(|&person| population::owner_for(world, person) == Some(person));
         for job in world
             .of_kind(Name::JOB)
+            .chain(own)
             .filter(|_| !self.changes_exits())
             .collect::<Vec<_>>()
         {
@@ -152,7 +155,7 @@ impl Lints<'_> {
                         .iter()
                         .flat_map(|&to| starts.iter().map(move |&from| (from, to)));
                     if !walks.any(|(from, to)| routes.exists(world, from, to))
-                        && reported.insert(entry.hour)
+                        && reported.insert(entry.moment)
                     {
                         self.no_route(job, entry, [starts[0], goals[0]]);
                     }
@@ -164,9 +167,12 @@ impl Lints<'_> {
     fn no_route(&mut self, job: Entity, entry: &TimetableEntry, ends: [Entity; 2]) {
         let [job_id, from, to] =
             [job, ends[0], ends[1]].map(|entity| excerpt(&self.world.id(entity)).into_owned());
+        let walkers = match self.world.kind(job) {
+            Name::JOB => format!("holders of the job `{job_id}`"),
+            _ => format!("`{job_id}`"),
+        };
         let stranded = fault!(
-            "there is no route from `{from}` to `{to}`, so holders of the job `{job_id}` cannot \
-             follow this entry";
+            "there is no route from `{from}` to `{to}`, so {walkers} cannot follow this entry";
             "add the missing exit; an exit leads only one way"
         );
         self.warn(
@@ -198,6 +204,9 @@ impl Lints<'_> {
                 homes: home.map_or_else(|| homes.clone(), |home| vec![home]),
             }
         };
+        if world.kind(job) == Name::PERSON {
+            return Set::from_iter([own(job)]);
+        }
         let mut spots: Vec<Option<Entity>> = world
             .stored(job, Name::SPOTS)
             .items()
@@ -213,6 +222,7 @@ impl Lints<'_> {
             homes: homes.clone(),
         });
         population::holders(world, job)
+            .filter(|&holder| population::owner_for(world, holder) == Some(job))
             .map(own)
             .chain(hires)
             .collect()

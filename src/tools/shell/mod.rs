@@ -1,18 +1,18 @@
 //! What a line typed in `thorp play` means.
 
 mod between_scenes;
+mod commands;
+mod time;
 
 use super::builder::{self, Builder};
-use crate::base::{
-    Duration, Entity, Error, Event, HostValue, Name, Outcome, TimeUnit, Value, excerpt, typed_form,
-};
+use crate::base::{Entity, Error, Event, Outcome, Value, typed_form};
 use crate::engine::{Command, Playthrough, Receiver};
 use crate::interpreter::answers;
-use crate::interpreter::builtins::clock;
 use crate::interpreter::phrasebook;
 use crate::interpreter::translation::{self, terms};
 use crate::interpreter::{About, Machine, Question};
 use crate::things;
+use commands::Unfinished;
 
 pub(crate) struct Shell {
     pub play: Playthrough,
@@ -20,20 +20,17 @@ pub(crate) struct Shell {
     unfinished: Option<Unfinished>,
     /// What "it" means.
     last_thing: Option<Entity>,
-}
-
-/// A command that was answered with "Which do you mean?".
-struct Unfinished {
-    line: String,
-    offered: Vec<Entity>,
-    /// What earlier replies have settled, when both the thing and the target were in doubt.
-    chosen: Vec<Entity>,
+    /// What "again" means.
+    last_command: Option<String>,
+    was_refused: bool,
 }
 
 /// What only the shell's host can do.
 pub(crate) enum Errand {
     Quit,
     Save(String),
+    Load(String),
+    Restart,
     Write,
     Reload,
 }
@@ -48,9 +45,14 @@ enum Word {
     Quit,
     Actions,
     Status,
+    Exit,
+    Again,
+    Time,
+    Restart,
+    Load,
 }
 
-const WORDS: [(Word, &str); 8] = [
+const WORDS: [(Word, &str); 13] = [
     (Word::Wait, "wait_verbs"),
     (Word::Saga, "saga_verbs"),
     (Word::Undo, "undo_verbs"),
@@ -59,7 +61,22 @@ const WORDS: [(Word, &str); 8] = [
     (Word::Quit, "quit_verbs"),
     (Word::Actions, "actions_verbs"),
     (Word::Status, "status_verbs"),
+    (Word::Exit, "exit_verbs"),
+    (Word::Again, "again_verbs"),
+    (Word::Time, "time_verbs"),
+    (Word::Restart, "restart_verbs"),
+    (Word::Load, "load_verbs"),
 ];
+
+impl Word {
+    /// Whether it is the shell's only where the game makes nothing of the line.
+    fn yields(self) -> bool {
+        matches!(
+            self,
+            Word::Exit | Word::Again | Word::Time | Word::Restart | Word::Load
+        )
+    }
+}
 
 /// The shell's own words in this game, each with its list in the phrasebook. A game with no use for
 /// one keeps that word for itself.
@@ -102,6 +119,20 @@ impl Shell {
             builder: is_builder.then(Builder::default),
             unfinished: None,
             last_thing: None,
+            last_command: None,
+            was_refused: false,
+        }
+    }
+
+    /// Goes on in another world.
+    pub fn change_to(&mut self, play: Playthrough) {
+        let builder = self.builder.take();
+        *self = Shell {
+            builder,
+            ..Shell::new(play, false)
+        };
+        if let Some(builder) = &mut self.builder {
+            builder.outlive_undo();
         }
     }
 
@@ -117,6 +148,24 @@ impl Shell {
     }
 
     pub fn line(&mut self, line: &str, receive: Receiver) -> Result<Option<Errand>, Error> {
+        let (first, _) = split_command(line);
+        // These take a file's name, or code.
+        let is_literal = (self.builder.is_some() && builder::is_command(first))
+            || self.play.inspect_for_reader(|machine| {
+                let lists = ["save_verbs", "load_verbs"];
+                Ok(lists
+                    .into_iter()
+                    .any(|list| phrasebook::is_among(machine, &typed_form(first), list)))
+            })?;
+        let commands = if is_literal {
+            vec![line.to_owned()]
+        } else {
+            self.commands_in(line)?
+        };
+        self.in_turn(&commands, receive)
+    }
+
+    fn command(&mut self, line: &str, receive: Receiver) -> Result<Option<Errand>, Error> {
         let unfinished = self.unfinished.take();
         let (first, rest) = split_command(line);
         let (word, takes_any_text) = self.play.inspect_for_reader(|machine| {
@@ -132,8 +181,17 @@ impl Shell {
         let word = word.filter(|&word| {
             !takes_any_text || (rest.is_empty() && word != Word::Wait && word != Word::Saga)
         });
+        let is_answer = self
+            .play
+            .inspect_for_reader(|machine| Ok(answers::understand(machine, &line.into()).is_ok()))?;
         let is_action = match word {
             None => false,
+            Some(word) if word.yields() => {
+                is_answer
+                    || (word != Word::Load && !rest.is_empty())
+                    || self.is_understood(line)
+                    || (word == Word::Load && self.is_games_verb(line))
+            }
             Some(Word::Quit | Word::Save | Word::Undo) if rest.is_empty() => false,
             Some(_) => {
                 self.is_action(line)
@@ -143,15 +201,26 @@ impl Shell {
             }
         };
         let word = word.filter(|_| !is_action);
-        let is_answer = self
-            .play
-            .inspect_for_reader(|machine| Ok(answers::understand(machine, &line.into()).is_ok()))?;
         let was_over = self.play.is_over();
         match word {
             Some(Word::Actions | Word::Status) if is_answer && !takes_any_text => {
                 self.play.stream(Command::answer(line), &mut *receive)?
             }
-            Some(Word::Quit) => return Ok(Some(Errand::Quit)),
+            Some(Word::Load) => return Ok(Some(Errand::Load(rest.to_owned()))),
+            Some(Word::Restart) => return Ok(Some(Errand::Restart)),
+            Some(Word::Time) => self.tell_time(receive)?,
+            Some(Word::Again) => match self.last_command.clone() {
+                Some(_) if self.play.is_waiting() => {
+                    self.reply(receive, "answer_first", About::default())?
+                }
+                // It is forgotten first, in case it was a word of the game's that is now "again".
+                Some(last) => {
+                    self.last_command = None;
+                    return self.command(&last, receive);
+                }
+                None => self.reply(receive, "nothing_to_repeat", About::default())?,
+            },
+            Some(Word::Quit | Word::Exit) => return Ok(Some(Errand::Quit)),
             Some(Word::Save) => return Ok(Some(Errand::Save(rest.to_owned()))),
             Some(Word::Help) => self.help(receive)?,
             Some(Word::Saga) => say(receive, self.play.inspect_for_reader(saga)?),
@@ -164,10 +233,16 @@ impl Shell {
                 self.reply(receive, "answer_first", About::default())?
             }
             Some(Word::Actions) => self.list_actions(receive)?,
-            Some(Word::Wait) => self.wait(rest, receive)?,
+            Some(Word::Wait) => {
+                self.last_command = Some(line.to_owned());
+                self.wait(rest, receive)?
+            }
             None if is_answer => self.play.stream(Command::answer(line), &mut *receive)?,
             None if first.is_empty() => {}
-            None if self.builder.is_some() && builder::is_command(first) => {
+            None if self.builder.is_some()
+                && builder::is_command(first)
+                && !(first == "dig" && self.is_understood(line)) =>
+            {
                 return self.build(first, rest, receive);
             }
             None => self.act(line, unfinished, receive)?,
@@ -218,6 +293,15 @@ impl Shell {
         Ok(())
     }
 
+    /// "load gun" is the game's where there is no gun, but "load monday.toml" never is.
+    fn is_games_verb(&mut self, line: &str) -> bool {
+        !line.contains(['.', '/', '\\'])
+            && self
+                .play
+                .inspect_for_reader(|machine| Ok(things::starts_with_verb(machine, line)))
+                .unwrap_or_default()
+    }
+
     fn is_placed(&mut self) -> bool {
         self.play
             .inspect_for_reader(|machine| {
@@ -225,114 +309,6 @@ impl Shell {
                     .and_then(|player| machine.world.location_of(player)))
             })
             .is_ok_and(|place| place.is_some())
-    }
-
-    fn act(
-        &mut self,
-        line: &str,
-        unfinished: Option<Unfinished>,
-        receive: Receiver,
-    ) -> Result<(), Error> {
-        let has_player = self
-            .play
-            .inspect_for_reader(|machine| Ok(crate::things::player(machine).is_some()))?;
-        if !self.play.is_waiting() {
-            return if has_player || self.is_action(line) {
-                self.act_or_finish(line, unfinished, receive)
-            } else {
-                self.say_how_to_play(receive)
-            };
-        }
-        // Looking around is allowed at a question. Anything else was meant as its answer.
-        let events = if has_player {
-            self.play.send(Command::act(line))?
-        } else {
-            Vec::new()
-        };
-        if events.contains(&Event::Acted { worked: true }) {
-            let _ = events.into_iter().try_for_each(receive);
-        } else if let Err(refusal) = self
-            .play
-            .inspect_for_reader(|machine| answers::understand(machine, &HostValue::from(line)))
-        {
-            say(receive, refusal.to_string());
-        }
-        Ok(())
-    }
-
-    /// A line that names one of the things just offered finishes the command before it.
-    fn act_or_finish(
-        &mut self,
-        line: &str,
-        unfinished: Option<Unfinished>,
-        receive: Receiver,
-    ) -> Result<(), Error> {
-        let (line, chosen) = self.play.inspect_for_reader(|machine| {
-            let (line, chosen) = match unfinished {
-                Some(earlier)
-                    if let Some(named) = things::find_among(machine, &earlier.offered, line)? =>
-                {
-                    (earlier.line, [earlier.chosen, vec![named]].concat())
-                }
-                _ => (line.to_owned(), Vec::new()),
-            };
-            crate::things::state::referents(machine).offered = Vec::new();
-            crate::things::state::referents(machine).chosen = chosen.clone();
-            crate::things::state::referents(machine).antecedent = self.last_thing;
-            crate::things::state::referents(machine).picked = None;
-            Ok((line, chosen))
-        })?;
-        let acted = self.play.stream(Command::act(&*line), receive);
-        let (offered, picked) = self.play.inspect_for_reader(|machine| {
-            Ok((
-                std::mem::take(&mut crate::things::state::referents(machine).offered),
-                crate::things::state::referents(machine).picked,
-            ))
-        })?;
-        self.last_thing = picked.or(self.last_thing);
-        self.unfinished = (!offered.is_empty()).then_some(Unfinished {
-            line,
-            offered,
-            chosen,
-        });
-        acted
-    }
-
-    pub(super) fn wait(&mut self, span: &str, receive: Receiver) -> Result<(), Error> {
-        let is_placed = self.is_placed();
-        let typed = span;
-        let span = &*self
-            .play
-            .inspect_for_reader(|machine| Ok(plain_span(machine, span)))?;
-        let until_next = if span.is_empty() && !is_placed {
-            Some(TimeUnit::Season)
-        } else {
-            TimeUnit::named(span)
-        };
-        let span = match until_next {
-            Some(unit) => self.play.inspect_for_reader(|machine| {
-                let now = machine.world.counters.now;
-                Ok(format!(
-                    "{} minutes",
-                    machine.program.settings.calendar.start_of_next(unit, now) - now
-                ))
-            })?,
-            None if span.is_empty() => "1 hour".to_owned(),
-            None if span.parse::<Duration>().is_err() => {
-                return self.reply(receive, "no_span", About::what(&*excerpt(typed)));
-            }
-            None => span.to_owned(),
-        };
-        match self.play.stream(Command::advance(span), &mut *receive) {
-            Err(refusal) => say(receive, refusal.to_string()),
-            Ok(()) if self.play.is_waiting() || self.play.is_over() => {}
-            Ok(()) => say(
-                receive,
-                self.play
-                    .inspect_for_reader(|machine| date(machine, is_placed))?,
-            ),
-        }
-        Ok(())
     }
 
     pub(super) fn undo(&mut self, receive: Receiver) -> Result<(), Error> {
@@ -352,9 +328,11 @@ impl Shell {
         let lines = self.play.inspect_for_reader(|machine| {
             let lists = [
                 ("help_walking", is_placed),
+                ("help_people", is_placed),
                 ("help_actions", !machine.program.actions().is_empty()),
                 ("help_status", !machine.program.status_pages().is_empty()),
                 ("help", true),
+                ("help_more", true),
             ];
             Ok(lists
                 .iter()
@@ -395,39 +373,6 @@ fn is_offered(machine: &mut Machine, verb: &str, noun: &str) -> Outcome<bool> {
     Ok(is_verb && things::find(machine, player, noun)?.is_some())
 }
 
-/// A span in the player's words, as the calendar reads it.
-fn plain_span(machine: &Machine, typed: &str) -> String {
-    const UNITS: [&str; 5] = ["minutes", "hours", "days", "seasons", "years"];
-    let typed = typed_form(typed);
-    let words = typed
-        .split_whitespace()
-        .filter(|word| !phrasebook::is_among(machine, word, "span_fillers"));
-    let plain = words.map(|word| {
-        let (digits, rest) = word.split_at(
-            word.find(|c: char| !c.is_ascii_digit())
-                .unwrap_or(word.len()),
-        );
-        let position = |list| phrasebook::position_in(machine, rest, list);
-        let unit = position("time_units")
-            .and_then(|unit| UNITS.get(unit))
-            .map(|unit| format!("{digits} {unit}"));
-        unit.or_else(|| {
-            position("numbers")
-                .filter(|_| digits.is_empty())
-                .map(|index| (index + 1).to_string())
-        })
-        .unwrap_or_else(|| {
-            if phrasebook::is_among(machine, word, "articles") {
-                "1"
-            } else {
-                word
-            }
-            .to_owned()
-        })
-    });
-    plain.collect::<Vec<_>>().join(" ").trim().to_owned()
-}
-
 fn saga(machine: &mut Machine) -> Outcome<String> {
     let mut lines = Vec::new();
     for line in machine.world.saga().to_vec() {
@@ -447,36 +392,4 @@ fn saga(machine: &mut Machine) -> Outcome<String> {
     } else {
         Ok(lines.join("\n"))
     }
-}
-
-fn date(machine: &mut Machine, with_hour: bool) -> Outcome<String> {
-    let now = clock::date(machine);
-    let season = terms::translated(
-        machine,
-        &machine.program.settings.calendar.seasons[now.season],
-        None,
-    );
-    let mut date = phrasebook::phrase(
-        machine,
-        "season_of_year",
-        About {
-            count: Value::Whole(now.year),
-            ..About::what(season)
-        },
-    )?;
-    if with_hour
-        || machine.world.of_kind(Name::LOCATION).next().is_some()
-        || (now.day, now.hour, now.minute) != (1, 0, 0)
-    {
-        let day = phrasebook::phrase(
-            machine,
-            "day_of_season",
-            About {
-                count: Value::Whole(now.day),
-                ..About::what(date)
-            },
-        )?;
-        date = format!("{:02}:{:02}, {day}", now.hour, now.minute);
-    }
-    phrasebook::phrase(machine, "it_is_now", About::what(date))
 }

@@ -31,6 +31,11 @@ impl<'g> ScriptFacts<'g> {
             .map(|script| Uses::of(program, script))
             .collect();
         let (mut started, mut texts) = named_in(Stage::new(game, 0)?.world());
+        // A type's `TALK` names one, which needs its `speaker`.
+        for known in program.catalogue.types.values() {
+            let talk = program.names.find("talk").map(|talk| known.constant(talk));
+            texts.extend(talk.and_then(Value::as_text).cloned());
+        }
         let mut fixtures = Set::default();
         for (script, uses) in program.scripts.iter().zip(&uses) {
             // A scene that a test plays is still one that players meet some other way.

@@ -4,6 +4,7 @@
 //! Every verdict and value comes from the code that play uses. This folder only asks it about one
 //! part at a time.
 
+mod exits;
 mod expressions;
 mod memories;
 mod people;

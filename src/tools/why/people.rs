@@ -5,7 +5,6 @@ use crate::base::{Entity, Name, Value};
 use crate::interpreter::Machine;
 use crate::interpreter::builtins::clock;
 use crate::population::{self, Destination, Routes, TimetableEntry};
-use crate::things;
 use crate::tools::timetables;
 
 impl Inquiry<'_> {
@@ -25,12 +24,12 @@ impl Inquiry<'_> {
             Some(here) => format!("{name} is at {}", world.id(here)),
             None => format!("{name} is in no location"),
         };
-        let cause = match world.link(person, Name::JOB) {
+        let cause = match population::owner_for(world, person) {
             _ if world.slot(Name::PLAYER).as_entity() == Some(person) => {
                 Reason::fact("no timetable moves the player")
             }
             None => Reason::fact("they have no job, so no timetable moves them"),
-            Some(job) => self.timetable(machine, person, job),
+            Some(owner) => self.timetable(machine, person, owner),
         };
         Reason::fact(text).because([cause])
     }
@@ -77,41 +76,68 @@ impl Inquiry<'_> {
         .concat()
     }
 
-    fn timetable(&self, machine: &mut Machine, person: Entity, job: Entity) -> Reason {
-        let id = machine.world.id(job);
+    fn timetable(&self, machine: &mut Machine, person: Entity, owner: Entity) -> Reason {
+        let id = machine.world.id(owner);
         let now = clock::date(machine);
-        let Some(entry) = population::in_force(&machine.world, job, now.hour) else {
-            return Reason::fact(format!("their job, {id}, has no timetable"))
-                .at(machine, self.game.places().entity(&id));
+        let entries = population::entries(&machine.world, owner);
+        let entry = match population::in_force(machine, &entries, person) {
+            Ok(Some(entry)) => entry,
+            Ok(None) if entries.is_empty() => {
+                return Reason::fact(format!("their job, {id}, has no timetable"))
+                    .at(machine, self.game.places().entity(&id));
+            }
+            Ok(None) => return Reason::fact(format!("no `when` in the timetable of {id} holds")),
+            Err(fault) => return super::failure(machine, fault),
         };
-        let shown = |entry: &TimetableEntry| {
-            format!(
-                "hour = {}, to = \"{}\"",
-                entry.hour,
-                timetables::destination(&machine.world, entry.to)
-            )
-        };
-        let written_at =
-            |entry: &TimetableEntry| timetables::written_at(self.game, &machine.world, job, entry);
-        let entries = population::entries(&machine.world, job);
+        let moment = now.hour * 60 + now.minute;
         let next = entries
             .iter()
-            .find(|later| later.hour > now.hour)
-            .or(entries.first())
-            .filter(|next| next.hour != entry.hour);
-        let next = next.map(|next| {
-            Reason::fact(format!("the next entry is {}", shown(next))).at(machine, written_at(next))
-        });
-        let text = format!(
-            "at {:02}:{:02} the timetable of {id} has this entry in force: {}",
-            now.hour,
-            now.minute,
-            shown(&entry)
+            .find(|later| later.moment > moment)
+            .or(entries.first());
+        let mut others = Vec::new();
+        for passed in entries
+            .iter()
+            .filter(|it| it.moment >= entry.moment && it.moment <= moment)
+        {
+            if !passed.applies(machine, person).unwrap_or_default() {
+                others.push(self.entry(machine, owner, "this entry does not apply now:", passed));
+            }
+        }
+        if let Some(next) = next.filter(|next| next.moment != entry.moment) {
+            others.push(self.entry(machine, owner, "the next entry is", next));
+        }
+        let start = format!(
+            "at {:02}:{:02} the timetable of {id} has this entry in force:",
+            now.hour, now.minute
         );
-        Reason::fact(text)
-            .at(machine, written_at(&entry))
-            .because(progress(machine, person, &entry))
-            .because(next)
+        self.entry(machine, owner, &start, entry)
+            .because(progress(machine, person, entry))
+            .because(others)
+    }
+
+    /// An entry as it is written, after some words.
+    fn entry(
+        &self,
+        machine: &Machine,
+        owner: Entity,
+        start: &str,
+        entry: &TimetableEntry,
+    ) -> Reason {
+        let mut text = format!("{start} hour = {}", entry.moment / 60);
+        if entry.moment % 60 != 0 {
+            text += &format!(", minute = {}", entry.moment % 60);
+        }
+        text += &format!(
+            ", to = \"{}\"",
+            timetables::destination(&machine.world, entry.to)
+        );
+        if let Some(name) = &entry.when {
+            text += &format!(", when = \"{name}\"");
+        }
+        Reason::fact(text).at(
+            machine,
+            timetables::written_at(self.game, &machine.world, owner, entry),
+        )
     }
 }
 
@@ -137,15 +163,20 @@ fn progress(machine: &mut Machine, person: Entity, entry: &TimetableEntry) -> Op
         return None;
     }
     let [from, to] = [here, goal].map(|place| world.id(place));
-    let next = Routes::default().next(world, person, here, goal);
-    let Some((exit, next)) = things::exits(world, here).find(|(_, end)| Some(*end) == next) else {
+    let mut routes = Routes::default();
+    if !routes.exists(world, here, goal) {
         return hindered(format!(
             "there is no route from {from} to {to}, so they stay where they are"
         ));
+    }
+    let Ok(Some((exit, next))) = population::next_exit(machine, &mut routes, person, (here, goal))
+    else {
+        return hindered(format!(
+            "every route from {from} to {to} has a door that they cannot pass"
+        ));
     };
-    let exit = exit.clone();
-    let next = world.id(next);
-    let due = world.own(person, Name::WALK_DUE);
+    let next = machine.world.id(next);
+    let due = machine.world.own(person, Name::WALK_DUE);
     match (
         population::barring_guard(machine, person, &exit)
             .ok()
@@ -166,9 +197,9 @@ fn progress(machine: &mut Machine, person: Entity, entry: &TimetableEntry) -> Op
             )))
         }
         (None, _) => hindered(format!(
-            "they are not at {to}: people set off only on the hour, and they were put here or \
-             stopped since {:02}:00",
-            entry.hour
+            "they are not at {to}: people set off only when an entry is due, and they were put here \
+             or stopped since {}",
+            entry.time()
         )),
     }
 }

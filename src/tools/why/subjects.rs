@@ -1,6 +1,5 @@
 //! Finds what a typed subject means.
 
-use super::things::common_verb;
 use super::{Inquiry, MOST_MEMBERS, Reason, called};
 use crate::base::{Entity, Limit, Name, Outcome, Text, Value, excerpt, fault, same_name, series};
 use crate::compile::Symbol;
@@ -13,7 +12,13 @@ use crate::things::types;
 use crate::things::{self, features};
 
 /// The phrasebook's lists of the verbs that need no catalogue and no second thing.
-const COMMON_VERBS: [&str; 4] = ["take_verbs", "drop_verbs", "read_verbs", "look_verbs"];
+const COMMON_VERBS: [&str; 5] = [
+    "talk_verbs",
+    "take_verbs",
+    "drop_verbs",
+    "read_verbs",
+    "look_verbs",
+];
 
 impl Inquiry<'_> {
     pub fn subject(&mut self, machine: &mut Machine, typed: &str) -> Outcome<Vec<Reason>> {
@@ -38,6 +43,12 @@ impl Inquiry<'_> {
         if is_value || typed.starts_with('.') || typed.contains(['(', '<', '>', '=', '≥', '≤', '≠'])
         {
             return self.expression(machine, typed);
+        }
+        let here = things::player(machine).and_then(|player| machine.world.location_of(player));
+        if let Some(here) = here.filter(|_| machine.world.find_by_id(typed).is_none())
+            && let Some(exit) = self.exit(machine, here, &typed.into())?
+        {
+            return Ok(vec![exit]);
         }
         let whole = entities(machine, typed)?;
         let mut reasons = Vec::new();
@@ -103,6 +114,7 @@ impl Inquiry<'_> {
                         .iter()
                         .map(|feature| self.feature(machine, entity, feature)),
                 );
+                reasons.extend(self.timers(machine, entity));
             }
         }
         if reasons.is_empty() {
@@ -127,6 +139,11 @@ impl Inquiry<'_> {
         thing: Entity,
         member: &Text,
     ) -> Outcome<Vec<Reason>> {
+        if machine.world.kind(thing) == Name::LOCATION
+            && let Some(exit) = self.exit(machine, thing, member)?
+        {
+            return Ok(vec![exit]);
+        }
         let of_kind = features::called(machine, thing, member.folded());
         let mut reasons: Vec<Reason> = of_kind
             .map(|feature| self.feature(machine, thing, feature))
@@ -149,7 +166,9 @@ impl Inquiry<'_> {
                 .flat_map(|list| phrasebook::phrase_list(machine, list))
                 .any(|known| same_name(known, &verb));
         match actor {
-            Some(actor) if is_common => reasons.push(common_verb(machine, actor, &verb, thing)?),
+            Some(actor) if is_common => {
+                reasons.push(self.common_verb(machine, actor, &verb, thing)?)
+            }
             Some(_) => {
                 for attempt in attempts {
                     self.action(machine, attempt)
@@ -282,7 +301,13 @@ fn members(machine: &Machine, entity: Entity) -> crate::base::Set<Text> {
     let properties = properties(machine, entity)
         .into_iter()
         .map(|name| machine.world.spelling(name));
-    features.chain(verbs).chain(properties).cloned().collect()
+    let exits = things::exits(&machine.world, entity).map(|(name, _)| name);
+    features
+        .chain(verbs)
+        .chain(exits)
+        .chain(properties)
+        .cloned()
+        .collect()
 }
 
 fn unknown_member(machine: &Machine, owner: Entity, typed: &str) -> crate::base::Fault {
@@ -334,5 +359,5 @@ fn unknown(machine: &Machine, typed: &str) -> crate::base::Fault {
         typed,
         known.chain(texts(Name::NAME)).chain(texts(Name::TYPE)),
     )
-    .hint("name a script, a person, THING.FEATURE, THING.VERB or THING.STATE")
+    .hint("name a script, a person, an exit, THING.FEATURE, THING.VERB or THING.STATE")
 }

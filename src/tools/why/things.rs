@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use super::{Inquiry, Reason, called, code, failure, or_failure, some_of};
-use crate::base::{Entity, Event, Name, Outcome, Text, Value};
-use crate::compile::{Check, Condition, Feature, Test};
+use crate::base::{Entity, Event, Name, Outcome, Text, Value, counted};
+use crate::compile::{ActionRole, Check, Condition, Feature, Test};
 use crate::interpreter::Machine;
 use crate::interpreter::eval;
+use crate::things::timers::{self, Count};
 use crate::things::types;
-use crate::things::{self, Acted, Attempt, Request, features};
+use crate::things::{self, Attempt, Request, features};
 
 impl Inquiry<'_> {
     /// Each of a thing's features of one kind.
@@ -103,16 +104,38 @@ impl Inquiry<'_> {
             action,
             ..
         } = attempt;
-        let reach = things::in_reach(machine, actor)?;
-        let aimed = attempt.aimed_at(&reach);
+        let reach = things::sight::in_reach(machine, actor)?;
+        let carried = things::within(machine, thing, |_, _| Ok(false))?;
+        let targets = if action.is_target_first {
+            [carried, reach.clone()].concat()
+        } else {
+            reach.clone()
+        };
+        let aimed = attempt.aimed_at(&targets);
         let working = aimed
             .iter()
             .find(|attempt| matches!(attempt.obstacle(machine), Ok(None)))
             .copied();
         let attempt = working.or(aimed.first().copied()).unwrap_or(attempt);
+        let name = action.name.folded();
+        let (named, second) = match attempt.target {
+            Some(target) if action.is_target_first => (target, Some(thing)),
+            target => (thing, target),
+        };
+        let request = Request {
+            thing: Some(named),
+            target: second,
+            ..Request::new(actor, name)
+        };
 
         let mut causes = Vec::from_iter(hindrance(machine, actor, thing, &reach));
-        let works = working.is_some() && causes.is_empty();
+        let passes = working.is_some() && causes.is_empty();
+        // A rule or a hook may still refuse it. A `do` that fails is another matter.
+        let refusal = passes
+            .then(|| tried(machine, &request).ok())
+            .flatten()
+            .filter(|(works, _)| !works);
+        let works = passes && refusal.is_none();
         causes.extend(
             attempt
                 .feature
@@ -124,7 +147,7 @@ impl Inquiry<'_> {
                 "it takes a second thing, and none is in reach",
             )),
             target => {
-                let others = if works {
+                let others = if passes {
                     ""
                 } else {
                     "; nothing else in reach does better"
@@ -140,11 +163,91 @@ impl Inquiry<'_> {
                 );
             }
         }
+        causes.extend(self.rules(machine, (thing, actor, attempt.target), name));
+        causes.extend(refusal.and_then(|(_, reply)| reply));
         if let Ok(Some(obstacle)) = attempt.obstacle(machine) {
             let refusal = attempt.refusal(machine, &obstacle);
             causes.push(refusal.map_or_else(|fault| failure(machine, fault), |text| told(&text)));
         }
         Ok(ability(machine, works, (actor, &action.verbs[0], thing)).because(causes))
+    }
+
+    /// A built-in verb has no conditions of its own to show, so it is tried and taken back.
+    pub fn common_verb(
+        &mut self,
+        machine: &mut Machine,
+        actor: Entity,
+        verb: &str,
+        thing: Entity,
+    ) -> Outcome<Reason> {
+        let request = Request {
+            thing: Some(thing),
+            ..Request::new(actor, verb)
+        };
+        let (works, reply) = tried(machine, &request)?;
+        let reach = things::sight::in_reach(machine, actor)?;
+        let hindrance = hindrance(machine, actor, thing, &reach).filter(|_| !works);
+        Ok(ability(machine, works, (actor, verb, thing))
+            .because(hindrance)
+            .because(self.rules(machine, (thing, actor, None), verb))
+            .because(reply))
+    }
+
+    /// Each `before` of a thing for an action, with its checks.
+    pub fn rules(
+        &mut self,
+        machine: &mut Machine,
+        (thing, actor, target): (Entity, Entity, Option<Entity>),
+        name: &str,
+    ) -> Vec<Reason> {
+        let mut reasons = Vec::new();
+        for rule in things::blocks(machine, thing, actor, ActionRole::Before, name) {
+            let rule = rule.with(target);
+            if rule.action.checks.is_empty() || !rule.is_in_force(machine).unwrap_or(true) {
+                continue;
+            }
+            let checks: Vec<Reason> = rule
+                .action
+                .checks
+                .iter()
+                .map(|check| self.check(machine, &rule, check))
+                .collect();
+            let passes = checks.iter().all(|check| check.holds == Some(true));
+            let text = format!("{} has a rule `before \"{name}\"`", called(machine, thing));
+            reasons.push(
+                Reason::verdict(passes, text)
+                    .at(machine, rule.action.span)
+                    .because(checks),
+            );
+        }
+        reasons
+    }
+
+    /// How far each timer of a thing has counted.
+    pub fn timers(&self, machine: &Machine, thing: Entity) -> Vec<Reason> {
+        let mut reasons = Vec::new();
+        for timer in timers::timers_of(&machine.program.catalogue, &machine.world, thing) {
+            let left = timers::minutes_left(machine, thing, &timer.name).unwrap_or_default();
+            let state = match (
+                timers::count_of(&machine.world, thing, &timer.name),
+                timer.counts_while,
+            ) {
+                (Count::Done, _) => "has gone off".to_owned(),
+                (Count::Counted(_), Some((state, _))) => format!(
+                    "waits for `{}`, with {} to go",
+                    machine.world.spelling(state),
+                    counted(left as usize, "minute")
+                ),
+                _ => format!("is due in {}", counted(left as usize, "minute")),
+            };
+            let text = format!(
+                "the timer \"{}\" of {} {state}",
+                timer.name,
+                called(machine, thing)
+            );
+            reasons.push(Reason::fact(text).at(machine, timer.span));
+        }
+        reasons
     }
 
     fn check(&mut self, machine: &mut Machine, attempt: &Attempt, check: &Check) -> Reason {
@@ -214,40 +317,41 @@ impl Inquiry<'_> {
     }
 }
 
-/// A verb such as `take` has no conditions to show, so it is tried and taken back.
-pub(super) fn common_verb(
-    machine: &mut Machine,
-    actor: Entity,
-    verb: &str,
-    thing: Entity,
-) -> Outcome<Reason> {
+/// Whether a command works, and the reply that settles it. The world is left as it was.
+pub(super) fn tried(machine: &mut Machine, request: &Request) -> Outcome<(bool, Option<Reason>)> {
     let mark = machine.world.mark();
     let events = machine.events().len();
-    let acted = things::act(
-        machine,
-        &Request {
-            actor,
-            text: verb,
-            thing: Some(thing),
-            target: None,
-            may_change: true,
-        },
-    );
+    let acted = things::act(machine, request);
     machine.world.go_back_to(&mark);
-    let works = acted? != Acted::Refused;
-    let id = machine.world.id(actor).to_string();
-    let reply = machine
+    let works = acted?.has_worked();
+    let id = machine.world.id(request.actor).to_string();
+    let mut replies = machine
         .events()
         .drain(events..)
-        .find_map(|event| match event {
+        .filter_map(|event| match event {
             Event::Message { to, text, .. } if to.contains(&id) => Some(told(&text)),
             _ => None,
         });
-    Ok(ability(machine, works, (actor, verb, thing)).because(reply))
+    Ok((
+        works,
+        if works {
+            replies.next()
+        } else {
+            replies.next_back()
+        },
+    ))
 }
 
-fn hindrance(machine: &Machine, actor: Entity, thing: Entity, reach: &[Entity]) -> Option<Reason> {
-    let holder = |entity| {
+fn hindrance(
+    machine: &mut Machine,
+    actor: Entity,
+    thing: Entity,
+    reach: &[Entity],
+) -> Option<Reason> {
+    let place = machine.world.location_of(actor);
+    let is_in_the_dark = place == machine.world.location_of(thing)
+        && place.is_some_and(|place| things::sight::is_dark(machine, place).unwrap_or_default());
+    let holder = |machine: &Machine, entity| {
         machine
             .world
             .link(entity, Name::AT)
@@ -255,12 +359,16 @@ fn hindrance(machine: &Machine, actor: Entity, thing: Entity, reach: &[Entity]) 
     };
     let text = if machine.world.is_dead(actor) {
         format!("{} is dead", called(machine, actor))
-    } else if !reach.contains(&thing) {
+    } else if things::sight::is_hidden(machine, thing).unwrap_or_default() {
+        "it is hidden".to_owned()
+    } else if !reach.contains(&thing) && is_in_the_dark {
+        "it is dark, so only what is carried can be named".to_owned()
+    } else if !reach.contains(&thing) && thing != actor {
         format!(
             "it is out of reach: it is at {}, and {} is at {}",
-            holder(thing),
+            holder(machine, thing),
             called(machine, actor),
-            holder(actor)
+            holder(machine, actor)
         )
     } else {
         return None;

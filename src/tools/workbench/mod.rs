@@ -194,7 +194,8 @@ fn surroundings(machine: &mut Machine) -> Outcome<Option<Surroundings>> {
     let Some(place) = machine.world.location_of(player) else {
         return Ok(None);
     };
-    let ways: Vec<_> = things::exits(&machine.world, place)
+    let ways: Vec<_> = things::doors::known_exits(machine, place)?
+        .into_iter()
         .map(|(name, to)| (name.to_string(), to))
         .collect();
     let exits = ways.into_iter().map(|(name, to)| {

@@ -100,7 +100,7 @@ impl Finder<'_> {
             ("condition", ..) => Sort::Condition,
             ("components", ..) => Sort::Component,
             ("props", ..) | ("drives", 0, _) => Sort::Type,
-            ("drives", ..) => Sort::Property,
+            ("drives" | "while", ..) => Sort::Property,
             ("param", 2, _)
                 if entry.literals[1]
                     .text()
