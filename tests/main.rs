@@ -6,6 +6,7 @@
     reason = "tests use files and processes"
 )]
 
+mod adventures;
 mod api;
 mod builder;
 mod command_line;

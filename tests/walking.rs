@@ -239,3 +239,138 @@ proptest! {
         prop_assert_eq!(straight.save().unwrap(), broken.save().unwrap());
     }
 }
+
+const HOUSE: &str = r#"
+[location.hall]
+exits = { east = "@vault", down = "@cellar" }
+props = [{ type = "door", exit = "east", key = "key", locked = true }, { type = "table" }, { type = "clock" }, { type = "cobweb" }]
+[location.vault]
+exits = { west = "@hall" }
+props = [{ type = "peg" }, { type = "clock" }]
+[location.cellar]
+components = ["dark"]
+exits = { up = "@hall" }
+[person]
+player = { at = "@hall", purse = 3 }
+orm = { name = "Orm", type = "grocer", at = "@hall" }
+[item]
+box = { type = "chest", at = "@hall", key = "key" }
+"#;
+const CURIOS: &[&str] = &[
+    "idol", "burr", "pebble", "apple", "key", "cape", "ring", "candle", "candle", "shroud", "egg",
+    "ghost",
+];
+const HOLDERS: &[&str] = &["hall", "hall", "player", "player", "orm", "cellar", "box"];
+const DEEDS: &[&str] = &[
+    "east",
+    "west",
+    "up",
+    "down",
+    "take all",
+    "drop all",
+    "open chest",
+    "close chest",
+    "put all in chest",
+    "put candle on table",
+    "light candle",
+    "light candles",
+    "extinguish candle",
+    "unlock door",
+    "lock chest",
+    "wear ring",
+    "buy apple",
+    "sell apple",
+    "ask orm about idol",
+    "give orm pebble",
+    "jog clock",
+    "take idol",
+];
+
+fn house() -> impl Strategy<Value = Game> {
+    prop::collection::vec((select(CURIOS), select(HOLDERS)), 3..12).prop_map(|items| {
+        let mut world = HOUSE.to_owned();
+        for (number, (name, holder)) in items.iter().enumerate() {
+            world += &format!("item{number} = {{ type = \"{name}\", at = \"@{holder}\" }}\n");
+        }
+        game(&[
+            ("types.dat", include_str!("catalogue/adventure.dat")),
+            ("world.toml", &world),
+            ("thorp.toml", "[calendar]\naction_minutes = 6"),
+        ])
+    })
+}
+
+fn deeds() -> impl Strategy<Value = Vec<&'static str>> {
+    prop::collection::vec(select(DEEDS), 0..20)
+}
+
+fn explored(game: &Game, deeds: &[&str]) -> Playthrough {
+    let mut play = new_world(game, 1);
+    for deed in deeds {
+        send(&mut play, Command::act(*deed));
+    }
+    play
+}
+
+proptest! {
+    #![proptest_config(seeded(40))]
+
+    #[test]
+    fn each_offer_works_and_each_locked_exit_does_not(game in house(), deeds in deeds()) {
+        let mut play = explored(&game, &deeds);
+        let save = play.save().unwrap();
+        let Some(Event::Offers { exits, things, .. }) = play.send(Command::offers()).unwrap().pop() else {
+            panic!("there are no offers");
+        };
+        prop_assert_eq!(&play.save().unwrap(), &save);
+        let verbs = things.iter().flat_map(|thing| &thing.verbs).map(|verb| (&verb.line, true));
+        for (line, is_open) in verbs.chain(exits.iter().map(|exit| (&exit.line, exit.locked.is_none()))) {
+            let (worked, said) = send(&mut reopen(&game, &save), Command::act(line));
+            prop_assert_eq!(worked, is_open, "{}: {}", line, said);
+        }
+    }
+
+    #[test]
+    fn a_refusal_by_a_check_changes_nothing(game in house(), deeds in deeds()) {
+        let mut play = new_world(&game, 1);
+        for deed in deeds {
+            let before = play.save().unwrap();
+            let (worked, said) = send(&mut play, Command::act(deed));
+            prop_assert!(!said.is_empty(), "{}", deed);
+            if !worked {
+                prop_assert_eq!(play.save().unwrap(), before, "{}: {}", deed, said);
+            }
+        }
+    }
+
+    #[test]
+    fn nothing_hidden_or_in_the_dark_can_be_named(game in house(), deeds in deeds()) {
+        let mut play = explored(&game, &deeds);
+        let unseen = "All('item) where IsActive(it, \"hidden\") OR (it.at = box AND NOT box.open) \
+            OR (player.at = cellar AND Light(cellar) <= 0 AND Holder(it) <> player)";
+        for thing in ids(&mut play, unseen) {
+            for verb in ["look", "take", "buy"] {
+                let (worked, said) = send(&mut play, act("player", verb, Some(&thing)));
+                prop_assert!(!worked, "{} {}: {}", verb, thing, said);
+            }
+        }
+        let is_ghost_hidden = !ids(&mut play, "All('item) where IsActive(it, \"hidden\")").is_empty();
+        let said = ["look", "inventory", "look orm", "look chest", "look table"].map(|line| send(&mut play, Command::act(line)).1);
+        prop_assert!(!is_ghost_hidden || !said.concat().contains("ghost"), "{:?}", said);
+        prop_assert!(!is_ghost_hidden || !send(&mut play, Command::act("look ghost")).0);
+    }
+
+    #[test]
+    fn time_with_timers_passes_the_same_in_pieces_and_over_saves(game in house(), deeds in deeds(), pieces in prop::collection::vec(1..70_u32, 1..8)) {
+        let mut whole = explored(&game, &deeds);
+        let mut broken = explored(&game, &deeds);
+        let at_once = send(&mut whole, Command::advance(format!("{} minutes", pieces.iter().sum::<u32>()))).1;
+        let mut in_pieces = String::new();
+        for minutes in pieces {
+            broken = reopen(&game, &broken.save().unwrap());
+            in_pieces += &send(&mut broken, Command::advance(format!("{minutes} minutes"))).1;
+        }
+        prop_assert_eq!(at_once, in_pieces);
+        prop_assert_eq!(whole.save().unwrap(), broken.save().unwrap());
+    }
+}
