@@ -211,7 +211,7 @@ proptest! {
     fn a_verdict_is_that_of_the_deck_and_of_play(staging in staging(), seasons in 0..4, seed in 0..100_u64) {
         let script = format!(
             "var gold = 5\ndefine Advisors = All('person)\ncode: opening\n@start\nbook = Record\n\
-             code: Boast(n)\nreturn n + 1\ncode: invite\ntrigger scene_One\nscene: scene_One\n{staging}"
+             define Boast(n) = n + 1\ncode: invite\ntrigger scene_One\nscene: scene_One\n{staging}"
         );
         let files = [("a.osl", &*script), ("world.toml", WORLD), ("thorp.toml", "[deck]\nrepeat_after = \"2 seasons\"")];
         let game = game(&files);
