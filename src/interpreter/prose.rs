@@ -11,6 +11,9 @@ use crate::interpreter::values;
 use crate::syntax::ast::Part;
 use crate::world::Dice;
 
+/// What each part of some prose counts as, beside an instruction of register code.
+const PART_WORK: u64 = 16;
+
 /// In the order of the choices of a pronoun or a selector.
 #[derive(Clone, Copy)]
 pub(super) enum Gender {
@@ -32,6 +35,10 @@ pub(super) fn render_as_written(
     rendered
         .and_then(|()| check_length(machine, &text))
         .and_then(|()| machine.visit(text.len()))
+        .and_then(|()| {
+            let parts = prose.parts.len() as u64;
+            machine.budget.count_work(PART_WORK * (parts + 1))
+        })
         .map_err(|fault| fault.at(prose.span))?;
     Ok(text)
 }
