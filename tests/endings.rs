@@ -260,8 +260,9 @@ fn why_explains_endings_actions_priorities_and_used_responses() {
 
 #[test]
 fn every_line_that_is_offered_in_the_inn_works() {
+    let folder = project("tests/released/games/inn");
     let files = ["inn.osl", "things.dat", "world.toml"].map(|name| {
-        let text = std::fs::read_to_string(project("scripts/inn").join(name)).unwrap();
+        let text = std::fs::read_to_string(folder.join(name)).unwrap();
         (name, text)
     });
     let inn = game(&files.each_ref().map(|(name, text)| (*name, text.as_str())));

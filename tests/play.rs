@@ -38,7 +38,7 @@ fn the_inn_can_be_played_to_its_end() {
         "quit",
         "look",
     ];
-    let inn = project("scripts/inn");
+    let inn = project("tests/released/games/inn");
     snapshot(
         "play_inn",
         &Folder::with(&[]).dialogue(&shlex::try_quote(inn.to_str().unwrap()).unwrap(), &commands),
