@@ -51,7 +51,7 @@ fn microseconds(play: &mut Playthrough, commands: &[Command]) -> f64 {
             assert!(!events.iter().any(is_amiss), "{events:?}");
         }
     };
-    median((0..ROUNDS).map(|_| timed(&mut round).1).collect()) * 1000.0
+    median((0..ROUNDS).map(|_| timed(&mut round).1).collect()) * 1e6
 }
 
 fn world(candles: usize) -> String {

@@ -69,7 +69,7 @@ fn nothing_hidden_or_in_the_dark_is_seen() {
         &[("more.dat", drip)],
     );
     let commands = "open chest|light candle|look|look cobweb|look ghost|open chest|look|take shroud\
-        |do Destroy(item1)|put candle in chest|close chest|open chest|do box.open = true|wait 1 hour|look";
+        |do Destroy(item1)|put candle in chest|close chest|open chest|wait 1 hour|do hall.light = 5|look";
     snapshot("adventure_seeing", &played(&folder, " --builder", commands));
 }
 
@@ -97,7 +97,7 @@ const CHAT: (&str, &str) = (
 fn people_talk_take_gifts_and_trade() {
     let items = "apple@mabel apple@mabel apple@mabel cape@orm pebble@player key@player";
     let commands = "talk to mabel|talk to orm|ask mabel|ask mabel about golden things|tell her about the idol\
-        |ask mabel about rain|ask orm about rain|look cape|take cape|wear cape|eat apple|look mabel|buy cape|buy apples\
+        |ask mabel about rain|ask about the pebble|ask orm about rain|look cape|take cape|wear cape|eat apple|look mabel|buy cape|buy apples\
         |buy apple from orm|sell key|sell apple|give key to orm|give mabel key|give pebble|attack orm|attack me|look me";
     snapshot(
         "adventure_people",
@@ -126,7 +126,7 @@ fn players_type_as_they_like() {
     let folder = hall(more, "apple apple apple key cape", &[]);
     let commands = "g|take five apples|drop all but apples|drop two apples and then take key, cape. i|take banana then i\
         |look Mr. North|drop key. up|time|save one.toml|eat all|again|load one.toml|i|load|restart|i|exit|i";
-    snapshot("adventure_typing", &played(&folder, " --seed 1", commands));
+    snapshot("adventure_typing", &played(&folder, "", commands));
 }
 
 #[test]

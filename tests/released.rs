@@ -38,6 +38,18 @@ fn run_and_save(command: &str, typed: &str) -> (Ran, String) {
     (ran, scratch.read("save.toml"))
 }
 
+/// The base catalogue grows, so a trace gives other line numbers in it.
+fn without_base_lines(printed: &str) -> String {
+    let mut kept = String::new();
+    for line in printed.split_inclusive('\n') {
+        match line.splitn(3, ':').collect::<Vec<_>>()[..] {
+            [file, _, rest] if file.starts_with("<base>/") => kept.extend([file, ":", rest]),
+            _ => kept.push_str(line),
+        }
+    }
+    kept
+}
+
 /// A later format may add lines, and describes a waiting run in its own way.
 fn assert_holds_all_of(save: &str, released: &str, name: &str) {
     let mut lines = save.lines();
@@ -58,7 +70,12 @@ fn the_released_games_print_and_save_what_they_did() {
         let typed = std::fs::read_to_string(project(&format!("tests/released/typed/{name}.txt")));
         let (ran, save) = run_and_save(&command, &typed.unwrap_or_default());
         let printed = format!("{}--- status {}\n{}", ran.out, ran.status, ran.err);
-        assert_eq!(printed, kept(&format!("printed/{name}.txt")), "{name}");
+        let released = kept(&format!("printed/{name}.txt"));
+        assert_eq!(
+            without_base_lines(&printed),
+            without_base_lines(&released),
+            "{name}"
+        );
         assert_holds_all_of(&save, &kept(&format!("saves/{name}.toml")), &name);
 
         let game = command.split(' ').nth(1).unwrap();

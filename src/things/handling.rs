@@ -31,8 +31,9 @@ pub(super) fn refusal<'a>(
     let holder = machine.world.link(thing, Name::AT);
     let is_carried = places::carrier(machine, thing) == Some(actor);
     let phrase = match (verb, deed.target) {
-        (Common::Take, Some(from)) if holder != Some(from) => "not_inside",
         (Common::Take, _) if holder == Some(actor) => "already_held",
+        (Common::Take, Some(from)) if holder != Some(from) => "not_inside",
+        (Common::Give, _) if !is_carried && places::is_being(machine, thing) => "cannot",
         (Common::Put, Some(target)) if holder == Some(target) => {
             match features::is_base_active(machine, target, SUPPORTER)? {
                 true => "already_on",

@@ -33,15 +33,21 @@ impl World {
     }
 
     /// A copy of a value without the entities that are gone.
-    #[inline]
+    #[inline(always)]
     pub fn living(&self, value: &Value) -> Value {
         match value {
             Value::Whole(whole) => Value::Whole(*whole),
-            _ if self.liveness_stamp == 0 => value.clone(),
-            _ => self
-                .without_the_destroyed(value)
-                .unwrap_or_else(|| value.clone()),
+            Value::Text(text) => Value::Text(text.clone()),
+            Value::Entity(entity) if self.liveness_stamp == 0 => Value::Entity(*entity),
+            _ => self.other_living(value),
         }
+    }
+
+    #[inline(never)]
+    fn other_living(&self, value: &Value) -> Value {
+        let is_whole = self.liveness_stamp == 0;
+        let thinned = (!is_whole).then(|| self.without_the_destroyed(value));
+        thinned.flatten().unwrap_or_else(|| value.clone())
     }
 
     pub(super) fn renew_liveness_stamp(&mut self) {

@@ -8,7 +8,7 @@ use std::hint::cold_path;
 use super::code::{Filter, Instruction, Turns};
 use super::numbers::{self, Number};
 use super::operand::{Home, Operand, Register};
-use crate::base::{Entity, Name, Value};
+use crate::base::{Entity, Name, Text, Value};
 use crate::interpreter::Rules;
 use crate::world::Entities;
 
@@ -167,15 +167,29 @@ impl Places<'_> {
             cold_path();
             return Read::Unusual;
         }
+        if let Value::Text(text) = found {
+            let text = text.clone();
+            return self.put_text(to, text);
+        }
         let copy = self.copy_for(to, found);
         self.put_other(to, copy)
+    }
+
+    /// It takes the bare text, so that no whole value is laid out in memory on the way.
+    #[inline(never)]
+    fn put_text(&mut self, to: Operand, text: Text) -> Read {
+        match self.open_slot(to) {
+            Some(Value::Text(old)) => *old = text,
+            Some(slot) => overwrite(slot, Value::Text(text)),
+            None => return Read::Unusual,
+        }
+        Read::Stored
     }
 
     /// `nothing` for a variable is unusual, since it then takes its declared value.
     #[inline(never)]
     fn copy_for(&self, to: Operand, value: &Value) -> Option<Value> {
         match value {
-            Value::Text(text) => Some(Value::Text(text.clone())),
             Value::Nothing if to.home == Home::Variable => None,
             _ => self.entities.living(value).cloned(),
         }

@@ -91,7 +91,9 @@ impl<'a> Turn<'_, 'a> {
         // "take" alone is not told that a table cannot be taken, but is told what a rule says.
         if if_none.is_some() {
             refused.retain(|(deed, refusal)| {
-                matches!((&deed.verb, refusal), (Verb::Common(_), Refusal::Of(..)))
+                let is_by_rule =
+                    matches!((&deed.verb, refusal), (Verb::Common(_), Refusal::Of(..)));
+                is_by_rule && !refusal.blames_target()
             });
         }
         let exact: Set<Entity> = things.exact.iter().copied().collect();
@@ -184,7 +186,8 @@ impl<'a> Turn<'_, 'a> {
 pub(super) fn nothing_for(verb: Common) -> &'static str {
     match verb {
         Common::Take => "nothing_to_take",
-        Common::Drop | Common::Give => "carrying_nothing",
+        Common::Drop => "carrying_nothing",
+        Common::Give => "say_what",
         Common::Read => "nothing_here_to_read",
         Common::Put => "put_where",
         _ => "cannot_here",

@@ -90,6 +90,8 @@ impl<'a> Turn<'_, 'a> {
                         }
                     };
                 let rank = Rank {
+                    // A well's "drop in" is not what a plain "drop" means.
+                    yields: sense != Sense::Own && takes_target && reading.target.is_empty(),
                     is_loose,
                     ..self.rank(reading, sense)
                 };

@@ -74,6 +74,7 @@ impl<'r> Request<'r> {
 pub(crate) fn act(machine: &mut Machine, request: &Request) -> Outcome<Acted> {
     let referents = state::referents(machine);
     let chosen = std::mem::take(&mut referents.chosen);
+    referents.offered.clear();
     let antecedent = referents.antecedent.take();
     let given_target = request.target.or(referents.supplied_target.take());
     machine.visit(request.text.len())?;
@@ -204,6 +205,17 @@ impl<'a> Turn<'_, 'a> {
             {
                 return self.run(&deed).map(Ok);
             }
+            // In "ask about the sword", the sword is not who is asked.
+            Sense::Common(Common::Ask | Common::Tell)
+                if reading.length > 1
+                    && reading.target.is_empty()
+                    && !reading.thing.is_empty()
+                    && all
+                        .iter()
+                        .any(|other| other.reading.target == reading.thing) =>
+            {
+                return Ok(Err(Puzzle::NoVerb));
+            }
             Sense::Common(verb @ (Common::Ask | Common::Tell)) if !things.all.is_empty() => {
                 return self.discuss(verb, &things, reading.target).map(Ok);
             }
@@ -294,7 +306,11 @@ impl<'a> Turn<'_, 'a> {
                 .is_none_or(|it| !super::is_being(self.machine, it))
         });
         match deeds.first().and_then(|deed| deed.thing) {
-            Some(person) if subject.is_empty() => {
+            Some(person)
+                if subject.is_empty()
+                    && person != actor
+                    && super::is_being(self.machine, person) =>
+            {
                 Refusal::about("ask_about", person).tell(self.machine, actor)
             }
             _ => self.choose_and_run(deeds, people, None, None),

@@ -57,9 +57,10 @@ impl<'a> Turn<'_, 'a> {
             return Ok(Refusal::about("out_of_reach", thing));
         }
         let telling: Vec<String> = telling.iter().map(|word| self.as_typed(word)).collect();
-        let phrase = match self.machine.world.location_of(self.request.actor) {
-            Some(place) if sight::is_dark(self.machine, place)? => "not_in_the_dark",
-            _ => "not_here",
+        let phrase = if self.is_in_the_dark()? {
+            "not_in_the_dark"
+        } else {
+            "not_here"
         };
         Ok(Refusal::Phrase(
             phrase,
@@ -74,14 +75,7 @@ impl<'a> Turn<'_, 'a> {
         };
         let known = first_words(self.machine);
         if known.contains(first) {
-            let named = match rest {
-                [] => self.request.thing,
-                _ if are_fillers(self.machine, rest) => None,
-                _ => self.meant(rest)?.all.first().copied(),
-            };
-            return Ok(named.map_or(Refusal::plain("cannot_here"), |thing| {
-                Refusal::about("cannot", thing)
-            }));
+            return self.useless_verb(rest);
         }
         if let Some(&thing) = matching::matching(self.machine, &self.reach, typed)?
             .all
@@ -101,6 +95,36 @@ impl<'a> Turn<'_, 'a> {
             }
             None => Refusal::Phrase("unknown_verb", about),
         })
+    }
+
+    /// For a verb that nothing in reach has.
+    fn useless_verb(&mut self, noun: &[String]) -> Outcome<Refusal<'a>> {
+        let is_bare = are_fillers(self.machine, noun);
+        let named = match is_bare {
+            true => self.request.thing.filter(|_| noun.is_empty()),
+            false => self.meant(noun)?.all.first().copied(),
+        };
+        let Some(thing) = named else {
+            return match !is_bare && self.is_in_the_dark()? {
+                true => self.unseen(noun),
+                false => Ok(Refusal::plain("cannot_here")),
+            };
+        };
+        let keeper = sight::keeper(self.machine, thing, self.request.actor)?;
+        let about = About {
+            target: keeper,
+            ..About::thing(thing)
+        };
+        let is_anothers = keeper.is_some() && self.belongings.contains(&thing);
+        Ok(Refusal::Phrase(
+            if is_anothers { "not_yours" } else { "cannot" },
+            about,
+        ))
+    }
+
+    fn is_in_the_dark(&mut self) -> Outcome<bool> {
+        let place = self.machine.world.location_of(self.request.actor);
+        place.map_or(Ok(false), |place| sight::is_dark(self.machine, place))
     }
 
     /// A word of the command with its accents, for a reply to quote.

@@ -154,7 +154,8 @@ impl<'a> Turn<'_, 'a> {
             let groups = match (&each[..], portion.amount) {
                 ([], Amount::Everything) => {
                     let phrase = match common {
-                        Some(Common::Put) => "carrying_nothing",
+                        _ if !selection.excepted.is_empty() => "nothing_else",
+                        Some(Common::Put | Common::Give) => "carrying_nothing",
                         verb => verb.map_or("cannot_here", nothing_for),
                     };
                     Refusal::plain(phrase).tell(self.machine, self.request.actor)?;

@@ -23,6 +23,7 @@ impl Lints<'_> {
         }
         for place in world.of_kind(Name::LOCATION) {
             self.post(place);
+            self.darkness(place);
         }
         self.conversations();
     }
@@ -37,8 +38,32 @@ impl Lints<'_> {
         let Some(fault) = fault else { return };
         let id = self.world.id(entity);
         let places = self.game.places();
-        if let Some(place) = places.property(&id, property).or(places.entity(&id)) {
+        let listed = || {
+            let place = self.world.link(entity, Name::AT)?;
+            let position = self
+                .world
+                .linked(Name::PROP, Name::AT, place)
+                .position(|prop| prop == entity)?;
+            places.element(&self.world.id(place), "props", position)
+        };
+        if let Some(place) = places
+            .property(&id, property)
+            .or(places.entity(&id))
+            .or_else(listed)
+        {
             self.warn(code, fault.at(place));
+        }
+    }
+
+    fn darkness(&mut self, place: Entity) {
+        let Some(dark) = self.world.names().find("dark") else {
+            return;
+        };
+        let is_read = self.survey.reads.contains_key(&Holder::Property(dark));
+        if matches!(self.world.stored(place, dark), Value::Bool(true)) && !is_read {
+            let idle =
+                fault!("`dark` means nothing to the engine"; "write components = [\"dark\"]");
+            self.warn_of("misspelt-setting", place, "dark", Some(idle));
         }
     }
 

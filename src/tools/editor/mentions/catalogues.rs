@@ -98,6 +98,7 @@ impl Finder<'_> {
             }
             ("feature" | "requires_feature", ..) => Sort::Feature,
             ("condition", ..) => Sort::Condition,
+            ("talk", 0, _) => Sort::Global,
             ("components", ..) => Sort::Component,
             ("props", ..) | ("drives", 0, _) => Sort::Type,
             ("drives" | "while", ..) => Sort::Property,

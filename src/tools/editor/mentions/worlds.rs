@@ -97,6 +97,9 @@ impl Finder<'_> {
                 let id = self.text(bare).trim_start_matches("script:");
                 self.add_path(self.span_of(bare, id), '/', &Sort::Type);
             }
+            Some(_) if same_name(item.key, "when") || same_name(item.key, "talk") => {
+                self.push(Sort::Global, bare, Act::Uses, None);
+            }
             Some(_) if same_name(item.key, "says") => self.words_in(item.span()),
             Some(_) => {
                 if let Some(sort) = named {
