@@ -2,6 +2,8 @@
 
 use serde_json::{Value, json};
 
+use thorp::Command;
+
 use crate::support::{Folder, game, new_world, project, snapshot};
 
 const RAID: &str =
@@ -187,4 +189,38 @@ fn a_host_may_write_its_paths_as_windows_does() {
     ]);
     let reply = new_world(&game, 1).send_json(r#"{"command":"evaluate","expression":"gold"}"#);
     assert_eq!(serde_json::to_value(reply).unwrap()[0]["value"], 4);
+}
+
+#[test]
+fn an_answer_that_names_a_question_which_no_longer_waits_is_refused() {
+    let script = "first = ChooseYesNo(\"One?\")\nsecond = ChooseYesNo(\"Two?\")\n";
+    let mut play = new_world(&game(&[("a.osl", script)]), 1);
+    assert_eq!(play.question_number(), None);
+    play.send(Command::run("a")).unwrap();
+    let mut earlier = vec![play.question_number().unwrap()];
+    for same in [
+        Command::resume(),
+        Command::set("other", 1),
+        Command::status(),
+    ] {
+        play.send(same).unwrap();
+        assert_eq!(play.question_number(), Some(earlier[0]));
+    }
+    let steps = [
+        vec![Command::answer_to(earlier[0], true)],
+        vec![Command::undo()],
+        vec![Command::abandon(), Command::run("a")],
+    ];
+    for step in steps {
+        for command in step {
+            play.send(command).unwrap();
+        }
+        let before = play.save().unwrap();
+        for &stale in &earlier {
+            let refusal = play.send(Command::answer_to(stale, true)).unwrap_err();
+            assert_eq!(refusal.diagnostics[0].code.as_deref(), Some("stale-answer"));
+        }
+        assert_eq!(play.save().unwrap(), before);
+        earlier.push(play.question_number().unwrap());
+    }
 }

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use crate::support::{Folder, project};
+use crate::support::{Folder, project, snapshot};
 
 const FORD: &str = "var cattle = 3\ncode: begin\n@start\ntrigger ford\ntrigger flood 2 seasons\n\n\
     scene: ford\ntext: A river.\nResponse 1: Wade.\n  sagaText: We waded.\n  cattle -= 1\n\
@@ -211,12 +211,11 @@ fn it_takes_only_small_json_posts() {
 #[test]
 fn it_serves_every_file_of_its_page_and_no_other() {
     let server = Server::ford();
-    for file in std::fs::read_dir(project("web/page"))
-        .unwrap()
-        .map(Result::unwrap)
-    {
-        let (status, head, body) =
-            server.send(&format!("GET /{}", file.file_name().display()), "", "");
+    let page = project("web/page");
+    let entries = walkdir::WalkDir::new(&page).into_iter().map(Result::unwrap);
+    for file in entries.filter(|entry| entry.file_type().is_file()) {
+        let path = file.path().strip_prefix(&page).unwrap();
+        let (status, head, body) = server.send(&format!("GET /{}", path.display()), "", "");
         assert_eq!(
             (status, body),
             (200, std::fs::read_to_string(file.path()).unwrap())
@@ -401,4 +400,90 @@ fn it_reloads_past_ignored_files() {
         labels(&server.once(|state| labels(state) != ["Wade."])),
         ["Swim."]
     );
+}
+
+const ODD_VALUES: &str = r#"
+[vars]
+tiny = 1e-7
+third = 0.30000000000000004
+huge = -1.5e300
+number_text = "12"
+marked = "@@home <b> \"q\" \\ /"
+lines = "one\ntwo\r\n\tthree\u0007"
+empty = ""
+list = ["a\"b", "<b>", "x, (y", 1e-7, true, [], ["@asa", "@script:ford"], "@person-3"]
+record = { z = 1, "two words" = { "a:b" = ["é"], "" = "@asa" }, a = {} }
+script = "@script:ford"
+[person.person-3]
+spouse = "@asa"
+[person.asa]
+spouse = "@person-3"
+"#;
+
+#[test]
+fn every_value_that_is_shown_is_read_back_the_same() {
+    let town = project("scripts/town").display().to_string();
+    for path in ["game", &town] {
+        let server = Server::of(
+            &[("game/ford.osl", FORD), ("game/world.toml", ODD_VALUES)],
+            path,
+        );
+        let save = || server.expect(200, json!({ "view": { "view": "save" } }));
+        let before = save();
+        let mut lists = vec![server.list("variables", "", 1000)];
+        for id in each(&server.list("entities", "", 60)["rows"], "id") {
+            lists.push(server.expect(200, json!({ "view": { "view": "properties", "id": id } })));
+        }
+        for row in lists
+            .iter()
+            .flat_map(|list| list["rows"].as_array().unwrap())
+        {
+            let to = json!({ row["form"].as_str().unwrap(): row["value"] });
+            let set =
+                json!({ "action": "set", "owner": row["owner"], "name": row["name"], "to": to });
+            // A value that was read as any other would be stored, as a step to undo.
+            assert_eq!(server.act(set)["can_undo"], false, "{row}");
+        }
+        assert_eq!(save(), before);
+    }
+}
+
+#[test]
+fn a_mistyped_value_is_refused_and_changes_nothing() {
+    let world = "[location.pub]\n[person.asa]\nat = \"@pub\"\nage = 3\n[clan.elk]\n[vars]\nourClan = \"@elk\"\n";
+    let server = Server::of(
+        &[("game/ford.osl", FORD), ("game/world.toml", world)],
+        "game",
+    );
+    let mut replies = String::new();
+    for (name, typed) in [
+        ("age", "fifty"),
+        ("age", "ture"),
+        ("age", "catle + 1"),
+        ("age", "asa.aeg * 2"),
+        ("age", "pub.age"),
+        ("age", " "),
+        ("age", "1e999"),
+        ("age", "List(asa, assa)"),
+        ("age", "List(1, , 2)"),
+        ("age", "Record(a 1)"),
+        ("age", "@nobody"),
+        (
+            "age",
+            &format!("{}{}", "List(".repeat(5000), ")".repeat(5000)),
+        ),
+        ("at", "pubb"),
+        ("at", "5"),
+        ("at", "\"pub\""),
+        ("id", "1"),
+        ("two words", "1"),
+    ] {
+        let to = json!({ "expression": typed });
+        let set = json!({ "action": "set", "owner": "asa", "name": name, "to": to });
+        let refusal = server.expect(422, json!({ "act": set }));
+        let [text, hint] = ["text", "hint"].map(|field| each(&refusal, field).concat());
+        replies += &format!("{name} = {typed:.30}\n  {text}\n  {hint}\n");
+        assert_eq!(server.state()["can_undo"], false, "{typed}");
+    }
+    snapshot("workbench_refusals", &replies);
 }

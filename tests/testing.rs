@@ -327,3 +327,31 @@ fn a_hook_is_made_lean_in_each_season_and_with_what_it_comes_to_trigger() {
     let late = "code: days\n@eachDay\n[Day = 9 AND .farmers >= 0] trigger levy\n\nnews: levy\ngold = 100 / .farmers\n";
     assert_one_repeatable_failure(&game(late), "`elk.farmers` is 0");
 }
+
+#[test]
+fn the_report_has_the_warnings_and_writes_numbers_in_full() {
+    let script = "var debt = 0\nvar rate = 0.01\nvar hoard = 1400000\n\
+        code: yearly\n@eachSeason\ndebt -= 50000\nrate += 0.01\nourClan.gold += 1\ntext: <title>\n";
+    let world = "[clan.elk]\ngold = 1\n[vars]\nourClan = \"@elk\"\n";
+    let folder = Folder::with(&[("game/a.osl", script), ("game/world.toml", world)]);
+    let plots = "--plot debt --plot rate+0*Year --plot hoard --plot .glod";
+    let slip = "nothing in this game has a property `glod`, so it is not plotted";
+    folder
+        .thorp(&format!(
+            "test game --years 1 --runs 1 --report r.html {plots}"
+        ))
+        .reports(slip)
+        .reports("did you mean `gold`?")
+        .ends(0);
+    let report = folder.read("r.html");
+    for piece in [
+        slip,
+        "text: &lt;title&gt;",
+        ">-200,000<",
+        ">0.04<",
+        "ends at 1,400,000",
+    ] {
+        assert!(report.contains(piece), "{piece} is not in {report}");
+    }
+    assert_eq!(report.matches("<figure>").count(), 3);
+}

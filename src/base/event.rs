@@ -136,9 +136,14 @@ pub enum Event {
         text: String,
     },
     /// Ends the reply to a command in JSON. `ok` is false if the command was refused, and `waiting` is
-    /// whether a question now waits.
+    /// whether a question now waits. `question` is its number, which an answer may name.
     #[non_exhaustive]
-    Ready { ok: bool, waiting: bool },
+    Ready {
+        ok: bool,
+        waiting: bool,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        question: Option<u64>,
+    },
     /// Something is amiss, but play goes on.
     Warning(Box<Diagnostic>),
     /// A run failed and was undone. The world is still playable.

@@ -26,6 +26,21 @@ pub(super) fn load_game(paths: &[PathBuf]) -> Result<Game, Stop> {
 
 /// Each file of a game, and where it is on the disk.
 pub(super) fn read_game(paths: &[PathBuf]) -> Outcome<Vec<(PathBuf, File)>> {
+    Ok(read_all(find_game(paths)?)?
+        .into_iter()
+        .map(|(found, file)| (found.on_disk, file))
+        .collect())
+}
+
+/// Where each file of a game is on the disk.
+pub(super) fn list_game(paths: &[PathBuf]) -> Outcome<Vec<PathBuf>> {
+    Ok(find_game(paths)?
+        .into_iter()
+        .map(|found| found.on_disk)
+        .collect())
+}
+
+fn find_game(paths: &[PathBuf]) -> Outcome<Vec<Found>> {
     let mut found = Vec::new();
     for path in paths {
         let more = if path.is_dir() {
@@ -47,10 +62,7 @@ pub(super) fn read_game(paths: &[PathBuf]) -> Outcome<Vec<(PathBuf, File)>> {
         }
         found.extend(more);
     }
-    Ok(read_all(found)?
-        .into_iter()
-        .map(|(found, file)| (found.on_disk, file))
-        .collect())
+    Ok(found)
 }
 
 /// Whatever a folder has of a game, even if that is nothing, by the paths within it.

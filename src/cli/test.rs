@@ -81,7 +81,7 @@ fn run_tests(arguments: &Arguments, guard: &mut Guard, output: &mut Output) -> R
     let read = |(path, bytes): &(PathBuf, Vec<u8>)| {
         Transcript::read(&path.display().to_string(), bytes, &program.settings.limits)
     };
-    let plan = Plan {
+    let mut plan = Plan {
         seed: arguments.seed,
         runs: arguments.runs,
         years: arguments.years,
@@ -95,14 +95,18 @@ fn run_tests(arguments: &Arguments, guard: &mut Guard, output: &mut Output) -> R
         is_updating: arguments.update,
         word: |event, captions, text| StoryText::new(None, false).render(event, captions, text),
     };
-    plan.check_plots(&game)?;
+    let mut warnings = Vec::new();
+    if !arguments.plot.is_empty() {
+        warnings = plan.check_plots(&game)?;
+    }
     let bar = progress::bar("Testing", plan.jobs(&game).len() as u64);
     bar.tick();
     let findings = test::run(&game, &plan, || bar.inc(1));
     bar.finish_and_clear();
     let findings = findings?;
 
-    for warning in findings.warnings.values() {
+    warnings.extend(findings.warnings.values().cloned());
+    for warning in &warnings {
         output.event(&Event::Warning(warning.clone().into()))?;
     }
     let told: Vec<String> = findings
@@ -128,6 +132,7 @@ fn run_tests(arguments: &Arguments, guard: &mut Guard, output: &mut Output) -> R
             findings: &findings,
             coverage: &coverage,
             told: &told,
+            warnings: &warnings,
             are_plots_chosen,
         };
         guard.write(path, Purpose::Report, report.page(), output)?;

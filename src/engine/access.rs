@@ -4,7 +4,8 @@
 use std::ops::ControlFlow;
 
 use super::{File, Game, Options, Playthrough};
-use crate::base::{Error, Event, Outcome, Value};
+use crate::base::{Diagnostic, Error, Event, Outcome, Value};
+use crate::compile::Expr;
 use crate::interpreter::assign;
 use crate::interpreter::translation;
 use crate::interpreter::{Machine, Probe};
@@ -17,16 +18,33 @@ pub(crate) type Receiver<'r> = &'r mut dyn FnMut(Event) -> ControlFlow<()>;
 impl Playthrough {
     /// The same world in another version of its game.
     pub(crate) fn reopened(&self, game: &Game) -> Result<Playthrough, Error> {
-        let world = Some(File::new("the world in play", self.save()?));
+        self.reopened_from(self.save()?, game)
+    }
+
+    /// What is amiss is given no place in the save, which is no file that a writer could open.
+    pub(super) fn reopened_from(&self, save: String, game: &Game) -> Result<Playthrough, Error> {
+        const NAME: &str = "the world in play";
+        let unplace = |diagnostic: &mut Diagnostic| {
+            diagnostic.place.take_if(|place| place.file == NAME);
+        };
+        let world = Some(File::new(NAME, save));
         let language = self.language.as_ref().map(|language| language.code.clone());
-        let mut play = Playthrough::open(
-            game,
-            Options {
-                world,
-                language,
-                ..Options::default()
-            },
-        )?;
+        let options = Options {
+            world,
+            language,
+            ..Options::default()
+        };
+        let mut play = Playthrough::open(game, options).map_err(|mut error| {
+            error.diagnostics.iter_mut().for_each(unplace);
+            error
+        })?;
+        for event in &mut play.host.events {
+            if let Event::Warning(warning) = event {
+                unplace(warning);
+            }
+        }
+        play.question_number = self.question_number + 1;
+        play.take_scene_start_from(self);
         if let Some(person) = self.host.states.get::<things::State>().acting_as {
             let id = self.state.world.id(person);
             play.host.states.get_mut::<things::State>().acting_as =
@@ -72,6 +90,40 @@ impl Playthrough {
     /// How many commands have changed the world and not been undone.
     pub(crate) fn changes(&self) -> usize {
         self.undo.height()
+    }
+
+    /// How many of those can still be undone.
+    pub(crate) fn undoable_changes(&self) -> usize {
+        self.undo.reach()
+    }
+
+    /// Keeps the numbers of its questions apart from those of a playthrough that it replaces.
+    pub(crate) fn number_questions_from(&mut self, first: u64) {
+        self.question_number = first;
+    }
+
+    /// Compiles a pure expression, and looks at the world with it.
+    pub(crate) fn with_expression<T>(
+        &mut self,
+        text: &str,
+        look: impl FnOnce(&mut Machine, &Expr) -> Outcome<T>,
+    ) -> Result<T, Error> {
+        self.with_runner(&mut |_| ControlFlow::Continue(()), |runner| {
+            runner.with_typed("expression", text, |runner, file| {
+                let expr = runner.compile_expression(file)?;
+                runner.machine.renew_budget();
+                runner.machine.look(|machine| look(machine, &expr))
+            })
+        })
+    }
+
+    /// As `Command::Set`, whose value would lose the order of a record's fields.
+    pub(crate) fn set(&mut self, receive: Receiver, name: &str, value: Value) -> Result<(), Error> {
+        self.with_runner(receive, |runner| {
+            runner.set(name, |_| Ok(value))?;
+            runner.deliver();
+            Ok(())
+        })
     }
 
     /// Looks at the world. Whatever that changes or says is dropped.

@@ -191,6 +191,7 @@ impl CommandRunner<'_> {
         self.undo
             .push(super::undo::Moment::now(&mut self.machine, self.agenda));
         frames::end_run(&mut self.machine);
+        *self.question_number += 1;
         self.machine.renew_budget();
         self.perform(Task::Run(script, Vec::new()), None);
     }
@@ -304,7 +305,7 @@ impl CommandRunner<'_> {
         }
     }
 
-    fn play(
+    pub fn play(
         &mut self,
         script: ScriptId,
         kind: FrameKind,
@@ -322,7 +323,7 @@ impl CommandRunner<'_> {
     }
 
     /// Runs something, and undoes all of it if it fails.
-    fn attempt(&mut self, run: impl FnOnce(&mut Self) -> Outcome) {
+    pub fn attempt(&mut self, run: impl FnOnce(&mut Self) -> Outcome) {
         *self.are_endings_due = true;
         let mark = self.machine.world.mark();
         let Err(mut fault) = run(self) else { return };
@@ -333,6 +334,7 @@ impl CommandRunner<'_> {
         }
         self.machine.report(fault);
         frames::end_run(&mut self.machine);
+        *self.question_number += 1;
         if self.machine.budget.is_row_too_long() {
             self.machine.budget.end_row_of_scripts();
             while let Some(ticket) = self

@@ -25,9 +25,14 @@ pub enum Command {
         #[serde(default)]
         arguments: Vec<HostValue>,
     },
-    /// Answers the waiting question. A text is read as a player would type it.
+    /// Answers the waiting question. A text is read as a player would type it. With the number of a
+    /// `question`, it is refused unless that is the one that waits.
     #[non_exhaustive]
-    Answer { value: HostValue },
+    Answer {
+        value: HostValue,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        question: Option<u64>,
+    },
     /// Drops the waiting run. What it has changed stays.
     #[non_exhaustive]
     #[serde(deserialize_with = "no_fields")]
@@ -122,6 +127,15 @@ impl Command {
     pub fn answer(value: impl Into<HostValue>) -> Command {
         Command::Answer {
             value: value.into(),
+            question: None,
+        }
+    }
+
+    /// [`Command::Answer`] to the question of a [number](crate::Playthrough::question_number).
+    pub fn answer_to(question: u64, value: impl Into<HostValue>) -> Command {
+        Command::Answer {
+            value: value.into(),
+            question: Some(question),
         }
     }
 

@@ -30,6 +30,7 @@ impl Playthrough {
         let ready = Event::Ready {
             ok: done.is_ok(),
             waiting: self.is_waiting(),
+            question: self.question_number(),
         };
         let refusals = done.err().into_iter().flat_map(|error| error.diagnostics);
         let _ = refusals

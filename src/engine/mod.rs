@@ -20,6 +20,7 @@ mod playthrough;
 #[cfg(test)]
 mod reference;
 mod requests;
+mod scene_starts;
 #[cfg(feature = "tools")]
 mod stage;
 mod trees;
@@ -37,6 +38,8 @@ pub use options::Options;
 #[cfg(feature = "tools")]
 pub(crate) use origins::{builtin_called, builtin_signatures, is_base_path};
 pub use playthrough::Playthrough;
+#[cfg(feature = "tools")]
+pub(crate) use scene_starts::Rewind;
 #[cfg(feature = "tools")]
 pub(crate) use stage::{Stage, Turn};
 pub(crate) use trees::Trees;

@@ -76,7 +76,7 @@ impl CommandRunner<'_> {
             translation::for_reader(machine, |machine| {
                 let mut offerer = Offerer::new(machine, player, may_act);
                 exits = offerer.exits();
-                things = offerer.things();
+                things = offerer.things(usize::MAX);
             });
         }
         let exits = exits.map_err(|fault| machine.report(fault));

@@ -23,6 +23,10 @@ pub struct Playthrough {
     pub(super) undo: UndoStack,
     subscriptions: Vec<Subscription>,
     pub(super) are_endings_due: bool,
+    /// Of the question that waits, or else of the next. It never goes down, even with undo.
+    pub(super) question_number: u64,
+    #[cfg(feature = "tools")]
+    pub(super) scene_starts: super::scene_starts::SceneStarts,
     /// The reader's language, unless it is the source's.
     pub(super) language: Option<Arc<Language>>,
 }
@@ -107,6 +111,9 @@ impl Playthrough {
             undo: UndoStack::default(),
             subscriptions: Vec::new(),
             are_endings_due: true,
+            question_number: 1,
+            #[cfg(feature = "tools")]
+            scene_starts: Default::default(),
             language,
         };
         let has_begun = play.state.has_begun;
@@ -163,6 +170,12 @@ impl Playthrough {
         !self.state.run.frames.is_empty()
     }
 
+    /// The number of the waiting question, for [`Command::answer_to`]. No other question of this
+    /// playthrough has it, nor has the same one when `undo` brings it back.
+    pub fn question_number(&self) -> Option<u64> {
+        self.is_waiting().then_some(self.question_number)
+    }
+
     /// Whether an ending has played. Only looking, saving and undoing still work then.
     pub fn is_over(&self) -> bool {
         self.state.world.is_over()
@@ -196,6 +209,8 @@ impl Playthrough {
             undo: UndoStack::default(),
             subscriptions: Vec::new(),
             are_endings_due: true,
+            question_number: 1,
+            scene_starts: Default::default(),
             language: self.language.clone(),
         }
     }
@@ -228,6 +243,9 @@ impl Playthrough {
             receive,
             is_stopped: false,
             are_endings_due: &mut self.are_endings_due,
+            question_number: &mut self.question_number,
+            #[cfg(feature = "tools")]
+            scene_starts: &mut self.scene_starts,
             pace: Default::default(),
         })
     }

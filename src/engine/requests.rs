@@ -32,6 +32,9 @@ pub(super) struct CommandRunner<'a> {
     pub is_stopped: bool,
     /// Whether anything has happened since the conditions of the endings were looked at.
     pub are_endings_due: &'a mut bool,
+    pub question_number: &'a mut u64,
+    #[cfg(feature = "tools")]
+    pub scene_starts: &'a mut super::scene_starts::SceneStarts,
     pub pace: super::agenda::Pace,
 }
 
@@ -48,7 +51,9 @@ impl CommandRunner<'_> {
                 self.with_typed("expression", &expression, Self::evaluate)
             }
             Command::Subscribe { name } => self.subscribe(name),
-            Command::Set { name, value } => self.set(&name, &value),
+            Command::Set { name, value } => self.set(&name, |machine| {
+                host_values::taken_from_host(machine, &value)
+            }),
             other => self
                 .carry_out_untyped(other)
                 .map_err(|fault| fault.into_error(self.machine.sources())),
@@ -60,6 +65,8 @@ impl CommandRunner<'_> {
     /// Hands the host what has happened, with any change to what it subscribed to before a
     /// question.
     pub fn deliver(&mut self) {
+        #[cfg(feature = "tools")]
+        self.keep_scene_start();
         let question = self.machine.events().pop_if(|last| last.is_question());
         for Subscription {
             name,
@@ -108,6 +115,13 @@ impl CommandRunner<'_> {
 
     fn carry_out_untyped(&mut self, command: Command) -> Outcome {
         let program = self.machine.program;
+        if let Command::Answer {
+            question: Some(question),
+            ..
+        } = command
+        {
+            self.check_is_waiting(question)?;
+        }
         if matches!(
             command,
             Command::Run { .. }
@@ -150,7 +164,7 @@ impl CommandRunner<'_> {
                 self.remember();
                 self.agenda.push(Task::Advance(minutes));
             }
-            Command::Answer { value } => {
+            Command::Answer { value, .. } => {
                 // An answer to a saved host call is the host's, even if it has not claimed the
                 // script again.
                 let lent = questions::offered_script(&self.machine)
@@ -187,6 +201,7 @@ impl CommandRunner<'_> {
             }
             Command::Abandon => {
                 self.remember();
+                *self.question_number += 1;
                 endings::finish_run(&mut self.machine);
             }
             Command::Undo => {
@@ -194,6 +209,7 @@ impl CommandRunner<'_> {
                     .undo
                     .pop()
                     .ok_or_else(|| fault!("there is nothing to undo"))?;
+                *self.question_number += 1;
                 moment.restore(&mut self.machine, self.agenda);
             }
             other => return self.carry_out_without_playing(other),
@@ -259,6 +275,17 @@ impl CommandRunner<'_> {
         Err(over.because(Cause::GameOver))
     }
 
+    fn check_is_waiting(&self, question: u64) -> Outcome {
+        if question == *self.question_number {
+            return Ok(());
+        }
+        let stale = fault!(
+            "that answer is for a question that no longer waits";
+            "nothing has changed; the story had already moved on"
+        );
+        Err(stale.because(Cause::StaleAnswer))
+    }
+
     /// A run that fails after an answer goes back to its question.
     fn answer(&mut self, answer: Answer) {
         self.undo.trim(&mut self.machine);
@@ -270,6 +297,7 @@ impl CommandRunner<'_> {
     pub fn answer_quietly(&mut self, answer: Answer) {
         self.remember();
         *self.are_endings_due = true;
+        *self.question_number += 1;
         if let Err(fault) = questions::answer(&mut self.machine, answer) {
             if let Some(question) = self.undo.pop() {
                 question.restore(&mut self.machine, self.agenda);
@@ -348,7 +376,11 @@ impl CommandRunner<'_> {
         changed
     }
 
-    fn set(&mut self, name: &str, value: &HostValue) -> Result<(), Error> {
+    pub fn set(
+        &mut self,
+        name: &str,
+        value: impl FnOnce(&Machine) -> Outcome<Value>,
+    ) -> Result<(), Error> {
         self.with_typed("name", name, |runner, file| {
             runner.machine.compile_typed(|program, sources, names| {
                 program.check_settable(sources, file, names)
@@ -357,7 +389,7 @@ impl CommandRunner<'_> {
         self.work();
         let value = self
             .check_not_over()
-            .and_then(|()| host_values::taken_from_host(&self.machine, value))
+            .and_then(|()| value(&self.machine))
             .map_err(|fault| fault.into_error(self.machine.sources()))?;
         self.remember();
         self.assign(&format!("{name} = newValue"), value)
@@ -406,7 +438,7 @@ impl CommandRunner<'_> {
         self.undo.push(Moment::now(&mut self.machine, self.agenda));
     }
 
-    fn compile_expression(&mut self, file: FileId) -> Outcome<Expr> {
+    pub fn compile_expression(&mut self, file: FileId) -> Outcome<Expr> {
         self.machine
             .compile_typed(|program, sources, names| program.typed_expression(sources, file, names))
     }

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use crate::base::Limit;
+use crate::base::{Entity, Limit};
 use crate::interpreter::{Machine, Run};
 use crate::things;
 use crate::world::Agenda;
@@ -26,6 +26,7 @@ pub(super) struct Moment {
     mark: Mark,
     run: Run,
     agenda: Agenda,
+    acting_as: Option<Entity>,
 }
 
 impl UndoStack {
@@ -44,6 +45,12 @@ impl UndoStack {
     #[cfg(feature = "tools")]
     pub fn height(&self) -> usize {
         self.height
+    }
+
+    /// How many steps can still be taken back.
+    #[cfg(feature = "tools")]
+    pub fn reach(&self) -> usize {
+        self.moments.len()
     }
 
     /// Frees the journal as far as it can. Only between runs, when nobody else holds a mark.
@@ -73,6 +80,7 @@ impl Moment {
             mark: machine.world.mark(),
             run,
             agenda: agenda.clone(),
+            acting_as: machine.state::<things::State>().acting_as,
         }
     }
 
@@ -88,9 +96,7 @@ impl Moment {
 
     pub fn restore(self, machine: &mut Machine, agenda: &mut Agenda) {
         machine.world.go_back_to(&self.mark);
-        let acting_as = machine.state::<things::State>().acting_as;
-        machine.state_mut::<things::State>().acting_as =
-            acting_as.filter(|&person| machine.world.is_alive(person));
+        machine.state_mut::<things::State>().acting_as = self.acting_as;
         machine.replace_run(self.run);
         *agenda = self.agenda;
     }

@@ -195,7 +195,7 @@ fn run_frameless(machine: &mut Machine, script: &Script) -> Outcome {
     }
 }
 
-pub(super) fn check_assignable(machine: &Machine, entity: Entity, name: Name) -> Outcome {
+pub(crate) fn check_assignable(machine: &Machine, entity: Entity, name: Name) -> Outcome {
     if matches!(name, Name::ID | Name::KIND) {
         bail!(
             "an entity's `.{}` never changes", machine.world.spelling(name);

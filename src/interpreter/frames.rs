@@ -47,6 +47,13 @@ pub(crate) fn start(
         .limits
         .check(Limit::ScriptsInARow, machine.budget.scripts_in_a_row)
         .map_err(|fault| fault.at(script.header()))?;
+    if machine.host.notes_entries {
+        machine.host.entry = Some(super::host::Entry {
+            mark: machine.world.mark(),
+            arguments: arguments.clone(),
+            with: with.to_vec(),
+        });
+    }
     machine.world.count_turn();
     machine.close_paragraph();
     machine.run.last_named = None;

@@ -3,7 +3,8 @@
 use super::trace::Tracer;
 use super::translation::RecentTranslations;
 use super::{Rules, States};
-use crate::base::{Event, Minutes, ScriptId, Set, Sources};
+use crate::base::{Event, Minutes, Name, ScriptId, Set, Sources, Value};
+use crate::world::Mark;
 
 pub(crate) struct Host {
     /// Those that have not been handed over yet.
@@ -18,7 +19,21 @@ pub(crate) struct Host {
     pub progress: Option<Box<dyn FnMut(Minutes) + Send>>,
     /// Whether it keeps every event until the command is over.
     pub is_gathering: bool,
+    /// Whether each start of a run is noted in `entry`.
+    pub notes_entries: bool,
+    pub entry: Option<Entry>,
     pub(super) recent_translations: RecentTranslations,
+}
+
+/// How a run began.
+#[cfg_attr(
+    not(feature = "tools"),
+    expect(dead_code, reason = "only the workbench starts a scene again")
+)]
+pub(crate) struct Entry {
+    pub mark: Mark,
+    pub arguments: Vec<Value>,
+    pub with: Vec<(Name, Value)>,
 }
 
 impl Host {
@@ -31,6 +46,8 @@ impl Host {
             states: (rules.systems.new_states)(),
             progress: None,
             is_gathering: false,
+            notes_entries: false,
+            entry: None,
             recent_translations: RecentTranslations::default(),
         }
     }

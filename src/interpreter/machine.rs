@@ -118,6 +118,12 @@ impl<'a> Machine<'a> {
         self.run.last_named = person;
     }
 
+    /// How the latest run began, if the host notes that and has not asked since.
+    #[cfg(feature = "tools")]
+    pub fn take_entry(&mut self) -> Option<super::host::Entry> {
+        self.host.entry.take()
+    }
+
     pub fn sources(&self) -> &Sources {
         &self.host.sources
     }

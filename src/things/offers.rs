@@ -53,10 +53,10 @@ impl<'m, 'a> Offerer<'m, 'a> {
         Ok(offers)
     }
 
-    pub fn things(&mut self) -> Outcome<Vec<ThingOffer>> {
+    pub fn things(&mut self, most: usize) -> Outcome<Vec<ThingOffer>> {
         let scene = Scene::around(self.machine, self.who)?;
         let mut offers = Vec::new();
-        for thing in scene.noticed(self.machine)? {
+        for thing in scene.noticed(self.machine)?.into_iter().take(most) {
             self.machine.renew_budget();
             let name = naming::label(self.machine, thing)?.one;
             let mut verbs = Vec::new();

@@ -214,20 +214,13 @@ pub(crate) fn typeable_words(machine: &mut Machine, who: Entity) -> Outcome<[Vec
 }
 
 /// Lines that somebody could type now: those that take an exit, and those that do something to a
-/// thing. With `takes_anything` they also try to take what cannot be taken, and what is unlisted.
+/// thing. They also try to take what cannot be taken, and what is unlisted.
 #[cfg(feature = "tools")]
-pub(crate) fn sample_lines(
-    machine: &mut Machine,
-    who: Entity,
-    takes_anything: bool,
-) -> Outcome<[Vec<String>; 2]> {
+pub(crate) fn sample_lines(machine: &mut Machine, who: Entity) -> Outcome<[Vec<String>; 2]> {
     let exits = super::going::exits_of(machine, who)?;
     let walks = exits.iter().map(|(name, _)| name.to_string()).collect();
     let scene = Scene::around(machine, who)?;
-    let things = match takes_anything {
-        true => [&scene.reach[..], &scene.belongings].concat(),
-        false => scene.noticed(machine)?,
-    };
+    let things = [&scene.reach[..], &scene.belongings].concat();
     let mut lines = Vec::new();
     for thing in things {
         let noun = naming::label(machine, thing)?.one;
@@ -237,7 +230,7 @@ pub(crate) fn sample_lines(
                 .iter()
                 .map(|phrasing| phrasing.line(&noun)),
         );
-        if takes_anything && machine.world.kind(thing) != Name::ITEM {
+        if machine.world.kind(thing) != Name::ITEM {
             lines.extend(first_of(machine, "take_verbs").map(|verb| format!("{verb} {noun}")));
         }
     }

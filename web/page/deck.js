@@ -1,13 +1,13 @@
 // The deck and the queue.
 
 import { act } from "./api.js";
-import { make, segments, span } from "./dom.js";
 import { explain, fold, grouped, listPanel, titled } from "./lists.js";
 import { obstacle, quoted, tree } from "./reasons.js";
+import { make, once, segments, span } from "./story/dom.js";
 
 /**
  * @typedef {keyof typeof STANDINGS} Standing
- * @typedef {{key: string, name: string, kind: string, standing: Standing, odds: number, why: import("./api.js").Reason}} Card
+ * @typedef {{key: string, name: string, kind: string, standing: Standing, can_play: boolean, odds: number, why: import("./api.js").Reason}} Card
  * @typedef {{order: number, key: string, name: string, due: string, with: string[]}} Trigger
  */
 
@@ -15,7 +15,7 @@ const STANDINGS = { in: "In the deck", out: "Out of the deck", called: "Played o
 
 /** @param {{key: string, name: string}} script */
 function playButton({ key, name }) {
-  const click = () => act({ action: "start", script: key });
+  const click = once(() => act({ action: "start", script: key }));
   return make("button", { type: "button", "data-key": `play ${key}`, "aria-label": `Play ${name}`, click }, "Play");
 }
 
@@ -26,7 +26,12 @@ function cardRow(card) {
   const detail = standing === "out" ? quoted(obstacle(why) ?? where) : [`${kind} · ${where}`];
   const percent = odds.toLocaleString("en", { style: "percent", maximumSignificantDigits: 2 });
   const summary = [span(`dot ${standing}`), titled(name, ...detail), standing === "in" && span("odds", percent)];
-  return fold(`card ${key}`, summary, async () => [tree(why.children ?? [], why.place)], playButton(card));
+  return fold(
+    `card ${key}`,
+    summary,
+    async () => [tree(why.children ?? [], why.place)],
+    card.can_play && playButton(card),
+  );
 }
 
 export function deckPanel() {

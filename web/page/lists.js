@@ -1,19 +1,20 @@
 // What the views share: a list that is searched and lengthened on the server, and rows that unfold.
 
 import { diagnosticsOf, view } from "./api.js";
-import { fill, make, span } from "./dom.js";
 import { problem, tree } from "./reasons.js";
+import { fill, make, span } from "./story/dom.js";
 
 /**
- * @typedef {import("./dom.js").Child} Child
+ * @typedef {import("./story/dom.js").Child} Child
+ * @typedef {{summary: Child[], load: () => Promise<Child[]>, button?: HTMLElement | false}} FoldParts
  * @typedef {{parts: HTMLElement[], refresh: () => Promise<void>}} Panel
  */
 
 const PAGE = 60;
 
 /**
- * The rows that are unfolded, with what each last held, so that a list drawn again does not jump.
- * @type {Map<string, HTMLElement>}
+ * The rows that are unfolded. They are used again when their list is drawn again, so that nothing jumps or loses focus.
+ * @type {Map<string, {row: HTMLElement, update: (parts: FoldParts) => void}>}
  */
 const unfolded = new Map();
 
@@ -41,7 +42,7 @@ export function loader(box, load) {
  */
 export function listPanel({ query, search, empty, controls, draw }) {
   let limit = PAGE;
-  const box = make("div", { class: "rows" });
+  const box = make("div", { class: "rows", tabindex: "-1" });
   const input = make("input", { type: "search", "aria-label": search, placeholder: search, spellcheck: "false" });
   const refresh = loader(box, async () => {
     /** @type {{total: number, rows: Row[], counts?: number[]}} */
@@ -72,19 +73,31 @@ export function listPanel({ query, search, empty, controls, draw }) {
  * @param {string} key
  * @param {Child[]} summary
  * @param {() => Promise<Child[]>} load
- * @param {HTMLElement} [button]
+ * @param {HTMLElement | false} [button]
  */
 export function fold(key, summary, load, button) {
-  const body = unfolded.get(key) ?? make("div", { class: "body" });
-  const details = make("details", {}, make("summary", { "data-key": key }, ...summary));
+  const open = unfolded.get(key);
+  open?.update({ summary, load, button });
+  if (open) return open.row;
+  let latestLoad = load;
+  const heading = make("summary", { "data-key": key }, ...summary);
+  const body = make("div", { class: "body", tabindex: "-1" });
+  const details = make("details", {}, heading, body);
+  const row = make("div", { class: "fold" }, details, button);
+  const refresh = loader(body, () => latestLoad());
+  /** @param {FoldParts} parts */
+  const update = (parts) => {
+    latestLoad = parts.load;
+    fill(heading, parts.summary);
+    fill(row, [details, parts.button]);
+    refresh();
+  };
   details.addEventListener("toggle", () => {
     if (!details.open) return unfolded.delete(key);
-    unfolded.set(key, body);
-    details.append(body);
-    return loader(body, load)();
+    unfolded.set(key, { row, update });
+    return refresh();
   });
-  details.open = unfolded.has(key);
-  return make("div", { class: "fold" }, details, button);
+  return row;
 }
 
 /** @param {string} subject */

@@ -1,7 +1,7 @@
 // The tabs beside the story. Only the open view asks the server for anything.
 
 import { deckPanel, queuePanel } from "./deck.js";
-import { fill, make, part, span } from "./dom.js";
+import { fill, make, part, span } from "./story/dom.js";
 import { entitiesPanel, variablesPanel } from "./variables.js";
 import { mapPanel, peoplePanel, problemsPanel, sagaPanel } from "./world.js";
 

@@ -1,6 +1,6 @@
 // Explanations and errors.
 
-import { make, span } from "./dom.js";
+import { make, span } from "./story/dom.js";
 
 /**
  * @typedef {import("./api.js").Reason} Reason

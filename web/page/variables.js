@@ -1,48 +1,33 @@
 // Variables and entities, which can be changed in place.
 
-import { act, view } from "./api.js";
-import { form, make, span } from "./dom.js";
-import { fold, grouped, listPanel, titled } from "./lists.js";
+import { view } from "./api.js";
+import { newValueRow, variableRow } from "./fields.js";
+import { fold, listPanel, titled } from "./lists.js";
+import { make, span } from "./story/dom.js";
 
 /**
- * @typedef {{owner: string | null, name: string, value: string, form: "text" | "expression" | "summary"}} Variable
+ * @typedef {import("./fields.js").Variable} Variable
  * @typedef {{id: string, kind: string, name: string}} Holder
  */
-
-/** @param {Variable} variable */
-function variableRow({ owner, name, value, form: shape }) {
-  const isHint = shape === "summary" || (shape === "expression" && value === "nothing");
-  const input = make("input", {
-    class: shape,
-    "data-key": `${owner}.${name}`,
-    value: isHint ? "" : value,
-    placeholder: isHint ? value : "empty text",
-    title: shape === "text" ? "Type a text, then Enter" : "Type an expression, then Enter",
-    autocomplete: "off",
-    spellcheck: "false",
-  });
-  input.addEventListener("blur", () => input.form?.reset());
-  const store = () => {
-    const to = shape === "text" ? { text: input.value } : { expression: input.value };
-    // What was typed is no longer a draft, so the new value takes its place.
-    input.defaultValue = input.value;
-    act({ action: "set", owner, name, to });
-  };
-  return form("variable", store, make("label", {}, span("name", name), input));
-}
 
 export const variablesPanel = () =>
   listPanel({
     query: () => ({ view: "variables" }),
     search: "Search names and values",
     empty: "This game has no variables.",
-    draw: (/** @type {Variable[]} */ rows) =>
-      grouped(
-        rows,
-        ({ owner }) => owner ?? "",
-        ({ owner }) => [owner ? `Properties of ${owner}` : "Variables"],
-        variableRow,
-      ),
+    draw: (/** @type {Variable[]} */ rows) => {
+      const properties = rows.filter(({ owner }) => owner !== null);
+      const variables = rows.filter(({ owner }) => owner === null);
+      const subject = properties[0]?.owner;
+      return [
+        subject && make("h3", {}, `Properties of ${subject}`),
+        ...properties.map(variableRow),
+        subject && newValueRow("variables", subject),
+        make("h3", {}, "Variables"),
+        ...variables.map(variableRow),
+        newValueRow("variables", null),
+      ];
+    },
   });
 
 /** @param {Holder} holder */
@@ -50,7 +35,7 @@ function holderRow({ id, kind, name }) {
   return fold(`entity ${id}`, [titled(name, name !== id && id), span("kind", kind)], async () => {
     /** @type {{rows: Variable[]}} */
     const { rows } = await view({ view: "properties", id });
-    return rows.map(variableRow);
+    return [...rows.map(variableRow), newValueRow("entities", id)];
   });
 }
 

@@ -1,20 +1,17 @@
 // The saga, the people, the map and the problems.
 
 import { act, view } from "./api.js";
-import { make, segments, span } from "./dom.js";
 import { explain, fold, grouped, listPanel, loader, titled } from "./lists.js";
 import { problem } from "./reasons.js";
+import { make, segments, span } from "./story/dom.js";
 
 /**
- * @typedef {{text: string, year: number, season: string}} SagaLine
+ * @typedef {{text: string, date: string}} SagaLine
  * @typedef {{
  *   id: string, name: string, job: string | null, at: {id: string, name: string} | null,
  *   going_to: string | null, is_player: boolean,
  * }} Person
  */
-
-/** @param {SagaLine} line */
-const dateOf = ({ year, season }) => `${season}, year ${year}`;
 
 export const sagaPanel = () =>
   listPanel({
@@ -24,8 +21,8 @@ export const sagaPanel = () =>
     draw: (/** @type {SagaLine[]} */ lines) =>
       grouped(
         lines,
-        dateOf,
-        (line) => [dateOf(line)],
+        ({ date }) => date,
+        ({ date }) => [date],
         ({ text }) => make("p", { class: "chronicle", dir: "auto" }, text),
       ),
   });

@@ -120,8 +120,8 @@ test("a saved file is reloaded at the same question, or shows its errors", async
   await page.getByRole("button", { name: "Restart" }).click();
   await page.getByRole("button", { name: "Start again" }).click();
   await loses("#lines p", "Dry.");
-  stop();
-  await sees("#banner", "has stopped");
+  await stop();
+  await sees("#contact", "has stopped");
 });
 
 test("each kind of question is answered, and a bad answer is explained", async (t) => {

@@ -5,8 +5,7 @@ mod http;
 mod page;
 mod watching;
 
-use std::sync::mpsc::{self, RecvTimeoutError};
-use std::time::{Duration, Instant};
+use std::sync::mpsc;
 
 use serde::Deserialize;
 use tokio::sync::oneshot;
@@ -18,9 +17,6 @@ use crate::base::{Error, fault};
 use crate::engine::Options;
 use crate::tools::shell::Errand;
 use crate::tools::workbench::{Action, Query, Workbench};
-
-/// An editor may take several steps to save a file, and the game must not be read between them.
-const QUIET: Duration = Duration::from_millis(120);
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -40,7 +36,7 @@ enum Message {
 #[derive(Deserialize)]
 #[serde(rename_all = "snake_case")]
 enum Call {
-    Revision,
+    Version,
     State,
     Restart,
     Act(Action),
@@ -58,52 +54,44 @@ struct Desk<'d> {
 pub(super) fn serve(arguments: &Arguments, output: &mut Output) -> Result<(), Stop> {
     let opening = &arguments.opening;
     let (sender, messages) = mpsc::channel();
-    let fingerprint = watching::fingerprint(&opening.paths);
-    let game = opening.game()?;
-    let _watcher = watching::watch(&opening.paths, sender.clone())?;
-    let address = http::listen(arguments.port, sender)?;
-    let bench = Workbench::new(
-        title(opening),
-        opening.open(&game, Options::default(), output)?,
-    )?;
-    output.print(&format!("http://{address}/\n"))?;
-    output.note("Open that address in a browser. Ctrl+C stops the workbench.");
+    watching::watch(opening.paths.clone(), sender.clone())?;
     let mut desk = Desk {
-        bench,
+        bench: Workbench::new(title(opening), rand::random())?,
         opening,
         output,
-        fingerprint,
+        fingerprint: watching::fingerprint(&opening.paths),
     };
-    let mut reload_at = Some(Instant::now());
-    loop {
-        desk.output.flush()?;
-        if reload_at.take_if(|at| *at <= Instant::now()).is_some() {
-            desk.reload_if_changed();
-        }
-        let patience = reload_at.map_or(Duration::MAX, |at| {
-            at.saturating_duration_since(Instant::now())
-        });
-        match messages.recv_timeout(patience) {
-            Ok(Message::FilesChanged) => reload_at = Some(Instant::now() + QUIET),
-            // The page may have been closed since it asked.
-            Ok(Message::Call(call, reply)) => drop(reply.send(desk.answer(call).map_err(refusal))),
-            Err(RecvTimeoutError::Timeout) => {}
-            Err(RecvTimeoutError::Disconnected) => return Ok(()),
-        }
+    match opening.game() {
+        Ok(game) => desk
+            .bench
+            .begin(opening.open(&game, Options::default(), desk.output)?)?,
+        // A mistyped path is not mended by waiting.
+        Err(stop) if !opening.paths.iter().all(|path| path.exists()) => return Err(stop),
+        Err(stop) => desk.show_errors(stop),
     }
+    let address = http::listen(arguments.port, sender)?;
+    desk.output.print(&format!("http://{address}/\n"))?;
+    desk.output
+        .note("Open that address in a browser. Ctrl+C stops the workbench.");
+    desk.output.flush()?;
+    for message in messages {
+        match message {
+            Message::FilesChanged => desk.reload_if_changed(),
+            // The page may have been closed since it asked.
+            Message::Call(call, reply) => drop(reply.send(desk.answer(call).map_err(refusal))),
+        }
+        desk.output.flush()?;
+    }
+    Ok(())
 }
 
 impl Desk<'_> {
     fn answer(&mut self, call: Call) -> Result<String, Stop> {
         match call {
-            Call::Revision => return json(&self.bench.revision()),
+            Call::Version => return json(&self.bench.version()),
             Call::View(query) => return json(&self.bench.view(&query)?),
             Call::State => {}
-            Call::Restart => self.bench.restart(self.opening.open(
-                &self.opening.game()?,
-                Options::default(),
-                self.output,
-            )?)?,
+            Call::Restart => self.begin()?,
             Call::Act(action) => match self.bench.act(action)? {
                 None => {}
                 Some(Errand::Reload) => self.reload(),
@@ -127,7 +115,7 @@ impl Desk<'_> {
         json(&self.bench.state()?)
     }
 
-    /// A reload ends what can be undone, so a file that is no part of the game must not cause one.
+    /// A reload ends what can be undone, so saving a file unchanged must not cause one.
     fn reload_if_changed(&mut self) {
         let fingerprint = watching::fingerprint(&self.opening.paths);
         if std::mem::replace(&mut self.fingerprint, fingerprint) != fingerprint
@@ -137,11 +125,30 @@ impl Desk<'_> {
         }
     }
 
+    fn begin(&mut self) -> Result<(), Stop> {
+        let game = self.opening.game()?;
+        let play = self.opening.open(&game, Options::default(), self.output)?;
+        Ok(self.bench.begin(play)?)
+    }
+
     fn reload(&mut self) {
-        match self.bench.reload(self.opening.game().map_err(refusal)) {
+        let reloaded = if self.bench.has_begun() {
+            self.opening
+                .game()
+                .and_then(|game| Ok(self.bench.reload(&game)?))
+        } else {
+            self.begin()
+        };
+        match reloaded {
             Ok(()) => self.output.note("Reloaded."),
-            Err(error) => self.output.refusal(&error),
+            Err(stop) => self.show_errors(stop),
         }
+    }
+
+    fn show_errors(&mut self, stop: Stop) {
+        let error = refusal(stop);
+        self.output.refusal(&error);
+        self.bench.show_errors(&error);
     }
 }
 

@@ -9,9 +9,10 @@ macro_rules! built_in {
 const FILES: &[(&str, &str, &str)] = &built_in! {
     "text/html": "index.html",
     "image/svg+xml": "icon.svg",
-    "text/css": "frame.css" "story.css" "panels.css",
-    "text/javascript": "main.js" "api.js" "dom.js" "keys.js" "story.js" "question.js" "panels.js" "lists.js"
-        "reasons.js" "deck.js" "variables.js" "world.js",
+    "text/css": "frame.css" "story/story.css" "dock.css" "panels.css",
+    "text/javascript": "main.js" "api.js" "keys.js" "asides.js" "command.js" "panels.js" "lists.js"
+        "reasons.js" "deck.js" "fields.js" "variables.js" "world.js"
+        "story/dom.js" "story/lines.js" "story/question.js" "story/offers.js",
 };
 
 /// The content type and the text of what is at a path.

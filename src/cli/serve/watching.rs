@@ -1,65 +1,58 @@
 //! Notices that a game's files have changed.
+//!
+//! It looks at them again and again. The system's own notices stop when a folder is replaced, and
+//! know nothing of which files a game is made of.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::PathBuf;
 use std::sync::mpsc::Sender;
-
-use notify::{Config, Event, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
+use std::time::{Duration, Instant, SystemTime};
 
 use super::Message;
 use crate::base::{Outcome, fault};
 use crate::cli::files;
 use crate::engine::Role;
 
-/// Watches for as long as the result is kept.
-pub(super) fn watch(paths: &[PathBuf], sender: Sender<Message>) -> Outcome<RecommendedWatcher> {
-    let start = || {
-        let config = Config::default()
-            .with_event_kinds(EventKindMask::CORE)
-            .with_follow_symlinks(false);
-        let real_paths = paths
-            .iter()
-            .map(|path| path.canonicalize())
-            .collect::<Result<Vec<_>, _>>()?;
-        let tell = move |event: notify::Result<Event>| {
-            // A build that keeps writing to an ignored folder would otherwise put off every reload.
-            if !event.is_ok_and(|event| is_ignored(&event, &real_paths)) {
-                let _ = sender.send(Message::FilesChanged);
+/// An editor may take several steps to save a file, and the game must not be read between them.
+const PAUSE: Duration = Duration::from_millis(120);
+/// How many times as long as a look the pause after it is at least, for the sake of a large game.
+const IDLE_SHARE: u32 = 10;
+
+/// Each file's length and the time of its last change. `None` for one that has just gone.
+type Stamps = Vec<(PathBuf, Option<(u64, SystemTime)>)>;
+
+/// Watches on a thread of its own until the program ends.
+pub(super) fn watch(paths: Vec<PathBuf>, sender: Sender<Message>) -> Outcome {
+    let mut told = stamps(&paths);
+    let mut seen = told.clone();
+    let watch = move || loop {
+        let start = Instant::now();
+        let now = stamps(&paths);
+        if now == seen && now != told {
+            told.clone_from(&now);
+            if sender.send(Message::FilesChanged).is_err() {
+                return;
             }
-        };
-        let mut watcher = RecommendedWatcher::new(tell, config)?;
-        // A folder comes after the single files, since it may hold one and the later watch of a
-        // path wins.
-        let (folders, files): (Vec<_>, Vec<_>) = paths.iter().partition(|path| path.is_dir());
-        for file in files {
-            // An editor often saves by putting a new file in place of the old, which only the
-            // folder sees.
-            let file = file.canonicalize()?;
-            watcher.watch(file.parent().unwrap_or(&file), RecursiveMode::NonRecursive)?;
         }
-        for folder in folders {
-            watcher.watch(&folder.canonicalize()?, RecursiveMode::Recursive)?;
-        }
-        notify::Result::Ok(watcher)
+        seen = now;
+        std::thread::sleep(PAUSE.max(start.elapsed() * IDLE_SHARE));
     };
-    start().map_err(|error| fault!("cannot watch the game's files: {error}"))
+    let thread = std::thread::Builder::new().spawn(watch);
+    thread
+        .map(drop)
+        .map_err(|error| fault!("cannot watch the game's files: {error}"))
 }
 
-/// Whether an event is only about files that are ignored by each part of the game that holds them.
-fn is_ignored(event: &Event, game: &[PathBuf]) -> bool {
-    let mut is_ignored = false;
-    for changed in &event.paths {
-        for folder in game {
-            let Some(path) = files::path_within(folder, changed) else {
-                continue;
-            };
-            if !files::ignored_in(folder).covers(&path) {
-                return false;
-            }
-            is_ignored = true;
-        }
-    }
-    is_ignored
+/// An `Err` is why they cannot be listed, which is news too when it changes.
+fn stamps(paths: &[PathBuf]) -> Result<Stamps, String> {
+    let listed = files::list_game(paths);
+    let listed = listed.map_err(|fault| fault.into_error(&Default::default()).to_string())?;
+    let stamp = |path: PathBuf| {
+        let facts = path.metadata();
+        let facts = facts.and_then(|facts| Ok((facts.len(), facts.modified()?)));
+        (path, facts.ok())
+    };
+    Ok(listed.into_iter().map(stamp).collect())
 }
 
 /// `None` if the files cannot be read.

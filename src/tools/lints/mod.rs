@@ -22,6 +22,7 @@ mod survey;
 mod symbols;
 mod tags;
 mod unseen;
+mod vocabulary;
 mod wording;
 mod world_survey;
 
@@ -30,6 +31,7 @@ use crate::compile::Program;
 use crate::engine::{Game, Trees};
 use crate::world::World;
 use survey::GameFacts;
+pub(crate) use vocabulary::Vocabulary;
 
 /// All that is probably a mistake in a game, with what loading it found, in the order of the files.
 pub(crate) fn warnings(game: &Game) -> Vec<Diagnostic> {

@@ -32,6 +32,8 @@ pub(super) struct GameFacts<'g> {
     pub in_world: Set<Name>,
     /// The variables that are read only as the owner of a property, or as that too.
     pub owners: Set<Name>,
+    /// Each variable with a property that is read from it by name.
+    pub paths: Set<(Name, Name)>,
     /// Bare names in the conditions of advice, which may be variables or properties.
     pub advice_names: Map<Name, Span>,
     pub has_computed_stores: bool,
@@ -226,7 +228,12 @@ impl<'g> GameFacts<'g> {
                 self.advice_names.entry(*name).or_insert(expr.span);
                 return;
             }
-            Node::Path(root, _) => self.owner(root),
+            Node::Path(root, keys) => {
+                self.owner(root);
+                if let (Node::Global(owner), Some(Key::Named(key))) = (&root.node, keys.first()) {
+                    self.paths.insert((*owner, key.name));
+                }
+            }
             Node::Prose(prose) => match prose.parts.first() {
                 Some(Part::Plain(start)) if !start.contains(' ') => {
                     self.beginnings

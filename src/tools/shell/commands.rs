@@ -3,7 +3,7 @@
 use super::{Errand, Shell, say, split_command};
 use crate::base::{Entity, Error, Event, HostValue, Outcome, typed_form};
 use crate::engine::{Command, Receiver};
-use crate::interpreter::{Machine, answers, phrasebook, prose};
+use crate::interpreter::{About, Machine, answers, phrasebook, prose};
 use crate::things::state::{Referents, referents};
 use crate::things::{self, Acted, Request};
 
@@ -101,6 +101,8 @@ impl Shell {
             .inspect_for_reader(|machine| answers::understand(machine, &HostValue::from(line)))
         {
             say(receive, refusal.to_string());
+        } else {
+            self.reply(receive, "answer_first", About::default())?;
         }
         Ok(())
     }

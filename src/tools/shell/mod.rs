@@ -17,6 +17,8 @@ use commands::Unfinished;
 pub(crate) struct Shell {
     pub play: Playthrough,
     pub builder: Option<Builder>,
+    /// False where a host has another way to answer, or the line was typed at an earlier question.
+    pub takes_answers: bool,
     unfinished: Option<Unfinished>,
     /// What "it" means.
     last_thing: Option<Entity>,
@@ -117,6 +119,7 @@ impl Shell {
         Shell {
             play,
             builder: is_builder.then(Builder::default),
+            takes_answers: true,
             unfinished: None,
             last_thing: None,
             last_command: None,
@@ -168,11 +171,13 @@ impl Shell {
     fn command(&mut self, line: &str, receive: Receiver) -> Result<Option<Errand>, Error> {
         let unfinished = self.unfinished.take();
         let (first, rest) = split_command(line);
+        let takes_answers = self.takes_answers;
         let (word, takes_any_text) = self.play.inspect_for_reader(|machine| {
             let word = own_words(machine)
                 .into_iter()
                 .find(|(_, list)| phrasebook::is_among(machine, &typed_form(first), list));
-            let takes_any_text = matches!(machine.run().question, Some(Question::Name { .. }));
+            let takes_any_text =
+                takes_answers && matches!(machine.run().question, Some(Question::Name { .. }));
             let word =
                 word.filter(|(_, list)| !takes_any_text || !may_be_name(machine, first, list));
             Ok((word.map(|(word, _)| word), takes_any_text))
@@ -181,9 +186,10 @@ impl Shell {
         let word = word.filter(|&word| {
             !takes_any_text || (rest.is_empty() && word != Word::Wait && word != Word::Saga)
         });
-        let is_answer = self
-            .play
-            .inspect_for_reader(|machine| Ok(answers::understand(machine, &line.into()).is_ok()))?;
+        let is_answer = takes_answers
+            && self.play.inspect_for_reader(|machine| {
+                Ok(answers::understand(machine, &line.into()).is_ok())
+            })?;
         let is_action = match word {
             None => false,
             Some(word) if word.yields() => {

@@ -17,12 +17,14 @@ mod survey;
 mod sweep;
 mod transcript;
 
+use crate::base::Diagnostic;
 use crate::engine::Captions;
+use crate::tools::lints::Vocabulary;
 use rayon::prelude::*;
 
 use crate::base::{Error, Event, ScriptId, mix};
 use crate::compile::Hook;
-use crate::engine::{Command, Game, Options, Playthrough, Stage};
+use crate::engine::{Game, Options, Playthrough, Stage};
 pub(crate) use coverage::Coverage;
 pub(crate) use findings::{Failure, Findings, Repeat};
 pub(crate) use junit::{junit, junit_of_refusal};
@@ -66,14 +68,26 @@ impl Plan {
             .collect()
     }
 
-    /// Refuses a plot that is not a pure expression, before any time is spent.
-    pub fn check_plots(&self, game: &Game) -> Result<(), Error> {
+    /// Refuses a plot that is not a pure expression, before any time is spent. One with a name that
+    /// the game lacks would be a line at 0, so it is left out, with a warning.
+    pub fn check_plots(&mut self, game: &Game) -> Result<Vec<Diagnostic>, Error> {
         let mut play = Playthrough::open(game, Options::default())?;
-        for plot in &self.plots {
-            play.send(Command::Subscribe { name: plot.clone() })
-                .map(drop)?;
+        let vocabulary = Vocabulary::of(game);
+        let mut warnings = Vec::new();
+        for plot in std::mem::take(&mut self.plots) {
+            let slip = play.with_expression(&plot, |machine, expr| {
+                let slip = vocabulary.check(machine, expr).err();
+                Ok(slip.map(|slip| slip.warning("never-set").report(machine.sources())))
+            })?;
+            match slip {
+                None => self.plots.push(plot),
+                Some(slip) => warnings.push(Diagnostic {
+                    text: format!("{}, so it is not plotted", slip.text),
+                    ..slip
+                }),
+            }
         }
-        Ok(())
+        Ok(warnings)
     }
 
     pub fn name_of(&self, game: &Game, job: Job) -> String {

@@ -6,7 +6,8 @@ use crate::base::{Map, Value};
 use crate::compile::{Hook, Key, Node, Op, Program, Variable};
 use crate::world::World;
 
-const LEFT: f64 = 46.0;
+/// The room that each character of a label takes.
+const CHARACTER: f64 = 7.0;
 const RIGHT: f64 = 350.0;
 const TOP: f64 = 8.0;
 const BOTTOM: f64 = 148.0;
@@ -87,21 +88,27 @@ impl Plot {
         let all = || self.0.iter().flat_map(|(_, spread)| *spread);
         let low = all().fold(0.0, f64::min);
         let high = all().fold(0.0, f64::max);
-        let step = round_step((high / 4.0 - low / 4.0).max(0.25));
+        let step = match high / 4.0 - low / 4.0 {
+            quarter if quarter.is_normal() => round_step(quarter),
+            _ => 0.5,
+        };
         let (low, high) = (
             (low / step).floor(),
             (high / step).ceil().max((low / step).floor() + 1.0),
         );
-        let x = |season: usize| LEFT + (RIGHT - LEFT) * season as f64 / last_season.max(1) as f64;
+        let ticks = || (low as i64..=high as i64).map(|tick| tick as f64 * step);
+        let widest = ticks().map(|tick| written(tick).len()).max();
+        let left = 8.0 + CHARACTER * widest.unwrap_or_default() as f64;
+        let x = |season: usize| left + (RIGHT - left) * season as f64 / last_season.max(1) as f64;
         let y = |value: f64| BOTTOM - (BOTTOM - TOP) * (value / step - low) / (high - low);
         let mut svg = String::new();
-        for value in (low as i64..=high as i64).map(|tick| tick as f64 * step) {
+        for value in ticks() {
             let at = y(value);
-            let label = short(value);
+            let label = written(value);
             svg += &format!(
-                "<path class=\"grid\" d=\"M{LEFT} {at:.1}H{RIGHT}\"/><text x=\"{}\" y=\"{:.1}\" \
+                "<path class=\"grid\" d=\"M{left} {at:.1}H{RIGHT}\"/><text x=\"{}\" y=\"{:.1}\" \
                  text-anchor=\"end\">{label}</text>",
-                LEFT - 6.0,
+                left - 6.0,
                 at + 3.5
             );
         }
@@ -124,7 +131,7 @@ impl Plot {
                 points(upper).chain(points(lower).rev()).collect::<String>()
             );
         }
-        let [least, median, greatest] = [least, median, greatest].map(short);
+        let [least, median, greatest] = [least, median, greatest].map(written);
         let line = points(2).collect::<String>();
         format!(
             "<figure><figcaption><code>{title}</code><span>ends at {median} ({least} to \
@@ -145,11 +152,24 @@ fn round_step(least: f64) -> f64 {
         .unwrap_or(10.0 * power)
 }
 
-fn short(number: f64) -> String {
-    if number.abs() >= 1e6 {
+/// With commas between the thousands, and four digits that count in a fraction.
+fn written(number: f64) -> String {
+    let size = number.abs();
+    if size != 0.0 && !(1e-9..1e15).contains(&size) {
         return format!("{number:.1e}");
     }
-    let mut text = String::new();
-    Value::write_number(number, &mut text);
-    text
+    let decimals = (3.0 - size.log10().floor()).clamp(0.0, 12.0) as usize;
+    let digits = format!("{size:.decimals$}");
+    let (whole, fraction) = digits.split_once('.').unwrap_or((&digits, ""));
+    let mut text = String::from(if number < 0.0 { "-" } else { "" });
+    for (position, digit) in whole.char_indices() {
+        if position > 0 && (whole.len() - position) % 3 == 0 {
+            text.push(',');
+        }
+        text.push(digit);
+    }
+    match fraction.trim_end_matches('0') {
+        "" => text,
+        fraction => format!("{text}.{fraction}"),
+    }
 }

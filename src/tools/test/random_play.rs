@@ -260,7 +260,7 @@ impl<'p> Player<'p> {
                 .first()
                 .map(|verb| verb.to_string());
             let [walks, mut deeds] = machine
-                .look(|machine| things::sample_lines(machine, player, true))
+                .look(|machine| things::sample_lines(machine, player))
                 .unwrap_or_default();
             deeds.extend(look);
             Some([walks, deeds])

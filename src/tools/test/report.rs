@@ -3,7 +3,7 @@
 use super::markup::Escaped;
 use super::plot::Plot;
 use super::{Coverage, Findings, Plan};
-use crate::base::{ScriptId, Span, counted};
+use crate::base::{Diagnostic, ScriptId, Span, counted};
 use crate::compile::Program;
 
 /// Of the plots that nobody asked for.
@@ -17,6 +17,7 @@ pub(crate) struct Report<'r> {
     pub coverage: &'r Coverage,
     /// The full text of each failure.
     pub told: &'r [String],
+    pub warnings: &'r [Diagnostic],
     /// Whether the plots were asked for by name. Otherwise those that never move are left out.
     pub are_plots_chosen: bool,
 }
@@ -43,6 +44,7 @@ impl Report<'_> {
                     .map(|text| format!("<pre class=\"failure\">{}</pre>", Escaped(text)))
                     .collect(),
             ),
+            ("Warnings", self.warnings.iter().map(warning).collect()),
             ("Never reached", self.unreached()),
             ("Over the years", self.plots()),
             ("How often each scene came", self.frequencies()),
@@ -220,6 +222,14 @@ impl Report<'_> {
         });
         listings.collect()
     }
+}
+
+fn warning(warning: &Diagnostic) -> String {
+    let mut text = warning.one_line();
+    if let Some(place) = &warning.place {
+        text += &format!("\n    {}", place.source.trim());
+    }
+    format!("<pre class=\"warning\">{}</pre>", Escaped(&text))
 }
 
 fn bar(part: f64, whole: f64) -> String {

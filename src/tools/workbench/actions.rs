@@ -5,10 +5,9 @@ use std::ops::ControlFlow;
 use serde::Deserialize;
 
 use super::Workbench;
-use crate::base::{Error, Event, HostValue, excerpt, fault};
+use super::editing::NewValue;
+use crate::base::{Error, Event, HostValue, bail, excerpt, fault};
 use crate::engine::{Command, Receiver};
-use crate::interpreter::host_values;
-use crate::interpreter::values;
 use crate::tools::shell::{Errand, Shell};
 
 #[derive(Deserialize)]
@@ -16,14 +15,18 @@ use crate::tools::shell::{Errand, Shell};
 pub(crate) enum Action {
     Answer {
         value: HostValue,
+        question: Option<u64>,
     },
-    /// A line of `thorp play --builder`.
+    /// A line of `thorp play --builder`, with the number of the question that the page showed, or 0.
     Type {
         text: String,
+        question: Option<u64>,
     },
     /// A line for the player alone, which no word of the shell's can be mistaken for.
     Act {
         text: String,
+        /// What the story shows in its place.
+        label: Option<String>,
     },
     /// A span, or a unit such as `season` to wait for the start of the next.
     Wait {
@@ -46,35 +49,40 @@ pub(crate) enum Action {
     Undo,
 }
 
-#[derive(Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum NewValue {
-    Text(String),
-    Expression(String),
-}
-
 impl Workbench {
     pub fn act(&mut self, action: Action) -> Result<Option<Errand>, Error> {
+        if !self.has_begun() {
+            let unready = fault!("the game cannot begin until its errors are mended");
+            return Err(unready.into_error(&Default::default()));
+        }
         match action {
-            Action::Type { text } => {
+            Action::Type { text, question } => {
+                // A name has a field of its own, so "look" in this one is never a name.
+                let asks_name = matches!(self.story.question(), Some(Event::ChooseName { .. }));
+                let is_seen = question.is_none() || question == self.shell.play.question_number();
+                self.shell.takes_answers = is_seen && !asks_name;
                 return self.recording(Some(&text), |shell, receive| shell.line(&text, receive));
             }
-            Action::Answer { value } => {
+            Action::Answer { value, question } => {
                 let echo = self.story.wording_of(&value);
                 self.recording(Some(&echo), |shell, receive| {
-                    shell.play.stream(Command::answer(value), receive)
+                    shell
+                        .play
+                        .stream(Command::Answer { value, question }, receive)
                 })
             }
-            Action::Act { text } => self.recording(Some(&text), |shell, receive| {
-                shell.play.stream(Command::act(&*text), receive)
-            }),
+            Action::Act { text, label } => self
+                .recording(label.as_deref().or(Some(&text)), |shell, receive| {
+                    shell.play.stream(Command::act(&*text), receive)
+                }),
             Action::Wait { span } => {
                 self.recording(None, |shell, receive| shell.wait(&span, receive))
             }
             Action::Start { script } => self.recording(None, |shell, receive| {
+                check_playable(shell, &script)?;
                 shell.play.start_now(receive, &script)
             }),
-            Action::Set { owner, name, to } => self.set(owner, name, to),
+            Action::Set { owner, name, to } => self.set(owner.as_deref(), &name, to),
             Action::Status { name } => self.recording(None, |shell, receive| {
                 shell.play.stream(Command::status_of(name), receive)
             }),
@@ -92,7 +100,7 @@ impl Workbench {
         let Workbench {
             shell,
             story,
-            revision,
+            version,
             ..
         } = self;
         let before = shell.play.changes();
@@ -106,60 +114,21 @@ impl Workbench {
         if done.is_err() {
             story.retract();
         }
-        story.settle(before, shell.play.changes(), shell.play.is_waiting());
-        *revision += 1;
+        story.settle(before, &shell.play);
+        version.revision += 1;
         done
     }
+}
 
-    fn set(&mut self, owner: Option<String>, name: String, to: NewValue) -> Result<(), Error> {
-        let value = match to {
-            NewValue::Text(text) => HostValue::Text(text),
-            NewValue::Expression(expression) => {
-                let mut events = self
-                    .shell
-                    .play
-                    .send(Command::Evaluate { expression })?
-                    .into_iter();
-                let value = events.find_map(|event| {
-                    if let Event::Value { value, .. } = event {
-                        Some(value)
-                    } else {
-                        None
-                    }
-                });
-                value.unwrap_or_default()
-            }
-        };
-        let shown = self.shell.play.inspect(|machine| {
-            Ok(values::literal(
-                machine,
-                &host_values::taken_from_host(machine, &value)?,
-            ))
-        })?;
-        let echo = format!(
-            "{}{name} = {shown}",
-            owner
-                .as_ref()
-                .map(|id| format!("{id}."))
-                .unwrap_or_default()
-        );
-        self.recording(Some(&echo), |shell, receive| {
-            let Some(owner) = owner else {
-                return shell.play.stream(Command::Set { name, value }, receive);
-            };
-            // `Command::Set` takes an expression, and none can name an entity that was made in
-            // play.
-            shell.play.edit(receive, |machine| {
-                let entity = super::variables::entity(machine, &owner)?;
-                let value = host_values::taken_from_host(machine, &value)?;
-                let unknown = || fault!("there is no property called `{}`", excerpt(&name));
-                machine.store_property(
-                    entity,
-                    machine.world.names().find(&name).ok_or_else(unknown)?,
-                    value,
-                )
-            })?;
-            shell.play.stream(Command::Resume, receive)
-        })
-    }
+fn check_playable(shell: &mut Shell, name: &str) -> Result<(), Error> {
+    shell.play.inspect(|machine| {
+        let script = machine.program.script(machine.program.script_called(name)?);
+        if !script.parameters.is_empty() {
+            bail!(
+                "`{}` needs values, so only a call can play it",
+                excerpt(name)
+            );
+        }
+        Ok(())
+    })
 }

@@ -9,7 +9,7 @@ use crate::interpreter::Machine;
 use crate::interpreter::values;
 use crate::story;
 use crate::tools::why::{self, Reason};
-use crate::world::Due;
+use crate::world::{Due, Queued, Ticket};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -34,6 +34,8 @@ struct Card {
     name: String,
     kind: ScriptKind,
     standing: Standing,
+    /// False for a function that needs values.
+    can_play: bool,
     /// Of being the next draw, from 0 to 1.
     odds: f64,
     why: Option<Reason>,
@@ -95,6 +97,7 @@ fn cards(machine: &mut Machine, wanted: Option<Standing>, filter: &Filter) -> De
         name: program.script(id).name().to_owned(),
         kind: program.script(id).kind,
         standing: standing(&id),
+        can_play: program.script(id).parameters.is_empty(),
         odds: weights.get(&id).map_or(0.0, |weight| weight / total),
         why: None,
     });
@@ -102,29 +105,29 @@ fn cards(machine: &mut Machine, wanted: Option<Standing>, filter: &Filter) -> De
 }
 
 pub(super) fn queue(machine: &Machine, filter: &Filter) -> Page<Trigger> {
-    let program = machine.program;
+    let queue = machine.world.queue();
+    let page = filter.page(queue, |(ticket, queued)| {
+        let Trigger { key, due, with, .. } = trigger(machine, ticket, queued);
+        format!("{key} {due} {}", with.join(" "))
+    });
+    page.map(|(ticket, queued)| trigger(machine, &ticket, queued))
+}
+
+fn trigger(machine: &Machine, ticket: &Ticket, queued: &Queued) -> Trigger {
     let world = &*machine.world;
-    filter
-        .page(world.queue(), |(_, queued)| {
-            program.script(queued.script).key.to_string()
-        })
-        .map(|(ticket, queued)| {
-            let carried = |(name, value): &_| {
-                format!(
-                    "{} = {}",
-                    world.spelling(*name),
-                    values::literal(machine, &world.living(value))
-                )
-            };
-            Trigger {
-                order: ticket.order,
-                key: program.script(queued.script).key.to_string(),
-                name: program.script(queued.script).name().to_owned(),
-                due: match ticket.due {
-                    Due::AfterThisRun => "when the present run ends".to_owned(),
-                    Due::At(moment) => format!("at {}", why::date(machine, moment)),
-                },
-                with: queued.with.iter().map(carried).collect(),
-            }
-        })
+    let script = machine.program.script(queued.script);
+    let carried = |(name, value): &_| {
+        let value = values::literal(machine, &world.living(value));
+        format!("{} = {value}", world.spelling(*name))
+    };
+    Trigger {
+        order: ticket.order,
+        key: script.key.to_string(),
+        name: script.name().to_owned(),
+        due: match ticket.due {
+            Due::AfterThisRun => "when the present run ends".to_owned(),
+            Due::At(moment) => format!("at {}", why::date(machine, moment)),
+        },
+        with: queued.with.iter().map(carried).collect(),
+    }
 }

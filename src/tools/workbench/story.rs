@@ -6,25 +6,30 @@ use std::collections::VecDeque;
 use serde::Serialize;
 
 use crate::base::{Event, HostValue, ScriptKind};
+use crate::compile::Script;
+use crate::engine::Playthrough;
 
+/// Of those shown, and of those kept for one step.
 const MOST_LINES: usize = 400;
 
-#[derive(Default, Serialize)]
+#[derive(Default)]
 pub(super) struct Story {
+    /// Enough to fill the page however far undo goes back.
     lines: VecDeque<StoryLine>,
+    /// Those of the command under way.
+    fresh: VecDeque<StoryLine>,
     question: Option<Event>,
-    #[serde(skip)]
     last_serial: u64,
 }
 
 #[derive(Serialize)]
-struct StoryLine {
+pub(super) struct StoryLine {
     serial: u64,
     #[serde(flatten)]
     content: Content,
     /// How many changes the playthrough had once this was said.
     #[serde(skip)]
-    changes: Option<usize>,
+    changes: usize,
 }
 
 #[derive(Serialize)]
@@ -42,6 +47,15 @@ enum Content {
 }
 
 impl Story {
+    pub fn last_lines(&self) -> Vec<&StoryLine> {
+        let first = self.lines.len().saturating_sub(MOST_LINES);
+        self.lines.range(first..).collect()
+    }
+
+    pub fn question(&self) -> Option<&Event> {
+        self.question.as_ref()
+    }
+
     pub fn hear(&mut self, event: Event) {
         match event {
             question if question.is_question() => self.question = Some(question),
@@ -59,49 +73,80 @@ impl Story {
             | Event::Over { .. }
             | Event::Status { .. }
             | Event::Warning(_)
-            | Event::Error(_) => self.add(Content::Event(event), None),
+            | Event::Error(_) => self.add(Content::Event(event)),
             _ => {}
         }
     }
 
+    /// Says where a save waits, which holds no story.
+    pub fn join(&mut self, scene: &Script) {
+        self.hear(Event::Script {
+            name: scene.name().to_owned(),
+            kind: scene.kind,
+            picture: None,
+            side: None,
+        });
+        let text = format!(
+            "The save waits at this question in `{}`. It does not hold what was said before.",
+            scene.name()
+        );
+        self.add(Content::Note { text });
+    }
+
     pub fn echo(&mut self, text: String) {
-        self.add(Content::Echo { text }, None);
+        self.add(Content::Echo { text });
     }
 
     pub fn note(&mut self, text: &str, changes: usize) {
         self.lines.pop_back_if(
             |last| matches!(&last.content, Content::Note { text: said } if said == text),
         );
-        self.add(
-            Content::Note {
-                text: text.to_owned(),
-            },
-            Some(changes),
-        );
+        let text = text.to_owned();
+        self.add(Content::Note { text });
+        self.keep_fresh(changes);
     }
 
-    /// Ends a command that began with `before` changes and has left `after`.
-    pub fn settle(&mut self, before: usize, after: usize, is_waiting: bool) {
-        if after < before {
-            self.lines
-                .retain(|line| line.changes.is_some_and(|changes| changes <= after));
+    /// Ends a command that began with `before` changes.
+    pub fn settle(&mut self, before: usize, play: &Playthrough) {
+        let changes = play.changes();
+        if changes < before {
+            self.fresh.clear();
+            self.lines.retain(|line| line.changes <= changes);
         }
-        for line in &mut self.lines {
-            line.changes = line.changes.or(Some(after));
-        }
-        self.question.take_if(|_| !is_waiting);
+        self.keep_fresh(changes);
+        let earliest = changes - play.undoable_changes();
+        let lasting = self.lines.partition_point(|line| line.changes <= earliest);
+        self.lines.drain(..lasting.saturating_sub(MOST_LINES));
+        self.question.take_if(|_| !play.is_waiting());
+    }
+
+    fn keep_fresh(&mut self, changes: usize) {
+        let fresh = self.fresh.drain(..);
+        self.lines
+            .extend(fresh.map(|line| StoryLine { changes, ..line }));
     }
 
     /// Takes back the echo of a command that was refused before it said anything.
     pub fn retract(&mut self) {
-        self.lines.pop_back_if(|last| {
-            last.changes.is_none() && matches!(last.content, Content::Echo { .. })
-        });
+        self.fresh
+            .pop_back_if(|last| matches!(last.content, Content::Echo { .. }));
+    }
+
+    /// Drops all that was said since the latest scene began, if that is the one with this name.
+    pub fn take_back_scene(&mut self, scene: &str) {
+        for (position, line) in self.lines.iter().enumerate().rev() {
+            if let Content::Event(Event::Script { name, .. }) = &line.content {
+                if name == scene {
+                    self.lines.truncate(position);
+                }
+                return;
+            }
+        }
     }
 
     pub fn outlive_undo(&mut self) {
         for line in &mut self.lines {
-            line.changes = Some(0);
+            line.changes = 0;
         }
     }
 
@@ -145,15 +190,15 @@ impl Story {
         format!("{prompt} {}", chosen.unwrap_or(&typed))
     }
 
-    fn add(&mut self, content: Content, changes: Option<usize>) {
-        if self.lines.len() == MOST_LINES {
-            self.lines.pop_front();
+    fn add(&mut self, content: Content) {
+        if self.fresh.len() == MOST_LINES {
+            self.fresh.pop_front();
         }
         self.last_serial += 1;
-        self.lines.push_back(StoryLine {
+        self.fresh.push_back(StoryLine {
             serial: self.last_serial,
             content,
-            changes,
+            changes: 0,
         });
     }
 }

@@ -2,19 +2,22 @@
 
 use serde::Serialize;
 
-use super::name_or_id;
 use super::views::{Filter, Page};
+use super::{name_or_id, notation};
 use crate::base::{Entity, Name, Outcome, Set, Value, excerpt, fault};
-use crate::interpreter::Machine;
-use crate::interpreter::values;
+use crate::interpreter::{Machine, assign};
 use crate::things::types;
+use crate::tools::lints::Vocabulary;
+
+/// Of a value that a field shows whole. One that is typed back must fit in a request.
+const MOST_BYTES: usize = 30_000;
 
 #[derive(Serialize)]
 pub(crate) struct Variable {
     /// The id of the entity whose property this is.
     owner: Option<String>,
     name: String,
-    /// A text as it is, and anything else as a script would write it.
+    /// A text as it is, and anything else in the page's notation.
     value: String,
     form: Form,
 }
@@ -36,13 +39,14 @@ pub(crate) struct Holder {
 }
 
 /// The subject's properties, then every variable that the world has set or the game could.
-pub(super) fn all(machine: &Machine, filter: &Filter) -> Page<Variable> {
+pub(super) fn all(machine: &Machine, vocabulary: &Vocabulary, filter: &Filter) -> Page<Variable> {
     let world = &*machine.world;
     let symbols = &machine.program.symbols;
     let names: Set<Name> = world
         .set_variables()
         .map(|(name, _)| name)
         .chain(symbols.stores.keys().copied())
+        .chain(vocabulary.variables.iter().copied())
         .collect();
     let names = names
         .into_iter()
@@ -53,31 +57,64 @@ pub(super) fn all(machine: &Machine, filter: &Filter) -> Page<Variable> {
         names.map(|name| (name, world.variable(name))),
     );
     let subject = world.variable(symbols.subject).as_entity();
-    let own = subject
-        .into_iter()
-        .flat_map(|subject| sorted(machine, Some(subject), world.own_properties(subject)));
-    filter.page(own.chain(globals), |row| {
-        format!(
-            "{}.{} {}",
-            row.owner.as_deref().unwrap_or_default(),
-            row.name,
-            row.value
+    let own = subject.into_iter().flat_map(|subject| {
+        let names = property_names(machine, vocabulary, subject).into_iter();
+        sorted(
+            machine,
+            Some(subject),
+            names.map(|name| (name, world.own(subject, name))),
         )
-    })
+    });
+    filter
+        .page(own.chain(globals), |row| {
+            format!(
+                "{}.{} {}",
+                row.owner.as_deref().unwrap_or_default(),
+                row.name,
+                row.value
+            )
+        })
+        .map(Variable::cut_short)
 }
 
-pub(super) fn properties(machine: &mut Machine, id: &str) -> Outcome<Page<Variable>> {
+impl Variable {
+    fn cut_short(mut self) -> Variable {
+        if self.value.len() > MOST_BYTES {
+            self.value
+                .truncate(self.value.floor_char_boundary(MOST_BYTES));
+            self.value.push('…');
+            self.form = Form::Summary;
+        }
+        self
+    }
+}
+
+/// Those that an entity has, and those that a script reads from it.
+fn property_names(machine: &Machine, vocabulary: &Vocabulary, owner: Entity) -> Set<Name> {
+    let world = &*machine.world;
+    let mut names: Set<Name> = world.own_properties(owner).map(|(name, _)| name).collect();
+    for &(variable, name) in &vocabulary.paths {
+        if world.variable(variable).as_entity() == Some(owner)
+            && assign::check_assignable(machine, owner, name).is_ok()
+        {
+            names.insert(name);
+        }
+    }
+    names
+}
+
+pub(super) fn properties(
+    machine: &mut Machine,
+    vocabulary: &Vocabulary,
+    id: &str,
+) -> Outcome<Page<Variable>> {
     let owner = entity(machine, id)?;
     let states = types::type_of(machine, owner)
         .into_iter()
         .flat_map(|known| &known.states)
         .map(|state| state.name);
-    let names: Set<Name> = machine
-        .world
-        .own_properties(owner)
-        .map(|(name, _)| name)
-        .chain(states)
-        .collect();
+    let mut names = property_names(machine, vocabulary, owner);
+    names.extend(states);
     let values = names
         .into_iter()
         .map(|name| Ok((name, machine.property(owner, name)?)))
@@ -85,7 +122,7 @@ pub(super) fn properties(machine: &mut Machine, id: &str) -> Outcome<Page<Variab
     let rows = sorted(machine, Some(owner), values.into_iter());
     Ok(Page {
         total: rows.len(),
-        rows,
+        rows: rows.into_iter().map(Variable::cut_short).collect(),
     })
 }
 
@@ -128,13 +165,11 @@ fn sorted(
         .collect();
     values.sort_by_key(|&(name, ref value)| (value.is_nothing(), name.folded()));
     let rows = values.into_iter().map(|(name, value)| {
-        let literal = values::literal(machine, &value);
+        // A field would hide a control character, and change a carriage return.
+        let is_plain = |c: char| c == '\n' || !c.is_control();
         let (value, form) = match value.as_text() {
-            Some(text) if text.len() < 1000 && !text.contains('\n') => {
-                (text.to_string(), Form::Text)
-            }
-            None if !literal.contains('…') => (literal, Form::Expression),
-            _ => (literal, Form::Summary),
+            Some(text) if text.chars().all(is_plain) => (text.to_string(), Form::Text),
+            _ => (notation::write(machine, &value), Form::Expression),
         };
         Variable {
             owner: owner.map(|owner| machine.world.id(owner).to_string()),

@@ -3,8 +3,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Workbench, deck, people, variables};
-use crate::base::{Diagnostic, Error, fold};
+use super::{Workbench, deck, moment, people, variables};
+use crate::base::{Diagnostic, Error, Outcome, fold};
+use crate::interpreter::Machine;
 use crate::map;
 use crate::tools::why::{self, Reason};
 
@@ -65,40 +66,33 @@ pub(crate) struct Page<T> {
 #[derive(Serialize)]
 pub(crate) struct SagaLine {
     text: String,
-    year: u32,
-    season: String,
+    date: String,
 }
 
 impl Workbench {
     pub fn view(&mut self, query: &Query) -> Result<View, Error> {
         let play = &mut self.shell.play;
+        let vocabulary = &self.vocabulary;
         Ok(match query {
             Query::Deck { standing, filter } => View::Deck(deck::deck(play, *standing, filter)?),
             Query::Queue(filter) => {
                 View::Queue(play.inspect(|machine| Ok(deck::queue(machine, filter)))?)
             }
-            Query::Variables(filter) => {
-                View::Variables(play.inspect(|machine| Ok(variables::all(machine, filter)))?)
-            }
+            Query::Variables(filter) => View::Variables(
+                play.inspect(|machine| Ok(variables::all(machine, vocabulary, filter)))?,
+            ),
             Query::Entities(filter) => {
                 View::Entities(play.inspect(|machine| Ok(variables::holders(machine, filter)))?)
             }
-            Query::Properties { id } => {
-                View::Variables(play.inspect(|machine| variables::properties(machine, id))?)
+            Query::Properties { id } => View::Variables(
+                play.inspect(|machine| variables::properties(machine, vocabulary, id))?,
+            ),
+            Query::People(filter) => View::People(
+                play.inspect_for_reader(|machine| Ok(people::whereabouts(machine, filter)))?,
+            ),
+            Query::Saga(filter) => {
+                View::Saga(play.inspect_for_reader(|machine| saga(machine, filter))?)
             }
-            Query::People(filter) => {
-                View::People(play.inspect(|machine| Ok(people::whereabouts(machine, filter)))?)
-            }
-            Query::Saga(filter) => View::Saga(play.inspect(|machine| {
-                let lines = machine.world.saga().iter().rev();
-                Ok(filter
-                    .page(lines, |line| format!("{} {}", line.text, line.season))
-                    .map(|line| SagaLine {
-                        text: line.text.to_string(),
-                        year: line.year,
-                        season: line.season.to_string(),
-                    }))
-            })?),
             Query::Problems(filter) => {
                 let problems = self.errors.iter().chain(&self.warnings);
                 View::Problems(
@@ -127,6 +121,18 @@ impl Workbench {
             Query::Save => View::File(Some(play.save()?)),
         })
     }
+}
+
+/// The newest line first.
+fn saga(machine: &mut Machine, filter: &Filter) -> Outcome<Page<SagaLine>> {
+    let mut lines = Vec::new();
+    for line in machine.world.saga().to_vec().into_iter().rev() {
+        lines.push(SagaLine {
+            date: moment::season_of_year(machine, &line.season, line.year.into())?,
+            text: line.text.to_string(),
+        });
+    }
+    Ok(filter.page(lines, |line| format!("{} {}", line.text, line.date)))
 }
 
 impl Filter {

@@ -1,6 +1,9 @@
 // Builds elements. A string among the children always becomes a text node, so a game's text is never markup.
 
-/** @typedef {Node | string | false | null | undefined} Child */
+/**
+ * @typedef {Node | string | false | null | undefined} Child
+ * @typedef {{text: string, emphasis?: boolean, strong?: boolean}} TextPart
+ */
 
 /**
  * @template {keyof HTMLElementTagNameMap} Tag
@@ -26,7 +29,7 @@ export const span = (className, ...children) => make("span", { class: className 
 
 /**
  * @param {string} text
- * @param {import("./api.js").TextPart[]} [parts] the same text in pieces, if it has emphasis
+ * @param {TextPart[]} [parts] the same text in pieces, if it has emphasis
  * @returns {Child[]}
  */
 export function emphasised(text, parts) {
@@ -39,21 +42,36 @@ export function emphasised(text, parts) {
 
 /**
  * Replaces what an element holds. The focus, and anything half typed, go to the new element with the same `data-key`.
- * @param {Element} parent
+ * If there is none, the parent takes the focus where it can.
+ * @param {HTMLElement} parent
  * @param {Child[]} children
  */
 export function fill(parent, children) {
   const focused = parent.contains(document.activeElement) ? document.activeElement : null;
   const key = focused?.getAttribute("data-key");
   parent.replaceChildren(...children.flatMap((child) => child || []));
+  if (!focused) return;
   const heir = key && parent.querySelector(`[data-key="${CSS.escape(key)}"]`);
-  if (!(heir instanceof HTMLElement)) return;
+  if (!(heir instanceof HTMLElement)) return parent.focus({ preventScroll: true });
   heir.focus({ preventScroll: true });
-  if (heir instanceof HTMLInputElement && focused instanceof HTMLInputElement) {
+  if (isField(heir) && isField(focused) && heir !== focused) {
     if (focused.value !== focused.defaultValue) heir.value = focused.value;
-    heir.setSelectionRange(heir.value.length, heir.value.length);
+    const isSame = heir.value === focused.value;
+    const end = heir.value.length;
+    heir.setSelectionRange(isSame ? focused.selectionStart : end, isSame ? focused.selectionEnd : end);
   }
 }
+
+/** @param {unknown} element */
+export const isField = (element) => element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement;
+
+/**
+ * A listener that passes over the second click of a double click, which lands on whatever the first has brought.
+ * @param {() => unknown} act
+ */
+export const once = (act) => (/** @type {Event} */ event) => {
+  if (!(event instanceof MouseEvent && event.detail > 1)) act();
+};
 
 /** @param {string} id */
 export const part = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
