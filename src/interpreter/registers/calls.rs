@@ -4,7 +4,7 @@
 //! changed nothing.
 
 use super::code::{Address, Code, Instruction, Operand, Register};
-use super::places::{Places, overwrite, put_in, put_whole, release};
+use super::places::{Places, overwrite, put_in, put_nothing, put_whole, release};
 use super::{Caller, Watching};
 use crate::base::{Name, ScriptId, Value};
 use crate::compile::{DefineId, Pc};
@@ -89,7 +89,7 @@ impl<'p, 'c: 'p> Calls<'p, 'c> {
         self.enter_frame(script, pc, base);
         self.switch(places, callee, base);
         for local in given..callee.locals {
-            overwrite(places.register(local), Value::Nothing);
+            put_nothing(places.register(local));
         }
         Some(0)
     }
@@ -147,7 +147,7 @@ impl<'p, 'c: 'p> Calls<'p, 'c> {
         });
         self.switch(places, callee, base);
         for local in 0..callee.locals {
-            overwrite(places.register(local), Value::Nothing);
+            put_nothing(places.register(local));
         }
         if let Some(slot) = callee.new_value {
             put_in(places.register(slot), number);

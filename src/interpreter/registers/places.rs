@@ -237,7 +237,7 @@ impl Places<'_> {
             |places| Some(places.get(Operand::local(from))),
         );
         if !matches!(read, Read::Unusual) {
-            overwrite(self.register(from), Value::Nothing);
+            put_nothing(self.register(from));
         }
         read
     }
@@ -338,6 +338,20 @@ macro_rules! plain_store {
 plain_store!(put_whole, Whole, i64);
 plain_store!(put_real, Real, f64);
 plain_store!(put_entity, Entity, Entity);
+
+#[inline(always)]
+pub(super) fn put_nothing(slot: &mut Value) {
+    #[cold]
+    #[inline(never)]
+    fn replace(slot: &mut Value) {
+        *slot = Value::Nothing;
+    }
+    if is_shared(slot) {
+        replace(slot);
+    } else {
+        std::mem::forget(std::mem::take(slot));
+    }
+}
 
 #[inline(always)]
 pub(super) fn put_in(slot: &mut Value, number: Number) {
