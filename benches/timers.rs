@@ -7,7 +7,6 @@
     reason = "it times things"
 )]
 
-#[allow(dead_code, reason = "it has no use for the memory")]
 mod measuring;
 
 use std::fmt::Write;
