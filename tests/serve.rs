@@ -413,6 +413,7 @@ lines = "one\ntwo\r\n\tthree\u0007"
 empty = ""
 list = ["a\"b", "<b>", "x, (y", 1e-7, true, [], ["@asa", "@script:ford"], "@person-3"]
 record = { z = 1, "two words" = { "a:b" = ["é"], "" = "@asa" }, a = {} }
+legend = { a = 1, A = 2, B = 3 }
 script = "@script:ford"
 [person.person-3]
 spouse = "@asa"
@@ -467,6 +468,8 @@ fn a_mistyped_value_is_refused_and_changes_nothing() {
         ("age", "List(asa, assa)"),
         ("age", "List(1, , 2)"),
         ("age", "Record(a 1)"),
+        ("age", "Record(cows: 1, Cows: 2)"),
+        ("age", "cattle = 3"),
         ("age", "@nobody"),
         (
             "age",

@@ -43,7 +43,6 @@ impl Playthrough {
                 unplace(warning);
             }
         }
-        play.question_number = self.question_number + 1;
         play.take_scene_start_from(self);
         if let Some(person) = self.host.states.get::<things::State>().acting_as {
             let id = self.state.world.id(person);

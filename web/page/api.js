@@ -26,7 +26,7 @@
  *   | {action: "act", text: string, label: string}
  *   | {action: "wait", span: string}
  *   | {action: "start", script: string}
- *   | {action: "set", owner: string | null, name: string, to: {text: string} | {expression: string}}
+ *   | {action: "set", owner: string | null, name: string, to: {text: string} | {expression: string}, is_new?: boolean}
  *   | {action: "status", name: string}
  *   | {action: "undo"}} Action
  * @typedef {{wasHeard: boolean, refusal: Diagnostic[]}} Outcome

@@ -137,7 +137,8 @@ function makeNewValueRow(owner) {
     "",
   );
   const store = async () => {
-    const { refusal } = await tryTo({ action: "set", owner, name: name.value.trim(), to: { expression: field.value } });
+    const to = { expression: field.value };
+    const { refusal } = await tryTo({ action: "set", owner, name: name.value.trim(), to, is_new: true });
     showRefusal(row, refusal);
     if (refusal.length === 0) row.reset();
   };

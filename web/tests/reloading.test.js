@@ -126,3 +126,33 @@ test("a save that waits at a question says in which scene", async (t) => {
   write("a.osl", ASKING);
   await sees(".note", "does not hold the start of that scene");
 });
+
+test("a slip that fails in play, or a scene that is cut and pasted, does not cost the question", async (t) => {
+  const { page, write, sees, loses } = await open(t, browser, { "a.osl": TOLL });
+  await page.locator(".choice").click();
+  await sees(".choice", "Knock.");
+  for (const slip of [TOLL.replace("Knock.", "Ask <chief.name>."), ASKING.replace("sure =", "x = 1 / 0\nsure =")]) {
+    write("a.osl", slip);
+    await sees("#banner", "1 error");
+    await sees(".choice", "Knock.");
+    write("a.osl", TOLL);
+    await loses("#banner", "error");
+  }
+  write("a.osl", "");
+  await sees(".note", "toll is gone");
+  write("a.osl", TOLL);
+  await sees(".note", "toll is back");
+  await sees(".choice", "Knock.");
+  assert.deepEqual(await page.locator("#lines .prose").allTextContents(), ["A road.", "A gate. You have 7."]);
+});
+
+test("a half-typed name outlasts a reload", async (t) => {
+  const naming = ASKING.replace('ChooseYesNo("Climb it?")', 'ChooseName("Who?", "Asa")');
+  const { page, write, sees } = await open(t, browser, { "a.osl": naming });
+  await page.locator(".choice").click();
+  await page.getByLabel("Who?").fill("Gud");
+  write("a.osl", `${naming}# A comment.\n`);
+  await sees(".note", "Reloaded");
+  await page.keyboard.type("run\n");
+  await sees(".echo", "Who? Gudrun");
+});

@@ -95,6 +95,10 @@ test("a property that is only read has a row, others can be added, and a text be
   await page.keyboard.press("Tab");
   await page.keyboard.type("7\n");
   await shows(page, "elk.luck", "7");
+  await page.getByLabel("New property").fill("Silver");
+  await page.keyboard.press("Tab");
+  await page.keyboard.type("1\n");
+  await sees(".variable .problem", "is the number 12 already");
 });
 
 test("an entity's field keeps the focus, and takes only an entity where one is needed", async (t) => {

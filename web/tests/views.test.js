@@ -99,3 +99,12 @@ test("the report of thorp test fits a phone", async (t) => {
     await report.screenshot({ path: join(process.env.SCREENSHOTS, "report.png"), fullPage: true });
   assert.equal(await report.evaluate(() => document.documentElement.scrollWidth), 320);
 });
+
+test("the question and every tab stay in sight when the window narrows", async (t) => {
+  const { page, sees } = await open(t, browser, "valley");
+  await sees(".advice li", /./);
+  await page.setViewportSize({ width: 420, height: 800 });
+  await page.waitForFunction(() => (document.getElementById("scroller")?.scrollTop ?? 0) > 0);
+  const tab = await page.locator("#tab-Problems").boundingBox();
+  assert(tab && tab.x + tab.width <= 420);
+});

@@ -127,16 +127,14 @@ impl Shell {
         }
     }
 
-    /// Goes on in another world.
-    pub fn change_to(&mut self, play: Playthrough) {
-        let builder = self.builder.take();
-        *self = Shell {
-            builder,
-            ..Shell::new(play, false)
-        };
+    /// Goes on in another world, and gives the one that it leaves.
+    pub fn change_to(&mut self, play: Playthrough) -> Playthrough {
+        let old = std::mem::replace(self, Shell::new(play, false));
+        self.builder = old.builder;
         if let Some(builder) = &mut self.builder {
             builder.outlive_undo();
         }
+        old.play
     }
 
     /// Plays what is pending, and shows where the player is.

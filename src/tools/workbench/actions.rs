@@ -41,6 +41,9 @@ pub(crate) enum Action {
         owner: Option<String>,
         name: String,
         to: NewValue,
+        /// Whether it is refused if the name has a value already.
+        #[serde(default)]
+        is_new: bool,
     },
     /// Adds a status page to the story.
     Status {
@@ -82,7 +85,17 @@ impl Workbench {
                 check_playable(shell, &script)?;
                 shell.play.start_now(receive, &script)
             }),
-            Action::Set { owner, name, to } => self.set(owner.as_deref(), &name, to),
+            Action::Set {
+                owner,
+                name,
+                to,
+                is_new,
+            } => {
+                if is_new {
+                    self.check_unset(owner.as_deref(), &name)?;
+                }
+                self.set(owner.as_deref(), &name, to)
+            }
             Action::Status { name } => self.recording(None, |shell, receive| {
                 shell.play.stream(Command::status_of(name), receive)
             }),

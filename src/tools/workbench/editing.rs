@@ -16,6 +16,19 @@ pub(crate) enum NewValue {
 }
 
 impl Workbench {
+    pub(super) fn check_unset(&mut self, owner: Option<&str>, name: &str) -> Result<(), Error> {
+        self.shell.play.inspect(|machine| {
+            let stored = stored(machine, owner, name)?;
+            if !stored.is_nothing() {
+                bail!(
+                    "`{}` is {} already", excerpt(name), values::describe(machine, &stored);
+                    "change it in its own row"
+                );
+            }
+            Ok(())
+        })
+    }
+
     pub(super) fn set(
         &mut self,
         owner: Option<&str>,

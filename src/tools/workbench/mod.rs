@@ -38,7 +38,8 @@ pub(crate) struct Workbench {
     warnings: Vec<Diagnostic>,
     vocabulary: Vocabulary,
     version: Version,
-    /// How many playthroughs have begun. With none, the shell has an empty game.
+    interrupted: Option<reloading::Interrupted>,
+    /// How many playthroughs have been opened. With none, the shell has an empty game.
     playthroughs: u64,
 }
 
@@ -91,6 +92,7 @@ impl Workbench {
                 session,
                 revision: 0,
             },
+            interrupted: None,
             playthroughs: 0,
         })
     }
@@ -106,10 +108,8 @@ impl Workbench {
     /// Drops the world in play, if there is one.
     pub fn begin(&mut self, mut play: Playthrough) -> Result<(), Error> {
         play.keep_scene_starts();
-        // A page that has not yet seen this playthrough must not be able to answer in it.
-        let series = (u64::from(self.version.session) + self.playthroughs) % QUESTION_NUMBERS;
-        play.number_questions_from(series * QUESTION_NUMBERS + 1);
-        self.playthroughs += 1;
+        play.number_questions_from(self.next_series_of_questions());
+        self.interrupted = None;
         self.survey(play.game());
         self.story.clear();
         if let Some(scene) = play.waiting_scene() {
@@ -117,6 +117,13 @@ impl Workbench {
         }
         self.shell = Shell::new(play, true);
         self.recording(None, |shell, receive| shell.begin(receive))
+    }
+
+    /// A page that has not yet seen a playthrough must not be able to answer in it.
+    fn next_series_of_questions(&mut self) -> u64 {
+        self.playthroughs += 1;
+        let series = (u64::from(self.version.session) + self.playthroughs) % QUESTION_NUMBERS;
+        series * QUESTION_NUMBERS + 1
     }
 
     /// Shows why the game's files cannot be played. Whatever is in play stays.

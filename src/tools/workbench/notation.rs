@@ -3,10 +3,13 @@
 //! Scripts have no way to write a record's fields, a very small number, or an entity that was made
 //! in play. So those forms are read here, and whatever is left is an expression.
 
-use crate::base::HostValue;
-use crate::base::{Error, Limit, List, Outcome, Record, Value, excerpt, fault, with_stack};
+use crate::base::{
+    Error, HostValue, Limit, List, Outcome, Record, Set, Text, Value, excerpt, fault, with_stack,
+};
+use crate::compile::Node;
 use crate::engine::Playthrough;
 use crate::interpreter::{Machine, host_values, operators};
+use crate::syntax::ast::Comparison;
 use crate::tools::lints::Vocabulary;
 
 pub(super) fn write(machine: &Machine, value: &Value) -> String {
@@ -107,19 +110,29 @@ impl Reader<'_> {
             let items = items.map(|item| with_stack(|| self.value(item, depth + 1)));
             items.collect::<Result<List, _>>()?.into()
         } else if let Some(fields) = parts_within("Record(", text) {
-            let fields = fields.into_iter();
-            let fields = fields.map(|field| with_stack(|| self.field(field, depth + 1)));
-            let mut fields = fields.collect::<Result<Vec<_>, _>>()?;
-            fields.retain(|(_, value)| !value.is_nothing());
-            let fields = fields
-                .into_iter()
-                .map(|(key, value)| (key.as_str().into(), value));
-            fields.collect::<Record>().into()
+            with_stack(|| self.record(&fields, depth + 1))?.into()
         } else {
             return self.expression(text);
         };
         self.play
             .inspect(|machine| operators::bounded(machine, value))
+    }
+
+    fn record(&mut self, written: &[&str], depth: u64) -> Result<Record, Error> {
+        let mut keys = Set::default();
+        let mut fields = Vec::new();
+        for field in written {
+            let (key, value) = self.field(field, depth)?;
+            let text = Text::from(&*key);
+            // Single letters keep their case, as in a grid's legend.
+            let is_letter = text.characters() == 1;
+            if !keys.insert(if is_letter { &*key } else { text.folded() }.to_owned()) {
+                let twice = fault!("the field `{}` is given twice", excerpt(&key));
+                return self.play.inspect(|_| Err(twice));
+            }
+            fields.push((if is_letter { Text::exact(&key) } else { text }, value));
+        }
+        Ok(fields.into_iter().collect())
     }
 
     fn field(&mut self, text: &str, depth: u64) -> Result<(String, Value), Error> {
@@ -140,6 +153,12 @@ impl Reader<'_> {
     fn expression(&mut self, text: &str) -> Result<Value, Error> {
         self.play.with_expression(text, |machine, expr| {
             self.vocabulary.check(machine, expr)?;
+            if matches!(expr.node, Node::Compare(Comparison::Equal, _)) {
+                return Err(fault!(
+                    "`{}` is a comparison, and would store true or false", excerpt(text);
+                    "type only the new value, with no name and no `=`"
+                ));
+            }
             match machine.eval(expr)? {
                 Value::Nothing => {
                     Err(fault!("`{}` has no value now", excerpt(text); "{TO_REMOVE}"))

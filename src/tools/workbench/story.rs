@@ -144,6 +144,14 @@ impl Story {
         }
     }
 
+    pub fn last_serial(&self) -> u64 {
+        self.last_serial
+    }
+
+    pub fn take_back_after(&mut self, serial: u64) {
+        self.lines.retain(|line| line.serial <= serial);
+    }
+
     pub fn outlive_undo(&mut self) {
         for line in &mut self.lines {
             line.changes = 0;

@@ -75,9 +75,11 @@ export function drawLine(line, words) {
  * @param {HTMLElement} scroller
  */
 function holdLastLines(scroller) {
-  let height = scroller.clientHeight;
-  new ResizeObserver(() => {
-    if (scroller.scrollHeight - scroller.scrollTop - height < 8) scroller.scrollTop = scroller.scrollHeight;
-    height = scroller.clientHeight;
-  }).observe(scroller);
+  let { clientHeight, scrollHeight, clientWidth: width } = scroller;
+  const observer = new ResizeObserver(() => {
+    const hasResized = scroller.clientHeight !== clientHeight || scroller.clientWidth !== width;
+    if (hasResized && scrollHeight - scroller.scrollTop - clientHeight < 8) scroller.scrollTop = scroller.scrollHeight;
+    ({ clientHeight, scrollHeight, clientWidth: width } = scroller);
+  });
+  for (const element of [scroller, ...scroller.children]) observer.observe(element);
 }

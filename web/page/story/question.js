@@ -23,7 +23,7 @@ const MOST_OPTIONS = 200;
 export class QuestionBox {
   #box;
   #send;
-  #shown = "";
+  #wording = "";
   #digits = "";
   #pause = 0;
   #lastEnter = Number.NEGATIVE_INFINITY;
@@ -55,12 +55,13 @@ export class QuestionBox {
    * @param {import("./lines.js").Words} words
    */
   show(question, number, words) {
-    const now = JSON.stringify([question, number]);
-    if (now === this.#shown) return;
-    this.#shown = now;
+    const wording = JSON.stringify(question);
+    if (wording === this.#wording && number === this.#number) return;
     this.#forgetDigits();
     // What was typed for one question is no draft for the next.
-    if (number !== this.#number) fill(this.#box, []);
+    const isNext = number !== this.#number && (wording !== this.#wording || this.#beingAnswered !== null);
+    if (isNext) fill(this.#box, []);
+    this.#wording = wording;
     this.#number = number;
     if (!question || number === null) return fill(this.#box, []);
     fill(
