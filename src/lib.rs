@@ -43,6 +43,10 @@ pub mod cli;
 #[cfg(feature = "tools")]
 mod tools;
 
+#[cfg(feature = "tools")]
+#[doc(hidden)]
+pub mod web;
+
 #[cfg(doctest)]
 #[doc = include_str!("../docs/embedding.md")]
 struct EmbeddingGuide;

@@ -20,8 +20,9 @@ fn run_page(page: &Path) {
         let (fence, body) = block.split_once('\n').unwrap();
         match fence.split_once(' ').unwrap_or((fence, "")) {
             ("console", _) => run_transcript(&folder, body, page),
-            // Shell commands that build or test are run by .ci/run, and Rust by `cargo test --doc`.
-            ("sh" | "rust" | "text", "") => {}
+            // Shell commands that build or test are run by .ci/run, Rust by `cargo test --doc`,
+            // and JavaScript by web/tests/package.test.js.
+            ("sh" | "rust" | "js" | "text", "") => {}
             (_, "") => panic!("{}: a block of {fence} names no file", page.display()),
             (_, name) if let Some(name) = name.trim_matches('"').strip_prefix('=') => {
                 let whole =

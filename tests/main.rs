@@ -15,6 +15,7 @@ mod docs;
 mod edits;
 mod endings;
 mod error_codes;
+mod export;
 mod failed_saves;
 mod file_cases;
 mod growth;

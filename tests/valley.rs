@@ -81,7 +81,7 @@ fn released_saves_lose_nothing_and_keep_their_terms() {
         let game = format!("scripts/valley --world tests/released/saves/{save}.toml");
         let ran = released(&format!("run {game} --advance 10years --auto"), "");
         assert_eq!(ran.err, "", "{save}");
-        assert_eq!(ran.out.matches("Type \"actions\"").count(), 1, "{save}");
+        assert_eq!(ran.out.matches("under \"actions\"").count(), 1, "{save}");
         assert!(ran.out.ends_with("THE END\n"), "{save}");
         let lease = released(&format!("play {game}"), "status lease\n").out;
         assert!(lease.contains("of 150 cattle"), "{save}: {lease}");

@@ -20,6 +20,7 @@ mod record;
 mod settings;
 mod signature;
 mod source;
+mod stack;
 mod text;
 pub(crate) mod toml_input;
 mod value;
@@ -47,14 +48,9 @@ pub(crate) use source::{FileId, Sources, Span};
 pub(crate) use text::{Text, capitalized, counted, excerpt, series};
 pub(crate) use value::{Entity, MAX_WHOLE, ScriptId, Value};
 
+pub(crate) use stack::{check_stack, with_stack, with_stack_of};
 pub(crate) use whole_test::WholeTest;
 
 /// A map that iterates in the order of insertion, so that no result depends on a hash.
 pub(crate) type Map<K, V> = indexmap::IndexMap<K, V, rustc_hash::FxBuildHasher>;
 pub(crate) type Set<T> = indexmap::IndexSet<T, rustc_hash::FxBuildHasher>;
-
-/// Runs one level of a recursion whose depth a game decides, on more stack if it is running out.
-#[inline]
-pub(crate) fn with_stack<T>(level: impl FnOnce() -> T) -> T {
-    stacker::maybe_grow(160 << 10, 2 << 20, level)
-}

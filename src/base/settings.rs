@@ -8,6 +8,7 @@ use super::{
 
 #[derive(Clone, Debug)]
 pub(crate) struct Settings {
+    pub title_page: TitlePage,
     /// The variable whose property `.cattle` is.
     pub subject: String,
     pub calendar: Calendar,
@@ -20,9 +21,53 @@ pub(crate) struct Settings {
     pub ignored: Ignored,
 }
 
+/// What `[game]` says.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct TitlePage {
+    pub title: Option<String>,
+    pub author: Option<String>,
+    /// That of the scripts.
+    pub language: Option<String>,
+    id: Option<String>,
+}
+
+impl TitlePage {
+    /// The name under which a browser keeps the game's saves.
+    #[cfg(feature = "tools")]
+    pub fn shelf(&self) -> Option<String> {
+        match (&self.id, &self.title, &self.author) {
+            (Some(id), ..) => Some(id.clone()),
+            (None, Some(title), Some(author)) => Some(format!("{title} by {author}")),
+            (None, title, _) => title.clone(),
+        }
+    }
+
+    fn read(&mut self, mut fields: Fields) -> Outcome {
+        for (key, field) in [
+            ("title", &mut self.title),
+            ("author", &mut self.author),
+            ("id", &mut self.id),
+        ] {
+            if let Some(item) = fields.take(key) {
+                *field = Some(item.text()?.trim().to_owned()).filter(|text| !text.is_empty());
+            }
+        }
+        if let Some(item) = fields.take("language") {
+            let code = item.text()?.trim().replace('_', "-");
+            let language = code.parse::<unic_langid::LanguageIdentifier>().ok();
+            if language.is_none_or(|known| known.language.as_str().len() > 3) {
+                bail!(item.span() => "`language` must be a language's code"; "as in language = \"fr\"");
+            }
+            self.language = Some(code);
+        }
+        fields.finish()
+    }
+}
+
 impl Default for Settings {
     fn default() -> Settings {
         Settings {
+            title_page: TitlePage::default(),
             subject: "ourClan".to_owned(),
             calendar: Calendar::default(),
             scenes_per_season: 1,
@@ -56,6 +101,9 @@ impl Settings {
         let Some(mut top) = faults.keep(Item::new(file, &document).fields()) else {
             return;
         };
+        let game = top
+            .take("game")
+            .map(|item| self.title_page.read(item.fields()?));
         let subject = top.take("subject").map(|item| self.read_subject(item));
         let ignore = top
             .take("ignore")
@@ -71,6 +119,7 @@ impl Settings {
             .take("limits")
             .map(|item| self.read_limits(item, is_mod));
         for outcome in [
+            game,
             subject,
             ignore,
             calendar,

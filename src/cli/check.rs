@@ -1,6 +1,5 @@
 //! `thorp check`.
 
-use crate::base::Error;
 use std::path::PathBuf;
 
 use super::{Output, Stop, files};
@@ -25,16 +24,7 @@ pub(super) fn check(arguments: &Arguments, output: &mut Output) -> Result<(), St
     let files = files::read_game(&arguments.paths)?;
     let mut trees = Trees::default();
     let game = Game::load_with(files.into_iter().map(|(_, file)| file), &mut trees)?;
-    let warnings = lints::warnings_with(&game, &trees);
-    if warnings.iter().any(|warning| !warning.is_warning) {
-        return Err(Error::new(
-            warnings
-                .into_iter()
-                .filter(|warning| !warning.is_warning)
-                .collect(),
-        )
-        .into());
-    }
+    let warnings = lints::warnings_or_errors(lints::warnings_with(&game, &trees))?;
     for warning in &warnings {
         output.event(&Event::Warning(warning.clone().into()))?;
     }

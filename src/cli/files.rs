@@ -7,14 +7,15 @@ use walkdir::{DirEntry, WalkDir};
 
 use super::Stop;
 use crate::base::{Fault, Ignored, Limit, Limits, Outcome, Set, bail, fault};
-use crate::engine::{File, Game, Role};
+use crate::engine::{File, Game, Role, asset_name};
 
 /// A file that has been found and not yet read.
 struct Found {
     on_disk: PathBuf,
     folder: String,
     path: String,
-    role: Role,
+    /// `None` for an asset, which only a page uses.
+    role: Option<Role>,
 }
 
 /// Loads game folders and single files as one game.
@@ -53,7 +54,7 @@ fn find_game(paths: &[PathBuf]) -> Outcome<Vec<Found>> {
         };
         if more
             .iter()
-            .all(|file| matches!(file.role, Role::Picture | Role::Locale))
+            .all(|file| matches!(file.role, None | Some(Role::Picture | Role::Locale)))
         {
             bail!(
                 "{} holds no game", path.display();
@@ -82,7 +83,7 @@ fn read_all(mut found: Vec<Found>) -> Outcome<Vec<(Found, File)>> {
                 .unwrap_or_else(|_| file.on_disk.clone()),
         )
     });
-    let settings = found.iter().find(|file| file.role == Role::Settings);
+    let settings = found.iter().find(|file| file.role == Some(Role::Settings));
     let limits = Game::limits_in(
         settings
             .map(|settings| settings.read(&Limits::default()))
@@ -173,7 +174,7 @@ fn single(path: &Path) -> Outcome<Found> {
             on_disk: path.to_owned(),
             folder: String::new(),
             path: name,
-            role,
+            role: Some(role),
         }),
         _ if name.to_lowercase().ends_with(".toml") => {
             bail!("{name} is not a script"; "give a world with --world, or name the game's folder")
@@ -233,7 +234,7 @@ fn locales_beside(file: &Path) -> Outcome<Vec<Found>> {
             on_disk,
             folder: String::new(),
             path,
-            role: Role::Locale,
+            role: Some(Role::Locale),
         });
     }
     Ok(found)
@@ -291,10 +292,13 @@ fn find_in(folder: &Path) -> Outcome<Vec<Found>> {
             .map_err(|error| fault!("cannot read the game's folder: {error}"))?
             .into_path();
         let path = path_within(folder, &on_disk).unwrap_or_default();
-        let Some(role) = Role::of(&path).filter(|_| !on_disk.is_dir()) else {
+        let role = Role::of(&path).filter(|_| !on_disk.is_dir());
+        // A folder is listed too, since even an empty `assets` says that the game is to have some.
+        let path = if on_disk.is_dir() { path + "/" } else { path };
+        if role.is_none() && asset_name(&path).is_none() {
             continue;
-        };
-        if role != Role::Picture {
+        }
+        if role.is_some_and(|role| role != Role::Picture) {
             check_inside(folder, &on_disk)?;
         }
         found.push(Found {
@@ -324,7 +328,7 @@ fn check_inside(folder: &Path, file: &Path) -> Outcome {
 
 impl Found {
     fn read(&self, limits: &Limits) -> Outcome<File> {
-        if self.role == Role::Picture {
+        if matches!(self.role, None | Some(Role::Picture)) {
             let on_disk = self.on_disk.clone();
             let folder = PathBuf::from(&self.folder);
             let limit = limits[Limit::PicturePixels].saturating_mul(9);
@@ -333,7 +337,7 @@ impl Found {
             })
             .in_folder(&*self.folder));
         }
-        let limit = if self.role == Role::World {
+        let limit = if self.role == Some(Role::World) {
             Limit::WorldBytes
         } else {
             Limit::SourceBytes

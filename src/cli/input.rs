@@ -7,8 +7,8 @@ use rustyline::error::ReadlineError;
 use rustyline::history::DefaultHistory;
 use rustyline::{CompletionType, Config, Context, Editor};
 
-use super::output::printable;
 use crate::base::{Fault, Outcome, fault, fold};
+use crate::tools::story_text::printable;
 
 /// Longer than any answer that the engine takes by default, and short enough to hold.
 const LONGEST_LINE: u64 = 16 << 20;

@@ -9,7 +9,7 @@ use super::guard::Purpose;
 use super::opening::Opening;
 use super::output::Output;
 use crate::base::{Outcome, fault};
-use crate::map::{View, draw};
+use crate::map::{View, draw, outlines};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -35,6 +35,7 @@ pub(super) fn map(arguments: &Arguments, output: &mut Output) -> Result<(), Stop
             } else {
                 View::Known
             },
+            outlines,
         )
     })?;
     let is_svg = arguments

@@ -10,6 +10,7 @@ mod check;
 mod compat;
 mod completions;
 mod dismissal;
+mod export;
 mod files;
 mod guard;
 mod import;
@@ -24,7 +25,6 @@ mod progress;
 mod run;
 mod serve;
 mod shell_words;
-mod story_text;
 mod strings;
 mod test;
 mod why;
@@ -68,6 +68,8 @@ enum Subcommands {
     Why(why::Arguments),
     /// Open the workbench: play and inspect a game in a browser, as its files change
     Serve(serve::Arguments),
+    /// Publish a game as a web page that plays anywhere, with no server
+    Export(export::Arguments),
     /// Find what an update would lose of old saves
     Compat(compat::Arguments),
     /// Write or update the PO files that translators fill in
@@ -130,6 +132,7 @@ impl Subcommands {
             Subcommands::Test(arguments) => test::test(arguments, output),
             Subcommands::Why(arguments) => why::why(arguments, output),
             Subcommands::Serve(arguments) => serve::serve(arguments, output),
+            Subcommands::Export(arguments) => export::export(arguments, output),
             Subcommands::Compat(arguments) => compat::compat(arguments, output),
             Subcommands::Strings(arguments) => strings::strings(arguments, output),
             Subcommands::Map(arguments) => map::map(arguments, output),

@@ -1,6 +1,5 @@
 //! Sends the story to standard output and diagnostics to standard error.
 
-use std::borrow::Cow;
 use std::fmt::Write as _;
 use std::io::{self, BufWriter, IsTerminal, StdoutLock, Write};
 
@@ -10,9 +9,9 @@ use miette::{GraphicalReportHandler, GraphicalTheme};
 
 use super::Stop;
 use super::progress::Progress;
-use super::story_text::StoryText;
 use crate::base::{Diagnostic, Error, Event, HostValue, counted, fault};
 use crate::engine::{Captions, Receiver};
+use crate::tools::story_text::{StoryText, printable};
 
 pub(super) struct Output {
     stdout: BufWriter<StdoutLock<'static>>,
@@ -236,22 +235,6 @@ fn unwritable(error: io::Error) -> Stop {
         Stop::PipeClosed
     } else {
         fault!("cannot write the output: {error}").into()
-    }
-}
-
-/// Text that a terminal will show and not obey.
-pub(super) fn printable(text: &str) -> Cow<'_, str> {
-    let is_obeyed = |c: char| {
-        (c.is_control() && c != '\n' && c != '\t')
-            || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-    };
-    let is_plain = text.bytes().fold(true, |is_plain, byte| {
-        is_plain & (b' '..=b'~').contains(&byte)
-    });
-    if is_plain || !text.contains(is_obeyed) {
-        text.into()
-    } else {
-        text.replace(is_obeyed, "\u{fffd}").into()
     }
 }
 

@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 
 use super::guard::{Guard, Purpose};
 use super::output::Output;
-use super::story_text::StoryText;
 use super::{Stop, files, progress, shell_words, writing};
 use crate::base::{Event, Outcome, counted, hash_text, series};
 use crate::tools::test::{
@@ -93,7 +92,6 @@ fn run_tests(arguments: &Arguments, guard: &mut Guard, output: &mut Output) -> R
         },
         transcripts: transcripts.iter().map(read).collect::<Result<_, _>>()?,
         is_updating: arguments.update,
-        word: |event, captions, text| StoryText::new(None, false).render(event, captions, text),
     };
     let mut warnings = Vec::new();
     if !arguments.plot.is_empty() {

@@ -21,6 +21,19 @@ impl Playthrough {
         self.reopened_from(self.save()?, game)
     }
 
+    /// The same world, as a player finds it who comes back to its save.
+    pub(crate) fn reopened_in(&mut self, language: Option<String>) -> Result<Playthrough, Error> {
+        let options = Options {
+            world: Some(File::new("save", self.save()?)),
+            language,
+            ..Options::default()
+        };
+        let mut play = Playthrough::open(&self.game, options)?;
+        play.host.tracer.probe = self.host.tracer.probe.take();
+        play.question_number = self.question_number + 1;
+        Ok(play)
+    }
+
     /// What is amiss is given no place in the save, which is no file that a writer could open.
     pub(super) fn reopened_from(&self, save: String, game: &Game) -> Result<Playthrough, Error> {
         const NAME: &str = "the world in play";

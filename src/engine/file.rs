@@ -1,5 +1,6 @@
 //! A file of a game, as its host hands it over.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use crate::base::Outcome;
@@ -7,8 +8,8 @@ use crate::base::Outcome;
 /// The name and content of one file. The engine reads no files itself.
 #[derive(Clone, Debug)]
 pub struct File {
-    pub(super) folder: String,
-    pub(super) path: String,
+    pub(crate) folder: String,
+    pub(crate) path: String,
     pub(crate) bytes: Vec<u8>,
     pub(super) deferred: Option<Deferred>,
 }
@@ -59,6 +60,13 @@ impl File {
         File {
             folder: folder.into(),
             ..self
+        }
+    }
+
+    pub(crate) fn content(&self) -> Outcome<Cow<'_, [u8]>> {
+        match &self.deferred {
+            Some(read) => (read.0)().map(Cow::Owned),
+            None => Ok(Cow::Borrowed(&self.bytes)),
         }
     }
 

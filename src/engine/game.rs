@@ -23,6 +23,8 @@ pub(super) struct Loaded {
     pub rules: Rules,
     pub starting_world: Arc<StartingWorld>,
     pub pictures: Album,
+    #[cfg(feature = "tools")]
+    pub assets: super::assets::Assets,
     /// PO files, which are read only when their language is asked for.
     pub locales: Vec<File>,
     warnings: Vec<Diagnostic>,
@@ -55,7 +57,11 @@ impl Game {
         let mut loose_scripts = Vec::new();
         let mut locales = Vec::new();
         let mut suspects = foreign::Suspects::default();
+        #[cfg(feature = "tools")]
+        let mut assets = super::assets::Assets::default();
         for (layer, file) in files {
+            #[cfg(feature = "tools")]
+            assets.note(&file);
             let path = file.full_path();
             let limits = &settings.limits;
             match file.role() {
@@ -132,6 +138,8 @@ impl Game {
             rules: Rules::new(program, builtins, systems::SYSTEMS),
             starting_world: StartingWorld::new(state, !world_files.is_empty()),
             pictures,
+            #[cfg(feature = "tools")]
+            assets,
             locales,
             warnings,
             #[cfg(feature = "tools")]
@@ -179,6 +187,11 @@ impl Game {
     #[cfg(feature = "tools")]
     pub(crate) fn pictures(&self) -> &Album {
         &self.0.pictures
+    }
+
+    #[cfg(feature = "tools")]
+    pub(crate) fn assets(&self) -> &super::assets::Assets {
+        &self.0.assets
     }
 
     #[cfg(feature = "tools")]

@@ -34,6 +34,18 @@ impl Game {
         self.0.locales.iter().map(File::language).collect()
     }
 
+    /// Whether the game or the engine has a translation for a language.
+    pub(crate) fn speaks(&self, code: &str) -> bool {
+        let code = plain_code(code);
+        self.translations().iter().any(|known| serves(known, &code))
+    }
+
+    fn translations(&self) -> Set<String> {
+        let mut known = self.languages();
+        known.extend(BASE_LOCALES.map(|(code, ..)| code.to_owned()));
+        known
+    }
+
     /// A language, and the warnings of its translations that cannot be used. `None` is the source
     /// language.
     pub(crate) fn language(
@@ -42,9 +54,8 @@ impl Game {
     ) -> Result<(Option<Language>, Vec<Diagnostic>), Error> {
         let program = &self.0.rules.program;
         let code = plain_code(code);
-        let mut known = self.languages();
-        known.extend(BASE_LOCALES.map(|(code, ..)| code.to_owned()));
-        if !known.iter().any(|known| serves(known, &code)) {
+        if !self.speaks(&code) {
+            let mut known = self.translations();
             known.insert(SOURCE.to_owned());
             let unknown = fault!(
                 "this game has no translation for the language \"{}\"", excerpt(&code);

@@ -3,6 +3,7 @@
 
 mod access;
 mod agenda;
+mod assets;
 mod auto;
 mod captions;
 mod command;
@@ -28,6 +29,8 @@ mod undo;
 
 #[cfg(feature = "tools")]
 pub(crate) use access::Receiver;
+#[cfg(feature = "tools")]
+pub(crate) use assets::{Asset, asset_name};
 pub use command::{Action, Command};
 pub use file::File;
 pub(crate) use file::Role;

@@ -38,10 +38,6 @@ impl Pictures for Album {
                 .suggest(plain, self.0.iter().map(|file| &file.path))
                 .hint("a picture is a .png file, named by its path from the game's folder")
             })?;
-        file.deferred
-            .as_ref()
-            .map_or(Ok(Cow::Borrowed(&file.bytes[..])), |read| {
-                (read.0)().map(Cow::Owned)
-            })
+        file.content()
     }
 }

@@ -3,8 +3,8 @@
 use super::execute::{Flow, Pause};
 use super::{Frame, FrameKind, Machine};
 use crate::base::{
-    Cause, Event, Fault, Limit, Name, Outcome, ScriptId, ScriptKind, Value, bail, counted,
-    with_stack,
+    Cause, Event, Fault, Limit, Name, Outcome, ScriptId, ScriptKind, Value, bail, check_stack,
+    counted, with_stack,
 };
 use crate::compile::{Expr, Hook, Script, Slot, Variable};
 use crate::interpreter::assign;
@@ -357,6 +357,7 @@ pub(super) fn values(machine: &mut Machine, exprs: &[Expr]) -> Outcome<Vec<Value
 }
 
 pub(super) fn check_call_depth(machine: &Machine) -> Outcome {
+    check_stack()?;
     machine.limits.check(
         Limit::CallDepth,
         (machine.run.frames.len() + machine.nesting.open_defines) as u64,

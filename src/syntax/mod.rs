@@ -48,6 +48,7 @@ use pest::iterators::{Pair, Pairs};
 
 use crate::base::{
     Cause, Fault, Faults, FileId, Limit, Limits, Name, Names, Outcome, Sources, Span, with_stack,
+    with_stack_of,
 };
 pub(crate) use allow::Allowances;
 pub(crate) use catalogue::{CatalogueEntry, Literal, LiteralKind};
@@ -150,7 +151,7 @@ impl<'a> SourceReader<'a> {
             .count()
             .min(self.limits[Limit::Nesting] as usize);
         let needed = (128 << 10) + brackets * (32 << 10);
-        let pairs = stacker::maybe_grow(needed, 2 * needed, || Grammar::parse(rule, code));
+        let pairs = with_stack_of(needed, || Grammar::parse(rule, code));
         let pairs = pairs.map_err(|error| {
             mistakes::explain(&error, code, |range| {
                 self.file.span(offset + range.start..offset + range.end)

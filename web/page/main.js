@@ -26,7 +26,7 @@ const CONTACT = {
 const doOffer = (text, label) => act({ action: "act", text, label });
 const showLines = lineKeeper(part("lines"), part("scroller"));
 const showActions = actionKeeper(part("actions"), doOffer, (name) => act({ action: "status", name }));
-const showPlace = placeKeeper(part("place"), doOffer, "Things to do");
+const showPlace = placeKeeper(part("place"), doOffer);
 const questionBox = new QuestionBox(part("question"), (question, value) => act({ action: "answer", value, question }));
 
 /** @type {State | undefined} */
@@ -47,7 +47,7 @@ function showState(state) {
   part("undo").toggleAttribute("disabled", !state.can_undo);
   part("save").toggleAttribute("disabled", !state.has_begun);
   showBanner(state);
-  showPlace(state.place);
+  showPlace(state.place, state.words);
   showActions(state.actions, state.pages);
   questionBox.show(state.question, state.question_number, state.words);
   showLines(linesOf(state));

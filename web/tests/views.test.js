@@ -22,7 +22,7 @@ test("the place, its exits, its things and the season are in the reader's langua
   await sees("#place strong", "sala");
   await sees("#place button", "norte");
   await sees("#season", /Mar.*año/);
-  await page.getByText("Things to do").click();
+  await page.getByText("Cosas que hacer").click();
   await sees(".thing", "silla");
   await shoot("spanish");
 });

@@ -3,22 +3,13 @@
 import assert from "node:assert/strict";
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { cpSync, existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { delimiter, dirname, join } from "node:path";
+import { dirname, join } from "node:path";
 import { createInterface } from "node:readline";
-import { fileURLToPath } from "node:url";
-import { chromium } from "playwright-core";
+import { binary, project } from "./support.js";
 
-const project = fileURLToPath(new URL("../..", import.meta.url));
-const binary = join(process.env.CARGO_TARGET_DIR ?? join(project, "target"), "debug", "thorp");
-
-export function launch() {
-  const candidates = (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, "chromium"));
-  const executablePath = process.env.CHROMIUM ?? candidates.find(existsSync);
-  assert(executablePath, "put chromium on PATH, or its path in CHROMIUM");
-  return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
-}
+export { launch } from "./support.js";
 
 /**
  * The test fails if the page throws, breaks its content security policy or asks anything of another address.

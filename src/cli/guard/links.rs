@@ -8,7 +8,7 @@ const MOST_LINKS: usize = 40;
 
 /// An absolute path with no link and no `..` in it. Unlike `canonicalize`, it follows a link to a
 /// missing file.
-pub(super) fn real_path(path: &Path) -> io::Result<PathBuf> {
+pub(crate) fn real_path(path: &Path) -> io::Result<PathBuf> {
     let mut links = 0;
     follow(&std::path::absolute(path)?, &mut links)
 }

@@ -12,8 +12,9 @@ use std::path::{Path, PathBuf};
 
 use super::output::Output;
 use crate::base::{Fault, Outcome, Set, bail, fault};
-use links::real_path;
+pub(super) use links::real_path;
 use own_files::OwnFiles;
+pub(super) use own_files::pictures_named_in;
 
 /// The endings of the files that hold somebody's work, in whichever game.
 const SOURCE_ENDINGS: [&str; 5] = ["osl", "dat", "toml", "po", "play"];

@@ -136,7 +136,7 @@ fn identity(path: &Path) -> Option<Handle> {
 }
 
 /// Each file is asked, since a mod's map hides that of its game once they are loaded.
-fn pictures_named_in(world: &Path) -> Vec<String> {
+pub(crate) fn pictures_named_in(world: &Path) -> Vec<String> {
     let mut pictures = Vec::new();
     if world.is_file()
         && let Ok(bytes) = files::read(world, Limit::WorldBytes.about().most)

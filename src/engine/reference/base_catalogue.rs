@@ -188,7 +188,7 @@ fn keys_in(source: &str) -> Vec<&str> {
 #[test]
 fn the_code_and_the_phrasebook_have_the_same_keys() {
     let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
-    let files = walkdir::WalkDir::new(root)
+    let files = walkdir::WalkDir::new(&root)
         .into_iter()
         .flatten()
         .filter(|entry| entry.file_type().is_file());
@@ -214,9 +214,19 @@ fn the_code_and_the_phrasebook_have_the_same_keys() {
         .into_iter()
         .filter(|used| !keys.iter().any(|key| key == used))
         .collect();
+    let pages = ["../web/player", "../web/page/story"].map(|folder| root.join(folder));
+    let pages: String = pages
+        .iter()
+        .flat_map(walkdir::WalkDir::new)
+        .filter_map(|file| std::fs::read_to_string(file.ok()?.path()).ok())
+        .collect();
+    let is_on_a_page = |key: &str| {
+        key.strip_prefix("page_")
+            .is_some_and(|word| pages.contains(word))
+    };
     let unused: Vec<_> = keys
         .iter()
-        .filter(|key| !code.contains(&format!("\"{key}\"")))
+        .filter(|key| !code.contains(&format!("\"{key}\"")) && !is_on_a_page(key))
         .collect();
     assert_eq!((missing, unused), (Vec::new(), Vec::new()));
 }

@@ -35,7 +35,7 @@ use std::sync::OnceLock;
 
 use super::execute::Flow;
 use super::{Machine, Rules, assign};
-use crate::base::{Fault, Name, Outcome, ScriptId, Value, with_stack};
+use crate::base::{Fault, Name, Outcome, ScriptId, Value, check_stack, with_stack};
 use crate::compile::{DefineId, Expr, Node, Variable};
 use builder::Builder;
 use code::{Address, Code, Operand, Step};
@@ -225,7 +225,8 @@ fn drive<'a: 'c, 'c>(
                 machine.world.unwatched.set_variable(name, number.into());
                 Ok(Next::Instruction)
             }
-            _ => with_stack(|| general::step(machine, cursor, &site.step))
+            _ => check_stack()
+                .and_then(|()| with_stack(|| general::step(machine, cursor, &site.step)))
                 .map_err(|fault| placed(machine, fault, site)),
         };
         match next.and_then(|next| go_on(machine, cursor, next)) {

@@ -2,7 +2,7 @@
 
 use hexx::Vec2;
 
-use super::lettering::{self, LetteredLine, UNITS};
+use super::lettering::{LetteredLine, Lettering, UNITS, escaped};
 use super::{INK, Sheet};
 use crate::base::{Text, excerpt};
 use crate::world::NO_ZONE;
@@ -12,7 +12,7 @@ const PITCH: f32 = 7.0;
 const LINE_HEIGHT: f32 = 1.12;
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Rank {
+pub(crate) enum Rank {
     Tribe,
     Clan,
     Zone,
@@ -80,7 +80,12 @@ impl ZonePoints {
 }
 
 /// A name for which there is no room, even small, is left out.
-pub(super) fn place(sheet: &Sheet, survey: &ZonePoints, labels: Vec<Label>) -> Vec<Placed> {
+pub(super) fn place(
+    sheet: &Sheet,
+    survey: &ZonePoints,
+    labels: Vec<Label>,
+    lettering: Lettering,
+) -> Vec<Placed> {
     let mut placed = Vec::<Placed>::new();
     for label in labels {
         let heart = survey.heart(&label.zones);
@@ -91,7 +96,7 @@ pub(super) fn place(sheet: &Sheet, survey: &ZonePoints, labels: Vec<Label>) -> V
             Rank::Zone => ((breadth / 11.0).clamp(17.0, 28.0), 9.0),
         };
         let mut best: Option<(f32, usize, f32, Vec2, Vec2)> = None;
-        let mut forms = forms(&label);
+        let mut forms = forms(&label, lettering);
         for (form, lines) in forms.iter().enumerate() {
             for size in [1.0, 0.85, 0.7, 0.5].map(|share| (usual * share).max(least)) {
                 let width = lines.iter().map(|line| line.width).fold(0.0, f32::max);
@@ -133,15 +138,14 @@ pub(super) fn place(sheet: &Sheet, survey: &ZonePoints, labels: Vec<Label>) -> V
 }
 
 /// On one line, and on two if it has a space.
-fn forms(label: &Label) -> Vec<Vec<LetteredLine>> {
+fn forms(label: &Label, lettering: Lettering) -> Vec<Vec<LetteredLine>> {
     let text = excerpt(&label.text)
         .split_whitespace()
         .collect::<Vec<_>>()
         .join(" ");
     let set = |words: &str| match label.rank {
-        Rank::Tribe => lettering::set(&words.to_uppercase(), dejavu::serif::regular(), 0.3),
-        Rank::Clan => lettering::set(words, dejavu::serif::bold(), 0.03),
-        Rank::Zone => lettering::set(words, dejavu::serif::italic(), 0.0),
+        Rank::Tribe => lettering(&words.to_uppercase(), Rank::Tribe),
+        rank => lettering(words, rank),
     };
     let middle = text
         .match_indices(' ')
@@ -172,22 +176,11 @@ impl Placed {
             let down = (f32::from(row) - self.lines.len() as f32 / 2.0) * LINE_HEIGHT + 0.87;
             let Vec2 { x, y } = self.middle + Vec2::new(-line.width / 2.0, down) * self.size;
             svg += &format!(
-                r##"<path transform="translate({x:.1} {y:.1}) scale({:.3})" d="{}" stroke="#f6eed6" stroke-opacity=".75" stroke-width="20" paint-order="stroke"/>"##,
+                r##"<g transform="translate({x:.1} {y:.1}) scale({:.3})" stroke="#f6eed6" stroke-opacity=".75" stroke-width="20" paint-order="stroke">{}</g>"##,
                 self.size / UNITS,
-                line.outline
+                line.svg
             );
         }
         svg + "</g>\n"
     }
-}
-
-/// XML cannot hold control characters at all, even escaped.
-fn escaped(text: &str) -> String {
-    let text = text.replace(
-        |c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'),
-        " ",
-    );
-    text.replace('&', "&amp;")
-        .replace('<', "&lt;")
-        .replace('>', "&gt;")
 }

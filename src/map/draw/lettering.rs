@@ -1,13 +1,18 @@
-//! Words as outlines, in fonts that are built in.
+//! The two ways to put words on the map.
 
 use std::fmt::Write;
 
 use ttf_parser::{Face, OutlineBuilder};
 use unicode_normalization::UnicodeNormalization;
+use unicode_width::UnicodeWidthStr;
+
+use super::labels::Rank;
+
+pub(crate) type Lettering = fn(&str, Rank) -> LetteredLine;
 
 /// One line of words, at a size of 1, with its left end on the baseline at the origin.
-pub(super) struct LetteredLine {
-    pub outline: String,
+pub(crate) struct LetteredLine {
+    pub svg: String,
     pub width: f32,
 }
 
@@ -20,9 +25,33 @@ struct Pen {
     scale: f32,
 }
 
-/// `spacing` is added between letters. A letter that the font lacks comes from the plain one, which
-/// has more.
-pub(super) fn set(words: &str, font: &'static [u8], spacing: f32) -> LetteredLine {
+/// Leaves the letters to a browser, so that a published game need not carry fonts. Their width is
+/// a guess, to which the browser fits them.
+pub(crate) fn live_text(words: &str, rank: Rank) -> LetteredLine {
+    let (style, letter_width) = match rank {
+        Rank::Tribe => ("", 1.0),
+        Rank::Clan => (r#" font-weight="bold""#, 0.6),
+        Rank::Zone => (r#" font-style="italic""#, 0.5),
+    };
+    let width = words.width() as f32 * letter_width;
+    LetteredLine {
+        svg: format!(
+            r#"<text font-family="Georgia,serif" font-size="{UNITS}" textLength="{:.0}"{style}>{}</text>"#,
+            width * UNITS,
+            escaped(words)
+        ),
+        width,
+    }
+}
+
+/// Draws the letters, so that the picture needs no font where it is shown. A letter that a font
+/// lacks comes from the plain one, which has more.
+pub(crate) fn outlines(words: &str, rank: Rank) -> LetteredLine {
+    let (font, spacing) = match rank {
+        Rank::Tribe => (dejavu::serif::regular(), 0.3),
+        Rank::Clan => (dejavu::serif::bold(), 0.03),
+        Rank::Zone => (dejavu::serif::italic(), 0.0),
+    };
     let faces: Vec<Face> = [font, dejavu::sans::regular()]
         .into_iter()
         .filter_map(|font| Face::parse(font, 0).ok())
@@ -46,7 +75,7 @@ pub(super) fn set(words: &str, font: &'static [u8], spacing: f32) -> LetteredLin
             + spacing * UNITS;
     }
     LetteredLine {
-        outline: pen.outline,
+        svg: format!(r#"<path d="{}"/>"#, pen.outline),
         width: pen.left / UNITS - spacing,
     }
 }
@@ -85,4 +114,15 @@ impl OutlineBuilder for Pen {
     fn close(&mut self) {
         self.draw('Z', &[]);
     }
+}
+
+/// XML cannot hold control characters at all, even escaped.
+pub(super) fn escaped(text: &str) -> String {
+    let text = text.replace(
+        |c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'),
+        " ",
+    );
+    text.replace('&', "&amp;")
+        .replace('<', "&lt;")
+        .replace('>', "&gt;")
 }

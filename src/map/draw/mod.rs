@@ -1,4 +1,4 @@
-//! Draws the map as SVG. Letters are outlines, so the picture needs no font where it is shown.
+//! Draws the map as SVG.
 
 mod borders;
 mod labels;
@@ -17,6 +17,8 @@ use crate::interpreter::prose;
 use crate::world::{Atlas, NO_ZONE};
 use borders::Border;
 use labels::{Label, Rank};
+use lettering::Lettering;
+pub(crate) use lettering::{live_text, outlines};
 use scenery::Terrain;
 
 /// Of the longer side, in pixels.
@@ -50,7 +52,12 @@ struct Land {
     owner: Option<Entity>,
 }
 
-pub(crate) fn draw(machine: &mut Machine, pictures: &dyn Pictures, view: View) -> Outcome<String> {
+pub(crate) fn draw(
+    machine: &mut Machine,
+    pictures: &dyn Pictures,
+    view: View,
+    lettering: Lettering,
+) -> Outcome<String> {
     let no_map = || fault!("this world has no map"; "give it a [map] and some [zone.id] tables");
     let atlas = &machine.world.atlas().cloned().ok_or_else(no_map)?;
     let cells = Vec2::new(atlas.shapes.width as f32, atlas.shapes.height as f32);
@@ -65,7 +72,12 @@ pub(crate) fn draw(machine: &mut Machine, pictures: &dyn Pictures, view: View) -
         .collect::<Outcome<Vec<_>>>()?;
     let borders = borders::trace(&sheet);
     let survey = labels::ZonePoints::of(&sheet);
-    let labels = labels::place(&sheet, &survey, wanted_labels(machine, &lands, view)?);
+    let labels = labels::place(
+        &sheet,
+        &survey,
+        wanted_labels(machine, &lands, view)?,
+        lettering,
+    );
     let [old_art, new_art] = atlas.art.each_ref().map(|path| {
         path.as_ref()
             .map(|path| art(machine, pictures, path, &sheet))

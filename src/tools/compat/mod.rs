@@ -98,7 +98,22 @@ pub(crate) fn compare(old: &Game, new: &Game) -> Vec<Loss> {
     }));
     losses.extend(questions::losses(old, new, &renames));
     losses.extend(memories::losses(old, new, &renames));
+    losses.extend(lost_shelf(old, new));
     losses
+}
+
+/// A published page finds its players' saves by the game's id, or else its title and author.
+fn lost_shelf(old: &Game, new: &Game) -> Option<Loss> {
+    let [before, after] = [old, new].map(|game| game.program().settings.title_page.shelf());
+    let id = before.filter(|before| Some(before) != after.as_ref())?;
+    let id = toml_writer::TomlStringBuilder::new(&id).as_basic();
+    Some(Loss {
+        what: format!(
+            "a published page would no longer find its saves. Under [game] in thorp.toml, write id = {}",
+            toml_writer::ToTomlValue::to_toml_value(&id)
+        ),
+        mend: None,
+    })
 }
 
 /// A line that the old game had too was written for some earlier loss, so this one needs another.

@@ -3,6 +3,7 @@
 //! A false alarm is worse than a miss, so whatever might be reached, set or read in a way that
 //! cannot be followed counts as if it were.
 
+mod assets;
 mod contests;
 mod cues;
 mod descriptions;
@@ -26,7 +27,7 @@ mod vocabulary;
 mod wording;
 mod world_survey;
 
-use crate::base::{Diagnostic, Fault, Faults, Name, Set, Span};
+use crate::base::{Diagnostic, Error, Fault, Faults, Name, Set, Span};
 use crate::compile::Program;
 use crate::engine::{Game, Trees};
 use crate::world::World;
@@ -54,6 +55,7 @@ pub(crate) fn warnings_with(game: &Game, trees: &Trees) -> Vec<Diagnostic> {
         lints.calls_as_pictures(&parsed.tree);
     }
     lints.unquoted_cues();
+    lints.missing_assets();
     lints.hidden_builtins();
     lints.variables();
     lints.properties();
@@ -97,6 +99,15 @@ pub(crate) fn warnings_with(game: &Game, trees: &Trees) -> Vec<Diagnostic> {
     });
     all.extend(more);
     all
+}
+
+/// A translation that cannot be read is found among the warnings, but is an error.
+pub(crate) fn warnings_or_errors(mut found: Vec<Diagnostic>) -> Result<Vec<Diagnostic>, Error> {
+    if found.iter().all(|warning| warning.is_warning) {
+        return Ok(found);
+    }
+    found.retain(|warning| !warning.is_warning);
+    Err(Error::new(found))
 }
 
 /// Whether this only says that warnings have been left out. It comes last.

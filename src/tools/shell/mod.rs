@@ -2,6 +2,7 @@
 
 mod between_scenes;
 mod commands;
+pub(crate) mod steps;
 mod time;
 
 use super::builder::{self, Builder};
@@ -127,6 +128,11 @@ impl Shell {
         }
     }
 
+    /// Only the command line has one, and saying so keeps its code out of a published page.
+    fn has_builder(&self) -> bool {
+        cfg!(feature = "cli") && self.builder.is_some()
+    }
+
     /// Goes on in another world, and gives the one that it leaves.
     pub fn change_to(&mut self, play: Playthrough) -> Playthrough {
         let old = std::mem::replace(self, Shell::new(play, false));
@@ -243,7 +249,7 @@ impl Shell {
             }
             None if is_answer => self.play.stream(Command::answer(line), &mut *receive)?,
             None if first.is_empty() => {}
-            None if self.builder.is_some()
+            None if self.has_builder()
                 && builder::is_command(first)
                 && !(first == "dig" && self.is_understood(line)) =>
             {
@@ -306,7 +312,7 @@ impl Shell {
                 .unwrap_or_default()
     }
 
-    fn is_placed(&mut self) -> bool {
+    pub(super) fn is_placed(&mut self) -> bool {
         self.play
             .inspect_for_reader(|machine| {
                 Ok(crate::things::player(machine)
@@ -346,7 +352,7 @@ impl Shell {
                 .join("\n"))
         })?;
         say(receive, lines);
-        if self.builder.is_some() {
+        if self.has_builder() {
             say(receive, builder::help());
         }
         Ok(())

@@ -1,9 +1,9 @@
 //! The results as JUnit XML, with a test case for each job.
 
-use super::markup::Escaped;
 use super::{Findings, Job, Plan};
 use crate::base::{Diagnostic, Error};
 use crate::engine::Game;
+use crate::tools::markup::Escaped;
 
 /// `told` is the full text of each failure, in their order.
 pub(crate) fn junit(game: &Game, plan: &Plan, findings: &Findings, told: &[String]) -> String {

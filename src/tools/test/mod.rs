@@ -8,7 +8,6 @@ mod coverage;
 mod findings;
 mod junit;
 mod lean;
-mod markup;
 mod plot;
 mod random_play;
 mod reads;
@@ -18,11 +17,10 @@ mod sweep;
 mod transcript;
 
 use crate::base::Diagnostic;
-use crate::engine::Captions;
 use crate::tools::lints::Vocabulary;
 use rayon::prelude::*;
 
-use crate::base::{Error, Event, ScriptId, mix};
+use crate::base::{Error, ScriptId, mix};
 use crate::compile::Hook;
 use crate::engine::{Game, Options, Playthrough, Stage};
 pub(crate) use coverage::Coverage;
@@ -42,8 +40,6 @@ pub(crate) struct Plan {
     pub plots: Vec<String>,
     pub transcripts: Vec<Transcript>,
     pub is_updating: bool,
-    /// Words an event as `thorp play` prints it into a pipe.
-    pub word: fn(&Event, &Captions, &mut String),
 }
 
 #[derive(Clone, Copy, PartialEq)]

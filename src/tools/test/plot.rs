@@ -1,9 +1,9 @@
 //! One value over the years, as an SVG: its median across the playthroughs, their middle half, and
 //! their range.
 
-use super::markup::Escaped;
 use crate::base::{Map, Value};
 use crate::compile::{Hook, Key, Node, Op, Program, Variable};
+use crate::tools::markup::Escaped;
 use crate::world::World;
 
 /// The room that each character of a label takes.

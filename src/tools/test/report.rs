@@ -1,10 +1,10 @@
 //! The HTML report: one page, with no script and nothing to fetch.
 
-use super::markup::Escaped;
 use super::plot::Plot;
 use super::{Coverage, Findings, Plan};
 use crate::base::{Diagnostic, ScriptId, Span, counted};
 use crate::compile::Program;
+use crate::tools::markup::Escaped;
 
 /// Of the plots that nobody asked for.
 const MOST_PLOTS: usize = 9;

@@ -1,7 +1,5 @@
 //! A `.play` file: lines that a player types, each followed by what `thorp play` prints.
 
-use std::ops::ControlFlow;
-
 use similar::{ChangeTag, TextDiff};
 
 use super::findings::{Failure, Findings, Repeat};
@@ -10,8 +8,10 @@ use crate::base::{
     Diagnostic, Error, Event, FileId, Limit, Limits, Outcome, Sources, Span, excerpt, fault,
     same_name,
 };
-use crate::engine::{Game, Options, Playthrough};
+use crate::engine::{File, Game, Options, Playthrough};
 use crate::interpreter::Probe;
+use crate::tools::reading::{WORLD_HEADING, WORLD_MARGIN};
+use crate::tools::shell::steps::{Step, escaped};
 use crate::tools::shell::{Errand, Shell};
 
 pub(crate) struct Transcript {
@@ -20,6 +20,9 @@ pub(crate) struct Transcript {
     /// Its own, so that `--seed` does not change what it prints.
     seed: u64,
     is_builder: bool,
+    language: Option<String>,
+    /// The save that it starts from.
+    world: Option<String>,
     /// The first has no typed line: it is how the game opens.
     exchanges: Vec<Exchange>,
     closing: Vec<String>,
@@ -44,6 +47,8 @@ impl Transcript {
             sources,
             seed: 1,
             is_builder: false,
+            language: None,
+            world: None,
             exchanges,
             closing,
         };
@@ -81,6 +86,12 @@ impl Transcript {
                         printed: Vec::new(),
                     },
                 ));
+            } else if let Some(world) = &mut self.world
+                && let Some(saved) = whole.strip_prefix(WORLD_MARGIN)
+            {
+                world.push_str(saved);
+                self.closing
+                    .push(whole.trim_end_matches(['\r', '\n']).to_owned());
             } else if line.is_empty() || line.starts_with('#') {
                 let (key, value) = line
                     .trim_start_matches('#')
@@ -90,6 +101,12 @@ impl Transcript {
                     self.seed = value.trim().parse().map_err(
                         |_| fault!(span => "a seed is a whole number"; "as in `# seed: 7`"),
                     )?;
+                }
+                if same_name(key.trim(), "language") {
+                    self.language = Some(value.trim().to_owned());
+                }
+                if line == WORLD_HEADING {
+                    self.world = Some(String::new());
                 }
                 self.is_builder |= same_name(line.trim_start_matches('#').trim(), "builder");
                 self.closing.push(line.to_owned());
@@ -110,25 +127,19 @@ impl Transcript {
         let job = Job::Transcript(index);
         let mut replies = Vec::new();
         let mut findings = Findings::of(job);
-        let mut shell = Shell::new(
-            Playthrough::open(
-                game,
-                Options {
-                    seed: Some(self.seed),
-                    ..Options::default()
-                },
-            )?,
-            self.is_builder,
-        );
+        let options = self.options(game);
+        let mut is_all_typed = options.world.is_none() && options.language.is_none();
+        let mut shell = Shell::new(Playthrough::open(game, options)?, self.is_builder);
         shell.play.swap_probe(Probe::default());
         for (position, exchange) in self.exchanges.iter().enumerate() {
-            let (text, errors, has_quit) = reply(&mut shell, exchange, plan, &mut findings);
-            let lines: Vec<String> = text
-                .lines()
-                .map(str::trim_end)
-                .filter(|line| !line.is_empty())
-                .map(str::to_owned)
-                .collect();
+            let step = exchange.typed.as_deref().map(Step::parse);
+            is_all_typed &= matches!(step, None | Some(Step::Typed(_)));
+            let mut errors = Vec::new();
+            let (lines, errand) = shell.replay(step.as_ref(), |event| match event {
+                Event::Error(error) => errors.push(*error),
+                Event::Warning(warning) => findings.warn(*warning),
+                _ => {}
+            });
             let place = self.sources.place(exchange.at);
             let failure = match errors.into_iter().next() {
                 Some(error) => Some((error, format!("Found by {}:{}.", place.file, place.line))),
@@ -141,10 +152,14 @@ impl Transcript {
                     .iter()
                     .filter_map(|exchange| exchange.typed.clone())
                     .collect();
-                let repeat = Repeat::Play {
-                    seed: self.seed,
-                    is_builder: self.is_builder,
-                    typed,
+                let repeat = if is_all_typed {
+                    Repeat::Play {
+                        seed: self.seed,
+                        is_builder: self.is_builder,
+                        typed,
+                    }
+                } else {
+                    Repeat::Needless
                 };
                 findings.fail(Failure {
                     error,
@@ -155,7 +170,7 @@ impl Transcript {
                 break;
             }
             replies.push(lines);
-            if has_quit {
+            if matches!(errand, Some(Errand::Quit)) {
                 break;
             }
         }
@@ -168,6 +183,19 @@ impl Transcript {
                 .push((index, self.with_replies(&replies)));
         }
         Ok(findings.with_reach(shell.play.swap_probe(Probe::default())))
+    }
+
+    fn options(&self, game: &Game) -> Options {
+        let name = format!("the save in {}", self.path);
+        let world = self.world.as_deref().map(|save| File::new(name, save));
+        // Any other word after "language:" is only a comment.
+        let language = self.language.clone();
+        Options {
+            seed: world.is_none().then_some(self.seed),
+            world,
+            language: language.filter(|code| game.speaks(code)),
+            ..Options::default()
+        }
     }
 
     fn difference(&self, exchange: &Exchange, lines: &[String]) -> Option<(Diagnostic, String)> {
@@ -218,14 +246,13 @@ impl Transcript {
                     .iter()
                     .map(|typed| format!("> {typed}").trim_end().to_owned()),
             );
-            let escaped = |line: &String| {
-                if line.starts_with(['>', '#', '\\']) {
-                    format!("\\{line}")
-                } else {
-                    line.clone()
-                }
-            };
-            lines.extend(replies.get(position).into_iter().flatten().map(escaped));
+            lines.extend(
+                replies
+                    .get(position)
+                    .into_iter()
+                    .flatten()
+                    .map(|line| escaped(line)),
+            );
         }
         lines
             .iter()
@@ -233,32 +260,4 @@ impl Transcript {
             .flat_map(|line| [line, "\n"])
             .collect()
     }
-}
-
-/// What is printed, what fails, and whether the player has left. Nothing is saved or written.
-fn reply(
-    shell: &mut Shell,
-    exchange: &Exchange,
-    plan: &Plan,
-    findings: &mut Findings,
-) -> (String, Vec<Diagnostic>, bool) {
-    let mut text = String::new();
-    let mut errors = Vec::new();
-    let captions = shell.play.captions();
-    let receive = &mut |event| {
-        match event {
-            Event::Error(error) => errors.push(*error),
-            Event::Warning(warning) => findings.warn(*warning),
-            event => (plan.word)(&event, &captions, &mut text),
-        }
-        ControlFlow::Continue(())
-    };
-    let done = match &exchange.typed {
-        Some(typed) => shell.line(typed, receive),
-        None => shell.begin(receive).map(|()| None),
-    };
-    if let Err(refusal) = &done {
-        text += &refusal.to_string();
-    }
-    (text, errors, matches!(done, Ok(Some(Errand::Quit))))
 }

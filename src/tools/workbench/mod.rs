@@ -4,21 +4,19 @@
 mod actions;
 mod deck;
 mod editing;
-mod moment;
 mod notation;
 mod people;
 mod reloading;
-mod story;
 mod variables;
 mod views;
 
 pub(crate) use actions::Action;
-use moment::Moment;
 use serde::Serialize;
-use story::{Story, StoryLine};
 pub(crate) use views::Query;
 
 use super::lints::{self, Vocabulary};
+use super::screen::moment::{self, Moment};
+use super::screen::{Story, StoryLine, Words, words};
 use super::shell::Shell;
 use crate::base::{Diagnostic, Entity, Error, Event, Name};
 use crate::engine::{Game, Options, Playthrough};
@@ -61,20 +59,12 @@ pub(crate) struct State<'w> {
     lines: Vec<&'w StoryLine>,
     question: Option<&'w Event>,
     question_number: Option<u64>,
-    /// For the buttons of a question, and for an ending.
     words: Words,
     #[serde(flatten)]
     moment: Moment,
     can_undo: bool,
     errors: usize,
     warnings: usize,
-}
-
-#[derive(Serialize)]
-struct Words {
-    yes: String,
-    no: String,
-    the_end: String,
 }
 
 impl Workbench {
@@ -146,7 +136,6 @@ impl Workbench {
     pub fn state(&mut self) -> Result<State<'_>, Error> {
         let has_begun = self.has_begun();
         let play = &mut self.shell.play;
-        let captions = play.captions();
         Ok(State {
             moment: play.inspect(|machine| Ok(moment::now(machine)))?,
             version: self.version,
@@ -155,11 +144,7 @@ impl Workbench {
             lines: self.story.last_lines(),
             question: self.story.question(),
             question_number: play.question_number(),
-            words: Words {
-                yes: captions.yes,
-                no: captions.no,
-                the_end: captions.the_end,
-            },
+            words: words(play),
             can_undo: play.undoable_changes() > 0,
             errors: self.errors.len(),
             warnings: self.warnings.len(),

@@ -114,7 +114,7 @@ impl Workbench {
                         .world
                         .atlas()
                         .is_some()
-                        .then(|| map::draw(machine, game.pictures(), view))
+                        .then(|| map::draw(machine, game.pictures(), view, map::outlines))
                         .transpose()
                 })?)
             }

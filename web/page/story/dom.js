@@ -27,6 +27,9 @@ export function make(tag, attributes, ...children) {
  */
 export const span = (className, ...children) => make("span", { class: className }, ...children);
 
+/** @param {string} [address] of a person's picture, if they have one */
+export const portrait = (address) => address && make("img", { class: "portrait", src: address, alt: "" });
+
 /**
  * @param {string} text
  * @param {TextPart[]} [parts] the same text in pieces, if it has emphasis

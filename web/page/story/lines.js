@@ -1,16 +1,16 @@
 // The story so far. Nothing in this folder knows where a story comes from, so any page can show one with it.
 
-import { emphasised, make, span } from "./dom.js";
+import { emphasised, make, portrait, span } from "./dom.js";
 
 /**
  * @typedef {import("./dom.js").TextPart} TextPart
  * @typedef {{serial: number} & (
- *   | {event: "text", text: string, speaker_name?: string, tags?: string[], parts?: TextPart[]}
+ *   | {event: "text", text: string, speaker_name?: string, portrait?: string, tags?: string[], parts?: TextPart[]}
  *   | {event: "message" | "saga" | "echo", text: string}
  *   | {event: "status", label: string, lines: string[], parts?: TextPart[][]}
  *   | {event: "over", ending: string}
  * )} Line what a player reads
- * @typedef {{yes: string, no: string, the_end: string}} Words in the reader's language
+ * @typedef {Record<string, string>} Words the page's labels in the reader's language, from the phrasebook
  */
 
 /**
@@ -50,16 +50,21 @@ export function drawLine(line, words) {
   switch (line.event) {
     case "text": {
       const speaker = line.speaker_name && span("speaker", `${line.speaker_name}: `);
-      return make("p", { class: "prose", dir: "auto" }, speaker, ...emphasised(line.text, line.parts));
+      const said = [portrait(line.portrait), speaker, ...emphasised(line.text, line.parts)];
+      return make(
+        "p",
+        { class: speaker ? "prose speech" : "prose", dir: "auto", "data-tags": line.tags?.join(" ") },
+        ...said,
+      );
     }
     case "status": {
       const lines = line.lines.map((text, at) => make("p", { dir: "auto" }, ...emphasised(text, line.parts?.[at])));
-      return make("section", { class: "status", "aria-label": line.label }, make("h3", {}, line.label), ...lines);
+      return make("section", { class: "status", "aria-label": line.label }, make("h2", {}, line.label), ...lines);
     }
     case "over":
       return make("p", { class: "over" }, words.the_end);
     case "saga":
-      return make("p", { class: "aside" }, span("kind", "saga"), line.text);
+      return make("p", { class: "aside" }, span("kind", words.saga), line.text);
     case "echo":
       return make("p", { class: "echo", dir: "auto" }, line.text);
     case "message": {

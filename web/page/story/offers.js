@@ -42,10 +42,9 @@ export function actionKeeper(box, act, read) {
 /**
  * @param {HTMLElement} box
  * @param {Act} act
- * @param {string} title of the list of things
- * @returns {(place: Surroundings | null) => void}
+ * @returns {(place: Surroundings | null, words: import("./lines.js").Words) => void}
  */
-export function placeKeeper(box, act, title) {
+export function placeKeeper(box, act) {
   let isUnfolded = false;
   /** @param {ThingOffer} thing */
   const thingRow = ({ name, verbs }) => {
@@ -53,14 +52,14 @@ export function placeKeeper(box, act, title) {
     const row = { class: "thing", role: "group", "aria-label": name };
     return make("div", row, span("name", name), make("div", { class: "chips" }, ...chips));
   };
-  return (place) => {
+  return (place, words) => {
     isUnfolded = box.querySelector("details")?.open ?? isUnfolded;
     if (!place) return fill(box, []);
     const exits = place.exits.map((exit) =>
       chip(exit, () => act(exit.line, exit.name), exit.name, " ", span("faint", exit.to)),
     );
     const things = place.things.filter(({ verbs }) => verbs.length > 0).map(thingRow);
-    const summary = make("summary", { "data-key": "things" }, title);
+    const summary = make("summary", { "data-key": "things" }, words.things);
     fill(box, [
       make("div", { class: "chips" }, make("strong", {}, place.name), ...exits),
       things.length > 0 && make("details", { open: isUnfolded ? "" : undefined }, summary, ...things),

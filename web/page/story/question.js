@@ -1,11 +1,11 @@
 // The question that waits, with its advice. Each answer names the question that was on the page.
 
-import { emphasised, fill, form, isField, make, once, span } from "./dom.js";
+import { emphasised, fill, form, isField, make, once, portrait, span } from "./dom.js";
 
 /**
  * @typedef {import("./dom.js").TextPart} TextPart
  * @typedef {{number: number, label: string, locked?: string, parts?: TextPart[]}} Choice
- * @typedef {{name: string, text: string, recommends: number[], parts?: TextPart[]}} Advice
+ * @typedef {{who: string, name: string, text: string, recommends: number[], parts?: TextPart[], portrait?: string}} Advice
  * @typedef {{event: "menu", responses: Choice[], advice: Advice[]}
  *   | {event: "choose_yes_no", prompt: string}
  *   | {event: "choose_name", prompt: string, default: string}
@@ -53,9 +53,10 @@ export class QuestionBox {
    * @param {Question | null} question
    * @param {number | null} number
    * @param {import("./lines.js").Words} words
+   * @param {number} [series] tells apart playthroughs whose questions have the same numbers
    */
-  show(question, number, words) {
-    const wording = JSON.stringify(question);
+  show(question, number, words, series) {
+    const wording = JSON.stringify([question, series]);
     if (wording === this.#wording && number === this.#number) return;
     this.#forgetDigits();
     // What was typed for one question is no draft for the next.
@@ -68,7 +69,7 @@ export class QuestionBox {
       this.#box,
       draw(question, words, (value) => this.#answer(number, value)),
     );
-    if (!isField(document.activeElement)) this.#box.querySelector("input")?.focus();
+    if (!isField(document.activeElement)) this.#box.querySelector("input")?.focus({ preventScroll: true });
   }
 
   /** @param {string} key a digit, "y" or "n" */
@@ -116,11 +117,20 @@ export class QuestionBox {
  */
 function draw(question, words, answer) {
   if (question.event === "menu") {
-    const buttons = question.responses.map((response) => numbered(response, answer));
-    const advice = question.advice.map(counsel);
-    return [...buttons, advice.length > 0 && make("ul", { class: "advice", "aria-label": "Advice" }, ...advice)];
+    const buttons = question.responses.map((response) => {
+      const backers = question.advice.filter(({ recommends }) => recommends.includes(response.number));
+      const faces = backers.flatMap((backer) => portrait(backer.portrait) || []);
+      const button = numbered(response, answer);
+      if (faces.length > 0) button.append(span("backers", ...faces));
+      return button;
+    });
+    const advice = question.advice.map((advice) => counsel(advice, words));
+    return [
+      make("div", { class: "choices" }, ...buttons),
+      advice.length > 0 && make("ul", { class: "advice", "aria-label": words.advice }, ...advice),
+    ];
   }
-  const prompt = make("p", { class: "prose", id: "prompt" }, question.prompt);
+  const prompt = make("p", { class: "prose", id: "prompt", dir: "auto" }, question.prompt);
   switch (question.event) {
     case "choose_yes_no": {
       const yes = choice("y", { label: capital(words.yes) }, () => answer(true));
@@ -130,17 +140,17 @@ function draw(question, words, answer) {
     case "choose_from": {
       const { options } = question;
       const first = options.slice(0, MOST_OPTIONS).map((label, at) => numbered({ number: at + 1, label }, answer));
-      return [prompt, ...first, first.length < options.length && field(`1 to ${options.length}`, answer)];
+      return [prompt, ...first, first.length < options.length && field(`1 – ${options.length}`, words, answer)];
     }
     case "choose_number":
-      return [prompt, field(`${question.min} to ${question.max}`, answer)];
+      return [prompt, field(`${question.min} – ${question.max}`, words, answer, question.min >= 0)];
     case "choose_name":
-      return [prompt, field(question.default, answer)];
+      return [prompt, field(question.default, words, answer)];
   }
 }
 
-/** @param {string} word */
-const capital = (word) => word.replace(/^./u, (letter) => letter.toUpperCase());
+/** @param {string} [word] */
+const capital = (word = "") => word.replace(/^./u, (letter) => letter.toUpperCase());
 
 /**
  * @param {Choice} response
@@ -162,24 +172,36 @@ function choice(key, { label, locked, parts }, choose) {
     button,
     make("kbd", {}, key.toUpperCase()),
     " ",
-    span("label", ...emphasised(label, parts), locked && span("lock", locked)),
+    make("span", { class: "label", dir: "auto" }, ...emphasised(label, parts), locked && span("lock", locked)),
   );
 }
 
-/** @param {Advice} advice */
-function counsel({ name, text, recommends, parts }) {
-  const numbers = recommends.map((number) => make("kbd", {}, String(number)));
-  const advised = span("advised", numbers.length > 0 && "advises", ...numbers);
-  return make("li", {}, make("strong", {}, name), make("q", { dir: "auto" }, ...emphasised(text, parts)), advised);
+/**
+ * @param {Advice} advice
+ * @param {import("./lines.js").Words} words
+ */
+function counsel(advice, words) {
+  const numbers = advice.recommends.map((number) => make("kbd", {}, String(number)));
+  const advised = span("advised", numbers.length > 0 && words.advises, ...numbers);
+  const said = make("q", { dir: "auto" }, ...emphasised(advice.text, advice.parts));
+  return make("li", {}, portrait(advice.portrait), make("strong", {}, advice.name), said, advised);
 }
 
 /**
  * @param {string} placeholder
+ * @param {import("./lines.js").Words} words
  * @param {Answer} answer
+ * @param {boolean} [isDigits] whether a phone's number pad will do, which may have no minus sign
  */
-function field(placeholder, answer) {
-  const input = make("input", { "aria-labelledby": "prompt", "data-key": "answer", autocomplete: "off", placeholder });
+function field(placeholder, words, answer, isDigits) {
+  const input = make("input", {
+    "aria-labelledby": "prompt",
+    "data-key": "answer",
+    autocomplete: "off",
+    inputmode: isDigits ? "decimal" : undefined,
+    placeholder,
+  });
   const send = () => answer(input.value);
-  const button = make("button", { type: "button", class: "primary", click: once(send) }, "Answer");
+  const button = make("button", { type: "button", class: "primary", click: once(send) }, words.answer);
   return form("reply", send, input, button);
 }

@@ -5,7 +5,6 @@ use std::fmt::Write;
 
 use anstyle::{AnsiColor, Style};
 
-use super::output::printable;
 use crate::base::{Advice, Event, HostValue, Response, ScriptKind, TextPart, series};
 use crate::engine::Captions;
 
@@ -16,7 +15,7 @@ const ADVICE: Style = AnsiColor::Cyan.on_default();
 /// Ends bold and italics, and leaves the colour of the line as it is.
 const END_OF_EMPHASIS: &str = "\u{1b}[22;23m";
 
-pub(super) struct StoryText {
+pub(crate) struct StoryText {
     /// `None` in a pipe.
     width: Option<usize>,
     has_color: bool,
@@ -261,5 +260,21 @@ impl StoryText {
                 "{prefix_style}{prefix}{prefix_style:#}{style}{line}{style:#}"
             );
         }
+    }
+}
+
+/// Text that a terminal will show and not obey.
+pub(crate) fn printable(text: &str) -> Cow<'_, str> {
+    let is_obeyed = |c: char| {
+        (c.is_control() && c != '\n' && c != '\t')
+            || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    };
+    let is_plain = text.bytes().fold(true, |is_plain, byte| {
+        is_plain & (b' '..=b'~').contains(&byte)
+    });
+    if is_plain || !text.contains(is_obeyed) {
+        text.into()
+    } else {
+        text.replace(is_obeyed, "\u{fffd}").into()
     }
 }

@@ -15,7 +15,7 @@ use crate::things::{self, Offerer};
 const MOST_THINGS: usize = 40;
 
 #[derive(Serialize)]
-pub(super) struct Moment {
+pub(crate) struct Moment {
     date: String,
     day: i64,
     time: String,
@@ -23,6 +23,12 @@ pub(super) struct Moment {
     actions: Vec<ActionOffer>,
     pages: Vec<StatusPage>,
     is_over: bool,
+}
+
+impl Moment {
+    pub fn offers_anything(&self) -> bool {
+        self.place.is_some() || !self.actions.is_empty()
+    }
 }
 
 #[derive(Serialize)]
@@ -47,7 +53,7 @@ struct Exit {
 }
 
 /// A catalogue that fails here says so when the player looks, and must not take the page with it.
-pub(super) fn now(machine: &mut Machine) -> Moment {
+pub(crate) fn now(machine: &mut Machine) -> Moment {
     let date = clock::date(machine);
     let season = &machine.program.settings.calendar.seasons[date.season];
     let is_over = machine.world.is_over();
@@ -71,7 +77,7 @@ pub(super) fn now(machine: &mut Machine) -> Moment {
     }
 }
 
-pub(super) fn season_of_year(machine: &mut Machine, season: &Text, year: i64) -> Outcome<String> {
+pub(crate) fn season_of_year(machine: &mut Machine, season: &Text, year: i64) -> Outcome<String> {
     machine.renew_budget();
     let about = About {
         count: Value::Whole(year),

@@ -3,7 +3,7 @@
 use std::fmt::{self, Display, Write};
 
 /// Safe between tags and in a quoted attribute.
-pub(super) struct Escaped<'t>(pub &'t str);
+pub(crate) struct Escaped<'t>(pub &'t str);
 
 impl Display for Escaped<'_> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {

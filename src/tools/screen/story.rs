@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 
 use serde::Serialize;
 
-use crate::base::{Event, HostValue, ScriptKind};
+use crate::base::{Cue, Event, HostValue, ScriptKind};
 use crate::compile::Script;
 use crate::engine::Playthrough;
 
@@ -13,17 +13,19 @@ use crate::engine::Playthrough;
 const MOST_LINES: usize = 400;
 
 #[derive(Default)]
-pub(super) struct Story {
+pub(crate) struct Story {
     /// Enough to fill the page however far undo goes back.
     lines: VecDeque<StoryLine>,
     /// Those of the command under way.
     fresh: VecDeque<StoryLine>,
     question: Option<Event>,
     last_serial: u64,
+    /// The last that was named in lines which have since been dropped.
+    earlier_music: Option<Event>,
 }
 
 #[derive(Serialize)]
-pub(super) struct StoryLine {
+pub(crate) struct StoryLine {
     serial: u64,
     #[serde(flatten)]
     content: Content,
@@ -35,7 +37,7 @@ pub(super) struct StoryLine {
 #[derive(Serialize)]
 #[serde(tag = "event", rename_all = "snake_case")]
 enum Content {
-    /// What the writer chose or typed.
+    /// What was chosen or typed.
     Echo {
         text: String,
     },
@@ -50,6 +52,31 @@ impl Story {
     pub fn last_lines(&self) -> Vec<&StoryLine> {
         let first = self.lines.len().saturating_sub(MOST_LINES);
         self.lines.range(first..).collect()
+    }
+
+    /// Whether the game itself has said anything.
+    pub fn has_words(&self) -> bool {
+        let is_prose = |event: &Event| matches!(event, Event::Text { .. } | Event::Error(_));
+        self.events().any(is_prose)
+    }
+
+    /// The name of the music that is playing.
+    pub fn music(&self) -> Option<&HostValue> {
+        let mut latest_first = self.events().rev().chain(&self.earlier_music);
+        latest_first.find_map(|event| match event {
+            Event::Cue {
+                cue: Cue::Music,
+                value,
+            } => Some(value),
+            _ => None,
+        })
+    }
+
+    pub fn events(&self) -> impl DoubleEndedIterator<Item = &Event> {
+        self.lines.iter().filter_map(|line| match &line.content {
+            Content::Event(event) => Some(event),
+            _ => None,
+        })
     }
 
     pub fn question(&self) -> Option<&Event> {
@@ -116,7 +143,16 @@ impl Story {
         self.keep_fresh(changes);
         let earliest = changes - play.undoable_changes();
         let lasting = self.lines.partition_point(|line| line.changes <= earliest);
-        self.lines.drain(..lasting.saturating_sub(MOST_LINES));
+        for line in self.lines.drain(..lasting.saturating_sub(MOST_LINES)) {
+            if let Content::Event(
+                cue @ Event::Cue {
+                    cue: Cue::Music, ..
+                },
+            ) = line.content
+            {
+                self.earlier_music = Some(cue);
+            }
+        }
         self.question.take_if(|_| !play.is_waiting());
     }
 
