@@ -64,6 +64,11 @@ impl Layout {
         covers(&self.lines, at)
     }
 
+    /// The line in which a span starts.
+    pub fn line_at(&self, span: Span) -> Option<Span> {
+        last_before(&self.lines, span.start as usize + 1)
+    }
+
     /// The piece in which a span starts.
     pub fn piece_at(&self, span: Span) -> Option<Span> {
         last_before(&self.pieces, span.start as usize + 1)

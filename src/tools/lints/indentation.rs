@@ -48,6 +48,11 @@ impl<'g> Lints<'g> {
         Indent::of(&self.program.sources, span)
     }
 
+    /// That of its first guard, which may have run on over several lines.
+    fn margin(&self, file: &ast::File, response: &Response) -> Indent<'g> {
+        self.indent(file.layout.line_at(response.span).unwrap_or(response.span))
+    }
+
     fn has_braces(&self, file: &ast::File, response: &Response) -> bool {
         let next = file.layout.piece_after(response.label.span);
         next.is_some_and(|piece| self.program.sources.text(piece).starts_with('{'))
@@ -71,7 +76,7 @@ impl<'g> Lints<'g> {
             let Some(first) = other.body.first() else {
                 continue;
             };
-            let is_flush = self.indent(first.span).is_at_most(self.indent(other.span));
+            let is_flush = self.indent(first.span).is_at_most(self.margin(file, other));
             are_indented = !is_flush && !self.has_braces(file, other);
             if !are_indented {
                 break;
@@ -80,17 +85,17 @@ impl<'g> Lints<'g> {
         self.line_at_the_margin(file, last, are_indented);
     }
 
-    fn is_indented(&self, response: &Response) -> bool {
-        let margin = self.indent(response.span);
+    fn is_indented(&self, file: &ast::File, response: &Response) -> bool {
+        let margin = self.margin(file, response);
         let first = response.body.first();
         first.is_some_and(|first| self.indent(first.span).is_deeper_than(margin))
     }
 
     fn line_at_the_margin(&mut self, file: &ast::File, response: &Response, should_indent: bool) {
-        if self.has_braces(file, response) || !(should_indent || self.is_indented(response)) {
+        if self.has_braces(file, response) || !(should_indent || self.is_indented(file, response)) {
             return;
         }
-        let margin = self.indent(response.span);
+        let margin = self.margin(file, response);
         let is_at_margin = |line: &&Statement| self.indent(line.span).is_at_most(margin);
         let Some(stray) = response.body.iter().rev().take_while(is_at_margin).last() else {
             return;
@@ -114,7 +119,7 @@ impl<'g> Lints<'g> {
         };
         let mut is_inside = false;
         for response in &menu.responses[1..] {
-            if !self.stands_under(response, outer) {
+            if !self.stands_under(file, response, outer) {
                 outer = response;
                 is_inside = false;
                 continue;
@@ -131,7 +136,7 @@ impl<'g> Lints<'g> {
         }
     }
 
-    fn stands_under(&self, response: &Response, outer: &Response) -> bool {
+    fn stands_under(&self, file: &ast::File, response: &Response, outer: &Response) -> bool {
         let sources = &self.program.sources;
         let column = |span: Span| {
             let (_, line) = sources.line(span);
@@ -139,8 +144,8 @@ impl<'g> Lints<'g> {
             sources.text(before).chars().count()
         };
         // A writer may line the word `Response` up behind the guards.
-        self.indent(response.span)
-            .is_deeper_than(self.indent(outer.span))
+        self.margin(file, response)
+            .is_deeper_than(self.margin(file, outer))
             && column(response.span) != column(outer.span)
     }
 
