@@ -18,6 +18,7 @@ mod error_codes;
 mod export;
 mod failed_saves;
 mod file_cases;
+mod formatting;
 mod growth;
 mod guard;
 mod ignore;

@@ -243,16 +243,20 @@ fn locales_beside(file: &Path) -> Outcome<Vec<Found>> {
 /// What a folder's `thorp.toml` says to pass over. Any fault in that file is reported when the game
 /// is loaded.
 pub(super) fn ignored_in(folder: &Path) -> Ignored {
+    settings_in(folder).map_or_else(Ignored::default, |settings| Game::ignored_by(&settings))
+}
+
+pub(super) fn settings_in(folder: &Path) -> Option<File> {
     for entry in folder.read_dir().into_iter().flatten().flatten() {
         let name = entry.file_name().to_string_lossy().into_owned();
         if Role::of(&name) == Some(Role::Settings)
             && check_inside(folder, &entry.path()).is_ok()
             && let Ok(bytes) = read(&entry.path(), Limits::default()[Limit::SourceBytes])
         {
-            return Game::ignored_by(&File::new(name, bytes));
+            return Some(File::new(name, bytes));
         }
     }
-    Ignored::default()
+    None
 }
 
 /// Whether a path within a game's folder is hidden or ignored.

@@ -12,6 +12,7 @@ mod completions;
 mod dismissal;
 mod export;
 mod files;
+mod fmt;
 mod guard;
 mod import;
 mod input;
@@ -62,6 +63,8 @@ enum Subcommands {
     Play(play::Arguments),
     /// Report a game's errors and warnings
     Check(check::Arguments),
+    /// Lay out scripts and catalogues, so that indentation shows what will happen
+    Fmt(fmt::Arguments),
     /// Run a game's tests, play it at random, and try every response
     Test(test::Arguments),
     /// Explain why a script can play, a thing works, or a person is where they are
@@ -129,6 +132,7 @@ impl Subcommands {
             Subcommands::Run(arguments) => run::run(arguments, output),
             Subcommands::Play(arguments) => play::play(arguments, output),
             Subcommands::Check(arguments) => check::check(arguments, output),
+            Subcommands::Fmt(arguments) => fmt::fmt(arguments, output),
             Subcommands::Test(arguments) => test::test(arguments, output),
             Subcommands::Why(arguments) => why::why(arguments, output),
             Subcommands::Serve(arguments) => serve::serve(arguments, output),

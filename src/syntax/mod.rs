@@ -34,6 +34,7 @@ mod expression;
 mod heads;
 mod keywords;
 mod layout;
+mod lexemes;
 mod menus;
 mod mistakes;
 mod pieces;
@@ -56,6 +57,8 @@ pub(crate) use characters::is_name;
 pub(crate) use keywords::DEFINITION_WORDS;
 #[cfg(feature = "tools")]
 pub(crate) use keywords::{is_reserved, keywords};
+#[cfg(feature = "tools")]
+pub(crate) use lexemes::{Lexeme, Sort, Unit};
 #[cfg(feature = "tools")]
 pub(crate) use regions::{Region, Regions, masked_catalogue_line};
 pub(crate) use wording::{code_and_strings, compact, plain_code, plain_prose, words};

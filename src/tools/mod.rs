@@ -3,11 +3,13 @@
 pub(crate) mod builder;
 pub(crate) mod compat;
 pub(crate) mod editor;
+pub(crate) mod format;
 pub(crate) mod import;
 pub(crate) mod lints;
 pub(crate) mod markup;
 pub(crate) mod packing;
 pub(crate) mod reading;
+mod saved_text;
 mod screen;
 pub(crate) mod shell;
 pub(crate) mod story_text;

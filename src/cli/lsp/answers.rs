@@ -2,8 +2,8 @@
 
 use lsp_server::ErrorCode;
 use lsp_types::request::{
-    Completion, DocumentSymbolRequest, GotoDefinition, HoverRequest, PrepareRenameRequest,
-    References, Rename, Request,
+    Completion, DocumentSymbolRequest, Formatting, GotoDefinition, HoverRequest,
+    PrepareRenameRequest, References, Rename, Request,
 };
 use lsp_types::{
     CompletionItem, CompletionItemKind, DiagnosticRelatedInformation, DiagnosticSeverity,
@@ -34,7 +34,7 @@ pub(super) fn answer(
     })?;
     let uri = params.need("textDocument.uri")?;
     let mut position = match method {
-        DocumentSymbolRequest::METHOD => Position::default(),
+        DocumentSymbolRequest::METHOD | Formatting::METHOD => Position::default(),
         _ => params.need("position")?,
     };
     let found = workspace
@@ -63,6 +63,7 @@ fn question(method: &str) -> Option<Question> {
         DocumentSymbolRequest::METHOD => {
             |project, point, _| reply(project.symbols(&project.analysis.outline(point.file)))
         }
+        Formatting::METHOD => |project, point, _| reply(project.formatting(point.file)),
         PrepareRenameRequest::METHOD => |project, point, _| {
             let name = project.analysis.renamable(point).map_err(failed)?;
             reply(project.range(name))
@@ -181,6 +182,13 @@ impl Project {
             Some((uri, edits.collect()))
         });
         Ok(WorkspaceEdit::new(changes.collect()))
+    }
+
+    fn formatting(&self, file: FileId) -> Vec<TextEdit> {
+        let Some((whole, text)) = self.analysis.formatted(file) else {
+            return Vec::new();
+        };
+        vec![TextEdit::new(self.range(whole), text)]
     }
 
     fn locations(&self, spans: Vec<Span>) -> Vec<Location> {

@@ -11,7 +11,7 @@ use crate::syntax::{SourceReader, mistakes};
 
 impl SourceReader<'_> {
     /// From `start` to the brace that closes a definition, or to the end of the file.
-    pub(super) fn masked_definition(&mut self, start: usize) -> String {
+    pub(in crate::syntax) fn masked_definition(&mut self, start: usize) -> String {
         let text = self.text;
         let mut code = String::new();
         let mut depth = 0_usize;

@@ -88,11 +88,11 @@ impl SourceReader<'_> {
         tokens
     }
 
-    fn scan(&self, start: usize, expecting: Expecting) -> ScannedLine {
+    pub(super) fn scan(&self, start: usize, expecting: Expecting) -> ScannedLine {
         scan::line(self.file, self.text, start, self.limits, expecting)
     }
 
-    fn line(&mut self, line: &mut ScannedLine, tokens: &mut Vec<Token>) -> Outcome {
+    pub(super) fn line(&mut self, line: &mut ScannedLine, tokens: &mut Vec<Token>) -> Outcome {
         if let Some(fault) = line.fault.take() {
             return Err(mistakes::stray_prose(self.file, self.text, line).unwrap_or(fault));
         }

@@ -3,6 +3,7 @@
 
 mod catalogue_offers;
 mod completion;
+mod formatting;
 mod hover;
 mod lookup;
 mod mentions;
