@@ -45,6 +45,7 @@ mod translation;
 mod typed_files;
 mod updates;
 mod valley;
+mod voice;
 mod walking;
 mod warnings;
 mod why;

@@ -75,7 +75,7 @@ enum Subcommands {
     Export(export::Arguments),
     /// Find what an update would lose of old saves
     Compat(compat::Arguments),
-    /// Write or update the PO files that translators fill in
+    /// Write or update the PO files that translators fill in, or list the lines for actors
     Strings(strings::Arguments),
     /// Draw the map, as PNG or SVG
     Map(map::Arguments),

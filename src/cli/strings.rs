@@ -21,6 +21,15 @@ pub(super) struct Arguments {
     /// Print the bare prose for a spell checker, and write nothing
     #[arg(long)]
     plain: bool,
+    /// Print how many words each file and each speaker has, and write no PO file
+    #[arg(long, conflicts_with_all = ["language", "plain"])]
+    count: bool,
+    /// Write each line as a row for a spreadsheet, and no PO file
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["language", "plain"])]
+    csv: Option<PathBuf>,
+    /// Put an @line_ id on each `say` line that has none, and write no PO file
+    #[arg(long, conflicts_with_all = ["language", "plain"])]
+    add_ids: bool,
 }
 
 pub(super) fn strings(arguments: &Arguments, output: &mut Output) -> Result<(), Stop> {
@@ -28,6 +37,9 @@ pub(super) fn strings(arguments: &Arguments, output: &mut Output) -> Result<(), 
     let game = Game::load(found.iter().map(|(_, file)| file.clone()))?;
     if arguments.plain {
         return output.print(&strings::plain(&game, arguments.language.as_deref())?);
+    }
+    if arguments.add_ids || arguments.count || arguments.csv.is_some() {
+        return for_actors(arguments, found, game, output);
     }
     let homes: Vec<&Path> = arguments
         .paths
@@ -107,6 +119,59 @@ pub(super) fn strings(arguments: &Arguments, output: &mut Output) -> Result<(), 
         ));
     }
     Ok(())
+}
+
+/// Ids come first, so that a sheet which is made along with them has them.
+fn for_actors(
+    arguments: &Arguments,
+    found: Vec<(PathBuf, File)>,
+    mut game: Game,
+    output: &mut Output,
+) -> Result<(), Stop> {
+    let mut guard = Guard::new(&arguments.paths, None);
+    if let Some(path) = &arguments.csv {
+        guard.check(path, Purpose::Report)?;
+    }
+    if arguments.add_ids {
+        game = add_ids(found, &game, &mut guard, output)?;
+    }
+    if let Some(path) = &arguments.csv {
+        let (sheet, lines) = strings::sheet(&game)?;
+        guard.write(path, Purpose::Report, sheet, output)?;
+        let lines = counted(lines, "line");
+        output.note(&format!("Wrote {}: {lines}.", path.display()));
+    }
+    if arguments.count {
+        output.print(&strings::count(&game))?;
+    }
+    Ok(())
+}
+
+/// Changes no file unless all can be written and the game would still load.
+fn add_ids(
+    found: Vec<(PathBuf, File)>,
+    game: &Game,
+    guard: &mut Guard,
+    output: &mut Output,
+) -> Result<Game, Stop> {
+    let (paths, mut files): (Vec<PathBuf>, Vec<File>) = found.into_iter().unzip();
+    let all_tagged = strings::add_ids(game, &files, rand::random());
+    if all_tagged.is_empty() {
+        output.note("No `say` line lacks an id.");
+        return Ok(game.clone());
+    }
+    for tagged in &all_tagged {
+        guard.check(&paths[tagged.position], Purpose::Rewrite)?;
+        files[tagged.position].bytes.clone_from(&tagged.bytes);
+    }
+    let game = Game::load(files)?;
+    for tagged in all_tagged {
+        let path = &paths[tagged.position];
+        guard.write(path, Purpose::Rewrite, tagged.bytes, output)?;
+        let ids = counted(tagged.ids, "id");
+        output.note(&format!("Added {ids} to {}.", path.display()));
+    }
+    Ok(game)
 }
 
 pub(super) fn language(code: &str) -> Result<String, &'static str> {

@@ -172,6 +172,17 @@ impl Script {
             .map_or(&self.key, |(stem, _)| stem)
     }
 
+    /// What a translator is told that its lines belong to, such as "scene ford".
+    pub fn title(&self) -> String {
+        match self.origin {
+            Origin::Action => self.key.to_string(),
+            _ => {
+                let kind = format!("{:?}", self.kind).to_lowercase();
+                format!("{kind} {}", self.name())
+            }
+        }
+    }
+
     /// Whether `thorp run FILE` would play it, if it came first in that file.
     #[cfg(feature = "tools")]
     pub fn can_open_game(&self) -> bool {

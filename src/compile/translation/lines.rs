@@ -6,7 +6,7 @@ use super::Grammar;
 use crate::base::{Map, Name, Purpose, Set, Span, Text, Value, with_stack};
 use crate::compile::catalogue::State;
 use crate::compile::{
-    Action, ActionRole, Expr, Key, Node, Op, Origin, Program, Prose, Script, Slot, Variable,
+    Action, ActionRole, Expr, Key, Node, Op, Program, Prose, Script, Slot, Variable,
 };
 use crate::syntax::ast::{LineTags, Offer, Part};
 
@@ -220,14 +220,7 @@ impl<'p> Translatables<'p> {
     }
 
     fn script(&mut self, script: &'p Script) {
-        self.owner = match script.origin {
-            Origin::Action => script.key.to_string(),
-            _ => format!(
-                "{} {}",
-                format!("{:?}", script.kind).to_lowercase(),
-                script.name()
-            ),
-        };
+        self.owner = script.title();
         let names = script
             .parameters
             .iter()

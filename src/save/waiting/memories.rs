@@ -70,7 +70,7 @@ pub(crate) fn forgotten_between(
 fn find(saved: &Shape, program: &Program, script: &Script, renames: &Renames) -> Moved {
     let new = Shape::of(program, script);
     let wanted = remembered(saved);
-    if *saved == new {
+    if saved.is_still(&new) {
         return Moved {
             lines: wanted.iter().map(|&line| (line, line)).collect(),
             doubtful: Vec::new(),

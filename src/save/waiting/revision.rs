@@ -64,7 +64,7 @@ impl<'a> Revision<'a> {
             declared: Map::default(),
             inferred: Map::default(),
         };
-        if *saved != new {
+        if !saved.is_still(&new) {
             revision.declared = declared_renames(saved, &new, renames);
             rename_phrases(&mut revision.old, renames);
             rename_all(&mut revision.old, &revision.declared);

@@ -77,6 +77,18 @@ impl Shape {
         Shape::new(lines)
     }
 
+    /// Whether a later shape is this one, but for ids that its lines have gained.
+    pub fn is_still(&self, later: &Shape) -> bool {
+        let is_kept = |(old, new): (&ShapeLine, &ShapeLine)| {
+            old.is_reworded_as(new)
+                && old.words == new.words
+                && old.is_remembered == new.is_remembered
+                && old.asks == new.asks
+                && (old.id == new.id || (old.id.is_empty() && new.id.starts_with('@')))
+        };
+        self.lines.len() == later.lines.len() && self.lines.iter().zip(&later.lines).all(is_kept)
+    }
+
     pub fn all(&self) -> Range<usize> {
         0..self.lines.len()
     }

@@ -2,7 +2,8 @@
 
 use ferrocat_po::PoItem;
 
-use crate::base::{Map, po};
+use crate::base::{Map, Set, po};
+use crate::syntax::ast::LineTags;
 
 const EARLIER_SOURCE: &str = "The source was: ";
 
@@ -27,6 +28,7 @@ pub(super) fn merge(mut entries: Vec<PoItem>, old: Vec<PoItem>) -> Vec<PoItem> {
             by_key.insert(po::key_of(&entry), entry);
         }
     }
+    follow_new_ids(&entries, &mut by_key);
     let mut new = Vec::new();
     for entry in &mut entries {
         match by_key.get_mut(&po::key_of(entry)) {
@@ -43,7 +45,9 @@ pub(super) fn merge(mut entries: Vec<PoItem>, old: Vec<PoItem>) -> Vec<PoItem> {
     let is_small = new.len().saturating_mul(gone.len()) <= MOST_COMPARISONS;
     for (position, entry) in new.iter().enumerate() {
         let candidates = gone.iter().enumerate().filter(|(_, old)| {
-            old.msgctxt == entry.msgctxt && (is_small || has_same_owner(entry, old))
+            let has_gained_id = old.msgctxt.is_none() && has_id(entry);
+            (old.msgctxt == entry.msgctxt || has_gained_id)
+                && (is_small || has_same_owner(entry, old))
         });
         let scored = candidates
             .take(MOST_COMPARISONS / new.len())
@@ -77,6 +81,29 @@ pub(super) fn merge(mut entries: Vec<PoItem>, old: Vec<PoItem>) -> Vec<PoItem> {
     entries
 }
 
+/// A line that has been given an id keeps the entry that it had without one.
+fn follow_new_ids(entries: &[PoItem], old: &mut Map<String, PoItem>) {
+    let mut followed = Set::default();
+    for entry in entries.iter().filter(|entry| has_id(entry)) {
+        let key = po::key_of(entry);
+        let earlier_key = po::key("", &entry.msgid);
+        if !old.contains_key(&key)
+            && let Some(earlier) = old.get(&earlier_key)
+        {
+            old.insert(key, earlier.clone());
+            followed.insert(earlier_key);
+        }
+    }
+    for entry in entries {
+        followed.swap_remove(&po::key_of(entry));
+    }
+    old.retain(|key, entry| !followed.contains(key) || is_added_by_hand(entry));
+}
+
+fn has_id(entry: &PoItem) -> bool {
+    entry.msgctxt.as_deref().is_some_and(LineTags::is_id)
+}
+
 fn take_over(entry: &mut PoItem, old: PoItem) {
     let earlier = old
         .extracted_comments
@@ -90,10 +117,13 @@ fn take_over(entry: &mut PoItem, old: PoItem) {
 }
 
 /// An entry with no place was added by hand, for a text that only play makes, and stays in use.
+fn is_added_by_hand(old: &PoItem) -> bool {
+    !old.obsolete && old.references.is_empty() && old.extracted_comments.is_empty()
+}
+
 fn set_aside(old: PoItem) -> PoItem {
-    let obsolete = old.obsolete || !old.references.is_empty() || !old.extracted_comments.is_empty();
     PoItem {
-        obsolete,
+        obsolete: !is_added_by_hand(&old),
         references: Default::default(),
         extracted_comments: Default::default(),
         ..old

@@ -1,12 +1,20 @@
-//! `thorp strings`: a game's lines as a PO file for translators, or as bare prose for a spell
-//! checker.
+//! `thorp strings`: a game's lines as a PO file for translators, as bare prose for a spell
+//! checker, or counted, listed and given ids for actors.
 
+mod bare;
+mod count;
+mod ids;
 mod merge;
 mod plain;
+mod rows;
+mod sheet;
 
 use ferrocat_po::{Header, PoFile, PoItem, SerializeOptions};
 
+pub(crate) use count::count;
+pub(crate) use ids::add_ids;
 pub(crate) use plain::plain;
+pub(crate) use sheet::sheet;
 
 use crate::base::{Entity, Error, Limit, Map, Name, Sources, po};
 use crate::compile::{Book, Translatable};
@@ -73,7 +81,7 @@ pub(crate) fn update(game: &Game, target: &Target) -> Result<Updated, Error> {
 }
 
 /// The game's own lines in the order of its files, and then the base's.
-fn lines(game: &Game) -> Vec<Translatable<'_>> {
+fn all_lines(game: &Game) -> Vec<Translatable<'_>> {
     let world = game.starting_world();
     let places = game.places();
     let locate = |entity: Entity, name: Name| {
@@ -91,6 +99,13 @@ fn lines(game: &Game) -> Vec<Translatable<'_>> {
             .or_else(|| places.entity(&id))
     };
     let mut lines = game.lines(&locate);
+    lines.sort_by_key(|line| (is_base(game, line), line.span.is_none(), line.span));
+    lines
+}
+
+/// Those that have something to translate.
+fn lines(game: &Game) -> Vec<Translatable<'_>> {
+    let mut lines = all_lines(game);
     // A PO file cannot hold the other control characters.
     let is_writable = |line: &Translatable| {
         !line
@@ -98,13 +113,12 @@ fn lines(game: &Game) -> Vec<Translatable<'_>> {
             .contains(|c: char| c.is_control() && !c.is_whitespace())
     };
     lines.retain(|line| (line.has_words() || is_phrase(line)) && is_writable(line));
-    lines.sort_by_key(|line| (is_base(game, line), line.span.is_none(), line.span));
     lines
 }
 
 /// Even one of placeholders alone has a word order.
 fn is_phrase(line: &Translatable) -> bool {
-    !line.context.is_empty() && line.text.contains('<')
+    line.is_phrase() && line.text.contains('<')
 }
 
 fn is_base(game: &Game, line: &Translatable) -> bool {

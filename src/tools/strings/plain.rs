@@ -1,10 +1,10 @@
 //! A game's own words without their placeholders.
 
-use crate::base::{Error, Faults, Set, Sources, with_stack};
+use super::bare::bare;
+use crate::base::{Error, Faults, Set, Sources};
 use crate::compile::Use;
 use crate::engine::{Game, plain_code};
 use crate::syntax::SourceReader;
-use crate::syntax::ast::{Part, Prose};
 
 /// One line for each of the game's lines, or for each one's translation.
 pub(crate) fn plain(game: &Game, language: Option<&str>) -> Result<String, Error> {
@@ -14,15 +14,14 @@ pub(crate) fn plain(game: &Game, language: Option<&str>) -> Result<String, Error
     let book = book
         .transpose()
         .map_err(|fault| fault.into_error(&sources))?;
-    let mut bare = Set::default();
+    let mut all = Set::default();
     for line in super::lines(game)
         .iter()
         .filter(|line| !super::is_base(game, line))
     {
-        let mut words = String::new();
-        match (&book, &line.usage) {
-            (None, Use::Prose(prose, _)) => write(prose, &mut words),
-            (None, Use::Text | Use::Words) => words.clone_from(&line.text),
+        let words = match (&book, &line.usage) {
+            (None, Use::Prose(prose, _)) => bare(prose),
+            (None, Use::Text | Use::Words) => line.text.clone(),
             _ => {
                 let text = book.as_ref().map_or(Some(line.text.clone()), |book| {
                     book.find(line).map(|(text, _)| text)
@@ -32,42 +31,16 @@ pub(crate) fn plain(game: &Game, language: Option<&str>) -> Result<String, Error
                 match SourceReader::new(&sources, file, &mut names, limits, &mut Faults::default())
                     .lone_prose()
                 {
-                    Ok(prose) => write(&prose, &mut words),
-                    Err(_) => words.push_str(sources.file(file)),
+                    Ok(prose) => bare(&prose),
+                    Err(_) => sources.file(file).to_owned(),
                 }
             }
-        }
-        bare.insert(words.split_whitespace().collect::<Vec<_>>().join(" "));
+        };
+        all.insert(words.split_whitespace().collect::<Vec<_>>().join(" "));
     }
-    Ok(bare
+    Ok(all
         .iter()
         .filter(|line| !line.is_empty())
         .flat_map(|line| [line, "\n"])
         .collect())
-}
-
-/// A choice within a word, as in `cow<n: /s>`, is written with the word's start.
-fn write<E>(prose: &Prose<E>, words: &mut String) {
-    for part in &prose.parts {
-        match part {
-            Part::Plain(text) => words.push_str(text),
-            Part::Value(_) => {}
-            Part::Pronoun { forms, .. } => words.push_str(forms[0]),
-            Part::Alternatives { choices, .. } | Part::Selector(_, choices) => {
-                let stem = words
-                    .rsplit(|c: char| !c.is_alphabetic())
-                    .next()
-                    .unwrap_or_default()
-                    .to_owned();
-                for (position, choice) in choices.iter().enumerate() {
-                    words.extend(
-                        [" ", &stem]
-                            .into_iter()
-                            .filter(|_| position > 0 && stem.len() < 100),
-                    );
-                    with_stack(|| write(choice, words));
-                }
-            }
-        }
-    }
 }
