@@ -26,7 +26,7 @@ pub(crate) struct Date {
     pub minute: i64,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum TimeUnit {
     Minute,
     Hour,

@@ -53,6 +53,8 @@ pub(crate) enum Purpose {
     Moves,
     TestsType,
     GivesSeason,
+    GivesSaga,
+    GivesDeck,
     AddsTag,
     RemovesTag,
     FindsByTag,

@@ -349,3 +349,14 @@ impl Found {
         Ok(File::new(&*self.path, read(&self.on_disk, limits[limit])?).in_folder(&*self.folder))
     }
 }
+
+/// What to call a game that has no title.
+pub(super) fn name_of(path: &Path) -> String {
+    let real = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    let name = if real.is_dir() {
+        real.file_name()
+    } else {
+        real.file_stem()
+    };
+    name.unwrap_or_default().to_string_lossy().into_owned()
+}

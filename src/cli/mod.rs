@@ -13,6 +13,7 @@ mod dismissal;
 mod export;
 mod files;
 mod fmt;
+mod graph;
 mod guard;
 mod import;
 mod input;
@@ -23,6 +24,7 @@ mod opening;
 mod output;
 mod play;
 mod progress;
+mod reach;
 mod run;
 mod serve;
 mod shell_words;
@@ -46,7 +48,7 @@ use output::Output;
 )]
 #[command(
     after_help = "Exit status: 0 done; 1 the game, world or an answer is at fault; 2 bad usage; \
-        3 stopped at a question."
+        3 stopped at a question; 4 `reach` has given up."
 )]
 struct Arguments {
     #[command(subcommand)]
@@ -67,6 +69,10 @@ enum Subcommands {
     Fmt(fmt::Arguments),
     /// Run a game's tests, play it at random, and try every response
     Test(test::Arguments),
+    /// Find a way to play that reaches a script, or prove that there is none
+    Reach(reach::Arguments),
+    /// Draw the story: its scripts, and what leads from one to another
+    Graph(graph::Arguments),
     /// Explain why a script can play, a thing works, or a person is where they are
     Why(why::Arguments),
     /// Open the workbench: play and inspect a game in a browser, as its files change
@@ -93,6 +99,8 @@ enum Stop {
     /// What is at fault has been reported.
     Failed,
     AtQuestion,
+    /// A search has neither found its goal nor ruled it out.
+    Undecided,
     /// Whoever was reading the output has gone.
     PipeClosed,
 }
@@ -104,6 +112,7 @@ pub fn main() -> ExitCode {
     let status = match command.carry_out(&mut output).and_then(|()| output.flush()) {
         Ok(()) | Err(Stop::PipeClosed) => 0,
         Err(Stop::AtQuestion) => 3,
+        Err(Stop::Undecided) => 4,
         Err(Stop::Failed) => 1,
         Err(Stop::Refused(error)) => {
             output.refusal(&error);
@@ -134,6 +143,8 @@ impl Subcommands {
             Subcommands::Check(arguments) => check::check(arguments, output),
             Subcommands::Fmt(arguments) => fmt::fmt(arguments, output),
             Subcommands::Test(arguments) => test::test(arguments, output),
+            Subcommands::Reach(arguments) => reach::reach(arguments, output),
+            Subcommands::Graph(arguments) => graph::graph(arguments, output),
             Subcommands::Why(arguments) => why::why(arguments, output),
             Subcommands::Serve(arguments) => serve::serve(arguments, output),
             Subcommands::Export(arguments) => export::export(arguments, output),

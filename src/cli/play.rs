@@ -8,11 +8,13 @@ use super::dismissal::Dismissal;
 use super::guard::{Guard, Purpose};
 use super::input::{self, Input};
 use super::opening::Opening;
-use super::{Output, Stop, shell_words, writing};
-use crate::base::fault;
-use crate::engine::{Command, Options, Playthrough, Receiver};
+use super::{Output, Stop, files, shell_words, writing};
+use crate::base::{Limit, fault};
+use crate::engine::{Command, Game, Options, Playthrough, Receiver};
 use crate::interpreter::About;
+use crate::tools::shell::steps::Step;
 use crate::tools::shell::{Errand, Shell, say};
+use crate::tools::test::Transcript;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -24,6 +26,9 @@ pub(super) struct Arguments {
     /// Allow the commands that change and inspect the world; `help` lists them
     #[arg(long, conflicts_with = "json")]
     builder: bool,
+    /// Play a transcript first, with its seed, and go on from where it ends
+    #[arg(long, value_name = "FILE.play", conflicts_with_all = ["json", "world", "seed", "language"])]
+    replay: Option<PathBuf>,
     /// Take one command a line and print events, as JSON
     #[arg(long)]
     pub json: bool,
@@ -45,10 +50,13 @@ pub(super) fn play(arguments: &Arguments, output: &mut Output) -> Result<(), Sto
             .into());
         }
     }
-    let mut shell = Shell::new(
-        arguments.opening.open(&game, Options::default(), output)?,
-        arguments.builder,
-    );
+    let (mut shell, steps) = match &arguments.replay {
+        Some(path) => open_transcript(path, &game, arguments.builder, output)?,
+        None => {
+            let play = arguments.opening.open(&game, Options::default(), output)?;
+            (Shell::new(play, arguments.builder), Vec::new())
+        }
+    };
     let mut dismissal = Dismissal::default();
     if arguments.save.is_some() {
         dismissal
@@ -58,7 +66,9 @@ pub(super) fn play(arguments: &Arguments, output: &mut Output) -> Result<(), Sto
     let played = if arguments.json {
         serve_lines(&mut shell.play, &dismissal, output)
     } else {
-        converse(&mut shell, arguments, &mut guard, &dismissal, output)
+        converse(
+            &mut shell, &steps, arguments, &mut guard, &dismissal, output,
+        )
     };
     dismissal.restore_terminal();
     if shell
@@ -76,8 +86,28 @@ pub(super) fn play(arguments: &Arguments, output: &mut Output) -> Result<(), Sto
     played
 }
 
+fn open_transcript(
+    path: &Path,
+    game: &Game,
+    is_builder: bool,
+    output: &mut Output,
+) -> Result<(Shell, Vec<Step>), Stop> {
+    let limits = &game.program().settings.limits;
+    let bytes = files::read(path, limits[Limit::SourceBytes])?;
+    let transcript = Transcript::read(&path.display().to_string(), &bytes, limits)?;
+    let history = transcript.history(game);
+    let mut play = history.open(game)?.play;
+    output.progress.follow(&mut play);
+    output.captions = play.captions();
+    Ok((
+        Shell::new(play, is_builder || transcript.is_builder),
+        history.steps,
+    ))
+}
+
 fn converse(
     shell: &mut Shell,
+    steps: &[Step],
     arguments: &Arguments,
     guard: &mut Guard,
     dismissal: &Dismissal,
@@ -85,6 +115,14 @@ fn converse(
 ) -> Result<(), Stop> {
     let mut input = Input::new(true);
     show(output, dismissal, |receive| shell.begin(receive))??;
+    for step in steps {
+        output.echo(&step.to_string().into())?;
+        // As in a test, a transcript saves and writes nothing.
+        if let Err(refusal) = show(output, dismissal, |receive| shell.take(step, receive))? {
+            output.refusal(&refusal);
+        }
+        output.captions = shell.play.captions();
+    }
     loop {
         output.flush()?;
         input.complete_with(|| shell.completions());

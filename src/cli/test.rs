@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 use super::guard::{Guard, Purpose};
 use super::output::Output;
 use super::{Stop, files, progress, shell_words, writing};
-use crate::base::{Event, Outcome, counted, hash_text, series};
+use crate::base::{Event, Outcome, ScriptId, hash_text, series};
+use crate::compile::Program;
 use crate::tools::test::{
-    self, Coverage, Failure, Findings, Job, Plan, Repeat, Report, Transcript,
+    self, Coverage, Failure, Findings, Plan, Repeat, Report, Standing, Transcript,
 };
 
 #[derive(clap::Args)]
@@ -24,6 +25,9 @@ pub(super) struct Arguments {
     /// How long each playthrough lasts
     #[arg(long, value_name = "N", default_value_t = 10, value_parser = clap::value_parser!(u32).range(..=10_000))]
     years: u32,
+    /// How hard to search for what the playthroughs miss, as for `reach`; 0 does not search
+    #[arg(long, value_name = "N", default_value_t = 10)]
+    effort: u64,
     /// Do only the Ith of N shares of the work
     #[arg(long, value_name = "I/N", default_value = "1/1", value_parser = shard)]
     shard: (usize, usize),
@@ -44,7 +48,7 @@ pub(super) struct Arguments {
     /// Write the results as JUnit XML
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
-    /// Where to write each failure's world [default: .thorp/failures in the game's folder]
+    /// Where to write the failures' worlds and the endings' transcripts [default: under .thorp in the game's folder]
     #[arg(long, value_name = "DIR")]
     failures: Option<PathBuf>,
 }
@@ -92,6 +96,7 @@ fn run_tests(arguments: &Arguments, guard: &mut Guard, output: &mut Output) -> R
         },
         transcripts: transcripts.iter().map(read).collect::<Result<_, _>>()?,
         is_updating: arguments.update,
+        effort: arguments.effort,
     };
     let mut warnings = Vec::new();
     if !arguments.plot.is_empty() {
@@ -101,7 +106,13 @@ fn run_tests(arguments: &Arguments, guard: &mut Guard, output: &mut Output) -> R
     bar.tick();
     let findings = test::run(&game, &plan, || bar.inc(1));
     bar.finish_and_clear();
-    let findings = findings?;
+    let mut findings = findings?;
+    let bar = progress::bar("Searching", 1000);
+    let searched = test::search(&game, &plan, &mut findings, |share| {
+        bar.set_position((share * 1000.0) as u64)
+    });
+    bar.finish_and_clear();
+    searched?;
 
     warnings.extend(findings.warnings.values().cloned());
     for warning in &warnings {
@@ -119,7 +130,27 @@ fn run_tests(arguments: &Arguments, guard: &mut Guard, output: &mut Output) -> R
         output.note(&format!("Rewrote {}.", path.display()));
     }
     let coverage = Coverage::new(program, &findings);
-    output.note(&summary(&plan, &findings, &coverage));
+    let ways_to_endings: Vec<String> = coverage
+        .endings
+        .iter()
+        .map(|ending| {
+            arguments.way_to(
+                ending.script,
+                ending.standing,
+                program,
+                &findings,
+                guard,
+                output,
+            )
+        })
+        .collect();
+    output.note(&test::summary(
+        program,
+        &plan,
+        &findings,
+        &coverage,
+        &ways_to_endings,
+    ));
     if let Some(path) = &arguments.report {
         let title = &arguments.title();
         let are_plots_chosen = !arguments.plot.is_empty();
@@ -130,6 +161,7 @@ fn run_tests(arguments: &Arguments, guard: &mut Guard, output: &mut Output) -> R
             findings: &findings,
             coverage: &coverage,
             told: &told,
+            ways_to_endings: &ways_to_endings,
             warnings: &warnings,
             are_plots_chosen,
         };
@@ -149,35 +181,6 @@ fn run_tests(arguments: &Arguments, guard: &mut Guard, output: &mut Output) -> R
     } else {
         Err(Stop::Failed)
     }
-}
-
-fn summary(plan: &Plan, findings: &Findings, coverage: &Coverage) -> String {
-    let count = |is_counted: fn(&Job) -> bool| {
-        findings
-            .jobs
-            .iter()
-            .filter(|(job, _)| is_counted(job))
-            .count()
-    };
-    let tests = counted(count(|job| matches!(job, Job::Script(_))), "test");
-    let transcripts = counted(count(|job| matches!(job, Job::Transcript(_))), "transcript");
-    let runs = counted(
-        count(|job| matches!(job, Job::Playthrough(_))),
-        "playthrough",
-    );
-    let reached = coverage
-        .totals()
-        .map(|(noun, reached, all)| format!("{reached} of {}", counted(all, noun)));
-    let verdict = if findings.failures.is_empty() {
-        "Nothing failed".to_owned()
-    } else {
-        counted(findings.failures.len(), "failure")
-    };
-    format!(
-        "Ran {tests}, {transcripts} and {runs} of {}.\nReached {}.\n{verdict}.",
-        counted(plan.years as usize, "year"),
-        series(reached, "and")
-    )
 }
 
 impl Arguments {
@@ -217,6 +220,10 @@ impl Arguments {
             .join(" ");
         Ok(Some(match repeat {
             Repeat::Needless => return Ok(None),
+            Repeat::Transcript(text) => {
+                let file = self.write_failure(text, "play", guard, output)?;
+                format!("thorp play {paths} --replay {}", shell_words::path(&file))
+            }
             Repeat::Play {
                 seed,
                 is_builder,
@@ -259,7 +266,7 @@ impl Arguments {
                 });
                 format!(
                     "thorp run {paths} --world {}{}",
-                    shell_words::path(&self.write_world(&rerun.world, guard, output)?),
+                    shell_words::path(&self.write_failure(&rerun.world, "toml", guard, output)?),
                     options.collect::<String>()
                 )
             }
@@ -268,28 +275,73 @@ impl Arguments {
 
     /// It is named by its content, so that shards and later runs never change what a printed
     /// command means.
-    fn write_world(&self, world: &str, guard: &mut Guard, output: &mut Output) -> Outcome<PathBuf> {
-        let game = self.paths.first().map(|path| {
-            if path.is_dir() {
-                path
-            } else {
-                path.parent().unwrap_or(path)
-            }
-        });
-        let hidden = game.unwrap_or(Path::new("")).join(".thorp");
-        let folder = self
+    fn write_failure(
+        &self,
+        text: &str,
+        ending: &str,
+        guard: &mut Guard,
+        output: &mut Output,
+    ) -> Outcome<PathBuf> {
+        let name = format!("{:012x}.{ending}", hash_text(text) >> 16);
+        self.write_aside("failures", &name, text, guard, output)
+    }
+
+    /// The path of a transcript that reaches an ending, or why there is none.
+    fn way_to(
+        &self,
+        ending: ScriptId,
+        standing: Standing,
+        program: &Program,
+        findings: &Findings,
+        guard: &mut Guard,
+        output: &mut Output,
+    ) -> String {
+        if let Some(own) = findings.ending_transcripts.get(&ending) {
+            return own.clone();
+        }
+        let Some(text) = findings.ways_to_endings.get(&ending) else {
+            return standing.in_words().to_lowercase();
+        };
+        let name = format!("{}.play", program.script(ending).name());
+        match self.write_aside("endings", &name, text, guard, output) {
+            Ok(path) => path.display().to_string(),
+            Err(unwritten) => unwritten.into_error(&Default::default()).to_string(),
+        }
+    }
+
+    /// Writes into a folder under the game's `.thorp`, unless --failures names another.
+    fn write_aside(
+        &self,
+        folder: &str,
+        name: &str,
+        text: &str,
+        guard: &mut Guard,
+        output: &mut Output,
+    ) -> Outcome<PathBuf> {
+        let hidden = self
+            .paths
+            .first()
+            .map_or(Path::new(""), |path| files::home(path))
+            .join(".thorp");
+        let path = self
             .failures
             .clone()
-            .unwrap_or_else(|| hidden.join("failures"));
-        let path = folder.join(format!("{:012x}.toml", hash_text(world) >> 16));
+            .unwrap_or_else(|| hidden.join(folder))
+            .join(name);
         guard
-            .make_room(&path, Purpose::Report)
+            .make_room(&path, Purpose::Scratch)
             .map_err(|fault| fault.or_hint("name another folder with --failures"))?;
         let git_ignore = hidden.join(".gitignore");
         if self.failures.is_none() && git_ignore.symlink_metadata().is_err() {
             guard.write(&git_ignore, Purpose::Report, "*\n", output)?;
         }
-        guard.write(&path, Purpose::Report, world, output)?;
+        // A folder that was named may hold somebody's own transcripts.
+        let purpose = if self.failures.is_none() {
+            Purpose::Scratch
+        } else {
+            Purpose::Report
+        };
+        guard.write(&path, purpose, text, output)?;
         Ok(path)
     }
 

@@ -58,6 +58,12 @@ pub(crate) struct Script {
         expect(dead_code, reason = "only `check` asks")
     )]
     pub counters_gone_to: Vec<Name>,
+    /// Each `part:`, and where it begins.
+    #[cfg_attr(
+        not(feature = "tools"),
+        expect(dead_code, reason = "only `graph` shows them")
+    )]
+    pub parts: Vec<(Name, super::Pc)>,
     pub roles: Vec<Role>,
     /// They are in the first slots.
     pub parameters: Vec<Name>,

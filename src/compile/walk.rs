@@ -5,6 +5,29 @@ use super::{Condition, ContestRule, Expr, Key, Op, Program, Prose, Script, Test}
 type Visit<'v, 'p> = &'v mut dyn FnMut(&'p Expr);
 
 impl Op {
+    /// Where its script may go on after it, if it stands at `pc`.
+    #[cfg(feature = "tools")]
+    pub fn successors(&self, pc: super::Pc) -> Vec<super::Pc> {
+        match self {
+            Op::Return(_) => Vec::new(),
+            Op::Goto(script) if matches!(script.node, super::Node::Constant(_)) => Vec::new(),
+            Op::Jump(target) | Op::Repeat(target) => vec![*target],
+            Op::JumpUnless(_, target) | Op::Next(_, target) | Op::Once(_, target) => {
+                vec![pc + 1, *target]
+            }
+            Op::Contest(contest) => vec![pc + 1, contest.if_lost],
+            Op::InTurn(choice) | Op::OneOf(choice) => {
+                let bodies = choice.arms.iter().map(|arm| arm.body);
+                bodies.chain([choice.end]).collect()
+            }
+            Op::Menu(menu) => {
+                let bodies = menu.responses.iter().map(|response| response.body);
+                bodies.chain([menu.end]).collect()
+            }
+            _ => vec![pc + 1],
+        }
+    }
+
     /// Its outermost expressions.
     pub fn for_each_expr<'p>(&'p self, visit: Visit<'_, 'p>) {
         match self {
@@ -134,6 +157,31 @@ impl Script {
 }
 
 impl Program {
+    /// An expression and all that is inside it, through `define`s and derived properties.
+    #[cfg(feature = "tools")]
+    pub fn parts_of<'p>(&'p self, expr: &'p Expr) -> Vec<&'p Expr> {
+        let mut entered = crate::base::Set::default();
+        let mut parts = vec![expr];
+        let mut next = 0;
+        while let Some(&part) = parts.get(next) {
+            next += 1;
+            part.for_each_child(&mut |child| parts.push(child));
+            let mut defines = Vec::new();
+            for reference in part.references(&self.symbols) {
+                match reference.target {
+                    super::Target::Define(id) => defines.push(id),
+                    super::Target::Property(name) => {
+                        defines.extend(self.symbols.derived(name).iter().map(|(_, id)| id));
+                    }
+                    _ => {}
+                }
+            }
+            defines.retain(|&id| entered.insert(id));
+            parts.extend(defines.into_iter().map(|id| &self.define(id).body));
+        }
+        parts
+    }
+
     /// Every expression of the scripts, the `define`s and the catalogue, with all that is inside
     /// them.
     pub fn for_each_expr<'p>(&'p self, visit: Visit<'_, 'p>) {

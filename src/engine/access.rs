@@ -4,7 +4,7 @@
 use std::ops::ControlFlow;
 
 use super::{File, Game, Options, Playthrough};
-use crate::base::{Diagnostic, Error, Event, Outcome, Value};
+use crate::base::{Diagnostic, Error, Event, Outcome, ScriptId, Value};
 use crate::compile::Expr;
 use crate::interpreter::assign;
 use crate::interpreter::translation;
@@ -65,6 +65,10 @@ impl Playthrough {
         Ok(play)
     }
 
+    pub(crate) fn sources(&self) -> &crate::base::Sources {
+        &self.host.sources
+    }
+
     pub(crate) fn game(&self) -> &Game {
         &self.game
     }
@@ -72,6 +76,11 @@ impl Playthrough {
     /// Whether the world came from a save, and whether that save waited at a question.
     pub(crate) fn was_saved(&self) -> (bool, bool) {
         (self.state.has_begun, self.state.was_interrupted)
+    }
+
+    pub(crate) fn ending(&self) -> Option<ScriptId> {
+        let name = self.state.world.counters.ending.as_ref()?;
+        self.game.program().script_with_text(name)
     }
 
     pub(crate) fn reseed(&mut self, seed: u64) {

@@ -44,7 +44,7 @@ pub use playthrough::Playthrough;
 #[cfg(feature = "tools")]
 pub(crate) use scene_starts::Rewind;
 #[cfg(feature = "tools")]
-pub(crate) use stage::{Stage, Turn};
+pub(crate) use stage::{Bookmark, Stage, Turn};
 pub(crate) use trees::Trees;
 #[cfg(feature = "tools")]
 pub(crate) use {captions::Captions, locales::plain_code};

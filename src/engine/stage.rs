@@ -1,5 +1,5 @@
 //! A playthrough that is taken one step at a time, and put back by the journal. It is what
-//! `thorp test` drives.
+//! `thorp test` and `thorp reach` drive.
 
 use std::ops::ControlFlow;
 
@@ -7,8 +7,9 @@ use super::requests::CommandRunner;
 use super::undo::{Moment, UndoStack};
 use super::{Game, Options, Playthrough};
 use crate::base::{Error, Event, Minutes, Outcome, ScriptId, Span};
+use crate::compile::Expr;
 use crate::interpreter::answers;
-use crate::interpreter::{Machine, Probe, Question};
+use crate::interpreter::{Machine, Probe, Question, Run};
 use crate::world::{Agenda, Task};
 use crate::world::{Due, Queued, Ticket, World};
 
@@ -17,6 +18,8 @@ pub(crate) struct Stage {
     /// A runner counts these only for itself, and here each step has its own.
     scripts_in_a_row: u64,
     advances: u64,
+    /// What all its steps have taken, in instructions.
+    pub spent: u64,
 }
 
 /// A way in which a run begins.
@@ -46,24 +49,53 @@ impl Stage {
             },
         )?;
         play.swap_probe(Probe::default());
-        Ok(Stage {
+        Ok(Stage::of(play))
+    }
+
+    pub fn of(play: Playthrough) -> Stage {
+        Stage {
             play,
             scripts_in_a_row: 0,
             advances: 0,
-        })
+            spent: 0,
+        }
     }
 
     /// A copy that can go on by itself.
     pub fn fork(&self) -> Stage {
-        Stage {
-            play: self.play.copy(),
-            scripts_in_a_row: 0,
-            advances: 0,
-        }
+        Stage::of(self.play.copy())
     }
 
     pub fn world(&self) -> &World {
         &self.play.state.world
+    }
+
+    pub fn run(&self) -> &Run {
+        &self.play.state.run
+    }
+
+    pub fn agenda(&self) -> &Agenda {
+        &self.play.state.agenda
+    }
+
+    /// Has a question wait again after `go_back`, without the cost of wording it.
+    pub fn put_back(&mut self, question: Option<Question>) {
+        self.play.state.run.question = question;
+    }
+
+    /// Compiles a pure expression, whose text stays among the sources.
+    pub fn compile(&mut self, text: &str) -> Result<Expr, Error> {
+        self.with_runner(|runner| {
+            runner.with_typed("expression", text, |runner, file| {
+                runner.compile_expression(file)
+            })?;
+            let file = runner
+                .machine
+                .sources_mut()
+                .add("expression", text.to_owned());
+            let compiled = runner.compile_expression(file);
+            compiled.map_err(|fault| fault.into_error(runner.machine.sources()))
+        })
     }
 
     /// The world, to be rearranged past its watchers.
@@ -168,6 +200,7 @@ impl Stage {
 
     pub fn ask_to_pass(&mut self, minutes: Minutes) {
         self.advances = 0;
+        self.scripts_in_a_row = 0;
         self.play.state.agenda.push(Task::Advance(minutes));
     }
 
@@ -251,6 +284,7 @@ impl Stage {
                 runner.machine.budget.scripts_in_a_row = self.scripts_in_a_row;
                 runner.pace.advances = self.advances;
                 let done = work(runner);
+                self.spent = self.spent.saturating_add(runner.machine.budget.spent());
                 self.advances = runner.pace.advances;
                 self.scripts_in_a_row = runner.machine.budget.scripts_in_a_row;
                 done

@@ -67,6 +67,12 @@ impl<'a> Budget<'a> {
         self.limits.check(Limit::Work, self.work)
     }
 
+    /// About how long the work so far has taken, in instructions.
+    #[cfg(feature = "tools")]
+    pub fn spent(&self) -> u64 {
+        self.work.saturating_add(self.visits)
+    }
+
     pub fn steps(&self) -> u64 {
         self.steps
     }

@@ -102,6 +102,11 @@ pub(crate) fn with_slots<'a, T>(
 pub(crate) fn roll(machine: &mut Machine, stream: Stream, count: u64, sides: u64) -> Outcome<f64> {
     machine.limits.check(Limit::Dice, count)?;
     machine.visit(count as usize)?;
+    // Only the total matters, and it has far fewer falls than the dice have between them.
+    let spread = count.saturating_mul(sides.saturating_sub(1));
+    if let Some(fall) = machine.world.dice().rigged_fall(spread.saturating_add(1)) {
+        return Ok(count as f64 + fall as f64);
+    }
     let total = (0..count)
         .map(|_| (machine.world.dice().below(stream, sides) + 1) as f64)
         .sum::<f64>()

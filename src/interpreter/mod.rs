@@ -24,7 +24,7 @@ pub(crate) mod menu;
 pub(crate) mod operators;
 mod paragraphs;
 pub(crate) mod phrasebook;
-mod probe;
+pub(crate) mod probe;
 pub(crate) mod properties;
 pub(crate) mod prose;
 pub(crate) mod questions;

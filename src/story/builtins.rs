@@ -15,7 +15,7 @@ pub(crate) const GROUP: Group = Group {
         builtin!(TimesPlayed("script") READS_WORLD as Counts, "How often a script has started, this time \
             included. Calls with parentheses do not count.",
             "TimesPlayed(news_Rumor)" => "0", |machine, given| Ok(Value::Whole(machine.world.history(given.script(machine, 0)?).times_played as i64))),
-        builtin!(EligibleScenes() READS_WORLD, "The deck: the scripts that could play now. The season's \
+        builtin!(EligibleScenes() READS_WORLD as GivesDeck, "The deck: the scripts that could play now. The season's \
             draw takes one of the highest priority.",
             "EligibleScenes" => "scene_Feast", |machine, _| Ok(list_of(deck::eligible_scenes(machine)?))),
         builtin!(Draw("list") ROLLS as Draws, "One of some scripts by the deck's rules, even if `@manual` \
@@ -33,7 +33,7 @@ pub(crate) const GROUP: Group = Group {
             `\"@*\"` takes all that were added.",
             "RemoveSceneTag(news_Rumor, \"@rumor\") OR HasSceneTag(news_Rumor, \
              \"@rumor\")" => "false", |machine, given| set_tag(machine, given, false)),
-        builtin!(Saga() READS_WORLD, "The lines of the saga, oldest first.",
+        builtin!(Saga() READS_WORLD as GivesSaga, "The lines of the saga, oldest first.",
             "Count(Saga)" => "0", saga),
     ],
 };

@@ -29,7 +29,7 @@ struct Search<'a> {
 pub(crate) fn cast(machine: &mut Machine, given: &[Name]) -> Outcome {
     let mut search = Search::new(machine, given)?;
     let is_random = search.roles.iter().any(|role| role.by.is_none());
-    search.luck = Some(if is_random {
+    search.luck = Some(if is_random && !machine.world.dice().is_rigged() {
         machine.world.dice().bits(Stream::Scripts)
     } else {
         0
@@ -109,7 +109,7 @@ impl<'a> Search<'a> {
         };
         self.furthest = self.furthest.max(position);
         let mut candidates = self.candidates(machine, role)?;
-        while let Some(actor) = self.next_candidate(role, &mut candidates) {
+        while let Some(actor) = self.next_candidate(machine, role, &mut candidates) {
             let taken = self.taken.len();
             machine.visit(taken + 1)?;
             if actor
@@ -160,7 +160,12 @@ impl<'a> Search<'a> {
         Ok(candidates)
     }
 
-    fn next_candidate(&mut self, role: &Role, candidates: &mut Vec<Value>) -> Option<Value> {
+    fn next_candidate(
+        &mut self,
+        machine: &mut Machine,
+        role: &Role,
+        candidates: &mut Vec<Value>,
+    ) -> Option<Value> {
         let Some(luck) = self
             .luck
             .as_mut()
@@ -169,7 +174,9 @@ impl<'a> Search<'a> {
             return candidates.pop();
         };
         *luck = mix(&[*luck]);
-        Some(candidates.swap_remove(Dice::scale(*luck, candidates.len() as u64) as usize))
+        let count = candidates.len() as u64;
+        let fall = machine.world.dice().rigged_fall(count);
+        Some(candidates.swap_remove(fall.unwrap_or(Dice::scale(*luck, count)) as usize))
     }
 
     /// Whether the roles still to fill have enough people between them. Without this, twelve roles

@@ -221,9 +221,26 @@ pub(crate) fn sample_lines(machine: &mut Machine, who: Entity) -> Outcome<[Vec<S
     let walks = exits.iter().map(|(name, _)| name.to_string()).collect();
     let scene = Scene::around(machine, who)?;
     let things = [&scene.reach[..], &scene.belongings].concat();
+    let ordinals = crate::interpreter::phrasebook::own_phrase_list(machine, "ordinals");
+    let mut labels = Vec::new();
+    for &thing in &things {
+        labels.push(naming::label(machine, thing)?.one);
+    }
     let mut lines = Vec::new();
-    for thing in things {
-        let noun = naming::label(machine, thing)?.one;
+    for (position, thing) in things.into_iter().enumerate() {
+        let label = &labels[position];
+        let twins_before = labels[..position]
+            .iter()
+            .filter(|other| *other == label)
+            .count();
+        let has_twin = twins_before > 0 || labels[position + 1..].contains(label);
+        let ordinal = ordinals
+            .get(twins_before)
+            .and_then(|forms| forms.split('/').next());
+        let noun = match ordinal.filter(|_| has_twin) {
+            Some(ordinal) => format!("{ordinal} {label}"),
+            None => label.clone(),
+        };
         lines.extend(
             scene
                 .phrasings(machine, thing)?

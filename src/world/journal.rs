@@ -153,6 +153,19 @@ impl World {
         self.journal.size.saturating_sub(mark.size)
     }
 
+    /// The variables, and the properties with their owners, that have been stored since a mark.
+    #[cfg(feature = "tools")]
+    pub fn stored_since(&self, mark: &Mark) -> impl Iterator<Item = (Option<Entity>, Name)> {
+        let entries = self.journal.entries.iter().rev();
+        entries
+            .take(self.changes_since(mark))
+            .filter_map(|undo| match *undo {
+                Undo::Variable(name, _) => Some((None, name)),
+                Undo::Property(owner, name, _) => Some((Some(owner), name)),
+                _ => None,
+            })
+    }
+
     fn changes_since(&self, mark: &Mark) -> usize {
         (self.journal.forgotten + self.journal.entries.len()).saturating_sub(mark.position)
     }

@@ -28,6 +28,8 @@ use crate::base::{Entity, Fault, Map, Minutes, Name, Names, ScriptId, Text};
 pub(crate) use agenda::{Agenda, Task};
 pub(crate) use atlas::{Atlas, Ground, Mark as MapMark, NO_ZONE, Plan, Shapes};
 pub(crate) use column::{Cell, Column};
+#[cfg(feature = "tools")]
+pub(crate) use dice::Rigging;
 pub(crate) use dice::{Dice, Stream};
 pub(crate) use entities::Id;
 pub(crate) use journal::Mark;

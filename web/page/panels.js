@@ -1,6 +1,7 @@
 // The tabs beside the story. Only the open view asks the server for anything.
 
 import { deckPanel, queuePanel } from "./deck.js";
+import { graphPanel } from "./graph.js";
 import { fill, make, part, span } from "./story/dom.js";
 import { entitiesPanel, variablesPanel } from "./variables.js";
 import { mapPanel, peoplePanel, problemsPanel, sagaPanel } from "./world.js";
@@ -11,6 +12,7 @@ let errors = 0;
 
 export const PANELS = [
   { name: "Deck", key: "d", ...deckPanel() },
+  { name: "Graph", key: "g", ...graphPanel() },
   { name: "Queue", key: "q", ...queuePanel() },
   { name: "Variables", key: "v", ...variablesPanel() },
   { name: "Entities", key: "e", ...entitiesPanel() },

@@ -45,7 +45,7 @@ pub(super) fn export(
     let is_one_file = is_page(out);
     let contents = page::Contents {
         game: &game,
-        untitled: name_of(&paths[0]),
+        untitled: files::name_of(&paths[0]),
         files: &published,
         assets: &assets,
         is_one_file,
@@ -128,14 +128,4 @@ fn assets_of(game: &Game) -> Outcome<Vec<page::ReadAsset<'_>>> {
     }
     let assets = by_name.into_values();
     assets.map(|asset| Ok((asset, asset.bytes()?))).collect()
-}
-
-fn name_of(path: &Path) -> String {
-    let real = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-    let name = if real.is_dir() {
-        real.file_name()
-    } else {
-        real.file_stem()
-    };
-    name.unwrap_or_default().to_string_lossy().into_owned()
 }

@@ -24,8 +24,12 @@ pub(super) enum Purpose {
     Save,
     /// What a command can make again at any time, such as a JUnit file.
     Report,
+    /// A report under `.thorp`, where nothing is anybody's work.
+    Scratch,
     /// A report that may lie among the game's pictures.
     Map,
+    /// One that may lie among the game's tests.
+    Transcript,
     /// A new text for a file of the game that the command has read.
     Rewrite,
     /// A file that the game is to have from now on.
@@ -120,7 +124,7 @@ impl<'a> Guard<'a> {
             own.keep_only_map_pictures(self.world);
         }
         match purpose {
-            Purpose::Save | Purpose::Report | Purpose::Map => {
+            Purpose::Save | Purpose::Report | Purpose::Scratch | Purpose::Map => {
                 if own.has(&real) {
                     bail!(
                         "{shown} is one of the game's own files, so nothing is written over it";
@@ -138,6 +142,15 @@ impl<'a> Guard<'a> {
                     bail!(
                         "{shown} is the world that was opened, so nothing is written over it";
                         "name another file"
+                    );
+                }
+            }
+            Purpose::Transcript => {
+                if ending(&real) != "play" && (own.has(&real) || own.would_load(&real)) {
+                    bail!(
+                        "{shown} is a link to one of the game's own files, so nothing is written \
+                         over it";
+                        "remove the link"
                     );
                 }
             }
@@ -171,10 +184,10 @@ impl<'a> Guard<'a> {
         let has_content = real.metadata().is_ok_and(|old| old.len() > 0);
         match purpose {
             Purpose::Save => has_content && !self.own_saves.contains(real),
-            Purpose::Report | Purpose::Map => {
+            Purpose::Report | Purpose::Map | Purpose::Transcript => {
                 has_content && SOURCE_ENDINGS.contains(&&*ending(real)) && !backup::holds(real, new)
             }
-            Purpose::Rewrite | Purpose::Addition => false,
+            Purpose::Scratch | Purpose::Rewrite | Purpose::Addition => false,
         }
     }
 }

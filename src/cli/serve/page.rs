@@ -11,7 +11,7 @@ const FILES: &[(&str, &str, &str)] = &built_in! {
     "image/svg+xml": "icon.svg",
     "text/css": "frame.css" "story/story.css" "dock.css" "panels.css",
     "text/javascript": "main.js" "api.js" "keys.js" "asides.js" "command.js" "panels.js" "lists.js"
-        "reasons.js" "deck.js" "fields.js" "variables.js" "world.js"
+        "reasons.js" "deck.js" "fields.js" "variables.js" "world.js" "graph.js"
         "story/dom.js" "story/lines.js" "story/question.js" "story/offers.js",
 };
 

@@ -172,6 +172,7 @@ impl Compiler<'_> {
     fn finish_script(&mut self, key: Text, parameters: &[ast::Ident], header: Span) -> Script {
         self.begin_statement(header);
         self.emit(Op::Return(Expr::constant(Value::Nothing, header)), header);
+        let parts = self.parts();
         let counters_gone_to = self.aim_gotos();
         let Code {
             instructions,
@@ -194,6 +195,7 @@ impl Compiler<'_> {
             has_memories: outline.iter().any(|line| line.is_remembered),
             outline,
             counters_gone_to,
+            parts,
             owner: None,
             picture: None,
             side: None,

@@ -61,6 +61,15 @@ impl Compiler<'_> {
         }
     }
 
+    pub(super) fn parts(&self) -> Vec<(Name, Pc)> {
+        let mut parts = Vec::new();
+        for (&name, places) in &self.code.places.by_name {
+            let own = places.iter().filter(|place| place.is_part);
+            parts.extend(own.map(|place| (name, place.spot.pc)));
+        }
+        parts
+    }
+
     fn add_place(&mut self, Ident { name, span }: Ident, is_part: bool) {
         let places = self.code.places.by_name.entry(name).or_default();
         if let Some(first) = places.first().filter(|first| first.is_part || is_part) {

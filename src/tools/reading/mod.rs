@@ -3,19 +3,18 @@
 //! Whatever the player presses becomes a line of `thorp play`. So the page and the terminal cannot
 //! disagree, and the lines make a transcript that replays.
 
-mod history;
 mod view;
 
 use std::ops::ControlFlow;
 
-pub(crate) use history::{History, Start, WORLD_HEADING, WORLD_MARGIN};
 use serde::Deserialize;
 pub(crate) use view::{PORTRAIT, Query};
 
 use super::screen::{Story, moment};
+use super::shell::history::History;
 use super::shell::steps::Step;
 use super::shell::{Errand, Shell};
-use crate::base::{Error, Event, HostValue};
+use crate::base::{Error, Event, HostValue, Sources, fault};
 use crate::compile::Origin;
 use crate::engine::{Command, Game, Receiver, action_called, offer_of};
 use crate::interpreter::{About, phrasebook};
@@ -77,9 +76,8 @@ impl Reading {
         let mut reading = Reading::at_start(
             game,
             History {
-                start: bookmark
-                    .save
-                    .map_or(Start::Seed(bookmark.seed), Start::Save),
+                seed: is_new.then_some(bookmark.seed),
+                save: bookmark.save,
                 language: language.clone(),
                 steps: Vec::new(),
             },
@@ -98,8 +96,13 @@ impl Reading {
     }
 
     fn at_start(game: &Game, history: History, looks_around: bool) -> Result<Reading, Error> {
+        let shell = history.open(game)?;
+        // Even an empty file is a world, but no player means to load one.
+        if history.save.is_some() && !shell.play.was_saved().0 {
+            return Err(fault!("this file is not a save").into_error(&Sources::default()));
+        }
         let mut reading = Reading {
-            shell: history.open(game)?,
+            shell,
             story: Story::default(),
             history,
             is_retold: false,
@@ -150,12 +153,7 @@ impl Reading {
                 return Ok(());
             }
             Move::Answer { line, .. } | Move::Press { line } => {
-                let line = one_line(&line);
-                if self.shell.starts_with_own_word(&line) {
-                    Step::Chosen(line)
-                } else {
-                    typed(line)
-                }
+                self.shell.step_for_game(one_line(&line))
             }
             Move::Type { line } => typed(one_line(&line)),
             Move::WaitAnHour => Step::Typed(WAIT_AN_HOUR.to_owned()),
@@ -182,7 +180,8 @@ impl Reading {
             self.history.steps.push(step);
         } else if self.shell.play.changes() != changes {
             // A transcript would end at this line, so what follows needs a start of its own.
-            self.history.start = Start::Save(self.shell.play.save()?);
+            self.history.save = Some(self.shell.play.save()?);
+            self.history.seed = None;
             self.history.steps.clear();
         }
         Ok(())
@@ -249,7 +248,8 @@ impl Reading {
         let game = self.shell.play.game().clone();
         let language = Some(language).filter(|code| game.speaks(code));
         let start = History {
-            start: self.history.start.clone(),
+            save: self.history.save.clone(),
+            seed: self.history.seed,
             language: language.clone(),
             steps: Vec::new(),
         };

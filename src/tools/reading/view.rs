@@ -14,6 +14,9 @@ use crate::tools::screen::{moment, words};
 /// The property that names a person's picture.
 pub(crate) const PORTRAIT: &str = "portrait";
 
+const REPORT_TITLE: &str =
+    "A player's report. Put it in the game's tests folder, and `thorp test` replays it.";
+
 /// What the page shows only when the player asks.
 #[derive(Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -77,7 +80,7 @@ impl Reading {
             Query::Map => json!(play.inspect_for_reader(|machine| {
                 map::draw(machine, game.pictures(), map::View::Known, map::live_text)
             })?),
-            Query::Report => json!(self.history.transcript(&game)?),
+            Query::Report => json!(self.history.transcript(&game, REPORT_TITLE)?),
         })
     }
 

@@ -2,6 +2,7 @@
 
 mod between_scenes;
 mod commands;
+pub(crate) mod history;
 pub(crate) mod steps;
 mod time;
 

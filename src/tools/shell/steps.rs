@@ -74,7 +74,15 @@ impl Shell {
         self.play.stream(command, receive).map(|()| None)
     }
 
-    pub fn starts_with_own_word(&mut self, line: &str) -> bool {
+    /// The step for a line that is meant as an answer or an action, whatever it says.
+    pub fn step_for_game(&mut self, line: String) -> Step {
+        match Step::parse(&line) {
+            typed @ Step::Typed(_) if !self.starts_with_own_word(&line) => typed,
+            _ => Step::Chosen(line),
+        }
+    }
+
+    fn starts_with_own_word(&mut self, line: &str) -> bool {
         let first = typed_form(split_command(line).0);
         let is_own = self.play.inspect_for_reader(|machine| {
             let mut lists = own_words(machine).into_iter();

@@ -3,6 +3,8 @@
 use super::Job;
 use crate::base::{Diagnostic, Map, ScriptId, Set};
 use crate::interpreter::Probe;
+use crate::tools::links::Spot;
+use crate::tools::reach::Path;
 
 #[derive(Default)]
 pub(crate) struct Findings {
@@ -13,13 +15,26 @@ pub(crate) struct Findings {
     pub warnings: Map<FaultKey, Diagnostic>,
     /// The new text of each transcript that has changed.
     pub rewritten: Vec<(usize, String)>,
-    pub(super) reached: Map<ScriptId, Vec<bool>>,
+    /// The operations that were come to as a player could come to them.
+    pub(super) reached: Reached,
+    /// Those that were come to in a lean world, a `@test`, the builder or by a forced contest.
+    pub(super) strained: Reached,
+    /// Those that the search has shown that no player can come to.
+    pub(super) ruled_out: Set<Spot>,
+    /// Each ending of random play: in how many playthroughs it came, and the first of them.
+    pub(super) endings: Map<ScriptId, (u64, Path)>,
+    /// The game's own transcripts, by the ending that they come to.
+    pub ending_transcripts: Map<ScriptId, String>,
+    /// The ways that the search has found to the other endings.
+    pub ways_to_endings: Map<ScriptId, String>,
     /// How often random play brought each script, and in how many playthroughs.
     pub(super) plays: Map<ScriptId, (u64, u64)>,
     /// For each playthrough and each plot, its value as each season began.
     pub(super) samples: Vec<Vec<Vec<Option<f64>>>>,
     pub tries: u64,
 }
+
+pub(super) type Reached = Map<ScriptId, Vec<bool>>;
 
 /// Faults at one place are the same, whatever values their messages name.
 #[derive(Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -45,6 +60,8 @@ pub(crate) enum Repeat {
         is_builder: bool,
         typed: Vec<String>,
     },
+    /// The text of a `.play` file.
+    Transcript(String),
     /// The error says it all.
     Needless,
 }
@@ -96,11 +113,15 @@ impl Findings {
             .or_insert(warning);
     }
 
-    pub(super) fn with_reach(self, probe: Probe) -> Findings {
-        Findings {
-            reached: probe.reached,
-            ..self
-        }
+    pub(super) fn note_reach(&mut self, probe: Probe, is_play: bool) {
+        merge(
+            if is_play {
+                &mut self.reached
+            } else {
+                &mut self.strained
+            },
+            probe.reached,
+        );
     }
 
     pub(super) fn join(mut self, later: Findings) -> Findings {
@@ -114,14 +135,13 @@ impl Findings {
         for warning in later.warnings.into_values() {
             self.warn(warning);
         }
-        for (script, theirs) in later.reached {
-            let ours = self
-                .reached
-                .entry(script)
-                .or_insert_with(|| vec![false; theirs.len()]);
-            for (ours, theirs) in ours.iter_mut().zip(theirs) {
-                *ours |= theirs;
-            }
+        merge(&mut self.reached, later.reached);
+        merge(&mut self.strained, later.strained);
+        for (ending, (count, path)) in later.endings {
+            self.endings.entry(ending).or_insert((0, path)).0 += count;
+        }
+        for (ending, path) in later.ending_transcripts {
+            self.ending_transcripts.entry(ending).or_insert(path);
         }
         for (script, (times, runs)) in later.plays {
             let ours = self.plays.entry(script).or_default();
@@ -137,4 +157,21 @@ impl Findings {
             self.failures.insert(FaultKey::of(&failure.error), failure);
         }
     }
+}
+
+fn merge(all: &mut Reached, more: Reached) {
+    for (script, theirs) in more {
+        let ours = all
+            .entry(script)
+            .or_insert_with(|| vec![false; theirs.len()]);
+        for (ours, theirs) in ours.iter_mut().zip(theirs) {
+            *ours |= theirs;
+        }
+    }
+}
+
+pub(super) fn has(reached: &Reached, (script, pc): Spot) -> bool {
+    reached
+        .get(&script)
+        .is_some_and(|reached| reached[pc as usize])
 }

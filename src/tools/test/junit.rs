@@ -13,6 +13,7 @@ pub(crate) fn junit(game: &Game, plan: &Plan, findings: &Findings, told: &[Strin
             Job::Script(_) => "scripts",
             Job::Transcript(_) => "transcripts",
             Job::Playthrough(_) => "playthroughs",
+            Job::Search => "search",
         };
         cases += &format!(
             "    <testcase classname=\"{class}\" name=\"{}\">",

@@ -12,6 +12,8 @@ mod plot;
 mod random_play;
 mod reads;
 mod report;
+mod searching;
+mod summary;
 mod survey;
 mod sweep;
 mod transcript;
@@ -23,10 +25,11 @@ use rayon::prelude::*;
 use crate::base::{Error, ScriptId, mix};
 use crate::compile::Hook;
 use crate::engine::{Game, Options, Playthrough, Stage};
-pub(crate) use coverage::Coverage;
-pub(crate) use findings::{Failure, Findings, Repeat};
+pub(crate) use coverage::{Coverage, Standing};
+pub(crate) use findings::{Failure, FaultKey, Findings, Repeat};
 pub(crate) use junit::{junit, junit_of_refusal};
 pub(crate) use report::Report;
+pub(crate) use summary::summary;
 use survey::ScriptFacts;
 pub(crate) use transcript::Transcript;
 
@@ -40,6 +43,8 @@ pub(crate) struct Plan {
     pub plots: Vec<String>,
     pub transcripts: Vec<Transcript>,
     pub is_updating: bool,
+    /// Of the search for what the playthroughs miss. With 0 there is none.
+    pub effort: u64,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -47,6 +52,8 @@ pub(crate) enum Job {
     Script(ScriptId),
     Transcript(usize),
     Playthrough(u32),
+    /// It comes after the others, and in the first shard only.
+    Search,
 }
 
 impl Plan {
@@ -91,6 +98,7 @@ impl Plan {
             Job::Script(script) => game.program().script(script).name().to_owned(),
             Job::Transcript(index) => self.transcripts[index].path.clone(),
             Job::Playthrough(run) => format!("playthrough {}", run + 1),
+            Job::Search => "the search".to_owned(),
         }
     }
 }
@@ -107,6 +115,7 @@ pub(crate) fn run(game: &Game, plan: &Plan, job_done: impl Fn() + Sync) -> Resul
             Job::Script(script) => {
                 random_play::Player::new(&survey, plan, job, plan.seed)?.run_test(script)
             }
+            Job::Search => Findings::default(),
             Job::Transcript(index) => plan.transcripts[index].play(game, plan, index)?,
             Job::Playthrough(run) => {
                 // Short, so that it is easy to read in a world file.
@@ -121,4 +130,17 @@ pub(crate) fn run(game: &Game, plan: &Plan, job_done: impl Fn() + Sync) -> Resul
         .into_par_iter()
         .map(carry_out)
         .try_reduce(Findings::default, |earlier, later| Ok(earlier.join(later)))
+}
+
+/// `report` is told what share of the search is done.
+pub(crate) fn search(
+    game: &Game,
+    plan: &Plan,
+    findings: &mut Findings,
+    report: impl Fn(f64),
+) -> Result<(), Error> {
+    if plan.effort == 0 || plan.runs == 0 || plan.shard.0 > 0 {
+        return Ok(());
+    }
+    searching::search(game, plan, findings, report)
 }

@@ -11,6 +11,7 @@ use crate::engine::{Command, Stage, Turn};
 use crate::interpreter::Probe;
 use crate::interpreter::frames;
 use crate::interpreter::phrasebook;
+use crate::tools::reach::{self, Path};
 use crate::world::{Dice, Stream};
 use crate::{story, things};
 
@@ -40,6 +41,10 @@ pub(super) struct Player<'p> {
     pub is_aside: bool,
     pub has_just_acted: bool,
     pub is_over: bool,
+    /// Whether the stage holds a world that no player need be able to come to.
+    pub is_strained: bool,
+    /// The playthrough's own moves.
+    path: Path,
     plan: &'p Plan,
     /// The player's own, apart from the world's.
     whims: Dice,
@@ -78,6 +83,11 @@ impl<'p> Player<'p> {
             is_aside,
             has_just_acted,
             is_over,
+            is_strained: matches!(job, Job::Script(_)),
+            path: Path {
+                seed: Some(seed),
+                moves: Vec::new(),
+            },
             plan,
             whims,
             year,
@@ -131,6 +141,16 @@ impl<'p> Player<'p> {
             }
         }
         self.findings.samples.push(samples);
+        let world = self.stage.world();
+        for script in self.survey.program.script_ids() {
+            let times = world.history(script).times_played;
+            self.findings
+                .plays
+                .extend((times > 0).then_some((script, (times, 1))));
+        }
+        if let Some(ending) = self.stage.play.ending() {
+            self.findings.endings.insert(ending, (1, self.path.clone()));
+        }
         self.finish()
     }
 
@@ -158,12 +178,14 @@ impl<'p> Player<'p> {
             mut stage,
             script,
             due,
+            is_strained,
         }) = self.follow_ups.pop()
         {
             if due - self.now() > year * i64::from(self.plan.years) {
                 continue;
             }
             self.swap_stage(&mut stage);
+            self.is_strained = is_strained;
             self.pass_until(due);
             while self.goes_on()
                 && !self.swept_when_due.contains(&script)
@@ -172,14 +194,14 @@ impl<'p> Player<'p> {
                 self.pass_until(calendar.start_of_next(TimeUnit::Season, self.now()));
             }
             self.swap_stage(&mut stage);
+            self.is_strained = false;
         }
         self.has_just_acted = has_just_acted;
     }
 
     fn swap_stage(&mut self, other: &mut Stage) {
-        other
-            .play
-            .swap_probe(self.stage.play.swap_probe(Probe::default()));
+        self.note_reach(true);
+        other.play.swap_probe(Probe::default());
         std::mem::swap(&mut self.stage, other);
         self.is_aside = !self.is_aside;
     }
@@ -202,8 +224,19 @@ impl<'p> Player<'p> {
     }
 
     fn finish(mut self) -> Findings {
+        self.note_reach(true);
         self.findings
-            .with_reach(self.stage.play.swap_probe(Probe::default()))
+    }
+
+    /// Files what has been come to since the last time.
+    pub fn note_reach(&mut self, is_play: bool) {
+        let probe = self.stage.play.swap_probe(Probe::default());
+        self.findings
+            .note_reach(probe, is_play && !self.is_strained);
+    }
+
+    fn note_move(&mut self, made: reach::Move) {
+        self.path.moves.extend((!self.is_aside).then_some(made));
     }
 
     fn below(&mut self, bound: usize) -> usize {
@@ -284,6 +317,13 @@ impl<'p> Player<'p> {
             .after(self.now(), minutes)
             .is_err();
         if self.goes_on() {
+            let calendar = &self.survey.program.settings.calendar;
+            self.note_move(
+                match calendar.start_of_next(TimeUnit::Season, self.now()) == moment {
+                    true => reach::Move::Wait(TimeUnit::Season),
+                    false => reach::Move::WaitFor(minutes),
+                },
+            );
             self.stage.ask_to_pass(minutes);
             self.settle();
         }
@@ -323,17 +363,23 @@ impl<'p> Player<'p> {
     fn make(&mut self, next: &Move) -> bool {
         self.stage.forget();
         let before = self.stage.bookmark();
+        let question = self
+            .stage
+            .run()
+            .frames
+            .last()
+            .map(|frame| (frame.script, frame.pc));
+        match (next, question) {
+            (Move::Answer(line), Some(spot)) => {
+                self.note_move(reach::Move::Answer(spot, line.as_str().into()))
+            }
+            (Move::Act(line), _) => self.note_move(reach::Move::Act(line.as_str().into())),
+            _ => {}
+        }
         let has_moved = self.carry_out(next);
         let mut errors = Vec::<Diagnostic>::new();
         for event in self.stage.take_events() {
             match event {
-                Event::Script { name, .. } if !self.is_aside => {
-                    if let Ok(script) = self.survey.program.script_called(&name) {
-                        let (times, runs) = self.findings.plays.entry(script).or_default();
-                        *times += 1;
-                        *runs = 1;
-                    }
-                }
                 Event::Warning(warning) => self.findings.warn(*warning),
                 Event::Error(error) => errors.push(*error),
                 _ => {}

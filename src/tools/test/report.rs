@@ -1,7 +1,7 @@
 //! The HTML report: one page, with no script and nothing to fetch.
 
 use super::plot::Plot;
-use super::{Coverage, Findings, Plan};
+use super::{Coverage, Findings, Plan, Standing};
 use crate::base::{Diagnostic, ScriptId, Span, counted};
 use crate::compile::Program;
 use crate::tools::markup::Escaped;
@@ -17,6 +17,8 @@ pub(crate) struct Report<'r> {
     pub coverage: &'r Coverage,
     /// The full text of each failure.
     pub told: &'r [String],
+    /// For each ending, its transcript or why it has none.
+    pub ways_to_endings: &'r [String],
     pub warnings: &'r [Diagnostic],
     /// Whether the plots were asked for by name. Otherwise those that never move are left out.
     pub are_plots_chosen: bool,
@@ -45,7 +47,19 @@ impl Report<'_> {
                     .collect(),
             ),
             ("Warnings", self.warnings.iter().map(warning).collect()),
-            ("Never reached", self.unreached()),
+            ("Endings", self.endings()),
+            (
+                Standing::RuledOut.in_words(),
+                self.missed(Standing::RuledOut),
+            ),
+            (
+                Standing::NotFound.in_words(),
+                self.missed(Standing::NotFound),
+            ),
+            (
+                Standing::Strained.in_words(),
+                self.missed(Standing::Strained),
+            ),
             ("Over the years", self.plots()),
             ("How often each scene came", self.frequencies()),
             ("Lines", self.listings()),
@@ -69,24 +83,46 @@ impl Report<'_> {
         let class = if self.told.is_empty() { "good" } else { "bad" };
         let failures = self.told.len();
         let noun = if failures == 1 { "failure" } else { "failures" };
-        let totals = self.coverage.totals().map(|(noun, reached, all)| {
-            format!(
-                "<div><b>{reached} <small>of {all}</small></b>{noun}s reached{}</div>",
-                bar(reached as f64, all as f64)
-            )
-        });
+        let totals = self
+            .coverage
+            .totals(Standing::Played)
+            .map(|(noun, reached, all)| {
+                format!(
+                    "<div><b>{reached} <small>of {all}</small></b>{noun}s reached in play{}</div>",
+                    bar(reached as f64, all as f64)
+                )
+            });
         format!(
             "<div class=\"{class}\"><b>{failures}</b>{noun}</div>{}",
             totals.concat()
         )
     }
 
-    fn unreached(&self) -> String {
+    fn endings(&self) -> String {
+        let mut rows = String::new();
+        for (ending, way) in self.coverage.endings.iter().zip(self.ways_to_endings) {
+            rows += &format!(
+                "<tr><td><code>{}</code><td class=\"wide\">{}<td class=\"number\">{:.0}%<td>{}\n",
+                Escaped(self.program.script(ending.script).name()),
+                bar(ending.share, 100.0),
+                ending.share,
+                Escaped(way)
+            );
+        }
+        if rows.is_empty() {
+            return rows;
+        }
+        format!(
+            "<table><tr><th>Ending<th><th class=\"number\">Playthroughs<th>A way to it\n{rows}</table>"
+        )
+    }
+
+    fn missed(&self, wanted: Standing) -> String {
         let scenes: Vec<ScriptId> = self
             .coverage
             .scenes
             .iter()
-            .filter(|(_, is_reached)| !is_reached)
+            .filter(|(_, standing)| *standing == wanted)
             .map(|(id, _)| *id)
             .collect();
         let row = |script: ScriptId, what: String, at: Span| {
@@ -109,11 +145,10 @@ impl Report<'_> {
             });
             row(id, format!("The whole scene{needs}"), script.header())
         });
-        let responses = self
-            .coverage
-            .responses
-            .iter()
-            .filter(|response| !response.is_reached && !scenes.contains(&response.script));
+        let responses =
+            self.coverage.responses.iter().filter(|response| {
+                response.standing == wanted && !scenes.contains(&response.script)
+            });
         let responses = responses.map(|response| {
             let what = format!(
                 "Response {}: {}",
@@ -192,25 +227,22 @@ impl Report<'_> {
             let lines = (1..)
                 .zip(self.program.sources.file(file).lines())
                 .map(|(number, line)| {
-                    let class = reached.get(&number).map_or("", |&is_reached| {
-                        if is_reached {
-                            " \
-                    class=\"hit\""
-                        } else {
-                            " class=\"miss\""
-                        }
-                    });
+                    let class = match reached.get(&number) {
+                        None => "",
+                        Some(Standing::Played) => " class=\"hit\"",
+                        Some(Standing::Strained) => " class=\"strained\"",
+                        Some(_) => " class=\"miss\"",
+                    };
                     format!("<li{class}>{}</li>", Escaped(line))
                 });
-            let missed = reached.values().filter(|is_reached| !**is_reached).count();
+            let missed = reached
+                .values()
+                .filter(|standing| **standing != Standing::Played)
+                .count();
             let verdict = if missed == 0 {
                 "all reached".to_owned()
             } else {
-                format!(
-                    "{} never \
-                reached",
-                    counted(missed, "line")
-                )
+                format!("{} not reached in play", counted(missed, "line"))
             };
             let path = Escaped(self.program.sources.path(file));
             let bar = bar((reached.len() - missed) as f64, reached.len() as f64);

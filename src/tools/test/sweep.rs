@@ -243,6 +243,7 @@ impl Player<'_> {
     }
 
     fn try_every_way(&mut self, turn: Turn, lack: Option<&str>) {
+        self.note_reach(true);
         let before = self.stage.bookmark();
         self.stage.isolate(turn);
         let start = self.stage.bookmark();
@@ -269,8 +270,9 @@ impl Player<'_> {
                 Dice::scale(bits, answers as u64) as usize
             });
             self.findings.tries += 1;
+            self.note_reach(lack.is_none() && !attempt.is_forced);
             if lack.is_none() && attempt.error.is_none() && !self.stage.play.is_waiting() {
-                self.keep_for_follow_up(last_queued);
+                self.keep_for_follow_up(last_queued, attempt.is_forced);
             }
             self.stage.go_back(&start);
             ways.branch_from(&attempt);
@@ -392,7 +394,7 @@ impl Player<'_> {
 
     /// Play may never take this way, so a copy of the world goes on from here to what the try has
     /// triggered.
-    fn keep_for_follow_up(&mut self, last_queued: Option<u64>) {
+    fn keep_for_follow_up(&mut self, last_queued: Option<u64>, is_forced: bool) {
         let queue = self
             .stage
             .world()
@@ -411,6 +413,7 @@ impl Player<'_> {
                     stage: self.stage.fork(),
                     script,
                     due,
+                    is_strained: self.is_strained || is_forced,
                 });
             }
         }
@@ -421,4 +424,5 @@ pub(super) struct FollowUp {
     pub stage: Stage,
     pub script: ScriptId,
     pub due: crate::base::Minutes,
+    pub is_strained: bool,
 }

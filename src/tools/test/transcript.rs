@@ -8,9 +8,9 @@ use crate::base::{
     Diagnostic, Error, Event, FileId, Limit, Limits, Outcome, Sources, Span, excerpt, fault,
     same_name,
 };
-use crate::engine::{File, Game, Options, Playthrough};
+use crate::engine::Game;
 use crate::interpreter::Probe;
-use crate::tools::reading::{WORLD_HEADING, WORLD_MARGIN};
+use crate::tools::shell::history::{History, WORLD_HEADING, WORLD_MARGIN};
 use crate::tools::shell::steps::{Step, escaped};
 use crate::tools::shell::{Errand, Shell};
 
@@ -18,8 +18,8 @@ pub(crate) struct Transcript {
     pub path: String,
     sources: Sources,
     /// Its own, so that `--seed` does not change what it prints.
-    seed: u64,
-    is_builder: bool,
+    seed: Option<u64>,
+    pub is_builder: bool,
     language: Option<String>,
     /// The save that it starts from.
     world: Option<String>,
@@ -45,7 +45,7 @@ impl Transcript {
         let mut transcript = Transcript {
             path: path.to_owned(),
             sources,
-            seed: 1,
+            seed: None,
             is_builder: false,
             language: None,
             world: None,
@@ -98,7 +98,7 @@ impl Transcript {
                     .split_once(':')
                     .unwrap_or_default();
                 if same_name(key.trim(), "seed") {
-                    self.seed = value.trim().parse().map_err(
+                    self.seed = value.trim().parse().map(Some).map_err(
                         |_| fault!(span => "a seed is a whole number"; "as in `# seed: 7`"),
                     )?;
                 }
@@ -127,9 +127,9 @@ impl Transcript {
         let job = Job::Transcript(index);
         let mut replies = Vec::new();
         let mut findings = Findings::of(job);
-        let options = self.options(game);
-        let mut is_all_typed = options.world.is_none() && options.language.is_none();
-        let mut shell = Shell::new(Playthrough::open(game, options)?, self.is_builder);
+        let history = self.history(game);
+        let mut is_all_typed = history.save.is_none() && history.language.is_none();
+        let mut shell = Shell::new(history.open(game)?.play, self.is_builder);
         shell.play.swap_probe(Probe::default());
         for (position, exchange) in self.exchanges.iter().enumerate() {
             let step = exchange.typed.as_deref().map(Step::parse);
@@ -154,7 +154,7 @@ impl Transcript {
                     .collect();
                 let repeat = if is_all_typed {
                     Repeat::Play {
-                        seed: self.seed,
+                        seed: self.seed.unwrap_or(1),
                         is_builder: self.is_builder,
                         typed,
                     }
@@ -182,19 +182,27 @@ impl Transcript {
                 .rewritten
                 .push((index, self.with_replies(&replies)));
         }
-        Ok(findings.with_reach(shell.play.swap_probe(Probe::default())))
+        // A builder can do what no player can.
+        findings.note_reach(shell.play.swap_probe(Probe::default()), !self.is_builder);
+        if let Some(ending) = shell.play.ending().filter(|_| !self.is_builder) {
+            findings
+                .ending_transcripts
+                .insert(ending, self.path.clone());
+        }
+        Ok(findings)
     }
 
-    fn options(&self, game: &Game) -> Options {
-        let name = format!("the save in {}", self.path);
-        let world = self.world.as_deref().map(|save| File::new(name, save));
-        // Any other word after "language:" is only a comment.
-        let language = self.language.clone();
-        Options {
-            seed: world.is_none().then_some(self.seed),
-            world,
-            language: language.filter(|code| game.speaks(code)),
-            ..Options::default()
+    pub fn history(&self, game: &Game) -> History {
+        let typed = self
+            .exchanges
+            .iter()
+            .filter_map(|exchange| exchange.typed.as_deref());
+        History {
+            seed: self.seed.or(self.world.is_none().then_some(1)),
+            save: self.world.clone(),
+            // Any other word after "language:" is only a comment.
+            language: self.language.clone().filter(|code| game.speaks(code)),
+            steps: typed.map(Step::parse).collect(),
         }
     }
 

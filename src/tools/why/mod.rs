@@ -7,6 +7,7 @@
 mod exits;
 mod expressions;
 mod memories;
+mod paths;
 mod people;
 mod reason;
 mod scripts;
@@ -32,13 +33,15 @@ struct Inquiry<'g> {
     game: &'g Game,
     /// Each script of the deck with its weight, once it has been dealt.
     deck: Option<Map<ScriptId, f64>>,
+    /// Whether a script that is not in the deck is shown with what leads to it.
+    shows_ways_in: bool,
     reasons: usize,
     depth: usize,
 }
 
 /// One tree for each thing that the subject can mean. The world is left as it was.
 pub(crate) fn why(play: &mut Playthrough, subject: &str) -> Result<Vec<Reason>, Error> {
-    why_each(play, [subject])
+    inquire(play, [subject], true)
 }
 
 /// The trees of several subjects, such as every scene. The deck is dealt only once.
@@ -46,10 +49,19 @@ pub(crate) fn why_each<'s>(
     play: &mut Playthrough,
     subjects: impl IntoIterator<Item = &'s str>,
 ) -> Result<Vec<Reason>, Error> {
+    inquire(play, subjects, false)
+}
+
+fn inquire<'s>(
+    play: &mut Playthrough,
+    subjects: impl IntoIterator<Item = &'s str>,
+    shows_ways_in: bool,
+) -> Result<Vec<Reason>, Error> {
     let game = play.game().clone();
     let mut inquiry = Inquiry {
         game: &game,
         deck: None,
+        shows_ways_in,
         reasons: 0,
         depth: 0,
     };

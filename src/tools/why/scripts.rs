@@ -21,8 +21,11 @@ impl Inquiry<'_> {
             _ if script.is_card() => self.card(machine, id),
             _ => self.uninvited(machine, id),
         };
+        let is_drawn = script.is_card() && reason.holds == Some(true);
+        let ways_in = (self.shows_ways_in && !is_drawn).then(|| self.ways_in(machine, id));
         reason
             .at(machine, script.header())
+            .because(ways_in.unwrap_or_default())
             .because(self.queued(machine, id))
             .because(super::memories::seen(machine, id))
             .because(over(machine))

@@ -39,6 +39,8 @@ pub(crate) struct Workbench {
     interrupted: Option<reloading::Interrupted>,
     /// How many playthroughs have been opened. With none, the shell has an empty game.
     playthroughs: u64,
+    /// Changes whenever the game in play does, and differs from one workbench to the next.
+    game_version: u64,
 }
 
 /// Changes whenever the page has something new to show.
@@ -84,6 +86,7 @@ impl Workbench {
             },
             interrupted: None,
             playthroughs: 0,
+            game_version: session.into(),
         })
     }
 
@@ -123,6 +126,7 @@ impl Workbench {
     }
 
     fn survey(&mut self, game: &Game) {
+        self.game_version += 1;
         self.errors = Vec::new();
         self.warnings = lints::warnings(game);
         self.vocabulary = Vocabulary::of(game);

@@ -7,6 +7,7 @@ use super::{Workbench, deck, moment, people, variables};
 use crate::base::{Diagnostic, Error, Outcome, fold};
 use crate::interpreter::Machine;
 use crate::map;
+use crate::tools::graph::{self, Graph};
 use crate::tools::why::{self, Reason};
 
 #[derive(Deserialize)]
@@ -32,6 +33,10 @@ pub(crate) enum Query {
     Map {
         zones: bool,
     },
+    /// `drawn` is the version of which the page has the picture.
+    Graph {
+        drawn: Option<u64>,
+    },
     Save,
 }
 
@@ -52,6 +57,7 @@ pub(crate) enum View {
     Saga(Page<SagaLine>),
     Problems(Page<Diagnostic>),
     Why(Vec<Reason>),
+    Graph(GraphView),
     /// `None` for the map of a world that has none.
     File(Option<String>),
 }
@@ -61,6 +67,15 @@ pub(crate) struct Page<T> {
     /// How many rows fit the search, shown or not.
     pub total: usize,
     pub rows: Vec<T>,
+}
+
+#[derive(Serialize)]
+pub(crate) struct GraphView {
+    version: u64,
+    /// `None` if the page has it already.
+    picture: Option<graph::Picture>,
+    /// The scripts that are under way.
+    playing: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -116,6 +131,22 @@ impl Workbench {
                         .is_some()
                         .then(|| map::draw(machine, game.pictures(), view, map::outlines))
                         .transpose()
+                })?)
+            }
+            Query::Graph { drawn } => {
+                let version = self.game_version;
+                let title = &self.title;
+                View::Graph(play.inspect(|machine| {
+                    let program = machine.program;
+                    let frames = machine.run().frames.iter();
+                    Ok(GraphView {
+                        version,
+                        picture: (*drawn != Some(version))
+                            .then(|| graph::picture(&Graph::of(program, None, None), title)),
+                        playing: frames
+                            .map(|frame| program.script(frame.script).name().to_owned())
+                            .collect(),
+                    })
                 })?)
             }
             Query::Save => View::File(Some(play.save()?)),
