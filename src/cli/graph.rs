@@ -30,7 +30,7 @@ pub(super) fn graph(arguments: &Arguments, output: &mut Output) -> Result<(), St
         .as_deref()
         .map(|name| program.script_called(name));
     let from = from.transpose()?;
-    let graph = Graph::of(program, from, arguments.depth);
+    let graph = Graph::of(&game, from, arguments.depth);
     let is_svg = arguments
         .out
         .extension()

@@ -26,7 +26,7 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "N", default_value_t = 10, value_parser = clap::value_parser!(u32).range(..=10_000))]
     years: u32,
     /// How hard to search for what the playthroughs miss, as for `reach`; 0 does not search
-    #[arg(long, value_name = "N", default_value_t = 10)]
+    #[arg(long, value_name = "N", default_value_t = 5)]
     effort: u64,
     /// Do only the Ith of N shares of the work
     #[arg(long, value_name = "I/N", default_value = "1/1", value_parser = shard)]
@@ -300,7 +300,13 @@ impl Arguments {
             return own.clone();
         }
         let Some(text) = findings.ways_to_endings.get(&ending) else {
-            return standing.in_words().to_lowercase();
+            let is_ruled_out = standing == Standing::RuledOut;
+            return if is_ruled_out {
+                "cannot be reached"
+            } else {
+                "no way found; try `thorp reach`"
+            }
+            .to_owned();
         };
         let name = format!("{}.play", program.script(ending).name());
         match self.write_aside("endings", &name, text, guard, output) {

@@ -153,15 +153,19 @@ impl World {
         self.journal.size.saturating_sub(mark.size)
     }
 
-    /// The variables, and the properties with their owners, that have been stored since a mark.
+    /// The variables, and the properties with their owners, that have been stored since a mark, the
+    /// latest first. Each comes with what it held before.
     #[cfg(feature = "tools")]
-    pub fn stored_since(&self, mark: &Mark) -> impl Iterator<Item = (Option<Entity>, Name)> {
+    pub fn stored_since(
+        &self,
+        mark: &Mark,
+    ) -> impl Iterator<Item = ((Option<Entity>, Name), &Value)> {
         let entries = self.journal.entries.iter().rev();
         entries
             .take(self.changes_since(mark))
-            .filter_map(|undo| match *undo {
-                Undo::Variable(name, _) => Some((None, name)),
-                Undo::Property(owner, name, _) => Some((Some(owner), name)),
+            .filter_map(|undo| match undo {
+                Undo::Variable(name, old) => Some(((None, *name), old)),
+                Undo::Property(owner, name, old) => Some(((Some(*owner), *name), old)),
                 _ => None,
             })
     }

@@ -108,3 +108,15 @@ test("the question and every tab stay in sight when the window narrows", async (
   const tab = await page.locator("#tab-Problems").boundingBox();
   assert(tab && tab.x + tab.width <= 420);
 });
+
+test("the graph marks the playing script, and a click says why another has not come", async (t) => {
+  const { page, sees, shoot } = await open(t, browser, "valley");
+  await page.getByRole("tab", { name: "Graph" }).click();
+  assert.equal(await page.locator('.graph [aria-current="step"]').getAttribute("aria-label"), "quest_WhyWeLeft");
+  await shoot("graph");
+  await page.getByRole("button", { name: "ending_Freehold", exact: true }).click();
+  await sees(".reasons", "scene_Landlady leads to ending_Freehold");
+  await page.getByLabel("Find a script").fill("goose");
+  await sees(".reasons", "scene_Goose is in the deck");
+  await shoot("graph-why");
+});

@@ -82,7 +82,10 @@ fn places(program: &Program, script: &Script) -> Map<Pc, (Role, String)> {
         for response in &menu.responses {
             places.insert(
                 response.body,
-                (Role::Response, links::code(program, response.label.span)),
+                (
+                    Role::Response,
+                    links::prose_in_brief(program, &response.label),
+                ),
             );
         }
     }

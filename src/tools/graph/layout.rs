@@ -12,8 +12,8 @@ use unicode_width::UnicodeWidthStr;
 use super::{Graph, Line, NodeId, Role};
 use crate::base::{Map, Set, with_stack_of};
 
-/// A function that this many scripts call is a tool, and no part of the story's shape.
-const COMMON: usize = 4;
+/// With more scripts than this, the functions that lead to no scene have no arrows.
+const MOST_WITH_FUNCTIONS: usize = 30;
 /// A larger group is cut up, since nobody could follow its lines, and laying it out takes long.
 const LARGEST_GROUP: usize = 70;
 const MOST_EDGES: usize = 140;
@@ -22,6 +22,7 @@ pub(super) const NOTE_SIZE: f64 = 10.5;
 pub(super) const LINE_HEIGHT: f64 = 1.3;
 /// A generous guess for Georgia, in ems.
 const LETTER_WIDTH: f64 = 0.54;
+const ELSEWHERE: &str = "drawn elsewhere";
 const NOTE_LETTERS: usize = 30;
 const MOST_NOTE_LINES: usize = 3;
 
@@ -58,18 +59,8 @@ pub(super) struct Arrangement {
 type Ends = (NodeId, NodeId);
 
 pub(super) fn arrange(graph: &Graph) -> Arrangement {
-    let mut callers = Map::<NodeId, usize>::default();
-    for ((_, to), _) in graph
-        .edges
-        .iter()
-        .filter(|(_, edge)| edge.line == Line::Call)
-    {
-        *callers.entry(*to).or_default() += 1;
-    }
-    let is_common =
-        |id: &NodeId| graph.nodes[id].role == Role::Code && callers.get(id) >= Some(&COMMON);
-    let is_drawn =
-        |(ends, edge): &(&Ends, &super::Edge)| edge.line != Line::Call || !is_common(&ends.1);
+    let functions = functions(graph);
+    let is_drawn = |(ends, _): &(&Ends, &super::Edge)| !functions.contains_key(&ends.1);
     let edges: Vec<Ends> = graph
         .edges
         .iter()
@@ -89,14 +80,14 @@ pub(super) fn arrange(graph: &Graph) -> Arrangement {
     let mut rows = Map::<&str, Vec<Block>>::default();
     for id in in_order {
         if !neighbours.contains_key(&id) {
-            let heading = if is_common(&id) {
-                "Called from many places"
-            } else {
-                heading_of(graph.nodes[&id].role)
+            let callers = functions.get(&id).map(|callers| called_by(callers));
+            let heading = match callers {
+                Some(_) => "Functions that lead to no scene",
+                None => heading_of(graph.nodes[&id].role),
             };
             rows.entry(heading)
                 .or_default()
-                .push(block(graph, id, false));
+                .push(block(graph, id, callers.as_deref()));
         } else if !placed.contains(&id) {
             for part in group_around(id, &neighbours, &mut placed).chunks(LARGEST_GROUP) {
                 let own: Vec<Ends> = edges
@@ -120,11 +111,50 @@ pub(super) fn arrange(graph: &Graph) -> Arrangement {
     }
 }
 
+/// The code scripts from which no link leads to a scene, each with the names of those that run it.
+fn functions(graph: &Graph) -> Map<NodeId, Vec<&str>> {
+    let mut functions = Map::<NodeId, Vec<&str>>::default();
+    for (from, to) in graph
+        .edges
+        .keys()
+        .filter(|_| graph.nodes.len() > MOST_WITH_FUNCTIONS)
+    {
+        if graph.nodes[to].role == Role::Code {
+            functions
+                .entry(*to)
+                .or_default()
+                .push(&graph.nodes[from].name);
+        }
+    }
+    loop {
+        let leads_on =
+            |(from, to): &&Ends| functions.contains_key(from) && !functions.contains_key(to);
+        let leading: Vec<NodeId> = graph
+            .edges
+            .keys()
+            .filter(leads_on)
+            .map(|(from, _)| *from)
+            .collect();
+        if leading.is_empty() {
+            return functions;
+        }
+        functions.retain(|id, _| !leading.contains(id));
+    }
+}
+
+fn called_by(callers: &[&str]) -> String {
+    match callers.len() {
+        ..=2 => format!("from {}", callers.join(" and ")),
+        count => format!("from {count} scripts"),
+    }
+}
+
 fn heading_of(role: Role) -> &'static str {
     match role {
         Role::Start | Role::Hook => "Hooks that lead to no other script",
         Role::Deck => "In the deck, and complete in themselves",
         Role::Action => "Actions that are complete in themselves",
+        Role::Held => "Named in the world, and complete in themselves",
         Role::Ending => "Endings that no script leads to",
         Role::Status => "Status pages",
         _ => "No script leads to these",
@@ -159,8 +189,10 @@ fn lay_out(graph: &Graph, members: &[NodeId], edges: &[Ends]) -> Panel {
     {
         blocks
             .entry(id)
-            .or_insert_with(|| block(graph, id, !members.contains(&id)));
+            .or_insert_with(|| block(graph, id, (!members.contains(&id)).then_some(ELSEWHERE)));
     }
+    // Dagre breaks a circle by going round it from the first node, which should be a start.
+    blocks.sort_by_cached_key(|id, _| graph.nodes[id].role);
     let key = |id: &NodeId| blocks.get_index_of(id).unwrap_or_default().to_string();
     let mut drawing = dagre::graph::Graph::with_options(GraphOptions {
         directed: true,
@@ -202,7 +234,7 @@ fn lay_out(graph: &Graph, members: &[NodeId], edges: &[Ends]) -> Panel {
         rankdir: RankDir::LR,
         nodesep: 14.0,
         edgesep: 14.0,
-        ranksep: 56.0,
+        ranksep: 72.0,
         ..LayoutOptions::default()
     };
     with_stack_of(8 << 20, || dagre::layout(&mut drawing, Some(options)));
@@ -241,14 +273,10 @@ impl Panel {
     }
 }
 
-fn block(graph: &Graph, id: NodeId, is_elsewhere: bool) -> Block {
+fn block(graph: &Graph, id: NodeId, other_note: Option<&str>) -> Block {
     let node = &graph.nodes[&id];
     let name = wrapped(&node.name, NOTE_LETTERS, MOST_NOTE_LINES);
-    let note = if is_elsewhere {
-        "drawn elsewhere"
-    } else {
-        &node.note
-    };
+    let note = other_note.unwrap_or(&node.note);
     let note = wrapped(note, NOTE_LETTERS, MOST_NOTE_LINES);
     let [name_size, note_size] = [size_of(&name, NAME_SIZE), size_of(&note, NOTE_SIZE)];
     Block {
@@ -260,7 +288,7 @@ fn block(graph: &Graph, id: NodeId, is_elsewhere: bool) -> Block {
         ],
         name,
         note,
-        is_elsewhere,
+        is_elsewhere: other_note == Some(ELSEWHERE),
     }
 }
 

@@ -11,7 +11,7 @@ pub(crate) use svg::{Picture, picture};
 use super::links::{self, Link, Manner, Turn};
 use crate::base::{Map, ScriptId, ScriptKind, Set};
 use crate::compile::{Hook, Origin, Pc, Program, Script};
-use crate::engine::is_base_path;
+use crate::engine::{Game, is_base_path};
 
 /// An arrow stands for any number of lines, but names only this many.
 const MOST_WAYS: usize = 3;
@@ -38,6 +38,8 @@ enum Role {
     Hook,
     Deck,
     Action,
+    /// A scene that the starting world names.
+    Held,
     Scene,
     Ending,
     Status,
@@ -61,11 +63,12 @@ enum Line {
 
 impl Role {
     /// Each with what the legend calls it, its fill and its ink.
-    const LOOKS: [(Role, &str, &str, &str); 10] = [
+    const LOOKS: [(Role, &str, &str, &str); 11] = [
         (Role::Start, "start", "#2f6456", "#ffffff"),
         (Role::Hook, "by the clock or an event", "#d3e5dc", "#1e4137"),
         (Role::Deck, "in the deck", "#f6dfa4", "#55400b"),
         (Role::Action, "action", "#cddfee", "#1f3f5a"),
+        (Role::Held, "named in the world", "#dfe8c4", "#39451a"),
         (Role::Scene, "scene", "#ffffff", "#2b2520"),
         (Role::Ending, "ending", "#96402a", "#ffffff"),
         (Role::Status, "status page", "#e4dcec", "#43335a"),
@@ -100,7 +103,8 @@ impl Role {
 impl Graph {
     /// With `from`, what that script leads to, and its inside. `depth` counts links from there, or
     /// from whatever starts by itself.
-    pub fn of(program: &Program, from: Option<ScriptId>, depth: Option<usize>) -> Graph {
+    pub fn of(game: &Game, from: Option<ScriptId>, depth: Option<usize>) -> Graph {
+        let program = game.program();
         let is_shown = |id: ScriptId| {
             let script = program.script(id);
             let is_aside = script.hooks.contains(&Hook::Test)
@@ -139,8 +143,14 @@ impl Graph {
         links.retain(|link| shown.contains(&link.from.0) && shown.contains(&link.to));
 
         let mut graph = Graph::default();
+        let named = links::named_in_world(game.starting_world());
         for id in shown {
-            graph.nodes.insert((id, None), script_node(program, id));
+            let mut node = script_node(program, id);
+            if let Some(holder) = named.get(&id).filter(|_| node.role == Role::Scene) {
+                node.role = Role::Held;
+                node.note = format!("{holder} {}", node.note);
+            }
+            graph.nodes.insert((id, None), node);
         }
         for link in links.iter().filter(|link| Some(link.from.0) != from) {
             graph.add_link(program, (link.from.0, None), link);
@@ -213,7 +223,7 @@ fn script_node(program: &Program, id: ScriptId) -> Node {
             .offer
             .label
             .iter()
-            .map(|label| links::code(program, label.span)),
+            .map(|label| links::prose_in_brief(program, label)),
     );
     let condition = script
         .condition

@@ -4,11 +4,12 @@ mod way;
 mod wording;
 
 pub(crate) use way::{Turn, way_between, way_to};
-pub(crate) use wording::{code, manner_in_words, turn_in_words};
+pub(crate) use wording::{code, manner_in_words, prose_in_brief, turn_in_words};
 
-use crate::base::{Named, Purpose, ScriptId, Span, Text, TimeUnit, Value};
+use crate::base::{Map, Named, Purpose, ScriptId, Span, Text, TimeUnit, Value};
 use crate::compile::{Expr, Node, Op, Pc, Program};
 use crate::story::bare_tag;
+use crate::world::World;
 
 /// An operation of a script.
 pub(crate) type Spot = (ScriptId, Pc);
@@ -47,6 +48,22 @@ pub(crate) fn links(program: &Program) -> Vec<Link<'_>> {
         }
     }
     found
+}
+
+/// The scripts that a world holds in a property, such as a zone's `script`, each with where.
+pub(crate) fn named_in_world(world: &World) -> Map<ScriptId, String> {
+    let mut named = Map::default();
+    for entity in world.entities() {
+        for (property, value) in world.own_properties(entity) {
+            for item in value.items() {
+                if let Value::Script(script) = item {
+                    let place = || format!("{}.{}", world.id(entity), world.spelling(property));
+                    named.entry(*script).or_insert_with(place);
+                }
+            }
+        }
+    }
+    named
 }
 
 /// What a `goto`, a `call` or a `trigger` plays, and how.

@@ -1,8 +1,9 @@
 //! Links and turns in a writer's words.
 
 use super::{Link, Manner, Turn};
-use crate::base::Span;
-use crate::compile::Program;
+use crate::base::{Span, emphasis};
+use crate::compile::{Program, Prose};
+use crate::syntax::ast::Part;
 
 /// Code or prose on one line.
 pub(crate) fn code(program: &Program, span: Span) -> String {
@@ -10,12 +11,29 @@ pub(crate) fn code(program: &Program, span: Span) -> String {
     words.take(100).collect::<Vec<_>>().join(" ")
 }
 
+/// With dots for any placeholder but a short one.
+pub(crate) fn prose_in_brief(program: &Program, prose: &Prose) -> String {
+    const SHORT: usize = 12;
+    let mut text = String::new();
+    for part in &prose.parts {
+        match part {
+            Part::Plain(plain) => text += plain,
+            Part::Value(value) if value.span.range().len() <= SHORT => {
+                text += &format!("<{}>", code(program, value.span));
+            }
+            _ if text.ends_with('…') => {}
+            _ => text.push('…'),
+        }
+    }
+    emphasis::split(text).0.replace('\n', " ")
+}
+
 pub(crate) fn turn_in_words(program: &Program, turn: &Turn) -> String {
     match turn {
         Turn::Test(condition, true) => format!("[{}]", code(program, condition.span)),
         Turn::Test(condition, false) => format!("unless [{}]", code(program, condition.span)),
         Turn::Choice(response) => {
-            let label = code(program, response.label.span);
+            let label = prose_in_brief(program, &response.label);
             format!("“{}”", label.trim_matches(['"', '“', '”']))
         }
         Turn::Contest(contest, _, is_won) => {

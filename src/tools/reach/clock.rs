@@ -23,6 +23,8 @@ pub(super) struct Pace {
     pub grain: Option<TimeUnit>,
     /// The waits that are worth a try.
     pub waits: Vec<TimeUnit>,
+    /// Whether the game is played by the season. If not, waiting for one is slow and seldom any use.
+    pub has_seasons: bool,
     /// The span after which the clock reads the same, for all that the game can tell.
     period: Option<TimeUnit>,
     /// From this year on, every year reads the same.
@@ -93,7 +95,7 @@ impl Pace {
             }
         }
         let has_deck = program.scripts.iter().any(|script| script.is_card());
-        if has_deck || has_own_time || !delays.is_empty() {
+        if has_deck || delays.contains(&TimeUnit::Season) {
             stops.push(TimeUnit::Season);
         }
         let read: Vec<TimeUnit> = used
@@ -103,6 +105,12 @@ impl Pace {
             .collect();
 
         let mut grain = read.iter().min().copied();
+        let has_seasons = stops.contains(&TimeUnit::Season) || !has_own_time;
+        // A trigger whose script cannot play is put off to the next season.
+        let mut waits = [&read[..], &stops, &delays].concat();
+        if has_own_time || !delays.is_empty() {
+            stops.push(TimeUnit::Season);
+        }
         if !stops.is_empty() {
             let finest = stops.iter().copied().min().filter(|_| can_intervene);
             grain = grain
@@ -117,15 +125,14 @@ impl Pace {
             grain = Some(TimeUnit::Minute);
         }
 
-        let mut waits: Vec<TimeUnit> = [&read[..], &stops, &delays].concat();
-        waits.extend(
-            has_own_time
-                .then_some([TimeUnit::Hour, TimeUnit::Day])
-                .into_iter()
-                .flatten(),
-        );
-        waits.retain(|&unit| Some(unit) >= grain && unit != TimeUnit::Year);
-        waits.extend(grain.map(|_| TimeUnit::Season));
+        waits.extend(has_own_time.then_some(TimeUnit::Hour));
+        for unit in &mut waits {
+            *unit = grain
+                .map_or(*unit, |grain| grain.max(*unit))
+                .min(TimeUnit::Season);
+        }
+        // Seasons pass slowly where people walk about, and may bring nothing.
+        waits.extend(grain.filter(|_| !has_own_time).map(|_| TimeUnit::Season));
         waits.sort();
         waits.dedup();
 
@@ -138,6 +145,7 @@ impl Pace {
         Pace {
             grain,
             waits,
+            has_seasons,
             period: cycles.chain(stops).max(),
             settled_year: (!used.counts_years).then_some(used.last_year as i64 + 1),
         }

@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::key::{self, Key};
 use super::moves::Move;
-use super::watcher::Watcher;
+use super::watcher::{Repeats, Watcher};
 use super::{Start, Survey};
 use crate::base::{Cause, Diagnostic, Error, Event, Name, ScriptId, ScriptKind};
 use crate::compile::{Expr, Hook};
@@ -21,6 +21,7 @@ const EVENT: u64 = 150;
 const KEY_PART: u64 = 8;
 const ACTION_LOOKED_AT: u64 = 200;
 const LINE: u64 = 8_000;
+const LINE_AMONG_THINGS: u64 = 40_000;
 const PASSED_LIMIT: u64 = 1_000_000_000;
 
 /// A world that has not come round again after so many waits is not taken for a dead end.
@@ -45,6 +46,7 @@ pub(super) struct Place {
     bookmark: Bookmark,
     question: Option<Question>,
     last_scene: Option<ScriptId>,
+    repeats: Repeats,
 }
 
 /// What can be done between scenes, but for waiting.
@@ -68,6 +70,7 @@ impl Cursor {
                 bookmark: stage.bookmark(),
                 question: None,
                 last_scene: None,
+                repeats: Repeats::default(),
             },
             stage,
             watcher,
@@ -95,6 +98,7 @@ impl Cursor {
             bookmark: self.stage.bookmark(),
             question: self.stage.run().question.clone(),
             last_scene: self.last_scene,
+            repeats: self.watcher().repeats.clone(),
         }
     }
 
@@ -103,6 +107,7 @@ impl Cursor {
         self.stage.go_back(&place.bookmark);
         self.stage.put_back(place.question.clone());
         self.last_scene = place.last_scene;
+        self.watcher().repeats.clone_from(&place.repeats);
         self.error = None;
     }
 
@@ -110,6 +115,7 @@ impl Cursor {
     pub fn rewind(&mut self, seed: Option<u64>) {
         self.stage.go_back(&self.beginning.bookmark);
         self.last_scene = None;
+        self.watcher().repeats.clear();
         self.error = None;
         if let Some(seed) = seed {
             self.stage.world_mut().counters.dice = Dice::new(seed);
@@ -136,21 +142,22 @@ impl Cursor {
             Move::Act(line) => {
                 let before = self.stage.world_mut().mark();
                 let is_taken = self.stage.act(line).is_ok();
-                self.spend(LINE / 4);
+                let is_placed = self.is_placed();
+                self.spend(if is_placed {
+                    LINE_AMONG_THINGS
+                } else {
+                    LINE / 4
+                });
                 // A refusal changes nothing, unless a hook or a rule has.
                 if !is_taken || self.stage.world().kept_since(&before) == 0 && !self.has_worked() {
                     self.take_events();
                     return self.error.is_some();
                 }
             }
-            Move::Wait(_) | Move::WaitFor(_) => {
+            Move::Wait(_) | Move::WaitFor(..) => {
                 let calendar = &self.stage.play.game().program().settings.calendar;
                 let now = self.stage.world().counters.now;
-                let minutes = match *chosen {
-                    Move::Wait(unit) => calendar.start_of_next(unit, now) - now,
-                    Move::WaitFor(minutes) => minutes,
-                    _ => 0,
-                };
+                let minutes = chosen.minutes(calendar, now).unwrap_or_default();
                 if calendar.after(now, minutes).is_err() {
                     return false;
                 }

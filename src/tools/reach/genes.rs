@@ -4,7 +4,7 @@ use super::Survey;
 use super::cursor::Cursor;
 use super::moves::Move;
 use super::whims::Whims;
-use crate::base::Map;
+use crate::base::{Map, TimeUnit};
 
 /// How many questions in a row may come that a plan has no answer for.
 const MOST_SURPRISES: usize = 60;
@@ -47,6 +47,17 @@ impl Plan {
 
     pub fn walk(cut: usize, length: usize) -> Plan {
         Plan::new(cut, std::iter::repeat_n(Gene::Whim, length))
+    }
+
+    /// Some moves, then whims, and then waits for as long as it takes.
+    pub fn stride(moves: &[Move], whims: usize, seasons: usize) -> Plan {
+        let same = moves.iter().cloned().map(Gene::Same);
+        let waits = std::iter::repeat_n(Gene::Same(Move::Wait(TimeUnit::Season)), seasons + 1);
+        Plan::new(
+            0,
+            same.chain(std::iter::repeat_n(Gene::Whim, whims))
+                .chain(waits),
+        )
     }
 
     pub fn varied(moves: &[Move], whims: &mut Whims) -> Plan {

@@ -85,7 +85,12 @@ impl<'w> Digest<'w> {
         let world = self.world;
         let relevance = &survey.relevance;
         for &name in &survey.variables {
-            self.value(world.slot(name));
+            match (world.slot(name), survey.ceilings.get(&name)) {
+                (Value::Whole(count), Some(ceiling)) => {
+                    self.value(&Value::Whole(*count.min(ceiling)))
+                }
+                (value, _) => self.value(value),
+            }
         }
         for entity in world.entities() {
             self.value(&Value::Entity(entity));

@@ -8,6 +8,7 @@
 mod archive;
 mod bounds;
 mod clock;
+mod counters;
 mod cursor;
 mod exhaustion;
 mod exploration;
@@ -92,10 +93,14 @@ pub(crate) struct Survey<'g> {
     relevance: Relevance,
     /// The variables that matter.
     variables: Vec<Name>,
+    /// For those that only count up, the value from which no guard can tell one from the next.
+    ceilings: Map<Name, i64>,
     pace: Pace,
     steering: Arc<Steering>,
     /// The texts that the game compares things with.
     words: Vec<String>,
+    /// Whether there are locations to walk in.
+    is_placed: bool,
     has_deck: bool,
     has_draws: bool,
 }
@@ -119,19 +124,31 @@ impl Find {
 impl<'g> Survey<'g> {
     pub fn new(game: &'g Game, start: Start, quest: Quest<'g>) -> Result<Survey<'g>, Error> {
         let program = game.program();
-        let mut cursor = Cursor::new(game, &start, quest.goal)?;
+        let cursor = Cursor::new(game, &start, quest.goal)?;
         let opener = opener(game, &cursor);
         let entries = entries(game, opener);
         let mut targets = quest.targets;
-        if let Some(bounds) = bounds_in(program, &cursor, &entries) {
+        let is_placed = cursor
+            .stage
+            .world()
+            .of_kind(Name::LOCATION)
+            .next()
+            .is_some();
+        let bounds = bounds_in(program, &cursor, &entries);
+        if let Some(bounds) = &bounds {
             targets.retain(|&spot| bounds.is_possible(spot));
         }
 
-        let can_intervene =
-            !program.actions().is_empty() || quest.goal.is_some() || cursor.is_placed();
+        let can_intervene = !program.actions().is_empty() || quest.goal.is_some() || is_placed;
         let has_own_time = cursor.has_own_time() || cursor.stage.world().next_in_queue().is_some();
         let world = cursor.stage.world();
-        let relevance = Relevance::of(program, world, &targets, cursor.goal.as_ref());
+        let relevance = Relevance::of(
+            program,
+            world,
+            bounds.as_ref(),
+            &targets,
+            cursor.goal.as_ref(),
+        );
         let can_intervene = can_intervene || relevance.has_systems;
         let has_own_time = has_own_time || (relevance.has_systems && has_timers(program));
         let doubt = match entries.iter().any(|&entry| Some(entry) != opener) {
@@ -163,10 +180,12 @@ impl<'g> Survey<'g> {
                     .all()
                     .filter(|&name| relevance.has(Holder::Variable(name))),
             ),
+            ceilings: counters::ceilings(program, &relevance, cursor.goal.as_ref()),
             pace: Pace::of(program, &relevance.clock, can_intervene, has_own_time),
             steering: Steering::of(program, &targets, cursor.goal.as_ref()).into(),
             words: compared_words(program),
             has_deck: program.scripts.iter().any(Script::is_card),
+            is_placed,
             has_draws,
             targets,
             relevance,

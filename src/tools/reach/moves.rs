@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::base::{Minutes, TimeUnit, counted};
+use crate::base::{Calendar, Minutes, TimeUnit, counted};
 use crate::tools::links::Spot;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -12,7 +12,7 @@ pub(crate) enum Move {
     Act(Arc<str>),
     /// Until the next of these begins.
     Wait(TimeUnit),
-    WaitFor(Minutes),
+    WaitFor(i64, TimeUnit),
     Status,
 }
 
@@ -33,16 +33,37 @@ impl Move {
         }
     }
 
+    /// A wait, in the largest unit that measures it.
+    pub fn wait_for(calendar: &Calendar, minutes: Minutes) -> Move {
+        let units = [
+            TimeUnit::Year,
+            TimeUnit::Season,
+            TimeUnit::Day,
+            TimeUnit::Hour,
+        ];
+        let unit = units
+            .into_iter()
+            .find(|&unit| minutes % calendar.length(unit) == 0);
+        let unit = unit.unwrap_or(TimeUnit::Minute);
+        Move::WaitFor(minutes / calendar.length(unit), unit)
+    }
+
+    /// How long it waits, if it is a wait.
+    pub fn minutes(&self, calendar: &Calendar, now: Minutes) -> Option<Minutes> {
+        match *self {
+            Move::Wait(unit) => Some(calendar.start_of_next(unit, now) - now),
+            Move::WaitFor(count, unit) => Some(count.saturating_mul(calendar.length(unit))),
+            _ => None,
+        }
+    }
+
     /// What is typed for it.
     pub fn line(&self) -> String {
-        const DAY: Minutes = 24 * 60;
-        let wait = |count: Minutes, unit| format!("wait {}", counted(count as usize, unit));
+        let word = |unit: &TimeUnit| format!("{unit:?}").to_lowercase();
         match self {
             Move::Answer(_, line) | Move::Act(line) => line.to_string(),
-            Move::Wait(unit) => format!("wait {unit:?}").to_lowercase(),
-            Move::WaitFor(minutes) if minutes % DAY == 0 => wait(minutes / DAY, "day"),
-            Move::WaitFor(minutes) if minutes % 60 == 0 => wait(minutes / 60, "hour"),
-            Move::WaitFor(minutes) => wait(*minutes, "minute"),
+            Move::Wait(unit) => format!("wait {}", word(unit)),
+            Move::WaitFor(count, unit) => format!("wait {}", counted(*count as usize, &word(unit))),
             Move::Status => "status".to_owned(),
         }
     }

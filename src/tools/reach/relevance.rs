@@ -4,6 +4,7 @@
 //! scripts reads, and adds whatever is read by an operation that matters, until nothing is added.
 //! An operation that only prints does not matter, and nor does a branch over nothing but such.
 
+use super::bounds::Bounds;
 use super::clock::ClockUse;
 use crate::base::{
     Cue, Effects, Name, Named, Purpose, QuestionKind, ScriptId, ScriptKind, Set, Signature,
@@ -35,6 +36,7 @@ pub(super) struct Relevance {
     /// Whether things, people or the map take part, which read what they like.
     pub has_systems: bool,
     pub has_saga: bool,
+    pub has_watchers: bool,
     pub has_play_counts: bool,
     /// Whether wording that varies by itself, as `<a/b>` does, is kept in a value.
     pub has_varied_wording: bool,
@@ -86,7 +88,13 @@ impl Holder {
 }
 
 impl Relevance {
-    pub fn of(program: &Program, world: &World, targets: &Set<Spot>, goal: Option<&Expr>) -> Self {
+    pub fn of(
+        program: &Program,
+        world: &World,
+        bounds: Option<&Bounds>,
+        targets: &Set<Spot>,
+        goal: Option<&Expr>,
+    ) -> Self {
         let scripts = program.scripts.iter();
         let mut relevance = Relevance {
             matters: scripts
@@ -98,6 +106,7 @@ impl Relevance {
         let mut reader = Reader {
             program,
             world,
+            bounds,
             relevance: &mut relevance,
         };
         reader.begin(goal);
@@ -138,6 +147,7 @@ impl Relevance {
 struct Reader<'r> {
     program: &'r Program,
     world: &'r World,
+    bounds: Option<&'r Bounds<'r>>,
     relevance: &'r mut Relevance,
 }
 
@@ -161,8 +171,10 @@ impl Reader<'_> {
         for id in program.script_ids() {
             let script = program.script(id);
             let needs = script.offer.needs.iter().map(|(condition, _)| condition);
-            let staging = [&script.condition, &script.weight, &script.priority];
-            for expr in staging.into_iter().flatten().chain(needs) {
+            for condition in script.condition.iter().chain(needs) {
+                self.read_condition(id, condition);
+            }
+            for expr in script.weight.iter().chain(&script.priority) {
                 self.read(Some(id), expr);
             }
             for role in &script.roles {
@@ -180,6 +192,12 @@ impl Reader<'_> {
             return;
         }
         for pc in (0..script.code.len() as Pc).rev() {
+            if self
+                .bounds
+                .is_some_and(|bounds| !bounds.is_possible((id, pc)))
+            {
+                continue;
+            }
             let matters = targets.contains(&(id, pc)) || self.has_effect(id, script, pc);
             if matters && !self.relevance.matters((id, pc)) {
                 self.relevance.matters[id.index()][pc as usize] = true;
@@ -273,6 +291,7 @@ impl Reader<'_> {
     fn read_operation(&mut self, id: ScriptId, op: &Op) {
         match op {
             Op::Say(..) if !self.relevance.has_saga => {}
+            Op::JumpUnless(condition, _) => self.read_condition(id, condition),
             Op::Menu(menu) => {
                 for response in &menu.responses {
                     let needs = response.needs.iter().map(|(condition, _)| condition);
@@ -300,6 +319,16 @@ impl Reader<'_> {
                 self.read_slots(id, arguments.iter().skip(1).map(|(slot, _)| *slot));
             }
             _ => {}
+        }
+    }
+
+    /// One that always comes out the same depends on nothing.
+    fn read_condition(&mut self, id: ScriptId, condition: &Expr) {
+        let is_decided = self
+            .bounds
+            .is_some_and(|bounds| bounds.truth(condition).is_some());
+        if !is_decided || self.is_impure(condition) {
+            self.read(Some(id), condition);
         }
     }
 
@@ -368,6 +397,7 @@ impl Reader<'_> {
     fn read_watched(&mut self, path: Option<&Expr>) {
         let Some(path) = path.and_then(Expr::as_text) else {
             self.relevance.has_all_variables = true;
+            self.relevance.has_watchers = true;
             return self.read_every_property();
         };
         for word in path.split('.') {
@@ -429,6 +459,7 @@ impl Reader<'_> {
     }
 
     fn read_name(&mut self, name: Name) {
+        self.relevance.has_watchers = true;
         self.read_holder(Holder::Variable(name));
         self.read_property(name);
     }

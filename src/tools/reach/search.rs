@@ -10,7 +10,7 @@ use crate::tools::links::Spot;
 use crate::tools::shell::history::History;
 
 /// The work that one point of effort allows, in instructions.
-const WORK_PER_EFFORT: u64 = 100_000_000;
+const WORK_PER_EFFORT: u64 = 150_000_000;
 /// They search apart, so that one which is stuck does not hold up the other.
 const EXPLORATIONS: u64 = 2;
 const FIRST_ROUND: u64 = 500_000;
@@ -51,6 +51,12 @@ impl<'s> Search<'s> {
     pub fn run(&mut self, report: impl Fn(f64)) {
         let mut round = FIRST_ROUND;
         while self.spent() < self.work && !self.is_settled() {
+            // With a doubt it can prove nothing, though it may still find something.
+            let own_round = if self.exhaustion.doubt.is_some() {
+                round / 4
+            } else {
+                2 * round
+            };
             let mut workers = vec![Worker::Exhaustion(&mut self.exhaustion)];
             workers.extend(self.explorations.iter_mut().map(Worker::Exploration));
             workers
@@ -58,7 +64,7 @@ impl<'s> Search<'s> {
                 .with_max_len(1)
                 .for_each(|worker| match worker {
                     Worker::Exhaustion(worker) => {
-                        worker.work_until(worker.cursor.spent() + 2 * round)
+                        worker.work_until(worker.cursor.spent() + own_round)
                     }
                     Worker::Exploration(worker) => worker.work_until(worker.cursor.spent() + round),
                 });

@@ -47,6 +47,8 @@ pub(super) fn shortened(
             _ => (stretch / 2).max(4),
         };
     }
+    let joined = with_waits_joined(survey, cursor, &best);
+    let best = comes_to(survey, cursor, find, joined).unwrap_or(best);
     let plain = Path {
         seed: survey.start.seed,
         moves: best.moves.clone(),
@@ -55,6 +57,32 @@ pub(super) fn shortened(
     plain
         .filter(|plain| plain.moves.len() <= best.moves.len())
         .unwrap_or(best)
+}
+
+fn with_waits_joined(survey: &Survey, cursor: &mut Cursor, path: &Path) -> Path {
+    let calendar = &survey.program.settings.calendar;
+    let mut moves = Vec::new();
+    // How long the last move waits.
+    let mut waited = None;
+    cursor.rewind(path.seed);
+    cursor.begin(survey.opener);
+    for made in &path.moves {
+        let minutes = made.minutes(calendar, cursor.stage.world().counters.now);
+        cursor.make(made);
+        let joined = waited.zip(minutes).map(|(before, more)| before + more);
+        match joined {
+            Some(minutes) => {
+                moves.pop();
+                moves.push(Move::wait_for(calendar, minutes));
+            }
+            None => moves.push(made.clone()),
+        }
+        waited = joined.or(minutes);
+    }
+    Path {
+        moves,
+        seed: path.seed,
+    }
 }
 
 /// The moves that were really made, if they come to the same find.

@@ -26,6 +26,8 @@ pub(super) struct Aim {
     pub when: When,
     /// Whether it is a condition as the writer wrote it, which `reach` may quote.
     pub is_quotable: bool,
+    /// What it reads, as `stores` numbers them.
+    pub reads: Vec<usize>,
 }
 
 /// When an aim is measured.
@@ -140,6 +142,18 @@ impl Planner<'_> {
     }
 
     fn aim_at(&mut self, when: When, condition: &Expr, wanted: bool, rank: u32) {
+        let id = match when {
+            When::At((id, _)) | When::Standing(Some(id)) => Some(id),
+            When::Standing(None) => None,
+        };
+        self.follow_reads(id, condition, rank);
+        let reads = Holder::read_by(self.program, id, condition).into_iter();
+        let reads: Vec<usize> = reads
+            .filter_map(|holder| {
+                self.followed
+                    .get_index_of(&within(self.program, id, holder))
+            })
+            .collect();
         let mut occasions = vec![when];
         // It may be long before the guard is come to, and progress must show meanwhile.
         if matches!(when, When::At(_)) && rank <= 1 && self.stands_alone(condition) {
@@ -150,14 +164,10 @@ impl Planner<'_> {
                 Gauge::new(program, condition, wanted)
             });
             if let Some(aim) = aim {
+                aim.reads.clone_from(&reads);
                 aim.is_quotable |= position == 0 && aim.gauge.is_certain();
             }
         }
-        let id = match when {
-            When::At((id, _)) | When::Standing(Some(id)) => Some(id),
-            When::Standing(None) => None,
-        };
-        self.follow_reads(id, condition, rank);
     }
 
     /// Aims at all of some conditions at once, which no one guard asks for.
@@ -201,7 +211,9 @@ impl Planner<'_> {
         let number = steering.aims.len();
         match when {
             When::At(spot) => steering.at.entry(spot).or_default().push(number),
-            When::Standing(_) if steering.standing.len() == MOST_STANDING_AIMS => return None,
+            When::Standing(_) if rank > 1 || steering.standing.len() == MOST_STANDING_AIMS => {
+                return None;
+            }
             When::Standing(_) => steering.standing.push(number),
         }
         self.known.insert((when, span, wanted), number);
@@ -212,13 +224,14 @@ impl Planner<'_> {
             rank,
             when,
             is_quotable: false,
+            reads: Vec::new(),
         });
         steering.aims.last_mut()
     }
 
     fn follow_reads(&mut self, id: Option<ScriptId>, expr: &Expr, rank: u32) {
         for holder in Holder::read_by(self.program, id, expr) {
-            self.follow(holder, rank);
+            self.follow(within(self.program, id, holder), rank);
         }
     }
 
@@ -229,7 +242,7 @@ impl Planner<'_> {
         let program = self.program;
         let mut guards = Vec::new();
         for &spot @ (id, pc) in self.writers.get(&holder).into_iter().flatten() {
-            self.steering.stores.insert(spot, self.followed.len());
+            self.steering.stores.insert(spot, self.followed.len() - 1);
             self.unvisited.push_back((spot, rank + 1));
             if rank == 0
                 && let Some((_, Turn::Test(guard, true))) = way_to(program.script(id), pc).last()
@@ -246,6 +259,15 @@ impl Planner<'_> {
         let parts = self.program.parts_of(condition);
         is_local |= parts.iter().any(|part| matches!(part.node, Node::Take(_)));
         !is_local
+    }
+}
+
+/// The same few scratch variables serve in every script, and seldom to pass anything on.
+fn within(program: &Program, id: Option<ScriptId>, holder: Holder) -> Holder {
+    let own = |id, name| Some(Holder::Local(id, program.script(id).scratch_slot(name)?));
+    match (id, holder) {
+        (Some(id), Holder::Scratch(name)) => own(id, name).unwrap_or(holder),
+        _ => holder,
     }
 }
 
@@ -279,7 +301,10 @@ fn writers(program: &Program) -> Map<Holder, Vec<Spot>> {
                 _ => {}
             }
             for holder in written {
-                writers.entry(holder).or_default().push((id, pc));
+                writers
+                    .entry(within(program, Some(id), holder))
+                    .or_default()
+                    .push((id, pc));
             }
         }
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::gauge::Reading;
 use super::steering::{Steering, When};
 use crate::base::{Map, ScriptId, Span, Value};
-use crate::compile::{Pc, Program};
+use crate::compile::{Node, Op, Pc, Program};
 use crate::interpreter::probe::{self, Observer};
 use crate::interpreter::{Machine, frames};
 use crate::tools::links::Spot;
@@ -18,8 +18,11 @@ pub(super) struct Watcher {
     /// The operations that have been come to for the first time, since this was last taken.
     pub fresh: Vec<Spot>,
     pub is_paused: bool,
+    /// False while a way is played whose distances are known.
+    pub is_measuring: bool,
     pub steering: Option<Arc<Steering>>,
     pub notes: Notes,
+    pub repeats: Repeats,
 }
 
 /// What one move has shown.
@@ -33,6 +36,10 @@ pub(super) struct Notes {
     pub parts: u64,
     measures: u32,
 }
+
+/// For each flag that a guard reads: what was last stored in it, and how often in a row. A lock
+/// that has cleared `fits` twice is further from opening than one that has cleared it once.
+pub(super) type Repeats = Map<usize, (bool, u32)>;
 
 pub(super) struct Nearest {
     pub distance: f64,
@@ -50,8 +57,10 @@ impl Watcher {
                 .collect(),
             fresh: Vec::new(),
             is_paused: false,
+            is_measuring: true,
             steering: None,
             notes: Notes::default(),
+            repeats: Repeats::default(),
         }
     }
 
@@ -77,12 +86,30 @@ impl Observer for Watcher {
         };
         if let Some(&holder) = steering.stores.get(&(script, pc)) {
             *self.notes.stores.entry(holder).or_default() += 1;
-        }
-        for &aim in steering.at.get(&(script, pc)).into_iter().flatten() {
-            if self.notes.measures < MOST_MEASURES {
-                self.notes.measure(machine, steering, aim);
+            if let Some(truth) = stored_truth(&machine.program.script(script).code[pc as usize].op)
+            {
+                let (last, count) = self.repeats.entry(holder).or_default();
+                *count = if *last == truth { *count + 1 } else { 1 };
+                *last = truth;
             }
         }
+        for &aim in steering.at.get(&(script, pc)).into_iter().flatten() {
+            if self.is_measuring && self.notes.measures < MOST_MEASURES {
+                self.notes.measure(machine, steering, aim, &self.repeats);
+            }
+        }
+    }
+}
+
+fn stored_truth(op: &Op) -> Option<bool> {
+    let value = match op {
+        Op::Set(_, value) => value,
+        Op::Assign(assignment) => &assignment.value,
+        _ => return None,
+    };
+    match &value.node {
+        Node::Constant(value) => Some(value.is_true()),
+        _ => None,
     }
 }
 
@@ -93,16 +120,22 @@ impl Notes {
             match steering.aims[aim].when {
                 When::Standing(Some(script)) => {
                     let _ = frames::consider(machine, script, &[], |machine| {
-                        self.measure(machine, steering, aim);
+                        self.measure(machine, steering, aim, &Repeats::default());
                         Ok(())
                     });
                 }
-                _ => self.measure(machine, steering, aim),
+                _ => self.measure(machine, steering, aim, &Repeats::default()),
             }
         }
     }
 
-    fn measure(&mut self, machine: &mut Machine, steering: &Steering, aim: usize) {
+    fn measure(
+        &mut self,
+        machine: &mut Machine,
+        steering: &Steering,
+        aim: usize,
+        repeats: &Repeats,
+    ) {
         self.measures += 1;
         for is_by_digits in [false, true] {
             let mut reading = Reading {
@@ -112,6 +145,12 @@ impl Notes {
             let gauge = &steering.aims[aim].gauge;
             let distance = probe::aside(machine, |machine| gauge.distance(machine, &mut reading));
             self.parts += reading.parts;
+            let flags = steering.aims[aim]
+                .reads
+                .iter()
+                .filter_map(|read| repeats.get(read));
+            let repeated = f64::from(flags.map(|(_, count)| count).sum::<u32>());
+            let distance = distance * (1.0 + 0.1 * repeated / (repeated + 10.0));
             let nearest = self.nearest.entry((aim, is_by_digits)).or_insert(Nearest {
                 distance: f64::INFINITY,
                 values: Vec::new(),

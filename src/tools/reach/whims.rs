@@ -20,6 +20,10 @@ pub(super) struct Whims {
     /// Texts and numbers that guards have been seen to want, which are worth typing.
     words: Set<String>,
     numbers: Set<i64>,
+    /// For each action: how often it was taken, and how often it then brought some guard nearer or further.
+    effects: Map<Move, (usize, usize)>,
+    /// The action whose effect is still to be seen.
+    last_action: Option<Move>,
 }
 
 impl Whims {
@@ -31,6 +35,8 @@ impl Whims {
             last_moves: Map::default(),
             words: survey.words.iter().cloned().collect(),
             numbers: Set::default(),
+            effects: Map::default(),
+            last_action: None,
         }
     }
 
@@ -54,12 +60,38 @@ impl Whims {
 
     pub fn change_habits(&mut self) {
         self.habit = self.pick(&[0, 0, 30, 70, 95]).unwrap_or_default();
-        self.wanderlust = self.pick(&[0, 0, 0, 10, 50, 90]).unwrap_or_default();
+        self.wanderlust = self.pick(&[0, 0, 0, 0, 0, 10, 50]).unwrap_or_default();
         self.last_moves.clear();
     }
 
     pub fn remember(&mut self, made: &Move) {
         self.last_moves.insert(made.question(), made.clone());
+    }
+
+    /// What an answer brings counts for the action that asked.
+    pub fn note_effect(&mut self, made: Option<&Move>, has_effect: bool) {
+        if made.is_none_or(|made| made.question().is_none()) {
+            self.last_action = made
+                .filter(|made| self.effects.contains_key(*made))
+                .cloned();
+            self.last_action
+                .iter()
+                .for_each(|action| self.effects[action].0 += 1);
+        }
+        if let Some(action) = self.last_action.take_if(|_| has_effect) {
+            self.effects[&action].1 += 1;
+        }
+    }
+
+    /// One that has seldom made a difference is seldom taken.
+    fn action(&mut self, actions: &[Move]) -> Option<Move> {
+        let mut weights = Vec::new();
+        for action in actions {
+            let (taken, effective) = *self.effects.entry(action.clone()).or_default();
+            weights.push(0.05 + (1 + effective) as f64 / (1 + taken) as f64);
+        }
+        let position = self.dice.weighted(Stream::Scripts, &weights)?;
+        actions.get(position).cloned()
     }
 
     pub fn learn(&mut self, value: &Value) {
@@ -118,18 +150,25 @@ impl Whims {
             }
         }
         if waits.is_empty() || self.below(actions.len() + 1 + actions.len() / 4) < actions.len() {
-            return self.pick(&actions);
+            return self.action(&actions);
         }
-        let unit = if self.chance(50) {
-            TimeUnit::Season
+        let unit = if !survey.pace.has_seasons && self.chance(98) {
+            *waits
+                .iter()
+                .rfind(|&&unit| unit <= TimeUnit::Hour)
+                .or(waits.first())?
+        } else if self.chance(50) {
+            *waits.last()?
         } else {
             self.pick(waits)?
         };
-        let length = survey.program.settings.calendar.length(unit);
         Some(match unit {
             TimeUnit::Season => Move::Wait(unit),
             _ if self.chance(50) => Move::Wait(unit),
-            _ => Move::WaitFor(length * self.length(60) as i64),
+            _ => Move::WaitFor(
+                self.length(if unit == TimeUnit::Hour { 24 } else { 60 }) as i64,
+                unit,
+            ),
         })
     }
 

@@ -2,6 +2,7 @@
 
 use crate::base::{Diagnostic, Event, Span};
 use crate::engine::{Stage, Turn};
+use crate::tools::reach::Move;
 
 /// A try that has made this many decisions is going round a loop.
 const MOST_DECISIONS: usize = 1000;
@@ -34,6 +35,7 @@ pub(super) struct Attempt {
     /// The first, which ends the try as it ends `thorp run`.
     pub error: Option<Diagnostic>,
     pub warnings: Vec<Diagnostic>,
+    pub answers: Vec<Move>,
 }
 
 impl Attempt {
@@ -83,6 +85,10 @@ impl Attempt {
         };
         let answer = set.unwrap_or_else(|| others[pick(others.len())].clone());
         others.retain(|other| *other != answer);
+        let frame = stage.run().frames.last();
+        self.answers.extend(
+            frame.map(|frame| Move::Answer((frame.script, frame.pc), answer.as_str().into())),
+        );
         let is_taken = stage.answer(&answer).is_ok();
         self.forks.push(Fork {
             at,

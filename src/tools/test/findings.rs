@@ -21,7 +21,7 @@ pub(crate) struct Findings {
     pub(super) strained: Reached,
     /// Those that the search has shown that no player can come to.
     pub(super) ruled_out: Set<Spot>,
-    /// Each ending of random play: in how many playthroughs it came, and the first of them.
+    /// Each ending that was come to: how many playthroughs ended with it, and a way to it.
     pub(super) endings: Map<ScriptId, (u64, Path)>,
     /// The game's own transcripts, by the ending that they come to.
     pub ending_transcripts: Map<ScriptId, String>,

@@ -235,6 +235,13 @@ impl<'p> Player<'p> {
             .note_reach(probe, is_play && !self.is_strained);
     }
 
+    /// The playthrough need not take that way, but the search can start from it.
+    pub fn note_way_to(&mut self, ending: ScriptId, answers: &[reach::Move]) {
+        let mut path = self.path.clone();
+        path.moves.extend_from_slice(answers);
+        self.findings.endings.entry(ending).or_insert((0, path));
+    }
+
     fn note_move(&mut self, made: reach::Move) {
         self.path.moves.extend((!self.is_aside).then_some(made));
     }
@@ -321,7 +328,7 @@ impl<'p> Player<'p> {
             self.note_move(
                 match calendar.start_of_next(TimeUnit::Season, self.now()) == moment {
                     true => reach::Move::Wait(TimeUnit::Season),
-                    false => reach::Move::WaitFor(minutes),
+                    false => reach::Move::wait_for(calendar, minutes),
                 },
             );
             self.stage.ask_to_pass(minutes);

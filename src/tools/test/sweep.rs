@@ -274,6 +274,15 @@ impl Player<'_> {
             if lack.is_none() && attempt.error.is_none() && !self.stage.play.is_waiting() {
                 self.keep_for_follow_up(last_queued, attempt.is_forced);
             }
+            let is_in_its_turn =
+                !self.is_aside && !matches!(turn, Turn::Named(_) | Turn::Queued(_));
+            if let Some(ending) = self.stage.play.ending()
+                && is_in_its_turn
+                && lack.is_none()
+                && !attempt.is_forced
+            {
+                self.note_way_to(ending, &attempt.answers);
+            }
             self.stage.go_back(&start);
             ways.branch_from(&attempt);
             self.judge(attempt, turn, lack);

@@ -12,7 +12,9 @@ const FURTHEST: usize = 3;
 impl Inquiry<'_> {
     pub fn ways_in(&mut self, machine: &mut Machine, id: ScriptId) -> Vec<Reason> {
         let links = links::links(machine.program);
-        let ways = self.ways_through(machine, &links, &mut vec![id]);
+        let mut ways = self.ways_through(machine, &links, &mut vec![id]);
+        let holder = links::named_in_world(&machine.world).swap_remove(&id);
+        ways.extend(holder.map(|holder| Reason::fact(format!("{holder} names it"))));
         let script = machine.program.script(id);
         if ways.is_empty() && starts_by_itself(script).is_none() {
             return vec![Reason::fact("no script leads to it")];

@@ -136,13 +136,14 @@ impl Workbench {
             Query::Graph { drawn } => {
                 let version = self.game_version;
                 let title = &self.title;
+                let game = play.game().clone();
                 View::Graph(play.inspect(|machine| {
                     let program = machine.program;
                     let frames = machine.run().frames.iter();
                     Ok(GraphView {
                         version,
                         picture: (*drawn != Some(version))
-                            .then(|| graph::picture(&Graph::of(program, None, None), title)),
+                            .then(|| graph::picture(&Graph::of(&game, None, None), title)),
                         playing: frames
                             .map(|frame| program.script(frame.script).name().to_owned())
                             .collect(),

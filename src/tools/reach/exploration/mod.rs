@@ -3,16 +3,23 @@
 //! It keeps the ways that came nearest to some guard or did something new, and tries them again
 //! with small changes. The dice are real, so whatever it finds can be played.
 
+mod marching;
+mod novelty;
+mod rummaging;
+
+use marching::March;
+use novelty::{facts_since, rough};
+use rummaging::Rummage;
+
 use super::archive::{Archive, Entry, Reason};
 use super::cursor::Cursor;
 use super::genes::Plan;
-use super::key::Digest;
 use super::moves::{Move, Path};
-use super::relevance::Holder;
+use super::steering::When;
 use super::whims::Whims;
 use super::{Find, Survey};
-use crate::base::{Diagnostic, Entity, Map, Name, Set, Value, mix};
-use crate::world::{Mark, World};
+use crate::base::{Diagnostic, Map, Minutes, mix};
+use crate::world::Mark;
 
 const LONGEST_PATH: usize = 3000;
 /// How many changes of one way are tried together, so that the way itself is played only once.
@@ -21,7 +28,6 @@ const MOST_FAULTS: usize = 50;
 const MOST_DEAD_END_CHECKS: u32 = 2000;
 /// A lead to a fault or a dead end is given this many seeds. One to a target has no limit.
 const SEEDS_FOR_A_FAULT: u32 = 100;
-const MOST_CHANGES: usize = 64;
 const MEASURED_PART: u64 = 120;
 
 pub(super) struct Exploration<'s> {
@@ -37,6 +43,14 @@ pub(super) struct Exploration<'s> {
     path: Path,
     /// The world before anything was played in it.
     beginning: Option<Mark>,
+    /// How many parts of the goal's own guards were amiss after the last move.
+    amiss: usize,
+    /// How far each aim that is measured after every move was after the last.
+    distances: Map<usize, f64>,
+    march: Option<March>,
+    spent_marching: u64,
+    rummage: Option<Rummage>,
+    spent_rummaging: u64,
     has_rolled: bool,
     dead_end_checks: u32,
 }
@@ -57,12 +71,19 @@ impl<'s> Exploration<'s> {
             leads: Vec::new(),
             path: Path::default(),
             beginning: None,
+            amiss: 0,
+            distances: Map::default(),
+            march: None,
+            spent_marching: 0,
+            rummage: None,
+            spent_rummaging: 0,
             has_rolled: false,
             dead_end_checks: 0,
         }
     }
 
     pub fn follow(&mut self, find: Find, path: Path) {
+        self.march = None;
         self.play_anew(path.seed, Plan::same(&path.moves));
         if !self.found.contains_key(&find) {
             self.leads.push((find, path.moves, 0));
@@ -81,7 +102,13 @@ impl<'s> Exploration<'s> {
         }
         while self.cursor.spent() < spent && !self.survey.is_satisfied(&self.found) {
             self.cursor.spend(1000);
-            if !self.leads.is_empty() && self.whims.chance(40) {
+            if self.is_marching() {
+                self.march_on();
+            } else if self.is_time_to_rummage() {
+                let before = self.cursor.spent();
+                self.rummage_on();
+                self.spent_rummaging += self.cursor.spent() - before;
+            } else if !self.leads.is_empty() && self.whims.chance(40) {
                 self.try_leads();
             } else if let Some((entry, reason)) = self.pick() {
                 self.go_on_from(&entry, reason, spent);
@@ -91,6 +118,17 @@ impl<'s> Exploration<'s> {
                 self.play_anew(seed, Plan::walk(0, length));
             }
         }
+    }
+
+    /// It gets most of the work in an adventure, and a little in a game that has seasons too.
+    fn is_time_to_rummage(&self) -> bool {
+        let pace = &self.survey.pace;
+        let tenths = if pace.has_seasons && !pace.waits.is_empty() {
+            1
+        } else {
+            8
+        };
+        self.survey.is_placed && self.spent_rummaging < self.cursor.spent() / 10 * tenths
     }
 
     fn pick(&mut self) -> Option<(Entry, Reason)> {
@@ -140,14 +178,15 @@ impl<'s> Exploration<'s> {
         // Going back to one place ends those after it.
         plans.sort_by_key(|plan| std::cmp::Reverse(plan.cut));
 
-        let steering = self.cursor.watcher().steering.take();
+        self.cursor.watcher().is_measuring = false;
         self.begin(entry.path.seed);
         let mut places = vec![self.cursor.place()];
         for made in moves {
             self.cursor.make(made);
             places.push(self.cursor.place());
         }
-        self.cursor.watcher().steering = steering;
+        self.cursor.watcher().is_measuring = true;
+        self.cursor.watcher().notes = Default::default();
         let nearest = |archive: &Archive| match reason {
             Reason::Nearest(aim) => archive.best[&aim].distance,
             Reason::New => 0.0,
@@ -172,6 +211,9 @@ impl<'s> Exploration<'s> {
             seed,
             moves: Vec::new(),
         };
+        if let Some(rummage) = &mut self.rummage {
+            rummage.trail.clear();
+        }
         self.cursor.rewind(seed);
         let beginning = self.cursor.stage.world_mut().mark();
         self.beginning = Some(beginning.clone());
@@ -190,24 +232,29 @@ impl<'s> Exploration<'s> {
     }
 
     fn play(&mut self, plan: &mut Plan) {
+        self.play_until(plan, Minutes::MAX);
+    }
+
+    /// Returns false if it has come to an error or a dead end.
+    fn play_until(&mut self, plan: &mut Plan, moment: Minutes) -> bool {
+        let mut is_sound = true;
         self.whims.change_habits();
         self.path
             .moves
             .iter()
             .for_each(|made| self.whims.remember(made));
         let rolls = self.cursor.rolls();
-        while self.path.moves.len() < LONGEST_PATH {
+        while is_sound && self.path.moves.len() < LONGEST_PATH && !self.has_come_to(moment) {
             let before = self.cursor.stage.world_mut().mark();
             let Some(made) = plan.play_next(self.survey, &mut self.cursor, &mut self.whims) else {
                 break;
             };
             self.path.moves.push(made);
-            if !self.take_note(&before) {
-                break;
-            }
+            is_sound = self.take_note(&before);
         }
         self.has_rolled |= self.cursor.rolls() != rolls;
         self.archive.keep(|| self.path.clone());
+        is_sound
     }
 
     /// Looks at what a move has brought, and returns whether play can go on.
@@ -249,7 +296,15 @@ impl<'s> Exploration<'s> {
             self.archive
                 .note(mix(&[1, holder as u64, rough(count.into())]), length, true);
         }
+        self.amiss = 0;
+        let mut has_moved = false;
         for (aim, nearest) in notes.nearest {
+            let about = &steering.aims[aim.0];
+            if !aim.1 && matches!(about.when, When::Standing(_)) {
+                has_moved |=
+                    self.distances.insert(aim.0, nearest.distance) != Some(nearest.distance);
+                self.amiss += nearest.values.len() * usize::from(about.rank == 0);
+            }
             let [met, held] = nearest.counts.map(|count| rough(count.into()));
             self.archive
                 .note(mix(&[2, aim.0 as u64, met, held]), length, true);
@@ -262,64 +317,14 @@ impl<'s> Exploration<'s> {
                 }
             }
         }
-        self.note_values(before);
+        self.whims.note_effect(self.path.moves.last(), has_moved);
+        let (facts, stores) =
+            facts_since(self.cursor.stage.world(), before, &self.survey.relevance);
+        self.cursor.spend(100 * stores);
+        for fact in facts {
+            self.archive.note(mix(&[3, fact.number]), length, false);
+        }
         !self.is_dead_end()
-    }
-
-    /// A value is new in itself, and for a player who walks also in each location.
-    fn note_values(&mut self, before: &Mark) {
-        let world = self.cursor.stage.world();
-        let length = self.path.moves.len();
-        let relevance = &self.survey.relevance;
-        let matters = |(owner, name): &(Option<Entity>, Name)| {
-            relevance.has(if owner.is_some() {
-                Holder::Property(*name)
-            } else {
-                Holder::Variable(*name)
-            })
-        };
-        let mut work = 0;
-        for stored in world
-            .stored_since(before)
-            .take(MOST_CHANGES)
-            .filter(matters)
-        {
-            self.archive
-                .note(mix(&[3, fact(world, stored)]), length, false);
-            work += 100;
-        }
-        if let Some(beginning) = &self.beginning
-            && let Some(place) = world.place_of_player()
-            && matches!(self.path.moves.last(), Some(Move::Act(_)))
-            && world.stored_since(before).any(|(_, name)| name == Name::AT)
-        {
-            let is_of_a_thing = |(owner, _): &(Option<Entity>, Name)| {
-                owner.is_none_or(|owner| [Name::ITEM, Name::PROP].contains(&world.kind(owner)))
-            };
-            let stored = world.stored_since(beginning).take(50 * MOST_CHANGES);
-            let changed: Set<_> = stored
-                .inspect(|_| work += 5)
-                .filter(is_of_a_thing)
-                .filter(matters)
-                .collect();
-            let is_carried = |(owner, name): &&(Option<Entity>, Name)| {
-                let holder = owner.and_then(|owner| world.link(owner, Name::AT));
-                *name == Name::AT && holder.is_some_and(|holder| world.kind(holder) == Name::PERSON)
-            };
-            let carried = changed.iter().filter(is_carried).count() as u64;
-            self.archive
-                .note(mix(&[4, place.row.into(), carried]), length, true);
-            for &stored in changed.iter().take(MOST_CHANGES) {
-                let is_about_holding = is_carried(&&stored);
-                self.archive.note(
-                    mix(&[5, place.row.into(), fact(world, stored)]),
-                    length,
-                    is_about_holding,
-                );
-                work += 100;
-            }
-        }
-        self.cursor.spend(work);
     }
 
     fn is_dead_end(&mut self) -> bool {
@@ -342,29 +347,4 @@ impl<'s> Exploration<'s> {
         };
         self.found.entry(find).or_insert_with(|| self.path.clone());
     }
-}
-
-/// Small numbers as they are, and others by their size.
-fn rough(number: i64) -> u64 {
-    match number.unsigned_abs() {
-        0..=32 => number as u64,
-        size => 64 + u64::from(size.ilog2()) * 2 + u64::from(number < 0),
-    }
-}
-
-/// A number for a variable or a property together with about what it holds.
-fn fact(world: &World, (owner, name): (Option<Entity>, Name)) -> u64 {
-    let value = owner.map_or(world.slot(name), |owner| world.stored(owner, name));
-    let mut digest = Digest::new(world);
-    digest.value(&owner.into());
-    digest.value(&Value::Text(world.spelling(name).clone()));
-    digest.value(&match value {
-        Value::Whole(_) | Value::Real(_) => {
-            Value::Whole(rough(value.as_number().unwrap_or_default() as i64) as i64)
-        }
-        Value::List(list) => Value::count(list.len()),
-        Value::Record(_) => Value::count(value.fields().count()),
-        other => other.clone(),
-    });
-    digest.key[0]
 }
