@@ -67,7 +67,7 @@ fn nothing_that_can_be_reached_is_ruled_out() {
         "code: a\n@start\ngoto If(ChooseName(\"Who?\") = \"x\", won, a2)\ncode: a2\n",
         "code: a\n@start\nword = \"w\"\ncall b\ncode: b\ntrigger First(List(\"<word>on\"))\n",
         "code: a\n@start\nr = Record\nr.x = ChooseYesNo(\"X?\")\nResponse 1: On.\n[r.x] goto won\n",
-        "code: a\n@start\nStartWatching(\"gold\")\ngold = 1\n[gold = 9] goto won\ncode: fragment_goldWillChange\nnewValue = 9\n",
+        "code: a\n@start\nStartWatching(\"gold\")\ngold = 1\n[seen = 9] goto won\ncode: fragment_goldWillChange\nseen = newValue + 8\n",
         "code: a\n@start\nword = \"<this/that>\"\n[word = \"that\"] goto won\n",
         "action: a\n[Day = 30 AND Hour = 5]\ngoto won\n",
         "action: a\nin turn {\ntext: One.\ntext: Two.\ngoto won\n}\n",
@@ -76,6 +76,8 @@ fn nothing_that_can_be_reached_is_ruled_out() {
         "scene: a\n[Year > 30]\ngoto won\n",
         "action: a\nneeds [false] \"No.\"\ncode: b\n@beforeAction\ntrigger won\n",
         "code: a\n@start\nforeach i in Range(1, 3) {\np = Create('person)\np.n = i\n}\ngoto b\nscene: b\ncast who from All('person)\n[who.n = 2] goto won\n",
+        "ending: noon\n[Hour >= 12]\ntext: Lost.\nending: next\n[Day = 2 AND Hour = 3]\ngoto won\n",
+        "ending: soon\n[Year = 2]\nResponse 1: Lost.\nending: late\n[Year = 4]\ngoto won\n",
         "code: a\n@start\n[10d6 > 52] goto won\n",
         "code: a\n@start\n[ChooseNumber(\"N?\", 0, 0.9) > 0.5] goto won\n",
     ] {

@@ -1,7 +1,7 @@
 //! Both verdicts of `thorp reach`, against brute force on small random games.
 //!
 //! The brute force shares nothing with the search. It plays through the public API, opens a save
-//! for every move with several seeds, and waits by the half day whatever the game reads.
+//! for every move with several seeds, and waits for any number of half days whatever the game reads.
 
 use std::collections::BTreeSet;
 
@@ -84,9 +84,17 @@ impl Author {
             "code: tick\n@{hook}\n[{}] red = (red + 1) % 4\n",
             self.condition()
         );
+        story += &format!(
+            "[{} AND {}] trigger first\n",
+            self.condition(),
+            self.condition()
+        );
         story += "code: echo\nblue = (blue + 1) % 4\nending: late\n[Year > 1]\ntext: Late.\n";
-        for goal in GOALS {
-            story += &format!("ending: {goal}\ntext: {goal}.\n");
+        story += "ending: first\ntext: first.\n";
+        for goal in ["second", "third"] {
+            let (one, other) = (self.condition(), self.condition());
+            story +=
+                &format!("ending: {goal}\n[red + blue > 1 AND {one} AND {other}]\ntext: {goal}.\n");
         }
         story
     }
@@ -98,14 +106,15 @@ fn endings_by_brute_force(game: &Game) -> BTreeSet<String> {
     let mut unvisited = vec![None];
     while let Some(save) = unvisited.pop() {
         let moves = [1, 2, 3].map(Command::answer).into_iter();
-        for command in moves.chain([Command::act("act"), Command::advance("12 hours")]) {
+        let waits = ["12 hours", "24 hours", "36 hours", "48 hours"].map(Command::advance);
+        for command in moves.chain(waits).chain([Command::act("act")]) {
             for seed in 0..12 {
                 let mut options = Options::default().with_seed(seed);
                 options.world = save
                     .as_ref()
                     .map(|save: &String| File::new("save", &**save));
                 let mut play = Playthrough::open(game, options).unwrap();
-                play.send(Command::Resume).unwrap();
+                play.send(Command::resume()).unwrap();
                 let is_answer = matches!(command, Command::Answer { .. });
                 if play.is_waiting() != is_answer {
                     break;

@@ -261,7 +261,7 @@ fn the_report_and_the_xml_keep_text_as_text() {
     assert!(!page.contains("<script") && !page.contains("http"));
     let xml = folder.read("j.xml");
     assert!(
-        xml.contains("tests=\"3\" failures=\"2\"") && xml.contains("name=\"fine\"></testcase>"),
+        xml.contains("tests=\"4\" failures=\"2\"") && xml.contains("name=\"fine\"></testcase>"),
         "{xml}"
     );
     assert!(

@@ -151,6 +151,13 @@ impl Pace {
         }
     }
 
+    /// Whether the clock has shown, between two moments, every reading that is still to come.
+    pub fn has_come_round(&self, calendar: &Calendar, start: Minutes, now: Minutes) -> bool {
+        let lap_start = now - self.period.map_or(0, |period| calendar.length(period));
+        let is_settled = |year| calendar.date(lap_start).year >= year;
+        lap_start > start && self.settled_year.is_some_and(is_settled)
+    }
+
     /// The same for two moments that the game cannot tell apart.
     pub fn reading(&self, calendar: &Calendar, now: Minutes) -> [i64; 2] {
         let year = calendar.date(now).year;

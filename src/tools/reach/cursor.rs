@@ -228,6 +228,14 @@ impl Cursor {
         self.last_scene
     }
 
+    /// Whether an ending has played, or waits at a question.
+    pub fn is_ending(&self) -> bool {
+        let program = self.stage.play.game().program();
+        let mut frames = self.stage.run().frames.iter();
+        self.stage.play.is_over()
+            || frames.any(|frame| program.script(frame.script).kind == ScriptKind::Ending)
+    }
+
     pub fn rolls(&self) -> u64 {
         let dice = &self.stage.world().counters.dice;
         Stream::ALL

@@ -10,7 +10,7 @@ use super::key::Key;
 use super::moves::Move;
 use super::relevance::Holder;
 use super::{Find, Survey};
-use crate::base::Set;
+use crate::base::{Minutes, Set};
 use crate::compile::{Hook, Op, Origin};
 use crate::interpreter::Question;
 use crate::tools::links::Spot;
@@ -20,6 +20,7 @@ const DEEPEST: usize = 20_000;
 const MOST_STATES: usize = 4_000_000;
 const MOST_NUMBERS: f64 = 100_000.0;
 const MOST_LEADS: usize = 300;
+const LONGEST_SLEEP: i64 = 3000;
 
 pub(super) struct Exhaustion<'s> {
     survey: &'s Survey<'s>,
@@ -108,6 +109,7 @@ impl<'s> Exhaustion<'s> {
             falls,
             ..Rigging::default()
         };
+        let start = self.cursor.stage.world().counters.now;
         let is_made = match &chosen {
             Some(chosen) => self.cursor.make(chosen),
             None => {
@@ -122,7 +124,36 @@ impl<'s> Exhaustion<'s> {
         if rigging.is_open_ended {
             self.give_up("it makes people or things at random, in more ways than can be tried");
         } else if is_made {
+            if let Some(chosen) = &chosen {
+                self.sleep_past_ending(chosen, start);
+            }
             self.arrive();
+        }
+    }
+
+    /// Endings are looked at where a wait stops, so a longer wait may pass one by.
+    fn sleep_past_ending(&mut self, made: &Move, start: Minutes) {
+        let pace = &self.survey.pace;
+        let calendar = &self.survey.program.settings.calendar;
+        let now = self.cursor.stage.world().counters.now;
+        let Some(grain) = pace.grain else {
+            return;
+        };
+        let is_whole_wait = made.minutes(calendar, start) == Some(now - start);
+        if !is_whole_wait || !self.cursor.is_ending() || pace.has_come_round(calendar, start, now) {
+            return;
+        }
+        let minutes = calendar.start_of_next(grain, now) - start;
+        if minutes / calendar.length(grain) > LONGEST_SLEEP {
+            self.doubt
+                .get_or_insert("a long wait might pass an ending by");
+            return;
+        }
+        let longer = Some(Move::wait_for(calendar, minutes));
+        if let Some(level) = self.levels.last_mut()
+            && !level.untried.contains(&longer)
+        {
+            level.untried.insert(0, longer);
         }
     }
 

@@ -77,7 +77,8 @@ impl<'s> Exploration<'s> {
             spent_marching: 0,
             rummage: None,
             spent_rummaging: 0,
-            has_rolled: false,
+            // Wording follows the seed, though it rolls no die.
+            has_rolled: survey.relevance.has_varied_wording,
             dead_end_checks: 0,
         }
     }
