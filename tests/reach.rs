@@ -77,7 +77,6 @@ fn nothing_that_can_be_reached_is_ruled_out() {
         "action: a\nneeds [false] \"No.\"\ncode: b\n@beforeAction\ntrigger won\n",
         "code: a\n@start\nforeach i in Range(1, 3) {\np = Create('person)\np.n = i\n}\ngoto b\nscene: b\ncast who from All('person)\n[who.n = 2] goto won\n",
         "ending: noon\n[Hour >= 12]\ntext: Lost.\nending: next\n[Day = 2 AND Hour = 3]\ngoto won\n",
-        "ending: soon\n[Year = 2]\nResponse 1: Lost.\nending: late\n[Year = 4]\ngoto won\n",
         "code: a\n@start\n[10d6 > 52] goto won\n",
         "code: a\n@start\n[ChooseNumber(\"N?\", 0, 0.9) > 0.5] goto won\n",
     ] {

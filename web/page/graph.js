@@ -40,7 +40,12 @@ export function graphPanel() {
     sheet.style.aspectRatio = `${width} / ${height}`;
     buttons = new Map();
     for (const { name, middle, size } of scripts) {
-      const button = make("button", { type: "button", "aria-label": name, "data-key": name, click: () => choose(name) });
+      const button = make("button", {
+        type: "button",
+        "aria-label": name,
+        "data-key": name,
+        click: () => choose(name),
+      });
       button.style.left = `${(100 * (middle[0] - size[0] / 2)) / width}%`;
       button.style.top = `${(100 * (middle[1] - size[1] / 2)) / height}%`;
       button.style.width = `${(100 * size[0]) / width}%`;
