@@ -55,4 +55,7 @@ pub use base::{
     ActionOffer, Advice, Caller, Cue, Diagnostic, Error, Event, ExitOffer, HostValue as Value,
     Ordered, Place, Response, ScriptKind, TextPart, ThingOffer, VerbOffer,
 };
+#[cfg(feature = "json")]
+#[doc(hidden)]
+pub use engine::json_line;
 pub use engine::{Action, Command, File, Game, Options, Playthrough};

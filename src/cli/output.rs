@@ -10,7 +10,7 @@ use miette::{GraphicalReportHandler, GraphicalTheme};
 use super::Stop;
 use super::progress::Progress;
 use crate::base::{Diagnostic, Error, Event, HostValue, counted, fault};
-use crate::engine::{Captions, Receiver};
+use crate::engine::{Captions, Receiver, json_line};
 use crate::tools::story_text::{StoryText, printable};
 
 pub(super) struct Output {
@@ -154,18 +154,7 @@ impl Output {
     }
 
     fn json(&mut self, event: &impl serde::Serialize) -> Result<(), Stop> {
-        let json = serde_json::to_string(event).unwrap_or_default();
-        // JSON may hold these as they are, but a terminal would obey them, or a reader end the
-        // line.
-        for c in json.chars() {
-            match c {
-                '\u{7f}'..='\u{9f}' | '\u{2028}' | '\u{2029}' => {
-                    let _ = write!(self.line, "\\u{:04x}", u32::from(c));
-                }
-                _ => self.line.push(c),
-            }
-        }
-        self.line.push('\n');
+        self.line.push_str(&json_line(event));
         self.write_line()
     }
 

@@ -40,6 +40,22 @@ impl Playthrough {
     }
 }
 
+/// One line of the protocol, with its line feed. The pipe and the C library share it.
+#[doc(hidden)]
+pub fn json_line(event: &impl serde::Serialize) -> String {
+    let mut line = String::new();
+    for c in serde_json::to_string(event).unwrap_or_default().chars() {
+        match c {
+            // JSON may hold these as they are, but a terminal would obey them, or a reader end the line.
+            '\u{7f}'..='\u{9f}' | '\u{2028}' | '\u{2029}' => {
+                line += &format!("\\u{:04x}", u32::from(c));
+            }
+            _ => line.push(c),
+        }
+    }
+    line + "\n"
+}
+
 fn read_command(line: &[u8]) -> Outcome<Command> {
     const FORM: &str = r#"write one JSON object, as in {"command":"run","script":"ford"}"#;
     let Some(line) = str::from_utf8(line)

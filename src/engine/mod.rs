@@ -35,6 +35,8 @@ pub use command::{Action, Command};
 pub use file::File;
 pub(crate) use file::Role;
 pub use game::Game;
+#[cfg(feature = "json")]
+pub use json::json_line;
 #[cfg(feature = "tools")]
 pub(crate) use offers::{action_called, offer_of, verbs_of};
 pub use options::Options;

@@ -4,7 +4,7 @@ use std::ffi::{CString, c_char};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use serde_json::{Value, json};
-use thorp::Event;
+use thorp::{Event, json_line};
 
 pub(crate) enum Refusal {
     Engine(thorp::Error),
@@ -50,14 +50,12 @@ pub(crate) fn reply_or_refusal(
 
 /// The engine's events, then this library's own.
 pub(crate) fn reply(events: &[Event], own: impl IntoIterator<Item = Value>) -> *mut c_char {
-    let lines = events
-        .iter()
-        .flat_map(serde_json::to_string)
-        .chain(own.into_iter().map(|event| event.to_string()));
+    let mut lines: String = events.iter().map(json_line).collect();
+    for event in own {
+        lines += &json_line(&event);
+    }
     // JSON escapes every zero byte.
-    CString::new(lines.map(|line| line + "\n").collect::<String>())
-        .unwrap_or_default()
-        .into_raw()
+    CString::new(lines).unwrap_or_default().into_raw()
 }
 
 /// A panic that reached C would end the host's process.

@@ -59,3 +59,21 @@ fn a_panic_is_an_error_and_ends_its_playthrough() {
         refusal("this playthrough was lost to a bug in Thorp; open its last save")
     );
 }
+
+#[test]
+fn nothing_in_a_reply_ends_a_line_but_the_line_feed() {
+    let game = Game::load([File::new("a.osl", "var word = 0\n")]).unwrap();
+    let mut play = ThorpPlaythrough(Playthrough::open(&game, Options::default()).ok());
+    let set = cr#"{"command":"set","name":"word","value":"a\u2028b\u0085c\u2029"}"#;
+    let evaluate = cr#"{"command":"evaluate","expression":"word"}"#;
+    // SAFETY: all the pointers are valid.
+    let reply = unsafe {
+        taken(thorp_send(&raw mut play, set.as_ptr()));
+        taken(thorp_send(&raw mut play, evaluate.as_ptr()))
+    };
+    assert!(
+        reply.contains(r#""value":"a\u2028b\u0085c\u2029""#),
+        "{reply}"
+    );
+    assert!(reply.is_ascii(), "{reply}");
+}
