@@ -510,7 +510,7 @@ fn neovim_shows_errors_and_renames() {
         ),
     );
     folder.write("story.osl", STORY.replace('\n', "\r\n"));
-    let mut neovim = std::process::Command::new("nvim");
+    let mut neovim = std::process::Command::new(std::env::var("NEOVIM").unwrap_or("nvim".into()));
     neovim
         .args(["--headless", "--clean", "-n", "-S"])
         .arg(project("tests/editor/neovim.lua"))
@@ -573,4 +573,31 @@ fn a_name_that_a_bare_key_cannot_hold_is_refused() {
             .unwrap_err()
             .contains("would leave a mistake")
     );
+}
+
+#[test]
+fn a_translations_warning_stands_in_its_own_file() {
+    let entry = "msgid \"Hail.\"\nmsgstr \"<nobody>\"\n";
+    let mut editor = Editor::on(&[("a.osl", "text: Hail.\n"), ("locale/de.po", entry)]);
+    editor.open("a.osl");
+    let marks = editor.marks();
+    assert!(
+        matches!(&marks[..], [only] if only.starts_with("locale/de.po:2")),
+        "{marks:?}"
+    );
+    editor.type_in("locale/de.po", &entry.replace("<nobody>", "Heil."));
+    assert_eq!(editor.marks(), [""; 0]);
+}
+
+#[test]
+fn only_a_client_that_can_prepare_a_renaming_is_offered_it() {
+    let mut editor = Editor::on(&[]);
+    for (can, offered) in [
+        (false, json!(true)),
+        (true, json!({ "prepareProvider": true })),
+    ] {
+        let capabilities = json!({ "textDocument": { "rename": { "prepareSupport": can } } });
+        let answer = editor.request("initialize", json!({ "capabilities": capabilities }));
+        assert_eq!(answer.unwrap()["capabilities"]["renameProvider"], offered);
+    }
 }

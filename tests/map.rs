@@ -147,3 +147,56 @@ proptest! {
         prop_assert_eq!(said(&play.send(Command::run("a")).unwrap()), ["settled"]);
     }
 }
+
+#[test]
+fn clear_pixels_are_water_and_deep_samples_are_rounded() {
+    // 0x7fff is nearer to 127 than to 128, and 0x00ff to 1 than to 0.
+    let pixels: [[u16; 4]; 5] = [
+        [0x00ff, 0, 0, 0xffff],
+        [0, 0, 0, 0],
+        [0, 0x7fff, 0, 0xffff],
+        [0, 0, 0xffff, 0xffff],
+        [0xffff, 0, 0, 0xffff],
+    ];
+    let bytes: Vec<u8> = pixels
+        .concat()
+        .iter()
+        .flat_map(|it| it.to_be_bytes())
+        .collect();
+    let mut file = Vec::new();
+    let mut encoder = png::Encoder::new(&mut file, 5, 1);
+    encoder.set_color(png::ColorType::Rgba);
+    encoder.set_depth(png::BitDepth::Sixteen);
+    let mut writer = encoder.write_header().unwrap();
+    writer.write_image_data(&bytes).unwrap();
+    writer.finish().unwrap();
+    for blank in ["[0, 0, 255]", "[[0, 0, 255]]", "['#00f']"] {
+        let world = format!(
+            "[map]\nzones = 'z.png'\nblank = {blank}\n[zone.west]\ncolor = [1, 0, 0]\n\
+             [zone.middle]\ncolor = [0, 127, 0]\n[zone.east]\ncolor = '#f00'\n"
+        );
+        let script = "code: look\ntext: <Count(Neighbors(middle))>\n";
+        let folder = Folder::with(&[("g/world.toml", &world), ("g/a.osl", script)]);
+        folder.write("g/z.png", &file);
+        folder.thorp("run g --script look --seed 1").prints("0\n");
+    }
+}
+
+#[test]
+fn names_are_shaped_and_missing_letters_are_reported() {
+    let outlines = |name: &str| {
+        let world = format!("[map]\ngrid = ['aa']\n[zone.vale]\nkey = 'a'\nname = '{name}'\n");
+        let folder = Folder::with(&[("g/world.toml", &world)]);
+        let warnings = folder.thorp("map g --zones --out m.svg").ends(0).err;
+        let picture = folder.read("m.svg");
+        let (_, letters) = picture.rsplit_once("</title>").unwrap();
+        (letters.to_owned(), warnings)
+    };
+    // The same two letters in their joined forms.
+    assert_eq!(outlines("بب"), outlines("\u{fe91}\u{fe90}"));
+    let (_, warnings) = outlines("谷");
+    assert!(
+        warnings.contains("no font has the letters \"谷\""),
+        "{warnings}"
+    );
+}

@@ -175,6 +175,7 @@ fn gettext_takes_the_files_and_gives_them_back() {
             .collect::<Vec<_>>()
             .join("\n")
     };
+    gettext("msgcat --no-wrap -o g/locale/es.po g/locale/es.po");
     let before = entries();
     folder.write("template.pot", folder.read("g/locale/es.po"));
     for tool in [
@@ -183,6 +184,7 @@ fn gettext_takes_the_files_and_gives_them_back() {
     ] {
         gettext(tool);
         folder.thorp("strings g --language es").ends(0);
+        gettext("msgcat --no-wrap -o g/locale/es.po g/locale/es.po");
         assert_eq!(entries(), before, "{tool}");
     }
 }

@@ -25,6 +25,7 @@ mod text;
 pub(crate) mod toml_input;
 mod value;
 mod whole_test;
+pub(crate) mod writing;
 
 pub(crate) use calendar::{Calendar, Date, Duration, Minutes, TimeUnit};
 pub(crate) use cause::Cause;
@@ -38,7 +39,7 @@ pub use host_value::Value as HostValue;
 pub(crate) use ignored::Ignored;
 pub(crate) use limits::{Limit, Limits};
 pub(crate) use list::{List, Summary};
-pub(crate) use names::{Name, Names, fold, nearest, same_name, typed_form};
+pub(crate) use names::{Name, Names, fold, nearest, same_name};
 pub use offers::{ActionOffer, ExitOffer, ThingOffer, VerbOffer};
 pub use ordered::Ordered;
 pub(crate) use record::Record;
@@ -54,3 +55,4 @@ pub(crate) use whole_test::WholeTest;
 /// A map that iterates in the order of insertion, so that no result depends on a hash.
 pub(crate) type Map<K, V> = indexmap::IndexMap<K, V, rustc_hash::FxBuildHasher>;
 pub(crate) type Set<T> = indexmap::IndexSet<T, rustc_hash::FxBuildHasher>;
+pub(crate) use writing::typed_form;

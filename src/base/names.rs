@@ -197,20 +197,6 @@ pub(crate) fn fold(text: &str) -> Cow<'_, str> {
     }
 }
 
-/// The form in which a player's words are compared: folded, and with accents left out.
-pub(crate) fn typed_form(text: &str) -> Cow<'_, str> {
-    if text.is_ascii() {
-        return fold(text);
-    }
-    Cow::Owned(
-        fold(text)
-            .nfd()
-            .filter(|c| !matches!(c, '\u{300}'..='\u{36f}'))
-            .nfc()
-            .collect(),
-    )
-}
-
 pub(crate) fn same_name(a: &str, b: &str) -> bool {
     a.eq_ignore_ascii_case(b) || (!(a.is_ascii() && b.is_ascii()) && fold(a) == fold(b))
 }

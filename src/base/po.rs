@@ -13,15 +13,18 @@ pub(crate) fn read(sources: &Sources, file: FileId) -> Outcome<(PoFile, Vec<Span
         let span = file.span(start..start + whole.trim_end().len());
         start += whole.len();
         let line = whole.trim();
+        let is_obsolete = line.starts_with("#~");
         let line = line.strip_prefix("#~").unwrap_or(line).trim_start();
         // The library does not know `#~|`, with which msgmerge notes an obsolete entry's earlier
         // source.
-        kept.push_str(if line.starts_with('|') && whole.starts_with('#') {
-            "\n"
+        if line.starts_with('|') && whole.starts_with('#') {
+            kept.push('\n');
+        } else if line.starts_with('#') {
+            kept.push_str(whole);
         } else {
-            whole
-        });
-        match keyword(line).map_err(|fault| fault.at(span))? {
+            kept.push_str(&with_bytes_decoded(whole));
+        }
+        match keyword(line, is_obsolete).map_err(|fault| fault.at(span))? {
             "msgid" => places.push(span),
             "msgstr" => {
                 if let Some(place) = places.last_mut() {
@@ -49,13 +52,47 @@ pub(crate) fn read(sources: &Sources, file: FileId) -> Outcome<(PoFile, Vec<Span
     Ok((po, places))
 }
 
+/// Escapes such as `\303\251` are the bytes of UTF-8, and the library would take each for a letter.
+fn with_bytes_decoded(line: &str) -> String {
+    let mut bytes = Vec::new();
+    let mut rest = line;
+    while let Some((before, after)) = rest.split_once('\\') {
+        bytes.extend(before.bytes());
+        let byte = after
+            .get(..3)
+            .and_then(|code| match code.strip_prefix('x') {
+                Some(hex) => u8::from_str_radix(hex, 16).ok(),
+                None => u8::from_str_radix(code, 8).ok(),
+            });
+        rest = match byte {
+            Some(byte) if !byte.is_ascii() => {
+                bytes.push(byte);
+                &after[3..]
+            }
+            _ if after.starts_with('\\') => {
+                bytes.extend(br"\\");
+                &after[1..]
+            }
+            _ => {
+                bytes.push(b'\\');
+                after
+            }
+        };
+    }
+    bytes.extend(rest.bytes());
+    String::from_utf8(bytes).unwrap_or_else(|_| line.to_owned())
+}
+
 /// Refuses what the library would misread in silence, or would set any amount of memory aside for.
-fn keyword(line: &str) -> Outcome<&str> {
+fn keyword(line: &str, is_obsolete: bool) -> Outcome<&str> {
     if !line.starts_with("msg") && !line.starts_with('"') {
         return Ok("");
     }
     let (keyword, text) = line.split_at(line.find(['"', ' ', '\t']).unwrap_or(line.len()));
-    if keyword.starts_with("msgid_plural") || keyword.starts_with("msgstr[") {
+    let is_plural = keyword.starts_with("msgid_plural") || keyword.starts_with("msgstr[");
+    let is_harmless =
+        is_obsolete && (keyword == "msgid_plural" || keyword.len() == "msgstr[0]".len());
+    if is_plural && !is_harmless {
         bail!(
             "Thorp's translations have no plural entries";
             "write one `msgstr` with a selector, as in <n: cow/cows>"

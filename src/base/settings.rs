@@ -54,7 +54,7 @@ impl TitlePage {
         }
         if let Some(item) = fields.take("language") {
             let code = item.text()?.trim().replace('_', "-");
-            let language = code.parse::<unic_langid::LanguageIdentifier>().ok();
+            let language = code.parse::<icu_locale_core::LanguageIdentifier>().ok();
             if language.is_none_or(|known| known.language.as_str().len() > 3) {
                 bail!(item.span() => "`language` must be a language's code"; "as in language = \"fr\"");
             }

@@ -128,6 +128,23 @@ pub(super) fn read_transcripts(paths: &[PathBuf], game: &Game) -> Outcome<Vec<(P
     Ok(transcripts)
 }
 
+/// The fonts in a game's folders, a mod's first.
+pub(super) fn read_fonts(paths: &[PathBuf]) -> Outcome<Vec<Vec<u8>>> {
+    const LARGEST_FONT: u64 = 200 << 20;
+    let mut fonts = Vec::new();
+    for folder in paths.iter().rev().filter(|path| path.is_dir()) {
+        for entry in walk(folder, &ignored_in(folder)).flatten() {
+            let path = entry.path();
+            let ending = path.extension().unwrap_or_default().to_ascii_lowercase();
+            if ["ttf", "otf", "ttc"].iter().any(|font| ending == *font) && !path.is_dir() {
+                check_inside(folder, path)?;
+                fonts.push(read(path, LARGEST_FONT)?);
+            }
+        }
+    }
+    Ok(fonts)
+}
+
 /// `path` is within a game's folder.
 pub(super) fn is_transcript(path: &str, ignored: &Ignored) -> bool {
     let name = path.rsplit('/').next().unwrap_or(path);

@@ -46,6 +46,9 @@ struct Lpc {
     /// Another folder of headers; may be repeated
     #[arg(long, value_name = "DIR")]
     include: Vec<PathBuf>,
+    /// The header that the driver includes in every file, unless it is global.h or globals.h
+    #[arg(long, value_name = "NAME")]
+    global_include: Option<String>,
     /// The encoding of the MUD's files, such as latin1
     #[arg(long, value_name = "NAME", default_value = "utf-8", value_parser = encoding)]
     encoding: &'static Encoding,
@@ -71,6 +74,16 @@ pub(super) fn import(
         &lpc.language,
         lpc.encoding,
     );
+    mudlib.global_header.clone_from(&lpc.global_include);
+    if let Some(name) = &lpc.global_include
+        && !mudlib.has_global_header()
+    {
+        return Err(fault!(
+            "the header {name} is not found";
+            "name it as `#include` would, as in /include/auto.h"
+        )
+        .into());
+    }
     let survey = import::survey(&mut mudlib, &folders.programs_in(&lpc.rooms)?);
 
     let mut game = existing_game(&lpc.out)?;

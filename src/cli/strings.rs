@@ -15,7 +15,8 @@ pub(super) struct Arguments {
     /// Game folders or single files; the last one gets the PO files
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
-    /// Write or update locale/L.po; without it, every PO file there, or else a template
+    /// Write or update locale/L.po; without it, every PO file there, or else a template. A
+    /// template that is there is always updated
     #[arg(long, value_name = "L", value_parser = language)]
     language: Option<String>,
     /// Print the bare prose for a spell checker, and write nothing
@@ -60,16 +61,13 @@ pub(super) fn strings(arguments: &Arguments, output: &mut Output) -> Result<(), 
         .filter(is_wanted)
         .map(|(path, file)| (path.clone(), file.language(), Some(file)))
         .collect();
-    if targets.is_empty() {
-        let name = arguments
-            .language
-            .as_ref()
-            .map_or("template.pot".to_owned(), |code| format!("{code}.po"));
-        targets.push((
-            home.join("locale").join(name),
-            arguments.language.clone().unwrap_or_default(),
-            None,
-        ));
+    if let Some(code) = arguments.language.as_ref().filter(|_| targets.is_empty()) {
+        targets.push((home.join(format!("locale/{code}.po")), code.clone(), None));
+    }
+    // Weblate and msgmerge would bring old lines back from a stale template.
+    let template = home.join("locale").join("template.pot");
+    if targets.is_empty() || template.is_file() {
+        targets.push((template, String::new(), None));
     }
     let folders: Vec<String> = homes
         .iter()
@@ -99,7 +97,7 @@ pub(super) fn strings(arguments: &Arguments, output: &mut Output) -> Result<(), 
         }
         let purpose = match old {
             Some(_) => Purpose::Rewrite,
-            None if arguments.language.is_some() => Purpose::Addition,
+            None if !language.is_empty() => Purpose::Addition,
             // The game does not load a template, and nobody edits one.
             None => Purpose::Report,
         };
@@ -176,9 +174,9 @@ fn add_ids(
 
 pub(super) fn language(code: &str) -> Result<String, &'static str> {
     let is_code = code
-        .split(['-', '_'])
+        .split(['-', '_', '@'])
         .all(|part| !part.is_empty() && part.chars().all(|c| c.is_ascii_alphanumeric()));
     is_code
         .then(|| code.to_owned())
-        .ok_or("write a language's code, such as es or pt_BR")
+        .ok_or("write a language's code, such as es, pt_BR or sr@latin")
 }

@@ -224,20 +224,6 @@ impl Arguments {
                 let file = self.write_failure(text, "play", guard, output)?;
                 format!("thorp play {paths} --replay {}", shell_words::path(&file))
             }
-            Repeat::Play {
-                seed,
-                is_builder,
-                typed,
-            } => {
-                let lines: String = typed
-                    .iter()
-                    .map(|line| format!(" {}", shell_words::quoted(line)))
-                    .collect();
-                format!(
-                    "printf '%s\\n'{lines} | thorp play {paths} --seed {seed}{}",
-                    if *is_builder { " --builder" } else { "" }
-                )
-            }
             Repeat::Run(rerun) => {
                 let list = |words: Vec<&str>| (!words.is_empty()).then(|| words.join(","));
                 let options = [

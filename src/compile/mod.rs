@@ -49,7 +49,7 @@ pub(crate) use references::{Access, Reference};
 use scope::Scope;
 pub(crate) use symbols::{Symbol, Symbols};
 pub(crate) use translation::{
-    Book, Language, Selection, Term, Translatable, Translatables, Translation, Use, context,
+    Book, Language, Owner, Selection, Term, Translatable, Translatables, Translation, Use, context,
 };
 
 /// A parsed `.osl` file and where it stands in its game.

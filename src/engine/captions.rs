@@ -5,6 +5,7 @@
 use super::Playthrough;
 use crate::base::Value;
 use crate::interpreter::About;
+use crate::interpreter::joints::Joints;
 use crate::interpreter::phrasebook;
 
 /// Stand where a phrase has `what` and `count`.
@@ -20,7 +21,7 @@ pub(crate) struct Captions {
     pub advises: Caption,
     pub speaker: Caption,
     pub the_end: String,
-    pub or: String,
+    pub or: Joints,
     pub yes: String,
     pub no: String,
 }
@@ -70,8 +71,8 @@ impl Playthrough {
                 locked: Caption(phrasebook::phrase(machine, "locked", about.clone())?),
                 advises: Caption(phrasebook::phrase(machine, "advises", about.clone())?),
                 speaker: Caption(phrasebook::phrase(machine, "speaker", about.clone())?),
-                the_end: phrasebook::phrase(machine, "the_end", about.clone())?,
-                or: phrasebook::phrase(machine, "or", about)?,
+                the_end: phrasebook::phrase(machine, "the_end", about)?,
+                or: Joints::of(machine, "or"),
                 yes,
                 no,
             })

@@ -5,7 +5,7 @@ use crate::base::{
     Cause, Diagnostic, Entity, Error, Faults, Limit, Name, Outcome, Set, Sources, Span, Value,
 };
 use crate::base::{excerpt, fault, series};
-use crate::compile::{Book, Language, Translatable, Translatables, Use};
+use crate::compile::{Book, Language, Owner, Translatable, Translatables, Use};
 use crate::systems::BASE_LOCALES;
 use crate::world::World;
 
@@ -32,6 +32,11 @@ impl Game {
     /// The languages that the game has PO files for.
     pub(crate) fn languages(&self) -> Set<String> {
         self.0.locales.iter().map(File::language).collect()
+    }
+
+    #[cfg(feature = "tools")]
+    pub(crate) fn locales(&self) -> &[File] {
+        &self.0.locales
     }
 
     /// Whether the game or the engine has a translation for a language.
@@ -124,7 +129,7 @@ impl Game {
         let program = &self.0.rules.program;
         let world = &self.0.starting_world.state.world;
         let mut lines = Translatables::of(program);
-        lines.owner = "a variable".to_owned();
+        lines.owner = Owner::nameless("a variable");
         for (name, value) in program
             .symbols
             .defaults
@@ -141,18 +146,18 @@ impl Game {
     }
 }
 
+/// `sr.po` and `sr@latin.po` both serve `sr_RS@latin`.
 fn serves(file: &str, wanted: &str) -> bool {
-    wanted
-        .strip_prefix(file)
-        .is_some_and(|rest| rest.is_empty() || rest.starts_with('-'))
+    let (file, variant) = file.split_once('@').unwrap_or((file, ""));
+    let (wanted, wanted_variant) = wanted.split_once('@').unwrap_or((wanted, ""));
+    let region = wanted.strip_prefix(file);
+    region.is_some_and(|region| region.is_empty() || region.starts_with('-'))
+        && (variant.is_empty() || variant == wanted_variant)
 }
 
 fn add_entity(lines: &mut Translatables, world: &World, entity: Entity, locate: Locate) {
-    lines.owner = format!(
-        "{} {}",
-        world.spelling(world.kind(entity)),
-        world.id(entity)
-    );
+    let id = world.id(entity);
+    lines.owner = Owner::new(format!("{} {id}", world.spelling(world.kind(entity))), &id);
     for (name, value) in world.own_properties(entity) {
         let span = locate(entity, name);
         match name {

@@ -1,8 +1,9 @@
 //! Reads what was typed as an answer, or says in the reader's language why it is none.
 
+use super::joints::Joints;
 use super::menu::Choice;
 use super::{About, Answer, Machine, Question};
-use crate::base::{Fault, HostValue, Limit, Outcome, Value, bail, excerpt, series, typed_form};
+use crate::base::{Fault, HostValue, Limit, Outcome, Value, bail, excerpt, typed_form};
 use crate::interpreter::host_values;
 use crate::interpreter::phrasebook;
 use crate::interpreter::translation;
@@ -38,7 +39,8 @@ pub(crate) fn understand(machine: &mut Machine, answer: &HostValue) -> Outcome<A
 }
 
 fn fit(machine: &Machine, answer: &HostValue, typed: &str) -> Outcome<Result<Answer, Misfit>> {
-    let number = typed.replace(['–', '−'], "-").parse::<f64>().ok();
+    let number = typed_form(typed).replace(['–', '−'], "-");
+    let number = number.parse::<f64>().ok();
     let value = match &machine.run.question {
         None => bail!("no question is waiting for an answer"),
         Some(Question::HostCall) => {
@@ -149,7 +151,7 @@ fn fit(machine: &Machine, answer: &HostValue, typed: &str) -> Outcome<Result<Ans
 fn refusal(machine: &mut Machine, misfit: Misfit, typed: &str) -> Outcome<Fault> {
     let (locked, hint) = match misfit {
         Misfit::Response(open, locked) => {
-            let open = series(open, &phrasebook::phrase(machine, "or", About::default())?);
+            let open = Joints::of(machine, "or").series(&open);
             (
                 locked,
                 phrasebook::phrase(machine, "answer_response", About::what(open))?,

@@ -19,6 +19,7 @@ mod filter;
 pub(crate) mod frames;
 mod host;
 pub(crate) mod host_values;
+pub(crate) mod joints;
 mod machine;
 pub(crate) mod menu;
 pub(crate) mod operators;

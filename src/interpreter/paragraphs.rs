@@ -4,7 +4,7 @@
 //! event that a line joins is always still at hand.
 
 use super::{Machine, prose};
-use crate::base::{Event, Outcome, TextPart, emphasis};
+use crate::base::{Event, Outcome, TextPart, emphasis, writing};
 use crate::compile::Expr;
 use crate::syntax::ast::Delivery;
 
@@ -102,7 +102,10 @@ fn join(last: &mut Event, next: Event) {
 }
 
 fn joint(before: &str, after: &str) -> &'static str {
-    let ends_bare = before.ends_with(|c: char| !c.is_whitespace());
-    let needs_space = after.starts_with(|c: char| !c.is_whitespace() && !CLOSING_SIGNS.contains(c));
-    if ends_bare && needs_space { " " } else { "" }
+    let is_closing = after.starts_with(|c: char| CLOSING_SIGNS.contains(c));
+    if is_closing {
+        ""
+    } else {
+        writing::gap(before, after)
+    }
 }

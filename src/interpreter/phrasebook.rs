@@ -2,6 +2,7 @@
 
 use super::Machine;
 use crate::base::{Entity, Outcome, Text, Value, typed_form};
+use crate::compile::Prose;
 use crate::interpreter::prose::narrate;
 use crate::interpreter::translation;
 
@@ -124,25 +125,23 @@ pub(crate) fn position_in(machine: &Machine, word: &str, list: &str) -> Option<u
         .position(|forms| forms.split('/').any(|known| typed_form(known) == word))
 }
 
-/// The word before the last item of a series.
-pub(super) fn last_joint<'a>(machine: &Machine<'a>) -> &'a str {
-    let translated = || {
-        Some(
-            translation::translating(machine)?
-                .phrase_list("and")?
-                .first()?
-                .as_str(),
-        )
+/// A phrase as it is written, in the language that is being rendered.
+pub(super) fn first_line<'a>(machine: &Machine<'a>, key: &str) -> Option<&'a Prose> {
+    let source = machine.program.catalogue.phrases.get(key)?.first()?;
+    let translated = translation::translating(machine).and_then(|it| it.prose.get(&source.span));
+    Some(translated.map_or(source, |translation| &translation.prose))
+}
+
+/// Words the `what` of a phrase, in the grammatical case that the phrase puts it in.
+pub(crate) fn in_case_of<'a, T>(
+    machine: &mut Machine<'a>,
+    key: &str,
+    word: impl FnOnce(&mut Machine<'a>) -> T,
+) -> T {
+    let source = machine.program.catalogue.phrases.get(key);
+    let case = match (translation::translating(machine), source.map(|it| &it[..])) {
+        (Some(language), Some([source])) => language.case_of_what(source),
+        _ => 0,
     };
-    translated()
-        .or_else(|| {
-            machine
-                .program
-                .catalogue
-                .phrases
-                .get("and")?
-                .first()?
-                .as_plain()
-        })
-        .unwrap_or_default()
+    translation::in_case(machine, case, word)
 }

@@ -4,10 +4,9 @@ use super::Machine;
 use crate::base::{Entity, Limit, Name, Outcome, Text, Value, emphasis, fault, mix, with_stack};
 use crate::compile::{Expr, Prose};
 use crate::interpreter::eval;
-use crate::interpreter::phrasebook;
+use crate::interpreter::joints::Joints;
 use crate::interpreter::spacing::{Draft, Spacing};
-use crate::interpreter::translation::agreement;
-use crate::interpreter::translation::terms;
+use crate::interpreter::translation::{self, agreement, terms};
 use crate::interpreter::values;
 use crate::syntax::ast::Part;
 use crate::world::Dice;
@@ -60,6 +59,9 @@ pub(super) fn write_prose(machine: &mut Machine, prose: &Prose, draft: &mut Draf
                 text.push_str(plain);
                 continue;
             }
+            Part::Value(expr) if machine.language_mode.is_translating => {
+                write_in_case(machine, expr, text).map(|()| None)?
+            }
             Part::Value(expr) => write_placeholder(machine, expr, text).map(|()| None)?,
             Part::Pronoun { forms, is_capital } => {
                 write_pronoun(machine, forms, *is_capital, text).map(|()| None)?
@@ -95,6 +97,14 @@ pub(super) fn write_prose(machine: &mut Machine, prose: &Prose, draft: &mut Draf
         draft.end_placeholder(start);
     }
     Ok(())
+}
+
+fn write_in_case(machine: &mut Machine, expr: &Expr, text: &mut String) -> Outcome {
+    let language = translation::translating(machine);
+    let case = language.and_then(|language| language.cases.get(&expr.span).copied());
+    translation::in_case(machine, case.unwrap_or(0), |machine| {
+        write_placeholder(machine, expr, text)
+    })
 }
 
 fn write_placeholder(machine: &mut Machine, expr: &Expr, text: &mut String) -> Outcome {
@@ -190,12 +200,9 @@ fn write_series<'v>(
     text: &mut String,
 ) -> Outcome {
     machine.visit(count)?;
+    let joints = Joints::of(machine, "and");
     for (index, (key, item)) in items.enumerate() {
-        match index {
-            0 => {}
-            _ if index + 1 == count => text.extend([" ", phrasebook::last_joint(machine), " "]),
-            _ => text.push_str(", "),
-        }
+        text.push_str(joints.before(index, count));
         if !key.is_empty() {
             text.extend([key, ": "]);
         }
@@ -318,5 +325,8 @@ pub(super) fn starts_sentence(before: &str) -> bool {
     let last = before_spaces.trim_end_matches(|c: char| c.is_whitespace() && c != '\n');
     last.is_empty()
         || last.ends_with('\n')
-        || last.trim_end_matches(is_closer).ends_with(['.', '!', '?']) && !last.ends_with("...")
+        || last
+            .trim_end_matches(is_closer)
+            .ends_with(['.', '!', '?', '。', '！', '？'])
+            && !last.ends_with("...")
 }

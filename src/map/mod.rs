@@ -2,7 +2,7 @@
 
 mod builtins;
 #[cfg(feature = "tools")]
-mod draw;
+pub(crate) mod draw;
 mod hexes;
 mod picture;
 mod read;
@@ -11,7 +11,7 @@ mod shapes;
 
 pub(crate) use builtins::GROUP;
 #[cfg(feature = "tools")]
-pub(crate) use draw::{View, draw, live_text, outlines};
+pub(crate) use draw::{View, draw, live_text};
 pub(crate) use hexes::explored_rows;
 pub(crate) use picture::Pictures;
 pub(crate) use read::{MapSources, moved_marks, read};

@@ -23,17 +23,25 @@ pub(super) fn decode(path: &str, bytes: &[u8], limits: &Limits) -> Outcome<Pixel
         fault!("{path} cannot be read as a PNG picture: {error}"; "export it again as PNG")
     };
     let mut decoder = png::Decoder::new(Cursor::new(bytes));
-    decoder.set_transformations(png::Transformations::normalize_to_color8());
+    decoder.set_transformations(png::Transformations::EXPAND);
     let (width, height) = decoder.read_header_info().map_err(damaged)?.size();
     limits.check(Limit::PicturePixels, u64::from(width) * u64::from(height))?;
     let mut reader = decoder.read_info().map_err(damaged)?;
     let mut bytes = vec![0; reader.output_buffer_size().unwrap_or_default()];
     let frame = reader.next_frame(&mut bytes).map_err(damaged)?;
     bytes.truncate(frame.buffer_size());
+    if frame.bit_depth == png::BitDepth::Sixteen {
+        bytes = bytes.as_chunks().0.iter().map(rounded).collect();
+    }
     Ok(Pixels {
         width: frame.width as usize,
         height: frame.height as usize,
         channels: frame.color_type.samples(),
         bytes,
     })
+}
+
+/// The nearest sample of 8 bits. The library would cut off the low byte.
+fn rounded(sample: &[u8; 2]) -> u8 {
+    ((u32::from(u16::from_be_bytes(*sample)) + 128) / 257) as u8
 }

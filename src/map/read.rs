@@ -6,7 +6,9 @@ use super::hexes::Hexes;
 use super::picture::{Pictures, decode};
 use super::shapes::{self, MOST_ZONES};
 use crate::base::toml_input::Item;
-use crate::base::{Entity, Fault, Limit, Map, Name, Outcome, Text, Value, bail, excerpt, fault};
+use crate::base::{
+    Entity, Fault, Limit, List, Map, Name, Outcome, Text, Value, bail, excerpt, fault,
+};
 use crate::compile::Program;
 use crate::world::{Atlas, Finding, Ground, MapMark, Plan, Shapes, World};
 
@@ -159,11 +161,8 @@ fn settings<'t>(pictures: &dyn Pictures, table: Item<'t>) -> Outcome<Settings<'t
             )
         }
     };
-    let blank = blank.into_iter().map(|item| {
-        mark(ground.property(), &item.text()?.into()).map_err(|fault| fault.at(item.span()))
-    });
     let plan = Plan {
-        blank: blank.collect::<Outcome<_>>()?,
+        blank: blank_marks(&blank, ground.property())?,
         ground,
         marks: Vec::new(),
         hex_size: hex_size.map(hex_width).transpose()?,
@@ -325,6 +324,32 @@ fn marked_zones(
         faults.push(Finding::new(zone, property, fault));
     }
     (faults, marked)
+}
+
+/// A colour may be `[0, 0, 255]`, in the list or in place of it.
+fn blank_marks(items: &[Item], property: Name) -> Outcome<Vec<MapMark>> {
+    let channels = |items: &[Item]| {
+        let channels = items
+            .iter()
+            .map(|item| item.whole(0..=255).map(Value::Whole));
+        Outcome::Ok(Value::from(channels.collect::<Outcome<List>>()?))
+    };
+    if property == Name::COLOR
+        && let Some(first) = items.first()
+        && first.whole(i64::MIN..=i64::MAX).is_ok()
+    {
+        let color = mark(property, &channels(items)?);
+        return Ok(vec![color.map_err(|fault| fault.at(first.span()))?]);
+    }
+    let mut marks = Vec::new();
+    for item in items {
+        let value = match item.items() {
+            Ok(parts) => channels(&Vec::from_iter(parts))?,
+            Err(_) => item.text()?.into(),
+        };
+        marks.push(mark(property, &value).map_err(|fault| fault.at(item.span()))?);
+    }
+    Ok(marks)
 }
 
 fn mark(property: Name, value: &Value) -> Outcome<MapMark> {

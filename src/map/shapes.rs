@@ -36,11 +36,10 @@ pub(super) fn of_picture(plan: &Plan, pixels: &Pixels) -> Shapes {
             [grey, ref alpha @ ..] => ([grey; 3], alpha.first()),
             [] => return,
         };
-        let zone = zones
-            .get(&MapMark::Color(color))
-            .copied()
-            .filter(|_| alpha != Some(&0))
-            .unwrap_or(STRAY);
+        let zone = match alpha {
+            Some(0) => NO_ZONE,
+            _ => zones.get(&MapMark::Color(color)).copied().unwrap_or(STRAY),
+        };
         strays.extend((zone == STRAY).then_some(cells.len()..cells.len() + length));
         cells.resize(cells.len() + length, zone);
     };

@@ -78,13 +78,18 @@ pub(super) fn exit_called(
     exits: &[(Text, Entity)],
     typed: &[String],
 ) -> Option<(Text, Entity)> {
-    let translated = |name: &str| {
-        let term = translation::translating(machine)?.term("", name)?;
-        Some(words(term.forms[0].prose.as_plain()?))
+    let is_translation = |name: &str| {
+        let Some(language) = translation::translating(machine) else {
+            return false;
+        };
+        let term = language.term("", name);
+        let cases = 0..language.grammar.case_count();
+        let mut forms = cases.filter_map(|case| language.plain_form(term?, case));
+        forms.any(|form| words(&form) == typed)
     };
-    let by_name = exits.iter().find(|(name, _)| {
-        words(name) == typed || translated(name).is_some_and(|name| name == typed)
-    });
+    let by_name = exits
+        .iter()
+        .find(|(name, _)| words(name) == typed || is_translation(name));
     let by_direction = || {
         let meant = direction(machine, typed)?;
         exits

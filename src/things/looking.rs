@@ -1,12 +1,13 @@
 //! What `look` and `inventory` say.
 
 use super::deeds::{Deed, Refusal, Verb};
-use super::features::{self, CONTAINER, SUPPORTER};
+use super::features::{self, CONTAINER, SUPPORTER, UNLISTED};
 use super::places::{self, BEINGS};
 use super::verbs::Common;
 use super::{distance, doors, inscriptions, naming, nouns, sight, suggestions, types};
-use crate::base::{Entity, List, Name, Outcome, Set, Value, capitalized};
+use crate::base::{Entity, List, Name, Outcome, Set, Value, capitalized, writing};
 use crate::compile::context;
+use crate::interpreter::joints::Joints;
 use crate::interpreter::translation::{self, terms};
 use crate::interpreter::{About, Machine, phrasebook, prose};
 
@@ -94,8 +95,10 @@ fn listing(
     };
     // "Some boots are", though they are one thing.
     let count = things.len() + usize::from(things.len() == 1 && naming::is_plural(machine, first)?);
+    let listed =
+        phrasebook::in_case_of(machine, phrase, |machine| naming::listed(machine, things))?;
     let about = About {
-        what: naming::listed(machine, things)?.into(),
+        what: listed.into(),
         count: Value::count(count),
         ..About::thing(holder)
     };
@@ -121,7 +124,9 @@ fn place_lines(machine: &mut Machine, place: Entity, viewer: Entity) -> Outcome<
     if distance::has_grid(machine, place) && machine.world.location_of(viewer) == Some(place) {
         let mut cell = distance::cell_under(machine, viewer)?;
         if let Some(name) = cell.as_text() {
-            cell = terms::translated(machine, name, None).into();
+            cell = phrasebook::in_case_of(machine, "standing_on", |machine| {
+                terms::translated(machine, name, None).into()
+            });
         }
         if cell.is_true() {
             lines.push(phrasebook::phrase(
@@ -171,9 +176,13 @@ fn description(machine: &mut Machine, entity: Entity) -> Outcome<Option<String>>
     Ok(description.map(|description| description.trim_end().to_owned()))
 }
 
-fn paragraph(mut sentences: Vec<String>) -> String {
-    sentences.retain(|sentence| !sentence.is_empty());
-    sentences.join(" ")
+fn paragraph(sentences: Vec<String>) -> String {
+    let mut paragraph = String::new();
+    for sentence in sentences {
+        paragraph.push_str(writing::gap(&paragraph, &sentence));
+        paragraph.push_str(&sentence);
+    }
+    paragraph
 }
 
 fn thing_lines(machine: &mut Machine, thing: Entity, viewer: Entity) -> Outcome<Vec<String>> {
@@ -194,11 +203,8 @@ fn thing_lines(machine: &mut Machine, thing: Entity, viewer: Entity) -> Outcome<
     let verbs = verbs.iter().map(|verb| verb.to_string()).collect();
     for (phrase, words) in [("active_features", active), ("you_can", verbs)] {
         if !words.is_empty() {
-            lines.push(phrasebook::phrase(
-                machine,
-                phrase,
-                About::what(words.join(", ")),
-            )?);
+            let words = Joints::of(machine, "and").plain_list(&words);
+            lines.push(phrasebook::phrase(machine, phrase, About::what(words))?);
         }
     }
     Ok(lines)
@@ -259,7 +265,7 @@ fn active_features(machine: &mut Machine, thing: Entity) -> Outcome<Vec<String>>
     let mut active = Set::default();
     for feature in features::all(machine, thing) {
         let kind = &machine.program.catalogue.features[feature.kind];
-        let is_plain_to_see = kind.is_base && kind.name.folded() == SUPPORTER;
+        let is_plain_to_see = kind.is_base && [SUPPORTER, UNLISTED].contains(&kind.name.folded());
         if !is_plain_to_see && features::works(machine, thing, feature)? {
             let translated = terms::translated_as(machine, context::FEATURE, &kind.name, thing, 1);
             active.insert(translated.as_ref().unwrap_or(&kind.name).to_string());

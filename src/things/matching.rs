@@ -2,7 +2,7 @@
 
 use super::{naming, sight};
 use crate::base::{Entity, Name, Outcome, Set, Value, typed_form};
-use crate::compile::context;
+use crate::compile::{Language, context};
 use crate::interpreter::Machine;
 use crate::interpreter::phrasebook;
 use crate::interpreter::translation;
@@ -182,15 +182,51 @@ pub(super) struct Vocabulary {
     pub all: Set<String>,
     /// Those of its words that are only for several.
     plurals: Set<String>,
-    /// The words of its label, for one and for several.
-    readings: [Vec<String>; 2],
+    /// The words of its label: for one, for several, and then in a translation's other forms.
+    readings: Vec<Vec<String>>,
+}
+
+/// What a translation may print for a thing in one grammatical case, where an article may be a
+/// part of the word.
+struct Forms {
+    /// The words of its label: bare, and with each article.
+    labels: [Vec<String>; 3],
+    for_one: Vec<String>,
+    for_several: Vec<String>,
+}
+
+impl Forms {
+    fn of(machine: &mut Machine, thing: Entity, language: &Language) -> Outcome<Forms> {
+        let label = naming::label(machine, thing)?;
+        let labels = [
+            label.tagged(label.one.clone()),
+            naming::definite(machine, thing)?,
+            label.tagged(naming::indefinite(machine, &label, thing)?),
+        ];
+        let labels = labels.map(|label| words(&label));
+        let mut for_one = labels.concat();
+        // A sentence names a thing by its noun alone.
+        if let Some(name) = nouns::common_name(machine, thing)? {
+            for_one.extend(words(&name));
+        }
+        for_one.retain(|word| !is_among(machine, word, "fillers"));
+        let mut for_several = Vec::new();
+        for &count in language.grammar.plurals.sample_counts() {
+            for_several.extend(words(&naming::plural(machine, thing, count)?));
+        }
+        Ok(Forms {
+            labels,
+            for_one,
+            for_several,
+        })
+    }
 }
 
 impl Vocabulary {
     pub fn of(machine: &mut Machine, thing: Entity) -> Outcome<Vocabulary> {
         let label = naming::label(machine, thing)?;
-        let readings = [label.one.clone(), naming::plural(machine, thing, 2)?]
-            .map(|noun| words(&label.tagged(noun)));
+        let nouns = [label.one.clone(), naming::plural(machine, thing, 2)?];
+        let mut readings = Vec::from(nouns.map(|noun| words(&label.tagged(noun))));
         let mut all: Set<String> = readings[0].iter().cloned().collect();
         let mut plurals: Set<String> = readings[1].iter().cloned().collect();
         let of_type = types::type_of(machine, thing)
@@ -223,8 +259,13 @@ impl Vocabulary {
                 .flat_map(|text| words(text)),
         );
         if let Some(language) = translation::translating(machine) {
-            for count in language.grammar.sample_counts() {
-                plurals.extend(words(&naming::plural(machine, thing, count)?));
+            for case in 0..language.grammar.case_count() {
+                let forms = translation::in_case(machine, case, |machine| {
+                    Forms::of(machine, thing, language)
+                })?;
+                all.extend(forms.for_one);
+                readings.extend(forms.labels);
+                plurals.extend(forms.for_several);
             }
             // A line that is not translated speaks of the thing in the source's words.
             let source = translation::in_source(machine, |machine| Vocabulary::of(machine, thing))?;

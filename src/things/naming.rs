@@ -6,6 +6,7 @@ use super::english::{self, Number};
 use super::{doors, features};
 use crate::base::{Entity, List, Map, Name, Outcome, Text, Value};
 use crate::compile::{Appearance, Prose, context};
+use crate::interpreter::joints::Joints;
 use crate::interpreter::phrasebook;
 use crate::interpreter::prose::narrate;
 use crate::interpreter::translation;
@@ -20,6 +21,8 @@ use crate::things::types;
 pub(crate) struct Label {
     pub one: String,
     pub tags: Vec<String>,
+    /// The same, as they stand in brackets.
+    joined_tags: String,
     /// It takes no article.
     is_proper: bool,
 }
@@ -56,6 +59,10 @@ pub(crate) fn label(machine: &mut Machine, thing: Entity) -> Outcome<Label> {
     };
     Ok(Label {
         one,
+        joined_tags: match &tags[..] {
+            [] => String::new(),
+            tags => Joints::of(machine, "and").plain_list(tags),
+        },
         tags,
         is_proper,
     })
@@ -394,7 +401,7 @@ impl Label {
         if self.tags.is_empty() {
             words
         } else {
-            format!("{words} ({})", self.tags.join(", "))
+            format!("{words} ({})", self.joined_tags)
         }
     }
 }

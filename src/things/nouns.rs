@@ -116,10 +116,10 @@ pub(super) fn plural_of_term(
     count: usize,
 ) -> Option<String> {
     let language = translation::translating(machine)?;
-    let one = match terms::term_for(machine, noun, true).map(|term| &term.forms[..]) {
+    let one = match terms::term_for(machine, noun, of, true).map(|term| &term.forms[..]) {
         Some([one]) => terms::render_form(machine, one, of, 1),
         Some(forms) => {
-            let form = &forms[language.grammar.plural_position(count as f64, forms.len())];
+            let form = &forms[language.grammar.plurals.position(count as f64, forms.len())];
             return terms::render_form(machine, form, of, count);
         }
         None => translation::recent_translation(machine, noun)

@@ -5,7 +5,7 @@ use std::fmt::Write;
 
 use anstyle::{AnsiColor, Style};
 
-use crate::base::{Advice, Event, HostValue, Response, ScriptKind, TextPart, series};
+use crate::base::{Advice, Event, HostValue, Response, ScriptKind, TextPart};
 use crate::engine::Captions;
 
 const PLAIN: Style = Style::new();
@@ -142,7 +142,8 @@ impl StoryText {
             ..
         } in advice
         {
-            let numbers = series(recommends.iter().map(u32::to_string), &captions.or);
+            let numbers: Vec<String> = recommends.iter().map(u32::to_string).collect();
+            let numbers = captions.or.series(&numbers);
             let advises = if recommends.is_empty() {
                 String::new()
             } else {
@@ -263,18 +264,48 @@ impl StoryText {
     }
 }
 
-/// Text that a terminal will show and not obey.
+const ISOLATES: std::ops::RangeInclusive<char> = '\u{2066}'..='\u{2068}';
+const END_OF_ISOLATE: char = '\u{2069}';
+
+/// Text that a terminal will show and not obey. It may set the direction of its own words, but
+/// not of what is printed after it, and it may not turn letters round.
 pub(crate) fn printable(text: &str) -> Cow<'_, str> {
-    let is_obeyed = |c: char| {
-        (c.is_control() && c != '\n' && c != '\t')
-            || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-    };
     let is_plain = text.bytes().fold(true, |is_plain, byte| {
         is_plain & (b' '..=b'~').contains(&byte)
     });
-    if is_plain || !text.contains(is_obeyed) {
-        text.into()
-    } else {
-        text.replace(is_obeyed, "\u{fffd}").into()
+    if is_plain {
+        return text.into();
     }
+    let mut safe = String::with_capacity(text.len());
+    for (index, line) in text.split('\n').enumerate() {
+        if index > 0 {
+            safe.push('\n');
+        }
+        push_printable_line(line, &mut safe);
+    }
+    safe.into()
+}
+
+fn push_printable_line(line: &str, safe: &mut String) {
+    let mut open_isolates = 0;
+    for c in line.chars() {
+        // An embedding is the older form of an isolate.
+        let c = match c {
+            '\u{202a}' => '\u{2066}',
+            '\u{202b}' => '\u{2067}',
+            '\u{202c}' => END_OF_ISOLATE,
+            '\u{202d}' | '\u{202e}' => char::REPLACEMENT_CHARACTER,
+            c if c.is_control() && c != '\t' => char::REPLACEMENT_CHARACTER,
+            c => c,
+        };
+        if ISOLATES.contains(&c) {
+            open_isolates += 1;
+        } else if c == END_OF_ISOLATE && open_isolates == 0 {
+            continue;
+        } else if c == END_OF_ISOLATE {
+            open_isolates -= 1;
+        }
+        safe.push(c);
+    }
+    safe.extend(std::iter::repeat_n(END_OF_ISOLATE, open_isolates));
 }

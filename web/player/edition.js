@@ -63,14 +63,26 @@ export function likelyLanguage() {
 }
 
 /**
+ * A language as browsers name it: gettext's `sr@latin` is their `sr-Latn`.
+ * @param {string} code
+ */
+export function browserCode(code) {
+  const [language = "", variant] = code.split("@");
+  if (variant !== "latin" && variant !== "cyrillic") return language;
+  const [first, ...rest] = language.split("-");
+  return [first, variant === "latin" ? "latn" : "cyrl", ...rest].join("-");
+}
+
+/**
  * What a language calls itself, and which way it is written.
  * @param {string} code
  */
 export function aboutLanguage(code) {
+  const tag = browserCode(code);
   try {
-    const { script = "" } = new Intl.Locale(code).maximize();
+    const { script = "" } = new Intl.Locale(tag).maximize();
     const isRightToLeft = ["Arab", "Hebr", "Thaa", "Syrc", "Nkoo", "Adlm", "Rohg"].includes(script);
-    const name = new Intl.DisplayNames(code, { type: "language" }).of(code) ?? code;
+    const name = new Intl.DisplayNames(tag, { type: "language" }).of(tag) ?? code;
     return { name, direction: isRightToLeft ? "rtl" : "ltr" };
   } catch {
     // A PO file can have any name.

@@ -3,7 +3,7 @@
 import { fill, isField, make, once, part } from "../page/story/dom.js";
 import { Book, hasEnded } from "./book.js";
 import { ask } from "./client.js";
-import { aboutLanguage, applyTheme, edition, languages, likelyLanguage } from "./edition.js";
+import { aboutLanguage, applyTheme, browserCode, edition, languages, likelyLanguage } from "./edition.js";
 import { applySettings, reportProblem, showMenu } from "./menu.js";
 import { announce, button, isWorking, working } from "./notices.js";
 import { Session } from "./session.js";
@@ -28,7 +28,7 @@ async function move(chosen) {
 function showAll(isFirstPage) {
   const { state, words } = session;
   if (!state) return;
-  document.documentElement.lang = session.language;
+  document.documentElement.lang = browserCode(session.language);
   document.documentElement.dir = aboutLanguage(session.language).direction;
   part("lines").ariaLabel = words.story ?? null;
   showHead(state);

@@ -1,10 +1,24 @@
-import { workspace } from "vscode";
+import { type ExtensionContext, workspace } from "vscode";
 import { LanguageClient } from "vscode-languageclient/node";
 
 let client: LanguageClient | undefined;
 
-export async function activate(): Promise<void> {
+export async function activate(context: ExtensionContext): Promise<void> {
+  if (workspace.isTrusted) {
+    await start(context);
+  } else {
+    context.subscriptions.push(workspace.onDidGrantWorkspaceTrust(() => start(context)));
+  }
+}
+
+export async function deactivate(): Promise<void> {
+  await client?.stop();
+}
+
+async function start(context: ExtensionContext): Promise<void> {
   const command = workspace.getConfiguration("thorp").get<string>("path", "thorp");
+  // Windows looks for a command in the current folder first, which must not be the workspace.
+  const options = { cwd: context.extensionPath };
   const documentSelector = [
     ...["file", "untitled"].flatMap((scheme) => [
       { scheme, language: "osl" },
@@ -12,11 +26,8 @@ export async function activate(): Promise<void> {
     ]),
     { scheme: "file", pattern: "**/{thorp,world}.toml" },
     { scheme: "file", pattern: "**/world/*.toml" },
+    { scheme: "file", pattern: "**/locale/*.po" },
   ];
-  client = new LanguageClient("thorp", "Thorp", { command, args: ["lsp"] }, { documentSelector });
+  client = new LanguageClient("thorp", "Thorp", { command, args: ["lsp"], options }, { documentSelector });
   await client.start();
-}
-
-export async function deactivate(): Promise<void> {
-  await client?.stop();
 }

@@ -88,10 +88,8 @@ pub(super) fn diagnostics(
         .iter()
         .chain(project.analysis.diagnostics());
     all.filter_map(|diagnostic| {
-        let (uri, range) = match project
-            .marked(diagnostic)
-            .and_then(|span| project.place(span))
-        {
+        let in_source = project.marked(diagnostic).and_then(|at| project.place(at));
+        let (uri, range) = match in_source.or_else(|| project.place_in_translation(diagnostic)) {
             Some(place) => place,
             None => (project.open.values().next()?.0.clone(), Range::default()),
         };
@@ -205,6 +203,16 @@ impl Project {
 
     fn marked(&self, diagnostic: &Diagnostic) -> Option<Span> {
         self.analysis.marked(diagnostic.place.as_ref()?)
+    }
+
+    /// The whole line. The analysis keeps no sources of PO files.
+    fn place_in_translation(&self, diagnostic: &Diagnostic) -> Option<(String, Range)> {
+        let place = diagnostic.place.as_ref()?;
+        let uri = self.uri(self.analysis.translation_at(&place.file)?)?;
+        let line = place.line as u32 - 1;
+        let length = place.source.encode_utf16().count() as u32;
+        let [start, end] = [0, length].map(|character| lsp_types::Position { line, character });
+        Some((uri, Range { start, end }))
     }
 
     /// With the URI as the editor spelt it.

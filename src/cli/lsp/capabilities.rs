@@ -8,9 +8,9 @@ use lsp_types::{
     WorkspaceServerCapabilities,
 };
 
-pub(super) fn introduction() -> InitializeResult {
+pub(super) fn introduction(can_prepare_rename: bool) -> InitializeResult {
     InitializeResult {
-        capabilities: capabilities(),
+        capabilities: capabilities(can_prepare_rename),
         server_info: Some(ServerInfo {
             name: "thorp".to_owned(),
             version: Some(env!("CARGO_PKG_VERSION").to_owned()),
@@ -18,7 +18,7 @@ pub(super) fn introduction() -> InitializeResult {
     }
 }
 
-fn capabilities() -> ServerCapabilities {
+fn capabilities(can_prepare_rename: bool) -> ServerCapabilities {
     let sync = TextDocumentSyncOptions {
         open_close: Some(true),
         change: Some(TextDocumentSyncKind::FULL),
@@ -45,7 +45,10 @@ fn capabilities() -> ServerCapabilities {
         references_provider: Some(OneOf::Left(true)),
         document_symbol_provider: Some(OneOf::Left(true)),
         document_formatting_provider: Some(OneOf::Left(true)),
-        rename_provider: Some(OneOf::Right(rename)),
+        rename_provider: Some(match can_prepare_rename {
+            true => OneOf::Right(rename),
+            false => OneOf::Left(true),
+        }),
         workspace: Some(WorkspaceServerCapabilities {
             workspace_folders: Some(folders),
             file_operations: None,
@@ -57,7 +60,7 @@ fn capabilities() -> ServerCapabilities {
 /// Asks to be told when a game's file changes on disk.
 pub(super) fn file_watch() -> RegistrationParams {
     let watcher = FileSystemWatcher {
-        glob_pattern: GlobPattern::String("**/*.{osl,dat,toml,png}".to_owned()),
+        glob_pattern: GlobPattern::String("**/*.{osl,dat,toml,png,po}".to_owned()),
         kind: None,
     };
     let options = DidChangeWatchedFilesRegistrationOptions {

@@ -101,7 +101,10 @@ impl Server {
         self.can_watch = params
             .get("capabilities.workspace.didChangeWatchedFiles.dynamicRegistration")
             .unwrap_or(false);
-        answers::reply(capabilities::introduction())
+        let can_prepare_rename = params
+            .get("capabilities.textDocument.rename.prepareSupport")
+            .unwrap_or(false);
+        answers::reply(capabilities::introduction(can_prepare_rename))
     }
 
     fn take_notice(&mut self, notice: &Notification) -> Result<(), Stop> {

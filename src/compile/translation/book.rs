@@ -1,7 +1,7 @@
 //! The usable entries of one language's PO files.
 
 use super::{Translatable, Use};
-use crate::base::{FileId, Map, Outcome, Sources, Span, po};
+use crate::base::{FileId, Map, Outcome, Sources, Span, fold, po};
 
 #[derive(Default)]
 pub(crate) struct Book(Map<String, (String, Span)>);
@@ -16,16 +16,22 @@ impl Book {
             .zip(places)
             .filter(|(entry, _)| !entry.obsolete && !po::is_fuzzy(entry))
         {
-            self.0.extend(
-                po::translation(entry).map(|text| (po::key_of(entry), (text.to_owned(), place))),
-            );
+            if let Some(text) = po::translation(entry) {
+                let key = Book::key(entry.msgctxt.as_deref().unwrap_or_default(), &entry.msgid);
+                self.0.insert(key, (text.to_owned(), place));
+            }
         }
         Ok(())
     }
 
+    /// A context may be a script's name, and names ignore letter case.
+    pub fn key(context: &str, text: &str) -> String {
+        po::key(&fold(context), text)
+    }
+
     pub fn get(&self, context: &str, text: &str) -> Option<(&str, Span)> {
         self.0
-            .get(&po::key(context, text))
+            .get(&Book::key(context, text))
             .map(|(text, place)| (&**text, *place))
     }
 
@@ -36,9 +42,14 @@ impl Book {
     /// An entry written by hand may leave out the context, and may give one word of a list. A later
     /// file's wins.
     pub fn find(&self, line: &Translatable) -> Option<(String, Span)> {
+        let owner = line.owner_as_context();
+        let owner = owner.filter(|_| matches!(line.usage, Use::Prose(..)));
+        let of_owner = owner.and_then(|owner| self.get(owner, &line.text));
+        let of_line = self.get(&line.context, &line.text);
         let found = [
             self.get("", &line.text),
-            self.get(&line.context, &line.text),
+            of_owner,
+            of_line.filter(|_| !line.context.is_empty()),
         ];
         let whole = found
             .into_iter()

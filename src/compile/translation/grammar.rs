@@ -1,30 +1,29 @@
 //! The rules of a language: its plurals from CLDR, and the rest from its PO file.
 
-use intl_pluralrules::{PluralRuleType, PluralRules};
-use unic_langid::LanguageIdentifier;
-
-use super::Book;
-use crate::base::{Faults, Value, capitalized, excerpt, fault, same_name};
+use super::{Book, Plurals};
+use crate::base::{Faults, capitalized, excerpt, fault, same_name};
 
 /// How a noun's entry names its gender, in the order of a selector's choices.
 const GENDERS: [&str; 3] = ["m", "f", "n"];
 
+/// The translation of an entry of rules, in a language that has no such rules.
+const NONE: &str = "-";
+
 pub(crate) struct Grammar {
-    rules: Option<PluralRules>,
-    /// The plural categories that whole numbers have, in CLDR's order, each with a number that has
-    /// it.
-    categories: Vec<(u8, usize)>,
+    pub plurals: Plurals,
     /// These three have their longest patterns first.
     contractions: Vec<(String, String)>,
     plural_endings: Vec<(String, String)>,
     gender_endings: Vec<(String, String)>,
     noun_joints: Vec<String>,
     pronouns: Vec<String>,
+    cases: Vec<String>,
+    postpositions: Vec<String>,
 }
 
 impl Grammar {
     /// The entries that hold rules: each one's context, an example in English, and what it is for.
-    pub const ENTRIES: [[&str; 3]; 5] = [
+    pub const ENTRIES: [[&str; 3]; 7] = [
         [
             "CONTRACTIONS",
             "can not=cannot, a e*=an e",
@@ -52,18 +51,37 @@ impl Grammar {
             "he/she/they, him/her/them",
             "Placeholders that go by the person last named.",
         ],
+        [
+            "CASES",
+            "nom, acc, dat",
+            "Names for the grammatical cases, or - for none. <acc(self)> puts something \
+             in one, and <case: he/him/him> gives its forms.",
+        ],
+        [
+            "POSTPOSITIONS",
+            "ago, aside",
+            "Those of the PREPOSITIONS that follow their noun, or - for none.",
+        ],
     ];
 
     pub(super) fn new(code: &str, book: &Book, faults: &mut Faults) -> Grammar {
-        let [contractions, plurals, genders, joints, pronouns] =
-            Self::ENTRIES.map(|[context, example, _]| {
-                let entry = book.get(context, example);
-                Vec::from_iter(entry.into_iter().flat_map(|(text, place)| {
-                    super::split(example, text)
-                        .into_iter()
-                        .map(move |item| (item, place))
-                }))
-            });
+        let [
+            contractions,
+            plurals,
+            genders,
+            joints,
+            pronouns,
+            cases,
+            postpositions,
+        ] = Self::ENTRIES.map(|[context, example, _]| {
+            let entry = book.get(context, example);
+            Vec::from_iter(entry.into_iter().flat_map(|(text, place)| {
+                super::split(example, text)
+                    .into_iter()
+                    .filter(|item| item != NONE)
+                    .map(move |item| (item, place))
+            }))
+        });
         let [contractions, plural_endings, gender_endings] =
             [contractions, plurals, genders].map(|items| {
                 let mut pairs = Vec::new();
@@ -85,59 +103,30 @@ impl Grammar {
                 pairs.sort_by_key(|(from, _)| usize::MAX - from.len());
                 pairs
             });
-        let [noun_joints, pronouns] =
-            [joints, pronouns].map(|items| items.into_iter().map(|(item, _)| item).collect());
-        let rules = [code, code.split('-').next().unwrap_or(code)]
-            .into_iter()
-            .find_map(|code| {
-                PluralRules::create(
-                    code.parse::<LanguageIdentifier>().ok()?,
-                    PluralRuleType::CARDINAL,
-                )
-                .ok()
-            });
-        let category = |count: usize| Some((rules.as_ref()?.select(count).ok()? as u8, count));
-        let mut categories: Vec<_> = (1..200).chain([0]).filter_map(category).collect();
-        categories.sort_by_key(|(category, _)| *category);
-        categories.dedup_by_key(|(category, _)| *category);
+        let words = |items: Vec<(String, _)>| items.into_iter().map(|(item, _)| item).collect();
         Grammar {
-            rules,
-            categories,
+            plurals: Plurals::of(code),
             contractions,
             plural_endings,
             gender_endings,
-            noun_joints,
-            pronouns,
+            noun_joints: words(joints),
+            pronouns: words(pronouns),
+            cases: words(cases),
+            postpositions: words(postpositions),
         }
     }
 
-    /// One number for each plural form, in the order of a selector's choices.
-    pub fn sample_counts(&self) -> Vec<usize> {
-        if self.categories.len() < 2 {
-            vec![1, 2]
-        } else {
-            self.categories.iter().map(|(_, count)| *count).collect()
-        }
+    /// A language that names no case has one.
+    pub fn case_count(&self) -> usize {
+        self.cases.len().max(1)
     }
 
-    /// The choice for a number. With fewer choices than the language has forms, the first is the
-    /// singular.
-    pub fn plural_position(&self, count: f64, choices: usize) -> usize {
-        let mut shown = String::new();
-        Value::write_number(count, &mut shown);
-        let category = |number: &str| Some(self.rules.as_ref()?.select(number).ok()? as u8);
-        let position = match category(&shown).filter(|_| self.categories.len() > 1) {
-            Some(own) if choices < self.categories.len() => {
-                usize::from(Some(own) != category("1")) * choices
-            }
-            Some(own) => self
-                .categories
-                .iter()
-                .position(|(known, _)| *known == own)
-                .unwrap_or(choices),
-            None => usize::from(shown != "1"),
-        };
-        position.min(choices.saturating_sub(1))
+    pub(super) fn cases(&self) -> &[String] {
+        &self.cases
+    }
+
+    pub fn postpositions(&self) -> &[String] {
+        &self.postpositions
     }
 
     pub fn plural(&self, noun: &str) -> String {

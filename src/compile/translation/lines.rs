@@ -17,6 +17,7 @@ pub(crate) mod context {
     pub const FEATURE: &str = "FEATURE";
     pub const VERBS: &str = "VERBS";
     pub const WORDS: &str = "WORDS";
+    pub const ALL: [&str; 5] = [NOUN, ADJECTIVE, FEATURE, VERBS, WORDS];
 }
 
 pub(super) const CATALOGUE_LOCALS: [(Name, Slot); 3] =
@@ -25,10 +26,13 @@ pub(super) const CATALOGUE_LOCALS: [(Name, Slot); 3] =
 /// The parameters of built-ins whose text may come to be shown.
 const SHOWN_PARAMETERS: [&str; 3] = ["text", "value", "list"];
 
+#[derive(Clone)]
 pub(crate) struct Translatable<'p> {
     pub context: String,
     pub text: String,
     pub usage: Use<'p>,
+    /// The name of the script, type or entity that has it. It may be empty.
+    owner: Text,
     /// Whether stars in it, and in its translations, are emphasis.
     pub has_emphasis: bool,
     /// What it belongs to and what it is there, for the translator.
@@ -44,6 +48,7 @@ pub(crate) struct Translatable<'p> {
     pub span: Option<Span>,
 }
 
+#[derive(Clone)]
 pub(crate) enum Use<'p> {
     /// With the local names that a translation may use.
     Prose(&'p Prose, Arc<[(Name, Slot)]>),
@@ -58,16 +63,46 @@ pub(crate) struct Translatables<'p> {
     /// The variables and properties that the engine or a placeholder shows.
     pub shown: Set<Name>,
     /// What the next lines belong to.
-    pub owner: String,
+    pub owner: Owner,
     program: &'p Program,
     locals: Arc<[(Name, Slot)]>,
     /// An inherited line is met once for each type.
     seen: Set<Span>,
     /// Constants that are worth translating only if what holds them turns out to be shown.
-    held: Vec<(Name, &'p Value, String, Span)>,
+    held: Vec<(Name, &'p Value, Owner, Span)>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Owner {
+    /// As the translator reads it.
+    title: String,
+    name: Text,
+}
+
+impl Owner {
+    pub fn new(title: String, name: &str) -> Owner {
+        Owner {
+            title,
+            name: name.into(),
+        }
+    }
+
+    pub fn nameless(title: &str) -> Owner {
+        Owner::new(title.to_owned(), "")
+    }
 }
 
 impl Translatable<'_> {
+    /// The `msgctxt` that translates it apart from others that read the same.
+    pub fn owner_as_context(&self) -> Option<&str> {
+        let can_differ = match self.usage {
+            Use::Prose(..) => true,
+            Use::Text => ["", context::NOUN].contains(&&*self.context),
+            _ => false,
+        };
+        (can_differ && !self.owner.is_empty()).then_some(&*self.owner)
+    }
+
     /// Whether it is the phrasebook's. Any other prose has no context, or its line's id.
     pub fn is_phrase(&self) -> bool {
         !self.context.is_empty() && !LineTags::is_id(&self.context)
@@ -119,21 +154,20 @@ impl<'p> Translatables<'p> {
             Name::INSCRIPTION,
             Name::COLOR,
         ];
-        let (all, owner, locals, seen, held) = Default::default();
         let mut lines = Translatables {
-            all,
+            all: Vec::new(),
             shown: shown.into_iter().collect(),
-            owner,
+            owner: Owner::nameless(""),
             program,
-            locals,
-            seen,
-            held,
+            locals: Arc::default(),
+            seen: Set::default(),
+            held: Vec::new(),
         };
         for script in &program.scripts {
             lines.script(script);
         }
         for define in &program.defines {
-            lines.owner = format!("define {}", define.name);
+            lines.owner = Owner::new(format!("define {}", define.name), &define.name);
             lines.locals = Arc::default();
             lines.expr(&define.body, true);
         }
@@ -143,7 +177,7 @@ impl<'p> Translatables<'p> {
             lines.owner = owner;
             lines.value_of(name, value, Some(span));
         }
-        lines.owner = "the calendar".to_owned();
+        lines.owner = Owner::nameless("the calendar");
         for season in &program.settings.calendar.seasons {
             lines.add("", season, Use::Text, "a season", None);
         }
@@ -158,11 +192,12 @@ impl<'p> Translatables<'p> {
         what: &str,
         span: Option<Span>,
     ) {
-        let about = format!("{}: {what}", self.owner);
+        let about = format!("{}: {what}", self.owner.title);
         self.all.push(Translatable {
             context: context.to_owned(),
             text: text.trim().to_owned(),
             usage,
+            owner: self.owner.name.clone(),
             has_emphasis: false,
             about,
             span,
@@ -220,7 +255,7 @@ impl<'p> Translatables<'p> {
     }
 
     fn script(&mut self, script: &'p Script) {
-        self.owner = script.title();
+        self.owner = Owner::new(script.title(), script.name());
         let names = script
             .parameters
             .iter()
@@ -415,21 +450,22 @@ impl<'p> Translatables<'p> {
         let catalogue = &self.program.catalogue;
         self.locals = CATALOGUE_LOCALS.into();
         for kind in catalogue.features.values() {
-            self.owner = format!("feature_type \"{}\"", kind.name);
+            self.owner = Owner::new(format!("feature_type \"{}\"", kind.name), &kind.name);
             self.behavior(&kind.states, &kind.actions, None);
             for line in kind.appearance.lines() {
                 self.prose("", line, "while it is active");
             }
         }
         for (name, component) in &catalogue.components {
-            self.owner = format!("component_type \"{name}\"");
+            self.owner = Owner::new(format!("component_type \"{name}\""), name);
             if let Some(description) = &component.description {
                 self.prose("", description, "description");
             }
         }
         let mut features = Map::<&Text, Span>::default();
         for known in catalogue.types.values() {
-            self.owner = format!("{} \"{}\"", known.kind.word(), known.name);
+            let title = format!("{} \"{}\"", known.kind.word(), known.name);
+            self.owner = Owner::new(title, &known.name);
             for (&name, default) in &known.defaults {
                 match &default.node {
                     Node::Prose(prose) => self.prose("", prose, self.program.names.text(name)),
@@ -457,7 +493,7 @@ impl<'p> Translatables<'p> {
                 }
             }
         }
-        self.owner = "the catalogue".to_owned();
+        self.owner = Owner::nameless("the catalogue");
         for (name, span) in features {
             self.add(context::FEATURE, name, Use::Text, "a feature", Some(span));
         }
@@ -510,7 +546,7 @@ impl<'p> Translatables<'p> {
             .into_iter()
             .chain(parameters.zip(3..))
             .collect();
-        self.owner = "the phrasebook".to_owned();
+        self.owner = Owner::nameless("the phrasebook");
         for (key, lines) in &program.catalogue.phrases {
             let context = key.to_uppercase();
             let span = lines.first().map(|first| first.span);
@@ -527,7 +563,7 @@ impl<'p> Translatables<'p> {
                 ),
             }
         }
-        self.owner = "the grammar".to_owned();
+        self.owner = Owner::nameless("the grammar");
         let span = program
             .catalogue
             .phrases

@@ -1,17 +1,21 @@
 //! A game's wording in another language, compiled from PO files.
 
 mod book;
+mod cases;
 mod grammar;
 mod lines;
 mod placeholders;
+mod plurals;
 
 pub(crate) use book::Book;
 pub(crate) use grammar::Grammar;
-pub(crate) use lines::{Translatable, Translatables, Use, context};
+pub(crate) use lines::{Owner, Translatable, Translatables, Use, context};
 
 use super::{Program, Prose};
-use crate::base::{Faults, Map, Name, Set, Sources, Span, fault, po};
+use crate::base::{Faults, Map, Name, Set, Sources, Span, excerpt, fault, fold, po};
+use crate::syntax::ast::LineTags;
 use placeholders::Checker;
+use plurals::Plurals;
 
 pub(crate) struct Language {
     #[cfg(feature = "tools")]
@@ -25,7 +29,11 @@ pub(crate) struct Language {
     pub sayings: Map<String, Translation>,
     /// By the place of the selector's subject.
     pub selectors: Map<Span, Selection>,
+    /// The case that a placeholder asks for, by the place of its value.
+    pub cases: Map<Span, usize>,
     terms: Map<String, Term>,
+    /// Those that are only for one script, type or entity, whose folded name is their context.
+    owned_terms: Map<String, Term>,
     lists: Map<String, Vec<String>>,
 }
 
@@ -53,6 +61,8 @@ pub(crate) enum Selection {
     Agreement,
     /// It has no subject, and goes by the person last named.
     Pronoun,
+    /// It goes by the case that was asked for.
+    Case,
 }
 
 impl Language {
@@ -63,18 +73,19 @@ impl Language {
         is_in_world: &dyn Fn(Name) -> bool,
         faults: &mut Faults,
     ) -> Language {
-        let (prose, sayings, selectors, terms, lists) = Default::default();
         let grammar = Grammar::new(code, book, faults);
         let language = Language {
             #[cfg(feature = "tools")]
             code: code.to_owned(),
             sources,
             grammar,
-            prose,
-            sayings,
-            selectors,
-            terms,
-            lists,
+            prose: Map::default(),
+            sayings: Map::default(),
+            selectors: Map::default(),
+            cases: Map::default(),
+            terms: Map::default(),
+            owned_terms: Map::default(),
+            lists: Map::default(),
         };
         let mut checker = Checker {
             program,
@@ -84,7 +95,13 @@ impl Language {
         };
         let mut unclaimed: Set<&str> = book.keys().collect();
         for line in lines {
-            unclaimed.swap_remove(&*po::key(&line.context, &line.text));
+            unclaimed.swap_remove(&*Book::key(&line.context, &line.text));
+            if let Some(owner) = line.owner_as_context() {
+                unclaimed.swap_remove(&*Book::key(owner, &line.text));
+            }
+            if let Err(fault) = checker.add_owned_term(line, book) {
+                faults.push(fault.warning("translation"));
+            }
             match book
                 .find(line)
                 .map(|(text, place)| (checker.add(line, &text, place), place))
@@ -109,6 +126,9 @@ impl Language {
                 );
             }
         }
+        checker
+            .language
+            .warn_of_contexts(book, &unclaimed, lines, faults);
         // A save or a script may hold a text that the game's files do not list.
         for key in unclaimed
             .into_iter()
@@ -128,6 +148,52 @@ impl Language {
 
     pub fn term(&self, context: &str, text: &str) -> Option<&Term> {
         self.terms.get(&po::key(context, text))
+    }
+
+    pub fn has_owned_terms(&self) -> bool {
+        !self.owned_terms.is_empty()
+    }
+
+    pub fn owned_term(&self, owner: &str, text: &str) -> Option<&Term> {
+        self.owned_terms.get(&Book::key(owner, text))
+    }
+
+    /// Warns of entries for a line of the game, whose context is the name of nothing that has it.
+    fn warn_of_contexts(
+        &self,
+        book: &Book,
+        unclaimed: &Set<&str>,
+        lines: &[Translatable],
+        faults: &mut Faults,
+    ) {
+        let mut owners: Map<&str, Set<&str>> = Map::default();
+        let mut known_contexts = Set::from_iter(context::ALL.map(fold));
+        for line in lines {
+            let of_text = owners.entry(&line.text).or_default();
+            of_text.extend(line.owner_as_context());
+            known_contexts.insert(fold(&line.context));
+        }
+        for (context, text) in unclaimed.iter().filter_map(|key| key.split_once('\u{4}')) {
+            if let Some(owners) = owners.get(text)
+                && !known_contexts.contains(context)
+                && !LineTags::is_id(context)
+                && let Some((_, place)) = book.get(context, text)
+            {
+                let mut fault = fault!(
+                    place =>
+                    "this translation is never used: nothing called \"{}\" has its line",
+                    excerpt(context)
+                );
+                fault = match owners.first() {
+                    Some(owner) => fault.hint(format!(
+                        "a `msgctxt` names the script, type or entity that has the line, such as \
+                         \"{owner}\""
+                    )),
+                    None => fault.hint("keep the `msgctxt` that `thorp strings` gives it"),
+                };
+                faults.push(fault.warning("translation"));
+            }
+        }
     }
 
     /// A list of the phrasebook, by its folded name.
@@ -167,6 +233,21 @@ impl Language {
 }
 
 impl Checker<'_> {
+    /// A text is found by its words when it is shown, so its owner's entry is kept beside the
+    /// common one.
+    fn add_owned_term(&mut self, line: &Translatable, book: &Book) -> crate::base::Outcome {
+        if let Use::Text = line.usage
+            && let Some(owner) = line.owner_as_context()
+            && let Some((text, place)) = book.get(owner, &line.text)
+        {
+            let term = self.term(&line.text, text, place);
+            let term = term.map_err(|fault| fault.unplaced().at(place))?;
+            let key = Book::key(owner, &line.text);
+            self.language.owned_terms.insert(key, term);
+        }
+        Ok(())
+    }
+
     fn add(&mut self, line: &Translatable, text: &str, place: Span) -> crate::base::Outcome {
         let key = po::key(&line.context, &line.text);
         match &line.usage {
@@ -209,9 +290,9 @@ impl Checker<'_> {
     }
 }
 
-/// The items of a list, which are one to a line if its source's are.
+/// The items of a list, which are one to a line if its source's are, or are laid out in columns.
 fn split(source: &str, text: &str) -> Vec<String> {
-    let separators: &[char] = if source.contains('\n') {
+    let separators: &[char] = if source.contains('\n') || source.contains("  ") {
         &['\n']
     } else {
         &[',', '、', '，', '،']

@@ -62,7 +62,7 @@ impl Checker<'_> {
         let file = self.language.sources.add("a translation", text.to_owned());
         let sources = &self.language.sources;
         let limits = &program.settings.limits;
-        let tree = SourceReader::new(
+        let mut tree = SourceReader::new(
             sources,
             file,
             &mut self.names,
@@ -70,6 +70,7 @@ impl Checker<'_> {
             &mut Faults::default(),
         )
         .lone_prose()?;
+        self.take_cases(&mut tree)?;
         let mut prose = program.typed(&self.names, Context::pure("a placeholder"), |compiler| {
             for &(name, slot) in locals.iter().chain(&source.locals) {
                 compiler.scope.see(name, slot);
@@ -217,7 +218,10 @@ impl Checker<'_> {
                 } else {
                     Selection::Agreement
                 };
-                self.language.selectors.insert(subject.span, selection);
+                self.language
+                    .selectors
+                    .entry(subject.span)
+                    .or_insert(selection);
             } else if let Part::Alternatives { choices, salt } = part {
                 let span = choices.first().map_or(prose.span, |first| first.span);
                 match self.pronoun(choices).or_else(|| {

@@ -18,6 +18,7 @@ pub(in crate::interpreter) fn write_agreeing(
     let selection = translation::translating(machine)
         .and_then(|language| language.selectors.get(&subject.span).copied());
     let position = match selection {
+        Some(Selection::Case) => machine.language_mode.case,
         Some(selection) if choices.len() > 1 => agree(machine, selection, subject, choices.len())?,
         _ => prose::select(machine, subject, choices.len())?,
     };
@@ -52,11 +53,14 @@ fn agree(
             None => 2,
         },
         (_, Value::Whole(count)) => {
-            return Ok(language.grammar.plural_position(count as f64, choices));
+            return Ok(language.grammar.plurals.position(count as f64, choices));
         }
-        (_, Value::Real(count)) => return Ok(language.grammar.plural_position(count, choices)),
+        (_, Value::Real(count)) => return Ok(language.grammar.plurals.position(count, choices)),
         (_, Value::List(list)) => {
-            return Ok(language.grammar.plural_position(list.len() as f64, choices));
+            return Ok(language
+                .grammar
+                .plurals
+                .position(list.len() as f64, choices));
         }
         (Selection::Agreement, Value::Entity(entity)) => {
             prose::note_named(machine, entity)?;
@@ -91,9 +95,9 @@ fn gender_of_noun(machine: &Machine, noun: &str, of: Option<Entity>) -> usize {
     let Some(language) = translation::translating(machine) else {
         return 0;
     };
-    let term = terms::term_for(machine, noun, of.is_some());
+    let term = terms::term_for(machine, noun, of, of.is_some());
     let by_ending = || match term {
-        Some(term) => language.grammar.gender(term.forms[0].prose.as_plain()?),
+        Some(term) => language.grammar.gender(&language.plain_form(term, 0)?),
         None => language
             .grammar
             .gender(&translation::recent_translation(machine, noun)?),

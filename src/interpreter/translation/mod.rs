@@ -20,6 +20,8 @@ pub(crate) struct LanguageMode<'a> {
     pub(super) is_translating: bool,
     /// False in a phrase, whose values are in the reader's language already.
     pub(super) translates_values: bool,
+    /// The grammatical case that has been asked for, by its position among the language's.
+    pub(super) case: usize,
 }
 
 /// What was rendered lately, each with its translation.
@@ -91,6 +93,18 @@ pub(crate) fn for_reader<'a, T>(
         },
         work,
     )
+}
+
+pub(crate) fn in_case<'a, T>(
+    machine: &mut Machine<'a>,
+    case: usize,
+    work: impl FnOnce(&mut Machine<'a>) -> T,
+) -> T {
+    let mode = LanguageMode {
+        case,
+        ..machine.language_mode
+    };
+    with_language_mode(machine, mode, work)
 }
 
 #[inline]

@@ -22,7 +22,7 @@ fn translated_term(machine: &mut Machine, text: &Text, of: Option<Entity>, is_no
     if translation::translating(machine).is_none() {
         return text.clone();
     }
-    let rendered = term_for(machine, text, is_noun)
+    let rendered = term_for(machine, text, of, is_noun)
         .and_then(|term| render_form(machine, &term.forms[0], of, 1));
     rendered
         .or_else(|| translation::recent_translation(machine, text))
@@ -56,8 +56,20 @@ pub(crate) fn source_noun(machine: &mut Machine, entity: Entity) -> Outcome<Opti
 }
 
 /// "well" is one word as what a thing is called, and may be another as a value.
-pub(crate) fn term_for<'a>(machine: &Machine<'a>, text: &str, is_noun: bool) -> Option<&'a Term> {
+pub(crate) fn term_for<'a>(
+    machine: &Machine<'a>,
+    text: &str,
+    of: Option<Entity>,
+    is_noun: bool,
+) -> Option<&'a Term> {
     let language = translation::translating(machine)?;
+    if language.has_owned_terms() {
+        for owner in owners(machine, of) {
+            if let Some(term) = language.owned_term(&owner, text) {
+                return Some(term);
+            }
+        }
+    }
     let contexts = if is_noun {
         [context::NOUN, ""]
     } else {
@@ -66,6 +78,19 @@ pub(crate) fn term_for<'a>(machine: &Machine<'a>, text: &str, is_noun: bool) -> 
     contexts
         .into_iter()
         .find_map(|context| language.term(context, text))
+}
+
+/// The names that an entry's context may give: the entity's, its type's, or the running script's.
+fn owners(machine: &Machine, of: Option<Entity>) -> Vec<Text> {
+    let mut owners = Vec::new();
+    if let Some(entity) = of {
+        owners.push(machine.world.id(entity));
+        owners.extend(machine.world.stored(entity, Name::TYPE).as_text().cloned());
+    }
+    if let Some(frame) = machine.run.frames.last() {
+        owners.push(machine.program.script(frame.script).name().into());
+    }
+    owners
 }
 
 pub(crate) fn render_form(

@@ -1,8 +1,8 @@
 //! Draws the map as SVG.
 
 mod borders;
-mod labels;
-mod lettering;
+pub(crate) mod labels;
+pub(crate) mod lettering;
 mod path;
 mod scenery;
 
@@ -18,7 +18,7 @@ use crate::world::{Atlas, NO_ZONE};
 use borders::Border;
 use labels::{Label, Rank};
 use lettering::Lettering;
-pub(crate) use lettering::{live_text, outlines};
+pub(crate) use lettering::live_text;
 use scenery::Terrain;
 
 /// Of the longer side, in pixels.

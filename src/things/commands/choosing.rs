@@ -2,7 +2,8 @@
 
 use super::meanings::{Meaning, Sense};
 use super::{Puzzle, Turn, Understood};
-use crate::base::{Entity, Outcome, Set, series};
+use crate::base::{Entity, Outcome, Set};
+use crate::interpreter::joints::Joints;
 use crate::interpreter::{About, phrasebook};
 use crate::things::actions::Obstacle;
 use crate::things::deeds::{Acted, Deed, Refusal, Verb};
@@ -164,7 +165,10 @@ impl<'a> Turn<'_, 'a> {
         things.dedup();
         let mut readings = Set::default();
         for &thing in things.iter().filter(|_| things.len() > 1) {
-            readings.insert(naming::definite(self.machine, thing)?);
+            let reading = phrasebook::in_case_of(self.machine, "which", |machine| {
+                naming::definite(machine, thing)
+            });
+            readings.insert(reading?);
         }
         let is_player = state::player(self.machine) == Some(self.request.actor);
         let referents = state::referents(self.machine);
@@ -174,8 +178,8 @@ impl<'a> Turn<'_, 'a> {
         } else if is_player {
             referents.offered = things;
         }
-        let or = phrasebook::phrase(self.machine, "or", About::default())?;
-        let question = Refusal::Phrase("which", About::what(series(readings, &or)));
+        let readings = Joints::of(self.machine, "or").series(&Vec::from_iter(readings));
+        let question = Refusal::Phrase("which", About::what(readings));
         question
             .tell(self.machine, self.request.actor)
             .map(|_| None)

@@ -5,6 +5,7 @@ mod meanings;
 mod naming;
 mod refusing;
 mod several;
+mod word_order;
 
 use super::deeds::{Acted, Deed, Length, Refusal, Verb};
 use super::going::{self, Way};
@@ -12,7 +13,7 @@ use super::matching::{self, Matches, are_fillers, words};
 use super::verbs::Common;
 use super::{sight, state, talking};
 use crate::base::{Entity, Minutes, Name, Outcome, Text};
-use crate::interpreter::{Machine, phrasebook, prose};
+use crate::interpreter::{Machine, phrasebook, prose, translation};
 use meanings::{Meaning, Sense};
 #[cfg(feature = "tools")]
 pub(crate) use refusing::starts_with_verb;
@@ -108,13 +109,17 @@ impl<'a> Turn<'_, 'a> {
     /// A comma counts as "and", and what others carry as in sight, only if the line makes no sense
     /// without.
     fn carry_out(&mut self) -> Outcome<Acted> {
-        const COMMAS: [char; 3] = [',', '，', '、'];
+        const COMMAS: [char; 4] = [',', '，', '、', '،'];
         let text = self.request.text;
-        let mut spellings = vec![self.typed_words(text)];
+        let mut spellings = vec![self.typed_words(text)?];
         if text.contains(COMMAS) {
             let and = phrasebook::phrase_list(self.machine, "and");
             let and = format!(" {} ", and.first().unwrap_or(&""));
-            spellings.push(self.typed_words(&text.replace(COMMAS, &and)));
+            spellings.push(self.typed_words(&text.replace(COMMAS, &and))?);
+        }
+        if let Some(language) = translation::translating(self.machine) {
+            let turned = self.with_verb_first(&spellings[0], language);
+            spellings.extend(turned);
         }
         let mut puzzle = Puzzle::NoVerb;
         for is_wider in [false, true] {
@@ -136,14 +141,16 @@ impl<'a> Turn<'_, 'a> {
             .map(|()| Acted::NotUnderstood)
     }
 
-    fn typed_words(&self, text: &str) -> Vec<String> {
+    fn typed_words(&mut self, text: &str) -> Outcome<Vec<String>> {
         const MOST_WORDS: usize = 100;
-        let typed = matching::typed_words(self.machine, text);
-        if typed.len() > MOST_WORDS {
-            Vec::new()
-        } else {
-            typed
+        let mut typed = matching::typed_words(self.machine, text);
+        if let Some(language) = translation::translating(self.machine) {
+            typed = self.parted(typed, language)?;
         }
+        if typed.len() > MOST_WORDS {
+            typed.clear();
+        }
+        Ok(typed)
     }
 
     fn understand(&mut self, typed: &[String]) -> Outcome<Understood> {

@@ -75,6 +75,13 @@ impl Analysis {
         Some(self.trees.sources.path(file)).filter(|path| !is_base_path(path))
     }
 
+    /// The path within its game of a PO file that a diagnostic names.
+    pub fn translation_at(&self, full_path: &str) -> Option<&str> {
+        let mut files = self.files.iter();
+        let file = files.find(|file| file.full_path() == full_path)?;
+        (file.role() == Some(crate::engine::Role::Locale)).then_some(&*file.path)
+    }
+
     fn all_mentions(&self) -> impl Iterator<Item = &Mention> {
         self.mentions.values().flatten()
     }

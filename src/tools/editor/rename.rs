@@ -280,12 +280,15 @@ impl Analysis {
             .lines()
             .last()
             .is_none_or(|last| last.is_empty() || last.starts_with("renamed "));
-        let breaks = usize::from(!text.is_empty() && !text.ends_with('\n'))
-            + usize::from(!is_after_its_like);
-        Ok((
-            file.span(text.len()..text.len()),
-            format!("{}{}\n", "\n".repeat(breaks), lines.join("\n")),
-        ))
+        let breaks = usize::from(!text.is_empty()) + usize::from(!is_after_its_like);
+        let added = "\n".repeat(breaks) + &lines.join("\n");
+        // Neovim would put a blank line after text that is added past the last line break.
+        Ok(
+            match text.strip_suffix("\r\n").or(text.strip_suffix('\n')) {
+                Some(before) => (file.span(before.len()..before.len()), added),
+                None => (file.span(text.len()..text.len()), added + "\n"),
+            },
+        )
     }
 
     fn edited(&self, file: &File, edits: &[Edit]) -> File {

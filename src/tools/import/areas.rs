@@ -138,6 +138,7 @@ fn sort(program: &Ancestor, room: &Room) -> Option<Sort> {
         Some(sort) => Some(*sort),
         None if calls(&CALLS_OF_OBJECTS) => Some(Sort::Object),
         None if calls(&CALLS_OF_EITHER) => None,
+        None if room.is_only_described && !room.acts_as_room && room.calls_taken == 0 => None,
         None => (room.acts_as_room || room.calls_taken > 0 || room.short.is_some())
             .then_some(Sort::Room(None)),
     }
@@ -195,9 +196,9 @@ impl Surveyor<'_, '_> {
             }
         }
         let folder = program.path.parent().unwrap_or(&program.path);
-        let is_rooms = folder
-            .file_name()
-            .is_some_and(|name| name.eq_ignore_ascii_case("rooms"));
+        // The `/room` of older mudlibs has no parent to be named for.
+        let name = self.mudlib.name_of(folder).to_lowercase();
+        let is_rooms = name.ends_with("/rooms") || (name.ends_with("/room") && name != "/room");
         let folder = folder.parent().filter(|_| is_rooms).unwrap_or(folder);
         let area = (
             self.mudlib.name_of(folder),

@@ -89,6 +89,8 @@ pub(super) struct Ancestor {
     pub path: PathBuf,
     pub program: Program,
     pub parents: Vec<Rc<Ancestor>>,
+    /// The parents whose functions are not followed.
+    machinery: Vec<Rc<Ancestor>>,
     /// What it inherits, at any remove, nearest first.
     pub sorts: Vec<Sort>,
     pub is_library: bool,
@@ -115,6 +117,7 @@ impl Programs {
         let mut notes = Notes::default();
         let program = statements::program(&preprocess(mudlib, source, &mut notes));
         let mut parents = Vec::new();
+        let mut machinery = Vec::new();
         let mut sorts = Vec::new();
         for (written, at) in &program.inherits {
             let inherited = match Evaluator::constant(written).text() {
@@ -153,7 +156,10 @@ impl Programs {
             sorts.extend(own.iter().flat_map(|parent| &parent.sorts));
             sorts.extend(sort_of(&inherited));
             sorts.extend(parent.iter().flat_map(|parent| &parent.sorts));
-            parents.extend(parent.filter(|parent| !parent.is_machinery()));
+            match parent {
+                Some(parent) if parent.is_machinery() => machinery.push(parent),
+                parent => parents.extend(parent),
+            }
         }
         sorts.dedup();
         sorts.truncate(MOST_ANCESTORS);
@@ -163,6 +169,7 @@ impl Programs {
             path: source.path.clone(),
             program,
             parents,
+            machinery,
             sorts,
             is_library,
             notes,
@@ -186,6 +193,16 @@ impl Ancestor {
             .count();
         // A builder's own base may wrap one or two of them.
         self.name == "/room/room.c" || defined > if self.is_library { 0 } else { 2 }
+    }
+
+    /// As `with_ancestors`, and with the mudlib's machinery among them.
+    pub fn with_machinery(self: &Rc<Ancestor>, all: &mut Vec<Rc<Ancestor>>) {
+        if !all.iter().any(|known| Rc::ptr_eq(known, self)) {
+            for parent in self.machinery.iter().chain(&self.parents) {
+                parent.with_machinery(all);
+            }
+            all.push(self.clone());
+        }
     }
 
     /// It and all that it inherits, each after its own parents.

@@ -189,6 +189,7 @@ impl Merger<'_> {
         let id = self.location_of(&place.file)?.clone();
         let area = self.location_of(&format!("{}/", place.area.0)).cloned();
         let exits = self.exits(place);
+        self.report.check(&id, place, !exits.is_empty());
         let clones = self.clones(place);
         let given = &mut self.to.ledger.0.get_mut(&place.file)?.given;
         let world = &mut self.to.worlds[self.homes[&*fold(&id)]];
@@ -387,9 +388,17 @@ fn add_props(
                 .as_ref()
                 .map(|name| format!("prop: {}", name.folded())),
         );
+        let inscription = item.inscription.as_deref().filter(|text| !text.is_empty());
+        // The description speaks of scenery already.
+        let is_unlisted = (type_name.is_none() && item.inscription.is_none()).then_some(true);
         let properties = [
             ("type", text(type_name.as_deref().unwrap_or(SCENERY))),
             ("short", text(&item.names[0])),
+            ("inscription", inscription.map_or(HostValue::Nothing, text)),
+            (
+                "unlisted",
+                is_unlisted.map_or(HostValue::Nothing, HostValue::Bool),
+            ),
             (
                 "name",
                 if looks_plural(&item.names[0]) {

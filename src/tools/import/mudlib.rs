@@ -12,6 +12,8 @@ use crate::base::Map;
 /// Where mudlibs keep their headers, below the root.
 const HEADER_FOLDERS: [&str; 6] = ["include", "sys", "secure/include", "secure/sys", "room", ""];
 
+const GLOBAL_HEADERS: [&str; 2] = ["global.h", "globals.h"];
+
 pub(crate) trait Files {
     /// `None` if there is no such file. The error says why it may not or cannot be read.
     fn read(&self, path: &Path) -> Result<Option<Vec<u8>>, String>;
@@ -23,6 +25,8 @@ pub(crate) struct Mudlib<'a> {
     pub(super) files: &'a dyn Files,
     root: PathBuf,
     includes: Vec<PathBuf>,
+    /// The header that the driver puts before every file, if it is not one of the usual ones.
+    pub global_header: Option<String>,
     language: &'a str,
     encoding: &'static Encoding,
     sources: Map<PathBuf, Found>,
@@ -49,6 +53,7 @@ impl<'a> Mudlib<'a> {
             files,
             root,
             includes,
+            global_header: None,
             language,
             encoding,
             sources: Map::default(),
@@ -97,6 +102,11 @@ impl<'a> Mudlib<'a> {
     /// leading slash.
     pub(super) fn meanings(&self, name: &str, from: &Path) -> Vec<PathBuf> {
         let name = name.trim();
+        // Lima's short way to name a domain.
+        let name = &match name.strip_prefix('^') {
+            Some(in_domain) => format!("/domains/{in_domain}"),
+            None => name.to_owned(),
+        };
         let file = format!(
             "{}.c",
             name.strip_suffix(".c")
@@ -113,6 +123,22 @@ impl<'a> Mudlib<'a> {
 
     pub(super) fn program(&mut self, name: &str, from: &Path) -> Found {
         self.first_of(self.meanings(name, from))
+    }
+
+    pub(super) fn global_header(&mut self) -> Option<Rc<Source>> {
+        let names = match self.global_header.clone() {
+            Some(given) => vec![given],
+            None => GLOBAL_HEADERS.map(str::to_owned).into(),
+        };
+        let nowhere = Path::new("");
+        let mut found = names
+            .iter()
+            .map(|name| self.header(name, false, [nowhere; 2]));
+        found.find_map(|found| found.ok()?)
+    }
+
+    pub fn has_global_header(&mut self) -> bool {
+        self.global_header().is_some()
     }
 
     /// `from` holds the file that includes it, and the room that is being read.

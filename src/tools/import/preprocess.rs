@@ -46,6 +46,9 @@ pub(super) fn preprocess(
     notes: &mut Notes,
 ) -> Vec<Token> {
     let mut macros = Macros::default();
+    for extra in ["EXTRA_INIT", "EXTRA_LONG"] {
+        macros.define(&tokens::read(extra, &source.start, None).0);
+    }
     for (name, exits) in ROOM_MACROS.iter().zip(1..) {
         let parameters: String = (0..exits)
             .flat_map(|n| [format!("to{n}, "), format!("way{n}, ")])
@@ -54,7 +57,8 @@ pub(super) fn preprocess(
             .map(|n| format!("add_exit(way{n}, to{n});"))
             .collect();
         let body = format!(
-            "create() {{ set_short(sh); set_long(lo); set_light(li); {} }}",
+            "create() {{ set_short(sh); set_long(lo); set_light(li); {} }} \
+             init() {{ EXTRA_INIT }} long(str) {{ EXTRA_LONG }}",
             calls.concat()
         );
         macros.define(
@@ -80,6 +84,13 @@ pub(super) fn preprocess(
         unexpanded,
         output,
     };
+    if let Some(header) = preprocessor.mudlib.global_header() {
+        // Only its macros are wanted, and its faults are no builder's.
+        let notes = std::mem::take(preprocessor.notes);
+        preprocessor.file(&header);
+        preprocessor.output.clear();
+        *preprocessor.notes = notes;
+    }
     preprocessor.file(source);
     preprocessor.output
 }

@@ -53,9 +53,12 @@ impl PropTypes {
     /// `taken`.
     pub fn for_items(&self, items: &[&Item], taken: impl Fn(&Text) -> bool) -> Vec<Option<Text>> {
         let best = |item: &Item| {
-            item.names
-                .iter()
-                .filter_map(|name| self.0.get(&words(name)))
+            // A cottage may answer to "window", and an "old bench" is still a bench.
+            let first = words(&item.names[0]);
+            let names = item.names.iter().map(|name| words(name));
+            names
+                .filter(|name| first.ends_with(name))
+                .filter_map(|name| self.0.get(&name))
                 .min_by_key(|(likeness, _)| *likeness)
         };
         let mut claims: Vec<_> = items

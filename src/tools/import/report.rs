@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::Notes;
-use super::areas::ImportedAreas;
+use super::areas::{ImportedAreas, Place};
 use crate::base::{Map, Set, Text, counted, excerpt, series};
 use crate::tools::table::table;
 
@@ -19,6 +19,7 @@ pub(super) struct Report {
     pub renamed: Vec<String>,
     pub start: Option<String>,
     suggestions: Vec<String>,
+    lacking: Vec<String>,
     pub notes: Notes,
 }
 
@@ -44,6 +45,21 @@ impl Report {
     pub fn suggest(&mut self, location: &str, types: Set<&Text>) {
         self.suggestions
             .extend((!types.is_empty()).then(|| format!("{location}: {}", series(types, "and"))));
+    }
+
+    pub fn check(&mut self, location: &str, place: &Place, has_exits: bool) {
+        let is_blank = |text: &Option<String>| text.as_ref().is_none_or(String::is_empty);
+        let parts = [
+            ("no name", is_blank(&place.room.short)),
+            ("no description", is_blank(&place.room.long)),
+            ("no exit", !has_exits),
+        ];
+        let lacks = parts.iter().filter(|(_, is_lacking)| *is_lacking);
+        let lacks = series(lacks.map(|(lack, _)| lack), "and");
+        if !lacks.is_empty() {
+            let file = &place.file;
+            self.lacking.push(format!("{location} ({file}): {lacks}"));
+        }
     }
 
     pub fn text(&self, survey: &ImportedAreas) -> String {
@@ -85,6 +101,7 @@ impl Report {
                 "Suggested props, which a description mentions",
                 &self.suggestions,
             ),
+            ("Rooms that lack something", &self.lacking),
             ("Passed over, as no rooms", &survey.no_rooms),
             ("Calls that are not imported", &calls(survey)),
             ("Not understood", &notes),

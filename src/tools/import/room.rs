@@ -6,7 +6,7 @@ use super::expressions::Call;
 use super::operators::{Value, Why};
 use super::text::{one_line, plain};
 use super::{LpcLine, Notes};
-use crate::base::{MAX_WHOLE, Map, excerpt, fold};
+use crate::base::{MAX_WHOLE, Map, Set, excerpt, fold};
 
 const MOST_CLONES: i64 = 1_000;
 const DIRECTIONS: [&str; 12] = [
@@ -36,6 +36,7 @@ enum Setting {
     RemoveExit,
     Item,
     Items,
+    Sign,
     Clone,
     Clones,
     /// Its first argument names the setting.
@@ -57,6 +58,8 @@ pub(super) struct Room {
     /// It tries to make an exit or an item, as only rooms do.
     pub acts_as_room: bool,
     pub has_unread: bool,
+    /// All that is known of it is its `short` and `long`, which objects have too.
+    pub is_only_described: bool,
     has_called_short: bool,
 }
 
@@ -64,6 +67,8 @@ pub(super) struct Item {
     /// Never empty.
     pub names: Vec<String>,
     pub description: String,
+    /// It is a sign, which stands out in the room.
+    pub inscription: Option<String>,
 }
 
 /// `SetShort` and `set_short` are alike.
@@ -81,11 +86,12 @@ fn setting(function: &str) -> Option<Setting> {
         "setlong" | "setintlong" => Setting::Long,
         "setdaylong" => Setting::DayLong,
         "setlight" | "setambientlight" => Setting::Light,
-        "addexit" => Setting::Exit,
-        "setexits" => Setting::Exits,
+        "addexit" | "addenter" => Setting::Exit,
+        "setexits" | "setenters" => Setting::Exits,
         "removeexit" => Setting::RemoveExit,
         "additem" | "adddetail" => Setting::Item,
         "setitems" => Setting::Items,
+        "addsign" => Setting::Sign,
         "addclone" => Setting::Clone,
         "setinventory" | "setobjects" => Setting::Clones,
         "set" | "setproperty" => Setting::Property,
@@ -176,6 +182,9 @@ impl Room {
             }
             (Setting::RemoveExit, [way]) => drop(self.exits.shift_remove(&*fold(&way.text()?))),
             (Setting::Item, [names, rest @ ..]) if !rest.is_empty() => self.item(names, rest)?,
+            (Setting::Sign, [description, inscription, names @ ..]) => {
+                self.sign(description, inscription, names)?
+            }
             (Setting::Clone, [file, rest @ ..]) => {
                 self.cloned(file, rest.first().unwrap_or(&Value::Number(1)), at)?
             }
@@ -233,6 +242,10 @@ impl Room {
 
     fn exit(&mut self, ways: &Value, place: &Value, at: &LpcLine) -> Result<(), Why> {
         let place = place.text()?;
+        if let Some(refusal) = place.strip_prefix('#') {
+            let refusal = one_line(refusal);
+            return Err(format!("it only refuses, with \"{}\"", excerpt(&refusal)).into());
+        }
         for way in ways.several() {
             let way = Some(one_line(&way.text()?))
                 .filter(|way| !way.is_empty())
@@ -273,7 +286,33 @@ impl Room {
         }
         self.acts_as_room = true;
         self.items.retain(|earlier| earlier.names != names);
-        self.items.push(Item { names, description });
+        self.items.push(Item {
+            names,
+            description,
+            inscription: None,
+        });
+        Ok(())
+    }
+
+    /// After its texts Discworld gives a sign's short description, and then its names.
+    fn sign(
+        &mut self,
+        description: &Value,
+        inscription: &Value,
+        rest: &[Value],
+    ) -> Result<(), Why> {
+        let given = rest.iter().take(2).flat_map(Value::several);
+        let mut names = Set::default();
+        for name in given.filter_map(|name| name.text().ok()) {
+            names.insert(one_line(&name));
+        }
+        names.insert("sign".to_owned());
+        names.shift_remove("");
+        self.items.push(Item {
+            names: names.into_iter().collect(),
+            description: plain(&description.text()?),
+            inscription: Some(plain(&inscription.text().unwrap_or_default())),
+        });
         Ok(())
     }
 

@@ -20,6 +20,8 @@ pub(super) struct Program {
 pub(super) struct Function {
     pub parameters: Vec<Rc<str>>,
     pub body: Vec<Statement>,
+    /// The strings that stand in it.
+    pub texts: Vec<Rc<str>>,
 }
 
 pub(super) enum Statement {
@@ -266,13 +268,22 @@ impl<'t> StatementParser<'t> {
     fn simple(&mut self, first: &Token) -> Statement {
         let tokens = self.take(self.length().max(1));
         if self.skip("{") {
+            let from_start = self.rest;
             let body = self.block();
+            let inside = from_start[..from_start.len() - self.rest.len()].iter();
+            let texts = inside.filter(|token| token.kind == Kind::Text);
+            let texts = texts.map(|token| token.text.clone()).collect();
             if let Some((name, parameters)) =
                 function_head(tokens).or_else(|| last_line_as_head(tokens))
             {
-                self.program
-                    .functions
-                    .insert(name, Function { parameters, body });
+                self.program.functions.insert(
+                    name,
+                    Function {
+                        parameters,
+                        body,
+                        texts,
+                    },
+                );
             } else if !tokens
                 .iter()
                 .any(|token| token.is_any(&["class", "struct"]))

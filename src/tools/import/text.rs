@@ -27,6 +27,15 @@ pub(super) fn plain(text: &str) -> String {
     plain
 }
 
+/// A description that was written by hand ends by listing the exits, which Thorp does itself.
+pub(super) fn without_exits(text: &str) -> String {
+    let mut lines: Vec<&str> = text.trim_end().lines().collect();
+    if lines.len() > 1 {
+        lines.pop_if(|last| last.contains("obvious exit") && !last.trim_end().contains(". "));
+    }
+    plain(&lines.join("\n"))
+}
+
 /// As a name, which has one line.
 pub(super) fn one_line(text: &str) -> String {
     plain(text).split_whitespace().collect::<Vec<_>>().join(" ")

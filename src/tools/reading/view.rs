@@ -78,7 +78,7 @@ impl Reading {
             Query::Status => json!(play.send(Command::status())?),
             Query::Saga => json!(play.inspect_for_reader(saga)?),
             Query::Map => json!(play.inspect_for_reader(|machine| {
-                map::draw(machine, game.pictures(), map::View::Known, map::live_text)
+                map::draw(machine, game.pictures(), map::View::Known, &map::live_text)
             })?),
             Query::Report => json!(self.history.transcript(&game, REPORT_TITLE)?),
         })

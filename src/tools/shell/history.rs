@@ -53,7 +53,7 @@ impl History {
         Ok(lines.join("\n") + "\n")
     }
 
-    fn heading(&self, title: &str) -> Vec<String> {
+    pub fn heading(&self, title: &str) -> Vec<String> {
         let mut lines = vec![format!("# {}", title.replace(char::is_control, " "))];
         lines.extend(
             self.language

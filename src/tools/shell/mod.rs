@@ -175,7 +175,10 @@ impl Shell {
 
     fn command(&mut self, line: &str, receive: Receiver) -> Result<Option<Errand>, Error> {
         let unfinished = self.unfinished.take();
-        let (first, rest) = split_command(line);
+        let turned = self
+            .play
+            .inspect_for_reader(|machine| Ok(time::with_wait_first(machine, line)))?;
+        let (first, rest) = split_command(turned.as_deref().unwrap_or(line));
         let takes_answers = self.takes_answers;
         let (word, takes_any_text) = self.play.inspect_for_reader(|machine| {
             let word = own_words(machine)

@@ -4,7 +4,7 @@ use super::{Shell, say};
 use crate::base::{Duration, Error, Name, Outcome, TimeUnit, Value, excerpt, typed_form};
 use crate::engine::{Command, Receiver};
 use crate::interpreter::builtins::clock;
-use crate::interpreter::translation::terms;
+use crate::interpreter::translation::{self, terms};
 use crate::interpreter::{About, Machine, phrasebook};
 
 impl Shell {
@@ -50,6 +50,17 @@ impl Shell {
         }
         Ok(())
     }
+}
+
+/// "2 Tage warten" as "warten 2 Tage", for a language whose verb may come last.
+pub(super) fn with_wait_first(machine: &Machine, line: &str) -> Option<String> {
+    let verbs = translation::translating(machine)?.phrase_list("wait_verbs")?;
+    let line = typed_form(line.trim());
+    verbs.iter().find_map(|verb| {
+        let span = line.strip_suffix(&*typed_form(verb))?;
+        let is_span = plain_span(machine, span).parse::<Duration>().is_ok();
+        is_span.then(|| format!("{verb} {span}"))
+    })
 }
 
 /// A span in the player's words, as the calendar reads it.

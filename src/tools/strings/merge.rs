@@ -12,6 +12,10 @@ const MOST_COMPARISONS: usize = 500_000;
 
 pub(super) fn merge(mut entries: Vec<PoItem>, old: Vec<PoItem>) -> Vec<PoItem> {
     let mut by_key = Map::<String, PoItem>::default();
+    // Only an obsolete entry can have plurals, and no line can take it over.
+    let (with_plurals, old): (Vec<_>, Vec<_>) = old
+        .into_iter()
+        .partition(|entry| entry.msgid_plural.is_some());
     for entry in old {
         // Of two entries for one line, the one that play uses is kept.
         let rank = |entry: &PoItem| {
@@ -78,6 +82,7 @@ pub(super) fn merge(mut entries: Vec<PoItem>, old: Vec<PoItem>) -> Vec<PoItem> {
         .collect();
     gone.sort_by_key(|old| old.obsolete);
     entries.extend(gone);
+    entries.extend(with_plurals);
     entries
 }
 

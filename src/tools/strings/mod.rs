@@ -4,21 +4,23 @@
 mod bare;
 mod count;
 mod ids;
+mod layout;
 mod merge;
 mod plain;
 mod rows;
 mod sheet;
 
-use ferrocat_po::{Header, PoFile, PoItem, SerializeOptions};
+use ferrocat_po::{Header, PoItem};
 
 pub(crate) use count::count;
 pub(crate) use ids::add_ids;
 pub(crate) use plain::plain;
 pub(crate) use sheet::sheet;
 
-use crate::base::{Entity, Error, Limit, Map, Name, Sources, po};
+use crate::base::{Entity, Error, Limit, Map, Name, Outcome, Sources, po};
 use crate::compile::{Book, Translatable};
 use crate::engine::{File, Game, plain_code};
+use layout::Layout;
 
 /// A line that stands in a great many places lists only its first.
 const MOST_PLACES: usize = 5;
@@ -50,14 +52,27 @@ pub(crate) fn update(game: &Game, target: &Target) -> Result<Updated, Error> {
                 .is_none_or(|old| old.full_path() != file.full_path())
         };
         let inherited = game.book(&plain_code(target.language), &mut sources, is_other)?;
-        let Some(old) = target.old else {
-            return Ok((inherited, PoFile::default()));
+        let mut read_file = |old: &File| {
+            let file = sources.decode(&old.full_path(), &old.bytes, limits, |text| text)?;
+            let (mut po, _) = po::read(&sources, file)?;
+            let layout = Layout::of(&mut po, sources.file(file));
+            Outcome::Ok((po, layout))
         };
-        let file = sources.decode(&old.full_path(), &old.bytes, limits, |text| text)?;
-        po::read(&sources, file).map(|(old, _)| (inherited, old))
+        let (old, layout) = target
+            .old
+            .map(&mut read_file)
+            .transpose()?
+            .unwrap_or_default();
+        // A template lists what any language has translated apart, so that merging keeps it.
+        let mut given = old.items.clone();
+        for file in game.locales().iter().filter(|_| target.language.is_empty()) {
+            given.extend(read_file(file)?.0.items);
+        }
+        Outcome::Ok((inherited, old, layout, given))
     };
-    let (inherited, mut file) = read().map_err(|fault| fault.into_error(&sources))?;
-    let entries = entries(game, target, &inherited, &file);
+    let (inherited, mut file, layout, given) =
+        read().map_err(|fault| fault.into_error(&sources))?;
+    let entries = entries(game, target, &inherited, &given);
     file.items = merge::merge(entries, std::mem::take(&mut file.items));
     complete_header(&mut file.headers, target);
     let live = || file.items.iter().filter(|entry| !entry.obsolete);
@@ -68,12 +83,7 @@ pub(crate) fn update(game: &Game, target: &Target) -> Result<Updated, Error> {
                 .is_none()
     };
     Ok(Updated {
-        text: ferrocat_po::stringify_po(
-            &file,
-            &SerializeOptions::default()
-                .with_fold_length(0)
-                .with_compact_multiline(false),
-        ),
+        text: layout.write(&file),
         lines: live().count(),
         untranslated: live().filter(is_missing).count(),
         fuzzy: live().filter(|entry| po::is_fuzzy(entry)).count(),
@@ -125,12 +135,44 @@ fn is_base(game: &Game, line: &Translatable) -> bool {
     line.span.is_some_and(|span| game.is_base(span.file))
 }
 
-fn entries(game: &Game, target: &Target, inherited: &Book, old: &PoFile) -> Vec<PoItem> {
-    let (sources, mut entries) = (&game.program().sources, Map::<String, PoItem>::default());
-    let overridden: crate::base::Set<String> = old.items.iter().map(po::key_of).collect();
-    let one_line = |text: &str| text.replace(char::is_control, " ");
+/// Each line under the contexts that it is to be listed with: its usual one, its owner's name if a
+/// translator has used that, or both.
+fn with_contexts<'g>(
+    game: &'g Game,
+    target: &Target,
+    old: &[PoItem],
+) -> Vec<(String, Translatable<'g>)> {
+    let mut by_key = Map::default();
+    for entry in old {
+        let context = entry.msgctxt.as_deref().unwrap_or_default();
+        by_key.insert(Book::key(context, &entry.msgid), entry);
+    }
+    let mut listed = Vec::new();
     for line in lines(game) {
-        let key = po::key(&line.context, &line.text);
+        let owned = line.owner_as_context();
+        let owned = owned.and_then(|owner| by_key.get(&Book::key(owner, &line.text)));
+        let Some(owned) = owned else {
+            listed.push((line.context.clone(), line));
+            continue;
+        };
+        let needs_usual = target.language.is_empty()
+            || po::translation(owned).is_none()
+            || by_key.contains_key(&Book::key(&line.context, &line.text));
+        if needs_usual {
+            listed.push((line.context.clone(), line.clone()));
+        }
+        listed.push((owned.msgctxt.clone().unwrap_or_default(), line));
+    }
+    listed
+}
+
+fn entries(game: &Game, target: &Target, inherited: &Book, old: &[PoItem]) -> Vec<PoItem> {
+    let sources = &game.program().sources;
+    let mut entries = Map::<String, PoItem>::default();
+    let overridden: crate::base::Set<String> = old.iter().map(po::key_of).collect();
+    let one_line = |text: &str| text.replace(char::is_control, " ");
+    for (context, line) in with_contexts(game, target, old) {
+        let key = po::key(&context, &line.text);
         let given = inherited.find(&line);
         let is_direction = || {
             game.program().catalogue.phrases["directions"]
@@ -146,7 +188,7 @@ fn entries(game: &Game, target: &Target, inherited: &Book, old: &PoFile) -> Vec<
             continue;
         }
         let entry = entries.entry(key).or_insert_with(|| PoItem {
-            msgctxt: Some(line.context.clone()).filter(|context| !context.is_empty()),
+            msgctxt: Some(context).filter(|context| !context.is_empty()),
             msgid: line.text.clone(),
             extracted_comments: given
                 .iter()

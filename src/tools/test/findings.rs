@@ -55,11 +55,6 @@ pub(crate) struct Failure {
 /// How to see a failure again.
 pub(crate) enum Repeat {
     Run(Rerun),
-    Play {
-        seed: u64,
-        is_builder: bool,
-        typed: Vec<String>,
-    },
     /// The text of a `.play` file.
     Transcript(String),
     /// The error says it all.

@@ -128,12 +128,10 @@ impl Transcript {
         let mut replies = Vec::new();
         let mut findings = Findings::of(job);
         let history = self.history(game);
-        let mut is_all_typed = history.save.is_none() && history.language.is_none();
         let mut shell = Shell::new(history.open(game)?.play, self.is_builder);
         shell.play.swap_probe(Probe::default());
         for (position, exchange) in self.exchanges.iter().enumerate() {
             let step = exchange.typed.as_deref().map(Step::parse);
-            is_all_typed &= matches!(step, None | Some(Step::Typed(_)));
             let mut errors = Vec::new();
             let (lines, errand) = shell.replay(step.as_ref(), |event| match event {
                 Event::Error(error) => errors.push(*error),
@@ -148,19 +146,7 @@ impl Transcript {
                     .filter(|_| !plan.is_updating),
             };
             if let Some((error, account)) = failure {
-                let typed = self.exchanges[..=position]
-                    .iter()
-                    .filter_map(|exchange| exchange.typed.clone())
-                    .collect();
-                let repeat = if is_all_typed {
-                    Repeat::Play {
-                        seed: self.seed.unwrap_or(1),
-                        is_builder: self.is_builder,
-                        typed,
-                    }
-                } else {
-                    Repeat::Needless
-                };
+                let repeat = Repeat::Transcript(self.up_to(position, &history));
                 findings.fail(Failure {
                     error,
                     account,
@@ -190,6 +176,18 @@ impl Transcript {
                 .insert(ending, self.path.clone());
         }
         Ok(findings)
+    }
+
+    /// A transcript of only what is typed, as far as one exchange.
+    fn up_to(&self, last: usize, history: &History) -> String {
+        let mut lines = history.heading(&format!("The start of {}", self.path));
+        if self.is_builder {
+            lines.push("# builder".to_owned());
+        }
+        for exchange in &self.exchanges[..=last] {
+            lines.extend(exchange.typed.iter().map(|typed| format!("> {typed}")));
+        }
+        lines.join("\n") + "\n"
     }
 
     pub fn history(&self, game: &Game) -> History {

@@ -129,7 +129,7 @@ impl Workbench {
                         .world
                         .atlas()
                         .is_some()
-                        .then(|| map::draw(machine, game.pictures(), view, map::outlines))
+                        .then(|| map::draw(machine, game.pictures(), view, &map::live_text))
                         .transpose()
                 })?)
             }

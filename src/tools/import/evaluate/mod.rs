@@ -1,17 +1,19 @@
 //! Follows a room's setup as far as constants lead. Whatever hangs on play is unknown, and is never
 //! guessed.
 
+mod by_hand;
 mod flow;
 mod values;
 
 use std::rc::Rc;
 
 use super::expressions::{Call, Expression};
-use super::lineage::Ancestor;
+use super::lineage::{Ancestor, Sort};
 use super::operators::{Value, Why};
 use super::room::{self, Room};
 use super::{LpcLine, functions};
 use crate::base::{Map, Set, excerpt};
+use by_hand::Visit;
 use flow::Flow;
 
 const MOST_STEPS: usize = 500_000;
@@ -40,6 +42,8 @@ pub(super) struct Evaluator {
     doubt: Option<Why>,
     at: Option<LpcLine>,
     steps: usize,
+    /// While one of the room's functions is tried as a player would call it.
+    visit: Option<Visit>,
 }
 
 struct Frame {
@@ -61,20 +65,18 @@ impl Evaluator {
         };
         let mut all = Vec::new();
         top.with_ancestors(&mut all);
+        // The mudlib's own setup is not run, but a builder's may count on its variables.
+        let mut machinery = Vec::new();
+        top.with_machinery(&mut machinery);
+        for base in &machinery {
+            if !all.iter().any(|ancestor| Rc::ptr_eq(ancestor, base)) {
+                evaluator.declare_globals(base);
+            }
+        }
+        evaluator.room = Room::default();
+        evaluator.assigned_at.clear();
         for ancestor in &all {
-            evaluator.frames.push(Frame {
-                owner: ancestor.clone(),
-                locals: Map::default(),
-                may_have_returned: None,
-            });
-            evaluator.block(&ancestor.program.globals);
-            evaluator.globals.extend(
-                evaluator
-                    .frames
-                    .pop()
-                    .into_iter()
-                    .flat_map(|frame| frame.locals),
-            );
+            evaluator.declare_globals(ancestor);
             if !ancestor.is_library || Rc::ptr_eq(ancestor, top) {
                 evaluator.room.notes.extend(&ancestor.notes);
             }
@@ -94,6 +96,9 @@ impl Evaluator {
                 evaluator.room.take_variable(&name, value, &at);
             }
         }
+        if matches!(top.sorts.first(), None | Some(Sort::Room(_))) {
+            evaluator.visit_by_hand();
+        }
         if let Some(at) = evaluator.at.take().filter(|_| evaluator.is_spent()) {
             evaluator.room.notes.add(
                 &at,
@@ -101,6 +106,18 @@ impl Evaluator {
             );
         }
         evaluator.room
+    }
+
+    fn declare_globals(&mut self, owner: &Rc<Ancestor>) {
+        self.frames.push(Frame {
+            owner: owner.clone(),
+            locals: Map::default(),
+            may_have_returned: None,
+        });
+        self.block(&owner.program.globals);
+        if let Some(frame) = self.frames.pop() {
+            self.globals.extend(frame.locals);
+        }
     }
 
     fn is_spent(&self) -> bool {
@@ -138,6 +155,14 @@ impl Evaluator {
             .iter()
             .map(|argument| self.value(argument))
             .collect();
+        if let Some(result) = self.call_in_visit(call, &arguments) {
+            return Ok(result);
+        }
+        // Whatever guards a room's setup, it runs once. `room` will run it.
+        if call.parent.is_none() && ENTRIES.contains(&&*call.name) && self.present_doubt().is_some()
+        {
+            return Ok(Value::Number(0));
+        }
         let owner = match (&call.parent, self.frames.last()) {
             (Some(label), Some(frame)) => {
                 let owners = || {
@@ -271,6 +296,8 @@ impl Evaluator {
             self.frames.pop().and_then(|frame| frame.may_have_returned),
             flow,
         ) {
+            // An early return is for some visitors, such as one who cannot see.
+            (_, Flow::Return(value)) if self.visit.is_some() && self.frames.is_empty() => value,
             (Some(why), _) => Value::Unknown(why),
             (_, Flow::Return(value)) => value,
             _ => Value::Number(0),

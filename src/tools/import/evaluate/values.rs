@@ -145,8 +145,10 @@ impl Evaluator {
             ),
             Unary::Method(call) if value == Value::This => self.call(call),
             Unary::Method(call) => {
-                for argument in &call.arguments {
-                    drop(self.value(argument));
+                let arguments = call.arguments.iter();
+                let arguments: Vec<Value> = arguments.map(|given| self.value(given)).collect();
+                if call.name.starts_with("move_") {
+                    self.call_in_visit(call, &arguments);
                 }
                 self.pass_over(&format!("->{}", call.name), &call.at);
                 Err(format!("it asks another object for `{}`", excerpt(&call.name)).into())

@@ -1,5 +1,7 @@
 //! `thorp map`.
 
+mod fonts;
+
 use std::path::PathBuf;
 
 use resvg::{tiny_skia, usvg};
@@ -8,8 +10,9 @@ use super::Stop;
 use super::guard::Purpose;
 use super::opening::Opening;
 use super::output::Output;
-use crate::base::{Outcome, fault};
-use crate::map::{View, draw, outlines};
+use crate::base::{Event, Outcome, Sources, excerpt, fault};
+use crate::map::{View, draw};
+use fonts::Fonts;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -26,18 +29,24 @@ pub(super) struct Arguments {
 pub(super) fn map(arguments: &Arguments, output: &mut Output) -> Result<(), Stop> {
     let game = arguments.opening.game()?;
     let mut play = arguments.opening.open_to_look_at(&game, output)?;
-    let svg = play.inspect_for_reader(|machine| {
-        draw(
-            machine,
-            game.pictures(),
-            if arguments.zones {
-                View::Zones
-            } else {
-                View::Known
-            },
-            outlines,
-        )
-    })?;
+    let view = if arguments.zones {
+        View::Zones
+    } else {
+        View::Known
+    };
+    let fonts = Fonts::of_game(&arguments.opening.paths)?;
+    let lettering = |words: &str, rank| fonts.outlines(words, rank);
+    let svg =
+        play.inspect_for_reader(|machine| draw(machine, game.pictures(), view, &lettering))?;
+    let missing = fonts.missing_letters();
+    if !missing.is_empty() {
+        let fault = fault!(
+            "no font has the letters \"{}\", so they are drawn as boxes", excerpt(&missing);
+            "put a .ttf or .otf font that has them in the game's folder"
+        );
+        let warning = fault.warning("missing-asset").report(&Sources::default());
+        output.event(&Event::Warning(warning.into()))?;
+    }
     let is_svg = arguments
         .out
         .extension()
