@@ -1,4 +1,4 @@
-import { type ExtensionContext, workspace } from "vscode";
+import { type ExtensionContext, window, workspace } from "vscode";
 import { LanguageClient } from "vscode-languageclient/node";
 
 let client: LanguageClient | undefined;
@@ -29,5 +29,9 @@ async function start(context: ExtensionContext): Promise<void> {
     { scheme: "file", pattern: "**/locale/*.po" },
   ];
   client = new LanguageClient("thorp", "Thorp", { command, args: ["lsp"], options }, { documentSelector });
-  await client.start();
+  try {
+    await client.start();
+  } catch {
+    void window.showErrorMessage(`"${command}" could not be started. Give its full path in the setting thorp.path.`);
+  }
 }

@@ -108,8 +108,11 @@ impl Turn<'_, '_> {
             let mut known = postpositions.iter().flat_map(|known| words(known));
             known.any(|known| known == *word)
         };
+        let is_filler = |word: &String| is_among(self.machine, word, "fillers");
         let Some(position) = nouns.iter().rposition(is_postposition) else {
-            return vec![nouns.to_vec()];
+            // A particle may mark the thing, as Japanese を does.
+            let last = nouns.iter().rposition(|word| !is_filler(word));
+            return vec![nouns[..last.map_or(nouns.len(), |last| last + 1)].to_vec()];
         };
         let before = &nouns[..position];
         let joint = &nouns[position..=position];
@@ -120,7 +123,7 @@ impl Turn<'_, '_> {
         let mut orders = vec![[joint, before].concat()];
         // The first thing most likely ends at a particle.
         let mut starts: Vec<usize> = (1..before.len()).collect();
-        starts.sort_by_key(|&start| !is_among(self.machine, &before[start - 1], "fillers"));
+        starts.sort_by_key(|&start| !is_filler(&before[start - 1]));
         for start in starts {
             orders.push([&before[..start], joint, &before[start..]].concat());
         }
