@@ -40,6 +40,10 @@ mod world;
 #[doc(hidden)]
 pub mod cli;
 
+#[cfg(feature = "fuzz")]
+#[doc(hidden)]
+pub mod fuzz;
+
 #[cfg(feature = "tools")]
 mod tools;
 

@@ -9,8 +9,6 @@ use std::path::Path;
 
 use crate::support::{Folder, files_in, project};
 
-const COMMANDS: [&str; 2] = ["$ thorp ", "$ cargo run -q -- "];
-
 fn run_page(page: &Path) {
     let (text, folder) = (
         std::fs::read_to_string(page).unwrap().replace("\r\n", "\n"),
@@ -44,9 +42,8 @@ fn run_page(page: &Path) {
 fn run_transcript(folder: &Folder, transcript: &str, page: &Path) {
     let mut lines = transcript.lines().peekable();
     while let Some(command) = lines.next() {
-        let arguments = COMMANDS
-            .iter()
-            .find_map(|start| command.strip_prefix(start))
+        let arguments = command
+            .strip_prefix("$ thorp ")
             .unwrap_or_else(|| panic!("not a command: {command}"));
         let expected: Vec<&str> =
             std::iter::from_fn(|| lines.next_if(|line| !line.starts_with("$ ")))
@@ -106,15 +103,25 @@ fn every_link_leads_to_a_file() {
             .split("\n```")
             .step_by(2)
             .flat_map(|prose| prose.split("](").skip(1));
-        for target in prose
-            .map(|link| link.split([')', '#']).next().unwrap())
-            .filter(|target| !target.contains("://"))
-        {
-            assert!(
-                page.parent().unwrap().join(target).exists(),
-                "{} links to {target}",
-                page.display()
-            );
+        let targets = prose.map(|link| link.split(')').next().unwrap());
+        for target in targets.filter(|target| !target.contains("://")) {
+            let (file, heading) = target.split_once('#').unwrap_or((target, ""));
+            let file = match file {
+                "" => page.clone(),
+                file => page.parent().unwrap().join(file),
+            };
+            let is_there = file.exists() && (heading.is_empty() || has_heading(&file, heading));
+            assert!(is_there, "{} links to {target}", page.display());
         }
     }
+}
+
+fn has_heading(page: &Path, anchor: &str) -> bool {
+    let text = std::fs::read_to_string(page).unwrap();
+    let mut headings = text.lines().filter_map(|line| line.strip_prefix('#'));
+    headings.any(|heading| {
+        let words = heading.trim_start_matches(['#', ' ']).to_lowercase();
+        let words = words.replace(|c: char| !c.is_alphanumeric() && !" -".contains(c), "");
+        words.replace(' ', "-") == anchor
+    })
 }

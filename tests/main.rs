@@ -30,6 +30,7 @@ mod leaving;
 mod limits;
 mod lsp;
 mod map;
+mod newcomers;
 mod planted;
 mod play;
 mod plurals;

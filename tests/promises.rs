@@ -102,3 +102,29 @@ fn saves_of_format_2_open_whole_and_play_on() {
         assert_eq!(second, first, "{save}");
     }
 }
+
+/// These hold each kind of state that format 2 added, and are never to be made again.
+#[test]
+fn saves_with_memories_timers_and_an_ending_open_whole_and_play_on() {
+    let folder = project("tests/format2");
+    let mut all = String::new();
+    for (save, typed) in [
+        (
+            "talking.toml",
+            "yes\n2\nstatus\nferry\n2\nwait 3 hours\nstaff\nstatus\nwest",
+        ),
+        ("over.toml", "status\nferry\nsaga"),
+    ] {
+        let kept = std::fs::read_to_string(folder.join(save)).unwrap();
+        let scratch = Folder::with(&[("old.toml", &kept)]);
+        for file in ["game/story.osl", "game/things.dat", "game/world.toml"] {
+            scratch.write(file, std::fs::read(folder.join(file)).unwrap());
+        }
+        let reopened = scratch.thorp("play game --world old.toml --save new.toml");
+        assert_eq!(reopened.ends(0).err, "");
+        assert_eq!(scratch.read("new.toml"), kept.replace("\r\n", "\n"));
+        let typed: Vec<&str> = typed.lines().collect();
+        all += &scratch.dialogue("game --world old.toml --builder", &typed);
+    }
+    snapshot("format2", &all);
+}

@@ -170,7 +170,6 @@ fn a_verdict_agrees_with_brute_force() {
         }
     }
     let [reached, _, exhausted, _, undecided] = counts;
-    println!("{counts:?}");
     assert!(
         reached > games / 10 && exhausted > games / 5 && undecided < games / 2,
         "{counts:?}"

@@ -9,7 +9,7 @@ pub use session::Session;
 use thorp::{File, Game};
 
 /// `fuzz/run` numbers its seeds in this order.
-const FOLDERS: [&str; 7] = [
+const FOLDERS: [&str; 9] = [
     "tests/language",
     "tests/catalogue",
     "tests/population",
@@ -17,7 +17,12 @@ const FOLDERS: [&str; 7] = [
     "scripts/inn",
     "scripts/town",
     "scripts/valley",
+    "scripts/luggage",
+    "scripts/starter",
 ];
+
+/// That of a fuzzed translation.
+pub const LANGUAGE: &str = "ru";
 
 /// So low that an input which takes seconds has found a way round them.
 const LIMITS: &str = "
@@ -34,7 +39,7 @@ catalogue_entries = 20000
 hexes = 10000
 ";
 
-static STAGES: LazyLock<[Stage; 7]> = LazyLock::new(|| FOLDERS.map(Stage::read));
+static STAGES: LazyLock<[Stage; 9]> = LazyLock::new(|| FOLDERS.map(Stage::read));
 
 /// A sound game, for an input to take its place in.
 pub struct Stage {
@@ -53,14 +58,23 @@ impl Stage {
 
     /// The game with one file in place of all that have its extension, if it still loads.
     pub fn with(&self, extension: &str, content: &[u8]) -> Option<Game> {
+        let name = format!("input{extension}");
+        // Most inputs have errors of syntax. A few of those go on, since the compiler sees them too.
+        let is_source = [".osl", ".dat"].contains(&extension);
+        if is_source && !thorp::fuzz::parses(&name, content) && !content.len().is_multiple_of(16) {
+            return None;
+        }
+        let name = if extension == ".po" {
+            format!("locale/{LANGUAGE}.po")
+        } else {
+            name
+        };
         let kept = self
             .files
             .iter()
             .filter(|(name, _)| !name.ends_with(extension));
         let files = kept.map(|(name, text)| File::new(name, text.as_str()));
-        session::shown(Game::load(
-            files.chain([File::new(format!("input{extension}"), content)]),
-        ))
+        session::shown(Game::load(files.chain([File::new(name, content)])))
     }
 
     fn read(folder: &str) -> Stage {
@@ -76,6 +90,7 @@ impl Stage {
             let name = path.strip_prefix(&root).unwrap().to_str().unwrap();
             // A folder of tests has one world, and scripts that each run alone.
             match (folder.starts_with("tests"), name) {
+                _ if name.starts_with("assets") => {}
                 (_, "thorp.toml") => settings = text,
                 (true, _) if name.ends_with(".osl") => {}
                 (true, _) if name.ends_with(".toml") => files.push(("world.toml".to_owned(), text)),

@@ -30,6 +30,15 @@ impl Session {
         })
     }
 
+    pub fn translated(game: &Game, language: &str) -> Option<Session> {
+        let options = Options::default().with_language(language);
+        Some(Session {
+            game: game.clone(),
+            play: shown(Playthrough::open(game, options))?,
+            turn: 0,
+        })
+    }
+
     /// Sends a command and answers the first few questions that follow.
     pub fn send(&mut self, mut command: Command) {
         for asked in 0..6 {
@@ -51,10 +60,30 @@ impl Session {
         for typed in ["look", "take all", "inventory", "north", "east", "drop all"] {
             self.send(Command::act(typed));
         }
+        self.take_offers();
         for span in ["90 minutes", "26 hours", "1 hour"] {
             self.send(Command::advance(span));
         }
         self.send(Command::undo());
+    }
+
+    /// Reads the status pages, and takes the first few actions and verbs that are offered.
+    pub fn take_offers(&mut self) {
+        self.send(Command::status());
+        let mut lines = Vec::new();
+        for event in shown(self.play.send(Command::offers())).unwrap_or_default() {
+            if let Event::Offers {
+                actions, things, ..
+            } = event
+            {
+                lines.extend(actions.into_iter().take(3).map(|action| action.name));
+                let verbs = things.into_iter().flat_map(|thing| thing.verbs);
+                lines.extend(verbs.take(4).map(|verb| verb.line));
+            }
+        }
+        for line in lines {
+            self.send(Command::act(line));
+        }
     }
 
     /// A save opens, and saves to the same bytes.

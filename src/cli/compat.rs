@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::output::Output;
 use super::{Stop, files};
-use crate::base::counted;
+use crate::base::{counted, series};
 use crate::tools::compat;
 
 #[derive(clap::Args)]
@@ -23,7 +23,10 @@ pub(super) fn compat(arguments: &Arguments, output: &mut Output) -> Result<(), S
         [&arguments.old, &arguments.new].map(|path| files::load_game(std::slice::from_ref(path)));
     let old = old?;
     let new = new?;
-    let mut losses = compat::compare(&old, &new);
+    let compat::Comparison {
+        mut losses,
+        guesses,
+    } = compat::compare(&old, &new);
     for save in &arguments.saves {
         losses.extend(compat::try_save(&old, &new, files::read_world(save, &new)?));
     }
@@ -39,8 +42,16 @@ pub(super) fn compat(arguments: &Arguments, output: &mut Output) -> Result<(), S
                 .collect::<String>(),
         )?;
     }
+    for guess in &guesses {
+        output.note(guess);
+    }
     if losses.is_empty() {
         output.note("Saves of the old game lose nothing in the new one.");
+        let retired = compat::newly_retired(&old, &new);
+        if !retired.is_empty() {
+            let retired = series(retired, "and");
+            output.note(&format!("That leaves out what it retires: {retired}."));
+        }
         return Ok(());
     }
     output.note(&format!(

@@ -12,6 +12,7 @@ use super::{Output, Stop, files, shell_words, writing};
 use crate::base::{Limit, fault};
 use crate::engine::{Command, Game, Options, Playthrough, Receiver};
 use crate::interpreter::About;
+use crate::tools::opener;
 use crate::tools::shell::steps::Step;
 use crate::tools::shell::{Errand, Shell, say};
 use crate::tools::test::Transcript;
@@ -54,6 +55,11 @@ pub(super) fn play(arguments: &Arguments, output: &mut Output) -> Result<(), Sto
         Some(path) => open_transcript(path, &game, arguments.builder, output)?,
         None => {
             let play = arguments.opening.open(&game, Options::default(), output)?;
+            // A builder and a host can start any script.
+            let is_stuck = !arguments.builder && !arguments.json && !play.was_saved().0;
+            if let Some(advice) = opener::advice(&game).filter(|_| is_stuck) {
+                output.note(&advice);
+            }
             (Shell::new(play, arguments.builder), Vec::new())
         }
     };

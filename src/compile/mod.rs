@@ -142,14 +142,7 @@ impl Program {
         file: FileId,
         names: &mut Names,
     ) -> Outcome<Expr> {
-        let tree = SourceReader::new(
-            sources,
-            file,
-            names,
-            &self.settings.limits,
-            &mut Faults::default(),
-        )
-        .lone_expression()?;
+        let tree = self.read(sources, file, names, |reader| reader.lone_expression())?;
         self.typed(
             names,
             Context::pure("an evaluated expression"),
@@ -159,14 +152,7 @@ impl Program {
 
     /// Checks that what a host wants to set is a name or a property, and nothing more.
     pub fn check_settable(&self, sources: &Sources, file: FileId, names: &mut Names) -> Outcome {
-        let tree = SourceReader::new(
-            sources,
-            file,
-            names,
-            &self.settings.limits,
-            &mut Faults::default(),
-        )
-        .lone_expression()?;
+        let tree = self.read(sources, file, names, |reader| reader.lone_expression())?;
         match tree.kind {
             ast::ExprKind::Name(_) | ast::ExprKind::Path(..) => Ok(()),
             _ => {
@@ -183,14 +169,7 @@ impl Program {
         file: FileId,
         names: &mut Names,
     ) -> Outcome<Prose> {
-        let tree = SourceReader::new(
-            sources,
-            file,
-            names,
-            &self.settings.limits,
-            &mut Faults::default(),
-        )
-        .lone_prose()?;
+        let tree = self.read(sources, file, names, |reader| reader.lone_prose())?;
         self.typed(names, Context::pure("a message"), |compiler| {
             let locals = [Name::SELF, Name::ACTOR, Name::TARGET].map(|name| ast::Ident {
                 name,
@@ -208,14 +187,7 @@ impl Program {
         file: FileId,
         names: &mut Names,
     ) -> Outcome<Script> {
-        let tree = SourceReader::new(
-            sources,
-            file,
-            names,
-            &self.settings.limits,
-            &mut Faults::default(),
-        )
-        .lone_action()?;
+        let tree = self.read(sources, file, names, |reader| reader.lone_action())?;
         match &tree.kind {
             ast::StatementKind::Assign {
                 target:
@@ -264,6 +236,19 @@ impl Program {
         self.typed_block(&script.body, names, "a typed statement")
     }
 
+    /// Reads a text that is one piece of code, whose first fault is its result.
+    fn read<T>(
+        &self,
+        sources: &Sources,
+        file: FileId,
+        names: &mut Names,
+        read: impl FnOnce(SourceReader) -> Outcome<T>,
+    ) -> Outcome<T> {
+        let limits = &self.settings.limits;
+        let mut faults = Faults::default();
+        read(SourceReader::new(sources, file, names, limits, &mut faults))
+    }
+
     fn typed_block(
         &self,
         block: &ast::Block,
@@ -309,7 +294,6 @@ impl<'a> Compiler<'a> {
         graph: &'a mut Graph,
         unit: Unit,
     ) -> Self {
-        let (context, scope, code) = Default::default();
         Compiler {
             symbols,
             settings,
@@ -317,9 +301,9 @@ impl<'a> Compiler<'a> {
             faults,
             graph,
             unit,
-            context,
-            scope,
-            code,
+            context: Default::default(),
+            scope: Default::default(),
+            code: Default::default(),
             salt: 0,
             is_base: false,
         }

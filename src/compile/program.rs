@@ -245,7 +245,8 @@ impl Program {
         symbols: Symbols,
         (sources, names, settings): (Sources, Names, Settings),
     ) -> Program {
-        let (mut hooks, mut by_key) = (Map::<_, Vec<_>>::default(), Map::default());
+        let mut hooks = Map::<_, Vec<_>>::default();
+        let mut by_key = Map::default();
         for (id, script) in (0..)
             .map(ScriptId)
             .zip(&scripts)

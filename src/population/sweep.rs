@@ -173,10 +173,8 @@ fn due_seats(machine: &Machine, job: Entity) -> Vec<(Minutes, usize)> {
 fn lacks<'a>(machine: &mut Machine<'a>, community: &Community) -> Outcome<Vec<Lack<'a>>> {
     let world = &*machine.world;
     let catalogue = &machine.program.catalogue;
-    let (places, mut present) = (
-        community.members(world, Name::LOCATION),
-        Map::<&Text, usize>::default(),
-    );
+    let places = community.members(world, Name::LOCATION);
+    let mut present = Map::<&Text, usize>::default();
     let mut lacks = Map::<&Text, Lack>::default();
     for &place in &places {
         let mut here = Map::<&Text, usize>::default();

@@ -1,4 +1,4 @@
-//! World files. A save and a hand-written world have one format, which docs/world.md describes.
+//! World files. A save and a hand-written world have one format, which docs/saves.md describes.
 //!
 //! A save holds names and never positions in a table or in code, so that internals can change.
 
@@ -33,7 +33,7 @@ pub(crate) use read::{GameParts, read};
 pub(crate) use renames::{Namespace, Renames};
 pub(crate) use start::{Origin, StartingWorld};
 #[cfg(feature = "tools")]
-pub(crate) use waiting::{Doubt, Revision, forgotten_between};
+pub(crate) use waiting::{Doubt, Revision, memory_changes};
 pub(crate) use write::write;
 
 const FORMAT: i64 = 2;

@@ -141,7 +141,8 @@ fn apply(saved: &mut Saved, start: &World, notes: &Notes, serials: &Map<Text, u6
 /// The patch's fields, but for those that play has changed.
 fn merged(patched: &Record, played: &Record, path: &str, changed: &Set<Text>) -> Record {
     let field = |key: &Text| {
-        let (path, inside) = (format!("{path}{key}"), format!("{path}{key}."));
+        let path = format!("{path}{key}");
+        let inside = format!("{path}.");
         let is_changed_inside = || {
             changed
                 .iter()

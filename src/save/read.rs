@@ -83,13 +83,12 @@ pub(crate) fn read(
         &late.and_then(|late| faults.keep(late)).unwrap_or_default(),
         faults,
     );
-    let (run, repairs, agenda, update_notes) = Default::default();
     let saved = Saved {
         world,
-        run,
-        repairs,
-        agenda,
-        update_notes,
+        run: Default::default(),
+        repairs: Default::default(),
+        agenda: Default::default(),
+        update_notes: Default::default(),
         has_begun: engine.is_some(),
         was_interrupted: false,
     };
@@ -199,7 +198,8 @@ impl<'a> WorldReader<'a> {
 
     /// Lets the systems check the world and add to it.
     fn prepare(&mut self, made: &[(Entity, &Claim<Listed>)], sources: MapSources) {
-        let (world, has_begun) = (&mut self.saved.world, self.saved.has_begun);
+        let world = &mut self.saved.world;
+        let has_begun = self.saved.has_begun;
         let prepared = systems::prepare_world(self.program, world, has_begun);
         let mut findings = self.faults.keep(prepared).unwrap_or_default();
         self.faults.keep(map::read(

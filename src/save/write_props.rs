@@ -41,7 +41,9 @@ pub(super) fn late_props(world: &World) -> Vec<usize> {
 
 impl WorldWriter<'_> {
     pub fn props(&mut self, place: Entity) -> Outcome {
-        let (world, mut numbers, mut tables) = (self.world, Map::<_, u64>::default(), Vec::new());
+        let world = self.world;
+        let mut numbers = Map::<_, u64>::default();
+        let mut tables = Vec::new();
         for prop in world.linked(Name::PROP, Name::AT, place) {
             let Some(type_name) = world.stored(prop, Name::TYPE).as_text() else {
                 continue;

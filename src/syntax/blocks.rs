@@ -21,12 +21,11 @@ pub(super) struct Assembler<'a> {
 
 impl<'a> Assembler<'a> {
     pub fn new(tokens: Vec<Token>, limits: &'a Limits, faults: &'a mut Faults) -> Self {
-        let (early_advice, reached) = Default::default();
         Assembler {
             tokens: tokens.into(),
             faults,
-            early_advice,
-            reached,
+            early_advice: Default::default(),
+            reached: Default::default(),
             has_faulty_line: false,
             limits,
             depth: 0,

@@ -57,9 +57,10 @@ const FOREIGN_STARTS: [(&str, &str); 12] = [
     ("::", "a scene starts with `scene: one_word`"),
 ];
 
-const FOREIGN_WORDS: [(&str, &str); 13] = [
+const FOREIGN_WORDS: [(&str, &str); 14] = [
     ("choice", RESPONSE_FORM),
     ("option", RESPONSE_FORM),
+    ("otherwise", "write `if [condition] { … } else { … }`"),
     ("elif", "write `else if [condition]`"),
     ("elseif", "write `else if [condition]`"),
     ("for", "write `foreach name in LIST { … }`"),
@@ -248,7 +249,10 @@ fn first_word(code: &str) -> Finding {
     {
         fault!("`{}:` is not a statement", excerpt(word))
             .suggest(word, COLON_WORDS)
-            .hint("prose starts with `text:`")
+            .hint(format!(
+                "prose starts with `text:`, and speech with `say \"{}\":`",
+                excerpt(word)
+            ))
     } else if let Some(near) = misspelt_keyword(word, rest)
         .filter(|_| !is_known && !rest.trim_start().starts_with(['(', '.']))
     {
@@ -338,7 +342,8 @@ fn unexpected(code: &str, at: usize, expected: &[Rule]) -> (Range<usize>, Fault)
     {
         fault!(
             "{shown} was not expected here";
-            "put an operator or a comma before it, or start a new line; text needs \"quotes\""
+            "put an operator or a comma before it, or start a new line; a name is one word, and \
+             text needs \"quotes\""
         )
     } else {
         fault!("{shown} was not expected here")

@@ -4,8 +4,8 @@
 use std::sync::Arc;
 
 use super::{distance, places};
-use crate::base::{Entity, Name, Outcome, Value, with_stack};
-use crate::compile::{Condition, Feature, Test};
+use crate::base::{Entity, Name, Outcome, Span, Value, with_stack};
+use crate::compile::{Condition, Feature, Program, Test};
 use crate::interpreter::Machine;
 use crate::interpreter::builtins::numbers;
 use crate::interpreter::eval;
@@ -21,6 +21,19 @@ pub(super) const HIDDEN: &str = "hidden";
 pub(super) const UNLISTED: &str = "unlisted";
 pub(super) const SUPPORTER: &str = "supporter";
 const OPENABLE: &str = "openable";
+const TRADER: &str = "trader";
+
+/// Where the first type stands that buys and sells.
+pub(crate) fn first_trader(program: &Program) -> Option<Span> {
+    let catalogue = &program.catalogue;
+    let is_trade = |feature: &Feature| {
+        let kind = &catalogue.features[feature.kind];
+        kind.is_base && kind.name.folded() == TRADER
+    };
+    let mut types = catalogue.types.values();
+    let trader = types.find(|known| known.features.iter().any(is_trade))?;
+    Some(trader.span)
+}
 
 pub(crate) fn all<'a>(machine: &Machine<'a>, thing: Entity) -> &'a [Feature] {
     types::type_of(machine, thing).map_or(&[], |known| &known.features)

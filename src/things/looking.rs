@@ -61,13 +61,25 @@ pub(super) fn describe(machine: &mut Machine, thing: Entity, viewer: Entity) -> 
 
 fn inventory(machine: &mut Machine, who: Entity) -> Outcome<String> {
     let carried = items_at(machine, who)?;
-    if carried.is_empty() {
-        phrasebook::phrase(machine, "carrying_nothing", About::default())
-    } else {
-        translation::render_in_both_languages(machine, |machine| {
-            listing(machine, "carrying", who, &carried)
-        })
-    }
+    let purse = match features::first_trader(machine.program) {
+        Some(_) => machine.property(who, Name::PURSE)?,
+        None => Value::Nothing,
+    };
+    translation::render_in_both_languages(machine, |machine| {
+        let mut lines = vec![match carried.is_empty() {
+            true => phrasebook::phrase(machine, "carrying_nothing", About::default())?,
+            false => listing(machine, "carrying", who, &carried)?,
+        }];
+        if purse.is_number() {
+            let about = About {
+                count: purse.clone(),
+                ..About::default()
+            };
+            lines.push(phrasebook::phrase(machine, "purse", about)?);
+        }
+        lines.retain(|line| !line.is_empty());
+        Ok(lines.join("\n"))
+    })
 }
 
 pub(super) fn exit_names(machine: &mut Machine, place: Option<Entity>) -> Outcome<List> {

@@ -40,6 +40,8 @@ pub(crate) use builtins::GROUP;
 pub(crate) use checks::check_world;
 pub(crate) use commands::{Request, act};
 pub(crate) use deeds::{Acted, why_only_looking};
+#[cfg(feature = "tools")]
+pub(crate) use features::first_trader;
 pub(crate) use furnishing::{furnish, prop_id};
 pub(crate) use going::walk;
 pub(crate) use matching::words;

@@ -9,6 +9,7 @@ pub(crate) mod import;
 pub(crate) mod links;
 pub(crate) mod lints;
 pub(crate) mod markup;
+pub(crate) mod opener;
 pub(crate) mod packing;
 pub(crate) mod reach;
 pub(crate) mod reading;

@@ -125,7 +125,6 @@ impl World {
             entities: 0,
             triggers: 0,
         };
-        let (variables, tables, links, queue, watches, saga, journal) = Default::default();
         let histories = vec![History::default(); scripts];
         let mut world = World {
             atlas: None,
@@ -139,15 +138,15 @@ impl World {
             walkers: BTreeSet::new(),
             timed: BTreeSet::new(),
             names: names.for_a_world(),
-            variables,
-            tables,
-            links,
-            queue,
-            watches,
-            saga,
+            variables: Default::default(),
+            tables: Default::default(),
+            links: Default::default(),
+            queue: Default::default(),
+            watches: Default::default(),
+            saga: Default::default(),
             histories,
             counters,
-            journal,
+            journal: Default::default(),
             liveness_stamp: 0,
         };
         world.variables.grow(world.names.len());

@@ -16,6 +16,8 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
             ("wait", span) if !span.contains(['y', 'Y', 'a', 'A']) && span.len() < 10 => {
                 Command::advance(span)
             }
+            ("offers", _) => Command::offers(),
+            ("status", name) => Command::status_of(name),
             ("undo", _) => Command::undo(),
             ("run", script) => Command::run(script),
             ("=", expression) => Command::evaluate(expression),

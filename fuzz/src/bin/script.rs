@@ -17,7 +17,8 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     };
     let text = String::from_utf8_lossy(source);
     let headers = text.lines().filter_map(|line| line.split_once(':'));
-    let names = headers.filter(|(kind, _)| ["scene", "news", "quest", "code"].contains(kind));
+    let names =
+        headers.filter(|(kind, _)| ["scene", "news", "quest", "code", "ending"].contains(kind));
     for name in ["input"]
         .into_iter()
         .chain(names.map(|(_, name)| name.trim()))

@@ -8,6 +8,7 @@ use super::guard::{Guard, Purpose, pictures_named_in, real_path};
 use super::{Output, Stop, files, shell_words};
 use crate::base::{Map, Outcome, bail, counted, fault, fold};
 use crate::engine::{File, Game, Role};
+use crate::tools::opener;
 use crate::tools::{lints, packing};
 
 #[derive(clap::Args)]
@@ -86,6 +87,9 @@ pub(super) fn export(
             "The game has no title, so its players' saves stay with the page's address. Give it \
              one under [game] in thorp.toml.",
         );
+    }
+    if let Some(advice) = opener::advice(&game) {
+        output.note(&advice);
     }
     if !warnings.is_empty() {
         let typed: Vec<_> = paths.iter().map(|path| shell_words::path(path)).collect();

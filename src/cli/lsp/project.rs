@@ -40,15 +40,14 @@ type Stamp = (String, Option<(u64, SystemTime)>);
 
 impl Project {
     pub fn new(home: Home) -> Project {
-        let (analysis, unreadable, open, stamps, saved, has_crlf) = Default::default();
         Project {
-            analysis,
-            unreadable,
-            open,
+            analysis: Default::default(),
+            unreadable: Default::default(),
+            open: Default::default(),
             home,
-            stamps,
-            saved,
-            has_crlf,
+            stamps: Default::default(),
+            saved: Default::default(),
+            has_crlf: Default::default(),
         }
     }
 

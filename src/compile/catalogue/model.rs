@@ -281,17 +281,16 @@ impl Appearance {
 
 impl Type {
     pub(super) fn new(name: Text, kind: TypeKind, span: Span) -> Type {
-        let (defaults, states, actions, features, chatter, kit) = Default::default();
         Type {
             lineage: vec![name.clone()],
             name,
             kind,
-            defaults,
-            states,
-            actions,
-            features,
-            chatter,
-            kit,
+            defaults: Default::default(),
+            states: Default::default(),
+            actions: Default::default(),
+            features: Default::default(),
+            chatter: Default::default(),
+            kit: Default::default(),
             span,
         }
     }

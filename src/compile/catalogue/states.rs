@@ -20,14 +20,13 @@ impl Builder<'_> {
         let (name, at) = self.block_name(head)?;
         let name = self.property_name(name, at);
         let name = self.faults.keep(name)?;
-        let (default, is_occupancy, tag, when_set, when_unset) = Default::default();
         let mut state = State {
             name,
-            default,
-            is_occupancy,
-            tag,
-            when_set,
-            when_unset,
+            default: Default::default(),
+            is_occupancy: Default::default(),
+            tag: Default::default(),
+            when_set: Default::default(),
+            when_unset: Default::default(),
         };
         self.check_repeats(head.entries());
         for entry in head.entries() {

@@ -383,7 +383,8 @@ impl Compiler<'_> {
                 let inert = fault!(
                     tag.span =>
                     "`@{word}` makes only a code script a hook, so here it is a plain tag";
-                    "write a `code:` script with this tag that triggers this one"
+                    "give the tag a script of its own, in three lines: `code: opening`, `@{word}` \
+                     and `trigger` with this one's name"
                 );
                 self.faults.push(inert.warning("hook-on-scene"));
             } else if let Some(extra) = tree

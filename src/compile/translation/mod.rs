@@ -2,14 +2,16 @@
 
 mod book;
 mod cases;
+mod gathering;
 mod grammar;
 mod lines;
 mod placeholders;
 mod plurals;
 
 pub(crate) use book::Book;
+pub(crate) use gathering::Translatables;
 pub(crate) use grammar::Grammar;
-pub(crate) use lines::{Owner, Translatable, Translatables, Use, context};
+pub(crate) use lines::{Owner, Translatable, Use, context};
 
 use super::{Program, Prose};
 use crate::base::{Faults, Map, Name, Set, Sources, Span, excerpt, fault, fold, po};

@@ -135,10 +135,8 @@ fn land(machine: &mut Machine, atlas: &Atlas, position: usize, view: View) -> Ou
 
 /// In the order in which they get room.
 fn wanted_labels(machine: &mut Machine, lands: &[Land], view: View) -> Outcome<Vec<Label>> {
-    let (mut clans, mut tribes) = (
-        Map::<Entity, Vec<u16>>::default(),
-        Map::<Text, Vec<u16>>::default(),
-    );
+    let mut clans = Map::<Entity, Vec<u16>>::default();
+    let mut tribes = Map::<Text, Vec<u16>>::default();
     for (owner, zone) in lands
         .iter()
         .zip(0..)

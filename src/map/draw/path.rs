@@ -10,7 +10,8 @@ use crate::base::{Map, mix};
 /// Joins steps that each lead from one corner to another into closed loops of the steps' own
 /// values.
 pub(super) fn loops<K: Hash + Eq + Copy, T>(steps: Vec<(K, K, T)>) -> Vec<Vec<(K, T)>> {
-    let (mut leaving, mut all) = (Map::<K, Vec<(K, T)>>::default(), Vec::new());
+    let mut leaving = Map::<K, Vec<(K, T)>>::default();
+    let mut all = Vec::new();
     for (from, to, value) in steps {
         leaving.entry(from).or_default().push((to, value));
     }

@@ -2,7 +2,8 @@
 //!
 //! A memory can follow its line anywhere in the script, which a waiting run cannot. So a line is
 //! first looked for by its id, then by all that it says, then by its label, each only if that is
-//! unique. Only then does the alignment that places a waiting run decide.
+//! unique. Lines that have changed places are then known by the words that only they share. Only
+//! then does the alignment that places a waiting run decide.
 
 use super::clues::whole_line;
 use super::revision::Revision;
@@ -24,6 +25,18 @@ struct Moved {
     lines: Map<usize, usize>,
     /// Those that have no counterpart, though there is a new line that could be one.
     doubtful: Vec<usize>,
+    /// Those that have nothing in common with their counterpart but its place.
+    #[cfg(feature = "tools")]
+    guessed: Vec<usize>,
+}
+
+/// What an update does to the memories of one script, by the lines of its old outline.
+#[cfg(feature = "tools")]
+pub(crate) struct MemoryChanges {
+    /// Each with what it says.
+    pub forgotten: Vec<(usize, String)>,
+    /// Each with what it said, and what the line says that is taken for it.
+    pub guessed: Vec<(usize, [String; 2])>,
 }
 
 /// Also returns what the lines say whose memory may have been lost.
@@ -55,16 +68,27 @@ pub(in crate::save) fn carry_over(
     (memories, lost)
 }
 
-/// The lines of the old script's outline whose memory a save may lose, each with what it says.
 #[cfg(feature = "tools")]
-pub(crate) fn forgotten_between(
+pub(crate) fn memory_changes(
     old: (&Program, &Script),
     new: (&Program, &Script),
     renames: &Renames,
-) -> Vec<(usize, String)> {
-    let shape = Shape::of(old.0, old.1);
-    let doubtful = find(&shape, new.0, new.1, renames).doubtful.into_iter();
-    doubtful.map(|line| (line, wording(&shape, line))).collect()
+) -> MemoryChanges {
+    let before = Shape::of(old.0, old.1);
+    let after = Shape::of(new.0, new.1);
+    let moved = find(&before, new.0, new.1, renames);
+    let mut changes = MemoryChanges {
+        forgotten: Vec::new(),
+        guessed: Vec::new(),
+    };
+    for line in moved.doubtful {
+        changes.forgotten.push((line, wording(&before, line)));
+    }
+    for line in moved.guessed {
+        let wordings = [wording(&before, line), wording(&after, moved.lines[&line])];
+        changes.guessed.push((line, wordings));
+    }
+    changes
 }
 
 fn find(saved: &Shape, program: &Program, script: &Script, renames: &Renames) -> Moved {
@@ -74,6 +98,8 @@ fn find(saved: &Shape, program: &Program, script: &Script, renames: &Renames) ->
         return Moved {
             lines: wanted.iter().map(|&line| (line, line)).collect(),
             doubtful: Vec::new(),
+            #[cfg(feature = "tools")]
+            guessed: Vec::new(),
         };
     }
     let revision = Revision::new(saved, &wanted, program, script, renames);
@@ -92,12 +118,28 @@ fn find(saved: &Shape, program: &Program, script: &Script, renames: &Renames) ->
             }
         }
     }
+    let mut left = wanted.clone();
+    left.retain(|line| !lines.contains_key(line));
+    left.retain(|&line| program.times_retired(&wording(old, line)) == 0);
+    let alike = by_telling_words((old, &left), (&new, &Vec::from_iter(free.clone())));
+    // One shared word may be chance. Two lines that each point at another's place are not.
+    let is_claimed = |now: Option<usize>| alike.values().any(|&other| Some(other) == now);
+    for (&line, &now) in &alike {
+        if is_claimed(revision.counterpart(line))
+            && could_be(old, line, &new, now)
+            && free.swap_remove(&now)
+        {
+            lines.insert(line, now);
+        }
+    }
     let mut doubtful = Vec::new();
-    for &line in &wanted {
+    let mut guessed = Vec::new();
+    for line in left {
         match revision.counterpart(line) {
             _ if lines.contains_key(&line) => {}
             Some(now) if could_be(old, line, &new, now) && free.swap_remove(&now) => {
                 lines.insert(line, now);
+                guessed.push(line);
             }
             // It is still there, and no longer needs a memory.
             Some(now) if !new.lines[now].is_remembered => {}
@@ -105,7 +147,51 @@ fn find(saved: &Shape, program: &Program, script: &Script, renames: &Renames) ->
         }
     }
     doubtful.retain(|&line| free.iter().any(|&now| could_be(old, line, &new, now)));
-    Moved { lines, doubtful }
+    guessed.retain(|line| alike.get(line) != lines.get(line));
+    Moved {
+        lines,
+        doubtful,
+        #[cfg(feature = "tools")]
+        guessed,
+    }
+}
+
+/// Pairs each old line with the new one that has all of the telling words which the two sides share.
+fn by_telling_words(old: (&Shape, &[usize]), new: (&Shape, &[usize])) -> Map<usize, usize> {
+    let new_lines = telling_words(new.0, new.1);
+    let mut pairs = Set::default();
+    for (word, line) in telling_words(old.0, old.1) {
+        pairs.extend(new_lines.get(word).map(|&now| (line, now)));
+    }
+    let mut of_old = Map::<usize, usize>::default();
+    let mut of_new = Map::<usize, usize>::default();
+    for &(line, now) in &pairs {
+        *of_old.entry(line).or_default() += 1;
+        *of_new.entry(now).or_default() += 1;
+    }
+    pairs.retain(|(line, now)| of_old[line] == 1 && of_new[now] == 1);
+    pairs.into_iter().collect()
+}
+
+/// The longer words that only one of some lines has, in it or under it and nowhere else.
+fn telling_words<'s>(shape: &'s Shape, lines: &[usize]) -> Map<&'s str, usize> {
+    const SHORTEST: usize = 4;
+    let mut owners = vec![None; shape.lines.len()];
+    for &line in lines {
+        owners[shape.extent(line)].fill(Some(line));
+    }
+    let mut found: Map<&str, Option<usize>> = Map::default();
+    for (line, owner) in shape.lines.iter().zip(owners) {
+        let words = line.words.split(|c: char| !c.is_alphanumeric());
+        for word in words.filter(|word| word.chars().count() >= SHORTEST) {
+            let known = found.entry(word).or_insert(owner);
+            *known = known.filter(|_| *known == owner);
+        }
+    }
+    let owned = found.into_iter();
+    owned
+        .filter_map(|(word, line)| Some((word, line?)))
+        .collect()
 }
 
 fn remembered(shape: &Shape) -> Vec<usize> {
@@ -161,7 +247,8 @@ fn first_said(shape: &Shape, line: usize) -> Option<&ShapeLine> {
 fn could_be(old: &Shape, line: usize, new: &Shape, now: usize) -> bool {
     let line_id = |shape, line| Some(&first_said(shape, line)?.id).filter(|id| id.starts_with('@'));
     let ids = line_id(old, line).zip(line_id(new, now));
-    let (before, after) = (&old.lines[line], &new.lines[now]);
+    let before = &old.lines[line];
+    let after = &new.lines[now];
     before.construct == after.construct
         && before.name.is_empty() == after.name.is_empty()
         && ids.is_none_or(|(old, new)| old == new)

@@ -26,7 +26,7 @@ use crate::base::{List, ScriptId, Value};
 use crate::compile::{Program, Script, Stop};
 use crate::interpreter::Run;
 #[cfg(feature = "tools")]
-pub(crate) use memories::forgotten_between;
+pub(crate) use memories::memory_changes;
 pub(super) use memories::{SavedMemories, carry_over};
 pub(crate) use repairs::Repairs;
 pub(super) use resume::{SavedRun, resume};

@@ -5,6 +5,7 @@ mod meanings;
 mod naming;
 mod refusing;
 mod several;
+mod using;
 mod word_order;
 
 use super::deeds::{Acted, Deed, Length, Refusal, Verb};
@@ -135,6 +136,11 @@ impl<'a> Turn<'_, 'a> {
                     Ok(acted) => return Ok(acted),
                     Err(latest) => puzzle = latest,
                 }
+            }
+        }
+        for typed in &spellings {
+            if let Some(acted) = self.use_one_on_another(typed)? {
+                return Ok(acted);
             }
         }
         self.explain(puzzle, &spellings[0])

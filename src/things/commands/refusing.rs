@@ -6,7 +6,7 @@ use crate::compile::ActionRole;
 use crate::interpreter::{About, Machine, phrasebook};
 use crate::things::deeds::Refusal;
 use crate::things::matching::{self, are_fillers, is_among, words};
-use crate::things::{naming, nouns, sight, state, telling, verbs};
+use crate::things::{actions, naming, nouns, sight, state, telling, verbs};
 
 impl<'a> Turn<'_, 'a> {
     pub(super) fn explain(&mut self, puzzle: Puzzle, typed: &[String]) -> Outcome {
@@ -85,7 +85,8 @@ impl<'a> Turn<'_, 'a> {
             return Ok(Refusal::Phrase("no_verb", About::what(label.one)));
         }
         let about = About::what(Value::from(&*excerpt(&self.as_typed(first))));
-        let likely = known.iter().filter(|verb| {
+        let usable = self.first_words_here();
+        let likely = usable.iter().filter(|verb| {
             verb.len() > 2 && (verb.len() > 4 || verb.chars().next() == first.chars().next())
         });
         Ok(match nearest(first, likely) {
@@ -95,6 +96,18 @@ impl<'a> Turn<'_, 'a> {
             }
             None => Refusal::Phrase("unknown_verb", about),
         })
+    }
+
+    /// The first word of every verb that is of any use here.
+    fn first_words_here(&self) -> Set<String> {
+        let machine = &*self.machine;
+        let mut verbs = common_verbs(machine);
+        for &thing in &self.reach {
+            for attempt in actions::attempts(machine, thing, self.request.actor) {
+                verbs.extend(nouns::verbs_of(machine, attempt.action));
+            }
+        }
+        verbs.into_iter().filter_map(first_word).collect()
     }
 
     /// For a verb that nothing in reach has.
@@ -147,13 +160,21 @@ pub(crate) fn starts_with_verb(machine: &Machine, line: &str) -> bool {
 
 /// The first word of every verb in the game.
 fn first_words(machine: &Machine) -> Set<String> {
-    let common = verbs::lists(machine).flat_map(|list| phrasebook::phrase_list(machine, list.list));
-    let blocks = machine.program.catalogue.all_actions();
-    let own = blocks
-        .filter(|block| block.role != ActionRole::Topic)
-        .flat_map(|block| nouns::verbs_of(machine, block));
-    common
-        .chain(own)
-        .filter_map(|verb| words(verb).into_iter().next())
-        .collect()
+    let mut verbs = common_verbs(machine);
+    for block in machine.program.catalogue.all_actions() {
+        if block.role != ActionRole::Topic {
+            verbs.extend(nouns::verbs_of(machine, block));
+        }
+    }
+    verbs.into_iter().filter_map(first_word).collect()
+}
+
+fn common_verbs<'a>(machine: &Machine<'a>) -> Vec<&'a str> {
+    let lists = verbs::lists(machine);
+    let verbs = lists.flat_map(|list| phrasebook::phrase_list(machine, list.list));
+    verbs.collect()
+}
+
+fn first_word(verb: &str) -> Option<String> {
+    words(verb).into_iter().next()
 }

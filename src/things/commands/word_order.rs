@@ -9,7 +9,8 @@ use crate::things::matching::{Vocabulary, is_among, words};
 use crate::things::{actions, nouns, verbs};
 
 /// The lists of the phrasebook whose words may stand in a command, beside its verbs.
-const SMALL_WORDS: [&str; 10] = [
+const SMALL_WORDS: [&str; 11] = [
+    "use_verbs",
     "fillers",
     "prepositions",
     "everything",

@@ -20,7 +20,13 @@ pub(crate) struct Loss {
     pub mend: Option<String>,
 }
 
-pub(crate) fn compare(old: &Game, new: &Game) -> Vec<Loss> {
+pub(crate) struct Comparison {
+    pub losses: Vec<Loss>,
+    /// What saves keep only by a guess, which the writer should check.
+    pub guesses: Vec<String>,
+}
+
+pub(crate) fn compare(old: &Game, new: &Game) -> Comparison {
     let before = Inventory::of(old);
     let after = Inventory::of(new);
     let mut losses = Vec::new();
@@ -97,9 +103,22 @@ pub(crate) fn compare(old: &Game, new: &Game) -> Vec<Loss> {
         is_accepted(old, new, name)
     }));
     losses.extend(questions::losses(old, new, &renames));
-    losses.extend(memories::losses(old, new, &renames));
+    let memories = memories::compare(old, new, &renames);
+    losses.extend(memories.losses);
     losses.extend(lost_shelf(old, new));
-    losses
+    Comparison {
+        losses,
+        guesses: memories.guesses,
+    }
+}
+
+/// The names whose loss the update accepts.
+pub(crate) fn newly_retired(old: &Game, new: &Game) -> Vec<String> {
+    let program = new.program();
+    let names = program.symbols.retired.keys();
+    let names = names.map(|&name| program.names.text(name));
+    let accepted = names.filter(|name| is_accepted(old, new, name));
+    accepted.map(|name| word(name)).collect()
 }
 
 /// A published page finds its players' saves by the game's id, or else its title and author.
@@ -189,14 +208,33 @@ fn heir(
             .position(|other| body(new, other).as_ref() == Some(&said))
     });
     let contains = |a: &Text, b: &Text| b.len() > 3 && a.folded().contains(b.folded());
-    twin.or_else(|| {
-        nearest(name, fresh).and_then(|near| fresh.iter().position(|other| other == near))
-    })
-    .or_else(|| {
-        fresh
-            .iter()
-            .position(|other| contains(other, name) || contains(name, other))
-    })
+    let text = |program: &Program, key: &str| {
+        let script = program.script(program.script_with_key(key)?);
+        let body = Span {
+            start: script.header().end,
+            ..script.span
+        };
+        Some(program.sources.text(body).to_owned()).filter(|_| category == Category::Script)
+    };
+    // Other renamings may have changed a few of its words.
+    let near_twin = || {
+        const NEARLY_THE_SAME: f64 = 0.8;
+        let before = text(old, name)?;
+        let likeness = |other| Some(strsim::sorensen_dice(&before, &text(new, other)?));
+        let scored = fresh.iter().take(200).enumerate();
+        let scored = scored.filter_map(|(position, other)| Some((position, likeness(other)?)));
+        let (best, likeness) = scored.max_by(|a, b| a.1.total_cmp(&b.1))?;
+        (likeness >= NEARLY_THE_SAME).then_some(best)
+    };
+    twin.or_else(near_twin)
+        .or_else(|| {
+            nearest(name, fresh).and_then(|near| fresh.iter().position(|other| other == near))
+        })
+        .or_else(|| {
+            fresh
+                .iter()
+                .position(|other| contains(other, name) || contains(name, other))
+        })
 }
 
 pub(crate) fn renamed_line(old: &str, new: &str) -> String {

@@ -31,7 +31,7 @@ impl Analysis {
         let (mut edits, mut renamed) = self.attempt((&mention.name, &new), &sort, is_data)?;
         // Of a script or a `define`, only `compat` can tell whether a save depends on it.
         let is_lost = match self.game.as_ref().zip(renamed.game.as_ref()) {
-            Some((old, new)) => !compat::compare(old, new).is_empty(),
+            Some((old, new)) => !compat::compare(old, new).losses.is_empty(),
             None => sort == Sort::Global,
         };
         if is_lost && !is_data && mention.name.chars().count() > 1 {

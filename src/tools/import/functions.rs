@@ -45,14 +45,12 @@ fn fits(length: usize) -> Result<(), Why> {
 }
 
 fn implode(items: &Value, joint: &Value) -> Result<Value, Why> {
-    let (pieces, joint) = (
-        items
-            .array()?
-            .iter()
-            .map(Value::text)
-            .collect::<Result<Vec<_>, _>>()?,
-        joint.text()?,
-    );
+    let pieces = items
+        .array()?
+        .iter()
+        .map(Value::text)
+        .collect::<Result<Vec<_>, _>>()?;
+    let joint = joint.text()?;
     fits(pieces.len().saturating_mul(joint.len()))?;
     Ok(pieces.join(&*joint).into())
 }

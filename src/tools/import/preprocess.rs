@@ -70,19 +70,17 @@ pub(super) fn preprocess(
             .0,
         );
     }
-    let (open, only_once, includes, includes_too_much, tokens_read, unexpanded, output) =
-        Default::default();
     let mut preprocessor = Preprocessor {
         mudlib,
         notes,
         macros,
-        open,
-        only_once,
-        includes,
-        includes_too_much,
-        tokens_read,
-        unexpanded,
-        output,
+        open: Default::default(),
+        only_once: Default::default(),
+        includes: Default::default(),
+        includes_too_much: Default::default(),
+        tokens_read: Default::default(),
+        unexpanded: Default::default(),
+        output: Default::default(),
     };
     if let Some(header) = preprocessor.mudlib.global_header() {
         // Only its macros are wanted, and its faults are no builder's.

@@ -31,7 +31,8 @@ impl Lints<'_> {
         }
         for (name, used) in self.uses_of_builtins(&hiders) {
             let hider = &hiders[&name];
-            let (builtin, what) = (hider.builtin, hider.what);
+            let builtin = hider.builtin;
+            let what = hider.what;
             let hidden = fault!(
                 hider.place.unwrap_or(used) =>
                 "a {what} of this name hides the built-in `{builtin}` from the whole game";

@@ -10,6 +10,8 @@ mod descriptions;
 mod dictionary;
 mod hiding;
 mod indentation;
+mod menus;
+mod money;
 mod names;
 mod places;
 mod pronouns;
@@ -65,6 +67,8 @@ pub(crate) fn warnings_with(game: &Game, trees: &Trees) -> Vec<Diagnostic> {
     lints.seasons_of_conditions();
     lints.reach();
     lints.tags();
+    lints.endless_menus();
+    lints.money();
     lints.contests();
     lints.uncarried_roles();
     lints.code_in_prose();

@@ -62,12 +62,12 @@ impl<'g> Lints<'g> {
                 } else {
                     "check does not see a --world".to_owned()
                 };
-                self.warn(
-                    "never-set",
-                    unset.hint(format!(
-                        "assign it, or declare `var {typed} = 0`; {otherwise}"
-                    )),
-                );
+                let hint = match &*crate::base::fold(&typed) {
+                    "yes" | "on" => "for a truth, write `true`".to_owned(),
+                    "no" | "off" => "for a truth, write `false`".to_owned(),
+                    _ => format!("assign it, or declare `var {typed} = 0`; {otherwise}"),
+                };
+                self.warn("never-set", unset.hint(hint));
             }
         }
         let read = survey

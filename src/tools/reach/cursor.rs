@@ -218,7 +218,8 @@ impl Cursor {
 
     pub fn key(&mut self, survey: &Survey) -> Key {
         let digest = key::digest(survey, &self.stage);
-        let (key, size) = (digest.key, digest.size);
+        let key = digest.key;
+        let size = digest.size;
         self.spend(KEY_PART * size + survey.program.scripts.len() as u64);
         key
     }

@@ -31,11 +31,11 @@ pub(crate) use search::Search;
 pub(crate) use verdict::{Goal, Verdict, reach, why_ruled_out};
 
 use super::links::{self, Spot};
-use super::reading::first_script;
+use super::opener::opener;
 use super::shell::history::History;
 use super::test::FaultKey;
-use crate::base::{Diagnostic, Error, Map, Name, Purpose, ScriptId, ScriptKind, Set};
-use crate::compile::{Hook, Node, Origin, Program, Script};
+use crate::base::{Diagnostic, Error, Map, Name, Purpose, ScriptId, Set};
+use crate::compile::{Node, Origin, Program, Script};
 use crate::engine::Game;
 use clock::Pace;
 use cursor::Cursor;
@@ -125,7 +125,7 @@ impl<'g> Survey<'g> {
     pub fn new(game: &'g Game, start: Start, quest: Quest<'g>) -> Result<Survey<'g>, Error> {
         let program = game.program();
         let cursor = Cursor::new(game, &start, quest.goal)?;
-        let opener = opener(game, &cursor);
+        let opener = opener(game).filter(|_| !cursor.stage.play.was_saved().0);
         let entries = entries(game, opener);
         let mut targets = quest.targets;
         let is_placed = cursor
@@ -218,21 +218,6 @@ fn bounds_in<'c>(
     let world = cursor.stage.world();
     let is_new = !cursor.stage.play.was_saved().0 && world.next_in_queue().is_none();
     is_new.then(|| bounds::Bounds::of(program, world, entries))
-}
-
-/// The script that a published page would play, in a game where a player can do nothing else.
-fn opener(game: &Game, cursor: &Cursor) -> Option<ScriptId> {
-    let program = game.program();
-    let starts_itself = |script: &Script| {
-        let is_hook = |hook: &Hook| !matches!(hook, Hook::Test | Hook::Host | Hook::BeforeScene);
-        script.is_card() || script.kind == ScriptKind::Action || script.hooks.iter().any(is_hook)
-    };
-    let is_under_way =
-        cursor.stage.play.was_saved().0 || cursor.stage.world().place_of_player().is_some();
-    if is_under_way || program.scripts.iter().any(starts_itself) {
-        return None;
-    }
-    program.script_with_key(&first_script(game)?)
 }
 
 fn entries(game: &Game, opener: Option<ScriptId>) -> Vec<ScriptId> {

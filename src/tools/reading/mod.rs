@@ -10,12 +10,12 @@ use std::ops::ControlFlow;
 use serde::Deserialize;
 pub(crate) use view::{PORTRAIT, Query};
 
+use super::opener::first_script;
 use super::screen::{Story, moment};
 use super::shell::history::History;
 use super::shell::steps::Step;
 use super::shell::{Errand, Shell};
 use crate::base::{Error, Event, HostValue, Sources, fault};
-use crate::compile::Origin;
 use crate::engine::{Command, Game, Receiver, action_called, offer_of};
 use crate::interpreter::{About, phrasebook};
 
@@ -272,15 +272,6 @@ impl Reading {
         };
         Ok(())
     }
-}
-
-/// What `thorp run` would play of the game's first file.
-pub(crate) fn first_script(game: &Game) -> Option<String> {
-    let scripts = || game.program().scripts.iter();
-    let own = scripts().find(|script| script.origin == Origin::File);
-    let first =
-        own.or(scripts().find(|script| script.origin == Origin::Header && script.can_open_game()));
-    first.map(|script| script.key.to_string())
 }
 
 /// A player who types what a transcript has for a special step means only those words.

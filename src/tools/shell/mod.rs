@@ -343,6 +343,10 @@ impl Shell {
             let lists = [
                 ("help_walking", is_placed),
                 ("help_people", is_placed),
+                (
+                    "help_trade",
+                    things::first_trader(machine.program).is_some(),
+                ),
                 ("help_actions", !machine.program.actions().is_empty()),
                 ("help_status", !machine.program.status_pages().is_empty()),
                 ("help", true),

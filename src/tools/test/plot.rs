@@ -92,10 +92,8 @@ impl Plot {
             quarter if quarter.is_normal() => round_step(quarter),
             _ => 0.5,
         };
-        let (low, high) = (
-            (low / step).floor(),
-            (high / step).ceil().max((low / step).floor() + 1.0),
-        );
+        let low = (low / step).floor();
+        let high = (high / step).ceil().max(low + 1.0);
         let ticks = || (low as i64..=high as i64).map(|tick| tick as f64 * step);
         let widest = ticks().map(|tick| written(tick).len()).max();
         let left = 8.0 + CHARACTER * widest.unwrap_or_default() as f64;

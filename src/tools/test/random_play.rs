@@ -11,6 +11,7 @@ use crate::engine::{Command, Stage, Turn};
 use crate::interpreter::Probe;
 use crate::interpreter::frames;
 use crate::interpreter::phrasebook;
+use crate::tools::opener::opener;
 use crate::tools::reach::{self, Path};
 use crate::world::{Dice, Stream};
 use crate::{story, things};
@@ -64,8 +65,6 @@ impl<'p> Player<'p> {
         job: Job,
         seed: u64,
     ) -> Result<Player<'p>, Error> {
-        let (swept, swept_when_due, followed, follow_ups, is_aside, has_just_acted, is_over, year) =
-            Default::default();
         let stage = Stage::new(survey.game, seed)?;
         let findings = Findings::of(job);
         let whims = Dice::new(!seed);
@@ -74,15 +73,15 @@ impl<'p> Player<'p> {
             job,
             stage,
             findings,
-            swept,
-            swept_when_due,
+            swept: Default::default(),
+            swept_when_due: Default::default(),
             led_to: Set::default(),
             swept_in_season: Set::default(),
-            followed,
-            follow_ups,
-            is_aside,
-            has_just_acted,
-            is_over,
+            followed: Default::default(),
+            follow_ups: Default::default(),
+            is_aside: Default::default(),
+            has_just_acted: Default::default(),
+            is_over: Default::default(),
             is_strained: matches!(job, Job::Script(_)),
             path: Path {
                 seed: Some(seed),
@@ -90,7 +89,7 @@ impl<'p> Player<'p> {
             },
             plan,
             whims,
-            year,
+            year: Default::default(),
         })
     }
 
@@ -121,6 +120,12 @@ impl<'p> Player<'p> {
     pub fn play_through(mut self) -> Findings {
         let calendar = &self.survey.program.settings.calendar;
         let mut samples = vec![Vec::new(); self.plan.plots.len()];
+        // Endings have their share only of playthroughs that begin as a published page does.
+        if !self.survey.program.endings().is_empty()
+            && let Some(opener) = opener(self.survey.game)
+        {
+            self.stage.ask_to_run(opener);
+        }
         self.settle();
         if self.goes_on() {
             self.sweep_entries();
