@@ -27,7 +27,7 @@ long(str) {
 }
 init() {
   add_action("walk", "north"); add_action("walk", "south");
-  add_action("west"); add_verb("west");
+  add_action("west"); add_verb("west"); add_action("east", "east");
   add_action("climb", "climb"); add_action("jump", "jump"); add_action("sing", "sing");
 }
 walk() {
@@ -43,6 +43,10 @@ climb(str) { if (str != "ladder") return 0; this_player()->move_player("up#room/
 jump() {
   if (random(2)) this_player()->move_player("down#room/pond");
   else this_player()->move_player("up#room/loft");
+}
+east() {
+  if (this_player()->query_level() < 20) { write("No.\n"); return 1; }
+  move_object(this_player(), "room/pond");
 }
 sing() { write("La.\n"); }
 "##;
@@ -62,6 +66,11 @@ fn a_room_that_answers_the_driver_itself_is_visited() {
             "#include \"std.h\"\nONE_EXIT(\"room/mill\", \"south\", \"The pond\", \"Still.\\n\", 1)\n",
         ),
         ("mud/room/loft.c", "short() { return \"The loft\"; }\n"),
+        (
+            "mud/room/weir.c",
+            "inherit \"room/room\";\nreset(arg) { short_desc = \"The weir\"; long_desc = \"Loud.\";\n\
+             dest_dir = allocate(2); dest_dir[0] = \"room/mill\"; dest_dir[1] = \"east\"; }\n",
+        ),
         (
             "mud/room/sack.c",
             "short() { return \"A sack\"; }\nget() { return 1; }\n",
@@ -94,7 +103,7 @@ fn guarded_setups_global_headers_signs_and_refusals_are_read() {
              set_short(\"Lane\"); set_long(\"Ruts.\"); AddEnter(\"gate\", TOWN \"yard\");\n\
              add_sign(\"Tin.\", \"No hawkers\", \"tin notice\", ({ \"notice\" }));\n\
              add_item(({ \"cottage\", \"window\" }), \"Low.\");\n\
-             add_item(({ \"old bench\", \"bench\" }), \"Grey.\");\n}\n",
+             add_item(({ \"old seat\", \"bench\" }), \"Grey.\");\n}\n",
         ),
         (
             "mud/domains/town/room/yard.c",

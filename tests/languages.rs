@@ -90,7 +90,7 @@ fn japanese_is_typed_without_spaces_and_with_its_verb_last() {
                 r#"You see no \"<what>\" here."#,
                 "<what>はない。",
             ],
-            ["FILLERS", FILLERS, "を, に, の"],
+            ["FILLERS", FILLERS, "を, に, の, 枚"],
             ["PREPOSITIONS", "with, on, to, in, into, at, from", "に"],
             ["POSTPOSITIONS", "ago, aside", "に"],
             ["VERBS", "perch", "座る"],
@@ -110,6 +110,8 @@ fn japanese_is_typed_without_spaces_and_with_its_verb_last() {
         "硬貨を箱に入れる",
         "硬貨を取る",
         "箱に硬貨を入れる",
+        "硬貨を２枚取る。椅子に座る",
+        "箱、硬貨を取る",
     ];
     snapshot("japanese", &folder.dialogue("g --language ja", &typed));
 }
@@ -194,5 +196,30 @@ fn a_context_names_the_script_the_type_or_the_entity_that_has_a_line() {
             .prints("Geöffnet.\nRichtig\n");
         assert!(folder.dialogue("g --language de", &[]).contains("Kiste"));
         folder.thorp("strings g").ends(0);
+    }
+}
+
+#[test]
+fn the_readers_word_comes_before_the_sources_and_a_direction_has_several_forms() {
+    let short = [
+        "n, s, e, w, ne, nw, se, sw, u, d",
+        "pn, pd, w, z/zach, a, b, c, e, g, h",
+    ];
+    let folder = translated(
+        "pl",
+        "",
+        &[
+            ["SHORT_DIRECTIONS", short[0], short[1]],
+            ["WAIT_VERBS", "wait, z", "czekaj"],
+        ],
+    );
+    let world = WORLD.replace("[location.hall]", "[location.yard]\n[location.hall]");
+    folder.write(
+        "g/world.toml",
+        world.replace("props =", "exits = { west = '@yard' }\nprops ="),
+    );
+    for typed in ["z", "zach"] {
+        let played = folder.dialogue("g --language pl", &[typed]);
+        assert!(played.contains(&format!("> {typed}\nyard")), "{played}");
     }
 }

@@ -111,3 +111,34 @@ fn a_locked_door_and_a_shop_take_the_words_that_players_try() {
     folder.write("g/world.toml", world.replace("purse", "money"));
     folder.thorp("check g").reports("call it `purse`");
 }
+
+#[test]
+fn counts_names_with_stops_and_stacked_things_read_as_a_player_means_them() {
+    let things = "item_type \"sheep\" {}\nitem_type \"pea\" {}\nitem_type \"tray\" { feature \"supporter\" {} }\n";
+    let mut world = "[location.pen]\nprops = [{ type = 'table', id = 'board' }]\n[person]\n\
+        player = { at = '@pen' }\nsmith = { name = 'Mr. Smith', at = '@pen' }\n\
+        [item]\ntray = { type = 'tray', at = '@board' }\n"
+        .to_owned();
+    for n in 1..=3 {
+        world += &format!("s{n} = {{ type = 'sheep', at = '@pen' }}\n");
+        world += &format!("p{n} = {{ type = 'pea', at = '@tray' }}\n");
+    }
+    let folder = Folder::with(&[("g/a.dat", things), ("g/world.toml", &world)]);
+    let typed = [
+        "take 2 sheep",
+        "take 2 pea",
+        "look Mr. Smith then i",
+        "x mr. smith. i",
+    ];
+    snapshot("newcomer_counts", &folder.dialogue("g", &typed));
+}
+
+#[test]
+fn an_actions_hook_runs_before_the_ending_that_it_brings() {
+    let script = "action: eat\nResponse for c in List(1): Eat <c>.\nfed = true\n\
+        code: noted(verb)\n@afterAction\ntext: After <verb>.\nending: e\n[fed]\ntext: Full.\n";
+    let folder = Folder::with(&[("a.osl", script)]);
+    folder.thorp("check a.osl").reports("nothing is amiss");
+    let played = folder.dialogue("a.osl", &["eat", "1"]);
+    assert!(played.contains("After eat.\nFull.\n"), "{played}");
+}

@@ -81,19 +81,23 @@ impl Stage {
         let root = Path::new(env!("CARGO_MANIFEST_DIR"))
             .join("../..")
             .join(folder);
-        let (mut files, mut settings) = (Vec::new(), String::new());
+        let mut files: Vec<(String, String)> = Vec::new();
+        let mut settings = String::new();
         for entry in walkdir::WalkDir::new(&root).sort_by_file_name() {
             let path = entry.unwrap().into_path();
             let Ok(text) = std::fs::read_to_string(&path) else {
                 continue;
             };
             let name = path.strip_prefix(&root).unwrap().to_str().unwrap();
-            // A folder of tests has one world, and scripts that each run alone.
+            // A folder of tests has scripts that each run alone, and worlds of which the last is taken.
             match (folder.starts_with("tests"), name) {
                 _ if name.starts_with("assets") => {}
                 (_, "thorp.toml") => settings = text,
                 (true, _) if name.ends_with(".osl") => {}
-                (true, _) if name.ends_with(".toml") => files.push(("world.toml".to_owned(), text)),
+                (true, _) if name.ends_with(".toml") => {
+                    files.retain(|(name, _)| name != "world.toml");
+                    files.push(("world.toml".to_owned(), text));
+                }
                 _ => files.push((name.to_owned(), text)),
             }
         }

@@ -124,6 +124,8 @@ impl CommandRunner<'_> {
         let program = self.machine.program;
         if program.endings().is_empty()
             || self.agenda.is_opening()
+            // An action is not over until its hooks have run.
+            || matches!(self.agenda.tasks().next(), Some(Task::AfterAction(_)))
             || !std::mem::take(self.are_endings_due)
         {
             return None;

@@ -40,7 +40,7 @@ pub(super) fn direction(machine: &Machine, typed: &[String]) -> Option<usize> {
     ["directions", "short_directions"].iter().find_map(|list| {
         let position = phrasebook::phrase_list(machine, list)
             .iter()
-            .position(|known| words(known).concat() == typed)?;
+            .position(|forms| forms.split('/').any(|known| words(known).concat() == typed))?;
         // A translation's list stands before the source's, and is as long.
         position.checked_rem(phrasebook::own_phrase_list(machine, list).len())
     })

@@ -158,12 +158,15 @@ fn place_lines(machine: &mut Machine, place: Entity, viewer: Entity) -> Outcome<
     things.extend(places::at(machine, &[Name::ITEM], place)?);
     let noticed = sight::noticed(machine, things.clone())?;
     lines.push(listing(machine, "you_see", place, &noticed)?);
-    for thing in things {
+    things.reverse();
+    while let Some(thing) = things.pop() {
         if features::is_base_active(machine, thing, SUPPORTER)?
             && !sight::is_hidden(machine, thing)?
         {
             let laid_out = items_at(machine, thing)?;
             lines.push(listing(machine, "on_it", thing, &laid_out)?);
+            // A tray may stand on a table.
+            things.extend(laid_out.into_iter().rev());
         }
     }
     Ok(lines)

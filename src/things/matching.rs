@@ -140,7 +140,8 @@ pub(super) fn matching(
         let is_plural = || {
             known
                 .iter()
-                .any(|(thing, vocabulary)| found.all.contains(thing) && vocabulary.is_plural(&rest))
+                .filter(|(thing, _)| found.all.contains(thing))
+                .any(|(_, vocabulary)| vocabulary.is_plural(&rest) || vocabulary.has_no_plural())
         };
         match position(machine, word, is_first) {
             _ if found.all.is_empty() => {}
@@ -304,6 +305,11 @@ impl Vocabulary {
 
     fn ends(&self, typed: &[String]) -> bool {
         self.readings.iter().any(|reading| typed.ends_with(reading))
+    }
+
+    /// As "sheep" has none, or any noun in Japanese.
+    fn has_no_plural(&self) -> bool {
+        self.readings[0] == self.readings[1]
     }
 
     fn is_plural(&self, typed: &[String]) -> bool {

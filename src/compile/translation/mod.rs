@@ -223,7 +223,8 @@ impl Language {
             .into_iter()
             .flatten();
         for (source, text) in source.zip(self.lists.get("DIRECTIONS").into_iter().flatten()) {
-            let forms = vec![Translation::plain(text, source.span)];
+            let shown = text.split('/').next().unwrap_or(text);
+            let forms = vec![Translation::plain(shown, source.span)];
             self.terms
                 .entry(source.as_plain().unwrap_or_default().to_owned())
                 .or_insert(Term {

@@ -119,8 +119,9 @@ impl<'a> Turn<'_, 'a> {
             spellings.push(self.typed_words(&text.replace(COMMAS, &and))?);
         }
         if let Some(language) = translation::translating(self.machine) {
-            let turned = self.with_verb_first(&spellings[0], language);
-            spellings.extend(turned);
+            for typed in spellings.clone() {
+                spellings.extend(self.with_verb_first(&typed, language));
+            }
         }
         let mut puzzle = Puzzle::NoVerb;
         for is_wider in [false, true] {

@@ -106,6 +106,10 @@ impl<'a> Turn<'_, 'a> {
             } else {
                 let things = self.things_meant(meaning, part)?;
                 let amount = match matching::count(self.machine, first) {
+                    // "2 apple" is the second one.
+                    Some(_) if things.all.len() < self.things_meant(meaning, rest)?.all.len() => {
+                        Amount::One
+                    }
                     Some(count)
                         if whole.exact.is_empty()
                             || self.things_meant(meaning, rest)?.all.len() > 1 =>

@@ -5,11 +5,12 @@ use crate::base::writing::{is_unspaced, joins_words};
 use crate::base::{Outcome, Set};
 use crate::compile::{ActionRole, Language};
 use crate::interpreter::phrasebook;
-use crate::things::matching::{Vocabulary, is_among, words};
+use crate::things::matching::{Vocabulary, count, is_among, words};
 use crate::things::{actions, nouns, verbs};
 
 /// The lists of the phrasebook whose words may stand in a command, beside its verbs.
-const SMALL_WORDS: [&str; 11] = [
+const SMALL_WORDS: [&str; 12] = [
+    "numbers",
     "use_verbs",
     "fillers",
     "prepositions",
@@ -102,6 +103,25 @@ impl Turn<'_, '_> {
         lines
     }
 
+    /// Turns "coin two" into "two coin", and "key but all" into "all but key". Particles at the end,
+    /// such as Japanese を, are dropped.
+    fn with_amount_first(&self, noun: &[String]) -> Vec<String> {
+        let is = |word: &String, list| is_among(self.machine, word, list);
+        let mut noun = noun.to_vec();
+        let mut amount = Vec::new();
+        while noun.len() > 1
+            && let Some(last) = noun.last()
+        {
+            if is(last, "everything") || is(last, "except") || count(self.machine, last).is_some() {
+                amount.push(last.clone());
+            } else if !is(last, "fillers") {
+                break;
+            }
+            noun.pop();
+        }
+        [amount, noun].concat()
+    }
+
     /// Turns "box in key" and "key box in" into "key in box", where "in" follows its noun.
     fn with_prepositions(&self, nouns: &[String], language: &Language) -> Vec<Vec<String>> {
         let postpositions = language.grammar.postpositions();
@@ -111,15 +131,13 @@ impl Turn<'_, '_> {
         };
         let is_filler = |word: &String| is_among(self.machine, word, "fillers");
         let Some(position) = nouns.iter().rposition(is_postposition) else {
-            // A particle may mark the thing, as Japanese を does.
-            let last = nouns.iter().rposition(|word| !is_filler(word));
-            return vec![nouns[..last.map_or(nouns.len(), |last| last + 1)].to_vec()];
+            return vec![self.with_amount_first(nouns)];
         };
         let before = &nouns[..position];
         let joint = &nouns[position..=position];
         let after = &nouns[position + 1..];
         if !after.is_empty() {
-            return vec![[after, joint, before].concat()];
+            return vec![[&self.with_amount_first(after), joint, before].concat()];
         }
         let mut orders = vec![[joint, before].concat()];
         // The first thing most likely ends at a particle.

@@ -22,6 +22,7 @@ pub(super) fn pure(name: &str, arguments: &[Value]) -> Option<Result<Value, Why>
         // Thorp wraps text to fit whoever reads it.
         ("break_string" | "wrap" | "line_break" | "copy", [text, ..]) => Ok(text.clone()),
         ("sizeof" | "strlen", [value]) => value.length().map(|length| Value::Number(length as i64)),
+        ("allocate", [size]) => size.number().and_then(allocate),
         ("to_string", [value]) => value.spelt().map(Value::Text),
         ("stringp", [value]) => value.truth().map(|_| value.text().is_ok().into()),
         ("intp", [value]) => value.truth().map(|_| value.number().is_ok().into()),
@@ -34,6 +35,15 @@ pub(super) fn pure(name: &str, arguments: &[Value]) -> Option<Result<Value, Why>
         ("replace_string" | "replace", [text, old, new]) => replace(text, old, new),
         _ => return None,
     })
+}
+
+fn allocate(size: i64) -> Result<Value, Why> {
+    const LONGEST_ARRAY: usize = 10_000;
+    let size = usize::try_from(size)
+        .ok()
+        .filter(|&size| size <= LONGEST_ARRAY);
+    let size = size.ok_or("an array's size is out of range")?;
+    Ok(Value::Array(vec![Value::Number(0); size].into()))
 }
 
 fn fits(length: usize) -> Result<(), Why> {

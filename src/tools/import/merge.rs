@@ -388,7 +388,10 @@ fn add_props(
                 .as_ref()
                 .map(|name| format!("prop: {}", name.folded())),
         );
-        let inscription = item.inscription.as_deref().filter(|text| !text.is_empty());
+        let is_sign = type_name.as_deref() == Some("sign");
+        let inscription = item.inscription.as_deref();
+        let inscription = inscription.or(is_sign.then_some(&item.description));
+        let inscription = inscription.filter(|text| !text.is_empty());
         // The description speaks of scenery already.
         let is_unlisted = (type_name.is_none() && item.inscription.is_none()).then_some(true);
         let properties = [

@@ -53,11 +53,13 @@ impl PropTypes {
     /// `taken`.
     pub fn for_items(&self, items: &[&Item], taken: impl Fn(&Text) -> bool) -> Vec<Option<Text>> {
         let best = |item: &Item| {
-            // A cottage may answer to "window", and an "old bench" is still a bench.
+            // A cottage may answer to "window", so the first name must itself end as a prop's does.
             let first = words(&item.names[0]);
+            (0..first.len()).find(|&start| self.0.contains_key(&first[start..]))?;
             let names = item.names.iter().map(|name| words(name));
             names
-                .filter(|name| first.ends_with(name))
+                // Nor is a window seat a window.
+                .filter(|name| *name == first || !first.starts_with(name))
                 .filter_map(|name| self.0.get(&name))
                 .min_by_key(|(likeness, _)| *likeness)
         };

@@ -86,10 +86,10 @@ fn setting(function: &str) -> Option<Setting> {
         "setlong" | "setintlong" => Setting::Long,
         "setdaylong" => Setting::DayLong,
         "setlight" | "setambientlight" => Setting::Light,
-        "addexit" | "addenter" => Setting::Exit,
+        "addexit" | "addenter" | "addhiddenexit" => Setting::Exit,
         "setexits" | "setenters" => Setting::Exits,
         "removeexit" => Setting::RemoveExit,
-        "additem" | "adddetail" => Setting::Item,
+        "additem" | "adddetail" | "adddayitem" => Setting::Item,
         "setitems" => Setting::Items,
         "addsign" => Setting::Sign,
         "addclone" => Setting::Clone,
@@ -241,7 +241,8 @@ impl Room {
     }
 
     fn exit(&mut self, ways: &Value, place: &Value, at: &LpcLine) -> Result<(), Why> {
-        let place = place.text()?;
+        // Dead Souls may give a function after the place.
+        let place = place.several().first().unwrap_or(place).text()?;
         if let Some(refusal) = place.strip_prefix('#') {
             let refusal = one_line(refusal);
             return Err(format!("it only refuses, with \"{}\"", excerpt(&refusal)).into());

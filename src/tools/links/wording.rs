@@ -49,6 +49,9 @@ pub(crate) fn manner_in_words(program: &Program, link: &Link) -> String {
         Manner::Goto => "goto".to_owned(),
         Manner::Call => "call".to_owned(),
         Manner::Trigger(None) => "trigger".to_owned(),
+        Manner::Trigger(Some((count, _))) if code(program, count.span) == "0" => {
+            "trigger".to_owned()
+        }
         Manner::Trigger(Some((count, unit))) => {
             let count = code(program, count.span);
             let ending = if count == "1" { "" } else { "s" };

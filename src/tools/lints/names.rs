@@ -381,6 +381,11 @@ fn unset_scratch(script: &Script) -> Map<Name, Span> {
         match &instruction.op {
             Op::Set(Variable::Local(set), _) => unset.retain(|(_, slot)| slot != set),
             Op::Next(over, _) => unset.retain(|(_, slot)| *slot != over.variable),
+            Op::Menu(menu) => {
+                for (over, _) in menu.responses.iter().filter_map(|it| it.each.as_ref()) {
+                    unset.retain(|(_, slot)| *slot != over.variable);
+                }
+            }
             Op::Contest(contest) => unset.retain(|(_, slot)| *slot != contest.margin),
             _ => {}
         }

@@ -1,7 +1,7 @@
 //! Lines that are for the game: one command or several, and replies that finish an earlier one.
 
-use super::{Errand, Shell, say, split_command};
-use crate::base::{Entity, Error, Event, HostValue, Outcome, typed_form};
+use super::{Errand, Shell, say};
+use crate::base::{Entity, Error, Event, HostValue, Outcome, typed_form, writing};
 use crate::engine::{Command, Receiver};
 use crate::interpreter::{About, Machine, answers, phrasebook, prose};
 use crate::things::state::{Referents, referents};
@@ -41,8 +41,14 @@ impl Shell {
     /// left so, unless each part is plainly a command: "take lamp. up" is no "take lamp up".
     pub(super) fn commands_in(&mut self, line: &str) -> Result<Vec<String>, Error> {
         let (parts, is_plainly_several) = self.play.inspect_for_reader(|machine| {
-            let parts = parts_of(machine, line);
-            let is_plainly_several = parts.len() > 1 && are_commands(machine, &parts)?;
+            let mut parts = parts_of(machine, line, "");
+            if parts.len() > 1 {
+                let names = names_in_reach(machine)?;
+                parts = parts_of(machine, line, &names);
+            }
+            let is_command = |part: &String| things::starts_with_verb(machine, part);
+            let is_plainly_several =
+                things::player(machine).is_some() && parts.iter().all(is_command);
             Ok((parts, is_plainly_several))
         })?;
         let is_several = (2..=MOST_COMMANDS).contains(&parts.len())
@@ -167,34 +173,39 @@ fn finishing(
     Ok((earlier.line, settled))
 }
 
-/// Whether each part starts with a verb, and no stop between two is part of a name, as in "Mr. North".
-fn are_commands(machine: &mut Machine, parts: &[String]) -> Outcome<bool> {
+/// What the things that the player can reach are called, as one text.
+fn names_in_reach(machine: &mut Machine) -> Outcome<String> {
     let Some(player) = things::player(machine) else {
-        return Ok(false);
+        return Ok(String::new());
     };
-    if !parts
-        .iter()
-        .all(|part| things::starts_with_verb(machine, part))
-    {
-        return Ok(false);
-    }
     let reach = things::sight::in_reach(machine, player)?;
     let names = things::listed(machine, &reach)?;
-    let names = typed_form(&prose::show(machine, &names.into())?).into_owned();
-    Ok(!parts.windows(2).any(|pair| {
-        let last = pair[0].rsplit(' ').next().unwrap_or_default();
-        let (next, _) = split_command(&pair[1]);
-        names.contains(&*typed_form(&format!("{last}. {next}")))
-    }))
+    Ok(typed_form(&prose::show(machine, &names.into())?).into_owned())
 }
 
-/// A full stop parts two commands only before a space, so that "monday.toml" stays whole.
-fn parts_of(machine: &Machine, line: &str) -> Vec<String> {
+/// A full stop parts two commands only before a space, so that "monday.toml" stays whole, and only
+/// if it is in none of the names, as in "Mr. North".
+fn parts_of(machine: &Machine, line: &str, names: &str) -> Vec<String> {
     const STOPS: [char; 2] = ['.', ';'];
     let is = |word: &str, list| phrasebook::is_among(machine, &typed_form(word), list);
+    let mut line = line.replace('。', ". ");
+    for then in phrasebook::phrase_list(machine, "then") {
+        if then.starts_with(writing::is_unspaced) {
+            line = line.replace(then, &format!(" {then} "));
+        }
+    }
     let mut parts = vec![Vec::new()];
-    for word in line.split_whitespace() {
-        let bare = word.trim_end_matches(STOPS);
+    let mut words = line.split_whitespace().peekable();
+    while let Some(word) = words.next() {
+        let is_in_name = words.peek().is_some_and(|next| {
+            let next = next.trim_end_matches(['.', ';', ',']);
+            names.contains(&*typed_form(&format!("{word} {next}")))
+        });
+        let bare = if is_in_name {
+            word
+        } else {
+            word.trim_end_matches(STOPS)
+        };
         let is_then = is(bare.trim_end_matches(','), "then");
         if let Some(part) = parts.last_mut() {
             part.extend(Some(bare).filter(|bare| !bare.is_empty() && !is_then));

@@ -200,6 +200,10 @@ impl Shell {
             })?;
         let is_action = match word {
             None => false,
+            // In Polish, "z" is west before it is the source's word for waiting.
+            Some(word) if rest.is_empty() && self.is_only_sources(word, first)? => {
+                self.is_understood(line) || (word.yields() && is_answer)
+            }
             Some(word) if word.yields() => {
                 is_answer
                     || (word != Word::Load && !rest.is_empty())
@@ -265,6 +269,15 @@ impl Shell {
             self.reply(receive, "after_the_end", About::default())?;
         }
         Ok(None)
+    }
+
+    /// Whether a word of the shell was typed in the source's language, and the reader has another.
+    fn is_only_sources(&mut self, word: Word, typed: &str) -> Result<bool, Error> {
+        self.play.inspect_for_reader(|machine| {
+            let mut lists = WORDS.iter().filter(|(known, _)| *known == word);
+            let typed = typed_form(typed);
+            Ok(lists.all(|(_, list)| phrasebook::position_in(machine, &typed, list).is_none()))
+        })
     }
 
     /// Words to complete a line with: for its first word, and for the others.

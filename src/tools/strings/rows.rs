@@ -2,7 +2,7 @@
 
 use super::bare::bare;
 use crate::base::{Map, Name, Span, Value};
-use crate::compile::{Expr, Node, Op, Origin, Translatable, Use};
+use crate::compile::{Expr, Hook, Node, Op, Origin, Translatable, Use};
 use crate::engine::Game;
 use crate::syntax::ast::LineTags;
 
@@ -31,11 +31,17 @@ struct Head<'g> {
 pub(super) fn rows(game: &Game) -> Vec<Row<'_>> {
     let heads = heads(game);
     let script_names = script_names(game);
+    let program = game.program();
+    let tests = program.hooks(Hook::Test).iter();
+    let tests: Vec<Span> = tests.map(|&test| program.script(test).span).collect();
     let mut rows: Vec<Row> = Vec::new();
     for line in super::all_lines(game) {
         let Some(span) = line.span.filter(|span| !game.is_base(span.file)) else {
             continue;
         };
+        if tests.iter().any(|test| test.holds(span)) {
+            continue;
+        }
         let head = heads.get(&span);
         let is_listed = rows
             .last()

@@ -15,6 +15,8 @@ use crate::tools::import::text::{one_line, plain, without_exits};
 
 /// Only what can be carried has these.
 const FUNCTIONS_OF_OBJECTS: [&str; 4] = ["get", "drop", "query_weight", "query_value"];
+/// Why the value of `this_player()` is unknown, which also tells it from other objects.
+const VISITOR: &str = "it is the player";
 const MOST_WORDS_TRIED: usize = 60;
 
 /// What one call of a room's function has done to a visitor.
@@ -22,6 +24,8 @@ const MOST_WORDS_TRIED: usize = 60;
 pub(super) struct Visit {
     verb: Rc<str>,
     written: String,
+    /// Where something is written that only play can tell.
+    unknown_text: Option<LpcLine>,
     /// Each function, and the verb that calls it.
     actions: Vec<[Rc<str>; 2]>,
     moves: Vec<Move>,
@@ -60,6 +64,9 @@ impl Evaluator {
     /// The driver's functions that reach the visitor. `None` for any other.
     pub(super) fn call_in_visit(&mut self, call: &Call, arguments: &[Value]) -> Option<Value> {
         let is_certain = self.present_doubt().is_none();
+        let mut frames = self.frames.iter();
+        let is_unguarded = is_certain && frames.all(|frame| frame.may_have_returned.is_none());
+        let visitor = Value::Unknown(VISITOR.into());
         let visit = self.visit.as_mut()?;
         let texts: Vec<Option<Rc<str>>> = arguments.iter().map(|it| it.text().ok()).collect();
         match (&*call.name, &texts[..]) {
@@ -68,6 +75,11 @@ impl Evaluator {
             ("query_verb", []) => return Some(Value::Text(visit.verb.clone())),
             ("write", [Some(text)]) | ("tell_object", [None, Some(text)]) if is_certain => {
                 visit.written.push_str(text)
+            }
+            ("write", _) => visit.unknown_text = Some(call.at.clone()),
+            ("this_player", []) => return Some(visitor),
+            ("move_object", [_, Some(_)]) if arguments[0] == visitor => {
+                visit.note_move(&texts, is_unguarded, &call.at)
             }
             ("add_action", [Some(function), ..]) => {
                 let verbs = arguments.get(1).map_or(&[][..], Value::several);
@@ -82,11 +94,11 @@ impl Evaluator {
                 let [function, _] = visit.actions.last()?.clone();
                 visit.actions.push([function, verb.clone()]);
             }
-            ("move_player" | "move_living", way) => visit.note_move(way, is_certain, &call.at),
+            ("move_player" | "move_living", way) => visit.note_move(way, is_unguarded, &call.at),
             ("call_other", [_, Some(name), way @ ..])
                 if ["move_player", "move_living"].contains(&&**name) =>
             {
-                visit.note_move(way, is_certain, &call.at)
+                visit.note_move(way, is_unguarded, &call.at)
             }
             _ => return None,
         }
@@ -123,6 +135,10 @@ impl Evaluator {
     fn text_of(&mut self, names: [&str; 2], argument: Value) -> Option<String> {
         let name = names.into_iter().find(|name| self.defines(name))?;
         let (result, visit) = self.ask(name, argument, "look");
+        if let Some(at) = &visit.unknown_text {
+            let note = "this text is left out: only play can tell what is written";
+            self.room.notes.add(at, note);
+        }
         if visit.written.trim().is_empty() {
             result.text().ok().map(|text| text.to_string())
         } else {
