@@ -125,6 +125,7 @@ pub(crate) fn key(context: &str, text: &str) -> String {
     }
 }
 
+#[cfg(feature = "tools")]
 pub(crate) fn key_of(entry: &PoItem) -> String {
     key(entry.msgctxt.as_deref().unwrap_or_default(), &entry.msgid)
 }
