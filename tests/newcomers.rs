@@ -81,6 +81,36 @@ fn a_story_that_nothing_starts_is_told_how_to_start_and_is_tested_as_a_page_play
 }
 
 #[test]
+fn the_lines_that_are_advised_do_start_the_story() {
+    for story in [
+        "text: Dawn.\n",
+        "scene: quay\ntext: Dawn.\n",
+        "scene: Opening\ntext: Dawn.\ncode: opening2\n",
+    ] {
+        let folder = Folder::with(&[("g/my tale.osl", story)]);
+        let advice = folder.thorp("play g --seed 1").ends(0).err;
+        let (_, lines) = advice.split_once('\n').unwrap();
+        folder.write("g/my tale.osl", format!("{lines}{story}"));
+        let played = folder.thorp("play g --seed 1").ends(0);
+        assert!(played.out.contains("Dawn."), "{story}");
+        assert_eq!(played.err, "");
+    }
+}
+
+#[test]
+fn words_from_other_languages_are_given_their_thorp_forms() {
+    for (script, hint) in [
+        ("if [d6 = 1] {\n}\notherwise {\n}\n", "else {"),
+        ("Nora: Hello.\n", "`say \"Nora\":`"),
+        ("[yes] text: So.\n", "write `true`"),
+        ("[off] text: So.\n", "write `false`"),
+    ] {
+        let folder = Folder::with(&[("a.osl", script)]);
+        folder.thorp("check a.osl").reports(hint);
+    }
+}
+
+#[test]
 fn a_menu_with_no_way_out_is_warned_of() {
     let menu = "scene: s\nResponse: Sorry.\ntext: Hm.\nask again\nResponse: Shrug.\nask again\n";
     let check = |script: &str| Folder::with(&[("a.osl", script)]).thorp("check a.osl");

@@ -30,9 +30,27 @@ pub(crate) fn opener(game: &Game) -> Option<ScriptId> {
 /// Tells a writer how to say where such a game begins.
 #[cfg(feature = "cli")]
 pub(crate) fn advice(game: &Game) -> Option<String> {
-    let name = game.program().script(opener(game)?).name();
+    let program = game.program();
+    let first = program.script(opener(game)?);
+    let name = first.name();
+    let is_taken = |header: &str| {
+        let mut scripts = program.scripts.iter();
+        scripts.any(|script| crate::base::same_name(script.name(), header))
+    };
+    let mut header = "opening".to_owned();
+    let mut number = 1;
+    while is_taken(&header) {
+        number += 1;
+        header = format!("opening{number}");
+    }
+    let start = format!("\n    code: {header}\n    @start");
+    let remedy = match first.origin {
+        // No `goto` can name a file's own script.
+        Origin::File => format!("put these lines at the top of its file:{start}"),
+        _ => format!("add these lines:{start}\n    goto {name}"),
+    };
     Some(format!(
         "Nothing starts this game. A published page falls back on its first script, `{name}`. To \
-         begin there everywhere, add these lines:\n    code: opening\n    @start\n    goto {name}"
+         begin there everywhere, {remedy}"
     ))
 }
