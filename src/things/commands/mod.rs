@@ -1,6 +1,7 @@
 //! Works out which deeds some typed words mean, and carries them out.
 
 mod choosing;
+mod joined_words;
 mod meanings;
 mod naming;
 mod refusing;
@@ -151,7 +152,9 @@ impl<'a> Turn<'_, 'a> {
     fn typed_words(&mut self, text: &str) -> Outcome<Vec<String>> {
         const MOST_WORDS: usize = 100;
         let mut typed = matching::typed_words(self.machine, text);
-        if let Some(language) = translation::translating(self.machine) {
+        if let Some(language) = translation::translating(self.machine)
+            && typed.len() <= MOST_WORDS
+        {
             typed = self.parted(typed, language)?;
         }
         if typed.len() > MOST_WORDS {
