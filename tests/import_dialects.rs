@@ -115,3 +115,23 @@ fn guarded_setups_global_headers_signs_and_refusals_are_read() {
     let walk = folder.dialogue("g", &["read notice", "look cottage", "gate"]);
     snapshot("import_habits", &(report + &walk));
 }
+
+#[test]
+fn the_global_header_may_have_any_name() {
+    let folder = Folder::with(&[
+        ("mud/include/auto.h", "#define NAME \"Forge\"\n"),
+        (
+            "mud/room/forge.c",
+            "short() { return NAME; }\nlong() { write(\"Hot.\"); }\nreset() { set_light(1); }\n",
+        ),
+    ]);
+    let import = |header: &str| {
+        folder.thorp(&format!(
+            "import lpc mud/room --mudlib mud --out g --global-include {header}"
+        ))
+    };
+    import("/include/lost.h").reports("the header /include/lost.h is not found");
+    import("/include/auto.h").ends(0);
+    let world = folder.read("g/world/room.toml");
+    assert!(world.contains("\"Forge\""), "{world}");
+}

@@ -223,3 +223,22 @@ fn the_readers_word_comes_before_the_sources_and_a_direction_has_several_forms()
         assert!(played.contains(&format!("> {typed}\nyard")), "{played}");
     }
 }
+
+#[test]
+fn no_space_is_put_between_japanese_pieces_of_a_paragraph() {
+    let script = "text+: 雨だ。\ntext+: 寒い。\ntext+: Rain.\ntext: Cold.\n";
+    Folder::with(&[("a.osl", script)])
+        .thorp("run a.osl --seed 1")
+        .prints("雨だ。寒い。 Rain. Cold.\n");
+}
+
+#[test]
+fn a_context_may_be_the_id_of_an_entity() {
+    let entries = [["", "Old.", "Alt."], ["bin", "Old.", "Verbeult."]];
+    let folder = translated("de", "", &entries);
+    let world = WORLD.replace("[item.coin]", "description = 'Old.'\n[item.coin]");
+    folder.write("g/world.toml", world + "description = 'Old.'\n");
+    let seen = |thing: &str| folder.dialogue("g --language de", &[&format!("look {thing}")]);
+    assert!(seen("bin").contains("Verbeult."));
+    assert!(seen("coin").contains("Alt."));
+}

@@ -200,3 +200,17 @@ fn names_are_shaped_and_missing_letters_are_reported() {
         "{warnings}"
     );
 }
+
+#[test]
+fn a_font_of_the_games_own_letters_what_the_usual_one_cannot() {
+    let world = "[map]\ngrid = ['aa']\n[zone.vale]\nkey = 'a'\nname = 'باب'\n";
+    let folder = Folder::with(&[("g/world.toml", world)]);
+    let picture = || {
+        let ran = folder.thorp("map g --zones --out m.svg").ends(0);
+        assert!(!ran.err.contains("no font"), "{}", ran.err);
+        folder.read("m.svg")
+    };
+    let built_in = picture();
+    folder.write("g/own.ttf", dejavu::sans_mono::regular());
+    assert_ne!(picture(), built_in);
+}

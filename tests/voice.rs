@@ -116,3 +116,13 @@ fn a_save_keeps_its_place_and_its_memories_when_lines_get_ids() {
     folder.thorp("strings g --add-ids").ends(0);
     assert_eq!(go_on(), before);
 }
+
+#[test]
+fn the_lines_of_a_test_are_not_given_to_actors() {
+    let script = "scene: s\ntext: Heard.\ncode: t\n@test\ntext: Unheard.\n";
+    let folder = Folder::with(&[("g/a.osl", script)]);
+    folder.thorp("strings g --csv lines.csv").ends(0);
+    let sheet = folder.read("lines.csv");
+    assert!(sheet.contains("Heard."), "{sheet}");
+    assert!(!sheet.contains("Unheard."), "{sheet}");
+}
